@@ -1,0 +1,71 @@
+import type { Position, Problem } from './source.js';
+
+/** `failed`: the job was not done. `error`: nobody can tell whether it was. */
+const STATUS_OF_CODE = {
+  CHECK_FAILED: 'failed',
+  TARGET_NOT_FOUND: 'failed',
+  TARGET_AMBIGUOUS: 'failed',
+  TARGET_COVERED: 'failed',
+  ACTION_FAILED: 'failed',
+  HTTP_ERROR: 'failed',
+  BAD_VALUE: 'failed',
+  REPEAT_LIMIT: 'failed',
+  TIMEOUT: 'failed',
+  CHECK_ERROR: 'error',
+  NOT_SETTLED: 'error',
+  BAD_PATTERN: 'error',
+  UNREACHABLE: 'error',
+  PAGE_FROZEN: 'error',
+  BROWSER_ERROR: 'error',
+  MODEL_MISSING: 'error',
+  MODEL_ERROR: 'error',
+  MODEL_BUDGET: 'error',
+  INTERRUPTED: 'error',
+  INTERNAL: 'error',
+} as const;
+
+export type ErrorCode = keyof typeof STATUS_OF_CODE;
+
+export interface ErrorDetails {
+  /** The line that asked. Left out, it is the running step's. */
+  at?: Position;
+  expected?: string;
+  actual?: string;
+}
+
+/** Ends a step, and usually its task. */
+export class TaskError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly details: ErrorDetails = {},
+  ) {
+    super(message);
+  }
+
+  get status(): 'failed' | 'error' {
+    return statusOf(this.code);
+  }
+}
+
+/** A bad spec, setting or command line: nothing ran. */
+export class UsageError extends Error {
+  readonly problems: Problem[];
+
+  constructor(problems: string | Problem[]) {
+    const list = typeof problems === 'string' ? [{ message: problems }] : problems;
+    super(list.map((problem) => problem.message).join('\n'));
+    this.problems = list;
+  }
+}
+
+/** The machine let the run down: a full disk, no browser, a server that would not start. */
+export class EnvironmentError extends Error {}
+
+export function statusOf(code: ErrorCode): 'failed' | 'error' {
+  return STATUS_OF_CODE[code];
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,37 @@
+import type { Phase, RunSummary, StepResult, TaskInfo, TaskResult } from './results.js';
+
+export interface RunInfo {
+  id: string;
+  startedAt: string;
+  /** How many tasks the run will report on. */
+  tasks: number;
+  workers: number;
+}
+
+/** One request to the model, with its reply or its trouble. */
+export interface ModelCall {
+  purpose: string;
+  model: string;
+  prompt: string;
+  reply?: string;
+  trouble?: string;
+  ms: number;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+/** Everything that happens in a run. Secrets are masked before a reporter sees an event. */
+export type RunEvent =
+  | { type: 'run.started'; run: RunInfo }
+  | { type: 'task.started'; task: TaskInfo }
+  | { type: 'step.entered'; taskId: string; id: string; name: string; phase: Phase }
+  | { type: 'step.ended'; taskId: string; step: StepResult }
+  | { type: 'model.called'; taskId: string; call: ModelCall }
+  | { type: 'task.ended'; result: TaskResult }
+  | { type: 'run.warned'; message: string }
+  | { type: 'run.ended'; summary: RunSummary };
+
+export interface Reporter {
+  /** Whatever it writes for `task.ended` is on disk when it returns. */
+  onEvent(event: RunEvent): void | Promise<void>;
+}

@@ -1,0 +1,46 @@
+import type { JsonObject } from './json.js';
+
+export interface ModelSettings {
+  name: string;
+  /** For questions that carry an image. Defaults to `name`. */
+  visionName?: string;
+  baseUrl?: string;
+  apiKey?: string;
+  maxTokens?: number;
+  /** For one request with its whole body, in milliseconds. */
+  timeout?: number;
+  extraBody?: JsonObject;
+  /** Per million tokens. */
+  prices?: { input: number; output: number };
+}
+
+export interface ServerSettings {
+  command: string;
+  url: string;
+  /** The config's folder. */
+  cwd: string;
+  /** How long it may take to answer, in milliseconds. */
+  timeout: number;
+}
+
+export const SCREENSHOT_MODES = ['auto', 'all', 'failures', 'off'] as const;
+export const VERIFY_MODES = ['new', 'all', 'written'] as const;
+
+/** What holds for a whole run, after flags, environment, profile and config are merged. */
+export interface Settings {
+  /** Absolute; so is `junit`, a second place for the JUnit file. */
+  out: string;
+  junit?: string;
+  workers: number;
+  bail: boolean;
+  headed: boolean;
+  frozen: boolean;
+  screenshots: (typeof SCREENSHOT_MODES)[number];
+  verify: (typeof VERIFY_MODES)[number];
+  browserPath?: string;
+  /** Present only when a model is named. */
+  model?: ModelSettings;
+  server?: ServerSettings;
+  /** The process's environment over `.env`. Secrets are read from it. */
+  env: Record<string, string | undefined>;
+}

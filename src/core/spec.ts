@@ -1,0 +1,72 @@
+import type { Position } from './source.js';
+
+/** Text that may hold `${…}` values. It is filled in once, when its step runs. */
+export type Template = string;
+
+export interface Check {
+  /** The key that names it: `see`, `field`, `verify`… */
+  kind: string;
+  /** What its definition's shape read. */
+  args: unknown;
+  at: Position;
+}
+
+export interface Step {
+  verb: string;
+  /** What its definition's shape read. */
+  args: unknown;
+  at: Position;
+  name?: Template;
+  if?: Check[];
+  /** Its `expect`, then its `verify` as one more check. */
+  expect?: Check[];
+  optional?: boolean;
+  /** In milliseconds. */
+  timeout?: number;
+  retries?: number;
+}
+
+/** A file brought in by `use`. Its `url`, `extract` and `accept` have become steps. */
+export interface Subflow {
+  path: string;
+  /** Defaults, which give way to the caller's vars. */
+  vars: Record<string, Template>;
+  steps: Step[];
+}
+
+/** Times are in milliseconds. */
+export interface Limits {
+  step: number;
+  task: number;
+  modelCalls: number;
+  tokens?: number;
+}
+
+export interface BrowserOptions {
+  viewport?: { width: number; height: number };
+  locale?: string;
+  timezone?: string;
+}
+
+/** A spec file with the config, profile and flags already applied. Plain data. */
+export interface Spec {
+  /** Relative to the working folder, with forward slashes. */
+  path: string;
+  /** Absolute. */
+  file: string;
+  /** Where the file starts, for failures that belong to no line. */
+  at: Position;
+  name: string;
+  goal?: { text: Template; at: Position };
+  tags: string[];
+  baseUrl?: string;
+  /** Values that the spec or config wrote. They may use secrets, `today`, `task.id` and other vars. */
+  vars: Record<string, Template>;
+  /** Names of environment variables, its sub-flows' included. */
+  secrets: string[];
+  /** `url` as a `goto` step, then `steps`, then `extract` as an `extract` step. */
+  steps: Step[];
+  accept: Check[];
+  limits: Limits;
+  browser: BrowserOptions;
+}
