@@ -2,9 +2,19 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 rmSync('dist', { recursive: true, force: true });
 const compiled = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
 if (compiled.status !== 0) process.exit(1);
+
+// The report's viewer ships as one script and one style sheet, which each index.html takes in.
+rmSync('dist/report/viewer', { recursive: true });
+buildSync({
+  entryPoints: ['src/report/viewer/main.tsx', 'src/report/viewer/style.css'],
+  outdir: 'dist/report/viewer',
+  bundle: true,
+  minify: true,
+});

@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { csvParts } from './csv.js';
+import { type DataLine, dataLineOf, dataPaths } from './data-files.js';
+import { replaceFile } from './disk.js';
+import { htmlParts } from './html.js';
+import { junitParts } from './junit.js';
+import { type Entry, groupBySpec, loadRun, type StoredRun } from './stored-run.js';
+
+/** Writes all that follows from `results.jsonl`. A file that cannot be written does not cost the others. */
+export async function buildReports(dir: string, junitCopy?: string): Promise<void> {
+  const run = await loadRun(dir);
+  const files = new Map([
+    [join(dir, 'junit.xml'), junitParts(run)],
+    [join(dir, 'index.html'), htmlParts(run)],
+    ...dataFiles(run),
+  ]);
+  if (junitCopy) files.set(junitCopy, junitParts(run));
+  const errors: unknown[] = [];
+  for (const [file, parts] of files) {
+    try {
+      replaceFile(file, parts);
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  if (errors.length > 0) throw errors[0];
+}
+
+/** Says that the run has not ended, so that a killed run cannot leave the last run's passes standing. */
+export async function startJunit(dir: string, file: string): Promise<void> {
+  replaceFile(file, junitParts(await loadRun(dir)));
+}
+
+function* dataFiles(run: StoredRun): Generator<[string, Generator<string>]> {
+  const pathOf = dataPaths(run.dir);
+  for (const [spec, entries] of groupBySpec(run.entries)) {
+    const path = pathOf(spec);
+    const [first] = dataLines(run, entries);
+    if (!first) continue;
+    yield [`${path}.jsonl`, jsonLines(dataLines(run, entries))];
+    yield [`${path}.csv`, csvParts(() => dataLines(run, entries))];
+  }
+}
+
+function* dataLines(run: StoredRun, entries: Entry[]): Generator<DataLine> {
+  for (const result of run.read(entries)) {
+    const line = dataLineOf(result);
+    if (line) yield line;
+  }
+}
+
+function* jsonLines(values: Iterable<unknown>): Generator<string> {
+  for (const value of values) yield `${JSON.stringify(value)}\n`;
+}

@@ -1,0 +1,33 @@
+import stringWidth from 'string-width';
+import { formatPosition, type Position, type Problem } from '../core/source.js';
+import { loggable } from './printable.js';
+import { shorten } from './wording.js';
+
+/** How much of a long line is kept, in characters before and from the caret. */
+const KEPT = { before: 60, after: 60 };
+
+export function formatProblems(problems: Problem[]): string {
+  const blocks = problems.map(({ message, at }) =>
+    at ? `${formatPosition(at)}: ${message}\n${codeFrame(at)}` : message,
+  );
+  return loggable(blocks.join('\n\n'));
+}
+
+/** The source line, with a caret under the column. */
+export function codeFrame({ line, column, source }: Position): string {
+  const cut = Math.max(0, column - 1 - KEPT.before);
+  const before = shown(`${cut ? '…' : ''}${source.slice(cut, column - 1)}`);
+  const after = shown(shorten(source.slice(column - 1), KEPT.after + Math.max(0, KEPT.before - column)));
+  const gutter = ' '.repeat(String(line).length);
+  return `  ${line} | ${before}${after}\n  ${gutter} | ${' '.repeat(stringWidth(before))}^`;
+}
+
+/** Reads `file:line:column` back. */
+export function parsePosition(at: string | undefined, source = ''): Position | undefined {
+  const [, file, line, column] = at?.match(/^(.*):(\d+):(\d+)$/) ?? [];
+  return file ? { file, line: Number(line), column: Number(column), source } : undefined;
+}
+
+function shown(source: string): string {
+  return loggable(source).replaceAll('\t', '  ').replaceAll('\n', '');
+}

@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Chalk, type ChalkInstance } from 'chalk';
+import { formatDuration } from '../core/duration.js';
+import type { Reporter } from '../core/events.js';
+import type { RunSummary, TaskResult } from '../core/results.js';
+import { describeFinding, findingsOf } from './failure-text.js';
+import { annotations } from './github.js';
+import { shortPath } from './names.js';
+import { loggable } from './printable.js';
+import { Progress } from './progress.js';
+import {
+  describeCounts,
+  describeNotice,
+  describeUsage,
+  failingStep,
+  failureShot,
+  hasFailed,
+  noticesOf,
+  plural,
+  STATUS_MARKS,
+  stepTitle,
+  taskTitle,
+} from './wording.js';
+
+export interface ConsoleOptions {
+  /** The run's folder. */
+  dir: string;
+  stream: NodeJS.WritableStream & { isTTY?: boolean };
+  env: Record<string, string | undefined>;
+}
+
+const COLOURS = { passed: 'green', failed: 'red', error: 'magenta', skipped: 'gray' } as const;
+const MOST_FAILURES_RECALLED = 10;
+
+export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter {
+  const terminal = Boolean(stream.isTTY) && env.TERM !== 'dumb';
+  const coloured = env.FORCE_COLOR ? !['0', 'false'].includes(env.FORCE_COLOR) : terminal && !env.NO_COLOR;
+  const chalk = new Chalk({ level: coloured ? 1 : 0 });
+  const recalled: string[] = [];
+  let progress: Progress | undefined;
+
+  const print = (lines: string[]) => {
+    progress?.clear();
+    stream.write(`${lines.join('\n')}\n`);
+  };
+
+  return {
+    onEvent(event) {
+      progress?.onEvent(event);
+      if (event.type === 'run.started') {
+        const { tasks, workers } = event.run;
+        print([`Running ${plural(tasks, 'task')} with ${plural(workers, 'worker')}`, '']);
+        if (!terminal || env.CI) return;
+        return Progress.start(stream, tasks).then((started) => {
+          progress = started;
+        });
+      }
+      if (event.type === 'run.warned') print([chalk.yellow(loggable(`Warning: ${event.message}`))]);
+      if (event.type === 'task.ended') {
+        const { result } = event;
+        print(taskLines(result, dir, chalk));
+        if (env.GITHUB_ACTIONS) for (const line of annotations(result, env.GITHUB_WORKSPACE)) print([line]);
+        if (hasFailed(result) && recalled.length < MOST_FAILURES_RECALLED) {
+          recalled.push(titleLine(result, result.error?.at ?? result.spec, chalk));
+        }
+      }
+      if (event.type === 'run.ended') print(summaryLines(event.summary, recalled, dir, chalk));
+    },
+  };
+}
+
+function titleLine(result: TaskResult, details: string, chalk: ChalkInstance): string {
+  const mark = chalk[COLOURS[result.status]](STATUS_MARKS[result.status]);
+  return `${mark} ${loggable(taskTitle(result))}  ${chalk.dim(loggable(details))}`;
+}
+
+function taskLines(result: TaskResult, dir: string, chalk: ChalkInstance): string[] {
+  const { spec, status, model, error } = result;
+  const details = [spec, status === 'skipped' ? `skipped: ${result.reason}` : formatDuration(result.ms)];
+  if (model.calls > 0) details.push(describeUsage(model));
+  const lines = [
+    titleLine(result, details.join(', '), chalk),
+    ...result.steps.flatMap(noticesOf).map((notice) => chalk.yellow(indented(describeNotice(notice)))),
+  ];
+  if (!error) return lines;
+
+  const step = failingStep(result);
+  const shot = failureShot(result);
+  lines.push(chalk[COLOURS[status]](indented(step ? `${error.code} in ${stepTitle(step)}` : error.code)));
+  lines.push(findingsOf(result).map(describeFinding).map(indented).join('\n\n'));
+  if (step?.url) lines.push(chalk.dim(indented(`page: ${step.url}`)));
+  if (shot) lines.push(chalk.dim(indented(`screenshot: ${shortPath(join(dir, shot))}`)));
+  return [...lines, ''];
+}
+
+function summaryLines(summary: RunSummary, recalled: string[], dir: string, chalk: ChalkInstance): string[] {
+  const { counts, interrupted, model } = summary;
+  const failures = counts.failed + counts.error;
+  const colour = failures > 0 ? chalk.red : interrupted || counts.passed === 0 ? chalk.yellow : chalk.green;
+  const outcome = `${interrupted ? 'Interrupted: ' : ''}${describeCounts(counts)}`;
+  const lines = ['', `${colour.bold(outcome)} in ${formatDuration(summary.ms)}`];
+  lines.push(...recalled.map((line) => `  ${line}`));
+  if (failures > recalled.length) lines.push(`  and ${failures - recalled.length} more`);
+  if (model.calls > 0) lines.push(describeUsage(model));
+  const report = join(dir, 'index.html');
+  if (existsSync(report)) lines.push(`Report: ${loggable(shortPath(report))}`);
+  return lines;
+}
+
+function indented(text: string): string {
+  return loggable(text).replace(/^(?=.)/gm, '    ');
+}

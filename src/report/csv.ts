@@ -1,0 +1,59 @@
+import { stringify } from 'csv-stringify/sync';
+import { isRecord, type Json, type JsonObject } from '../core/json.js';
+import type { DataLine } from './data-files.js';
+
+/** Excel reads UTF-8 only after this mark. */
+const BYTE_ORDER_MARK = '\ufeff';
+/** Excel spills a cell of over 32,767 characters into the rows below, so a longer text is split. */
+const CELL_OF_TEXT = /.{1,16000}/gsu;
+const LONGEST_CELL = 32_000;
+
+type Cell = string | number;
+
+/** Reads the lines twice: first for the columns, which may differ from task to task. */
+export function* csvParts(lines: () => Iterable<DataLine>): Generator<string> {
+  const columns = new Set<string>();
+  for (const line of lines()) {
+    for (const record of recordsOf(line)) for (const column of record.keys()) columns.add(column);
+  }
+  const header = [...columns];
+  yield BYTE_ORDER_MARK + csv([header]);
+  for (const line of lines()) {
+    yield csv(recordsOf(line).map((record) => header.map((column) => record.get(column) ?? '')));
+  }
+}
+
+function csv(rows: Cell[][]): string {
+  return stringify(rows, { escape_formulas: true, record_delimiter: 'windows', quoted_match: /[\r\n\t;]/ });
+}
+
+/** One for the task; or, where its data is just a list of records, one for each of those. */
+function recordsOf({ row = {}, data }: DataLine): Map<string, Cell>[] {
+  const [only, ...others] = Object.values(data);
+  const isTable = others.length === 0 && Array.isArray(only) && only.length > 0 && only.every(isRecord);
+  return (isTable ? (only as JsonObject[]) : [data]).map((fields) => {
+    const record = new Map<string, Cell>();
+    for (const [name, value] of Object.entries(row)) addCells(record, name, value);
+    for (const [name, value] of Object.entries(fields)) addCells(record, name, value);
+    return record;
+  });
+}
+
+function addCells(record: Map<string, Cell>, name: string, value: Json): void {
+  if (isRecord(value)) {
+    for (const [key, inner] of Object.entries(value)) addCells(record, `${name}.${key}`, inner);
+    return;
+  }
+  let column = name;
+  while (record.has(column)) column = `data.${column}`;
+  const cell = cellOf(value);
+  const parts = typeof cell === 'string' && cell.length > LONGEST_CELL ? cell.match(CELL_OF_TEXT) : null;
+  for (const [index, part] of (parts ?? [cell]).entries()) {
+    record.set(index === 0 ? column : `${column} (part ${index + 1})`, part);
+  }
+}
+
+function cellOf(value: Json): Cell {
+  if (value === null) return '';
+  return typeof value === 'string' || typeof value === 'number' ? value : JSON.stringify(value);
+}

@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import type { TaskResult } from '../core/results.js';
+import { specStem, UniqueNames } from './names.js';
+
+/** A line of `data/SPEC.jsonl`. */
+export type DataLine = Pick<TaskResult, 'row' | 'data'>;
+
+/** Only a task that passed has one, and only if it has something to say. */
+export function dataLineOf({ status, row, data }: TaskResult): DataLine | undefined {
+  return status === 'passed' && (row || Object.keys(data).length > 0) ? { row, data } : undefined;
+}
+
+/** Gives each spec its own path under `data/`, less the ending. Ask in the order that tasks ended. */
+export function dataPaths(dir: string): (spec: string) => string {
+  const names = new UniqueNames();
+  const paths = new Map<string, string>();
+  return (spec) => {
+    const path = paths.get(spec) ?? join(dir, 'data', names.claim(specStem(spec)));
+    paths.set(spec, path);
+    return path;
+  };
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import type { TaskResult } from '../core/results.js';
+import { type BlockKind, type Listing, PACKED_TYPE } from './page-data.js';
+import type { Entry, StoredRun } from './stored-run.js';
+import { headline, noticesOf, rowText, STATUSES, shorten } from './wording.js';
+
+/** The same place from src/report and from dist/report. */
+const VIEWER = new URL('../../dist/report/viewer/', import.meta.url);
+
+const BATCH_BYTES = 1_000_000;
+/** Results up to here stay plain, so that an ordinary report can be searched with grep. */
+const PLAIN_BYTES = 4_000_000;
+const LONGEST_PROBLEM = 500;
+
+export function* htmlParts(run: StoredRun): Generator<string> {
+  const script = readFileSync(new URL('main.js', VIEWER), 'utf8');
+  const hash = createHash('sha256').update(script).digest('base64');
+  const title = headline(run.overview);
+  yield `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<title>${title} · taskrun</title>
+<link rel="icon" href="data:,">
+<style>${readFileSync(new URL('style.css', VIEWER), 'utf8')}</style>
+<div id="app"><p class="empty">${title}. The details show once this page's script has run.</p></div>
+`;
+  yield block('overview', run.overview, false);
+  let bytes = 0;
+  for (const batch of batches(run.entries.toSorted(worstFirst))) {
+    const results = [...run.read(batch.entries)];
+    bytes += batch.bytes;
+    yield block('listings', results.map(listingOf), bytes > PLAIN_BYTES);
+    yield block('results', results, bytes > PLAIN_BYTES);
+  }
+  yield `<script>${script}</script>\n</html>\n`;
+}
+
+function worstFirst(a: Entry, b: Entry): number {
+  const byStatus = STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status);
+  return byStatus || Number(a.spec > b.spec) - Number(a.spec < b.spec);
+}
+
+function* batches(entries: Entry[]): Generator<{ entries: Entry[]; bytes: number }> {
+  let first = 0;
+  let bytes = 0;
+  for (const [index, { start, end }] of entries.entries()) {
+    bytes += end - start;
+    if (bytes < BATCH_BYTES && index < entries.length - 1) continue;
+    yield { entries: entries.slice(first, index + 1), bytes };
+    first = index + 1;
+    bytes = 0;
+  }
+}
+
+function listingOf(result: TaskResult): Listing {
+  const { id, name, spec, status, ms, tags, error, reason } = result;
+  const notices = [...new Set(result.steps.flatMap(noticesOf).map((notice) => notice.kind))];
+  const problem = error ? shorten(error.message, LONGEST_PROBLEM) : reason;
+  return { id, name, spec, status, ms, tags, notices, row: rowText(result), problem };
+}
+
+function block(kind: BlockKind, value: unknown, packed: boolean): string {
+  const json = JSON.stringify(value);
+  // With no `<` in it, no text can end the element or open a comment.
+  const content = packed ? gzipSync(json).toString('base64') : json.replaceAll('<', '\\u003c');
+  return `<script type="${packed ? PACKED_TYPE : 'application/json'}" data-block="${kind}">${content}</script>\n`;
+}

@@ -1,0 +1,40 @@
+// What index.html carries for the viewer.
+import type { ModelUsage, Status } from '../core/results.js';
+
+export interface Overview {
+  id: string;
+  startedAt: string;
+  ms: number;
+  counts: Record<Status, number>;
+  /** Tasks that were due and have no result. */
+  missing: number;
+  /** Why these results are not the whole run. */
+  unfinished?: string;
+  model: ModelUsage;
+  warnings: string[];
+}
+
+export type NoticeKind = 'fallback' | 'healed' | 'retried';
+
+/** As much of a task as the list shows and searches. */
+export interface Listing {
+  id: string;
+  name: string;
+  spec: string;
+  status: Status;
+  ms: number;
+  tags: string[];
+  notices: NoticeKind[];
+  row?: string;
+  /** Why it did not pass. */
+  problem?: string;
+}
+
+/**
+ * The `data-block` of a script element that holds JSON. Tasks come in batches: the nth `listings` block and
+ * the nth `results` block describe the same tasks, and the viewer decodes results only when one is opened.
+ */
+export type BlockKind = 'overview' | 'listings' | 'results';
+
+/** The `type` of a block whose JSON is gzipped and in base64. */
+export const PACKED_TYPE = 'application/gzip';

@@ -1,0 +1,89 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { draftOf, errorCode, writing } from './disk.js';
+import { type Manifest, newManifest, readManifest, writeManifest } from './manifest.js';
+
+export interface RunFolder {
+  id: string;
+  /** Absolute. */
+  dir: string;
+}
+
+export interface RunListing extends RunFolder {
+  startedAt: string;
+  /** Its process is alive and has not ended the run. */
+  running: boolean;
+  /** False for a run that is still going, or was killed. */
+  ended: boolean;
+}
+
+/** Makes `out/runs/ID` and points `out/latest` at it. The id is the time in UTC, so ids sort by age. */
+export async function createRunFolder(out: string): Promise<RunFolder> {
+  const runs = resolve(out, 'runs');
+  writing(runs, () => mkdirSync(runs, { recursive: true }));
+  for (let time = Date.now(); ; time++) {
+    const startedAt = new Date(time).toISOString();
+    const id = startedAt.replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
+    const dir = join(runs, id);
+    if (!writing(dir, () => claim(dir))) continue;
+    writeManifest(dir, newManifest({ id, startedAt, tasks: 0, workers: 0 }));
+    const latest = resolve(out, 'latest');
+    writing(latest, () => link(latest, dir));
+    return { id, dir };
+  }
+}
+
+/** Oldest first. A folder that taskrun did not make is not listed. */
+export async function listRuns(out: string): Promise<RunListing[]> {
+  const runs = resolve(out, 'runs');
+  if (!existsSync(runs)) return [];
+  return readdirSync(runs)
+    .sort()
+    .flatMap((id) => {
+      const dir = join(runs, id);
+      const manifest = manifestIfAny(dir);
+      if (!manifest) return [];
+      const ended = manifest.summary !== undefined;
+      return { id, dir, startedAt: manifest.startedAt, ended, running: !ended && isAlive(manifest.pid) };
+    });
+}
+
+/** Only one process can make a given folder, which settles a race between runs. */
+function claim(dir: string): boolean {
+  try {
+    mkdirSync(dir);
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+function link(path: string, target: string): void {
+  const draft = draftOf(path);
+  // Relative, so that the reports can be moved. Node makes it absolute for a junction.
+  symlinkSync(relative(dirname(path), target), draft, 'junction');
+  try {
+    // Windows cannot rename onto a junction.
+    if (process.platform === 'win32') rmSync(path, { force: true });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function manifestIfAny(dir: string): Manifest | undefined {
+  try {
+    return readManifest(dir);
+  } catch {
+    return undefined;
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}

@@ -1,0 +1,117 @@
+// What the console, JUnit and the viewer all say, so that they say it alike. Also runs in the browser.
+import type { Json } from '../core/json.js';
+import type { ModelUsage, Status, StepResult, TaskInfo, TaskResult } from '../core/results.js';
+import type { NoticeKind, Overview } from './page-data.js';
+
+/** Worst first. */
+export const STATUSES: Status[] = ['failed', 'error', 'passed', 'skipped'];
+
+export const STATUS_MARKS: Record<Status, string> = { failed: '✗', error: '!', passed: '✓', skipped: '-' };
+
+const LONGEST_ROW_LABEL = 100;
+
+/** A way in which a step strayed from the spec as written, which is shown even when the task passed. */
+export interface Notice {
+  kind: NoticeKind;
+  step: StepResult;
+  text: string;
+}
+
+export function noticesOf(step: StepResult): Notice[] {
+  const notices: Notice[] = [];
+  const add = (kind: NoticeKind, text: string) => notices.push({ kind, step, text });
+  const { chain, via } = step;
+  if (chain && chain.winner > 0) {
+    const { entries, winner } = chain;
+    add('fallback', `used entry ${winner + 1} of ${entries.length}, ${entries[winner]}, not ${entries[0]}`);
+  } else if (via === 'fallback') {
+    add('fallback', step.notes?.join('; ') || 'used a later entry of its chain');
+  }
+  if (via === 'healed')
+    add('healed', step.notes?.join('; ') || 'its target had changed, and was found again');
+  for (const [index, why] of (step.retried ?? []).entries()) add('retried', `attempt ${index + 1}: ${why}`);
+  return notices;
+}
+
+export function describeNotice({ kind, step, text }: Notice): string {
+  return `${kind}: ${stepTitle(step)} (${step.at}): ${text}`;
+}
+
+export function stepTitle({ name, round }: StepResult): string {
+  return round ? `${name} (round ${round})` : name;
+}
+
+export function hasFailed({ status }: { status: Status }): boolean {
+  return status === 'failed' || status === 'error';
+}
+
+/** The step that ended the task: the innermost of the first that failed. Later ones are clean-up. */
+export function failingStep(result: TaskResult): StepResult | undefined {
+  if (!hasFailed(result)) return undefined;
+  let found: StepResult | undefined;
+  for (const step of result.steps) {
+    if (found && step.depth <= found.depth) break;
+    if (hasFailed(step)) found = step;
+  }
+  return found;
+}
+
+/** The path of the screenshot nearest to the failure. */
+export function failureShot(result: TaskResult): string | undefined {
+  if (!hasFailed(result)) return undefined;
+  const failing = failingStep(result);
+  const until = failing ? result.steps.indexOf(failing) + 1 : undefined;
+  return result.steps.slice(0, until).findLast((step) => step.shot)?.shot?.path;
+}
+
+export function rowText({ row }: TaskInfo): string | undefined {
+  return (
+    row &&
+    Object.entries(row)
+      .map(([column, value]) => `${column}: ${valueText(value)}`)
+      .join(', ')
+  );
+}
+
+export function taskTitle(task: TaskInfo): string {
+  const row = rowText(task);
+  return oneLine(row ? `${task.name} [${shorten(row, LONGEST_ROW_LABEL)}]` : task.name);
+}
+
+export function valueText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+export function describeCounts(counts: Record<Status, number>): string {
+  const parts = STATUSES.filter((status) => counts[status] > 0).map((status) =>
+    status === 'error' ? plural(counts.error, 'error') : `${formatCount(counts[status])} ${status}`,
+  );
+  return parts.join(', ') || 'No results';
+}
+
+export function headline({ counts, unfinished }: Overview): string {
+  return `${unfinished ? 'Unfinished: ' : ''}${describeCounts(counts)}`;
+}
+
+export function describeUsage({ calls, inputTokens, outputTokens, cost }: ModelUsage): string {
+  const tokens = `${formatCount(inputTokens)} tokens in, ${formatCount(outputTokens)} out`;
+  const price =
+    cost === undefined ? '' : `, cost ${cost >= 1 ? cost.toFixed(2) : Number(cost.toPrecision(2))}`;
+  return `${plural(calls, 'model call')}, ${tokens}${price}`;
+}
+
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
