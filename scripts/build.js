@@ -1,6 +1,6 @@
 // Compiles src/ to dist/, bundles the code that runs in browsers, and regenerates schemas/.
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
@@ -9,6 +9,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
 const compiled = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
 if (compiled.status !== 0) process.exit(1);
+cpSync('src/demo/public', 'dist/demo/public', { recursive: true });
 
 // The report's viewer ships as one script and one style sheet, which each index.html takes in.
 rmSync('dist/report/viewer', { recursive: true });
