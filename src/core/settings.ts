@@ -7,6 +7,8 @@ export interface ModelSettings {
   baseUrl?: string;
   apiKey?: string;
   maxTokens?: number;
+  /** How many tokens the model can read at once. Longer evidence is judged in parts. */
+  contextTokens?: number;
   /** For one request with its whole body, in milliseconds. */
   timeout?: number;
   extraBody?: JsonObject;

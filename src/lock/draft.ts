@@ -1,0 +1,86 @@
+import type { Template } from '../core/spec.js';
+import type { Question, Verdict } from '../core/verdict.js';
+import type { Sections, StoredVerdict } from './file.js';
+import { hash } from './hash.js';
+
+export interface Asked {
+  /** The claim or goal exactly as the spec has it. It is the only text of a verdict that is stored. */
+  claim: Template;
+  /** What the model is asked, or would be. */
+  question: Question;
+}
+
+export type Recalled = Pick<StoredVerdict, 'answer'> & Pick<Verdict, 'quote'>;
+
+/** What tasks found out or relied on. */
+export interface Lessons {
+  verdicts: { claim: Template; verdict: StoredVerdict }[];
+  /** A step's name, or null once it is forgotten. */
+  verified: Map<string, string | null>;
+}
+
+/** One task's view of the lock. Nothing in it reaches the lock without `commit`. */
+export class Draft {
+  private readonly lessons: Lessons = { verdicts: [], verified: new Map() };
+
+  constructor(
+    private readonly known: Sections,
+    private readonly redact: (text: string) => string,
+    private readonly onCommit: (lessons: Lessons) => void,
+  ) {}
+
+  /** The verdict given before on this very claim and evidence, with its quote read from the evidence again. */
+  recallVerdict({ claim, question }: Asked): Recalled | undefined {
+    const { evidence, text } = this.digest(question);
+    const own = this.lessons.verdicts.filter((each) => each.claim === claim).map((each) => each.verdict);
+    const verdict = [...own, ...(this.known.verdicts.get(claim) ?? [])].find(
+      (each) => each.evidence === evidence,
+    );
+    if (!verdict) return undefined;
+    const quote = verdict.quote && quoteAt(verdict.quote, text);
+    if (!quote && !question.image) return undefined;
+    if (!own.includes(verdict)) this.lessons.verdicts.push({ claim, verdict });
+    return quote ? { answer: verdict.answer, quote } : { answer: verdict.answer };
+  }
+
+  /** Keeps a yes or a no that rests on a quote or a screenshot. Any other is worth asking again. */
+  noteVerdict({ claim, question }: Asked, { answer, quote }: Pick<Verdict, 'answer' | 'quote'>): void {
+    const { evidence, text } = this.digest(question);
+    const offset = quote ? text.indexOf(quote) : -1;
+    if (answer === 'unsure' || (offset < 0 && !question.image)) return;
+    const place = quote && offset >= 0 ? { quote: `${offset}+${quote.length}` } : {};
+    this.lessons.verdicts.push({ claim, verdict: { evidence, answer, ...place } });
+  }
+
+  isVerified(stepKey: string): boolean {
+    const own = this.lessons.verified.get(stepKey);
+    return own === undefined ? this.known.verified.has(stepKey) : own !== null;
+  }
+
+  /** `name` is for people who read the lock: the step as written, with no values filled in. */
+  noteVerified(stepKey: string, name: Template): void {
+    this.lessons.verified.set(stepKey, this.redact(name));
+  }
+
+  forgetVerified(stepKey: string): void {
+    this.lessons.verified.set(stepKey, null);
+  }
+
+  /** Only for a task that passed. */
+  commit(): void {
+    this.onCommit(this.lessons);
+  }
+
+  /** Secrets are masked first, as they are for the model: a hash of a short one could be guessed. */
+  private digest({ kind, claim, goal = '', evidence, image }: Question): { evidence: string; text: string } {
+    const texts = evidence.map(({ text }) => this.redact(text));
+    const frame = [kind, claim, goal, ...evidence.map(({ label }) => label)].map((text) => this.redact(text));
+    return { evidence: hash([frame, texts, image?.toString('base64')], 32), text: texts.join('\n') };
+  }
+}
+
+function quoteAt(place: string, text: string): string | undefined {
+  const [offset = 0, length = 0] = place.split('+').map(Number);
+  const quote = text.slice(offset, offset + length);
+  return quote.length === length ? quote.trim() : undefined;
+}

@@ -1,0 +1,3 @@
+export type { Asked, Draft, Recalled } from './draft.js';
+export { Lock } from './lock.js';
+export { stepKey } from './spec-contents.js';

@@ -1,0 +1,86 @@
+import { format, parse } from 'node:path';
+import type { Spec } from '../core/spec.js';
+import { Draft, type Lessons } from './draft.js';
+import { formatLock, readLock, type Sections, type StoredVerdict, writeLock } from './file.js';
+import { contentsOf } from './spec-contents.js';
+
+/** How many verdicts a claim keeps besides this run's, for other vars and profiles. */
+const SPARE_VERDICTS = 8;
+
+/** What passing runs of one spec have learned, kept in NAME.lock.json beside it. */
+export class Lock {
+  /** What passed tasks made or reused: by claim, then by evidence. */
+  private readonly verdicts = new Map<string, Map<string, StoredVerdict>>();
+  private readonly verified: Lessons['verified'] = new Map();
+  private anyPassed = false;
+
+  private constructor(
+    readonly file: string,
+    private readonly known: Sections,
+  ) {}
+
+  /** Throws a UsageError for a lock that cannot be trusted. */
+  static async open(specFile: string): Promise<Lock> {
+    const { dir, name } = parse(specFile);
+    const file = format({ dir, name, ext: '.lock.json' });
+    return new Lock(file, await readLock(file));
+  }
+
+  /** `redact` is the one that the task's model is given. */
+  draft(redact: (text: string) => string): Draft {
+    return new Draft(this.known, redact, (lessons) => this.learn(lessons));
+  }
+
+  /** Merges the run's lessons into the file as it is now, and drops what `spec` no longer has. */
+  async save(spec: Spec): Promise<void> {
+    if (!this.anyPassed) return;
+    const sections = await readLock(this.file);
+    const before = formatLock(sections);
+    dropOrphans(sections, spec);
+    for (const [claim, used] of this.verdicts) {
+      sections.verdicts.set(claim, mergeVerdicts(sections.verdicts.get(claim) ?? [], used));
+    }
+    applyVerified(sections, this.verified);
+    if (formatLock(sections) !== before) await writeLock(this.file, sections);
+  }
+
+  private learn({ verdicts, verified }: Lessons): void {
+    this.anyPassed = true;
+    for (const { claim, verdict } of verdicts) {
+      const used = this.verdicts.get(claim) ?? new Map<string, StoredVerdict>();
+      this.verdicts.set(claim, used.set(verdict.evidence, verdict));
+      const known = this.known.verdicts.get(claim) ?? [];
+      this.known.verdicts.set(claim, [
+        ...known.filter(({ evidence }) => evidence !== verdict.evidence),
+        verdict,
+      ]);
+    }
+    for (const [key, name] of verified) this.verified.set(key, name);
+    applyVerified(this.known, verified);
+  }
+}
+
+function dropOrphans({ verdicts, verified }: Sections, spec: Spec): void {
+  const { texts, stepKeys } = contentsOf(spec);
+  const keys = new Set(stepKeys.values());
+  for (const claim of verdicts.keys()) if (!texts.has(claim)) verdicts.delete(claim);
+  for (const key of verified.keys()) if (!keys.has(key)) verified.delete(key);
+}
+
+/** Old verdicts make way only when new ones come, so an unchanged run changes nothing. */
+function mergeVerdicts(stored: StoredVerdict[], used: Map<string, StoredVerdict>): StoredVerdict[] {
+  const kept = stored.map((verdict) => used.get(verdict.evidence) ?? verdict);
+  const present = new Set(kept);
+  const added = [...used.values()].filter((verdict) => !present.has(verdict));
+  if (!added.length) return kept;
+  const stale = new Set(kept.filter(({ evidence }) => !used.has(evidence)).slice(0, -SPARE_VERDICTS));
+  added.sort((a, b) => (a.evidence < b.evidence ? -1 : 1));
+  return [...kept.filter((verdict) => !stale.has(verdict)), ...added];
+}
+
+function applyVerified({ verified }: Sections, changes: Lessons['verified']): void {
+  for (const [key, name] of changes) {
+    if (name === null) verified.delete(key);
+    else verified.set(key, name);
+  }
+}

@@ -1,0 +1,62 @@
+import { formatPosition, type Position } from '../core/source.js';
+import type { Spec, Step } from '../core/spec.js';
+import { hash } from './hash.js';
+
+export interface SpecContents {
+  /** Every string in the spec and its sub-flows. Its claims are among them. */
+  texts: Set<string>;
+  /** Each step's key, by its position. */
+  stepKeys: Map<string, string>;
+}
+
+const known = new WeakMap<Spec, SpecContents>();
+
+/** Names a step by what it says: the key survives a move, and dies with an edit. Twins are numbered. */
+export function stepKey(spec: Spec, step: Step): string {
+  return contentsOf(spec).stepKeys.get(formatPosition(step.at)) ?? hashOf(step);
+}
+
+export function contentsOf(spec: Spec): SpecContents {
+  const contents = known.get(spec) ?? survey(spec);
+  known.set(spec, contents);
+  return contents;
+}
+
+function survey(spec: Spec): SpecContents {
+  const contents: SpecContents = { texts: new Set(), stepKeys: new Map() };
+  const twins = new Map<string, number>();
+  const visit = (value: unknown): void => {
+    if (typeof value === 'string') contents.texts.add(value);
+    if (typeof value !== 'object' || value === null) return;
+    if (isStep(value) && !contents.stepKeys.has(formatPosition(value.at))) {
+      const key = hashOf(value);
+      const count = (twins.get(key) ?? 0) + 1;
+      twins.set(key, count);
+      contents.stepKeys.set(formatPosition(value.at), count > 1 ? `${key}-${count}` : key);
+    }
+    Object.values(value).forEach(visit);
+  };
+  visit([spec.goal, spec.steps, spec.accept]);
+  return contents;
+}
+
+function hashOf({ verb, args, name }: Step): string {
+  return hash(
+    JSON.stringify([verb, args, name], (_, value) => (isPosition(value) ? undefined : value)),
+    12,
+  );
+}
+
+function isStep(value: object): value is Step {
+  return 'verb' in value && 'at' in value && isPosition(value.at);
+}
+
+function isPosition(value: unknown): value is Position {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    'line' in value &&
+    typeof value.line === 'number' &&
+    'source' in value
+  );
+}

@@ -1,0 +1,56 @@
+import { TaskError } from '../core/errors.js';
+import type { ModelUsage } from '../core/results.js';
+import type { ModelSettings } from '../core/settings.js';
+import type { Limits } from '../core/spec.js';
+
+const SHORTEST_REPLY_TOKENS = 50;
+
+/** What a task has spent on the model, against its limits. */
+export class Budget {
+  readonly usage: ModelUsage = { calls: 0, inputTokens: 0, outputTokens: 0 };
+
+  constructor(
+    private readonly limits: Limits,
+    private readonly prices: ModelSettings['prices'],
+  ) {
+    if (prices) this.usage.cost = 0;
+  }
+
+  /** Throws MODEL_BUDGET unless calls with prompts of these sizes, in tokens, all fit. */
+  require(prompts: number[]): void {
+    const { modelCalls, tokens } = this.limits;
+    const what =
+      prompts.length > 1 ? `Reading this much text in ${prompts.length} parts` : 'Asking the model';
+    const calls = this.usage.calls + prompts.length;
+    if (calls > modelCalls)
+      throw overLimit(what, `${calls} model call${calls > 1 ? 's' : ''}`, 'modelCalls', modelCalls);
+    const total = prompts.reduce((sum, size) => sum + size + SHORTEST_REPLY_TOKENS, this.tokensSpent);
+    if (tokens !== undefined && total > tokens)
+      throw overLimit(what, `about ${total} tokens`, 'tokens', tokens);
+  }
+
+  /** Counts a call that is about to be made, and gives the tokens left for its reply. */
+  startCall(promptTokens: number): number {
+    this.require([promptTokens]);
+    this.usage.calls++;
+    return (this.limits.tokens ?? Number.POSITIVE_INFINITY) - this.tokensSpent - promptTokens;
+  }
+
+  spend(inputTokens: number, outputTokens: number): void {
+    const { usage, prices } = this;
+    usage.inputTokens += inputTokens;
+    usage.outputTokens += outputTokens;
+    if (prices) usage.cost = (usage.inputTokens * prices.input + usage.outputTokens * prices.output) / 1e6;
+  }
+
+  private get tokensSpent(): number {
+    return this.usage.inputTokens + this.usage.outputTokens;
+  }
+}
+
+function overLimit(what: string, total: string, key: keyof Limits, limit: number): TaskError {
+  return new TaskError(
+    'MODEL_BUDGET',
+    `${what} would bring the task to ${total}, and limits.${key} is ${limit}.`,
+  );
+}

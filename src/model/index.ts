@@ -1,0 +1,3 @@
+export { holds, judge, refutes } from './judge.js';
+export { Model } from './model.js';
+export type { Prompt, TaskModel } from './task-model.js';

@@ -1,0 +1,140 @@
+import { messageOf, TaskError } from '../core/errors.js';
+import type { ModelCall } from '../core/events.js';
+import type { JsonObject } from '../core/json.js';
+import type { ModelUsage } from '../core/results.js';
+import type { ModelSettings } from '../core/settings.js';
+import type { Limits } from '../core/spec.js';
+import { Budget } from './budget.js';
+import { readCompletion } from './completion.js';
+import { type Chat, requestBody } from './dialect.js';
+import { type Endpoint, USUAL_REPLY_TOKENS } from './endpoint.js';
+import { readAnswer } from './json-reply.js';
+import { type Attempt, Recovery } from './recovery.js';
+import { contextTokens, estimateTokens, IMAGE_TOKENS } from './tokens.js';
+import { post } from './transport.js';
+import { Trouble } from './trouble.js';
+
+// Local servers are given keys such as `ollama`, which are also words on pages.
+const SHORTEST_REAL_KEY = 9;
+const LONGEST_LINE = 400;
+
+export interface TaskOptions {
+  limits: Limits;
+  signal: AbortSignal;
+  redact(text: string): string;
+  onCall(call: ModelCall): void;
+}
+
+export interface Prompt<T> extends Chat {
+  /** The answer in a JSON object, or undefined if the object is not one. */
+  read(json: JsonObject): T | undefined;
+}
+
+/** One task's use of the model: its budget, its secrets and its deadline. */
+export class TaskModel {
+  private readonly budget: Budget;
+
+  constructor(
+    private readonly settings: ModelSettings,
+    private readonly endpoints: { text: Endpoint; vision: Endpoint },
+    private readonly options: TaskOptions,
+  ) {
+    this.budget = new Budget(options.limits, settings.prices);
+  }
+
+  get usage(): ModelUsage {
+    return { ...this.budget.usage };
+  }
+
+  /** The text as the model would see it. */
+  redact(text: string): string {
+    const { apiKey = '' } = this.settings;
+    return this.options.redact(apiKey.length < SHORTEST_REAL_KEY ? text : text.replaceAll(apiKey, '***'));
+  }
+
+  /** How many more tokens this prompt could hold, with room left for the reply. */
+  roomIn(chat: Chat): number {
+    const context = contextTokens(this.settings);
+    return context - Math.min(USUAL_REPLY_TOKENS, context / 4) - sizeOf(chat);
+  }
+
+  /** Throws MODEL_BUDGET unless all of these can be asked. */
+  requireBudget(chats: Chat[]): void {
+    this.budget.require(chats.map(sizeOf));
+  }
+
+  /** Throws MODEL_ERROR, MODEL_BUDGET, or the reason that the task was aborted with. */
+  async ask<T>(prompt: Prompt<T>): Promise<T> {
+    const { signal } = this.options;
+    const endpoint = prompt.image ? this.endpoints.vision : this.endpoints.text;
+    const safe = { ...prompt, system: this.redact(prompt.system), user: this.redact(prompt.user) };
+    signal.throwIfAborted();
+    try {
+      return await endpoint.afterScout(Boolean(prompt.image), signal, () => this.persist(endpoint, safe));
+    } catch (error) {
+      const cause = signal.aborted ? signal.reason : error;
+      // Time spent waiting for the model says nothing about the site, so it must not read as a failure.
+      const late = cause instanceof TaskError && cause.code === 'TIMEOUT';
+      if (!late && !(cause instanceof Trouble)) throw cause;
+      const what = late ? 'had not answered when the time ran out.' : this.describe(cause);
+      throw new TaskError('MODEL_ERROR', `The model ${endpoint.name} ${what}`);
+    }
+  }
+
+  private async persist<T>(endpoint: Endpoint, prompt: Prompt<T>): Promise<T> {
+    const recovery = new Recovery(endpoint, prompt);
+    for (;;) {
+      const attempt = recovery.next();
+      try {
+        const answer = await this.call(endpoint.name, attempt, prompt.read);
+        recovery.succeeded();
+        return answer;
+      } catch (error) {
+        if (!(error instanceof Trouble && (await recovery.mend(error, attempt, this.options.signal))))
+          throw error;
+      }
+    }
+  }
+
+  private async call<T>(
+    model: string,
+    { chat, dialect, replyTokens }: Attempt,
+    read: Prompt<T>['read'],
+  ): Promise<T> {
+    const tokensLeft = this.budget.startCall(sizeOf(chat));
+    const body = requestBody(chat, dialect, Math.min(replyTokens, tokensLeft));
+    const prompt = `${chat.system}\n\n${chat.user}`;
+    const call: ModelCall = { purpose: chat.purpose, model, prompt, ms: 0, inputTokens: 0, outputTokens: 0 };
+    const started = performance.now();
+    try {
+      const request = { model, ...body, ...this.settings.extraBody };
+      const completion = readCompletion(await post(this.settings, request, this.options.signal));
+      call.reply = this.redact(completion.text);
+      call.inputTokens = completion.inputTokens ?? sizeOf(chat);
+      call.outputTokens = completion.outputTokens ?? estimateTokens(completion.text);
+      this.budget.spend(call.inputTokens, call.outputTokens);
+      if (completion.trouble) throw completion.trouble;
+      return readAnswer(completion.text, read);
+    } catch (error) {
+      call.trouble = this.describe(error);
+      throw error;
+    } finally {
+      this.options.onCall({ ...call, ms: Math.round(performance.now() - started) });
+    }
+  }
+
+  /** Redacts before it shortens, so that no half of a secret is left. */
+  private describe(error: unknown): string {
+    const { apiKey } = this.settings;
+    const message = this.redact(messageOf(error));
+    // A provider's complaint may repeat even a short key.
+    const lines = message.replace(/[\w-]+/g, (word) => (word === apiKey ? '***' : word)).split('\n', 6);
+    return lines
+      .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line))
+      .join('\n');
+  }
+}
+
+function sizeOf({ system, user, image }: Chat): number {
+  return estimateTokens(system) + estimateTokens(user) + (image ? IMAGE_TOKENS : 0);
+}
