@@ -80,7 +80,7 @@ export class Draft {
 }
 
 function quoteAt(place: string, text: string): string | undefined {
-  const [offset = 0, length = 0] = place.split('+').map(Number);
+  const [, offset = 0, length = 0] = /^(\d+)\+(\d+)$/.exec(place)?.map(Number) ?? [];
   const quote = text.slice(offset, offset + length);
   return quote.length === length ? quote.trim() : undefined;
 }

@@ -61,8 +61,9 @@ function search(needle: string, original: string, { text, starts, ends }: Folded
 function fold(original: string): Folded {
   let spaced = '';
   const spans: [number, number][] = [];
-  for (const { 0: piece, index } of original.matchAll(/\s[\s\p{Cf}]*|\P{M}[\p{M}\uff9e\uff9f]*/gu)) {
-    const plain = /^\s/.test(piece) ? ' ' : plainForm(piece);
+  for (const { 0: piece, index } of original.matchAll(/[\s|][\s|\p{Cf}]*|\P{M}[\p{M}\uff9e\uff9f]*/gu)) {
+    // Models write a table's cells with bars between them.
+    const plain = /^[\s|]/.test(piece) ? ' ' : plainForm(piece);
     spaced += plain;
     for (let unit = 0; unit < plain.length; unit++) spans.push([index, index + piece.length]);
   }

@@ -83,6 +83,7 @@ export class TaskModel {
 
   private async persist<T>(endpoint: Endpoint, prompt: Prompt<T>): Promise<T> {
     const recovery = new Recovery(endpoint, prompt);
+    let lastTrouble = '';
     for (;;) {
       const attempt = recovery.next();
       try {
@@ -90,8 +91,10 @@ export class TaskModel {
         recovery.succeeded();
         return answer;
       } catch (error) {
-        if (!(error instanceof Trouble && (await recovery.mend(error, attempt, this.options.signal))))
-          throw error;
+        if (error instanceof TaskError && error.code === 'MODEL_BUDGET') error.message += lastTrouble;
+        if (!(error instanceof Trouble)) throw error;
+        if (!(await recovery.mend(error, attempt, this.options.signal))) throw error;
+        lastTrouble = `\nAt the last try the model ${this.describe(error)}`;
       }
     }
   }

@@ -23,6 +23,12 @@ export async function post(
 ): Promise<HttpReply> {
   const { OpenAI, APIError } = await import('openai');
   const { baseUrl = DEFAULT_BASE_URL, timeout = DEFAULT_TIMEOUT } = settings;
+  if (/[^ -~]/.test(settings.apiKey ?? '')) {
+    throw new Trouble(
+      'lasting',
+      'cannot be asked: OPENAI_API_KEY has a line break or a stray character in it.',
+    );
+  }
   const deadline = AbortSignal.timeout(timeout);
   try {
     const client: OpenAI = new OpenAI({

@@ -90,7 +90,7 @@ export async function startStandInModel(...replies: Reply[]) {
     },
     async close() {
       server.closeAllConnections();
-      await once(server.close(), 'close');
+      await new Promise((resolve) => server.close(resolve));
     },
   };
 }
