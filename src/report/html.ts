@@ -22,7 +22,7 @@ export function* htmlParts(run: StoredRun): Generator<string> {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; connect-src data:; img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
 <title>${title} · taskrun</title>
 <link rel="icon" href="data:,">
 <style>${readFileSync(new URL('style.css', VIEWER), 'utf8')}</style>
@@ -60,7 +60,7 @@ function listingOf(result: TaskResult): Listing {
   const { id, name, spec, status, ms, tags, error, reason } = result;
   const notices = [...new Set(result.steps.flatMap(noticesOf).map((notice) => notice.kind))];
   const problem = error ? shorten(error.message, LONGEST_PROBLEM) : reason;
-  return { id, name, spec, status, ms, tags, notices, row: rowText(result), problem };
+  return { id, name, spec, status, ms, tags, notices, row: rowText(result), problem, code: error?.code };
 }
 
 function block(kind: BlockKind, value: unknown, packed: boolean): string {

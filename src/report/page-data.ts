@@ -1,4 +1,5 @@
 // What index.html carries for the viewer.
+import type { ErrorCode } from '../core/errors.js';
 import type { ModelUsage, Status } from '../core/results.js';
 
 export interface Overview {
@@ -28,6 +29,7 @@ export interface Listing {
   row?: string;
   /** Why it did not pass. */
   problem?: string;
+  code?: ErrorCode;
 }
 
 /**

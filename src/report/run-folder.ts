@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { EnvironmentError } from '../core/errors.js';
 import { draftOf, errorCode, writing } from './disk.js';
 import { type Manifest, newManifest, readManifest, writeManifest } from './manifest.js';
 
@@ -21,13 +22,16 @@ export interface RunListing extends RunFolder {
 export async function createRunFolder(out: string): Promise<RunFolder> {
   const runs = resolve(out, 'runs');
   writing(runs, () => mkdirSync(runs, { recursive: true }));
+  const latest = resolve(out, 'latest');
+  if (lstatSync(latest, { throwIfNoEntry: false })?.isSymbolicLink() === false) {
+    throw new EnvironmentError(`${latest} should be a link to the newest run. Move or delete what is there.`);
+  }
   for (let time = Date.now(); ; time++) {
     const startedAt = new Date(time).toISOString();
     const id = startedAt.replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
     const dir = join(runs, id);
     if (!writing(dir, () => claim(dir))) continue;
     writeManifest(dir, newManifest({ id, startedAt, tasks: 0, workers: 0 }));
-    const latest = resolve(out, 'latest');
     writing(latest, () => link(latest, dir));
     return { id, dir };
   }
@@ -61,8 +65,14 @@ function claim(dir: string): boolean {
 
 function link(path: string, target: string): void {
   const draft = draftOf(path);
-  // Relative, so that the reports can be moved. Node makes it absolute for a junction.
-  symlinkSync(relative(dirname(path), target), draft, 'junction');
+  try {
+    // Relative, so that the reports can be moved. Node makes it absolute for a junction.
+    symlinkSync(relative(dirname(path), target), draft, 'junction');
+  } catch (error) {
+    // Some drives, such as exFAT and shared folders, have no links. The run does not need one.
+    if (['EPERM', 'ENOTSUP'].includes(errorCode(error) ?? '')) return;
+    throw error;
+  }
   try {
     // Windows cannot rename onto a junction.
     if (process.platform === 'win32') rmSync(path, { force: true });

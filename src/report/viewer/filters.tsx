@@ -1,0 +1,86 @@
+import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { formatCount } from '../wording.js';
+import type { View } from './address.js';
+import type { Task } from './blocks.js';
+
+/** Every word of the search must be somewhere in the task's listing. */
+export function matching(tasks: Task[], { q = '', status, tag }: View): Task[] {
+  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
+  const hasWords = ({ name, spec, tags, row, problem, code }: Task) => {
+    const text = [name, spec, tags, row, problem, code].join('\n').toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return tasks.filter(
+    (task) =>
+      (!status || statesOf(task).includes(status)) &&
+      (!tag || task.tags.includes(tag)) &&
+      (words.length === 0 || hasWords(task)),
+  );
+}
+
+interface Props {
+  tasks: Task[];
+  view: View;
+  onChange(filter: View): void;
+}
+
+export function Filters({ tasks, view, onChange }: Props) {
+  const states = useMemo(() => tally(tasks.flatMap(statesOf)), [tasks]);
+  const tags = useMemo(() => tally(tasks.flatMap((task) => task.tags)).sort(), [tasks]);
+  const search = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const focusSearch = (event: KeyboardEvent) => {
+      if (event.key !== '/' || event.target === search.current) return;
+      event.preventDefault();
+      search.current?.select();
+    };
+    addEventListener('keydown', focusSearch);
+    return () => removeEventListener('keydown', focusSearch);
+  }, []);
+
+  const chip = (status: string, count: number) => (
+    <button
+      type="button"
+      aria-pressed={(view.status ?? '') === status}
+      onClick={() => onChange({ status: view.status === status ? '' : status })}
+    >
+      {status || 'all'} <b class={status}>{formatCount(count)}</b>
+    </button>
+  );
+  return (
+    <search>
+      <input
+        ref={search}
+        type="search"
+        aria-label="Search"
+        placeholder="Search names, rows, errors  ( / )"
+        value={view.q ?? ''}
+        onInput={(event) => onChange({ q: event.currentTarget.value })}
+      />
+      {chip('', tasks.length)}
+      {states.map(([status, count]) => chip(status, count))}
+      {tags.length > 0 && (
+        <select
+          aria-label="Tag"
+          value={view.tag ?? ''}
+          onChange={(event) => onChange({ tag: event.currentTarget.value })}
+        >
+          <option value="">any tag</option>
+          {tags.map(([tag, count]) => (
+            <option value={tag}>{`${tag} (${formatCount(count)})`}</option>
+          ))}
+        </select>
+      )}
+    </search>
+  );
+}
+
+function statesOf(task: Task): string[] {
+  return [task.status, ...task.notices];
+}
+
+function tally(values: string[]): [string, number][] {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts];
+}

@@ -1,0 +1,108 @@
+import { useEffect, useRef } from 'preact/hooks';
+import { formatDuration } from '../../core/duration.js';
+import type { StepResult } from '../../core/results.js';
+import { hasFailed, noticesOf } from '../wording.js';
+import { Badges, Mark, moveWithArrows } from './parts.js';
+import { stepsIn, type Visit } from './path.js';
+
+interface Selection {
+  selected: StepResult | undefined;
+  onSelect(step: StepResult): void;
+}
+
+export function StepList({ path, ...selection }: Selection & { path: Visit[] }) {
+  const list = useRef<HTMLOListElement>(null);
+  useEffect(() => {
+    // Only the list scrolls: the failure above it must stay in view.
+    const current = list.current?.querySelector<HTMLElement>('[aria-current="true"]');
+    if (current) list.current?.scrollTo(0, current.offsetTop - list.current.clientHeight / 2);
+  }, []);
+  return (
+    <ol class="steps" ref={list} onKeyDown={moveWithArrows}>
+      {path.map((visit) => (
+        <State visit={visit} {...selection} />
+      ))}
+    </ol>
+  );
+}
+
+function State({ visit: { name, step, rounds }, ...selection }: Selection & { visit: Visit }) {
+  return (
+    <li>
+      {step ? (
+        <button
+          type="button"
+          class="item"
+          aria-current={step === selection.selected}
+          onClick={() => selection.onSelect(step)}
+        >
+          <Mark status={step.status} />
+          <span class="text">
+            {name}
+            <Badges kinds={noticesOf(step).map((notice) => notice.kind)} />
+          </span>
+          <time>{step.status === 'skipped' ? 'skipped' : formatDuration(step.ms)}</time>
+        </button>
+      ) : (
+        <div class="item unreached">
+          <Mark status="not reached" />
+          <span class="text">{name}</span>
+          <small aria-hidden="true">not reached</small>
+        </div>
+      )}
+      {rounds.length > 0 && <Rounds rounds={rounds} {...selection} />}
+    </li>
+  );
+}
+
+/** A loop shows one round at a time: the one with the selected step, else the one that failed, else the first. */
+function Rounds({ rounds, ...selection }: Selection & { rounds: Visit[][] }) {
+  const steps = rounds.map(stepsIn);
+  const holding = steps.findIndex((round) => round.some((step) => step === selection.selected));
+  const open =
+    holding >= 0
+      ? holding
+      : Math.max(
+          0,
+          steps.findIndex((round) => round.some(hasFailed)),
+        );
+  return (
+    <div class="inside">
+      {steps[0]?.[0]?.round !== undefined && (
+        <div class="rounds">
+          Round
+          {steps.map((round, index) => (
+            <RoundButton steps={round} open={index === open} onSelect={selection.onSelect} />
+          ))}
+        </div>
+      )}
+      <ol>
+        {rounds[open]?.map((visit) => (
+          <State visit={visit} {...selection} />
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+function RoundButton({
+  steps,
+  open,
+  onSelect,
+}: Pick<Selection, 'onSelect'> & { steps: StepResult[]; open: boolean }) {
+  const [first] = steps;
+  if (!first) return null;
+  const failed = steps.findLast(hasFailed);
+  const strayed = steps.find((step) => noticesOf(step).length > 0);
+  return (
+    <button
+      type="button"
+      class={failed?.status ?? (strayed ? 'warning' : 'passed')}
+      aria-label={`Round ${first.round}, ${failed?.status ?? 'passed'}`}
+      aria-pressed={open}
+      onClick={() => onSelect(failed ?? strayed ?? first)}
+    >
+      {first.round}
+    </button>
+  );
+}

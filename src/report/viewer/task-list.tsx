@@ -1,0 +1,33 @@
+import { formatDuration } from '../../core/duration.js';
+import { addressOf, type View } from './address.js';
+import type { Task } from './blocks.js';
+import { Badges, Mark, moveWithArrows, usePages } from './parts.js';
+
+export function TaskList({ tasks, open, view }: { tasks: Task[]; open: Task | undefined; view: View }) {
+  const [page, more] = usePages(tasks);
+  return (
+    <div class="tasks">
+      <ul onKeyDown={moveWithArrows}>
+        {page.map((task) => (
+          <li key={task.id}>
+            <a
+              class="item"
+              href={addressOf({ ...view, task: task.id, step: '' })}
+              aria-current={task === open}
+            >
+              <Mark status={task.status} />
+              <span class="text">
+                <strong>{task.name}</strong>
+                <small>{task.row ?? task.spec}</small>
+                {task.problem && <small class={task.status}>{task.problem}</small>}
+                <Badges kinds={task.notices} />
+              </span>
+              {task.status !== 'skipped' && <time>{formatDuration(task.ms)}</time>}
+            </a>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </div>
+  );
+}
