@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { eastAsianWidth } from 'get-east-asian-width';
 import { formatPosition, type Position, type Problem } from '../core/source.js';
 import { loggable } from './printable.js';
 import { shorten } from './wording.js';
@@ -19,13 +19,19 @@ export function codeFrame({ line, column, source }: Position): string {
   const before = shown(`${cut ? '…' : ''}${source.slice(cut, column - 1)}`);
   const after = shown(shorten(source.slice(column - 1), KEPT.after + Math.max(0, KEPT.before - column)));
   const gutter = ' '.repeat(String(line).length);
-  return `  ${line} | ${before}${after}\n  ${gutter} | ${' '.repeat(stringWidth(before))}^`;
+  return `  ${line} | ${before}${after}\n  ${gutter} | ${' '.repeat(columnsOf(before))}^`;
 }
 
 /** Reads `file:line:column` back. */
 export function parsePosition(at: string | undefined, source = ''): Position | undefined {
   const [, file, line, column] = at?.match(/^(.*):(\d+):(\d+)$/) ?? [];
   return file ? { file, line: Number(line), column: Number(column), source } : undefined;
+}
+
+/** How wide a terminal draws the text. Accents and joiners take no room. */
+function columnsOf(text: string): number {
+  const characters = [...text.replace(/[\p{Mn}\p{Cf}]/gu, '')];
+  return characters.reduce((sum, character) => sum + eastAsianWidth(character.codePointAt(0) ?? 0), 0);
 }
 
 function shown(source: string): string {

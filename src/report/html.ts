@@ -14,6 +14,11 @@ const BATCH_BYTES = 1_000_000;
 const PLAIN_BYTES = 4_000_000;
 const LONGEST_PROBLEM = 500;
 
+interface Batch {
+  entries: Entry[];
+  packed: boolean;
+}
+
 export function* htmlParts(run: StoredRun): Generator<string> {
   const script = readFileSync(new URL('main.js', VIEWER), 'utf8');
   const hash = createHash('sha256').update(script).digest('base64');
@@ -22,21 +27,22 @@ export function* htmlParts(run: StoredRun): Generator<string> {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; connect-src data:; img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
 <title>${title} · taskrun</title>
 <link rel="icon" href="data:,">
 <style>${readFileSync(new URL('style.css', VIEWER), 'utf8')}</style>
 <div id="app"><p class="empty">${title}. The details show once this page's script has run.</p></div>
 `;
   yield block('overview', run.overview, false);
-  let bytes = 0;
-  for (const batch of batches(run.entries.toSorted(worstFirst))) {
-    const results = [...run.read(batch.entries)];
-    bytes += batch.bytes;
-    yield block('listings', results.map(listingOf), bytes > PLAIN_BYTES);
-    yield block('results', results, bytes > PLAIN_BYTES);
-  }
-  yield `<script>${script}</script>\n</html>\n`;
+  const all = [...batches(run.entries.toSorted(worstFirst))];
+  const results = ({ entries, packed }: Batch) => block('results', [...run.read(entries)], packed);
+  for (const { entries, packed } of all)
+    yield block('listings', Array.from(run.read(entries), listingOf), packed);
+  yield* all.slice(0, 1).map(results);
+  // The viewer starts here, while the browser is still reading the rest of a large report.
+  yield `<script>${script}</script>\n`;
+  for (const batch of all.slice(1)) yield results(batch);
+  yield '</html>\n';
 }
 
 function worstFirst(a: Entry, b: Entry): number {
@@ -44,13 +50,15 @@ function worstFirst(a: Entry, b: Entry): number {
   return byStatus || Number(a.spec > b.spec) - Number(a.spec < b.spec);
 }
 
-function* batches(entries: Entry[]): Generator<{ entries: Entry[]; bytes: number }> {
+function* batches(entries: Entry[]): Generator<Batch> {
   let first = 0;
   let bytes = 0;
+  let total = 0;
   for (const [index, { start, end }] of entries.entries()) {
     bytes += end - start;
     if (bytes < BATCH_BYTES && index < entries.length - 1) continue;
-    yield { entries: entries.slice(first, index + 1), bytes };
+    total += bytes;
+    yield { entries: entries.slice(first, index + 1), packed: total > PLAIN_BYTES };
     first = index + 1;
     bytes = 0;
   }

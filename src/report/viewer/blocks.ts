@@ -11,16 +11,22 @@ export interface Report {
   tasks: Task[];
 }
 
+const wholePage = new Promise((parsed) => addEventListener('DOMContentLoaded', parsed));
+
 export async function readReport(): Promise<Report> {
-  const results = blocks('results');
-  const batches = blocks('listings').map(async (block, batch) => {
-    const load = async (index: number) => (await decode<TaskResult[]>(results[batch]))[index];
-    return (await decode<Listing[]>(block)).map((listing, index) => ({
+  const batches = blocks('listings').map(async (block, batch) =>
+    (await decode<Listing[]>(block)).map((listing, index) => ({
       ...listing,
-      load: () => load(index),
-    }));
-  });
+      load: () => loadResult(batch, index),
+    })),
+  );
   return { overview: await decode(blocks('overview')[0]), tasks: (await Promise.all(batches)).flat() };
+}
+
+async function loadResult(batch: number, index: number): Promise<TaskResult | undefined> {
+  // Only the first batch stands before this script.
+  if (batch > 0) await wholePage;
+  return (await decode<TaskResult[]>(blocks('results')[batch]))[index];
 }
 
 function blocks(kind: BlockKind): HTMLScriptElement[] {
@@ -30,6 +36,9 @@ function blocks(kind: BlockKind): HTMLScriptElement[] {
 async function decode<T>(block: HTMLScriptElement | undefined): Promise<T> {
   if (!block) throw new Error('Part of this report is missing.');
   if (block.type !== PACKED_TYPE) return JSON.parse(block.text);
-  const { body } = await fetch(`data:${PACKED_TYPE};base64,${block.text}`);
+  const binary = atob(block.text);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  const { body } = new Response(bytes);
   return new Response(body?.pipeThrough(new DecompressionStream('gzip'))).json();
 }

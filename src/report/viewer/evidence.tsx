@@ -49,7 +49,8 @@ function Verdict({ reason, quote, reused, unquoted }: Judgement) {
   return (
     <dd>
       {quote && <blockquote>{quote}</blockquote>}
-      {reason} {reused && <span class="badge">reused from the lock file</span>}{' '}
+      {reason && <div>{reason}</div>}
+      {reused && <span class="badge">reused from the lock file</span>}
       {unquoted && <span class="badge warning">unquoted: judged from a screenshot</span>}
       {!quote && !unquoted && <span class="badge">no quote</span>}
     </dd>

@@ -12,7 +12,7 @@ export function matching(tasks: Task[], { q = '', status, tag }: View): Task[] {
   };
   return tasks.filter(
     (task) =>
-      (!status || statesOf(task).includes(status)) &&
+      (!status || task.status === status || task.notices.some((kind) => kind === status)) &&
       (!tag || task.tags.includes(tag)) &&
       (words.length === 0 || hasWords(task)),
   );
@@ -25,7 +25,10 @@ interface Props {
 }
 
 export function Filters({ tasks, view, onChange }: Props) {
-  const states = useMemo(() => tally(tasks.flatMap(statesOf)), [tasks]);
+  const states = useMemo(
+    () => tally([...tasks.map((task) => task.status), ...tasks.flatMap((task) => task.notices)]),
+    [tasks],
+  );
   const tags = useMemo(() => tally(tasks.flatMap((task) => task.tags)).sort(), [tasks]);
   const search = useRef<HTMLInputElement>(null);
   useEffect(() => {
@@ -73,10 +76,6 @@ export function Filters({ tasks, view, onChange }: Props) {
       )}
     </search>
   );
-}
-
-function statesOf(task: Task): string[] {
-  return [task.status, ...task.notices];
 }
 
 function tally(values: string[]): [string, number][] {

@@ -34,6 +34,7 @@ function State({ visit: { name, step, rounds }, ...selection }: Selection & { vi
           type="button"
           class="item"
           aria-current={step === selection.selected}
+          tabIndex={step === selection.selected ? 0 : -1}
           onClick={() => selection.onSelect(step)}
         >
           <Mark status={step.status} />
@@ -70,7 +71,7 @@ function Rounds({ rounds, ...selection }: Selection & { rounds: Visit[][] }) {
     <div class="inside">
       {steps[0]?.[0]?.round !== undefined && (
         <div class="rounds">
-          Round
+          <span>Round&nbsp;</span>
           {steps.map((round, index) => (
             <RoundButton steps={round} open={index === open} onSelect={selection.onSelect} />
           ))}

@@ -2,7 +2,7 @@ import { useMemo } from 'preact/hooks';
 import { formatDuration } from '../../core/duration.js';
 import type { PageLog, StepResult, TaskResult } from '../../core/results.js';
 import { findingsOf } from '../findings.js';
-import { describeUsage, failingStep, noticesOf, stepTitle } from '../wording.js';
+import { describeUsage, failingStep, noticesOf, plural, stepTitle } from '../wording.js';
 import { Value } from './data.js';
 import { Checks, Findings } from './evidence.js';
 import { Mark, Section, usePages } from './parts.js';
@@ -33,6 +33,15 @@ export function TaskDetail({ result, step, onStep }: Props) {
         <section class={`failure ${status}`} aria-label="Failure">
           <h3>{failing ? `${error.code} in ${stepTitle(failing)}` : error.code}</h3>
           <Findings findings={findingsOf(result)} />
+          {logs.length > 0 && (
+            <button
+              type="button"
+              class="link"
+              onClick={() => document.querySelector('.logs')?.scrollIntoView({ block: 'center' })}
+            >
+              The page logged {plural(logs.length, 'error')}
+            </button>
+          )}
         </section>
       )}
       {result.reason && <p class="notice">Skipped: {result.reason}</p>}
@@ -50,6 +59,7 @@ export function TaskDetail({ result, step, onStep }: Props) {
           <Checks checks={criteria} />
         </Section>
       )}
+      {logs.length > 0 && <Logs logs={logs} />}
       {Object.entries({ Row: row, Data: data }).map(
         ([title, record = {}]) =>
           Object.keys(record).length > 0 && (
@@ -58,7 +68,6 @@ export function TaskDetail({ result, step, onStep }: Props) {
             </Section>
           ),
       )}
-      {logs.length > 0 && <Logs logs={logs} />}
     </article>
   );
 }

@@ -5,6 +5,8 @@ import { Badges, Mark, moveWithArrows, usePages } from './parts.js';
 
 export function TaskList({ tasks, open, view }: { tasks: Task[]; open: Task | undefined; view: View }) {
   const [page, more] = usePages(tasks);
+  // Tab goes past the list in one press, and the arrows move within it.
+  const tabStop = page.find((task) => task === open) ?? page[0];
   return (
     <div class="tasks">
       <ul onKeyDown={moveWithArrows}>
@@ -14,6 +16,7 @@ export function TaskList({ tasks, open, view }: { tasks: Task[]; open: Task | un
               class="item"
               href={addressOf({ ...view, task: task.id, step: '' })}
               aria-current={task === open}
+              tabIndex={task === tabStop ? 0 : -1}
             >
               <Mark status={task.status} />
               <span class="text">
