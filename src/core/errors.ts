@@ -14,6 +14,7 @@ const STATUS_OF_CODE = {
   CHECK_ERROR: 'error',
   NOT_SETTLED: 'error',
   BAD_PATTERN: 'error',
+  BAD_SELECTOR: 'error',
   UNREACHABLE: 'error',
   PAGE_FROZEN: 'error',
   BROWSER_ERROR: 'error',

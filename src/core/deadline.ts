@@ -1,0 +1,63 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { formatDuration } from './duration.js';
+
+const POLL_MS = 30;
+
+/** How long a step may still take, and the signal that ends its task early. */
+export class Deadline {
+  private readonly end: number;
+
+  constructor(
+    readonly ms: number,
+    readonly signal: AbortSignal,
+  ) {
+    this.end = performance.now() + ms;
+  }
+
+  get left(): number {
+    return Math.max(0, this.end - performance.now());
+  }
+
+  /** Ends after `ms`, or with this one if that is sooner. */
+  within(ms: number): Deadline {
+    return new Deadline(Math.min(ms, this.left), this.signal);
+  }
+
+  /** Pauses before the next look at a condition. False when the time is up. */
+  async poll(): Promise<boolean> {
+    this.signal.throwIfAborted();
+    if (this.left === 0) return false;
+    // A condition that is slow to come is looked at less often.
+    await this.sleep(Math.min(this.left, POLL_MS + Math.min(220, (this.ms - this.left) / 20)));
+    return true;
+  }
+
+  async sleep(ms: number): Promise<void> {
+    await delay(ms, undefined, { signal: this.signal }).catch(() => this.signal.throwIfAborted());
+  }
+
+  toString(): string {
+    return formatDuration(this.ms);
+  }
+}
+
+export const TIMED_OUT = Symbol('timed out');
+
+/** Stops waiting for `work`, which goes on unobserved. An abort rejects with the signal's reason. */
+export function raced<T>(work: Promise<T>, ms: number, signal?: AbortSignal): Promise<T | typeof TIMED_OUT> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => finish(() => resolve(TIMED_OUT)), ms);
+    const onAbort = () => finish(() => reject(signal?.reason));
+    function finish(settle: () => void): void {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', onAbort);
+      settle();
+    }
+    work.then(
+      (value) => finish(() => resolve(value)),
+      (error) => finish(() => reject(error)),
+    );
+    if (signal?.aborted) onAbort();
+    else signal?.addEventListener('abort', onAbort);
+  });
+}

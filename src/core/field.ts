@@ -1,0 +1,89 @@
+import { orderOfFormat } from './date.js';
+import { knownLocale } from './number.js';
+import {
+  amount,
+  byKey,
+  byKind,
+  choice,
+  convert,
+  flag,
+  literal,
+  named,
+  object,
+  optional,
+  type Read,
+  record,
+  refine,
+  regex,
+  required,
+  type Shape,
+  text,
+} from './shape.js';
+import type { Position } from './source.js';
+import type { Template } from './spec.js';
+import { type Target, target } from './target.js';
+
+export const locale = refine(literal, (tag) =>
+  knownLocale(tag) ? undefined : `"${tag}" is not a language tag. Write one such as en-GB, de or zh-CN.`,
+);
+
+const dateFormat = refine(literal, (format) =>
+  orderOfFormat(format) ? undefined : 'Write the order of day, month and year, such as DD/MM/YYYY.',
+);
+
+const valueField = object({
+  from: optional(target, 'The element to read. Inside `each`, leave it out to read the item itself.'),
+  as: optional(choice(['text', 'markdown', 'html', 'number', 'date', 'table']), 'What to make of it.'),
+  attr: optional(text, 'Read this attribute. `href` and `src` give absolute addresses.'),
+  all: optional(flag, 'Read every match, as a list.'),
+  pattern: optional(regex, "Keep this regular expression's first group."),
+  optional: optional(flag, 'Give null, or an empty list, when nothing is there.'),
+  locale: optional(locale, "The language of a number or date, when it is not the page's."),
+  format: optional(dateFormat, 'The order of a date, such as DD/MM/YYYY.'),
+});
+
+export type ValueField = Read<typeof valueField> & { at?: Position };
+
+export interface ListField {
+  each: Target;
+  fields: Record<string, Field>;
+  max?: Template;
+  optional?: boolean;
+  at?: Position;
+}
+
+export interface PageField {
+  page: 'url' | 'title';
+}
+
+/** What `extract` reads under one name. */
+export type Field = ValueField | ListField | PageField;
+
+function complaintAbout({ as, attr, pattern, format }: ValueField): string | undefined {
+  if (attr !== undefined && (as === 'table' || as === 'markdown' || as === 'html')) {
+    return `An attribute cannot be read as ${as}. Remove "attr" or "as".`;
+  }
+  if (pattern !== undefined && as === 'table') return '"pattern" cannot be applied to a table.';
+  if (format !== undefined && as !== 'date')
+    return '"format" goes with "as: date". For a number, write "locale".';
+  return undefined;
+}
+
+export const field: Shape<Field> = named('field', (self) => {
+  const listField = object({
+    each: required(target, 'Read one record from each match.'),
+    fields: required(record(self), 'What to read inside each item. A field that an item lacks is null.'),
+    max: optional(amount, 'Stop after this many records.'),
+    optional: optional(flag, 'Give an empty list when nothing is there.'),
+  });
+  const pageField = object({ page: required(choice(['url', 'title']), 'Where the browser is.') });
+  const plain = convert(target, (from): Field => ({ from }));
+  const valueKeys = Object.keys(valueField.schema.properties ?? {});
+  const mapping = byKey(
+    ['each', 'fields'],
+    listField,
+    byKey(['page'], pageField, byKey(valueKeys, refine(valueField, complaintAbout), plain)),
+  );
+  const anyField = byKind<Field>({ scalar: plain, list: plain, map: mapping });
+  return convert(anyField, (read, node) => ({ ...read, at: node.keyAt ?? node.at }));
+});

@@ -1,0 +1,63 @@
+import { TaskError } from './errors.js';
+import { quoted } from './text.js';
+
+const NUMBER = /(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?<![\p{L}\d.])(?=\.\d))(?:[.,]\d+)*/gu;
+const MAGNITUDE = /^(?:[kKMB]\b|bn\b|e[+-]?\d| ?(?:[万萬亿億千]|thousand\b|million\b|billion\b))/;
+const MINUS = /(?:^|[^\p{L}\d])[-−–](?:[A-Z]{0,3}\p{Sc}|[A-Z]{3})? ?$/u;
+
+function withDecimalMark(digits: string, mark: '.' | ','): number | undefined {
+  const group = mark === '.' ? ',' : '\\.';
+  const integer = String.raw`\d*|[1-9]\d{0,2}(?:(?:${group}|[ '’])\d{3})+|[1-9]\d?(?:${group}\d{2})+${group}\d{3}`;
+  const match = new RegExp(String.raw`^(${integer})(?:[${mark}](\d+))?$`).exec(digits);
+  return match ? Number(`${match[1]?.replace(/\D/g, '')}.${match[2] ?? '0'}`) : undefined;
+}
+
+/** Every value that digits such as `1,299` can have: none, one or two. */
+export function numberReadings(digits: string): number[] {
+  const readings = [withDecimalMark(digits, '.'), withDecimalMark(digits, ',')];
+  return /\d/.test(digits) ? [...new Set(readings.filter((reading) => reading !== undefined))] : [];
+}
+
+/** The one number in text such as `1.299,00 €`. `locale` decides only what the digits leave open. */
+export function readNumber(written: string, locale?: string): number {
+  const refuse = (why: string) => new TaskError('BAD_VALUE', `${quoted(written, 80)} ${why}`);
+  const text = written.normalize('NFKC');
+  const [match, ...others] = text.matchAll(NUMBER);
+  if (!match) throw refuse('holds no number.');
+  if (others.length > 0) throw refuse('holds more than one number. Pick one with "pattern".');
+
+  const [digits, before, after] = [
+    match[0],
+    text.slice(0, match.index),
+    text.slice(match.index + match[0].length),
+  ];
+  if (MAGNITUDE.test(after))
+    throw refuse('is a shortened number. Keep its digits with "pattern", or read it as text.');
+
+  const readings = numberReadings(digits);
+  const value = readings.length > 1 && locale ? withDecimalMark(digits, decimalMark(locale)) : readings[0];
+  if (value === undefined) throw refuse('is not a number.');
+  if (readings.length > 1 && !locale) {
+    throw refuse(
+      `could be ${readings.join(' or ')}, and the page names no language. Add "locale", such as en or de.`,
+    );
+  }
+  if (value > Number.MAX_SAFE_INTEGER) throw refuse('has too many digits for a number. Read it as text.');
+
+  const isBracketedAmount = /^\s*\([^()]*\)\s*$/.test(text) && /\p{Sc}|[.,]\d\d\b/u.test(text);
+  const isNegative = MINUS.test(before) || /^[-−]\s*$/.test(after) || isBracketedAmount;
+  return isNegative && value !== 0 ? -value : value;
+}
+
+function decimalMark(locale: string): '.' | ',' {
+  return new Intl.NumberFormat(locale, { numberingSystem: 'latn' }).format(0.5).includes(',') ? ',' : '.';
+}
+
+/** A language tag that `Intl` knows, from the way pages write one; else undefined. */
+export function knownLocale(tag: string): string | undefined {
+  try {
+    return Intl.NumberFormat.supportedLocalesOf(tag.trim().replaceAll('_', '-'))[0];
+  } catch {
+    return undefined;
+  }
+}

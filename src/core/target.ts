@@ -1,0 +1,93 @@
+import {
+  byKind,
+  convert,
+  integer,
+  list,
+  named,
+  object,
+  optional,
+  refine,
+  regex,
+  type Shape,
+  text,
+} from './shape.js';
+import type { Template } from './spec.js';
+
+const FORMS = ['css', 'xpath', 'role', 'label', 'placeholder', 'text', 'testId'] as const;
+
+export interface TargetEntry {
+  by: 'words' | (typeof FORMS)[number];
+  value: Template;
+  name?: Template;
+  within?: Target;
+  has?: Template;
+  matches?: Template;
+  nth?: number;
+}
+
+/** A fallback chain, best first. */
+export type Target = TargetEntry[];
+
+/** What a step wants of an element, which decides what words can name. */
+export type Intent = 'click' | 'hover' | 'fill' | 'select' | 'toggle' | 'read' | 'attribute';
+
+/** Decided on the text as written, so that a value can never turn words into a selector. */
+export function entryFromText(value: Template): TargetEntry {
+  if (/^(\.{1,2}\/|\/\/|\(\/\/)/.test(value)) return { by: 'xpath', value };
+  return { by: /^[#.[]/.test(value) ? 'css' : 'words', value };
+}
+
+export const target: Shape<Target> = named('target', (self) => {
+  const written = object({
+    css: optional(text, 'A CSS selector.'),
+    xpath: optional(text, 'An XPath expression.'),
+    role: optional(text, 'An ARIA role, such as button, link, textbox or row.'),
+    name: optional(text, 'With `role`: the whole accessible name.'),
+    label: optional(text, "A control's whole label."),
+    placeholder: optional(text, "A field's whole placeholder."),
+    text: optional(text, "An element's whole visible text."),
+    testId: optional(text, 'The value of `data-testid`.'),
+    within: optional(self, 'Look only inside this target.'),
+    has: optional(text, 'Keep the matches whose text has these whole words.'),
+    matches: optional(regex, 'Keep the matches whose text fits this regular expression.'),
+    nth: optional(integer(), 'Keep one match: 0 is the first, -1 the last.'),
+  });
+  const oneForm = refine(written, (fields) => {
+    const forms = FORMS.filter((form) => form in fields);
+    if (forms.length === 0) return `A target needs one of ${FORMS.join(', ')}.`;
+    if (forms.length > 1) {
+      return `A target takes one of ${forms.join(' and ')}. Narrow it with "has" or "within", or list the forms as a chain.`;
+    }
+    if ('name' in fields && forms[0] !== 'role') return '"name" goes with "role". Write "has" to match text.';
+    return undefined;
+  });
+  const mapping = convert(oneForm, (fields): TargetEntry => {
+    const by = FORMS.find((form) => form in fields) ?? 'css';
+    const { name, within, has, matches, nth } = fields;
+    return { by, value: fields[by] ?? '', name, within, has, matches, nth };
+  });
+  const entry = named('targetEntry', () => byKind({ scalar: convert(text, entryFromText), map: mapping }));
+  const single = convert(entry, (only) => [only]);
+  return byKind({ scalar: single, map: single, list: list(entry) });
+});
+
+export function describeEntry(entry: TargetEntry): string {
+  const { by, value, name, has, matches, within, nth } = entry;
+  const readsAsWritten = entryFromText(value).by === by || by === 'words' || by === 'text';
+  const base = by === 'role' ? value : readsAsWritten ? value : `${by} "${value}"`;
+  return [
+    base,
+    name !== undefined && `"${name}"`,
+    has !== undefined && `with "${has}"`,
+    matches !== undefined && `matching /${matches}/`,
+    within && `in ${describeTarget(within)}`,
+    nth !== undefined && `(nth ${nth})`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** A chain is known by its first entry. */
+export function describeTarget([first]: Target): string {
+  return first ? describeEntry(first) : '';
+}

@@ -1,0 +1,80 @@
+const INVISIBLE = /[\u00ad\u200b\u2060\ufeff\u200e\u200f]/g;
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
+
+export function collapseSpaces(text: string): string {
+  return text.replace(INVISIBLE, '').replace(/\s+/g, ' ').trim();
+}
+
+export function isBlank(text: string): boolean {
+  return collapseSpaces(text) === '';
+}
+
+/** Evens out spacing, quote style and full-width forms. Case is kept. */
+function plain(text: string): string {
+  return collapseSpaces(text.normalize('NFKC').replace(/[‘’‚‛`"“”„«»「」]/g, "'"));
+}
+
+/** Equal for two ways of writing one control's name. */
+export function nameKey(name: string): string {
+  const key = plain(name).toLowerCase().replaceAll(' ', '');
+  return key.replace(/(?:[:*]|\.\.\.){1,4}$/, '') || key;
+}
+
+const isLetter = (char: string) => /\p{L}/u.test(char) && !UNSPACED_SCRIPT.test(char);
+
+// The two sides of a cut, each a few characters long.
+const splitsNumber = (left: string, right: string) =>
+  (/\d$/.test(left) && /^[.,]?\d/.test(right)) || (/\d[.,]$/.test(left) && /^\d/.test(right));
+
+function splitsWord(left: string, right: string): boolean {
+  const [before, after] = [left.slice(-1), right.slice(0, 1)];
+  return (isLetter(before) || /\d/.test(before)) && (isLetter(after) || /\d/.test(after));
+}
+
+function splitsLetters(left: string, right: string): boolean {
+  const isHump = /\p{Ll}$/u.test(left) && /^\p{Lu}/u.test(right);
+  return isLetter(left.slice(-1)) && isLetter(right.slice(0, 1)) && !isHump;
+}
+
+type Cut = (left: string, right: string) => boolean;
+
+function occurs(text: string, part: string, badStart: Cut, badEnd: Cut): boolean {
+  const [haystack, needle] = [plain(text), plain(part)];
+  if (needle === '') return false;
+  const sides = (at: number) =>
+    [haystack.slice(Math.max(0, at - 2), at), haystack.slice(at, at + 2)] as const;
+  for (const match of haystack.matchAll(new RegExp(`(?=(${escapeRegex(needle)}))`, 'giu'))) {
+    const [start, end] = [sides(match.index), sides(match.index + (match[1] ?? '').length)];
+    if (!splitsNumber(...start) && !splitsNumber(...end) && !badStart(...start) && !badEnd(...end))
+      return true;
+  }
+  return false;
+}
+
+/** `INV-1` is not in `INV-10`, nor `Ann` in `Anna`. Case is ignored. */
+export function hasWords(text: string, words: string): boolean {
+  return occurs(text, words, splitsWord, splitsWord);
+}
+
+/** Like `hasWords`, but the last word may go on: `error` is in `errors`, `paid` is not in `unpaid`. */
+export function hasPhrase(text: string, phrase: string): boolean {
+  return occurs(text, phrase, splitsLetters, () => false);
+}
+
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
+/** One line of at most `length` characters. A cut is marked with `…`, which redaction relies on. */
+export function clip(text: string, length = 200): string {
+  const line = collapseSpaces(text);
+  return line.length <= length ? line : `${line.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export function quoted(text: string, length?: number): string {
+  return `"${clip(text, length)}"`;
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
