@@ -11,6 +11,14 @@ const compiled = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc']
 if (compiled.status !== 0) process.exit(1);
 cpSync('src/demo/public', 'dist/demo/public', { recursive: true });
 
+// What runs inside pages ships as one script, which is put into every frame.
+buildSync({
+  entryPoints: ['src/browser/page/main.ts'],
+  outfile: 'dist/browser/page.js',
+  bundle: true,
+  minify: true,
+});
+
 // The report's viewer ships as one script and one style sheet, which each index.html takes in.
 rmSync('dist/report/viewer', { recursive: true });
 buildSync({

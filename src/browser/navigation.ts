@@ -1,0 +1,67 @@
+import type { Page, Request } from 'playwright';
+import { TaskError } from '../core/errors.js';
+import { clip } from '../core/text.js';
+
+/** Statuses with which a site hands a form back. Such a page may be what a spec is about. */
+const REFUSALS = [400, 401, 403, 409, 422];
+
+/** How the page's main document came. */
+export interface Arrival {
+  url: string;
+  status?: number;
+  /** The network's reason, when nothing came. */
+  failure?: string;
+  answersForm?: boolean;
+  /** The spec asked for this very status. */
+  expected?: boolean;
+}
+
+/** Follows a tab's main document from request to arrival. */
+export class Navigation {
+  arrival: Arrival = { url: 'about:blank' };
+  /** The request for the next document, while it is under way. */
+  pending?: Request;
+  private incoming?: Arrival;
+
+  constructor(page: Page) {
+    const isMain = (request: Request) =>
+      request.isNavigationRequest() && !request.serviceWorker() && request.frame() === page.mainFrame();
+    page.on('request', (request) => {
+      if (!isMain(request)) return;
+      this.pending = request;
+      this.incoming = undefined;
+    });
+    page.on('response', (response) => {
+      if (response.request() !== this.pending) return;
+      const answersForm = response.request().method() !== 'GET';
+      this.incoming = { url: response.url(), status: response.status(), answersForm };
+    });
+    page.on('framenavigated', (frame) => {
+      if (frame === page.mainFrame() && this.incoming) this.end(this.incoming);
+    });
+    page.on('requestfailed', (request) => {
+      if (request !== this.pending) return;
+      const failure = request.failure()?.errorText ?? 'no answer';
+      // A download, or an answer with no content, leaves the old document in place.
+      const isDropped = /ABORTED|cancel|interrupted/i.test(failure);
+      this.end(isDropped ? this.arrival : { url: request.url(), ...this.incoming, failure });
+    });
+  }
+
+  private end(arrival: Arrival): void {
+    this.arrival = arrival;
+    this.pending = undefined;
+    this.incoming = undefined;
+  }
+
+  /** Why the document is no ground for a verdict. `allowRefusal` lets a form that was handed back stand. */
+  trouble({ allowRefusal }: { allowRefusal: boolean }): TaskError | undefined {
+    const { url, status = 0, failure, answersForm, expected } = this.arrival;
+    if (expected || (allowRefusal && answersForm && REFUSALS.includes(status))) return undefined;
+    if (status >= 400) {
+      const details = { expected: 'a status below 400', actual: `HTTP ${status}` };
+      return new TaskError('HTTP_ERROR', `${clip(url)} answered with HTTP ${status}.`, details);
+    }
+    return failure ? new TaskError('UNREACHABLE', `Could not load ${clip(url)}: ${failure}.`) : undefined;
+  }
+}

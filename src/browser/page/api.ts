@@ -1,0 +1,64 @@
+// Everything that Node may ask of a frame. Arguments and results are plain data.
+import type { ListField, ValueField } from '../../core/field.js';
+import type { Intent, Target } from '../../core/target.js';
+import { collapseSpaces } from '../../core/text.js';
+import { CANDIDATES, describe, namesOf } from './controls.js';
+import { selectAll } from './css.js';
+import { matchContainer, matchEntry } from './match.js';
+import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
+import { readMatch } from './read.js';
+import { elementOf, type Ref, refOf } from './refs.js';
+import { contentOf, controlStates, isPassword, optionsOf, standInFor, toggleState } from './state.js';
+import { pageText } from './text.js';
+import { encloses } from './tree.js';
+import { isVisible } from './visibility.js';
+import { activity } from './work.js';
+
+/** Lets Node name the element by its ref. */
+function onElement<A extends unknown[], R>(work: (element: Element, ...args: A) => R) {
+  return (ref: Ref, ...args: A) => work(elementOf(ref), ...args);
+}
+
+export const api = {
+  find: (target: Target, intent: Intent) =>
+    target.map((entry) => {
+      const { elements, ...rest } = matchEntry(entry, intent);
+      return { ...rest, refs: elements.map(refOf) };
+    }),
+  /** For each entry, whether its `within` takes in this frame element. */
+  containsFrame: (owner: Element, target: Target) =>
+    target.map(
+      ({ within }) =>
+        within !== undefined && matchContainer(within).elements.some((box) => encloses(box, owner)),
+    ),
+  isShown: isVisible,
+  names: (intent: Intent) =>
+    selectAll(document, CANDIDATES[intent])
+      .filter(isVisible)
+      .slice(0, 500)
+      .flatMap((element) => namesOf(element).slice(0, 1).map(collapseSpaces)),
+  read: (refs: Ref[], field: ValueField | ListField) => refs.map((ref) => readMatch(elementOf(ref), field)),
+
+  text: pageText,
+  title: () => document.title,
+  controlStates,
+  scrollToEnd,
+  activity,
+
+  exists: onElement(() => true),
+  describe: onElement(describe),
+  value: onElement(contentOf),
+  isPassword: onElement(isPassword),
+  options: onElement(optionsOf),
+  toggleState: onElement(toggleState),
+  obstacle: onElement(obstacleTo),
+  reveal: onElement((element) =>
+    bringIntoView(isVisible(element) ? element : (standInFor(element) ?? element)),
+  ),
+  surface: onElement((element) => {
+    const { surface, position } = surfaceOf(element);
+    return { ref: refOf(surface), position };
+  }),
+};
+
+export type PageApi = typeof api;

@@ -1,0 +1,41 @@
+// Runs in every frame before the page's own scripts. The build bundles it into one file.
+import { api } from './api.js';
+import { watchClickListeners } from './controls.js';
+import { watchInput } from './jobs.js';
+import { SelectorError } from './match.js';
+import { type PatternAnswer, type PatternQuestion, withAnswers } from './patterns.js';
+import { findElement, GoneError } from './refs.js';
+import { watchRequests } from './requests.js';
+import { watchTimers } from './timers.js';
+import { watchDocument } from './work.js';
+
+export type Reply =
+  { value: unknown } | { questions: PatternQuestion[] } | { gone: true } | { badSelector: string };
+
+async function call(name: keyof typeof api, args: unknown[], answers: PatternAnswer[]): Promise<Reply> {
+  try {
+    const { value, questions } = withAnswers(answers, () => Reflect.apply(api[name], undefined, args));
+    return questions.length > 0 ? { questions } : { value: await value };
+  } catch (error) {
+    if (error instanceof GoneError) return { gone: true };
+    if (error instanceof SelectorError) return { badSelector: error.message };
+    throw error;
+  }
+}
+
+const runtime = { call, findElement };
+
+declare global {
+  interface Window {
+    __taskrun?: typeof runtime;
+  }
+}
+
+if (!window.__taskrun) {
+  Object.defineProperty(window, '__taskrun', { value: runtime });
+  watchDocument();
+  watchInput();
+  watchTimers();
+  watchRequests();
+  watchClickListeners();
+}

@@ -1,0 +1,102 @@
+// What controls hold.
+import { collapseSpaces } from '../../core/text.js';
+import {
+  CANDIDATES,
+  controlOf,
+  labelElementsOf,
+  NATIVE_TOGGLES,
+  namesOf,
+  roleOf,
+  TOGGLES,
+} from './controls.js';
+import { selectAll } from './css.js';
+import { visibleText } from './text.js';
+import { closest, parentOf } from './tree.js';
+import { isVisible } from './visibility.js';
+
+export interface Option {
+  label: string;
+  value: string;
+  selected: boolean;
+  disabled: boolean;
+}
+
+export function isField(
+  element: Element,
+): element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement {
+  return element.matches('input, textarea, select');
+}
+
+export function isPassword(element: Element): boolean {
+  return element.matches('input[type=password i], input[autocomplete$=password i]');
+}
+
+/** A control's value, or any other element's text. */
+export function contentOf(element: Element): string {
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => collapseSpaces(option.label)).join(', ');
+  }
+  if (element.matches(NATIVE_TOGGLES)) return String((element as HTMLInputElement).checked);
+  return isField(element) ? element.value : visibleText(element);
+}
+
+export function optionsOf(element: Element): Option[] | undefined {
+  if (!(element instanceof HTMLSelectElement)) return undefined;
+  return [...element.options].map((option) => ({
+    label: collapseSpaces(option.label),
+    value: option.value,
+    selected: option.selected,
+    disabled: option.matches(':disabled'),
+  }));
+}
+
+/** Whether a toggle is on; undefined when it does not say. `onSelector` fits a home-made one that is on. */
+export function toggleState(element: Element, onSelector?: string): boolean | 'mixed' | undefined {
+  if (onSelector) {
+    const isOn = (each: Element) => each.matches(onSelector);
+    const text = visibleText(element);
+    const wrapper = closest(element, (ancestor) => isOn(ancestor) || visibleText(ancestor) !== text);
+    const isOnWrapper =
+      wrapper !== undefined && text !== '' && isOn(wrapper) && visibleText(wrapper) === text;
+    return isOn(element) || isOnWrapper || selectAll(element, onSelector).length > 0;
+  }
+  const toggle = controlOf(element, TOGGLES);
+  if (toggle instanceof HTMLInputElement && toggle.matches(NATIVE_TOGGLES)) {
+    return toggle.indeterminate ? 'mixed' : toggle.checked;
+  }
+  const state = ['aria-checked', 'aria-pressed', 'aria-selected']
+    .map((name) => toggle.getAttribute(name))
+    .find(Boolean);
+  return state === 'mixed' ? state : state === 'true' ? true : state === 'false' ? false : undefined;
+}
+
+/** What a person clicks for a control that is styled away: its label, or the box drawn around it. */
+export function standInFor(element: Element): Element | undefined {
+  if (!element.matches(`${NATIVE_TOGGLES}, input[type=file i]`)) return undefined;
+  const label = labelElementsOf(element).find((each) => each.localName === 'label' && isVisible(each));
+  const parent = parentOf(element);
+  const isBox =
+    parent && element.checkVisibility() && isVisible(parent) && selectAll(parent, 'input').length === 1;
+  return label ?? (isBox ? parent : undefined);
+}
+
+/** A line for each control that holds something, for a judge who cannot see the page. */
+export function controlStates(): string[] {
+  const selector = [CANDIDATES.fill, 'select', TOGGLES, '[aria-expanded]', '[aria-selected=true]'].join(', ');
+  return selectAll(document, selector)
+    .filter((element) => isVisible(element) || standInFor(element))
+    .map(
+      (element) =>
+        `${roleOf(element) ?? 'control'} "${collapseSpaces(namesOf(element)[0] ?? '')}" ${stateOf(element)}`,
+    );
+}
+
+function stateOf(element: Element): string {
+  if (element.matches(TOGGLES)) return toggleState(element) === true ? 'is checked' : 'is not checked';
+  if (!element.matches(`${CANDIDATES.fill}, select`)) {
+    const expanded = element.getAttribute('aria-expanded');
+    return expanded === null ? 'is selected' : expanded === 'true' ? 'is expanded' : 'is collapsed';
+  }
+  const value = collapseSpaces(contentOf(element));
+  return value === '' ? 'is empty' : isPassword(element) ? 'is filled in' : `holds "${value}"`;
+}

@@ -1,0 +1,29 @@
+import type { Deadline } from '../core/deadline.js';
+import type { ListField, ValueField } from '../core/field.js';
+import type { PageElement } from './element.js';
+import type { RawRecord, RawValue } from './page/read.js';
+import { callFrame } from './runtime.js';
+
+/** Reads the elements as raw text, with one call for each frame that holds some. */
+export function readElements(
+  elements: PageElement[],
+  field: ListField,
+  deadline: Deadline,
+): Promise<RawRecord[]>;
+export function readElements(
+  elements: PageElement[],
+  field: ValueField,
+  deadline: Deadline,
+): Promise<RawValue[]>;
+export async function readElements(
+  elements: PageElement[],
+  field: ListField | ValueField,
+  deadline: Deadline,
+): Promise<(RawRecord | RawValue)[]> {
+  const frames = [...new Set(elements.map(({ frame }) => frame))];
+  const reads = frames.map((frame) => {
+    const refs = elements.filter((element) => element.frame === frame).map(({ ref }) => ref);
+    return callFrame(frame, deadline, 'read', refs, field);
+  });
+  return (await Promise.all(reads)).flat();
+}

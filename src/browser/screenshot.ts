@@ -1,0 +1,37 @@
+import { Deadline } from '../core/deadline.js';
+import type { Box } from '../core/results.js';
+import type { PageElement } from './element.js';
+import { answered } from './runtime.js';
+import type { Tab } from './tab.js';
+
+const TIMEOUT_MS = 5000;
+
+export interface Picture {
+  jpeg: Buffer;
+  width: number;
+  height: number;
+  target?: Box;
+}
+
+/** The viewport, and where the element is in it. */
+export async function takePicture(tab: Tab, element?: PageElement): Promise<Picture> {
+  const [jpeg, target] = await Promise.all([
+    tab.page.screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT_MS }),
+    // The picture is still worth having when its target has gone.
+    element && boxOf(element, new Deadline(0, new AbortController().signal)).catch(() => undefined),
+  ]);
+  const { width = 0, height = 0 } = tab.page.viewportSize() ?? {};
+  return { jpeg, width, height, target };
+}
+
+async function boxOf(element: PageElement, deadline: Deadline): Promise<Box | undefined> {
+  const box = await answered((await element.handle(deadline)).boundingBox(), deadline);
+  return box
+    ? {
+        x: Math.round(box.x),
+        y: Math.round(box.y),
+        width: Math.round(box.width),
+        height: Math.round(box.height),
+      }
+    : undefined;
+}

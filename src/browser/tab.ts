@@ -1,0 +1,156 @@
+import type { ElementHandle, Frame, Page } from 'playwright';
+import type { Deadline } from '../core/deadline.js';
+import { TaskError } from '../core/errors.js';
+import { clip, isBlank } from '../core/text.js';
+import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
+import { type Arrival, Navigation } from './navigation.js';
+import type { PageApi } from './page/api.js';
+import { type Answer, answered, callFrame } from './runtime.js';
+import { Settler } from './settle.js';
+
+/** What servers and frameworks put on a page that failed, though its status may be 200. */
+const ERROR_PAGE =
+  /^(?:(?:http |error )*[45]\d\d\b.{0,4}(?:error|not found|forbidden|unauthori[sz]ed|bad|internal|service|gateway|too many)|(?:internal )?server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out|(?:page )?not found|application error|(?:oops\W+)?something went wrong|服务器(?:内部)?错误|页面不存在)/im;
+const ERROR_PAGE_LENGTH = 300;
+
+/** One browser tab, with its frames. */
+export class Tab {
+  readonly navigation: Navigation;
+  readonly settler: Settler;
+  private arrivalBeforeAction?: Arrival;
+  private readonly owners = new WeakMap<Frame, ElementHandle>();
+
+  constructor(readonly page: Page) {
+    this.navigation = new Navigation(page);
+    this.settler = new Settler(this);
+  }
+
+  /** Asks the main frame. */
+  async call<K extends keyof PageApi>(
+    deadline: Deadline,
+    name: K,
+    ...args: Parameters<PageApi[K]>
+  ): Promise<Answer<K>> {
+    await this.arrived(deadline);
+    try {
+      return await callFrame(this.page.mainFrame(), deadline, name, ...args);
+    } catch (error) {
+      // The browser holds calls back while it waits for the next document: that is no frozen page.
+      if (error instanceof TaskError && error.code === 'PAGE_FROZEN') await this.arrived(deadline);
+      throw error;
+    }
+  }
+
+  /** Waits until no new document is on its way. */
+  async arrived(deadline: Deadline): Promise<void> {
+    while (this.navigation.pending) {
+      const url = this.navigation.pending.url();
+      if (!(await deadline.poll())) throw noAnswer(url, deadline);
+    }
+  }
+
+  /** Loads a document with `go`. Whether it is an error page is for the caller to ask. */
+  async navigate(
+    deadline: Deadline,
+    go: (options: { waitUntil: 'commit'; timeout: number; signal: AbortSignal }) => Promise<unknown>,
+  ): Promise<void> {
+    const before = this.navigation.arrival;
+    try {
+      await go({ waitUntil: 'commit', timeout: Math.max(deadline.left, 1), signal: deadline.signal });
+    } catch (error) {
+      deadline.signal.throwIfAborted();
+      const { arrival, pending } = this.navigation;
+      if (isTimeout(error)) throw noAnswer(pending?.url() ?? 'The site', deadline);
+      if (arrival !== before && arrival.failure) return;
+      const code = /net::ERR_(?!ABORTED)|NS_ERROR/.test(reasonOf(error)) ? 'UNREACHABLE' : 'ACTION_FAILED';
+      throw asCrash(error) ?? new TaskError(code, `Could not load the page: ${clip(reasonOf(error))}.`);
+    }
+  }
+
+  /** Whatever the page does from now on is this action's doing. */
+  beginAction(frame?: Frame): void {
+    this.arrivalBeforeAction = this.navigation.arrival;
+    this.settler.beginAction(frame);
+  }
+
+  /** The error page that the last action led to, if it did. */
+  troubleSinceAction(): TaskError | undefined {
+    const isNew = this.navigation.arrival !== this.arrivalBeforeAction;
+    return isNew ? this.navigation.trouble({ allowRefusal: true }) : undefined;
+  }
+
+  /** The `iframe` element that holds a child frame. */
+  async ownerOf(frame: Frame, deadline: Deadline): Promise<ElementHandle> {
+    const owner = this.owners.get(frame) ?? (await answered(frame.frameElement(), deadline));
+    this.owners.set(frame, owner);
+    return owner;
+  }
+
+  /** The main frame, then every frame that can be seen, each after its parent. */
+  async frames(deadline: Deadline, parent = this.page.mainFrame()): Promise<Frame[]> {
+    if (!parent.parentFrame()) await this.arrived(deadline);
+    const branches = parent.childFrames().map(async (child) => {
+      // A frame that has not begun to load has no document to answer.
+      if (child.url() === '' || child.isDetached()) return [];
+      const owner = await unlessGone(this.ownerOf(child, deadline));
+      const isShown = owner && (await unlessGone(callFrame(parent, deadline, 'isShown', asElement(owner))));
+      return isShown ? this.frames(deadline, child) : [];
+    });
+    return [parent, ...(await Promise.all(branches)).flat()];
+  }
+
+  /** Asks every frame that can be seen. One that goes away meanwhile is left out, unless it is the main one. */
+  async callAll<K extends keyof PageApi>(
+    deadline: Deadline,
+    name: K,
+    ...args: Parameters<PageApi[K]>
+  ): Promise<Answer<K>[]> {
+    const [, ...children] = await this.frames(deadline);
+    const [main, ...inner] = await Promise.all([
+      this.call(deadline, name, ...args),
+      ...children.map((frame) => unlessGone(callFrame(frame, deadline, name, ...args))),
+    ]);
+    return [main, ...inner.filter((answer) => answer !== undefined)] as Answer<K>[];
+  }
+
+  async text(deadline: Deadline): Promise<string> {
+    return (await this.callAll(deadline, 'text')).filter(Boolean).join('\n');
+  }
+
+  /** Why something's not being on this page would prove nothing. */
+  async doubt(deadline: Deadline): Promise<string | undefined> {
+    const trouble = this.navigation.trouble({ allowRefusal: true });
+    if (trouble) return `an error page (${trouble.message.replace(/\.$/, '')})`;
+    const text = await this.text(deadline);
+    if (isBlank(text)) return 'a blank page';
+    const isErrorPage =
+      text.length < ERROR_PAGE_LENGTH && ERROR_PAGE.test(text) && !this.navigation.arrival.expected;
+    return isErrorPage ? `an error page ("${clip(text, 80)}")` : undefined;
+  }
+}
+
+/** Playwright turns a handle into its element on the way into the page. */
+export function asElement(handle: ElementHandle): Element {
+  return handle as unknown as Element;
+}
+
+/** Looks again for as long as the page changes under the look. */
+export async function steadily<T>(deadline: Deadline, look: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await look();
+    } catch (error) {
+      if (!(error instanceof Gone)) throw error;
+      if (!(await deadline.poll()) && tries > 2) {
+        throw new TaskError(
+          'NOT_SETTLED',
+          `The page kept replacing what was being looked at for ${deadline}.`,
+        );
+      }
+    }
+  }
+}
+
+function noAnswer(url: string, deadline: Deadline): TaskError {
+  return new TaskError('UNREACHABLE', `${clip(url)} did not answer within ${deadline}.`);
+}

@@ -1,0 +1,78 @@
+import type { PageElement } from '../browser/element.js';
+import { type EntryMatches, query } from '../browser/query.js';
+import { steadily, type Tab } from '../browser/tab.js';
+import type { Deadline } from '../core/deadline.js';
+import { describeEntry, describeTarget, type Intent, type Target } from '../core/target.js';
+
+export interface Search {
+  tab: Tab;
+  /** With its values filled in. */
+  target: Target;
+  intent: Intent;
+  deadline: Deadline;
+  /** Any number of matches will do, not just exactly one. */
+  many?: boolean;
+  /** Give up once the page has settled, instead of waiting for a latecomer. */
+  impatient?: boolean;
+}
+
+export interface Located {
+  elements: [PageElement, ...PageElement[]];
+  /** The index of the entry that won. */
+  winner: number;
+  fellBack: boolean;
+  /** Whether nothing better could still turn up on a page that is at work. */
+  isSure: boolean;
+}
+
+export interface Look {
+  entries: EntryMatches[];
+  found?: Located;
+}
+
+/** One look, with all entries tried together. An entry with several matches is passed over. */
+export async function lookFor({ tab, target, intent, deadline, many }: Search): Promise<Look> {
+  const entries = await steadily(deadline, () => query(tab, target, intent, deadline));
+  for (const [winner, { elements, isSure, fellBack }] of entries.entries()) {
+    const [first, ...rest] = elements;
+    if (!first || (rest.length > 0 && !many)) continue;
+    return {
+      entries,
+      found: {
+        elements: [first, ...rest],
+        winner,
+        fellBack: fellBack || winner > 0,
+        isSure: isSure && winner === 0,
+      },
+    };
+  }
+  return { entries };
+}
+
+/** Waits for the chain. Its first entry wins at once, and a later one when the page has settled. */
+export async function locate(search: Search): Promise<Look> {
+  const { tab, deadline, impatient } = search;
+  let look = await lookFor(search);
+  while (!look.found?.isSure) {
+    const isHopeless = look.entries.every(({ elements }) => elements.length > 1);
+    const needsVerdict = look.found !== undefined || impatient || isHopeless;
+    const isSettled = needsVerdict && (await tab.settler.unfinished(deadline)).length === 0;
+    if (!isSettled && !(await deadline.poll())) break;
+    look = await lookFor(search);
+    // Only a look that was taken after the page settled is final.
+    if (isSettled && (look.found || impatient || isHopeless)) break;
+  }
+  return look;
+}
+
+/** What to tell a reader when the chain's first choice was not the one that won. */
+export function fallbackNote(
+  target: Target,
+  { winner, fellBack }: Pick<Located, 'winner' | 'fellBack'>,
+): string | undefined {
+  const entry = target[winner];
+  if (!fellBack || !entry) return undefined;
+  return winner > 0
+    ? `Fell back from ${describeTarget(target)} to ${describeEntry(entry)}.`
+    : `The "within" chain of ${describeEntry(entry)} fell back to a later entry.`;
+}
