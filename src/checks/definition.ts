@@ -1,0 +1,52 @@
+import type { Visit } from '../browser/visit.js';
+import type { Deadline } from '../core/deadline.js';
+import type { Syntax } from '../core/definition.js';
+import type { Judgement } from '../core/results.js';
+import type { Scope } from '../core/scope.js';
+import { type Fields, object, type ReadFields, refine } from '../core/shape.js';
+import type { Template } from '../core/spec.js';
+import type { Judge } from './judge.js';
+
+export interface CheckContext {
+  readonly visit: Visit;
+  readonly scope: Scope;
+  readonly deadline: Deadline;
+  readonly judge: Judge;
+  /** Shows in the reports that a chain's first entry did not do. */
+  noteFallback(note: string): void;
+}
+
+/** What one look found. Both texts finish a sentence: "Expected …", "found …". */
+export interface Observation {
+  holds: boolean;
+  expected: string;
+  actual: string;
+  /** It rests on something's not being there, which only a settled, healthy page can show. */
+  restsOnAbsence?: boolean;
+  /** For `noteFallback`, if this look is the one that counts. */
+  fallback?: string;
+  judge?: Judgement;
+}
+
+interface Behaviour<A> {
+  /** Checks on the page are made again until they hold. Data does not change, and a model is asked once. */
+  reads: 'page' | 'data' | 'model';
+  label(args: A): Template;
+  observe(args: A, context: CheckContext): Promise<Observation>;
+  /** Whether it says anything about the extracted field of this name. */
+  covers?(args: A, name: string): boolean;
+}
+
+export type CheckDefinition = Syntax & Behaviour<unknown>;
+
+export function defineCheck<F extends Fields>(
+  definition: Behaviour<ReadFields<F>> & {
+    key: keyof F & string;
+    example: string;
+    fields: F;
+    complain?(args: ReadFields<F>): string | undefined;
+  },
+): CheckDefinition {
+  const { read } = refine(object(definition.fields), (args) => definition.complain?.(args));
+  return { ...definition, read };
+}

@@ -1,0 +1,71 @@
+import type { Json } from '../core/json.js';
+import { type Found, lookUp, parsePath, spreads } from '../core/path.js';
+import type { Scope } from '../core/scope.js';
+import { literal, refine, required } from '../core/shape.js';
+import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, matchersIn } from './apply-matchers.js';
+import { defineCheck } from './definition.js';
+import { MATCHERS, type MatcherName, type Matchers, type Outcome } from './matchers.js';
+import { isEmpty, show } from './values.js';
+
+const path = refine(literal, (written) =>
+  parsePath(written) && !written.includes('${')
+    ? undefined
+    : 'Write the path of an extracted field, such as total, order.id or "items[*].price".',
+);
+
+function judgeValue({ value }: Found, names: MatcherName[], args: Matchers, scope: Scope): Outcome[] {
+  if (value === undefined || value === null)
+    return [{ holds: false, expected: 'a value', actual: 'nothing' }];
+  const outcomes = applyMatchers(value, names, args, scope);
+  if (outcomes.some(({ holds }) => !holds) || asksForEmpty(args, scope)) return outcomes;
+  const isFilled: Outcome = {
+    holds: !isEmpty(value),
+    expected: 'a value that is not empty',
+    actual: show(value),
+  };
+  return isFilled.holds && outcomes.length > 0 ? outcomes : [isFilled];
+}
+
+export const field = defineCheck({
+  key: 'field',
+  example: '{ field: sources, minCount: 3, required: [title, url], unique: url }',
+  fields: {
+    field: required(
+      path,
+      'An extracted value, such as `a.b` or `items[*].price`, is not empty and meets the matchers.',
+    ),
+    ...MATCHERS,
+  },
+  reads: 'data',
+  label: (args) => `field ${args.field}`,
+  covers: (args, name) => parsePath(args.field)?.[0] === name,
+  async observe(args, { scope }) {
+    const found = lookUp(scope.data, args.field);
+    const names = matchersIn(args);
+    if (!spreads(args.field)) {
+      const outcome = combine(found.flatMap((each) => judgeValue(each, names, args, scope)));
+      const known = Object.keys(scope.data).join(', ') || 'nothing';
+      return found[0]?.value === undefined
+        ? { ...outcome, actual: `no such field (extracted: ${known})` }
+        : outcome;
+    }
+    // Counting `items[*].price` means the prices together, unless each of them is a list itself.
+    const together = found.some(({ value }) => Array.isArray(value))
+      ? []
+      : names.filter((name) => LIST_MATCHERS.includes(name));
+    const each = names.filter((name) => !together.includes(name));
+    return combine([
+      ...applyMatchers(
+        found.flatMap(({ value }): Json[] => (value === undefined ? [] : [value])),
+        together,
+        args,
+        scope,
+      ),
+      ...found.flatMap((item) =>
+        judgeValue(item, each, args, scope).map((outcome) =>
+          outcome.holds ? outcome : { ...outcome, actual: `${outcome.actual} at ${item.path}` },
+        ),
+      ),
+    ]);
+  },
+});

@@ -1,0 +1,16 @@
+import type { Check } from '../core/spec.js';
+import type { CheckDefinition } from './definition.js';
+import { element } from './element.js';
+import { field } from './field.js';
+import { notSee, see, title } from './see.js';
+import { that } from './that.js';
+import { url } from './url.js';
+import { verify } from './verify.js';
+
+export const CHECKS: CheckDefinition[] = [see, notSee, title, url, field, element, that, verify];
+
+export function checkDefinition({ kind }: Check): CheckDefinition {
+  const definition = CHECKS.find(({ key }) => key === kind);
+  if (!definition) throw new Error(`There is no check called ${kind}.`);
+  return definition;
+}

@@ -1,0 +1,38 @@
+import { TaskError } from '../core/errors.js';
+import type { Template } from '../core/spec.js';
+import type { Question, Verdict } from '../core/verdict.js';
+import type { Draft } from '../lock/index.js';
+import { judge, type TaskModel } from '../model/index.js';
+
+/** A task's way to a verdict: the lock's if it has one for this claim and evidence, else the model's. */
+export class Judge {
+  constructor(
+    private readonly model: TaskModel | undefined,
+    private readonly lock: Draft,
+    /** What the task is for. */
+    private readonly goal?: string,
+  ) {}
+
+  get hasModel(): boolean {
+    return this.model !== undefined;
+  }
+
+  /** `written` is the claim as the spec has it. */
+  async decide(written: Template, question: Question): Promise<Verdict & { reused?: boolean }> {
+    const asked = { claim: written, question };
+    const recalled = this.lock.recallVerdict(asked);
+    if (recalled) return { ...recalled, reason: '', reused: true };
+    const verdict = await this.ask(question);
+    this.lock.noteVerdict(asked, verdict);
+    return verdict;
+  }
+
+  ask(question: Question): Promise<Verdict> {
+    if (this.model)
+      return judge(this.model, question.kind === 'step' ? { ...question, goal: this.goal } : question);
+    throw new TaskError(
+      'MODEL_MISSING',
+      'This needs a model: none is set, and the lock has no verdict on this evidence. Set TASKRUN_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL.',
+    );
+  }
+}

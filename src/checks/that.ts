@@ -1,0 +1,82 @@
+import { createRequire } from 'node:module';
+import type jsonata from 'jsonata';
+import { TaskError } from '../core/errors.js';
+import type { Json } from '../core/json.js';
+import { guarded } from '../core/pattern.js';
+import { literal, refine, required } from '../core/shape.js';
+import { asTemplate } from '../core/template.js';
+import { hasWords } from '../core/text.js';
+import { defineCheck } from './definition.js';
+import { show } from './values.js';
+
+// Specs are read synchronously, and most never need JSONata.
+const load = createRequire(import.meta.url);
+
+class GuardedRegExp extends RegExp {
+  override exec(text: string): RegExpExecArray | null {
+    return guarded(`The pattern /${this.source}/`, () => super.exec(text));
+  }
+}
+
+function compile(expression: string): jsonata.Expression {
+  const parse: typeof jsonata = load('jsonata');
+  return parse(expression, { timeout: 5000, stack: 500, RegexEngine: GuardedRegExp as RegExpConstructor });
+}
+
+// JSONata throws plain objects.
+const reasonOf = (error: unknown) => (error as jsonata.JsonataError).message;
+
+const expression = refine(literal, (written) => {
+  if (written.includes('${'))
+    return 'Values are not filled into an expression. Write $vars.name, $today or a field by its name.';
+  try {
+    compile(written);
+    return undefined;
+  } catch (error) {
+    return `This is not a JSONata expression: ${reasonOf(error)}.${written.includes('==') ? ' Compare with a single =.' : ''}`;
+  }
+});
+
+/** Evaluates it, and keeps what the two sides of a comparison came to. */
+async function evaluate(written: string, data: Json, bindings: Record<string, unknown>) {
+  const compiled = compile(written);
+  const { type, value: operator, lhs, rhs } = compiled.ast();
+  const sides = new Map<unknown, Json | undefined>();
+  const onResult = (node: unknown, _input: unknown, _environment: unknown, result?: Json) => {
+    if (node === lhs || node === rhs) sides.set(node, result);
+  };
+  compiled.assign(Symbol.for('jsonata.__evaluate_exit') as unknown as string, onResult);
+  const result: Json | undefined = await compiled.evaluate(data, bindings);
+  const workings =
+    type === 'binary' && sides.size === 2
+      ? `${show(sides.get(lhs))} ${operator} ${show(sides.get(rhs))}`
+      : undefined;
+  return { result, workings };
+}
+
+export const that = defineCheck({
+  key: 'that',
+  example: 'that: $count(sources) >= 0.6 * pagesRead',
+  fields: {
+    that: required(
+      expression,
+      'This JSONata expression over the data, `$vars`, `$item` and `$today` is exactly `true`.',
+    ),
+  },
+  reads: 'data',
+  label: (args) => `that ${asTemplate(args.that)}`,
+  covers: (args, name) => hasWords(args.that, name),
+  async observe(args, { scope }) {
+    const { data, vars, item, today } = scope;
+    const { result, workings } = await evaluate(args.that, data, { vars, item, today }).catch((error) => {
+      throw error instanceof TaskError
+        ? error
+        : new TaskError('CHECK_ERROR', `The expression could not be worked out: ${reasonOf(error)}.`);
+    });
+    return {
+      holds: result === true,
+      expected: 'true',
+      actual: workings ? `${show(result)}, from ${workings}` : show(result),
+    };
+  },
+});

@@ -1,0 +1,107 @@
+import { readElements } from '../browser/read.js';
+import { takePicture } from '../browser/screenshot.js';
+import type { Json } from '../core/json.js';
+import { renderTarget } from '../core/render.js';
+import { flag, optional, required, text } from '../core/shape.js';
+import type { Check, Spec } from '../core/spec.js';
+import { type Target, target } from '../core/target.js';
+import { clip, isBlank, quoted } from '../core/text.js';
+import type { Evidence, Question, Verdict } from '../core/verdict.js';
+import { fallbackNote, locate } from '../locate/locate.js';
+import { explainMiss } from '../locate/miss.js';
+import { holds } from '../model/index.js';
+import { type CheckContext, defineCheck } from './definition.js';
+import { wantedText } from './see.js';
+
+export const VERIFY_FIELDS = {
+  verify: required(
+    text,
+    'The model agrees with this claim and quotes the page or data, and taskrun finds the quote there.',
+  ),
+  in: optional(target, 'Show the model only this part of the page.'),
+  look: optional(flag, 'Judge a screenshot too. No quote can be checked, and the reports say so.'),
+};
+
+/** The check that stands in for `accept` when a spec has none. */
+export function goalCheck({ text, at }: NonNullable<Spec['goal']>): Check {
+  return { kind: 'verify', args: { verify: text, isGoal: true }, at };
+}
+
+/** A line per value, with no escapes, so that a model can quote it as it stands. */
+function dataLines(value: Json, path: string): string[] {
+  if (typeof value !== 'object' || value === null) return [`${path}: ${value ?? '(nothing)'}`];
+  const entries = Object.entries(value);
+  if (entries.length === 0 && path) return [`${path}: (empty)`];
+  return entries.flatMap(([key, item]) =>
+    dataLines(item, Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key),
+  );
+}
+
+async function pageEvidence({ visit: { tab }, scope, deadline }: CheckContext): Promise<Evidence[]> {
+  const [page, controls] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
+  return [
+    { label: 'Page text', text: page },
+    { label: 'Form controls', text: controls.flat().join('\n') },
+    { label: 'Extracted data', text: dataLines(scope.data, '').join('\n') },
+  ];
+}
+
+async function partEvidence(part: Target, context: CheckContext): Promise<Evidence[]> {
+  const { visit, scope, deadline } = context;
+  const search = {
+    tab: visit.tab,
+    target: renderTarget(part, scope),
+    intent: 'read',
+    deadline,
+    many: true,
+  } as const;
+  const look = await locate(search);
+  if (!look.found) throw await explainMiss(search, look);
+  const note = fallbackNote(search.target, look.found);
+  if (note) context.noteFallback(note);
+  await look.found.elements[0].call(deadline, 'reveal');
+  const values = await readElements(look.found.elements, {}, deadline);
+  return [
+    { label: 'Page text', text: values.map((value) => (value.isPassword ? '' : value.text)).join('\n') },
+  ];
+}
+
+export function describeVerdict({ answer, reason, quote, claimedQuote }: Verdict, unquoted = false): string {
+  const because = reason ? `: ${clip(reason, 300)}` : '';
+  if (answer === 'unsure') return `that the model could not tell${because}`;
+  if (quote) return `a ${answer}, quoting ${quoted(quote)}${answer === 'no' ? because : ''}`;
+  if (answer === 'no' || unquoted) return `a ${answer}${because}`;
+  return claimedQuote
+    ? `a yes whose quote is not in the evidence, or is too short: ${quoted(claimedQuote)}`
+    : 'a yes with no quote';
+}
+
+export const verify = defineCheck({
+  key: 'verify',
+  example: 'verify: The answer explains how tides work',
+  fields: VERIFY_FIELDS,
+  reads: 'model',
+  label: (args) => `${'isGoal' in args ? 'goal' : 'verify'} ${args.verify}`,
+  async observe(args, context) {
+    const { visit, judge } = context;
+    const claim = wantedText(args.verify, context);
+    const expected = args.look
+      ? 'a yes from the model'
+      : 'a yes from the model, with a quote from the page or data';
+    const gathered = args.in ? await partEvidence(args.in, context) : await pageEvidence(context);
+    const evidence = gathered.filter((each) => !isBlank(each.text));
+    if (evidence.length === 0 && !args.look)
+      return { holds: false, expected, actual: 'nothing to judge: the evidence is blank' };
+
+    const image = args.look ? (await takePicture(visit.tab)).jpeg : undefined;
+    const question: Question = { kind: 'isGoal' in args ? 'goal' : 'claim', claim, evidence, image };
+    const verdict = await judge.decide(args.verify, question);
+    const { reason, quote, reused } = verdict;
+    return {
+      holds: holds(verdict, question),
+      expected,
+      actual: describeVerdict(verdict, args.look),
+      judge: { reason: reason || undefined, quote, reused, unquoted: (args.look && !quote) || undefined },
+    };
+  },
+});

@@ -1,0 +1,30 @@
+import { readsPage } from '../checks/evaluate.js';
+import { goalCheck } from '../checks/verify.js';
+import { TaskError } from '../core/errors.js';
+import type { Check } from '../core/spec.js';
+import type { Action, StepContext } from './definition.js';
+import { requireChecks } from './expect.js';
+
+/** With no criteria the goal is judged, unless there is no model and the steps have checked their own work. */
+function criteriaOf({ spec, judge, hasChecked }: StepContext): Check[] {
+  if (spec.accept.length > 0) return spec.accept;
+  return spec.goal && (judge.hasModel || !hasChecked) ? [goalCheck(spec.goal)] : [];
+}
+
+/** The last state of every machine. No spec writes it as a step. */
+export const accept: Action<unknown> = {
+  effect: 'none',
+  label: () => 'accept',
+  async act(_args, context) {
+    const criteria = criteriaOf(context);
+    if (criteria.length === 0 && !context.hasChecked) {
+      throw new TaskError(
+        'CHECK_ERROR',
+        'Every step with a check was skipped, so nothing shows that the job was done. Add "accept".',
+      );
+    }
+    // What a page says while it is still at work, such as a hopeful "Saved", it may yet take back.
+    if (readsPage(criteria)) await context.visit.tab.settler.beforeRead(context.deadline);
+    await requireChecks(criteria, context, { thorough: true });
+  },
+};

@@ -1,0 +1,65 @@
+import type { PageElement } from '../browser/element.js';
+import { unlessGone } from '../browser/errors.js';
+import { TaskError } from '../core/errors.js';
+import { renderCss } from '../core/render.js';
+import { optional, required, text } from '../core/shape.js';
+import type { Template } from '../core/spec.js';
+import { describeTarget, target } from '../core/target.js';
+import { clickOn } from './click.js';
+import { defineStep, type StepContext } from './definition.js';
+
+const state = optional(text, 'For a home-made toggle: a CSS selector that fits it when it is on.');
+
+function stateOf(element: PageElement, selector: Template | undefined, { scope, deadline }: StepContext) {
+  return element.call(deadline, 'toggleState', selector && renderCss(selector, scope));
+}
+
+async function turn(on: boolean, selector: Template | undefined, context: StepContext): Promise<void> {
+  const { element, deadline } = context;
+  const current = await stateOf(element, selector, context);
+  if (current === undefined) {
+    throw new TaskError(
+      'CHECK_ERROR',
+      `Cannot tell whether ${await element.call(deadline, 'describe')} is on, so it was not clicked. Add "state" with a selector that fits it when it is on, such as .selected.`,
+    );
+  }
+  if (current !== on) await clickOn(element, deadline);
+}
+
+async function confirm(on: boolean, selector: Template | undefined, context: StepContext): Promise<void> {
+  do {
+    const element = await context.elementNow();
+    // A toggle may leave the page by being switched, as a finished to-do does.
+    if (!element || (await unlessGone(stateOf(element, selector, context))) === on) return;
+  } while (await context.deadline.poll());
+  const [expected, actual] = on ? ['on', 'off'] : ['off', 'on'];
+  throw new TaskError('ACTION_FAILED', `The toggle was clicked, but is still ${actual}.`, {
+    expected,
+    actual,
+  });
+}
+
+export const check = defineStep({
+  key: 'check',
+  example: 'check: Remember me',
+  fields: {
+    check: required(target, 'Turn a checkbox, radio button or switch on, unless it is on already.'),
+    state,
+  },
+  effect: 'acts',
+  label: (args) => `check ${describeTarget(args.check)}`,
+  aim: (args) => ({ target: args.check, intent: 'toggle' }),
+  act: (args, context) => turn(true, args.state, context),
+  confirm: (args, context) => confirm(true, args.state, context),
+});
+
+export const uncheck = defineStep({
+  key: 'uncheck',
+  example: 'uncheck: Send me offers',
+  fields: { uncheck: required(target, 'Turn a checkbox or switch off, unless it is off already.'), state },
+  effect: 'acts',
+  label: (args) => `uncheck ${describeTarget(args.uncheck)}`,
+  aim: (args) => ({ target: args.uncheck, intent: 'toggle' }),
+  act: (args, context) => turn(false, args.state, context),
+  confirm: (args, context) => confirm(false, args.state, context),
+});

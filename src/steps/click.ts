@@ -1,0 +1,40 @@
+import { PageElement } from '../browser/element.js';
+import type { Deadline } from '../core/deadline.js';
+import { choice, flag, optional, required } from '../core/shape.js';
+import { describeTarget, target } from '../core/target.js';
+import { defineStep } from './definition.js';
+
+/** A real click on the element, or on the label that stands in for it. It never goes through a cover. */
+export async function clickOn(
+  element: PageElement,
+  deadline: Deadline,
+  how: { button?: 'left' | 'right' | 'middle'; clickCount?: number } = {},
+): Promise<void> {
+  const { ref, position } = await element.call(deadline, 'surface');
+  await new PageElement(element.frame, ref).input('click', deadline, (handle, options) =>
+    handle.click({ ...options, ...how, position, noWaitAfter: true }),
+  );
+}
+
+export const dialog = optional(
+  choice(['accept', 'dismiss']),
+  'How to answer a confirmation dialog. It is dismissed by default.',
+);
+
+export const click = defineStep({
+  key: 'click',
+  example: 'click: Sign in',
+  fields: {
+    click: required(target, 'Click a target.'),
+    double: optional(flag, 'Double-click.'),
+    button: optional(choice(['left', 'right', 'middle']), 'Which mouse button.'),
+    dialog,
+  },
+  effect: 'submits',
+  label: (args) => `click ${describeTarget(args.click)}`,
+  aim: (args) => ({ target: args.click, intent: 'click' }),
+  async act(args, { element, deadline, visit }) {
+    visit.acceptsDialog = args.dialog === 'accept';
+    await clickOn(element, deadline, { button: args.button, clickCount: args.double ? 2 : 1 });
+  },
+});

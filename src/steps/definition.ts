@@ -1,0 +1,73 @@
+import type { PageElement } from '../browser/element.js';
+import type { CheckContext } from '../checks/definition.js';
+import type { Made } from '../checks/evaluate.js';
+import type { Syntax } from '../core/definition.js';
+import type { Scope } from '../core/scope.js';
+import { type Fields, object, type ReadFields, refine, type Shape } from '../core/shape.js';
+import type { Spec, Step, Template } from '../core/spec.js';
+import type { Intent, Target } from '../core/target.js';
+
+export interface StepContext extends CheckContext {
+  readonly spec: Spec;
+  readonly step: Step;
+  /** What the step's target turned out to be. */
+  readonly element: PageElement;
+  /** Whether one of the spec's own checks has held so far. */
+  readonly hasChecked: boolean;
+  /** The step's element as it is now, rebuilt or not. Undefined once it has left with its page. */
+  elementNow(): Promise<PageElement | undefined>;
+  note(note: string): void;
+  /** Puts checks in the reports. */
+  record(made: Made[]): void;
+  /** Masks this value wherever it would be written or sent from now on. */
+  keepSecret(value: string): void;
+  isSecret(value: string): boolean;
+  /** Takes the step's screenshot now, whatever the run's settings. */
+  shoot(): Promise<void>;
+}
+
+interface Common<A> {
+  /** The step's name in plans and reports. It never holds what is typed. */
+  label(args: A): Template;
+}
+
+export interface Action<A> extends Common<A> {
+  /**
+   * `acts` and `submits` set the page to work, and are followed by settling. What `submits` did
+   * shows only on the page, so the model may be asked about it, and its screenshot comes first.
+   */
+  effect: 'none' | 'acts' | 'submits';
+  /** The element to find before `act`. */
+  aim?(args: A): { target: Target; intent: Intent } | undefined;
+  /** Throws `Gone` only before it has sent any input, and is then run again on a fresh element. */
+  act(args: A, context: StepContext): Promise<void>;
+  /** Reads the step's own effect back, once the page has settled. */
+  confirm?(args: A, context: StepContext): Promise<void>;
+}
+
+export interface Control<A> extends Common<A> {
+  children(args: A): Step[];
+  /** Runs the children once in each scope that it yields. */
+  rounds(args: A, context: StepContext): AsyncGenerator<Scope, void>;
+}
+
+export type Behaviour<A = unknown> = Action<A> | Control<A>;
+export type StepDefinition = Syntax & Behaviour;
+
+interface Written<F extends Fields> {
+  key: keyof F & string;
+  example: string;
+  fields: F;
+  bare?: boolean;
+  complain?(args: ReadFields<F>): string | undefined;
+}
+
+export function defineStep<F extends Fields>(
+  definition: Written<F> & Behaviour<ReadFields<F>>,
+): StepDefinition {
+  const { read } = refine(object(definition.fields), (args) => definition.complain?.(args));
+  return { ...definition, read };
+}
+
+/** The value of a verb that takes none. */
+export const nothing: Shape<true> = { schema: { enum: [true, null] }, read: () => true };

@@ -1,0 +1,50 @@
+import { checkDefinition } from '../checks/index.js';
+import { type Field, field } from '../core/field.js';
+import { record, required, type Shape } from '../core/shape.js';
+import { asTemplate } from '../core/template.js';
+import { defineStep, type StepContext } from './definition.js';
+import { extractFields } from './extraction/fields.js';
+
+const named = record(field);
+
+const fields: Shape<Record<string, Field>> = {
+  ...named,
+  read(node, reader) {
+    const read = named.read(node, reader);
+    for (const [name, child] of node.entries) {
+      const own = read[name];
+      const lacksTarget = own && !('from' in own || 'each' in own || 'page' in own) && reader.isSound(child);
+      if (lacksTarget)
+        reader.problem(child, 'Say what to read with "from". Only a field inside "each" can do without.');
+      reader.declareData(name);
+    }
+    return read;
+  },
+};
+
+/** An empty value is left for a criterion to judge when there is one. Otherwise nothing would notice it. */
+function isJudged(name: string, { spec, step }: StepContext): boolean {
+  return [...spec.accept, ...(step.expect ?? [])].some((check) =>
+    checkDefinition(check).covers?.(check.args, name),
+  );
+}
+
+export const extract = defineStep({
+  key: 'extract',
+  example: 'extract: { total: { from: "#total", as: number } }',
+  fields: { extract: required(fields, 'Read named values from the settled page.') },
+  effect: 'none',
+  label: (args) => `extract ${asTemplate(Object.keys(args.extract).join(', '))}`,
+  async act(args, context) {
+    const { visit, scope, deadline } = context;
+    const problem =
+      (await visit.tab.settler.beforeRead(deadline)) ?? visit.tab.navigation.trouble({ allowRefusal: true });
+    if (problem) throw problem;
+    const results = await extractFields(args.extract, context);
+    for (const { name, value } of results) if (value !== undefined) scope.save(name, value);
+    const miss = results.find(
+      ({ name, value, miss }) => miss && (value === undefined || !isJudged(name, context)),
+    )?.miss;
+    if (miss) throw await miss();
+  },
+});

@@ -1,0 +1,115 @@
+// Reads a step's fields together, until all are there and none is still growing.
+import { readElements } from '../../browser/read.js';
+import { steadily } from '../../browser/tab.js';
+import { isEmpty } from '../../checks/values.js';
+import { TaskError } from '../../core/errors.js';
+import type { Field, ListField, ValueField } from '../../core/field.js';
+import type { Json } from '../../core/json.js';
+import { fallbackNote, lookFor, type Search } from '../../locate/locate.js';
+import { explainMiss } from '../../locate/miss.js';
+import type { StepContext } from '../definition.js';
+import { type Conversion, convertRecord, convertValue } from './convert.js';
+import { renderField } from './render-field.js';
+
+export interface Reading {
+  name: string;
+  /** Undefined when there is not even an empty value to give. */
+  value?: Json;
+  /** Explains why the field is missing or empty. */
+  miss?: () => Promise<TaskError>;
+  fallbacks: Set<string>;
+}
+
+export async function extractFields(fields: Record<string, Field>, context: StepContext): Promise<Reading[]> {
+  const { visit, scope, deadline, step } = context;
+  const rendered = Object.entries(fields).map(([name, field]) => [name, renderField(field, scope)] as const);
+  const readAll = () =>
+    steadily(deadline, () => Promise.all(rendered.map(([name, field]) => readField(name, field, context))));
+  const sizeOf = (readings: Reading[]) =>
+    JSON.stringify(readings.map(({ value }) => value)).replace(/[\d.]+/g, '0').length;
+  const waitsForLatecomers = !step.optional || step.timeout !== undefined;
+
+  let readings = await readAll();
+  while (waitsForLatecomers && readings.some(({ miss }) => miss) && (await deadline.poll())) {
+    // What was late may be the first of more, so the page settles again before it is read.
+    await visit.tab.settler.beforeRead(deadline);
+    readings = await readAll();
+  }
+  // A fast timer or a socket is not waited for as such, but it may be typing the very text that is read.
+  while (visit.tab.settler.tick > 0 && !readings.some(({ miss }) => miss)) {
+    await deadline.sleep(visit.tab.settler.tick);
+    const [before, after] = [readings, await readAll()];
+    readings = after;
+    if (sizeOf(after) <= sizeOf(before)) break;
+    if (deadline.left === 0)
+      throw new TaskError('NOT_SETTLED', `What was to be read was still growing after ${deadline}.`);
+  }
+  for (const note of readings.flatMap(({ fallbacks }) => [...fallbacks])) context.noteFallback(note);
+  return readings;
+}
+
+async function readField(name: string, field: Field, context: StepContext): Promise<Reading> {
+  const { tab } = context.visit;
+  const conversion: Conversion = {
+    path: name,
+    fallbacks: new Set(),
+    page: { url: tab.page.url(), title: await tab.call(context.deadline, 'title') },
+    keepSecret: (value) => context.keepSecret(value),
+  };
+  const { fallbacks } = conversion;
+  if ('page' in field) return { name, fallbacks, value: conversion.page[field.page] };
+  return { name, fallbacks, ...(await readTarget(field, conversion, context)) };
+}
+
+async function readTarget(field: ListField | ValueField, conversion: Conversion, context: StepContext) {
+  const { visit, deadline } = context;
+  const isList = 'each' in field || field.all === true;
+  const search: Search = {
+    tab: visit.tab,
+    target: 'each' in field ? field.each : (field.from ?? []),
+    intent: 'attr' in field && field.attr ? 'attribute' : 'read',
+    many: isList,
+    deadline,
+  };
+  const look = await lookFor(search);
+  const about = (error: TaskError) =>
+    new TaskError(error.code, `${conversion.path}: ${error.message}`, { ...error.details, at: field.at });
+  if (!look.found) {
+    const isAmbiguous = look.entries.some(({ elements }) => elements.length > 1);
+    const miss = async () => about(await explainMiss(search, look));
+    if (isAmbiguous) throw await miss();
+    // Nothing found on a blank page or an error page is not an empty list.
+    const value = isList && !(await visit.tab.doubt(deadline)) ? [] : undefined;
+    return field.optional ? { value: isList ? [] : null } : { value, miss };
+  }
+  const note = fallbackNote(search.target, look.found);
+  if (note) conversion.fallbacks.add(`${conversion.path}: ${note}`);
+
+  let value: Json;
+  let mayBeBlank = field.optional === true;
+  if ('each' in field) {
+    const elements = look.found.elements.slice(0, field.max === undefined ? undefined : Number(field.max));
+    const records = await readElements(elements, field, deadline);
+    value = records.map((raw, index) =>
+      convertRecord(raw, field, { ...conversion, path: `${conversion.path}[${index}]` }),
+    );
+  } else {
+    const raws = await readElements(look.found.elements, field, deadline);
+    const values = raws.map((raw) => convertValue(raw, field, conversion));
+    value = isList ? values : (values[0] ?? null);
+    // An empty form field is an answer, where an empty paragraph is one that has not come.
+    mayBeBlank ||= raws.every(({ isField }) => isField);
+  }
+  if (mayBeBlank || !isEmpty(value)) return { value };
+  const why =
+    'pattern' in field && field.pattern
+      ? `its text is blank or does not fit /${field.pattern}/`
+      : 'there is nothing in it';
+  return {
+    value,
+    miss: async () =>
+      about(
+        new TaskError('BAD_VALUE', `The target is there, but ${why}. Add "optional: true" if that is right.`),
+      ),
+  };
+}

@@ -1,0 +1,74 @@
+import { pathToFileURL } from 'node:url';
+import { TaskError } from '../core/errors.js';
+import { renderAddress } from '../core/render.js';
+import { integer, optional, refine, required, text } from '../core/shape.js';
+import type { Template } from '../core/spec.js';
+import { parseTemplate } from '../core/template.js';
+import { isBlank, quoted } from '../core/text.js';
+import { defineStep, type StepContext } from './definition.js';
+
+const SCHEMES = ['http:', 'https:', 'file:', 'about:', 'data:'];
+
+const address = refine(text, (written) =>
+  /^(localhost|www\.[\w.-]+|[\d.]+\.\d+|[\w-]+(\.[\w-]+)*\.(com|org|net|io|cn|dev))(:\d+)?(\/|$)/i.test(
+    written,
+  )
+    ? `This looks like a site with no scheme. Write https://${written} or http://${written}.`
+    : undefined,
+);
+
+/** A relative address goes under `baseUrl`, else on the site that the tab is at, else beside the spec's file. */
+function resolve(written: string, { spec, step, visit }: StepContext): string {
+  if (URL.canParse(written)) return written;
+  if (spec.baseUrl) return `${spec.baseUrl.replace(/\/+$/, '')}/${written.replace(/^\/+/, '')}`;
+  const here = visit.tab.page.url();
+  const file = pathToFileURL(step.at.file).href;
+  if (/^https?:/.test(here) || (here.startsWith('file:') && /^[?#]/.test(written)))
+    return new URL(written, here).href;
+  return new URL(written.replace(/^\/+/, ''), file).href;
+}
+
+function destination(template: Template, context: StepContext): string {
+  const written = renderAddress(template, context.scope).trim();
+  const url = isBlank(written) ? '' : resolve(written, context);
+  const scheme = URL.canParse(url) ? new URL(url).protocol : '';
+  // An address that a page supplied must not open this machine's files.
+  const [start] = parseTemplate(template);
+  const isFromPage = typeof start === 'object' && /^(data|item)\b/.test(start.name);
+  const mayLeaveWeb = !isFromPage || context.visit.tab.page.url().startsWith('file:');
+  if (SCHEMES.includes(scheme) && (mayLeaveWeb || scheme.startsWith('http'))) return url;
+  throw new TaskError('BAD_VALUE', `${quoted(written)} is not a web address.`);
+}
+
+export const goto = defineStep({
+  key: 'goto',
+  example: 'goto: /orders',
+  fields: {
+    goto: required(address, 'Open an address. An error status fails the step.'),
+    status: optional(
+      integer(100),
+      'The HTTP status that the page must have, where that is an error on purpose.',
+    ),
+  },
+  effect: 'acts',
+  label: (args) => `goto ${args.goto}`,
+  async act(args, context) {
+    const { tab } = context.visit;
+    const url = destination(args.goto, context);
+    await tab.navigate(context.deadline, (options) => tab.page.goto(url, options));
+
+    const { arrival } = tab.navigation;
+    arrival.expected = args.status !== undefined && arrival.status === args.status;
+    const trouble = tab.navigation.trouble({ allowRefusal: false });
+    if (trouble && url.startsWith('file:')) {
+      throw new TaskError(
+        'UNREACHABLE',
+        `There is no file at ${decodeURI(url)}. For a site, write its whole address or set baseUrl in taskrun.config.yaml.`,
+      );
+    }
+    if (trouble) throw trouble;
+    if (args.status !== undefined && !arrival.expected) {
+      throw new TaskError('HTTP_ERROR', `${url} answered with HTTP ${arrival.status}, not ${args.status}.`);
+    }
+  },
+});

@@ -1,0 +1,40 @@
+import { TaskError } from '../core/errors.js';
+import { required } from '../core/shape.js';
+import { defineStep, nothing, type StepContext } from './definition.js';
+
+/** The browser would send the form again, and the site might act on it twice. */
+function refuseResubmission({ visit }: StepContext): void {
+  if (!visit.tab.navigation.arrival.answersForm) return;
+  throw new TaskError(
+    'ACTION_FAILED',
+    'This page is the answer to a form, and reloading it would send the form again. Use "goto" instead.',
+  );
+}
+
+export const back = defineStep({
+  key: 'back',
+  example: 'back',
+  bare: true,
+  fields: { back: required(nothing, 'Go back one page.') },
+  effect: 'acts',
+  label: () => 'back',
+  async act(_args, { visit: { tab }, deadline }) {
+    await tab.navigate(deadline, (options) => tab.page.goBack(options));
+    if (tab.page.url() === 'about:blank')
+      throw new TaskError('ACTION_FAILED', 'There is no earlier page to go back to.');
+  },
+});
+
+export const reload = defineStep({
+  key: 'reload',
+  example: 'reload',
+  bare: true,
+  fields: { reload: required(nothing, 'Load the page again. A form is never sent twice.') },
+  effect: 'acts',
+  label: () => 'reload',
+  async act(_args, context) {
+    const { tab } = context.visit;
+    refuseResubmission(context);
+    await tab.navigate(context.deadline, (options) => tab.page.reload(options));
+  },
+});

@@ -1,0 +1,48 @@
+import type { Step } from '../core/spec.js';
+import { accept } from './accept.js';
+import { check, uncheck } from './check.js';
+import { click } from './click.js';
+import type { Behaviour, StepDefinition } from './definition.js';
+import { expect, verify } from './expect.js';
+import { extract } from './extract.js';
+import { fill } from './fill.js';
+import { forEach } from './for-each.js';
+import { goto } from './goto.js';
+import { back, reload } from './history.js';
+import { hover } from './hover.js';
+import { press } from './press.js';
+import { repeat } from './repeat.js';
+import { screenshot } from './screenshot.js';
+import { scroll } from './scroll.js';
+import { select } from './select.js';
+import { use } from './use.js';
+import { wait } from './wait.js';
+
+/** The verbs that a spec may use. */
+export const STEPS: StepDefinition[] = [
+  goto,
+  back,
+  reload,
+  click,
+  hover,
+  fill,
+  select,
+  check,
+  uncheck,
+  press,
+  scroll,
+  wait,
+  screenshot,
+  extract,
+  expect,
+  verify,
+  forEach,
+  repeat,
+  use,
+];
+
+export function behaviourOf({ verb }: Step): Behaviour {
+  const behaviour = verb === 'accept' ? accept : STEPS.find(({ key }) => key === verb);
+  if (!behaviour) throw new Error(`There is no verb called ${verb}.`);
+  return behaviour;
+}

@@ -1,0 +1,72 @@
+import { unlessGone } from '../browser/errors.js';
+import { answered } from '../browser/runtime.js';
+import { TaskError } from '../core/errors.js';
+import { optional, refine, required, text } from '../core/shape.js';
+import { describeTarget, target } from '../core/target.js';
+import { hasValues } from '../core/template.js';
+import { dialog } from './click.js';
+import { defineStep } from './definition.js';
+
+const MODIFIERS = ['Control', 'Shift', 'Alt', 'Meta', 'ControlOrMeta'];
+const NAMED_KEYS = [
+  ...MODIFIERS,
+  ...'Enter Tab Escape Space Backspace Delete Insert Home End PageUp PageDown ContextMenu NumpadEnter'.split(
+    ' ',
+  ),
+  ...['Up', 'Down', 'Left', 'Right'].map((way) => `Arrow${way}`),
+  ...Array.from({ length: 12 }, (_, index) => `F${index + 1}`),
+];
+const SPELLINGS = new Map([
+  ...NAMED_KEYS.flatMap((key) =>
+    [key, key.replace('Arrow', '')].map((name) => [name.toLowerCase(), key] as const),
+  ),
+  ...Object.entries({
+    ctrl: 'Control',
+    cmd: 'Meta',
+    command: 'Meta',
+    option: 'Alt',
+    esc: 'Escape',
+    return: 'Enter',
+    del: 'Delete',
+  }),
+]);
+
+/** Playwright's name for a key as people write it, such as `ctrl+a`; undefined when there is none. */
+function keyName(written: string): string | undefined {
+  const parts = written.split(/\+(?=.)/).map((part) => part.trim());
+  const keys = parts.map((part) =>
+    /^([!-~]|Key[A-Z]|Digit\d)$/.test(part) ? part : SPELLINGS.get(part.toLowerCase().replaceAll(' ', '')),
+  );
+  const isChord = keys.slice(0, -1).every((key) => MODIFIERS.includes(key ?? ''));
+  return isChord && keys.at(-1) ? keys.join('+') : undefined;
+}
+
+const notAKey = (written: string) =>
+  `"${written}" is not a key. Write one such as Enter, Escape, ArrowDown or Control+A; "fill" types text.`;
+
+const key = refine(text, (written) =>
+  hasValues(written) || keyName(written) ? undefined : notAKey(written),
+);
+
+export const press = defineStep({
+  key: 'press',
+  example: 'press: Enter',
+  fields: {
+    press: required(key, 'Press a key, such as Enter or Control+A, where the focus is.'),
+    on: optional(target, 'Put the focus here first.'),
+    dialog,
+  },
+  effect: 'submits',
+  label: (args) => `press ${args.press}${args.on ? ` on ${describeTarget(args.on)}` : ''}`,
+  aim: (args) => args.on && { target: args.on, intent: 'click' },
+  async act(args, context) {
+    const { visit, scope, deadline } = context;
+    const written = scope.text(args.press);
+    const name = keyName(written);
+    if (!name) throw new TaskError('BAD_VALUE', notAKey(written));
+    if (args.on) await answered((await context.element.handle(deadline)).focus(), deadline);
+    visit.acceptsDialog = args.dialog === 'accept';
+    // The key may well take its page away, and must not be pressed again for that.
+    await unlessGone(answered(visit.tab.page.keyboard.press(name), deadline));
+  },
+});

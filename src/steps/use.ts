@@ -1,0 +1,35 @@
+import type { Json, JsonObject } from '../core/json.js';
+import { byKind, list, literal, optional, record, required, textOrEmpty } from '../core/shape.js';
+import type { Subflow } from '../core/spec.js';
+import { asTemplate } from '../core/template.js';
+import type { Control, StepDefinition } from './definition.js';
+
+interface Args {
+  flow: Subflow;
+  vars: JsonObject;
+}
+
+const vars = record(byKind<Json>({ scalar: textOrEmpty, list: list(textOrEmpty), map: record(textOrEmpty) }));
+
+const behaviour: Control<Args> = {
+  label: ({ flow }) => `use ${asTemplate(flow.path)}`,
+  children: ({ flow }) => flow.steps,
+  async *rounds(args, { scope }) {
+    yield scope.withVars(args.vars, args.flow.vars);
+  },
+};
+
+export const use: StepDefinition = {
+  key: 'use',
+  example: '{ use: _login.yaml, vars: { user: ann } }',
+  fields: {
+    use: required(literal, "Run another file's steps here. The path is relative to this file."),
+    vars: optional(vars, "Values for that file's `${vars.x}`."),
+  },
+  read(node, reader): Args {
+    const given = node.entries.get('vars');
+    const passed = given ? vars.read(given, reader) : {};
+    return { vars: passed, flow: reader.subflow(node.entries.get('use') ?? node, Object.keys(passed)) };
+  },
+  ...behaviour,
+};
