@@ -1,0 +1,61 @@
+import type { Phase } from '../core/results.js';
+import type { Limits, Spec, Step, Template } from '../core/spec.js';
+import { behaviourOf } from '../steps/index.js';
+
+/** One step, with the phases that it goes through. */
+export interface State {
+  /** `3`, or `3.1` inside a loop or sub-flow. The last state is `accept`. */
+  id: string;
+  name: Template;
+  phases: [Phase, ...Phase[]];
+  /** In milliseconds, for one attempt; in a loop, for the look between two rounds. */
+  timeout: number;
+  step: Step;
+  children: State[];
+}
+
+/** A spec as plain data, ready to run or print. */
+export interface Machine {
+  spec: string;
+  name: string;
+  limits: Limits;
+  states: State[];
+}
+
+export function compile(spec: Spec): Machine {
+  const at = spec.accept[0]?.at ?? spec.goal?.at ?? spec.at;
+  const acceptance: Step = { verb: 'accept', args: { criteria: spec.accept, goal: spec.goal?.text }, at };
+  const states = [
+    ...compileSteps(spec.steps, '', spec.limits),
+    compileStep(acceptance, 'accept', spec.limits),
+  ];
+  return { spec: spec.path, name: spec.name, limits: spec.limits, states };
+}
+
+function compileSteps(steps: Step[], prefix: string, limits: Limits): State[] {
+  return steps.map((step, index) => compileStep(step, `${prefix}${index + 1}`, limits));
+}
+
+function compileStep(step: Step, id: string, limits: Limits): State {
+  const behaviour = behaviourOf(step);
+  const isControl = 'children' in behaviour;
+  const setsPageToWork = !isControl && behaviour.effect !== 'none';
+  const phases: State['phases'] = ['act'];
+  if (!isControl && behaviour.aim?.(step.args)) phases.unshift('locate');
+  if (step.if) phases.unshift('guard');
+  if (setsPageToWork) phases.push('settle');
+  if (setsPageToWork || step.expect) phases.push('verify');
+  return {
+    id,
+    name: step.name ?? behaviour.label(step.args),
+    phases,
+    timeout: step.timeout ?? limits.step,
+    step,
+    children: isControl ? compileSteps(behaviour.children(step.args), `${id}.`, limits) : [],
+  };
+}
+
+/** Every state, each before its children. */
+export function walk(states: State[], depth = 0): { state: State; depth: number }[] {
+  return states.flatMap((state) => [{ state, depth }, ...walk(state.children, depth + 1)]);
+}

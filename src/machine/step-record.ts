@@ -1,0 +1,142 @@
+import type { PageElement } from '../browser/element.js';
+import { takePicture } from '../browser/screenshot.js';
+import type { Deadline } from '../core/deadline.js';
+import { EnvironmentError, type TaskError } from '../core/errors.js';
+import type { CheckResult, Failure, Phase, Shot, StepResult } from '../core/results.js';
+import type { Scope } from '../core/scope.js';
+import { formatPosition } from '../core/source.js';
+import { describeEntry, type Target } from '../core/target.js';
+import { clip } from '../core/text.js';
+import { fallbackNote, type Located } from '../locate/locate.js';
+import type { State } from './compile.js';
+import type { TaskContext } from './task-context.js';
+import type { Effect } from './transition.js';
+
+/** Where a step runs among its task's loops and sub-flows. */
+export interface Place {
+  depth: number;
+  /** The round of the enclosing loop, from 1. */
+  number?: number;
+}
+
+/** A page in one of these states would only keep a screenshot waiting. */
+const UNSHOOTABLE = ['PAGE_FROZEN', 'BROWSER_ERROR', 'INTERRUPTED'];
+
+export function toFailure({ code, message, details: { at, expected, actual } }: TaskError): Failure {
+  return { code, message, at: at && formatPosition(at), source: at?.source, expected, actual };
+}
+
+/** Writes down what one step does, for the reports. */
+export class StepRecord {
+  readonly result: StepResult;
+  private readonly began = performance.now();
+  private phaseBegan = this.began;
+  private isRetrying = false;
+
+  constructor(
+    { id, name, step }: State,
+    private readonly scope: Scope,
+    { depth, number }: Place,
+    private readonly task: TaskContext,
+  ) {
+    const at = formatPosition(step.at);
+    this.result = {
+      name: clip(scope.label(name)),
+      status: 'error',
+      ms: 0,
+      via: 'spec',
+      id,
+      depth,
+      round: number,
+      at,
+      phases: [],
+    };
+  }
+
+  enter(phase: Phase): void {
+    // A loop comes back to `act` after each round.
+    if (phase === 'act' && this.result.phases.at(-1)?.phase === 'act' && !this.isRetrying) return;
+    this.isRetrying = false;
+    this.closePhase();
+    this.result.phases.push({ phase, ms: 0 });
+    this.task.onPhase(this.result, phase);
+  }
+
+  retry(error: TaskError): void {
+    this.isRetrying = true;
+    this.result.retried = [...(this.result.retried ?? []), error.message];
+    this.result.checks = undefined;
+  }
+
+  note(note: string): void {
+    this.result.notes = [...new Set(this.result.notes).add(note)];
+  }
+
+  noteFallback(note: string): void {
+    this.result.via = 'fallback';
+    this.note(note);
+  }
+
+  located(written: Target, found: Located): void {
+    const entries = written.map((entry) => this.scope.label(describeEntry(entry)));
+    this.result.chain = { entries, winner: found.winner };
+    if (found.winner > 0) this.result.via = 'fallback';
+    else if (found.fellBack) this.noteFallback(this.scope.label(fallbackNote(written, found) ?? ''));
+  }
+
+  addChecks(checks: CheckResult[]): void {
+    if (checks.length > 0) this.result.checks = [...(this.result.checks ?? []), ...checks];
+  }
+
+  /** A click's target may not outlive the click. */
+  async shootBefore(element: PageElement, deadline: Deadline): Promise<void> {
+    // One picture is enough: another would give a page that keeps rebuilding the element time to do so again.
+    if (!this.shootsEveryStep || this.result.shot) return;
+    await element.call(deadline, 'reveal');
+    await this.tryToShoot('before', element);
+  }
+
+  async shoot(moment: Shot['moment'], element?: PageElement): Promise<void> {
+    const picture = await takePicture(this.task.visit.tab, element);
+    const { width, height, target } = picture;
+    this.result.shot = { path: await this.task.savePicture(picture), width, height, moment, target };
+  }
+
+  async end(
+    ending: Extract<Effect, { type: 'end' }>,
+    { element, isLeaf }: { element?: PageElement; isLeaf: boolean },
+  ): Promise<void> {
+    const { result, task } = this;
+    const error = ending.status === 'failed' ? ending.error : undefined;
+    this.closePhase();
+    result.ms = Math.round(performance.now() - this.began);
+    result.status = error?.status ?? ending.status;
+    result.error = error && toFailure(error);
+    result.url = task.visit.tab.page.url();
+    if (ending.status === 'skipped') this.note(ending.reason);
+    for (const note of task.visit.takeNotes()) this.note(note);
+
+    const wantsShot = error
+      ? task.settings.screenshots !== 'off' && !UNSHOOTABLE.includes(error.code)
+      : this.shootsEveryStep && ending.status === 'passed' && !result.shot;
+    if (wantsShot && isLeaf && !task.visit.tab.navigation.pending) await this.tryToShoot('after', element);
+    task.onStepEnd(result);
+  }
+
+  private get shootsEveryStep(): boolean {
+    return this.task.settings.screenshots === 'auto' || this.task.settings.screenshots === 'all';
+  }
+
+  /** A picture that could not be taken changes no verdict. One that could not be written stops the run. */
+  private async tryToShoot(moment: Shot['moment'], element?: PageElement): Promise<void> {
+    await this.shoot(moment, element).catch((error) => {
+      if (error instanceof EnvironmentError) throw error;
+    });
+  }
+
+  private closePhase(): void {
+    const [last, now] = [this.result.phases.at(-1), performance.now()];
+    if (last) last.ms = Math.round(now - this.phaseBegan);
+    this.phaseBegan = now;
+  }
+}

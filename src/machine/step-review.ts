@@ -1,0 +1,100 @@
+import { steadily } from '../browser/tab.js';
+import { describeVerdict } from '../checks/verify.js';
+import { TaskError } from '../core/errors.js';
+import { formatPosition } from '../core/source.js';
+import type { Evidence } from '../core/verdict.js';
+import { stepKey } from '../lock/index.js';
+import { refutes } from '../model/index.js';
+import type { Action, StepContext } from '../steps/definition.js';
+import type { StepRecord } from './step-record.js';
+import type { TaskContext } from './task-context.js';
+
+const MOST_CHARACTERS = 3000;
+
+/** The model's opinion of a step that no check of the spec's covers, from what the step changed. */
+export class StepReview {
+  private constructor(
+    private readonly action: Action<unknown>,
+    private readonly context: StepContext,
+    private readonly task: TaskContext,
+    private readonly log: StepRecord,
+    private readonly before: string[],
+  ) {}
+
+  /** Looks at the page before the step, if this step is one to ask about. */
+  static async begin(
+    action: Action<unknown>,
+    context: StepContext,
+    task: TaskContext,
+    log: StepRecord,
+  ): Promise<StepReview | undefined> {
+    const { settings, lock, judge, spec } = task;
+    const key = stepKey(spec, context.step);
+    if (log.result.via === 'fallback') lock.forgetVerified(key);
+    const isNew = action.effect === 'submits' && !context.step.expect && !lock.isVerified(key);
+    const asks =
+      settings.verify === 'all' || (settings.verify === 'new' && isNew && judge.hasModel && !settings.frozen);
+    return asks ? new StepReview(action, context, task, log, await observe(context)) : undefined;
+  }
+
+  /** Only a no that quotes the page fails the step: nobody asked for this check, so doubt is not enough. */
+  async finish(): Promise<void> {
+    const { context, task, action, log } = this;
+    const { name, via } = log.result;
+    const { step, deadline } = context;
+    await context.visit.tab.settler.beforeRead(deadline.within(deadline.left / 2));
+    const evidence = changes(this.before, await steadily(deadline, () => observe(context)));
+    const verdict = await task.judge.ask({ kind: 'step', claim: name, evidence });
+
+    const [expected, actual] = ['no sign that the step went wrong', describeVerdict(verdict)];
+    const error = refutes(verdict)
+      ? new TaskError('CHECK_FAILED', `The model judged that "${name}" did not work: ${actual}`, {
+          expected,
+          actual,
+        })
+      : undefined;
+    const { reason, quote } = verdict;
+    log.addChecks([
+      {
+        name: 'model review',
+        status: error ? 'failed' : 'passed',
+        expected,
+        actual,
+        at: formatPosition(step.at),
+        source: step.at.source,
+        judge: { reason, quote },
+      },
+    ]);
+    if (error) throw error;
+    if (via !== 'fallback')
+      task.lock.noteVerified(stepKey(task.spec, step), step.name ?? action.label(step.args));
+  }
+}
+
+async function observe({ visit: { tab }, deadline }: StepContext): Promise<string[]> {
+  const [text, controls] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
+  return [`Address: ${tab.page.url()}`, ...text.split('\n'), ...controls.flat()];
+}
+
+/** The lines that `lines` has more often than `others`. */
+function surplus(lines: string[], others: string[]): string {
+  const counts = new Map<string, number>();
+  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
+  const kept = lines.filter((line) => {
+    const left = counts.get(line) ?? 0;
+    counts.set(line, left - 1);
+    return left <= 0;
+  });
+  // A whole new page says at its top whether it is the right one.
+  const text = kept.join('\n');
+  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+}
+
+function changes(before: string[], after: string[]): Evidence[] {
+  const evidence = [
+    { label: 'New on the page', text: surplus(after, before) },
+    { label: 'Gone from the page', text: surplus(before, after) },
+  ].filter(({ text }) => text.trim() !== '');
+  // As a label it cannot be quoted: a click that changes nothing visible may well have worked.
+  return evidence.length > 0 ? evidence : [{ label: 'Nothing on the page changed', text: '' }];
+}

@@ -1,0 +1,197 @@
+import type { PageElement } from '../browser/element.js';
+import { steadily } from '../browser/tab.js';
+import { type Made, whyNot } from '../checks/evaluate.js';
+import { Deadline } from '../core/deadline.js';
+import type { TaskError } from '../core/errors.js';
+import { renderTarget } from '../core/render.js';
+import type { Phase, StepResult } from '../core/results.js';
+import type { Scope } from '../core/scope.js';
+import type { Step } from '../core/spec.js';
+import { Aim } from '../locate/aim.js';
+import type { Action, Behaviour, Control, StepContext } from '../steps/definition.js';
+import { requireChecks } from '../steps/expect.js';
+import { behaviourOf } from '../steps/index.js';
+import type { State } from './compile.js';
+import { type Place, StepRecord } from './step-record.js';
+import { StepReview } from './step-review.js';
+import type { TaskContext } from './task-context.js';
+import type { Effect, Outcome } from './transition.js';
+
+const DONE: Outcome = { type: 'done' };
+
+/** One step being performed: each phase's effects, and what its verb may use. */
+export class StepRun implements StepContext {
+  readonly step: Step;
+  readonly scope: Scope;
+  deadline: Deadline;
+  /** Where this step's children are, while it has some running. */
+  round?: Place & { scope: Scope };
+  private readonly behaviour: Behaviour;
+  private readonly log: StepRecord;
+  private aim?: Aim;
+  private rounds?: AsyncGenerator<Scope, void>;
+  private review?: StepReview;
+
+  constructor(
+    private readonly state: State,
+    private readonly place: Place & { scope: Scope },
+    private readonly task: TaskContext,
+  ) {
+    this.step = state.step;
+    this.scope = place.scope;
+    this.behaviour = behaviourOf(state.step);
+    this.deadline = this.freshDeadline();
+    this.log = new StepRecord(state, this.scope, place, task);
+  }
+
+  get result(): StepResult {
+    return this.log.result;
+  }
+
+  get spec() {
+    return this.task.spec;
+  }
+
+  get visit() {
+    return this.task.visit;
+  }
+
+  get judge() {
+    return this.task.judge;
+  }
+
+  get hasChecked(): boolean {
+    return this.task.hasChecked;
+  }
+
+  get element(): PageElement {
+    if (!this.aim?.element) throw new Error(`${this.step.verb} has no element.`);
+    return this.aim.element;
+  }
+
+  async elementNow(): Promise<PageElement | undefined> {
+    return this.aim?.now(this.deadline);
+  }
+
+  note(note: string): void {
+    this.log.note(note);
+  }
+
+  noteFallback(note: string): void {
+    this.log.noteFallback(note);
+  }
+
+  record(made: Made[]): void {
+    this.log.addChecks(made.map(({ result }) => result));
+    const counts = ({ check, error }: Made) => !error && check.at.file === this.spec.at.file;
+    this.task.hasChecked ||= this.step.verb !== 'wait' && made.some(counts);
+  }
+
+  keepSecret(value: string): void {
+    this.task.redactor.add(value);
+  }
+
+  isSecret(value: string): boolean {
+    return this.task.redactor.text(value) !== value;
+  }
+
+  shoot(): Promise<void> {
+    return this.log.shoot('after');
+  }
+
+  async perform(phase: Phase): Promise<Outcome> {
+    this.log.enter(phase);
+    const { behaviour } = this;
+    if (phase === 'guard') return this.guard();
+    if ('children' in behaviour) return phase === 'act' ? this.nextRound(behaviour) : this.expect();
+    switch (phase) {
+      case 'locate':
+        return this.locate(behaviour);
+      case 'act':
+        return this.act(behaviour);
+      case 'settle':
+        await this.visit.tab.settler.afterAction(this.deadline);
+        return DONE;
+      case 'verify':
+        return this.verify(behaviour);
+    }
+  }
+
+  retry(error: TaskError): void {
+    this.log.retry(error);
+    this.deadline = this.freshDeadline();
+    this.rounds = undefined;
+    this.round = undefined;
+  }
+
+  async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
+    this.visit.acceptsDialog = false;
+    await this.log.end(ending, { element: this.aim?.element, isLeaf: !this.round });
+  }
+
+  private freshDeadline(): Deadline {
+    return new Deadline(this.state.timeout, this.task.signal);
+  }
+
+  private async guard(): Promise<Outcome> {
+    const reason = await whyNot(this.step.if ?? [], this);
+    this.deadline = this.freshDeadline();
+    return reason === undefined ? DONE : { type: 'skip', reason: `Its "if" did not hold. ${reason}` };
+  }
+
+  private async locate(action: Action<unknown>): Promise<Outcome> {
+    const aim = action.aim?.(this.step.args);
+    if (!aim) return DONE;
+    const impatient = this.step.optional && this.step.timeout === undefined;
+    this.aim = new Aim({
+      ...aim,
+      target: renderTarget(aim.target, this.scope),
+      tab: this.visit.tab,
+      impatient,
+    });
+    this.log.located(aim.target, await this.aim.take(this.deadline));
+    return DONE;
+  }
+
+  private async act(action: Action<unknown>): Promise<Outcome> {
+    if (action.effect === 'none') {
+      await steadily(this.deadline, () => action.act(this.step.args, this));
+      return DONE;
+    }
+    let isFirstTry = true;
+    await steadily(this.deadline, async () => {
+      // The page rebuilt the element before any input was sent to it.
+      if (!isFirstTry) await this.locate(action);
+      isFirstTry = false;
+      if (action.effect === 'submits' && this.aim) await this.log.shootBefore(this.element, this.deadline);
+      this.review = await StepReview.begin(action, this, this.task, this.log);
+      this.visit.tab.beginAction(this.aim?.element?.frame);
+      await action.act(this.step.args, this);
+    });
+    return DONE;
+  }
+
+  private async nextRound(control: Control<unknown>): Promise<Outcome> {
+    this.deadline = this.freshDeadline();
+    this.rounds ??= control.rounds(this.step.args, this);
+    const { value: scope } = await this.rounds.next();
+    if (!scope) return DONE;
+    const number = this.step.verb === 'use' ? undefined : (this.round?.number ?? 0) + 1;
+    this.round = { scope, depth: this.place.depth + 1, number };
+    return { type: 'descend' };
+  }
+
+  private async verify(action: Action<unknown>): Promise<Outcome> {
+    const trouble = action.effect !== 'none' && this.visit.tab.troubleSinceAction();
+    if (trouble) throw trouble;
+    await action.confirm?.(this.step.args, this);
+    await this.expect();
+    await this.review?.finish();
+    return DONE;
+  }
+
+  private async expect(): Promise<Outcome> {
+    if (this.step.expect) await requireChecks(this.step.expect, this);
+    return DONE;
+  }
+}

@@ -1,0 +1,26 @@
+import type { Picture } from '../browser/screenshot.js';
+import type { Visit } from '../browser/visit.js';
+import type { Judge } from '../checks/judge.js';
+import type { Redactor } from '../core/redact.js';
+import type { Phase, StepResult } from '../core/results.js';
+import type { Settings } from '../core/settings.js';
+import type { Spec } from '../core/spec.js';
+import type { Draft } from '../lock/index.js';
+
+/** What the machine needs from outside to run one task. */
+export interface TaskContext {
+  spec: Spec;
+  settings: Pick<Settings, 'screenshots' | 'verify' | 'frozen'>;
+  visit: Visit;
+  judge: Judge;
+  lock: Draft;
+  redactor: Redactor;
+  /** Its reason is the TaskError that ends the task. */
+  signal: AbortSignal;
+  /** Whether one of the spec's own checks has held. */
+  hasChecked: boolean;
+  /** Gives the picture's path in the run's folder. */
+  savePicture(picture: Picture): Promise<string>;
+  onPhase(step: StepResult, phase: Phase): void;
+  onStepEnd(step: StepResult): void;
+}

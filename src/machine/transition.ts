@@ -1,0 +1,97 @@
+// The machine's rules, with no browser, model or clock: where a task goes after each outcome.
+import type { TaskError } from '../core/errors.js';
+import type { Phase } from '../core/results.js';
+import type { Machine, State } from './compile.js';
+
+/** A list of sibling states, and the place in it. */
+interface Frame {
+  states: State[];
+  index: number;
+  phase: Phase;
+  /** Attempts that have failed so far. */
+  failures: number;
+}
+
+/** Outermost first. An empty stack has ended. */
+export type Stack = readonly Frame[];
+
+export type Outcome =
+  | { type: 'done' }
+  /** The step's `if` did not hold. */
+  | { type: 'skip'; reason: string }
+  /** A control step wants one round of its children. */
+  | { type: 'descend' }
+  /** `fatal` is the end of the whole task, which no retry or `optional` can take back. */
+  | { type: 'fail'; error: TaskError; fatal: boolean };
+
+export type Effect =
+  | { type: 'begin'; state: State }
+  | { type: 'retry'; error: TaskError }
+  | { type: 'end'; status: 'passed' }
+  | { type: 'end'; status: 'skipped'; reason: string }
+  | { type: 'end'; status: 'failed'; error: TaskError };
+
+export interface Move {
+  stack: Stack;
+  /** To be done in order, before the phase that `position` gives. */
+  effects: Effect[];
+  /** Why the task ended badly. */
+  error?: TaskError;
+}
+
+export function start(machine: Machine): Move {
+  return enter([], machine.states, 0, []);
+}
+
+/** The state and phase to perform next; undefined once the task has ended. */
+export function position(stack: Stack): { state: State; phase: Phase } | undefined {
+  const frame = stack.at(-1);
+  const state = frame?.states[frame.index];
+  return frame && state && { state, phase: frame.phase };
+}
+
+export function transition(stack: Stack, outcome: Outcome): Move {
+  const [outer, frame] = [stack.slice(0, -1), stack.at(-1)];
+  const state = frame?.states[frame.index];
+  if (!frame || !state) throw new Error('The task has already ended.');
+  const leave = (effect: Effect) => enter(outer, frame.states, frame.index + 1, [effect]);
+
+  switch (outcome.type) {
+    case 'descend':
+      return enter(stack, state.children, 0, []);
+    case 'skip':
+      return leave({ type: 'end', status: 'skipped', reason: outcome.reason });
+    case 'done': {
+      const phase = state.phases[state.phases.indexOf(frame.phase) + 1];
+      return phase
+        ? { stack: [...outer, { ...frame, phase }], effects: [] }
+        : leave({ type: 'end', status: 'passed' });
+    }
+    case 'fail': {
+      const { error, fatal } = outcome;
+      if (!fatal && frame.failures < (state.step.retries ?? 0)) {
+        // An `if` that held is not asked again: the failed attempt may have changed the page under it.
+        const phase = state.phases.find((each) => each !== 'guard' || frame.phase === 'guard') ?? 'act';
+        return {
+          stack: [...outer, { ...frame, phase, failures: frame.failures + 1 }],
+          effects: [{ type: 'retry', error }],
+        };
+      }
+      // `optional` excuses what could not be done, never what was done and went wrong.
+      const wasDone = frame.phase === 'settle' || frame.phase === 'verify';
+      if (!fatal && state.step.optional && error.status === 'failed' && !wasDone) {
+        return leave({ type: 'end', status: 'skipped', reason: `Optional, and not done. ${error.message}` });
+      }
+      const rest = outer.length > 0 ? transition(outer, outcome) : { stack: [], effects: [], error };
+      return { ...rest, effects: [{ type: 'end', status: 'failed', error }, ...rest.effects] };
+    }
+  }
+}
+
+/** Past the last sibling, the parent's `act` comes round again, to ask for another round or to finish. */
+function enter(outer: Stack, states: State[], index: number, effects: Effect[]): Move {
+  const state = states[index];
+  if (!state) return { stack: outer, effects };
+  const frame: Frame = { states, index, phase: state.phases[0], failures: 0 };
+  return { stack: [...outer, frame], effects: [...effects, { type: 'begin', state }] };
+}

@@ -1,0 +1,1 @@
+export { type RunOptions, type RunOutcome, runSpecs } from './run.js';

@@ -1,0 +1,151 @@
+import { randomBytes } from 'node:crypto';
+import type { BrowserHost } from '../browser/host.js';
+import type { Visit } from '../browser/visit.js';
+import { Judge } from '../checks/judge.js';
+import { formatDuration } from '../core/duration.js';
+import { TaskError } from '../core/errors.js';
+import type { Reporter, RunEvent } from '../core/events.js';
+import { Redactor } from '../core/redact.js';
+import type { TaskInfo, TaskResult } from '../core/results.js';
+import { Scope } from '../core/scope.js';
+import type { Settings } from '../core/settings.js';
+import type { Spec } from '../core/spec.js';
+import type { Lock } from '../lock/index.js';
+import { compile, walk } from '../machine/compile.js';
+import { type Execution, execute } from '../machine/execute.js';
+import { toFailure } from '../machine/step-record.js';
+import type { Model } from '../model/index.js';
+import { mask } from './mask.js';
+import { pictureSaver } from './pictures.js';
+
+export interface Task {
+  id: string;
+  spec: Spec;
+  lock: Lock;
+}
+
+/** What the tasks of a run share. */
+export interface RunContext {
+  dir: string;
+  settings: Settings;
+  browser: BrowserHost;
+  model?: Model;
+  reporter: Reporter;
+  signal: AbortSignal;
+}
+
+function infoOf({ id, spec }: Task): TaskInfo {
+  return { id, spec: spec.path, name: spec.name, goal: spec.goal?.text, tags: spec.tags };
+}
+
+export function skippedTask(task: Task, reason?: string): TaskResult {
+  const outline = walk(compile(task.spec).states).map(({ state: { id, name }, depth }) => ({
+    id,
+    name,
+    depth,
+  }));
+  const model = { calls: 0, inputTokens: 0, outputTokens: 0 };
+  const startedAt = new Date().toISOString();
+  return {
+    ...infoOf(task),
+    status: 'skipped',
+    reason,
+    healed: false,
+    startedAt,
+    ms: 0,
+    data: {},
+    outline,
+    steps: [],
+    logs: [],
+    model,
+  };
+}
+
+function scopeFor({ secrets, vars, browser }: Spec, { env }: Settings, redactor: Redactor): Scope {
+  const values = Object.fromEntries(secrets.map((name) => [name, env[name] ?? '']));
+  for (const value of Object.values(values)) redactor.add(value);
+  // Sweden writes dates as ISO does. The day is the one that the page is living in.
+  const today = new Date().toLocaleDateString('sv-SE', { timeZone: browser.timezone });
+  return Scope.forTask({ id: `t${randomBytes(5).toString('hex')}`, secrets: values, today }, vars);
+}
+
+/** Aborts, with the error to report, when the run is interrupted or the task's time is up. */
+function limitOf({ limits }: Spec, interruption: AbortSignal): { signal: AbortSignal; release(): void } {
+  const controller = new AbortController();
+  const onTimeout = () =>
+    controller.abort(
+      new TaskError(
+        'TIMEOUT',
+        `The task did not finish within its limit of ${formatDuration(limits.task)} (limits.task).`,
+      ),
+    );
+  const onInterrupt = () => controller.abort(new TaskError('INTERRUPTED', 'The run was interrupted.'));
+  const timer = setTimeout(onTimeout, limits.task);
+  if (interruption.aborted) onInterrupt();
+  interruption.addEventListener('abort', onInterrupt);
+  return {
+    signal: controller.signal,
+    release() {
+      clearTimeout(timer);
+      interruption.removeEventListener('abort', onInterrupt);
+    },
+  };
+}
+
+/** Runs one task in a browser context of its own. The result has its secrets masked. */
+export async function runTask(task: Task, run: RunContext): Promise<TaskResult> {
+  const { id: taskId, spec } = task;
+  const [blank, began] = [skippedTask(task), performance.now()];
+  const redactor = new Redactor();
+  const redact = (text: string) => redactor.text(text);
+  const scope = scopeFor(spec, run.settings, redactor);
+  const emit = (event: RunEvent) => run.reporter.onEvent(mask(event, redactor));
+  await emit({ type: 'task.started', task: infoOf(task) });
+
+  const { signal, release } = limitOf(spec, run.signal);
+  const model = run.model?.forTask({
+    limits: spec.limits,
+    signal,
+    redact,
+    onCall: (call) => void emit({ type: 'model.called', taskId, call }),
+  });
+  const lock = task.lock.draft(redact);
+  let visit: Visit | undefined;
+  let execution: Execution;
+  try {
+    visit = await run.browser.visit(spec.browser);
+    execution = await execute(compile(spec), scope, {
+      spec,
+      settings: run.settings,
+      visit,
+      judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text)),
+      lock,
+      redactor,
+      signal,
+      hasChecked: false,
+      savePicture: pictureSaver(run.dir, taskId),
+      onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
+      onStepEnd: (step) => void emit({ type: 'step.ended', taskId, step }),
+    });
+  } catch (error) {
+    if (!(error instanceof TaskError)) throw error;
+    execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
+  } finally {
+    release();
+    await visit?.close();
+  }
+
+  const { steps, error } = execution;
+  if (!error) lock.commit();
+  const result: TaskResult = {
+    ...blank,
+    status: error?.status ?? 'passed',
+    ms: Math.round(performance.now() - began),
+    data: scope.data,
+    error: error && toFailure(error),
+    steps,
+    logs: visit?.logs ?? [],
+    model: model?.usage ?? blank.model,
+  };
+  return mask(result, redactor);
+}
