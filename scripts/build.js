@@ -27,3 +27,5 @@ buildSync({
   bundle: true,
   minify: true,
 });
+
+await import('./build-schemas.js');

@@ -42,6 +42,7 @@ export interface Reader {
  * not throw on them, and what it returns then is thrown away.
  */
 export interface Shape<T> {
+  /** Its `title`, if it has one, ends the message "`key` takes …" when a value is refused. */
   schema: JsonObject;
   /** Named schemas that `schema` refers to as `#/definitions/NAME`. */
   definitions?: Record<string, JsonObject>;
@@ -85,12 +86,24 @@ export function integer(minimum?: number): Shape<number> {
 
 /** A whole number, or a `${…}` value that will be one. */
 export const amount: Shape<Template> = {
-  schema: { type: ['integer', 'string'], minimum: 0, pattern: String.raw`^(\d+|\$\{.+\})$` },
+  schema: {
+    title: 'a whole number from 0, or a `${…}` value',
+    type: ['integer', 'string'],
+    minimum: 0,
+    pattern: String.raw`^(\d+|\$\{.+\})$`,
+  },
   read: text.read,
 };
 
 export const duration: Shape<number> = refine(
-  { schema: { type: 'string', pattern: DURATION_PATTERN }, read: (node) => parseDuration(node.text) ?? 0 },
+  {
+    schema: {
+      title: 'a time with its unit, such as 500ms, 15s or 5m',
+      type: 'string',
+      pattern: DURATION_PATTERN,
+    },
+    read: (node) => parseDuration(node.text) ?? 0,
+  },
   (ms) => (ms > 0 && ms <= LONGEST_DURATION ? undefined : 'Write a time from 1ms to 24h.'),
 );
 
@@ -164,7 +177,7 @@ export function object<F extends Fields>(fields: F): Shape<ReadFields<F>> {
 }
 
 // Alternatives are chosen with if/then, never anyOf, so that only the meant one reports mistakes.
-function conditional(condition: JsonObject, yes: JsonObject, no: JsonObject): JsonObject {
+export function conditional(condition: JsonObject, yes: JsonObject, no: JsonObject): JsonObject {
   // biome-ignore lint/suspicious/noThenProperty: JSON Schema names the keyword.
   return { if: condition, then: yes, else: no };
 }

@@ -1,3 +1,4 @@
+import type { JsonObject } from './json.js';
 import type { Position } from './source.js';
 
 /** Text that may hold `${…}` values. It is filled in once, when its step runs. */
@@ -29,8 +30,8 @@ export interface Step {
 /** A file brought in by `use`. Its `url`, `extract` and `accept` have become steps. */
 export interface Subflow {
   path: string;
-  /** Defaults, which give way to the caller's vars. */
-  vars: Record<string, Template>;
+  /** Defaults, which give way to the caller's vars. Every string in them is a template. */
+  vars: JsonObject;
   steps: Step[];
 }
 
@@ -60,8 +61,8 @@ export interface Spec {
   goal?: { text: Template; at: Position };
   tags: string[];
   baseUrl?: string;
-  /** Values that the spec or config wrote. They may use secrets, `today`, `task.id` and other vars. */
-  vars: Record<string, Template>;
+  /** Templates, and lists and mappings of them. They may use secrets, `today`, `task.id` and other vars. */
+  vars: JsonObject;
   /** Names of environment variables, its sub-flows' included. */
   secrets: string[];
   /** `url` as a `goto` step, then `steps`, then `extract` as an `extract` step. */

@@ -70,4 +70,4 @@ export function defineStep<F extends Fields>(
 }
 
 /** The value of a verb that takes none. */
-export const nothing: Shape<true> = { schema: { enum: [true, null] }, read: () => true };
+export const nothing: Shape<true> = { schema: { title: 'no value', enum: [true, null] }, read: () => true };

@@ -1,0 +1,69 @@
+import type { ValidateFunction } from 'ajv';
+import { UsageError } from '../core/errors.js';
+import type { SourceNode } from '../core/shape.js';
+import type { Position, Problem } from '../core/source.js';
+import { readText, shownPath } from './files.js';
+import { childrenOf, entryNode, mapNode } from './nodes.js';
+import { explain, siteOf } from './schema/explain.js';
+import { validateConfig, validateTask } from './schema/validators.js';
+import { BARE_VERBS } from './schema/vocabulary.js';
+import { parseYaml } from './yaml/parse.js';
+import type { Fault, Tree } from './yaml/tree.js';
+
+export type DocumentKind = 'spec' | 'subflow' | 'config';
+
+/** A YAML file that has been parsed and held against its schema. */
+export interface Document {
+  /** Absolute. */
+  file: string;
+  path: string;
+  /** Undefined when the file could not be read as YAML at all. */
+  root?: SourceNode;
+  problems: Problem[];
+  /** Whether nothing is wrong in this node or under it. */
+  isSound(node: SourceNode): boolean;
+}
+
+export function loadDocument(file: string, cwd: string, kind: DocumentKind): Document {
+  const path = shownPath(cwd, file);
+  try {
+    const tree = parseYaml(path, readText(file, path), BARE_VERBS) ?? emptyTree(path);
+    const root = kind === 'subflow' && tree.root.kind === 'list' ? entryNode('steps', tree.root) : tree.root;
+    const faults = [
+      ...tree.faults,
+      ...schemaFaults(root, tree.faults, kind === 'config' ? validateConfig : validateTask),
+    ];
+    // A node that an alias repeats is copied, but its position is not.
+    const faulty = new Set(faults.map(({ node }) => node.at));
+    const isSound = (node: SourceNode): boolean =>
+      faulty.size === 0 || (!faulty.has(node.at) && childrenOf(node).every(isSound));
+    return { file, path, root, problems: faults.map(({ at, message }) => ({ at, message })), isSound };
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return { file, path, problems: error.problems, isSound: () => false };
+  }
+}
+
+function emptyTree(path: string): Tree {
+  const at: Position = { file: path, line: 1, column: 1, source: '' };
+  return { root: mapNode(at, new Map()), faults: [] };
+}
+
+/** What YAML misread has its message already, and whatever the schema makes of it is noise. */
+function schemaFaults(root: SourceNode, misread: Fault[], validate: ValidateFunction): Fault[] {
+  if (root.kind !== 'map') {
+    const message =
+      root.kind === 'list'
+        ? 'This file is a list, but should be keys and values. A list of steps goes under `steps:`.'
+        : 'This file is only text, but should be keys and values. Each key ends in a colon and a space.';
+    return [{ node: root, at: root.at, message }];
+  }
+  if (validate(root.value)) return [];
+  const explained = new Set(misread.map(({ node }) => node.at));
+  return (validate.errors ?? []).flatMap((error) => {
+    if (error.keyword === 'if') return [];
+    const site = siteOf(root, error);
+    if (explained.has(site.node.at) && error.keyword !== 'additionalProperties') return [];
+    return explain(error, site) ?? [];
+  });
+}

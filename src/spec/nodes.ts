@@ -1,0 +1,33 @@
+import type { Json } from '../core/json.js';
+import type { SourceNode } from '../core/shape.js';
+import type { Position } from '../core/source.js';
+
+export function scalarNode(at: Position, text: string, value: Json = text): SourceNode {
+  return { kind: 'scalar', at, value, text, items: [], entries: new Map() };
+}
+
+export function listNode(at: Position, items: SourceNode[]): SourceNode {
+  return { kind: 'list', at, value: items.map((item) => item.value), text: '', items, entries: new Map() };
+}
+
+export function mapNode(at: Position, entries: Map<string, SourceNode>): SourceNode {
+  const value = Object.fromEntries([...entries].map(([key, child]) => [key, child.value]));
+  return { kind: 'map', at, value, text: '', items: [], entries };
+}
+
+/** The mapping `key: child`, placed where the child's own key is written. */
+export function entryNode(key: string, child: SourceNode): SourceNode {
+  return mapNode(child.keyAt ?? child.at, new Map([[key, child]]));
+}
+
+export function childrenOf(node: SourceNode): SourceNode[] {
+  return node.kind === 'list' ? node.items : [...node.entries.values()];
+}
+
+export function childOf(node: SourceNode, key: string): SourceNode | undefined {
+  return node.kind === 'list' ? node.items[Number(key)] : node.entries.get(key);
+}
+
+export function scalarsIn(node: SourceNode): SourceNode[] {
+  return node.kind === 'scalar' ? [node] : childrenOf(node).flatMap(scalarsIn);
+}

@@ -1,0 +1,31 @@
+import type { Settings } from '../core/settings.js';
+
+/** The command line's flags. Paths are relative to `cwd`. */
+export interface SettingsOptions {
+  /** Default: the process's own; so is `env`. */
+  cwd?: string;
+  env?: Record<string, string | undefined>;
+  config?: string;
+  profile?: string;
+  out?: string;
+  junit?: string;
+  workers?: number;
+  bail?: boolean;
+  headed?: boolean;
+  frozen?: boolean;
+  screenshots?: Settings['screenshots'];
+  verify?: Settings['verify'];
+}
+
+export interface ProjectOptions extends SettingsOptions {
+  /** Files, folders and globs. */
+  files: string[];
+  /** Plain text: `${…}` in them means nothing. */
+  vars?: Record<string, string>;
+  /** Selects specs that have any of these tags. */
+  tags?: string[];
+  /** Selects specs whose name or path matches this regular expression, in any case. */
+  grep?: string;
+  /** `inspect` does not ask that secrets and a model are set. Default: `run`. */
+  purpose?: 'run' | 'inspect';
+}

@@ -1,0 +1,20 @@
+import type { Reader } from '../core/shape.js';
+import type { Problem } from '../core/source.js';
+import type { Document } from './document.js';
+
+function unsupported(): never {
+  throw new Error('Settings hold no steps, checks or values.');
+}
+
+/** A reader for settings: the config, and the keys of a spec that come before any step. */
+export function plainReader({ isSound }: Document, problems: Problem[]): Reader {
+  return {
+    isSound,
+    problem: ({ at }, message) => problems.push({ at, message }),
+    template: unsupported,
+    steps: unsupported,
+    checks: unsupported,
+    subflow: unsupported,
+    declareData: unsupported,
+  };
+}

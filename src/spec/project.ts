@@ -1,0 +1,105 @@
+import { resolve } from 'node:path';
+import { UsageError } from '../core/errors.js';
+import type { Settings } from '../core/settings.js';
+import type { Problem } from '../core/source.js';
+import type { Spec } from '../core/spec.js';
+import { loadConfig } from './config.js';
+import { discover } from './discover.js';
+import { type Document, loadDocument } from './document.js';
+import type { ProjectOptions, SettingsOptions } from './options.js';
+import { isSubflowName, readSpec, type Surroundings } from './read-spec.js';
+import type { Workspace } from './scope.js';
+import { isSelected, nothingSelected } from './select.js';
+import { resolveSettings } from './settings.js';
+import { code, sentences, suggestion } from './wording.js';
+
+export interface Project {
+  specs: Spec[];
+  settings: Settings;
+}
+
+/** Throws a UsageError that holds every problem in every file. */
+export async function loadProject(options: ProjectOptions): Promise<Project> {
+  const cwd = resolve(options.cwd ?? '.');
+  const running = options.purpose !== 'inspect';
+  const general: Problem[] = [];
+  const files = await discover(options.files, cwd, options.config, general);
+  const config = loadConfig(options, cwd, files);
+  const settings = await resolveSettings(options, cwd, config, general);
+
+  const subflows = new Map<string, Document>();
+  const workspace: Workspace = {
+    secretValues: running ? settings.env : undefined,
+    varNames: new Set(),
+    subflow(file) {
+      const document = subflows.get(file) ?? loadDocument(file, cwd, 'subflow');
+      subflows.set(file, document);
+      return document;
+    },
+  };
+  const vars = options.vars ?? {};
+  const lacksModel = running && !settings.model && !config.problems.length;
+  const surroundings: Surroundings = { workspace, config, vars, lacksModel };
+
+  const loaded = files.map((file) => {
+    const asSubflow = !running && isSubflowName(file);
+    const document = loadDocument(file, cwd, asSubflow ? 'subflow' : 'spec');
+    return { document, read: document.root && readSpec(document, document.root, surroundings, asSubflow) };
+  });
+  const all = loaded.flatMap(({ read }) => read ?? []);
+  const selected = all.filter(({ spec }) => isSelected(spec, options));
+  const documents = [...loaded.map(({ document }) => document), ...subflows.values()];
+  const mistakes = [
+    general,
+    config.problems,
+    ...documents.map(({ problems }) => problems),
+    ...all.map(({ findings }) => findings.problems),
+  ].flat();
+
+  refuseAny([
+    ...mistakes,
+    ...selected.flatMap(({ findings }) => findings.unmet),
+    // A file with mistakes may use a var in a part that could not be read.
+    ...(mistakes.length ? [] : unusedVars(Object.keys(vars), [...workspace.varNames])),
+  ]);
+  if (!selected.length)
+    throw nothingSelected(
+      all.map(({ spec }) => spec),
+      options,
+    );
+  return { specs: selected.map(({ spec }) => spec), settings };
+}
+
+/** For commands that read no specs. */
+export async function loadSettings(options: SettingsOptions = {}): Promise<Settings> {
+  const cwd = resolve(options.cwd ?? '.');
+  const config = loadConfig(options, cwd, []);
+  const problems = [...config.problems];
+  const settings = await resolveSettings(options, cwd, config, problems);
+  refuseAny(problems);
+  return settings;
+}
+
+function unusedVars(given: string[], known: string[]): Problem[] {
+  return given
+    .filter((name) => !known.includes(name))
+    .map((name) => ({
+      message: sentences(
+        `--var sets ${code(name)}, which no spec declares or uses.`,
+        suggestion(name, known, 'The vars are'),
+      ),
+    }));
+}
+
+function refuseAny(problems: Problem[]): void {
+  const distinct = new Map(
+    problems.map((each) => [`${each.at?.file}:${each.at?.line}:${each.at?.column} ${each.message}`, each]),
+  );
+  if (distinct.size) throw new UsageError([...distinct.values()].sort(byPosition));
+}
+
+function byPosition({ at: a }: Problem, { at: b }: Problem): number {
+  if (!a || !b) return Number(!!a) - Number(!!b);
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return a.line - b.line || a.column - b.column;
+}

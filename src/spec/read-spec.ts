@@ -1,0 +1,111 @@
+import { basename, parse } from 'node:path';
+import type { Read, SourceNode } from '../core/shape.js';
+import type { Limits, Spec } from '../core/spec.js';
+import { asTemplate } from '../core/template.js';
+import type { Config } from './config.js';
+import type { Document } from './document.js';
+import { statOf } from './files.js';
+import { scalarNode } from './nodes.js';
+import { plainReader } from './plain-reader.js';
+import { SpecReader } from './reader.js';
+import { TASK_BODY, TASK_HEAD } from './schema/task-shape.js';
+import { Findings, type Scope, type Workspace } from './scope.js';
+import { readVars } from './vars.js';
+
+const DEFAULT_LIMITS: Limits = { step: 15_000, task: 300_000, modelCalls: 50 };
+
+/** What a spec is read against. */
+export interface Surroundings {
+  workspace: Workspace;
+  config: Config;
+  /** From `--var`. */
+  vars: Record<string, string>;
+  /** Whether the spec is going to run, and with no model to judge its goal. */
+  lacksModel: boolean;
+}
+
+/** A sub-flow that is checked by itself may use any name that a caller could give it. */
+export function isSubflowName(file: string): boolean {
+  return basename(file).startsWith('_');
+}
+
+export function readSpec(
+  document: Document,
+  root: SourceNode,
+  { workspace, config, vars, lacksModel }: Surroundings,
+  asSubflow: boolean,
+): { spec: Spec; findings: Findings } {
+  const findings = new Findings();
+  const { base, profile } = config;
+  const head = TASK_HEAD.read(root, plainReader(document, findings.problems));
+  const layers = [base, head, profile];
+
+  const declared: Record<string, SourceNode> = Object.assign({}, ...layers.map((layer) => layer.vars));
+  for (const name of Object.keys(declared)) workspace.varNames.add(name);
+  const given = Object.entries(vars).map(([name, value]) => [name, scalarNode(root.at, asTemplate(value))]);
+  const written: Record<string, SourceNode> = { ...declared, ...Object.fromEntries(given) };
+  const secrets = layers.flatMap((layer) => layer.secrets ?? []);
+  for (const name of secrets) findings.secrets.add(name);
+
+  const scope: Scope = {
+    workspace,
+    findings,
+    document,
+    callers: [],
+    vars: new Map(Object.entries(written)),
+    secrets,
+    inLoop: false,
+    inOptional: false,
+    open: asSubflow || config.incomplete,
+  };
+  const body = TASK_BODY.read(root, new SpecReader(scope));
+  const spec: Spec = {
+    path: document.path,
+    file: document.file,
+    at: root.at,
+    name: head.name ?? parse(document.file).name,
+    goal: body.goal,
+    tags: head.tags ?? [],
+    baseUrl: profile.baseUrl ?? base.baseUrl,
+    vars: readVars(written, scope),
+    secrets: [...findings.secrets],
+    steps: [body.url ?? [], body.steps ?? [], body.extract ?? []].flat(),
+    accept: body.accept ?? [],
+    limits: Object.assign({ ...DEFAULT_LIMITS }, ...layers.map((layer) => layer.limits)),
+    browser: Object.assign({}, ...layers.map((layer) => layer.browser)),
+  };
+  // In a file with other mistakes, what seems to be missing may only be misspelt.
+  if (document.isSound(root)) checkWhole(spec, body, findings, { asSubflow, lacksModel });
+  return { spec, findings };
+}
+
+function checkWhole(
+  { at, file }: Spec,
+  { url, steps, accept, goal }: Read<typeof TASK_BODY>,
+  { problems, unmet, hasExpectation }: Findings,
+  { asSubflow, lacksModel }: { asSubflow: boolean; lacksModel: boolean },
+): void {
+  if (asSubflow) return;
+  if (!url && !steps) {
+    const message = goal
+      ? 'Planning steps from a goal is not supported. Add `url` for the first page, and `steps` for what to do there.'
+      : 'This spec does nothing. Add `url` for the first page, and `steps` for what to do there.';
+    problems.push({ at: goal?.at ?? at, message });
+  } else if (accept || hasExpectation) {
+    return;
+  } else if (!goal) {
+    const message =
+      'Nothing could fail this spec. Add `accept` with what must hold at the end, as in `accept: { see: Thank you }`, ' +
+      'or `expect` on a step, or a `goal` for a model to judge.';
+    problems.push({ at, message });
+  } else if (lacksModel && !statOf(lockBeside(file))?.isFile()) {
+    const message =
+      'Nothing could fail this spec: only a model can judge its `goal`, and none is set. ' +
+      'Add `accept` with what must hold at the end, or name a model in TASKRUN_MODEL.';
+    unmet.push({ at: goal.at, message });
+  }
+}
+
+function lockBeside(file: string): string {
+  return `${file.slice(0, file.length - parse(file).ext.length)}.lock.json`;
+}

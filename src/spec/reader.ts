@@ -1,0 +1,109 @@
+import type { Syntax } from '../core/definition.js';
+import { object, type Reader, type SourceNode } from '../core/shape.js';
+import type { Check, Step, Subflow, Template } from '../core/spec.js';
+import { entryNode, scalarNode, scalarsIn } from './nodes.js';
+import { checkReferences } from './references.js';
+import {
+  ALL_CHECKS,
+  BARE_VERBS,
+  CLAIM,
+  COMPOUND_CHECKS,
+  namedIn,
+  OPTIONS_AFTER,
+  OPTIONS_BEFORE,
+  SIMPLE_CHECKS,
+  VERBS,
+} from './schema/vocabulary.js';
+import type { Scope } from './scope.js';
+import { readSubflow } from './subflow.js';
+
+const BEFORE_VERB = object(OPTIONS_BEFORE);
+
+/** Reads steps and checks in the order that they will run, so that each sees the names known by then. */
+export class SpecReader implements Reader {
+  constructor(private readonly scope: Scope) {}
+
+  problem(node: SourceNode, message: string): void {
+    this.scope.findings.problems.push({ at: node.at, message });
+  }
+
+  isSound(node: SourceNode): boolean {
+    return this.scope.document.isSound(node);
+  }
+
+  template(node: SourceNode): Template {
+    checkReferences(node, this.scope);
+    return node.text;
+  }
+
+  declareData(name: string): void {
+    this.scope.findings.data.add(name);
+  }
+
+  subflow(node: SourceNode, vars: string[]): Subflow {
+    return readSubflow(node, vars, this.scope, (scope) => new SpecReader(scope));
+  }
+
+  steps(node: SourceNode, options?: { loop: boolean }): Step[] {
+    const reader = options?.loop ? new SpecReader({ ...this.scope, inLoop: true }) : this;
+    if (this.scope.callers.length) this.scope.findings.subflowSteps += node.items.length;
+    return node.items.flatMap((item) => reader.step(spelledOut(item)) ?? []);
+  }
+
+  checks(node: SourceNode): Check[] {
+    return (node.kind === 'list' ? node.items : [node]).flatMap((item) => this.checksIn(item));
+  }
+
+  private step(node: SourceNode): Step | undefined {
+    const { findings, callers } = this.scope;
+    const verb = namedIn(node, VERBS);
+    if (
+      !verb ||
+      VERBS.some(({ key }) => key !== verb.key && !(key in OPTIONS_AFTER) && node.entries.has(key))
+    ) {
+      findings.dataIncomplete = true;
+      return undefined;
+    }
+    const options = BEFORE_VERB.read(node, this);
+    const inOptional = this.scope.inOptional || options.optional === true;
+    const args = verb.read(node, new SpecReader({ ...this.scope, inOptional }));
+    const expect = this.expectations(node, verb);
+    if ((expect.length || verb.key in OPTIONS_AFTER) && !inOptional && !callers.length) {
+      findings.hasExpectation = true;
+    }
+    return { verb: verb.key, args, at: node.at, ...options, ...(expect.length > 0 && { expect }) };
+  }
+
+  private expectations(step: SourceNode, verb: Syntax): Check[] {
+    const [expect, claim] = ['expect', 'verify'].map((key) =>
+      key === verb.key ? undefined : step.entries.get(key),
+    );
+    return [
+      ...(expect ? this.checks(expect) : []),
+      ...(claim ? [this.check(CLAIM, entryNode('verify', claim))] : []),
+    ];
+  }
+
+  private checksIn(node: SourceNode): Check[] {
+    // `that` reaches vars as `$vars.name`, which makes a `--var` of that name a used one.
+    for (const { text } of scalarsIn(node)) {
+      for (const [, name = ''] of text.matchAll(/\$vars\.(\w+)/g)) this.scope.workspace.varNames.add(name);
+    }
+    const shared = namedIn(node, SIMPLE_CHECKS) && node.entries.size > 1;
+    const alone = namedIn(node, COMPOUND_CHECKS) ?? (shared ? undefined : namedIn(node, ALL_CHECKS));
+    if (alone) return [this.check(alone, node)];
+    return [...node.entries].flatMap(([key, child]) => {
+      const check = ALL_CHECKS.find((each) => each.key === key);
+      return check ? this.check(check, entryNode(key, child)) : [];
+    });
+  }
+
+  private check(definition: Syntax, node: SourceNode): Check {
+    return { kind: definition.key, args: definition.read(node, this), at: node.at };
+  }
+}
+
+/** `back` as `back: true`. */
+function spelledOut(step: SourceNode): SourceNode {
+  return BARE_VERBS.includes(step.text) ? entryNode(step.text, scalarNode(step.at, 'true', true)) : step;
+}

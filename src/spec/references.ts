@@ -1,0 +1,146 @@
+// Checks the `${…}` names in a piece of text against what is known at that point.
+import { parsePath } from '../core/path.js';
+import type { SourceNode } from '../core/shape.js';
+import { formatPosition, type Position } from '../core/source.js';
+import { dayOffset, parseTemplate } from '../core/template.js';
+import { childOf } from './nodes.js';
+import type { Scope } from './scope.js';
+import { code, nearest, sentences, suggestion } from './wording.js';
+
+const ROOTS = ['vars', 'data', 'item', 'secrets', 'task', 'today'];
+
+interface Complaint {
+  message: string;
+  /** The spec may be right: the run has not supplied something. */
+  unmet?: boolean;
+}
+
+export function namesIn(text: string): string[] {
+  return parseTemplate(text).flatMap((part) => (typeof part === 'string' ? [] : part.name));
+}
+
+/** `vars.users[0].name` as `vars`, `users`, `0`, `name`, up to any `[*]`. None for a malformed name. */
+export function segmentsOf(name: string): string[] {
+  const segments = parsePath(name) ?? [];
+  const every = segments.findIndex((segment) => typeof segment !== 'string');
+  return (every < 0 ? segments : segments.slice(0, every)) as string[];
+}
+
+export function checkReferences(node: SourceNode, scope: Scope, inVar = false): void {
+  if (!node.text.includes('${')) return;
+  const { problems, unmet } = scope.findings;
+  if (/\$\{(?![^{}]*\})/.test(node.text.replaceAll('$${', ''))) {
+    problems.push({
+      at: node.at,
+      message: 'A `${` is not closed. End the name with `}`, or write `$${` for a plain `${`.',
+    });
+  }
+  for (const name of new Set(namesIn(node.text))) {
+    const complaint = complaintAbout(name, scope, inVar);
+    if (complaint)
+      (complaint.unmet ? unmet : problems).push({ at: placeOf(name, node.at), message: complaint.message });
+  }
+}
+
+function placeOf(name: string, at: Position): Position {
+  const index = at.source.indexOf(`\${${name}}`, at.column - 1);
+  return index < 0 ? at : { ...at, column: index + 1 };
+}
+
+function complaintAbout(name: string, scope: Scope, inVar: boolean): Complaint | undefined {
+  if (name === 'task.id' || dayOffset(name) !== undefined) return undefined;
+  const [root = '', key, ...rest] = segmentsOf(name);
+  const value = code(`\${${name}}`);
+  if (inVar && (root === 'data' || root === 'item')) {
+    return {
+      message: `A var is set before the first step, so it cannot use ${value}. Write that in the step itself.`,
+    };
+  }
+  if (root === 'item') {
+    return scope.inLoop || scope.open
+      ? undefined
+      : { message: `${value} exists only inside the steps of a \`forEach\`.` };
+  }
+  if (root === 'vars' && key) return aboutVar(key, rest, scope);
+  if (root === 'data' && key) return aboutData(key, scope);
+  if (root === 'secrets' && key) return aboutSecret([key, ...rest].join('.'), scope);
+  return { message: `${value} is not a value. ${adviceFor(name, scope)}` };
+}
+
+function adviceFor(name: string, { vars, secrets, findings }: Scope): string {
+  const [root = '', ...rest] = segmentsOf(name);
+  if (root === 'row') return 'This spec has no rows: use `${vars.NAME}`.';
+  if (root === 'task') return 'The task has only `${task.id}`.';
+  if (root.startsWith('today')) return 'Write `${today}`, `${today+7d}` or `${today-2w}`.';
+  if (root === 'env')
+    return 'To read the environment, list the variable in `secrets` and write `${secrets.NAME}`.';
+  const owner =
+    (vars.has(root) && 'vars') ||
+    (findings.data.has(root) && 'data') ||
+    (secrets.includes(root) && 'secrets');
+  const near = rest.length > 0 && nearest(root, ROOTS);
+  const meant = owner ? `${owner}.${name}` : near && near !== root && [near, ...rest].join('.');
+  if (meant) return `Did you mean ${code(`\${${meant}}`)}?`;
+  return 'Write `${vars.NAME}`, `${data.NAME}`, `${secrets.NAME}`, `${item}`, `${task.id}` or `${today}`, or `$${` for a plain `${`.';
+}
+
+function aboutVar(name: string, path: string[], scope: Scope): Complaint | undefined {
+  scope.workspace.varNames.add(name);
+  const variable = scope.vars.get(name);
+  if (variable) return variable === 'passed' ? undefined : aboutPath(variable, `vars.${name}`, path);
+  if (scope.open) return undefined;
+  const caller = scope.callers.at(-1);
+  const near = nearest(name, [...scope.vars.keys()]);
+  const message = sentences(
+    `There is no var ${code(name)}.`,
+    near && `Did you mean ${code(near)}?`,
+    caller
+      ? `Add it to \`vars\` here, or in the \`use\` step at ${formatPosition(caller.at)}.`
+      : `Add it to \`vars\`, or pass ${code(`--var ${name}=…`)}.`,
+  );
+  return { message, unmet: true };
+}
+
+function aboutPath(node: SourceNode, walked: string, [segment, ...rest]: string[]): Complaint | undefined {
+  // Text that is one `${…}` may stand for a list or a mapping, and a place from the end is found at run time.
+  if (
+    segment === undefined ||
+    /^\$\{[^{}]*\}$/.test(node.text) ||
+    (node.kind === 'list' && /^-\d+$/.test(segment))
+  ) {
+    return undefined;
+  }
+  const child = childOf(node, segment);
+  if (child) return aboutPath(child, `${walked}.${segment}`, rest);
+  const advice = {
+    scalar: 'It is text.',
+    list: `It is a list of ${node.items.length}, counted from 0.`,
+    map: suggestion(segment, [...node.entries.keys()], 'It has'),
+  };
+  return { message: sentences(`${code(walked)} has no ${code(segment)}.`, advice[node.kind]) };
+}
+
+function aboutData(name: string, { findings, open }: Scope): Complaint | undefined {
+  if (findings.data.has(name) || findings.dataIncomplete || open) return undefined;
+  const advice =
+    suggestion(name, [...findings.data], 'So far there is') || 'Add an `extract` step before this one.';
+  return { message: `Nothing named ${code(name)} has been extracted at this point. ${advice}` };
+}
+
+function aboutSecret(name: string, { secrets, open, workspace }: Scope): Complaint | undefined {
+  if (open) return undefined;
+  if (!secrets.includes(name)) {
+    const near = nearest(name, secrets);
+    const advice = near
+      ? `Did you mean ${code(near)}?`
+      : `Add ${code(`secrets: [${name}]`)} to the spec or the config.`;
+    return { message: `${code(name)} is not listed in \`secrets\`. ${advice}` };
+  }
+  const values = workspace.secretValues;
+  if (!values || values[name]) return undefined;
+  const state = values[name] === '' ? 'is empty' : 'is not set';
+  return {
+    message: `The secret ${code(name)} ${state}. Set it in the environment or in \`.env\`.`,
+    unmet: true,
+  };
+}

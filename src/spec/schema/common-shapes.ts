@@ -1,0 +1,107 @@
+// Keys that a spec and the config share.
+import {
+  byKind,
+  convert,
+  duration,
+  integer,
+  literal,
+  named,
+  object,
+  oneOrMore,
+  optional,
+  record,
+  refine,
+  required,
+  SCALAR,
+  type Shape,
+  type SourceNode,
+} from '../../core/shape.js';
+import { code } from '../wording.js';
+
+export const VAR_NAME = /^[^\s.[\]{}$]+$/;
+
+/** Left unread: which names a var may use depends on the spec and the flags. */
+const unread = (schema: Shape<unknown>['schema']): Shape<SourceNode> => ({ schema, read: (node) => node });
+
+const variable = named<SourceNode>('variable', ({ schema }) =>
+  byKind({
+    scalar: unread({ type: SCALAR }),
+    list: unread({ items: schema }),
+    map: unread({ additionalProperties: schema }),
+  }),
+);
+
+const vars = refine(record(variable), (written) => {
+  const bad = Object.keys(written).find((name) => !VAR_NAME.test(name));
+  return bad === undefined
+    ? undefined
+    : `${code(bad)} cannot name a var. Leave out spaces, dots, brackets and \`$\`.`;
+});
+
+const secretName: Shape<string> = {
+  ...literal,
+  schema: {
+    title: 'names of environment variables, such as ADMIN_PASSWORD',
+    type: 'string',
+    pattern: '^[A-Za-z_][A-Za-z0-9_]*$',
+  },
+};
+
+const secrets = oneOrMore(secretName);
+
+const viewport = byKind({
+  scalar: convert(
+    {
+      ...literal,
+      schema: { title: 'a size such as 1280x720', type: 'string', pattern: '^[1-9]\\d* ?x ?[1-9]\\d*$' },
+    },
+    (size) => ({ width: Number.parseInt(size, 10), height: Number(size.split('x')[1]) }),
+  ),
+  map: object({
+    width: required(integer(1), 'In CSS pixels.'),
+    height: required(integer(1), 'In CSS pixels.'),
+  }),
+});
+
+/** Text that `probe` takes without throwing. */
+function knownTo(probe: (value: string) => unknown, wanted: string): Shape<string> {
+  return refine(literal, (value) => {
+    try {
+      probe(value);
+      return undefined;
+    } catch {
+      return `${code(value)} is not ${wanted}.`;
+    }
+  });
+}
+
+const locale = knownTo(Intl.getCanonicalLocales, 'a locale. Write one such as en-GB or zh-CN');
+const timezone = knownTo(
+  (timeZone) => new Intl.DateTimeFormat('en', { timeZone }),
+  'a time zone. Write one such as Europe/Berlin or UTC',
+);
+
+export const COMMON_FIELDS = {
+  vars: optional(vars, 'Values for `${vars.NAME}`: text, or lists and mappings of text.'),
+  secrets: optional(
+    secrets,
+    'Environment variables that `${secrets.NAME}` may read. Reports never show their values.',
+  ),
+  limits: optional(
+    object({
+      step: optional(duration, 'How long one step may take. Default: 15s.'),
+      task: optional(duration, 'How long the whole task may take. Default: 5m.'),
+      modelCalls: optional(integer(0), 'How many times a task may call the model. Default: 50.'),
+      tokens: optional(integer(1), 'How many tokens a task may spend. Default: no limit.'),
+    }),
+    'Bounds on time and on use of the model.',
+  ),
+  browser: optional(
+    object({
+      viewport: optional(viewport, 'The size of the page: `1280x720` or `{ width, height }`.'),
+      locale: optional(locale, "The browser's language, such as en-GB."),
+      timezone: optional(timezone, "The browser's time zone, such as Europe/Berlin."),
+    }),
+    'How the browser presents itself to the site.',
+  ),
+};

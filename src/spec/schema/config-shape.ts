@@ -1,0 +1,86 @@
+import type { JsonObject } from '../../core/json.js';
+import { SCREENSHOT_MODES, VERIFY_MODES } from '../../core/settings.js';
+import {
+  choice,
+  duration,
+  integer,
+  literal,
+  named,
+  object,
+  optional,
+  type Read,
+  record,
+  refine,
+  required,
+  type Shape,
+} from '../../core/shape.js';
+import { code } from '../wording.js';
+import { COMMON_FIELDS } from './common-shapes.js';
+
+/** What is wrong with an address that must be whole and have one of these schemes. */
+export function addressComplaint(address: string, schemes = ['http:', 'https:']): string | undefined {
+  if (address.includes('${'))
+    return '`${…}` is not filled in here. Write the address itself, or one in each profile.';
+  if (URL.canParse(address) && schemes.includes(new URL(address).protocol)) return undefined;
+  return `${code(address)} is not a whole address. Write it with its scheme, as in http://localhost:3000.`;
+}
+
+const webAddress = refine(literal, (address) => addressComplaint(address));
+const siteAddress = refine(literal, (address) => addressComplaint(address, ['http:', 'https:', 'file:']));
+const price: Shape<number> = { schema: { type: 'number', minimum: 0 }, read: (node) => Number(node.value) };
+const anyMapping: Shape<JsonObject> = {
+  schema: { type: 'object' },
+  read: (node) => node.value as JsonObject,
+};
+
+const server = object({
+  command: required(literal, "The command that starts the site, run in the config's folder."),
+  url: required(webAddress, 'The address that answers once the site is ready.'),
+  timeout: optional(duration, 'How long the site may take to answer. Default: 60s.'),
+});
+
+const model = object({
+  name: optional(literal, 'The model to ask. Without a name, none is used.'),
+  visionName: optional(literal, 'The model for questions about a screenshot. Default: `name`.'),
+  baseUrl: optional(webAddress, 'An OpenAI-compatible endpoint. Its key goes in OPENAI_API_KEY.'),
+  maxTokens: optional(integer(1), 'The most tokens in one reply, thinking included.'),
+  timeout: optional(duration, 'How long one request may take.'),
+  extraBody: optional(anyMapping, 'Fields to add to every request.'),
+  prices: optional(
+    object({
+      input: required(price, 'Per million input tokens.'),
+      output: required(price, 'Per million output tokens.'),
+    }),
+    'What tokens cost, so that reports can say what a run cost.',
+  ),
+});
+
+const SETTINGS = {
+  baseUrl: optional(siteAddress, 'What relative addresses in specs go under.'),
+  ...COMMON_FIELDS,
+  workers: optional(integer(1), 'How many tasks run at once. Default: half the CPU count, from 1 to 4.'),
+  out: optional(
+    literal,
+    'The folder for reports, relative to this file. Default: `reports` in the working folder.',
+  ),
+  screenshots: optional(choice(SCREENSHOT_MODES), 'Which steps get a screenshot. Default: auto.'),
+  verify: optional(
+    choice(VERIFY_MODES),
+    'Which steps the model judges, besides written claims. Default: new.',
+  ),
+  server: optional(server, 'Starts the site under test before the run, and stops it after.'),
+  model: optional(model, 'The model that judges claims and goals.'),
+};
+
+const settings = object(SETTINGS);
+const profile = named('profile', () => settings);
+
+export const CONFIG = object({
+  ...SETTINGS,
+  profiles: optional(
+    record(profile),
+    "Named settings that `--profile` lays over the rest, and over a spec's own.",
+  ),
+});
+
+export type Profile = Read<typeof settings>;

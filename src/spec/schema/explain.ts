@@ -1,0 +1,151 @@
+// Turns ajv's errors into messages that say what to write.
+import type { ErrorObject } from 'ajv';
+import type { JsonObject } from '../../core/json.js';
+import type { SourceNode } from '../../core/shape.js';
+import { childOf } from '../nodes.js';
+import { code, listed, nearest, sentences, suggestion } from '../wording.js';
+import { quoteIt } from '../yaml/misreadings.js';
+import type { Fault } from '../yaml/tree.js';
+import { typingSlip } from '../yaml/typing-slips.js';
+import { notACheck, notAStep, strayInCheck, strayInStep, usageOf, whereItBelongs } from './explain-steps.js';
+import { CHECK_TITLE, STEP_TITLE } from './json-schema.js';
+
+/** The value that an error is about. */
+export interface Site {
+  node: SourceNode;
+  /** The nodes around it, innermost first. */
+  parents: SourceNode[];
+  /** The nearest key on the way to it. */
+  key?: string;
+}
+
+const NAME_OF_TYPE: Record<string, string> = {
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: '`true` or `false`',
+  array: 'a list',
+  object: 'a mapping (`key: value`)',
+};
+
+export function siteOf(root: SourceNode, { instancePath }: ErrorObject): Site {
+  let site: Site = { node: root, parents: [] };
+  for (const escaped of instancePath.split('/').slice(1)) {
+    const segment = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
+    const { node, parents, key } = site;
+    site = {
+      node: childOf(node, segment) as SourceNode,
+      parents: [node, ...parents],
+      key: node.kind === 'map' ? segment : key,
+    };
+  }
+  return site;
+}
+
+/** Undefined when another error says it better. */
+export function explain(error: ErrorObject, site: Site): Fault | undefined {
+  const { node } = site;
+  const schema = error.parentSchema as JsonObject;
+  if (error.keyword === 'additionalProperties') {
+    const key: string = error.params.additionalProperty;
+    const child = node.entries.get(key) as SourceNode;
+    return { node: child, at: child.keyAt ?? child.at, message: unknownKey(key, schema, site) };
+  }
+  if (error.keyword === 'required') {
+    const message = missingKey(error.params.missingProperty, schema, site);
+    return message === undefined ? undefined : { node, at: node.at, message };
+  }
+  if (schema.title === STEP_TITLE) return { node, at: node.at, message: notAStep(node) };
+  if (schema.title === CHECK_TITLE) return { node, at: node.at, message: notACheck(node) };
+  return { node, at: node.at, message: wrongValue(error, schema, site) };
+}
+
+function propertiesOf(schema: JsonObject): Record<string, JsonObject> {
+  return (schema.properties ?? {}) as Record<string, JsonObject>;
+}
+
+function unknownKey(key: string, schema: JsonObject, site: Site): string {
+  const known = Object.keys(propertiesOf(schema));
+  const particular =
+    (schema.title === STEP_TITLE && strayInStep(key, known, site.node)) ||
+    (schema.title === CHECK_TITLE && strayInCheck(key, known, site.node)) ||
+    whereItBelongs(key, site);
+  return particular || `Unknown key ${code(key)}. ${suggestion(key, known, 'The keys here are')}`;
+}
+
+function missingKey(missing: string, schema: JsonObject, { node, key }: Site): string | undefined {
+  const properties = propertiesOf(schema);
+  const known = Object.keys(properties);
+  const misspelt = [...node.entries.keys()].some(
+    (typed) => !known.includes(typed) && nearest(typed, known) === missing,
+  );
+  if (misspelt) return undefined;
+  const isStepOrCheck = schema.title === STEP_TITLE || schema.title === CHECK_TITLE;
+  const owner = isStepOrCheck ? known.find((each) => node.entries.has(each)) : key;
+  return sentences(
+    `${owner ? code(owner) : 'This'} needs ${code(missing)}.`,
+    properties[missing]?.description as string | undefined,
+    schema.title === STEP_TITLE && usageOf(node),
+  );
+}
+
+function wrongValue({ keyword, params }: ErrorObject, schema: JsonObject, site: Site): string {
+  const { node, key } = site;
+  const subject = key === undefined ? 'This file' : code(key);
+  if (schema.title) return `${subject} takes ${schema.title}${instead(node)}.`;
+  switch (keyword) {
+    case 'type':
+      return wrongType(subject, [params.type].flat(), site);
+    case 'enum': {
+      const allowed: string[] = params.allowedValues.map(String);
+      const near = nearest(node.text, allowed);
+      return sentences(
+        `${subject} takes ${listed(allowed, 'or')}${instead(node)}.`,
+        near && suggestion(node.text, allowed, ''),
+      );
+    }
+    case 'const':
+      return `${subject} can only be ${code(String(params.allowedValue))}.`;
+    case 'minimum':
+      return `${subject} must be at least ${params.limit}.`;
+    case 'maximum':
+      return `${subject} must be at most ${params.limit}.`;
+    case 'minLength':
+    case 'minItems':
+    case 'minProperties':
+      return `${subject} is empty. Give it a value, or remove it.`;
+    default:
+      return sentences(`${subject} cannot take this value.`, schema.description as string | undefined);
+  }
+}
+
+function wrongType(subject: string, types: string[], { node, parents }: Site): string {
+  const takesText = types.includes('string');
+  if (takesText && node.value === null)
+    return `YAML reads ${code(node.text)} as nothing. ${quoteIt(node.text)}`;
+  const slip = types.includes('object') && typingSlip(node.text);
+  if (slip) return slip;
+
+  const wanted = types.filter((type) => !takesText || ['string', 'array', 'object'].includes(type));
+  const isItem = parents[0]?.kind === 'list';
+  const typed = node.at.source.slice(node.at.column - 1).trim();
+  const looksLikeText = node.kind !== 'scalar' && (isItem ? !typed.startsWith('-') : /^[[{]/.test(typed));
+  return sentences(
+    `${isItem ? `An item of ${subject} is` : `${subject} takes`} ${listed(
+      wanted.map((type) => NAME_OF_TYPE[type] ?? type),
+      'or',
+    )}${instead(node)}.`,
+    takesText && looksLikeText && 'If this is text, put it in quotes.',
+    !takesText && types.includes('array') && 'Start each item with a dash and a space.',
+    !takesText && types.includes('object') && node.kind === 'list' && 'Leave out the dashes or brackets.',
+    !takesText &&
+      typeof node.value === 'string' &&
+      /^(-?[\d.]+|true|false)$/.test(node.text) &&
+      /^["']/.test(typed) &&
+      'Leave out the quotes.',
+  );
+}
+
+function instead(node: SourceNode): string {
+  return `, not ${{ scalar: code(node.text || '""'), list: 'a list', map: 'a mapping' }[node.kind]}`;
+}

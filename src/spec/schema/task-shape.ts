@@ -1,0 +1,62 @@
+import {
+  checks,
+  convert,
+  literal,
+  object,
+  oneOrMore,
+  optional,
+  type Shape,
+  steps,
+  text,
+} from '../../core/shape.js';
+import type { Step } from '../../core/spec.js';
+import { entryNode, listNode } from '../nodes.js';
+import { COMMON_FIELDS } from './common-shapes.js';
+import { verbNamed } from './vocabulary.js';
+
+/** A top-level key that stands for one step with this verb. */
+function asStep(verb: string): Shape<Step[]> {
+  const { schema, definitions } = verbNamed(verb).fields[verb] as Shape<unknown>;
+  const { description: _ofTheVerb, ...rest } = schema;
+  return {
+    schema: rest,
+    definitions,
+    read: (node, reader) => reader.steps(listNode(node.at, [entryNode(verb, node)])),
+  };
+}
+
+/** Read first: they hold no `${…}` of their own to check, and say which names the rest may use. */
+const HEAD = {
+  name: optional(literal, "What reports call this task. Default: the file's name."),
+  tags: optional(oneOrMore(literal), 'Labels that `--tag` selects by.'),
+  ...COMMON_FIELDS,
+};
+
+/** Read in the order that they run. */
+const BODY = {
+  url: optional(
+    asStep('goto'),
+    "The first page. A relative address goes under `baseUrl`, else beside the spec's file.",
+  ),
+  steps: optional(steps, 'What to do, in order.'),
+  extract: optional(asStep('extract'), 'What to read from the last page, by name.'),
+  accept: optional(checks, 'What must hold at the end for the task to pass.'),
+  goal: optional(
+    convert(text, (goal, node) => ({ text: goal, at: node.keyAt ?? node.at })),
+    'What done means, in words. With no `accept`, the model judges it.',
+  ),
+};
+
+export const TASK = object({ ...HEAD, ...BODY });
+export const TASK_HEAD = object(HEAD);
+export const TASK_BODY = object(BODY);
+
+export const SUBFLOW_BODY = convert(
+  object({
+    url: BODY.url,
+    steps: BODY.steps,
+    extract: BODY.extract,
+    accept: { ...BODY.accept, ...asStep('expect') },
+  }),
+  (parts) => Object.values(parts).flat(),
+);

@@ -1,0 +1,100 @@
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+import { UsageError } from '../core/errors.js';
+import type { ModelSettings, Settings } from '../core/settings.js';
+import type { Problem } from '../core/source.js';
+import type { Config } from './config.js';
+import { readText, shownPath, statOf } from './files.js';
+import type { SettingsOptions } from './options.js';
+import { addressComplaint } from './schema/config-shape.js';
+
+const SERVER_TIMEOUT = 60_000;
+const MOST_DEFAULT_WORKERS = 4;
+
+type Variables = Record<string, string | undefined>;
+
+/** Merges flags, environment, profile and config, strongest first. */
+export async function resolveSettings(
+  options: SettingsOptions,
+  cwd: string,
+  config: Config,
+  problems: Problem[],
+): Promise<Settings> {
+  const folders = [...new Set([cwd, config.folder])];
+  const dotEnvs = await Promise.all(folders.map((folder) => readDotEnv(folder, cwd, problems)));
+  const layers = [options.env ?? process.env, ...dotEnvs];
+  const written = { ...config.base, ...config.profile };
+  const browserPath = variable(layers, 'TASKRUN_BROWSER_PATH');
+  const writtenOut = written.out === undefined ? 'reports' : resolve(config.folder, written.out);
+  if (options.workers !== undefined && !(Number.isInteger(options.workers) && options.workers >= 1)) {
+    problems.push({ message: '--workers takes a whole number from 1.' });
+  }
+  return {
+    out: resolve(cwd, options.out ?? writtenOut),
+    junit: options.junit && resolve(cwd, options.junit),
+    workers: options.workers ?? written.workers ?? defaultWorkers(),
+    bail: options.bail ?? false,
+    headed: options.headed ?? false,
+    frozen: options.frozen ?? false,
+    screenshots: options.screenshots ?? written.screenshots ?? 'auto',
+    verify: options.verify ?? written.verify ?? 'new',
+    browserPath,
+    model: resolveModel(layers, config, problems),
+    server: written.server && { timeout: SERVER_TIMEOUT, ...written.server, cwd: config.folder },
+    env: Object.fromEntries(
+      layers
+        .toReversed()
+        .flatMap((layer) => Object.entries(layer).filter(([, value]) => value !== undefined)),
+    ),
+  };
+}
+
+/** Each task keeps a browser's renderer busy as well as Node. */
+function defaultWorkers(): number {
+  return Math.min(MOST_DEFAULT_WORKERS, Math.ceil(availableParallelism() / 2));
+}
+
+function resolveModel(
+  layers: Variables[],
+  { base, profile }: Config,
+  problems: Problem[],
+): ModelSettings | undefined {
+  const written = { ...base.model, ...profile.model };
+  const name = variable(layers, 'TASKRUN_MODEL', 'OPENAI_MODEL_NAME') ?? written.name;
+  if (!name) return undefined;
+  const baseUrl = variable(layers, 'OPENAI_BASE_URL', 'OPENAI_API_BASE');
+  if (baseUrl && addressComplaint(baseUrl)) {
+    problems.push({
+      message:
+        'OPENAI_BASE_URL (or OPENAI_API_BASE) must be a whole address, as in http://localhost:11434/v1.',
+    });
+  }
+  return {
+    ...written,
+    name,
+    visionName: variable(layers, 'TASKRUN_VISION_MODEL') ?? written.visionName,
+    baseUrl: baseUrl ?? written.baseUrl,
+    apiKey: variable(layers, 'OPENAI_API_KEY'),
+  };
+}
+
+/** From the strongest layer that sets one of these names. Set to nothing there, it is switched off. */
+function variable(layers: Variables[], ...names: string[]): string | undefined {
+  const layer = layers.find((each) => names.some((name) => each[name] !== undefined));
+  return names.map((name) => layer?.[name]?.trim()).find(Boolean);
+}
+
+async function readDotEnv(folder: string, cwd: string, problems: Problem[]): Promise<Variables> {
+  const file = join(folder, '.env');
+  // A Python project may have a folder of this name.
+  if (!statOf(file)?.isFile()) return {};
+  // Node 20's own parser loses the variable that follows a line of spaces.
+  const { parse } = await import('dotenv');
+  try {
+    return parse(readText(file, shownPath(cwd, file)));
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    problems.push(...error.problems);
+    return {};
+  }
+}

@@ -1,0 +1,86 @@
+import { realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Reader, SourceNode } from '../core/shape.js';
+import type { Subflow } from '../core/spec.js';
+import type { Document } from './document.js';
+import { noSuchFile, statOf } from './files.js';
+import { SUBFLOW_BODY, TASK_HEAD } from './schema/task-shape.js';
+import type { Scope, Variable } from './scope.js';
+import { readVars } from './vars.js';
+
+const DEEPEST = 20;
+const MOST_STEPS = 10_000;
+
+/** Reads the file that a `use` step names, with the names that the caller has and those that it passes. */
+export function readSubflow(
+  node: SourceNode,
+  passed: string[],
+  caller: Scope,
+  readerIn: (scope: Scope) => Reader,
+): Subflow {
+  const { findings, workspace } = caller;
+  const document = open(node, caller);
+  if (!document?.root) {
+    findings.dataIncomplete = true;
+    return { path: node.text, vars: {}, steps: [] };
+  }
+
+  const callers = [...caller.callers, { document: caller.document, at: node.at }];
+  const head = TASK_HEAD.read(document.root, readerIn({ ...caller, document, callers }));
+  const given = new Map<string, Variable>([
+    ...caller.vars,
+    ...passed.map((name) => [name, 'passed'] as const),
+  ]);
+  const defaults = Object.entries(head.vars ?? {}).filter(([name]) => !given.has(name));
+  for (const name of Object.keys(head.vars ?? {})) workspace.varNames.add(name);
+  for (const name of head.secrets ?? []) findings.secrets.add(name);
+
+  const scope: Scope = {
+    ...caller,
+    document,
+    callers,
+    vars: new Map([...defaults, ...given]),
+    secrets: [...caller.secrets, ...(head.secrets ?? [])],
+  };
+  const vars = readVars(Object.fromEntries(defaults), scope);
+  const steps = SUBFLOW_BODY.read(document.root, readerIn(scope));
+  if (!steps.length && document.isSound(document.root)) {
+    findings.problems.push({
+      at: node.at,
+      message: `${document.path} has no steps. Add some, or remove this step.`,
+    });
+  }
+  return { path: document.path, vars, steps };
+}
+
+function open(node: SourceNode, { document, callers, findings, workspace }: Scope): Document | undefined {
+  const refuse = (message: string, at = node.at): undefined => void findings.problems.push({ at, message });
+  if (!document.isSound(node)) return undefined;
+  if (node.text.includes('${')) {
+    return refuse(
+      'A sub-flow is loaded before the run, so its path cannot hold a `${…}` value. Choose between files with `if`.',
+    );
+  }
+  const file = resolve(dirname(document.file), node.text.replaceAll('\\', '/'));
+  if (!statOf(file)?.isFile())
+    return refuse(`${noSuchFile(node.text, file)} The path is relative to ${document.path}.`);
+
+  const chain = [...callers.map((each) => each.document), document];
+  const real = realpathSync.native(file);
+  const first = chain.findIndex((each) => realpathSync.native(each.file) === real);
+  if (first >= 0) {
+    const circle = [...chain.slice(first), chain[first]].map((each) => each?.path).join(' → ');
+    return refuse(`Sub-flows cannot use each other in a circle: ${circle}. Remove one \`use\`.`);
+  }
+  // These are the fault of the whole tree, so they are reported once, at its top.
+  const top = callers[0]?.at;
+  if (callers.length >= DEEPEST)
+    return refuse(`Sub-flows are nested more than ${DEEPEST} deep from here.`, top);
+  if (findings.subflowSteps > MOST_STEPS) {
+    return refuse(
+      `Sub-flows add more than ${MOST_STEPS} steps to this spec. Repeat steps with a loop instead.`,
+      top,
+    );
+  }
+  return workspace.subflow(file);
+}

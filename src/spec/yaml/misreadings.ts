@@ -1,0 +1,89 @@
+// Valid YAML that does not say what was typed: the text lost its head or tail, or became something else.
+import { isScalar, isSeq, type ParsedNode, type Scalar } from 'yaml';
+import { code, quoted } from '../wording.js';
+import { typingSlip } from './typing-slips.js';
+
+const ATTRIBUTE_SELECTOR = /^\[\s*(?:[\w:-]+[~|^$*]?=[^,]*|(?:data|aria)-[\w-]+)\]$/;
+const CURLY_QUOTED = /^[“”„‘’]([^“”„]*)[“”‘’]$/;
+
+/** What to write in place of the value of `key`, or of a list item. */
+export function quoteIt(text: string, key?: string): string {
+  return `Quote it: ${code(`${key === undefined ? '' : `${key}: `}${quoted(text)}`)}.`;
+}
+
+export function misreading(
+  node: ParsedNode,
+  text: string,
+  key: string | undefined,
+  bareKeys: readonly string[],
+): string | undefined {
+  if (node.tag && !/^tag:yaml\.org,2002:(str|int|float|bool|map|seq)$/.test(node.tag)) {
+    return 'YAML reads a leading `!` as a tag and drops the word. Put the whole value in quotes.';
+  }
+  if (isSeq(node) && node.flow && key !== 'tags') {
+    const typed = text.slice(node.range[0], node.range[1]);
+    if (ATTRIBUTE_SELECTOR.test(typed)) return `YAML reads ${code(typed)} as a list. ${quoteIt(typed, key)}`;
+  }
+  if (!isScalar(node)) return undefined;
+  if (node.type === 'QUOTE_DOUBLE' && node.source.includes('\b')) {
+    return 'In double quotes, YAML reads `\\b` as a backspace. Use single quotes.';
+  }
+  if (node.type !== 'PLAIN') return undefined;
+  if (node.source !== '') return plainMisreading(node, text, key);
+  return key !== undefined && bareKeys.includes(key) ? undefined : emptiness(commentAfter(node, text), key);
+}
+
+function plainMisreading(node: Scalar.Parsed, text: string, key?: string): string | undefined {
+  const comment = commentAfter(node, text);
+  if (isLostTail(node, comment)) {
+    return (
+      `YAML reads ${code(comment.trim())} as a comment, which leaves only ${code(node.source)}. ` +
+      `${quoteIt(node.source + comment, key)} If it is a comment, put two spaces before the \`#\`.`
+    );
+  }
+  const inner = CURLY_QUOTED.exec(node.source)?.[1];
+  if (inner === undefined) return undefined;
+  return (
+    `Curly quotes are not quotes to YAML, so they would be part of the text. Write ${code(quoted(inner))}, ` +
+    `or ${code(quoted(node.source))} to keep them.`
+  );
+}
+
+/** `Order #123` and `Invoice # 1042` are text; `Save # the draft` and `Save  #2` end in comments. */
+function isLostTail({ source, value }: Scalar.Parsed, comment: string): boolean {
+  if (typeof value === 'boolean') return false;
+  return /^ #[^\s#]/.test(comment) || (/^ # \d{2,}\b/.test(comment) && !/\d/.test(source));
+}
+
+function commentAfter(node: Scalar.Parsed, text: string): string {
+  const comment = /[ \t]*#.*/y;
+  comment.lastIndex = node.range[1];
+  return comment.exec(text)?.[0].trimEnd() ?? '';
+}
+
+function emptiness(comment: string, key?: string): string {
+  const subject = key === undefined ? 'This list item' : code(key);
+  const lost = comment.trim();
+  return /^#\S/.test(lost)
+    ? `${subject} is empty, because YAML reads ${code(lost)} as a comment. ${quoteIt(lost.replace(/\s+#\s.*/, ''), key)}`
+    : `${subject} is empty. Give it a value (\`""\` for empty text), or remove it.`;
+}
+
+/** For something inside `{ }` that is not `key: value`. */
+export function strayKey(typed: string): string {
+  if (/^[[{*]/.test(typed)) {
+    return `${code(typed)} cannot be a key. If it is text, put the whole value in quotes. A value is written \`\${vars.name}\`.`;
+  }
+  return (
+    typingSlip(typed) ??
+    `Inside \`{ }\`, YAML reads ${code(typed)} as a key with no value. Put quotes around text that has a comma or braces.`
+  );
+}
+
+export function unknownAlias(name: string): string {
+  return `YAML reads ${code(`*${name}`)} as an alias, but no ${code(`&${name}`)} is complete before it. If it is text, put it in quotes.`;
+}
+
+export function unusedAnchor(name: string, rest: string): string {
+  return `YAML reads ${code(`&${name}`)} as an anchor, and nothing refers to it. Remove it, or if it is text: ${code(quoted(`&${name} ${rest}`))}.`;
+}
