@@ -1,6 +1,6 @@
 // Compiles src/ to dist/, bundles the code that runs in browsers, and regenerates schemas/.
 import { spawnSync } from 'node:child_process';
-import { cpSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
@@ -9,7 +9,8 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
 const compiled = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
 if (compiled.status !== 0) process.exit(1);
-cpSync('src/demo/public', 'dist/demo/public', { recursive: true });
+for (const dir of ['demo/public', 'cli/starter']) cpSync(`src/${dir}`, `dist/${dir}`, { recursive: true });
+chmodSync('dist/cli/main.js', 0o755);
 
 // What runs inside pages ships as one script, which is put into every frame.
 buildSync({

@@ -1,4 +1,5 @@
-import { fail, node, run } from './commands.js';
+import { spawnSync } from 'node:child_process';
+import { fail, ROOT, run } from './commands.js';
 
 const PLAYWRIGHT = 'node_modules/playwright/cli.js';
 
@@ -30,8 +31,10 @@ async function browserTrouble() {
 }
 
 function download() {
-  console.log("No browser is installed. Downloading Playwright's Chromium…");
-  if (node(PLAYWRIGHT, 'install', 'chromium') !== 0) return;
+  console.log("No browser is installed. Downloading Playwright's Chromium, which can take a few minutes…");
+  // Captured, because a failed download prints a stack trace for each attempt.
+  const { status, stderr } = spawnSync(process.execPath, [PLAYWRIGHT, 'install', 'chromium'], { cwd: ROOT });
+  if (status !== 0) return console.log(String(stderr).trim().split('\n')[0]);
   // A bare Linux machine lacks the libraries that the download links to.
   asAdministrator(process.execPath, [PLAYWRIGHT, 'install-deps', 'chromium']);
 }

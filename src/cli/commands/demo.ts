@@ -1,0 +1,40 @@
+import { join, resolve } from 'node:path';
+import type { Options } from '../../index.js';
+import type { CommandDefinition } from '../command.js';
+import { exitCodeOf } from '../exit-codes.js';
+import { DISPLAY_OPTIONS } from '../options.js';
+import { PACKAGE_DIR } from '../package.js';
+import { terminalControls } from '../terminal.js';
+
+export const demoCommand: CommandDefinition<Pick<Options, 'out' | 'workers' | 'headed'>> = {
+  name: 'demo',
+  description: 'run the bundled specs on the bundled site',
+  options: DISPLAY_OPTIONS,
+  async action(_, flags) {
+    const controls = await terminalControls();
+    const { loadProject, loadSettings } = await import('../../spec/index.js');
+    const { startDemoSite } = await import('../../demo/index.js');
+    const { runSpecs } = await import('../../run/index.js');
+
+    // The working folder's .env may name the browser. Its config is about another site.
+    const { env } = await loadSettings({ config: join(PACKAGE_DIR, 'taskrun.config.yaml') });
+    // Frozen, so that no lock is written into the package and no model is paid.
+    const { specs, settings } = await loadProject({
+      ...flags,
+      files: ['specs'],
+      cwd: PACKAGE_DIR,
+      env,
+      out: resolve(flags.out ?? 'reports'),
+      frozen: true,
+      purpose: 'run',
+    });
+    const site = await startDemoSite(0);
+    try {
+      const onSite = specs.map((spec) => ({ ...spec, baseUrl: site.url }));
+      const { summary } = await runSpecs(onSite, { ...settings, server: undefined }, controls);
+      return exitCodeOf(summary);
+    } finally {
+      site.close();
+    }
+  },
+};

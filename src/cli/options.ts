@@ -1,0 +1,66 @@
+import { Argument, InvalidArgumentError, Option } from 'commander';
+import { SCREENSHOT_MODES, VERIFY_MODES } from '../core/settings.js';
+
+export const FILES_ARGUMENT = new Argument('<files...>', 'spec files, folders or globs');
+
+export const CONFIG_OPTIONS = [
+  new Option('--config <file>', 'the config, in place of taskrun.config.yaml'),
+  new Option('--profile <name>', 'a profile of the config'),
+];
+
+export const SPEC_OPTIONS = [
+  new Option('--var <name=value>', 'set ${vars.name}; repeatable').argParser(addVar),
+  new Option('--tag <tag>', 'only specs with this tag; repeatable').argParser(addTag),
+  new Option('--grep <pattern>', 'only specs whose name or path matches'),
+  ...CONFIG_OPTIONS,
+];
+
+export const OUT_OPTION = new Option('--out <dir>', 'the reports folder (default: reports)');
+
+/** What `demo` shares with a run. */
+export const DISPLAY_OPTIONS = [
+  OUT_OPTION,
+  new Option('--workers <n>', 'tasks at once').argParser(wholeNumberFrom(1)),
+  new Option('--headed', 'show the browser'),
+];
+
+export const RUN_OPTIONS = [
+  ...DISPLAY_OPTIONS,
+  new Option('--junit <file>', 'also write the JUnit report here'),
+  new Option('--bail', 'start no more tasks once one has not passed'),
+  new Option('--screenshots <mode>', 'which steps to photograph').choices(SCREENSHOT_MODES),
+  new Option('--verify <mode>', 'which steps the model judges').choices(VERIFY_MODES),
+  new Option('--frozen', 'plan nothing, heal nothing and write no lock'),
+];
+
+export interface ConfigFlags {
+  config?: string;
+  profile?: string;
+}
+
+export interface SpecFlags extends ConfigFlags {
+  var?: Record<string, string>;
+  tag?: string[];
+}
+
+/** Flags and file arguments, as the library names them. */
+export function projectOptions<F extends SpecFlags>(files: string[], { var: vars, tag: tags, ...rest }: F) {
+  return { files, vars, tags, ...rest };
+}
+
+export function wholeNumberFrom(minimum: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= minimum) return Number(text);
+    throw new InvalidArgumentError(`Write a whole number, ${minimum} or more.`);
+  };
+}
+
+function addVar(text: string, vars?: Record<string, string>): Record<string, string> {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new InvalidArgumentError('Write it as name=value.');
+  return { ...vars, [text.slice(0, equals)]: text.slice(equals + 1) };
+}
+
+function addTag(tag: string, tags: string[] = []): string[] {
+  return [...tags, tag];
+}

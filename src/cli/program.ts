@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import type { CommandDefinition } from './command.js';
+import { cleanCommand } from './commands/clean.js';
+import { demoCommand } from './commands/demo.js';
+import { doctorCommand } from './commands/doctor.js';
+import { initCommand } from './commands/init.js';
+import { planCommand } from './commands/plan.js';
+import { reportCommand } from './commands/report.js';
+import { runCommand } from './commands/run.js';
+import { validateCommand } from './commands/validate.js';
+import { EXIT } from './exit-codes.js';
+import { MANIFEST } from './package.js';
+
+const COMMANDS: CommandDefinition[] = [
+  runCommand,
+  validateCommand,
+  planCommand,
+  initCommand,
+  demoCommand,
+  doctorCommand,
+  reportCommand,
+  cleanCommand,
+];
+
+const EXAMPLES = `
+Examples:
+  taskrun demo                   see it work, with no key and no network
+  taskrun specs --tag smoke      run some specs; \`taskrun help run\` lists the options
+
+Exit codes: 0 all passed, 1 a task failed, 2 bad spec or usage, 3 could not be judged, 130 interrupted`;
+
+/** Runs a command line, and gives its exit code. */
+export async function runProgram(args: string[]): Promise<number> {
+  let code: number = EXIT.ok;
+  const program = new Command('taskrun')
+    .description(MANIFEST.description)
+    .usage('[command] [files...] [options]')
+    .version(MANIFEST.version)
+    .addHelpText('after', EXAMPLES)
+    .configureOutput({
+      outputError: (text, write) =>
+        write(text.replace('unknown command', 'no command, file or folder is called')),
+    })
+    .exitOverride();
+
+  for (const { name, description, argument, options = [], action } of COMMANDS) {
+    const command = program.command(name, { isDefault: name === 'run' && mayBeRun(args) });
+    if (argument) command.addArgument(argument);
+    for (const option of options) command.addOption(option);
+    command.description(description).action(async () => {
+      code = await action(command.args, command.opts() as never);
+    });
+  }
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return code;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  }
+}
+
+/** A plain word that is no file was meant as a command. Refusing it as one brings a suggestion. */
+function mayBeRun([first]: string[]): boolean {
+  return first !== undefined && (!/^[a-z]+$/i.test(first) || existsSync(first));
+}

@@ -1,0 +1,23 @@
+# Needs taskrun in this project's package.json, installed from its git address or a packed file.
+name: taskrun
+on: [push, pull_request]
+permissions:
+  contents: read
+
+jobs:
+  tasks:
+    # This image has Chrome, which taskrun finds by itself.
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: lts/*
+      - run: npm ci
+      - run: node_modules/.bin/taskrun specs --frozen
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: taskrun-report
+          path: reports/runs

@@ -1,0 +1,30 @@
+import type { RunOptions } from '../index.js';
+import { EXIT } from './exit-codes.js';
+
+/** npm and npx pass on a Ctrl-C that the terminal has already sent, so one press can arrive twice. */
+const SAME_PRESS_MS = 300;
+
+/** Shows a run on the console, and lets Ctrl-C stop it. */
+export async function terminalControls(): Promise<RunOptions> {
+  const signal = interruptSignal();
+  const { consoleReporter } = await import('../report/index.js');
+  return { signal, reporters: (dir) => [consoleReporter({ dir, stream: process.stdout, env: process.env })] };
+}
+
+/** Aborts at the first Ctrl-C or request to end. The next one exits at once. */
+function interruptSignal(): AbortSignal {
+  const controller = new AbortController();
+  let firstAt = 0;
+  const onSignal = () => {
+    if (!controller.signal.aborted) {
+      firstAt = Date.now();
+      console.error('\nStopping and writing the reports. Press Ctrl-C again to quit at once.');
+      controller.abort();
+    } else if (Date.now() - firstAt > SAME_PRESS_MS) {
+      // Playwright and the config's server each kill their processes on 'exit'.
+      process.exit(EXIT.interrupted);
+    }
+  };
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, onSignal);
+  return controller.signal;
+}

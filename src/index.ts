@@ -1,0 +1,39 @@
+// The library. Each function loads what it needs when called, so importing this costs nothing.
+import type { Spec } from './core/spec.js';
+import type { PlanFormat } from './machine/index.js';
+import type { RunOptions, RunOutcome } from './run/index.js';
+import type { ProjectOptions } from './spec/index.js';
+
+export { EnvironmentError, type ErrorCode, UsageError } from './core/errors.js';
+export type { Reporter, RunEvent } from './core/events.js';
+export type * from './core/results.js';
+export type { Position, Problem } from './core/source.js';
+export type { PlanFormat, RunOptions, RunOutcome, Spec };
+
+/** Which specs, and the settings that the command takes as flags. */
+export type Options = Omit<ProjectOptions, 'purpose'>;
+
+/** Runs specs. A task that fails is counted in the summary; only a UsageError or EnvironmentError rejects. */
+export async function run({ signal, reporters, ...options }: Options & RunOptions): Promise<RunOutcome> {
+  const { loadProject } = await import('./spec/index.js');
+  const { specs, settings } = await loadProject({ ...options, purpose: 'run' });
+  const { runSpecs } = await import('./run/index.js');
+  return runSpecs(specs, settings, { signal, reporters });
+}
+
+/** Loads specs, or rejects with a UsageError whose `problems` are every mistake in them. */
+export async function validate(options: Options): Promise<Spec[]> {
+  const { loadProject } = await import('./spec/index.js');
+  const { specs } = await loadProject({ ...options, purpose: 'inspect' });
+  return specs;
+}
+
+/** Describes the state machine of each spec. */
+export async function plan({
+  format = 'text',
+  ...options
+}: Options & { format?: PlanFormat }): Promise<string[]> {
+  const specs = await validate(options);
+  const { compile, describeMachine } = await import('./machine/index.js');
+  return specs.map((spec) => describeMachine(compile(spec), format));
+}
