@@ -167,11 +167,12 @@ export function object<F extends Fields>(fields: F): Shape<ReadFields<F>> {
     },
     definitions: definitionsOf(Object.values(fields)),
     read(node, reader) {
-      const values = entries.flatMap(([key, field]) => {
+      const values: Record<string, unknown> = {};
+      for (const [key, field] of entries) {
         const child = node.entries.get(key);
-        return child ? [[key, field.read(child, reader)]] : [];
-      });
-      return Object.fromEntries(values) as ReadFields<F>;
+        if (child) values[key] = field.read(child, reader);
+      }
+      return values as ReadFields<F>;
     },
   };
 }
@@ -200,8 +201,13 @@ export function byKind<T>(shapes: Partial<Record<SourceNode['kind'], Shape<T>>>)
 /** `withKey` for a mapping that has one of `keys`, else `otherwise`. */
 export function byKey<A, B>(keys: string[], withKey: Shape<A>, otherwise: Shape<B>): Shape<A | B> {
   const hasKey = { type: 'object', anyOf: keys.map((key) => ({ required: [key] })) };
+  // Named outside the branch, these keys are offered by editors and suggestions before one is written.
+  const fields = (withKey.schema.properties ?? {}) as Record<string, JsonObject>;
+  const properties = Object.fromEntries(
+    keys.map((key) => [key, { description: fields[key]?.description ?? '' }]),
+  );
   return {
-    schema: conditional(hasKey, withKey.schema, otherwise.schema),
+    schema: { properties, ...conditional(hasKey, withKey.schema, otherwise.schema) },
     definitions: definitionsOf([withKey, otherwise]),
     read: (node, reader) =>
       (keys.some((key) => node.entries.has(key)) ? withKey : otherwise).read(node, reader),

@@ -4,7 +4,7 @@ import type { SourceNode } from '../core/shape.js';
 import type { Position, Problem } from '../core/source.js';
 import { readText, shownPath } from './files.js';
 import { childrenOf, entryNode, mapNode } from './nodes.js';
-import { explain, siteOf } from './schema/explain.js';
+import { explainErrors } from './schema/explain.js';
 import { validateConfig, validateTask } from './schema/validators.js';
 import { BARE_VERBS } from './schema/vocabulary.js';
 import { parseYaml } from './yaml/parse.js';
@@ -17,6 +17,8 @@ export interface Document {
   /** Absolute. */
   file: string;
   path: string;
+  /** In characters. */
+  size: number;
   /** Undefined when the file could not be read as YAML at all. */
   root?: SourceNode;
   problems: Problem[];
@@ -27,7 +29,8 @@ export interface Document {
 export function loadDocument(file: string, cwd: string, kind: DocumentKind): Document {
   const path = shownPath(cwd, file);
   try {
-    const tree = parseYaml(path, readText(file, path), BARE_VERBS) ?? emptyTree(path);
+    const text = readText(file, path);
+    const tree = parseYaml(path, text, BARE_VERBS) ?? emptyTree(path);
     const root = kind === 'subflow' && tree.root.kind === 'list' ? entryNode('steps', tree.root) : tree.root;
     const faults = [
       ...tree.faults,
@@ -37,10 +40,17 @@ export function loadDocument(file: string, cwd: string, kind: DocumentKind): Doc
     const faulty = new Set(faults.map(({ node }) => node.at));
     const isSound = (node: SourceNode): boolean =>
       faulty.size === 0 || (!faulty.has(node.at) && childrenOf(node).every(isSound));
-    return { file, path, root, problems: faults.map(({ at, message }) => ({ at, message })), isSound };
+    return {
+      file,
+      path,
+      size: text.length,
+      root,
+      problems: faults.map(({ at, message }) => ({ at, message })),
+      isSound,
+    };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return { file, path, problems: error.problems, isSound: () => false };
+    return { file, path, size: 0, problems: error.problems, isSound: () => false };
   }
 }
 
@@ -49,7 +59,6 @@ function emptyTree(path: string): Tree {
   return { root: mapNode(at, new Map()), faults: [] };
 }
 
-/** What YAML misread has its message already, and whatever the schema makes of it is noise. */
 function schemaFaults(root: SourceNode, misread: Fault[], validate: ValidateFunction): Fault[] {
   if (root.kind !== 'map') {
     const message =
@@ -59,11 +68,5 @@ function schemaFaults(root: SourceNode, misread: Fault[], validate: ValidateFunc
     return [{ node: root, at: root.at, message }];
   }
   if (validate(root.value)) return [];
-  const explained = new Set(misread.map(({ node }) => node.at));
-  return (validate.errors ?? []).flatMap((error) => {
-    if (error.keyword === 'if') return [];
-    const site = siteOf(root, error);
-    if (explained.has(site.node.at) && error.keyword !== 'additionalProperties') return [];
-    return explain(error, site) ?? [];
-  });
+  return explainErrors(validate.errors ?? [], root, misread);
 }

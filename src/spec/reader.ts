@@ -46,7 +46,6 @@ export class SpecReader implements Reader {
 
   steps(node: SourceNode, options?: { loop: boolean }): Step[] {
     const reader = options?.loop ? new SpecReader({ ...this.scope, inLoop: true }) : this;
-    if (this.scope.callers.length) this.scope.findings.subflowSteps += node.items.length;
     return node.items.flatMap((item) => reader.step(spelledOut(item)) ?? []);
   }
 

@@ -22,7 +22,8 @@ export class Findings {
   dataIncomplete = false;
   /** One of the spec's own steps has an expectation that can fail it. */
   hasExpectation = false;
-  subflowSteps = 0;
+  /** The sizes of its sub-flows' files, counted at each use. */
+  subflowSize = 0;
 }
 
 /** A var as it was written, or `passed` when its value is known only at run time. */

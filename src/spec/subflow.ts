@@ -1,15 +1,13 @@
-import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Reader, SourceNode } from '../core/shape.js';
 import type { Subflow } from '../core/spec.js';
 import type { Document } from './document.js';
-import { noSuchFile, statOf } from './files.js';
+import { LARGEST_FILE, noSuchFile, statOf } from './files.js';
 import { SUBFLOW_BODY, TASK_HEAD } from './schema/task-shape.js';
 import type { Scope, Variable } from './scope.js';
 import { readVars } from './vars.js';
 
 const DEEPEST = 20;
-const MOST_STEPS = 10_000;
 
 /** Reads the file that a `use` step names, with the names that the caller has and those that it passes. */
 export function readSubflow(
@@ -66,8 +64,7 @@ function open(node: SourceNode, { document, callers, findings, workspace }: Scop
     return refuse(`${noSuchFile(node.text, file)} The path is relative to ${document.path}.`);
 
   const chain = [...callers.map((each) => each.document), document];
-  const real = realpathSync.native(file);
-  const first = chain.findIndex((each) => realpathSync.native(each.file) === real);
+  const first = chain.findIndex((each) => each.file === file);
   if (first >= 0) {
     const circle = [...chain.slice(first), chain[first]].map((each) => each?.path).join(' → ');
     return refuse(`Sub-flows cannot use each other in a circle: ${circle}. Remove one \`use\`.`);
@@ -76,11 +73,11 @@ function open(node: SourceNode, { document, callers, findings, workspace }: Scop
   const top = callers[0]?.at;
   if (callers.length >= DEEPEST)
     return refuse(`Sub-flows are nested more than ${DEEPEST} deep from here.`, top);
-  if (findings.subflowSteps > MOST_STEPS) {
-    return refuse(
-      `Sub-flows add more than ${MOST_STEPS} steps to this spec. Repeat steps with a loop instead.`,
-      top,
-    );
-  }
-  return workspace.subflow(file);
+  const subflow = workspace.subflow(file);
+  findings.subflowSize += subflow.size;
+  if (findings.subflowSize <= LARGEST_FILE) return subflow;
+  return refuse(
+    'Sub-flows expand to more than the limit of 1 MB from here. Repeat steps with a loop instead.',
+    top,
+  );
 }

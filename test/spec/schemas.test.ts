@@ -3,9 +3,10 @@ import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CHECKS } from '../../src/checks/index.js';
-import { configSchema, taskSchema } from '../../src/spec/index.js';
+import { configSchema, loadProject, taskSchema } from '../../src/spec/index.js';
 import { STEPS } from '../../src/steps/index.js';
-import { load, VALID } from './load.js';
+import { project } from '../support/project.js';
+import { load, VALID, withSteps } from './load.js';
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 const validate = new Ajv({ strictTypes: false }).compile(JSON.parse(read('schemas/task.schema.json')));
@@ -33,6 +34,20 @@ test.each([
   { accept: {} },
   { step: [] },
 ])('the schema alone refuses %j', (spec) => expect(validate(spec)).toBe(false));
+
+test('the validators that the build compiles find what the source finds', async () => {
+  const built = await import('../../dist/spec/index.js');
+  const files = {
+    'a.yaml': withSteps('- clik: A', '- { fill: "", timeout: 5 }', '- extract: { a: { form: .a } }'),
+    'taskrun.config.yaml': 'screenshots: some',
+  };
+  const options = { files: ['a.yaml'], cwd: project(files), env: {} };
+  const [expected, actual] = await Promise.all(
+    [loadProject, built.loadProject].map((loader) => loader(options).catch((error) => error.problems)),
+  );
+  expect(expected).toHaveLength(6);
+  expect(actual).toEqual(expected);
+});
 
 test('the config in the manual loads', async () => {
   const [, config] = /```yaml\n(.*?)```/s.exec(read('docs/configuration.md'));

@@ -90,6 +90,8 @@ describe('a mistake gets one message that says what to write', () => {
     [['- fill: Name', '  wiht: Ann'], /Did you mean `with`\?/],
     [['- click: { label: Save, timeout: 3s }'], /`timeout` belongs to the step/],
     [['- click: { lable: Save }'], /Did you mean `label`\?/],
+    [['- extract: { a: { form: .a } }'], /Did you mean `from`\?/],
+    [['- { click: Save, verify: It is saved, in: .toast }'], /`expect: \{ verify: …, in: … \}`/],
     [['- click: ""'], /`click` is empty/],
     [['- click: Save', '  timeout: 5'], /`timeout` takes a time with its unit/],
     [['- click: Save', '  optional: yes'], /takes `true` or `false`, not `yes`/],

@@ -69,7 +69,7 @@ test.each([
 
 test.each([
   [30, 1, /nested more than 20 deep/],
-  [15, 10, /more than 10000 steps/],
+  [15, 10, /limit of 1 MB/],
 ])('%i levels of %i uses are refused at the top', async (levels, uses, message) => {
   const files = { 'a.yaml': withSteps('- use: _0.yaml'), [`_${levels}.yaml`]: '- back' };
   for (let n = 0; n < levels; n++) files[`_${n}.yaml`] = `- use: _${n + 1}.yaml\n`.repeat(uses);

@@ -4,7 +4,7 @@ import type { SourceNode } from '../../core/shape.js';
 import { code, listed, nearest, quoted, sentences, suggestion } from '../wording.js';
 import { typingSlip } from '../yaml/typing-slips.js';
 import type { Site } from './explain.js';
-import { ALL_CHECKS, keysOf, namedIn, STEP_OPTIONS, VERBS } from './vocabulary.js';
+import { ALL_CHECKS, CLAIM, keysOf, namedIn, STEP_OPTIONS, VERBS } from './vocabulary.js';
 
 const VERB_KEYS = keysOf(VERBS);
 const CHECK_KEYS = keysOf(ALL_CHECKS);
@@ -54,6 +54,9 @@ export function strayInStep(key: string, known: string[], step: SourceNode): str
   // With its verb misspelt, a step is taken for its `expect` or `verify`.
   const maybeVerb = OPTION_KEYS.includes(verb.key) && step.entries.keys().next().value === key;
   if (CHECK_KEYS.includes(key)) return `${code(key)} is a check. Put it under \`expect\`.`;
+  if (step.entries.has(CLAIM.key) && Object.hasOwn(CLAIM.fields, key)) {
+    return `Beside another verb, \`verify\` takes only its claim. Write ${code(`expect: { verify: …, ${key}: … }`)}.`;
+  }
   if (maybeVerb && !nearest(key, known)) return unknownVerb(key);
   return `${code(verb.key)} does not take ${code(key)}. ${suggestion(
     key,

@@ -28,7 +28,33 @@ const NAME_OF_TYPE: Record<string, string> = {
   object: 'a mapping (`key: value`)',
 };
 
-export function siteOf(root: SourceNode, { instancePath }: ErrorObject): Site {
+/** What YAML has `misread` has its message already, and whatever the schema makes of it is noise. */
+export function explainErrors(errors: ErrorObject[], root: SourceNode, misread: Fault[]): Fault[] {
+  const explained = new Set(misread.map(({ node }) => node.at));
+  const otherForms = keysOfOtherForms(errors);
+  return errors.flatMap((error) => {
+    if (error.keyword === 'if') return [];
+    const site = siteOf(root, error);
+    if (error.keyword === 'additionalProperties')
+      return unknownKey(error, site, otherForms.get(error.instancePath));
+    return explained.has(site.node.at) ? [] : (explain(error, site) ?? []);
+  });
+}
+
+/** By path, the keys that would have had the mapping there read in another form. */
+function keysOfOtherForms(errors: ErrorObject[]): Map<string, string[]> {
+  const keys = new Map<string, string[]>();
+  for (const { keyword, params, instancePath, parentSchema } of errors) {
+    if (keyword !== 'if' || params.failingKeyword !== 'else') continue;
+    keys.set(instancePath, [
+      ...(keys.get(instancePath) ?? []),
+      ...Object.keys(parentSchema?.properties ?? {}),
+    ]);
+  }
+  return keys;
+}
+
+function siteOf(root: SourceNode, { instancePath }: ErrorObject): Site {
   let site: Site = { node: root, parents: [] };
   for (const escaped of instancePath.split('/').slice(1)) {
     const segment = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
@@ -43,14 +69,9 @@ export function siteOf(root: SourceNode, { instancePath }: ErrorObject): Site {
 }
 
 /** Undefined when another error says it better. */
-export function explain(error: ErrorObject, site: Site): Fault | undefined {
+function explain(error: ErrorObject, site: Site): Fault | undefined {
   const { node } = site;
   const schema = error.parentSchema as JsonObject;
-  if (error.keyword === 'additionalProperties') {
-    const key: string = error.params.additionalProperty;
-    const child = node.entries.get(key) as SourceNode;
-    return { node: child, at: child.keyAt ?? child.at, message: unknownKey(key, schema, site) };
-  }
   if (error.keyword === 'required') {
     const message = missingKey(error.params.missingProperty, schema, site);
     return message === undefined ? undefined : { node, at: node.at, message };
@@ -64,13 +85,18 @@ function propertiesOf(schema: JsonObject): Record<string, JsonObject> {
   return (schema.properties ?? {}) as Record<string, JsonObject>;
 }
 
-function unknownKey(key: string, schema: JsonObject, site: Site): string {
+function unknownKey(error: ErrorObject, site: Site, otherForms: string[] = []): Fault {
+  const key: string = error.params.additionalProperty;
+  const schema = error.parentSchema as JsonObject;
+  const node = site.node.entries.get(key) as SourceNode;
   const known = Object.keys(propertiesOf(schema));
   const particular =
     (schema.title === STEP_TITLE && strayInStep(key, known, site.node)) ||
     (schema.title === CHECK_TITLE && strayInCheck(key, known, site.node)) ||
     whereItBelongs(key, site);
-  return particular || `Unknown key ${code(key)}. ${suggestion(key, known, 'The keys here are')}`;
+  const offered = [...new Set([...otherForms, ...known])];
+  const message = particular || `Unknown key ${code(key)}. ${suggestion(key, offered, 'The keys here are')}`;
+  return { node, at: node.keyAt ?? node.at, message };
 }
 
 function missingKey(missing: string, schema: JsonObject, { node, key }: Site): string | undefined {
