@@ -109,7 +109,7 @@ export function usageOf(step: SourceNode): string | undefined {
 }
 
 function example(verb: Syntax): string {
-  return `Example:\n  - ${verb.example.replaceAll('\n', '\n    ')}`;
+  return `Example: \`${verb.example}\``;
 }
 
 function ownersOf(key: string, definitions: readonly Syntax[]): string[] {
