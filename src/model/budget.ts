@@ -2,6 +2,7 @@ import { TaskError } from '../core/errors.js';
 import type { ModelUsage } from '../core/results.js';
 import type { ModelSettings } from '../core/settings.js';
 import type { Limits } from '../core/spec.js';
+import { counted } from '../core/text.js';
 
 const SHORTEST_REPLY_TOKENS = 50;
 
@@ -22,8 +23,7 @@ export class Budget {
     const what =
       prompts.length > 1 ? `Reading this much text in ${prompts.length} parts` : 'Asking the model';
     const calls = this.usage.calls + prompts.length;
-    if (calls > modelCalls)
-      throw overLimit(what, `${calls} model call${calls > 1 ? 's' : ''}`, 'modelCalls', modelCalls);
+    if (calls > modelCalls) throw overLimit(what, counted(calls, 'model call'), 'modelCalls', modelCalls);
     const total = prompts.reduce((sum, size) => sum + size + SHORTEST_REPLY_TOKENS, this.tokensSpent);
     if (tokens !== undefined && total > tokens)
       throw overLimit(what, `about ${total} tokens`, 'tokens', tokens);

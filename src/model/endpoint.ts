@@ -1,3 +1,5 @@
+import { raced } from '../core/deadline.js';
+import { LONGEST_DURATION } from '../core/duration.js';
 import type { ModelSettings } from '../core/settings.js';
 import { type Dialect, FIRST_DIALECT } from './dialect.js';
 import type { Trouble } from './trouble.js';
@@ -36,7 +38,7 @@ export class Endpoint {
   async afterScout<T>(hasImage: boolean, signal: AbortSignal, ask: () => Promise<T>): Promise<T> {
     const sort = hasImage ? 'image' : 'text';
     const scout = this.scouts.get(sort);
-    if (scout) return untilAborted(scout, signal).then(ask);
+    if (scout) return raced(scout, LONGEST_DURATION, signal).then(ask);
     const answer = ask();
     this.scouts.set(
       sort,
@@ -44,13 +46,4 @@ export class Endpoint {
     );
     return answer;
   }
-}
-
-function untilAborted(work: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
-  signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    signal.addEventListener('abort', abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }

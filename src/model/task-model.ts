@@ -1,9 +1,11 @@
 import { messageOf, TaskError } from '../core/errors.js';
 import type { ModelCall } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
+import { MASK } from '../core/redact.js';
 import type { ModelUsage } from '../core/results.js';
 import type { ModelSettings } from '../core/settings.js';
 import type { Limits } from '../core/spec.js';
+import { clip } from '../core/text.js';
 import { Budget } from './budget.js';
 import { readCompletion } from './completion.js';
 import { type Chat, requestBody } from './dialect.js';
@@ -49,7 +51,7 @@ export class TaskModel {
   /** The text as the model would see it. */
   redact(text: string): string {
     const { apiKey = '' } = this.settings;
-    return this.options.redact(apiKey.length < SHORTEST_REAL_KEY ? text : text.replaceAll(apiKey, '***'));
+    return this.options.redact(apiKey.length < SHORTEST_REAL_KEY ? text : text.replaceAll(apiKey, MASK));
   }
 
   /** How many more tokens this prompt could hold, with room left for the reply. */
@@ -131,10 +133,8 @@ export class TaskModel {
     const { apiKey } = this.settings;
     const message = this.redact(messageOf(error));
     // A provider's complaint may repeat even a short key.
-    const lines = message.replace(/[\w-]+/g, (word) => (word === apiKey ? '***' : word)).split('\n', 6);
-    return lines
-      .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line))
-      .join('\n');
+    const lines = message.replace(/[\w-]+/g, (word) => (word === apiKey ? MASK : word)).split('\n', 6);
+    return lines.map((line) => clip(line, LONGEST_LINE)).join('\n');
   }
 }
 

@@ -92,8 +92,8 @@ test('a rejection that no plainer request mends teaches the run nothing', async 
 
 test('tasks ask side by side once the first has had its answer', async () => {
   const held = [];
-  const inPairs = (...call) => {
-    if (held.push(call) === 2) for (const each of held) yes(QUOTE)(...each);
+  const inPairs = async (...call) => {
+    if (held.push(call) === 2) await Promise.all(held.map((each) => yes(QUOTE)(...each)));
   };
   const { ask } = await startRun([yes(QUOTE), inPairs]);
   expect(await Promise.all([ask(), ask(), ask()])).toHaveLength(3);

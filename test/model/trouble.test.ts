@@ -119,7 +119,7 @@ describe('the API key is in no error or event', () => {
     });
     const { message } = await ask().catch((error) => error);
     expect(requests[0].headers.authorization).toBe(`Bearer ${apiKey}`);
-    expect(message).toContain('provided: ***');
+    expect(message).toContain('provided: [secret]');
     expect(message + JSON.stringify(calls)).not.toContain(apiKey);
   });
 

@@ -44,6 +44,7 @@ const model = object({
   visionName: optional(literal, 'The model for questions about a screenshot. Default: `name`.'),
   baseUrl: optional(webAddress, 'An OpenAI-compatible endpoint. Its key goes in OPENAI_API_KEY.'),
   maxTokens: optional(integer(1), 'The most tokens in one reply, thinking included.'),
+  contextTokens: optional(integer(2048), 'How many tokens the model can read. Longer text is read in parts.'),
   timeout: optional(duration, 'How long one request may take.'),
   extraBody: optional(anyMapping, 'Fields to add to every request.'),
   prices: optional(
