@@ -33,7 +33,7 @@ steps:
     expect: { url: /admin/auth/user/ }
   - fill: "#searchbar"
     with: mei
-  - click: Search
+  - click: { role: button, name: Search }
     expect: { url: q=mei }
 
 extract:
