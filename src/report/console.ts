@@ -40,10 +40,12 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
   const chalk = new Chalk({ level: coloured ? 1 : 0 });
   const recalled: string[] = [];
   let progress: Progress | undefined;
+  let spaced = false;
 
   const print = (lines: string[]) => {
     progress?.clear();
-    stream.write(`${lines.join('\n')}\n`);
+    stream.write(`${lines.slice(spaced && lines[0] === '' ? 1 : 0).join('\n')}\n`);
+    spaced = lines.at(-1) === '';
   };
 
   return {

@@ -27,16 +27,25 @@ function csv(rows: Cell[][]): string {
   return stringify(rows, { escape_formulas: true, record_delimiter: 'windows', quoted_match: /[\r\n\t;]/ });
 }
 
-/** One for the task; or, where its data is just a list of records, one for each of those. */
 function recordsOf({ row = {}, data }: DataLine): Map<string, Cell>[] {
-  const [only, ...others] = Object.values(data);
-  const isTable = others.length === 0 && Array.isArray(only) && only.length > 0 && only.every(isRecord);
-  return (isTable ? (only as JsonObject[]) : [data]).map((fields) => {
+  const table = tableOf(data, Object.keys(row).length > 0);
+  const beside = Object.entries(data).filter(([, value]) => value !== table);
+  return (table ?? [{}]).map((item) => {
     const record = new Map<string, Cell>();
-    for (const [name, value] of Object.entries(row)) addCells(record, name, value);
-    for (const [name, value] of Object.entries(fields)) addCells(record, name, value);
+    for (const [name, value] of [...Object.entries(row), ...Object.entries(item), ...beside]) {
+      addCells(record, name, value);
+    }
     return record;
   });
+}
+
+/** The list whose records get a line each. A batch keeps to a line per row, unless the list is all its data. */
+function tableOf(data: JsonObject, hasRow: boolean): JsonObject[] | undefined {
+  const values = Object.values(data);
+  const tables = values.filter(
+    (value): value is JsonObject[] => Array.isArray(value) && value.length > 0 && value.every(isRecord),
+  );
+  return tables.length === 1 && (!hasRow || values.length === 1) ? tables[0] : undefined;
 }
 
 function addCells(record: Map<string, Cell>, name: string, value: Json): void {

@@ -17,8 +17,9 @@ export function findingsOf(result: TaskResult): Finding[] {
         ? { ...step.error, message: `Then ${stepTitle(step)} failed too: ${step.error.message}` }
         : [],
     );
-  const same = checks.find((check) => check.at === error.at);
-  return [{ ...same, ...error }, ...checks.filter((check) => check !== same), ...later];
+  // Where the message only puts a check's evidence into a sentence, the check's own layout reads better.
+  const same = checks.find(({ at, actual = '' }) => at === error.at && error.message.endsWith(actual));
+  return [same ?? error, ...checks.filter((check) => check !== same), ...later];
 }
 
 function findingOfCheck({ name, status, ...evidence }: CheckResult): Finding {

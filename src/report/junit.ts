@@ -26,7 +26,7 @@ const builder = new XmlBuilder({
   ignoreAttributes: false,
   attributeNamePrefix: '@',
   suppressBooleanAttributes: false,
-  attributeValueProcessor: (_, value) => printable(String(value)),
+  attributeValueProcessor: (_, value) => inert(String(value)),
 });
 
 export function* junitParts(run: StoredRun): Generator<string> {

@@ -34,6 +34,15 @@ test('data that is one list of records gets a line for each', async () => {
   expect(lines).toEqual(['q,price', 'lamp,1', 'lamp,2']);
 });
 
+test("a lone task's list gets a line per record beside its other fields, and a batch a line per row", async () => {
+  const data = { total: 3, items: [{ price: 1 }, { price: 2 }] };
+  expect(await csvOf({ data })).toEqual(['price,total', '1,3', '2,3']);
+  expect(await csvOf({ row: { q: 'a' }, data })).toEqual([
+    'q,total,items',
+    'a,3,"[{""price"":1},{""price"":2}]"',
+  ]);
+});
+
 test('formulas are inert, in headers too, and negative numbers stay numbers', async () => {
   const lines = await csvOf({ data: { '=A1': '=1+1', b: '@SUM(A1)', c: '+1', d: -5, e: 'x;=1' } });
   expect(lines).toEqual(["'=A1,b,c,d,e", `'=1+1,'@SUM(A1),'+1,-5,"x;=1"`]);

@@ -28,7 +28,9 @@ test('a suite per spec, with failures, errors and skips apart', async () => {
     { name: 'specs/shop.yaml', tests: '3', failures: '0', errors: '1', skipped: '1', time: '1.625' },
   ]);
   expect(elements(xml, 'testcase')[0]).toEqual({ name: 'Buy a lamp', classname: 'specs.a_b', time: '0.812' });
-  expect(elements(xml, 'failure')).toEqual([{ type: 'CHECK_FAILED', message: 'Not met: see Thank you' }]);
+  expect(elements(xml, 'failure')).toEqual([
+    { type: 'CHECK_FAILED', message: 'see Thank you: found Card declined' },
+  ]);
   expect(elements(xml, 'error')).toHaveLength(1);
   expect(elements(xml, 'skipped')).toEqual([{ message: '--bail' }]);
 });

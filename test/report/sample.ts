@@ -56,7 +56,7 @@ export const shot = (path) => ({ path, width: 1280, height: 720, moment: 'after'
 /** A task whose acceptance criteria are `checks`, the first of which failed. */
 export function failed({ checks = [check()], ...fields } = {}) {
   const { name, status, ...evidence } = checks[0];
-  const error = { code: 'CHECK_FAILED', message: `Not met: ${name}`, ...evidence };
+  const error = { code: 'CHECK_FAILED', message: `${name}: found ${evidence.actual}`, ...evidence };
   const steps = [
     step({ shot: shot('shots/first.jpg') }),
     step({ id: 'accept', name: 'accept', status, checks, error, shot: shot('shots/last.jpg') }),

@@ -28,7 +28,7 @@ export function StepDetail({ step, pictured }: { step: StepResult; pictured: Ste
         />
       )}
       <dl>
-        {url && <Fact label="Page" values={[url]} />}
+        {url && <Fact label="Ended on" values={[url]} />}
         {chain && <Chain {...chain} />}
         <Fact label="Found by" values={[FOUND_BY[via]]} />
         <Fact label="Retried" values={retried?.map((why, index) => `Attempt ${index + 1}: ${why}`)} />
@@ -58,7 +58,8 @@ function Chain({ entries, winner }: NonNullable<StepResult['chain']>) {
       <dt>Target</dt>
       {entries.map((entry, index) => (
         <dd class={index === winner ? undefined : 'unused'}>
-          <code>{entry}</code> {index === winner && <span class="badge passed">used</span>}
+          <code>{entry}</code>{' '}
+          {index === winner && entries.length > 1 && <span class="badge passed">used</span>}
           {index < winner && <span class="badge warning">passed over</span>}
         </dd>
       ))}
