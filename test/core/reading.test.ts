@@ -1,0 +1,89 @@
+import { describe, expect, test } from 'vitest';
+import { readDate } from '../../src/core/date.js';
+import { readNumber } from '../../src/core/number.js';
+import { hasPhrase, hasWords } from '../../src/core/text.js';
+import { showsTyped } from '../../src/steps/typed-value.js';
+
+describe('numbers', () => {
+  test.each([
+    ['1.299,00 €', undefined, 1299],
+    ['$1,299.00', 'de', 1299],
+    ['1,299', 'en', 1299],
+    ['1,299', 'de', 1.299],
+    ['1\u202f299,5', undefined, 1299.5],
+    ["CHF 1'299.50", undefined, 1299.5],
+    ['₹12,34,567', undefined, 1234567],
+    ['0.125', undefined, 0.125],
+    ['$.50', undefined, 0.5],
+    ['共 １２ 条', undefined, 12],
+    ['−5 °C', undefined, -5],
+    ['-$4.20', undefined, -4.2],
+    ['($4.20)', undefined, -4.2],
+    ['(3)', undefined, 3],
+    ['INV-42', undefined, 42],
+    ['No.5', undefined, 5],
+    ['12 km', undefined, 12],
+  ])('%s in %s is %d', (text, locale, number) => expect(readNumber(text, locale)).toBe(number));
+
+  test.each([
+    ['1,299', 'could be 1299 or 1.299'],
+    ['Sold out', 'holds no number'],
+    ['3 of 12', 'more than one number'],
+    ['1.2k', 'shortened'],
+    ['3.5万', 'shortened'],
+    ['1.2.3', 'not a number'],
+    ['12345678901234567890', 'too many digits'],
+  ])('%s is refused', (text, why) => expect(() => readNumber(text)).toThrow(why));
+});
+
+describe('dates', () => {
+  test.each([
+    ['2026-03-04T10:00:00Z', {}],
+    ['2026年3月4日 星期三', {}],
+    ['March 4th, 2026, 10:15 a.m.', {}],
+    ['Wed, 4 Mar 2026', {}],
+    ['04-Mar-2026', {}],
+    ['4. März 2026', { locale: 'de' }],
+    ['4 de marzo de 2026', { locale: 'es' }],
+    ['04.03.2026', { locale: 'de' }],
+    ['3/4/26', { locale: 'en-US' }],
+    ['04/03/2026', { locale: 'en-US', format: 'DD/MM/YYYY' }],
+    ['20260304', { format: 'YYYYMMDD' }],
+  ])('%s', (text, hints) => expect(readDate(text, hints)).toBe('2026-03-04'));
+
+  test.each([
+    ['03/04/2026', { locale: 'en' }, 'could be 2026-03-04 or 2026-04-03'],
+    ['2026-02-30', {}, 'not a date in the calendar'],
+    ['03/25/2026', { format: 'DD/MM/YYYY' }, 'not a date in the calendar'],
+    ['March 2026', {}, 'holds no date'],
+    ['2026-03-04 to 2026-03-09', {}, 'more than one date'],
+  ])('%s is refused', (text, hints, why) => expect(() => readDate(text, hints)).toThrow(why));
+});
+
+test.each([
+  ['Invoice INV-1.', 'inv-1', true, true],
+  ['INV-10', 'INV-1', false, false],
+  ['13 results', '3 results', false, false],
+  ['Total 12.50', 'Total 12', false, false],
+  ['Unpaid', 'paid', false, false],
+  ['2 errors', 'error', false, true],
+  ['TypeError', 'Error', false, true],
+  ['订单已提交成功', '已提交', true, true],
+  ['anything', ' ', false, false],
+])('%s has %s: as words %s, as a phrase %s', (text, part, asWords, asPhrase) => {
+  expect([hasWords(text, part), hasPhrase(text, part)]).toEqual([asWords, asPhrase]);
+});
+
+test.each([
+  ['4111 1111 1111 1111', '4111111111111111', true],
+  ['+1 (555) 123-4567', '5551234567', true],
+  ['$1,000.00', '1000', true],
+  ['04/03/2026', '2026-03-04', true],
+  ['1,250', '12.50', false],
+  ['5', '-5', false],
+  ['15', '5', false],
+  ['', '!!!', false],
+  ['annexample.com', 'ann@example.com', false],
+])('a field that shows %s after %s was typed: %s', (shown, typed, kept) =>
+  expect(showsTyped(shown, typed)).toBe(kept),
+);
