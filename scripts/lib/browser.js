@@ -4,7 +4,7 @@ import { fail, ROOT, run } from './commands.js';
 const PLAYWRIGHT = 'node_modules/playwright/cli.js';
 
 const SYSTEM_INSTALLS = {
-  'apt-get': [['update'], ['install', '-y', 'chromium', 'fonts-noto-cjk']],
+  'apt-get': [['update'], ['install', '-y', 'chromium', 'chromium-headless-shell', 'fonts-noto-cjk']],
   dnf: [['install', '-y', 'chromium']],
   apk: [['add', 'chromium', 'font-noto-cjk']],
 };

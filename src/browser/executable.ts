@@ -4,6 +4,8 @@ import { delimiter, join } from 'node:path';
 import { EnvironmentError } from '../core/errors.js';
 
 const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge'];
+/** Debian's build with no browser window. It opens a fresh context in a third of the time. */
+const HEADLESS_COMMAND = 'chromium-headless-shell';
 const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
 const WINDOWS_PROGRAMS = [
   'Google/Chrome/Application/chrome.exe',
@@ -16,7 +18,7 @@ const WINDOWS_PROGRAMS = [
  * or Edge as installed. Playwright's own is `undefined`, which lets it pick its faster headless build.
  * With no browser at all, this throws an error that says how to get one.
  */
-export async function findBrowser(browserPath?: string): Promise<string | undefined> {
+export async function findBrowser(browserPath?: string, headed = false): Promise<string | undefined> {
   if (browserPath) {
     if (isProgram(browserPath)) return browserPath;
     throw new EnvironmentError(
@@ -25,7 +27,7 @@ export async function findBrowser(browserPath?: string): Promise<string | undefi
     );
   }
   if (await hasPlaywrightBrowser()) return undefined;
-  const installed = usualPlaces().find(isProgram);
+  const installed = usualPlaces(headed).find(isProgram);
   if (installed) return installed;
   throw new EnvironmentError(
     'No browser was found. Run `npx playwright install chromium`, install Chrome, Chromium or Edge, ' +
@@ -41,7 +43,7 @@ async function hasPlaywrightBrowser(): Promise<boolean> {
   return existsSync(full) || existsSync(shell);
 }
 
-function usualPlaces(): string[] {
+function usualPlaces(headed: boolean): string[] {
   const { env, platform } = process;
   if (platform === 'win32') {
     const roots = [env.LOCALAPPDATA, env.PROGRAMFILES, env['PROGRAMFILES(X86)']];
@@ -52,7 +54,8 @@ function usualPlaces(): string[] {
     return MAC_APPS.flatMap((app) => roots.map((root) => join(root, `${app}.app/Contents/MacOS/${app}`)));
   }
   const folders = (env.PATH ?? '').split(delimiter).filter(Boolean);
-  return COMMANDS.flatMap((command) => folders.map((folder) => join(folder, command)));
+  const commands = headed ? COMMANDS : [HEADLESS_COMMAND, ...COMMANDS];
+  return commands.flatMap((command) => folders.map((folder) => join(folder, command)));
 }
 
 function isProgram(path: string): boolean {

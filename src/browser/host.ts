@@ -50,7 +50,10 @@ export class BrowserHost {
 }
 
 async function launch({ headed, browserPath }: LaunchSettings): Promise<Browser> {
-  const [{ chromium }, executablePath] = await Promise.all([import('playwright'), findBrowser(browserPath)]);
+  const [{ chromium }, executablePath] = await Promise.all([
+    import('playwright'),
+    findBrowser(browserPath, headed),
+  ]);
   try {
     // Signals are the command's to handle: it writes the reports before the browser goes.
     const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
