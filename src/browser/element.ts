@@ -1,6 +1,6 @@
 import type { ElementHandle, Frame } from 'playwright';
 import type { Deadline } from '../core/deadline.js';
-import { TaskError } from '../core/errors.js';
+import { messageOf, TaskError } from '../core/errors.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
 import type { PageApi } from './page/api.js';
 import type { Ref } from './page/refs.js';
@@ -57,6 +57,8 @@ export class PageElement {
       await send(handle, { timeout: Math.max(deadline.left, LEAST_ACTION_MS), signal: deadline.signal });
     } catch (error) {
       deadline.signal.throwIfAborted();
+      // The click was made, and the page that it asked for is slow. That is for settling to tell.
+      if (isTimeout(error) && /waiting for scheduled navigations/.test(messageOf(error))) return;
       if (reasonOf(error) === 'Element is not attached to the DOM') throw new Gone();
       throw asCrash(error) ?? (await this.explain(verb, error, deadline));
     }

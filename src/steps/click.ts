@@ -12,7 +12,8 @@ export async function clickOn(
 ): Promise<void> {
   const { ref, position } = await element.call(deadline, 'surface');
   await new PageElement(element.frame, ref).input('click', deadline, (handle, options) =>
-    handle.click({ ...options, ...how, position, noWaitAfter: true }),
+    // With `noWaitAfter`, Playwright would not notice that the target had moved from under the pointer.
+    handle.click({ ...options, ...how, position }),
   );
 }
 
@@ -34,7 +35,7 @@ export const click = defineStep({
   label: (args) => `click ${describeTarget(args.click)}`,
   aim: (args) => ({ target: args.click, intent: 'click' }),
   async act(args, { element, deadline, visit }) {
-    visit.acceptsDialog = args.dialog === 'accept';
+    visit.tabs.acceptsDialog = args.dialog === 'accept';
     await clickOn(element, deadline, { button: args.button, clickCount: args.double ? 2 : 1 });
   },
 });

@@ -125,7 +125,7 @@ scenario('press, hover, scroll and the mouse buttons', {
   page: `<style>#menu { display: none } #top:hover #menu { display: block }</style>
     <div id="top"><span>Account</span><a id="menu" href="#out">Log out</a></div>
     <form action="/found"><input name="q" aria-label="Query"></form>
-    <button ondblclick="append(' twice')" oncontextmenu="append(' right'); return false" id="b">Mouse</button>
+    <button ondblclick="this.append(' twice')" oncontextmenu="this.append(' right'); return false" id="b">Mouse</button>
     <div style="height: 3000px"></div><script>onscroll = () => { if (scrollY > 2000) document.title = 'At the end'; }</script>`,
   routes: { '/found': '<p>Found</p>' },
   spec: `
