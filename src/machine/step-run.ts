@@ -125,7 +125,7 @@ export class StepRun implements StepContext {
   }
 
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
-    this.visit.acceptsDialog = false;
+    this.visit.tabs.acceptsDialog = false;
     await this.log.end(ending, { element: this.aim?.element, isLeaf: !this.round });
   }
 

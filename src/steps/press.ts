@@ -65,7 +65,7 @@ export const press = defineStep({
     const name = keyName(written);
     if (!name) throw new TaskError('BAD_VALUE', notAKey(written));
     if (args.on) await answered((await context.element.handle(deadline)).focus(), deadline);
-    visit.acceptsDialog = args.dialog === 'accept';
+    visit.tabs.acceptsDialog = args.dialog === 'accept';
     // The key may well take its page away, and must not be pressed again for that.
     await unlessGone(answered(visit.tab.page.keyboard.press(name), deadline));
   },

@@ -88,7 +88,9 @@ export function placeholdersOf(element: Element): string[] {
 
 /** Everything that the element may be called. A field is never called by what was typed into it. */
 export function namesOf(element: Element): string[] {
-  const own = element.matches(FIELDS) ? '' : visibleText(element);
+  // A hidden control keeps its name, so that a miss can say that it is there.
+  const text = element.checkVisibility() ? visibleText(element) : collapseSpaces(element.textContent);
+  const own = element.matches(FIELDS) ? '' : text;
   const isPlain = own !== '' && element.childElementCount === 0 && !element.hasAttribute('aria-labelledby');
   const names = [isPlain ? '' : nameOf(element), ...labelsOf(element), ...placeholdersOf(element), own];
   return [...new Set(names.filter(Boolean))];
