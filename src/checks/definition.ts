@@ -5,6 +5,7 @@ import type { Judgement } from '../core/results.js';
 import type { Scope } from '../core/scope.js';
 import { type Fields, object, type ReadFields, refine } from '../core/shape.js';
 import type { Template } from '../core/spec.js';
+import type { TaskModel } from '../model/index.js';
 import type { Judge } from './judge.js';
 
 export interface CheckContext {
@@ -12,6 +13,8 @@ export interface CheckContext {
   readonly scope: Scope;
   readonly deadline: Deadline;
   readonly judge: Judge;
+  /** Undefined when none is set. */
+  readonly model?: TaskModel;
   /** Shows in the reports that a chain's first entry did not do. */
   noteFallback(note: string): void;
 }

@@ -26,8 +26,8 @@ export interface Reader {
   isSound(node: SourceNode): boolean;
   /** The node's text, with a problem for each `${…}` name that is unknown at this point. */
   template(node: SourceNode): Template;
-  /** `loop` makes `${item}` known inside. */
-  steps(node: SourceNode, options?: { loop: boolean }): Step[];
+  /** `loop` makes `${item}` known inside. What `cleanup` steps expect says nothing about the job. */
+  steps(node: SourceNode, options?: { loop?: boolean; cleanup?: boolean }): Step[];
   /** One check or a list. */
   checks(node: SourceNode): Check[];
   /** Loads the file that the node names. `vars` are the names that the caller passes to it. */

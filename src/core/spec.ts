@@ -39,6 +39,8 @@ export interface Subflow {
 export interface Limits {
   step: number;
   task: number;
+  /** How many steps the model may plan in one task. */
+  steps: number;
   modelCalls: number;
   tokens?: number;
 }
@@ -68,6 +70,15 @@ export interface Spec {
   /** `url` as a `goto` step, then `steps`, then `extract` as an `extract` step. */
   steps: Step[];
   accept: Check[];
+  failIf: Check[];
+  /** Its `finally`. */
+  cleanup: Step[];
+  /** The hosts, with their ports, of the addresses that are written in it. */
+  hosts: string[];
+  /** More hosts that the model may go to. */
+  allow: string[];
+  /** Names of controls that the model may never use. */
+  never: string[];
   limits: Limits;
   browser: BrowserOptions;
 }

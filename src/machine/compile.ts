@@ -20,6 +20,8 @@ export interface Machine {
   name: string;
   limits: Limits;
   states: State[];
+  /** Run after `states`, however those end. */
+  cleanup: State[];
 }
 
 export function compile(spec: Spec): Machine {
@@ -29,7 +31,8 @@ export function compile(spec: Spec): Machine {
     ...compileSteps(spec.steps, '', spec.limits),
     compileStep(acceptance, 'accept', spec.limits),
   ];
-  return { spec: spec.path, name: spec.name, limits: spec.limits, states };
+  const cleanup = compileSteps(spec.cleanup, 'finally.', spec.limits);
+  return { spec: spec.path, name: spec.name, limits: spec.limits, states, cleanup };
 }
 
 function compileSteps(steps: Step[], prefix: string, limits: Limits): State[] {

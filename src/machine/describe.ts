@@ -13,7 +13,11 @@ export function describeMachine(machine: Machine, format: PlanFormat): string {
   if (format === 'text') return asText(machine);
   return format === 'mermaid'
     ? asMermaid(machine)
-    : JSON.stringify({ ...machine, states: machine.states.map(outline) }, null, 2);
+    : JSON.stringify(
+        { ...machine, states: machine.states.map(outline), cleanup: machine.cleanup.map(outline) },
+        null,
+        2,
+      );
 }
 
 /** A state without its step's arguments, which may hold a password as it was typed. */
@@ -40,8 +44,8 @@ function outline(state: State) {
   };
 }
 
-function asText({ name, spec, limits, states }: Machine): string {
-  const lines = walk(states).flatMap(({ state, depth }) => {
+function asText({ name, spec, limits, states, cleanup }: Machine): string {
+  const lines = walk([...states, ...cleanup]).flatMap(({ state, depth }) => {
     const { id, chain = [], checks, optional, retries, phases, timeout, ...rest } = outline(state);
     const traits = [
       phases.join(' → '),
@@ -65,7 +69,7 @@ function asText({ name, spec, limits, states }: Machine): string {
   return [`${name} (${spec}): ${times}`, ...lines].join('\n');
 }
 
-function asMermaid({ states }: Machine): string {
+function asMermaid({ states, cleanup }: Machine): string {
   const node = ({ id }: State) => `s${id.replaceAll('.', '_')}`;
   const text = (words: string) =>
     `"${clip(words, 80).replace(/[^\p{L}\p{N} .,/-]/gu, (char) => `#${char.codePointAt(0)};`)}"`;
@@ -84,5 +88,8 @@ function asMermaid({ states }: Machine): string {
       ];
     });
   const lines = ['passed([passed])', 'failed([failed])', ...edges(states, 'passed')];
+  const [first] = cleanup;
+  if (first)
+    lines.push(`passed & failed -->|finally| ${node(first)}`, 'ended([ended])', ...edges(cleanup, 'ended'));
   return ['flowchart TD', ...lines.map((line) => `  ${line}`)].join('\n');
 }

@@ -1,10 +1,11 @@
 import { asCrash } from '../browser/errors.js';
 import { raced, TIMED_OUT } from '../core/deadline.js';
-import { LONGEST_DURATION } from '../core/duration.js';
+import { formatDuration, LONGEST_DURATION } from '../core/duration.js';
 import { EnvironmentError, messageOf, TaskError } from '../core/errors.js';
-import type { Phase, StepResult } from '../core/results.js';
+import type { StepResult } from '../core/results.js';
 import type { Scope } from '../core/scope.js';
-import type { Machine } from './compile.js';
+import type { Machine, State } from './compile.js';
+import { FailIf } from './fail-if.js';
 import { StepRun } from './step-run.js';
 import type { TaskContext } from './task-context.js';
 import { type Outcome, position, start, transition } from './transition.js';
@@ -15,11 +16,30 @@ export interface Execution {
   error?: TaskError;
 }
 
-/** The loop that performs what `transition` decides. */
+/** Runs the states under the spec's `failIf`, then the clean-up, whose failure never hides an earlier one. */
 export async function execute(machine: Machine, scope: Scope, task: TaskContext): Promise<Execution> {
+  const main = await runStates(machine.states, scope, task, FailIf.watch(scope, task));
+  if (machine.cleanup.length === 0) return main;
+
+  const { task: limit } = machine.limits;
+  const ownTime = new AbortController();
+  const late = new TaskError('TIMEOUT', `The clean-up did not finish within ${formatDuration(limit)}.`);
+  const timer = setTimeout(() => ownTime.abort(late), limit);
+  task.signal = ownTime.signal;
+  const cleanup = await runStates(machine.cleanup, scope, task).finally(() => clearTimeout(timer));
+  return { steps: [...main.steps, ...cleanup.steps], error: main.error ?? cleanup.error };
+}
+
+/** The loop that performs what `transition` decides. */
+async function runStates(
+  states: State[],
+  scope: Scope,
+  task: TaskContext,
+  failIf?: FailIf,
+): Promise<Execution> {
   const steps: StepResult[] = [];
   const running: StepRun[] = [];
-  let move = start(machine);
+  let move = start({ states });
   for (;;) {
     for (const effect of move.effects) {
       if (effect.type === 'retry') running.at(-1)?.retry(effect.error);
@@ -32,14 +52,17 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
     }
     const [next, run] = [position(move.stack), running.at(-1)];
     if (!next || !run) return { steps, error: move.error };
-    move = transition(move.stack, await perform(run, next.phase, task.signal));
+    const work = () => run.perform(next.phase);
+    const isLast = next.phase === next.state.phases.at(-1);
+    const watched = failIf ? () => failIf.during(work, next.state.timeout, isLast) : work;
+    move = transition(move.stack, await perform(run, watched, task.signal));
   }
 }
 
-async function perform(run: StepRun, phase: Phase, signal: AbortSignal): Promise<Outcome> {
+async function perform(run: StepRun, work: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
   try {
     signal.throwIfAborted();
-    const outcome = await raced(run.perform(phase), LONGEST_DURATION, signal);
+    const outcome = await raced(work(), LONGEST_DURATION, signal);
     if (outcome === TIMED_OUT) throw new TaskError('TIMEOUT', 'The step took a whole day.');
     return outcome;
   } catch (thrown) {

@@ -60,6 +60,10 @@ export class StepRun implements StepContext {
     return this.task.judge;
   }
 
+  get model() {
+    return this.task.model;
+  }
+
   get hasChecked(): boolean {
     return this.task.hasChecked;
   }

@@ -6,6 +6,7 @@ import type { Phase, StepResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import type { Draft } from '../lock/index.js';
+import type { TaskModel } from '../model/index.js';
 
 /** What the machine needs from outside to run one task. */
 export interface TaskContext {
@@ -13,9 +14,10 @@ export interface TaskContext {
   settings: Pick<Settings, 'screenshots' | 'verify' | 'frozen'>;
   visit: Visit;
   judge: Judge;
+  model?: TaskModel;
   lock: Draft;
   redactor: Redactor;
-  /** Its reason is the TaskError that ends the task. */
+  /** Its reason is the TaskError that ends the task. Clean-up is given one of its own. */
   signal: AbortSignal;
   /** Whether one of the spec's own checks has held. */
   hasChecked: boolean;

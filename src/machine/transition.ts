@@ -39,8 +39,8 @@ export interface Move {
   error?: TaskError;
 }
 
-export function start(machine: Machine): Move {
-  return enter([], machine.states, 0, []);
+export function start({ states }: Pick<Machine, 'states'>): Move {
+  return enter([], states, 0, []);
 }
 
 /** The state and phase to perform next; undefined once the task has ended. */

@@ -14,6 +14,7 @@ import type { Lock } from '../lock/index.js';
 import { compile, walk } from '../machine/compile.js';
 import { type Execution, execute } from '../machine/execute.js';
 import { toFailure } from '../machine/step-record.js';
+import type { TaskContext } from '../machine/task-context.js';
 import type { Model } from '../model/index.js';
 import { mask } from './mask.js';
 import { pictureSaver } from './pictures.js';
@@ -39,7 +40,8 @@ function infoOf({ id, spec }: Task): TaskInfo {
 }
 
 export function skippedTask(task: Task, reason?: string): TaskResult {
-  const outline = walk(compile(task.spec).states).map(({ state: { id, name }, depth }) => ({
+  const { states, cleanup } = compile(task.spec);
+  const outline = walk([...states, ...cleanup]).map(({ state: { id, name }, depth }) => ({
     id,
     name,
     depth,
@@ -103,9 +105,12 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   await emit({ type: 'task.started', task: infoOf(task) });
 
   const { signal, release } = limitOf(spec, run.signal);
+  let context: TaskContext | undefined;
   const model = run.model?.forTask({
     limits: spec.limits,
-    signal,
+    get signal() {
+      return context?.signal ?? signal;
+    },
     redact,
     onCall: (call) => void emit({ type: 'model.called', taskId, call }),
   });
@@ -114,11 +119,12 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   let execution: Execution;
   try {
     visit = await run.browser.visit(spec.browser);
-    execution = await execute(compile(spec), scope, {
+    context = {
       spec,
       settings: run.settings,
       visit,
       judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text)),
+      model,
       lock,
       redactor,
       signal,
@@ -126,7 +132,8 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       savePicture: pictureSaver(run.dir, taskId),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
       onStepEnd: (step) => void emit({ type: 'step.ended', taskId, step }),
-    });
+    };
+    execution = await execute(compile(spec), scope, context);
   } catch (error) {
     if (!(error instanceof TaskError)) throw error;
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };

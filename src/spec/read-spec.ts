@@ -5,6 +5,7 @@ import { asTemplate } from '../core/template.js';
 import type { Config } from './config.js';
 import type { Document } from './document.js';
 import { statOf } from './files.js';
+import { hostsOf } from './hosts.js';
 import { scalarNode } from './nodes.js';
 import { plainReader } from './plain-reader.js';
 import { SpecReader } from './reader.js';
@@ -12,7 +13,7 @@ import { TASK_BODY, TASK_HEAD } from './schema/task-shape.js';
 import { Findings, type Scope, type Workspace } from './scope.js';
 import { readVars } from './vars.js';
 
-const DEFAULT_LIMITS: Limits = { step: 15_000, task: 300_000, modelCalls: 50 };
+const DEFAULT_LIMITS: Limits = { step: 15_000, task: 300_000, steps: 50, modelCalls: 50 };
 
 /** What a spec is read against. */
 export interface Surroundings {
@@ -71,9 +72,15 @@ export function readSpec(
     secrets: [...findings.secrets],
     steps: [body.url ?? [], body.steps ?? [], body.extract ?? []].flat(),
     accept: body.accept ?? [],
+    failIf: body.failIf ?? [],
+    cleanup: body.finally ?? [],
+    hosts: [],
+    allow: layers.flatMap((layer) => layer.allow ?? []),
+    never: layers.flatMap((layer) => layer.never ?? []),
     limits: Object.assign({ ...DEFAULT_LIMITS }, ...layers.map((layer) => layer.limits)),
     browser: Object.assign({}, ...layers.map((layer) => layer.browser)),
   };
+  if (!findings.problems.length && document.isSound(root)) spec.hosts = hostsOf(spec);
   // In a file with other mistakes, what seems to be missing may only be misspelt.
   if (document.isSound(root)) checkWhole(spec, body, findings, { asSubflow, lacksModel });
   return { spec, findings };

@@ -44,8 +44,13 @@ export class SpecReader implements Reader {
     return readSubflow(node, vars, this.scope, (scope) => new SpecReader(scope));
   }
 
-  steps(node: SourceNode, options?: { loop: boolean }): Step[] {
-    const reader = options?.loop ? new SpecReader({ ...this.scope, inLoop: true }) : this;
+  steps(node: SourceNode, { loop = false, cleanup = false } = {}): Step[] {
+    const { inLoop, inOptional } = this.scope;
+    const reader = new SpecReader({
+      ...this.scope,
+      inLoop: inLoop || loop,
+      inOptional: inOptional || cleanup,
+    });
     return node.items.flatMap((item) => reader.step(spelledOut(item)) ?? []);
   }
 

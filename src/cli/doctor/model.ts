@@ -29,7 +29,7 @@ export async function examineModel(settings?: ModelSettings): Promise<Finding> {
   const patience = new AbortController();
   setTimeout(() => patience.abort(new TaskError('TIMEOUT', 'No answer.')), PATIENCE_MS).unref();
   const model = new Model(settings).forTask({
-    limits: { step: PATIENCE_MS, task: PATIENCE_MS, modelCalls: 10 },
+    limits: { step: PATIENCE_MS, task: PATIENCE_MS, steps: 0, modelCalls: 10 },
     signal: patience.signal,
     redact: (text) => text,
     onCall() {},

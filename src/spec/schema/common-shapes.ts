@@ -1,4 +1,5 @@
 // Keys that a spec and the config share.
+import { readHost } from '../../core/hosts.js';
 import {
   byKind,
   convert,
@@ -81,16 +82,28 @@ const timezone = knownTo(
   'a time zone. Write one such as Europe/Berlin or UTC',
 );
 
+const hostPattern = refine(literal, (written) =>
+  written === '*' || readHost(written)
+    ? undefined
+    : `${code(written)} is not a host. Write one such as example.com or localhost:8080, or "*" for any.`,
+);
+
 export const COMMON_FIELDS = {
   vars: optional(vars, 'Values for `${vars.NAME}`: text, or lists and mappings of text.'),
   secrets: optional(
     secrets,
     'Environment variables that `${secrets.NAME}` may read. Reports never show their values.',
   ),
+  allow: optional(
+    oneOrMore(hostPattern),
+    'Hosts that the model may go to, besides those written in the spec. Each takes in its subdomains.',
+  ),
+  never: optional(oneOrMore(literal), 'Words in the names of controls that the model may never use.'),
   limits: optional(
     object({
       step: optional(duration, 'How long one step may take. Default: 15s.'),
       task: optional(duration, 'How long the whole task may take. Default: 5m.'),
+      steps: optional(integer(0), 'How many steps the model may plan in one task. Default: 50.'),
       modelCalls: optional(integer(0), 'How many times a task may call the model. Default: 50.'),
       tokens: optional(integer(1), 'How many tokens a task may spend. Default: no limit.'),
     }),

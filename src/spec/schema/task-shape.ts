@@ -25,6 +25,8 @@ function asStep(verb: string): Shape<Step[]> {
   };
 }
 
+const cleanup: Shape<Step[]> = { ...steps, read: (node, reader) => reader.steps(node, { cleanup: true }) };
+
 /** Read first: they hold no `${…}` of their own to check, and say which names the rest may use. */
 const HEAD = {
   name: optional(literal, "What reports call this task. Default: the file's name."),
@@ -41,6 +43,8 @@ const BODY = {
   steps: optional(steps, 'What to do, in order.'),
   extract: optional(asStep('extract'), 'What to read from the last page, by name.'),
   accept: optional(checks, 'What must hold at the end for the task to pass.'),
+  failIf: optional(checks, 'Checks that end the task as soon as one holds, in the middle of a wait too.'),
+  finally: optional(cleanup, 'Clean-up steps. They run last: after a pass, a failure or Ctrl-C.'),
   goal: optional(
     convert(text, (goal, node) => ({ text: goal, at: node.keyAt ?? node.at })),
     'What done means, in words. With no `accept`, the model judges it.',

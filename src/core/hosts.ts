@@ -1,0 +1,24 @@
+const bare = (host: string) => host.replace(/^www\./, '');
+
+/** A host as people write it: bare, with `*.` before it, or as a whole address. */
+export function readHost(written: string): URL | undefined {
+  const address = `http://${written.replace(/^https?:\/\//i, '').replace(/^\*?\./, '')}`;
+  return URL.canParse(address) && !address.includes('*') ? new URL(address) : undefined;
+}
+
+/** Whether an address is on one of a spec's own `hosts`, with or without `www.`. */
+export function isOwnHost(url: string, hosts: readonly string[]): boolean {
+  const host = URL.canParse(url) ? new URL(url).host : '';
+  return host !== '' && hosts.some((own) => bare(own) === bare(host));
+}
+
+/** An `allow` entry takes in its subdomains, and every port unless it names one. */
+export function isAllowedHost(url: string, allow: readonly string[]): boolean {
+  if (!/^https?:/.test(url) || !URL.canParse(url)) return false;
+  const { hostname, port } = new URL(url);
+  return allow.some((entry) => {
+    const allowed = readHost(entry);
+    if (!allowed) return entry === '*';
+    return `.${hostname}`.endsWith(`.${bare(allowed.hostname)}`) && (!allowed.port || allowed.port === port);
+  });
+}

@@ -1,0 +1,63 @@
+import type { CheckContext } from '../checks/definition.js';
+import { makeChecks } from '../checks/evaluate.js';
+import { checkDefinition } from '../checks/index.js';
+import { Deadline, raced, TIMED_OUT } from '../core/deadline.js';
+import { TaskError } from '../core/errors.js';
+import type { Scope } from '../core/scope.js';
+import type { Check } from '../core/spec.js';
+import type { TaskContext } from './task-context.js';
+
+const LOOK_EVERY_MS = 200;
+
+/** Trouble that the running step meets too and tells better, or a value that is not there yet. */
+const NOT_YET = ['NOT_SETTLED', 'PAGE_FROZEN', 'UNREACHABLE', 'BROWSER_ERROR', 'BAD_VALUE'];
+
+/** Ends a task as soon as one of its `failIf` checks holds. */
+export class FailIf {
+  private readonly ended = new AbortController();
+
+  private constructor(
+    private readonly scope: Scope,
+    private readonly task: TaskContext,
+  ) {
+    task.signal = AbortSignal.any([task.signal, this.ended.signal]);
+  }
+
+  static watch(scope: Scope, task: TaskContext): FailIf | undefined {
+    return task.spec.failIf.length > 0 ? new FailIf(scope, task) : undefined;
+  }
+
+  /** Looks while a phase is under way, when it fails, and once more if it ends its step. */
+  async during<T>(work: () => Promise<T>, timeout: number, endsStep: boolean): Promise<T> {
+    const { signal, spec } = this.task;
+    const free = spec.failIf.filter((check) => checkDefinition(check).reads !== 'model');
+    const working = work();
+    try {
+      while ((await raced(working, LOOK_EVERY_MS, signal)) === TIMED_OUT) await this.look(free, 0, signal);
+    } catch (error) {
+      // What the spec was afraid of says more than the step that it tripped up.
+      await this.look(free, 0, signal);
+      throw error;
+    }
+    if (endsStep) await this.look(spec.failIf, timeout, signal);
+    return working;
+  }
+
+  private async look(checks: Check[], timeout: number, signal: AbortSignal): Promise<void> {
+    const { task, scope } = this;
+    for (const check of checks) {
+      signal.throwIfAborted();
+      // Only the model waits, for a settled page. Other checks look once.
+      const deadline = new Deadline(checkDefinition(check).reads === 'model' ? timeout : 0, signal);
+      const context: CheckContext = { ...task, scope, deadline, noteFallback() {} };
+      const [made] = await makeChecks([check], context);
+      if (!made || made.error?.status === 'failed' || NOT_YET.includes(made.error?.code ?? '')) continue;
+      const { name, actual } = made.result;
+      const details = { at: check.at, expected: `not: ${name}`, actual };
+      this.ended.abort(
+        made.error ?? new TaskError('CHECK_FAILED', `failIf ${name}: found ${actual}`, details),
+      );
+    }
+    signal.throwIfAborted();
+  }
+}

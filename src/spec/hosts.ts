@@ -1,0 +1,43 @@
+import { TaskError } from '../core/errors.js';
+import { type JsonObject, mapText } from '../core/json.js';
+import { Scope } from '../core/scope.js';
+import type { Spec, Step, Subflow, Template } from '../core/spec.js';
+import { asTemplate } from '../core/template.js';
+import { behaviourOf } from '../steps/index.js';
+
+/** The hosts that a spec's author wrote: in `baseUrl`, and in addresses that start with text or vars. */
+export function hostsOf({ baseUrl = '', vars, steps, cleanup }: Spec): string[] {
+  const scope = Scope.forTask({ id: '', secrets: {}, today: '2000-01-01' }, vars);
+  const addresses = [baseUrl, ...addressesIn([...steps, ...cleanup], scope)];
+  const hosts = addresses.flatMap((address) => (URL.canParse(address) ? new URL(address).host : []));
+  return [...new Set(hosts)].filter((host) => host !== '' && !host.includes('$'));
+}
+
+function addressesIn(steps: Step[], scope: Scope): string[] {
+  return steps.flatMap((step) => {
+    const behaviour = behaviourOf(step);
+    if ('children' in behaviour) return addressesIn(behaviour.children(step.args), scopeInside(step, scope));
+    const { goto } = step.args as { goto?: Template };
+    return goto === undefined ? [] : (ifKnown(() => scope.label(goto)) ?? []);
+  });
+}
+
+function scopeInside({ args }: Step, scope: Scope): Scope {
+  const { flow, vars = {} } = args as { flow?: Subflow; vars?: JsonObject };
+  if (!flow) return scope;
+  const passed = Object.entries(vars).map(([name, value]) => [
+    name,
+    ifKnown(() => mapText(scope.fill(value), asTemplate)) ?? '',
+  ]);
+  return scope.withVars(Object.fromEntries(passed), flow.vars);
+}
+
+/** Undefined for a value that only a running task has. */
+function ifKnown<T>(fill: () => T): T | undefined {
+  try {
+    return fill();
+  } catch (error) {
+    if (error instanceof TaskError) return undefined;
+    throw error;
+  }
+}
