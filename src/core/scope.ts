@@ -18,6 +18,8 @@ interface Bindings {
   /** Outermost first. Steps write to the last. */
   data: JsonObject[];
   item?: Json;
+  /** Which of `item` and `vars.NAME` hold something that was read from a page. */
+  fromPage?: Record<string, () => boolean>;
 }
 
 /** The values that `${…}` can name at one point of a task. */
@@ -48,8 +50,25 @@ export class Scope {
     Object.assign(this.bindings.data.at(-1) ?? {}, { [name]: value });
   }
 
-  withItem(item: Json): Scope {
-    return new Scope({ ...this.bindings, item });
+  /** Whether a page had a say in what these templates give, through however many loops and sub-flows. */
+  isFromPage(value: Json): boolean {
+    const names: string[] = [];
+    mapText(value, (template) =>
+      names.push(...parseTemplate(template).flatMap((part) => (typeof part === 'string' ? [] : part.name))),
+    );
+    return names.some((name) => {
+      const [root, key] = parsePath(name) ?? [];
+      return (
+        root === 'data' ||
+        this.bindings.fromPage?.[root === 'vars' ? `vars.${String(key)}` : String(root)]?.()
+      );
+    });
+  }
+
+  /** `source` is the list, as it was written, that the item is one of. */
+  withItem(item: Json, source: Json): Scope {
+    const fromPage = { ...this.bindings.fromPage, item: () => this.isFromPage(source) };
+    return new Scope({ ...this.bindings, item, fromPage });
   }
 
   /** A scope whose steps save into `record`, and still see what was saved before. */
@@ -60,7 +79,12 @@ export class Scope {
   /** `passed` is filled in here and wins. `defaults` are filled in the new scope, and give way. */
   withVars(passed: JsonObject, defaults: JsonObject): Scope {
     const vars = new Map<string, () => Json>();
-    const inner = new Scope({ ...this.bindings, vars });
+    const fromPage = { ...this.bindings.fromPage };
+    const inner = new Scope({ ...this.bindings, vars, fromPage });
+    for (const [name, value] of Object.entries(defaults))
+      fromPage[`vars.${name}`] ??= () => inner.isFromPage(value);
+    for (const [name, value] of Object.entries(passed))
+      fromPage[`vars.${name}`] = () => this.isFromPage(value);
     for (const [name, value] of Object.entries(defaults)) vars.set(name, () => inner.fill(value));
     for (const [name, read] of this.bindings.vars) vars.set(name, read);
     for (const [name, value] of Object.entries(this.fill(passed) as JsonObject)) vars.set(name, () => value);

@@ -21,6 +21,8 @@ export interface SourceNode {
 
 /** What a shape may ask of the loader. */
 export interface Reader {
+  /** The absolute path of the file that is being read. */
+  readonly file: string;
   problem(node: SourceNode, message: string): void;
   /** Whether the schema found nothing wrong in this node or under it. */
   isSound(node: SourceNode): boolean;

@@ -29,7 +29,7 @@ export interface TargetEntry {
 export type Target = TargetEntry[];
 
 /** What a step wants of an element, which decides what words can name. */
-export type Intent = 'click' | 'hover' | 'fill' | 'select' | 'toggle' | 'read' | 'attribute';
+export type Intent = 'click' | 'hover' | 'fill' | 'select' | 'toggle' | 'upload' | 'read' | 'attribute';
 
 /** Decided on the text as written, so that a value can never turn words into a selector. */
 export function entryFromText(value: Template): TargetEntry {

@@ -7,8 +7,9 @@ function unsupported(): never {
 }
 
 /** A reader for settings: the config, and the keys of a spec that come before any step. */
-export function plainReader({ isSound }: Document, problems: Problem[]): Reader {
+export function plainReader({ file, isSound }: Document, problems: Problem[]): Reader {
   return {
+    file,
     isSound,
     problem: ({ at }, message) => problems.push({ at, message }),
     template: unsupported,

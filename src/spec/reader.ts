@@ -23,6 +23,10 @@ const BEFORE_VERB = object(OPTIONS_BEFORE);
 export class SpecReader implements Reader {
   constructor(private readonly scope: Scope) {}
 
+  get file(): string {
+    return this.scope.document.file;
+  }
+
   problem(node: SourceNode, message: string): void {
     this.scope.findings.problems.push({ at: node.at, message });
   }

@@ -43,7 +43,8 @@ export const forEach = defineStep({
     for (const item of items) {
       const extracted: JsonObject = {};
       if (args.save) scope.save(args.save, records);
-      yield args.save ? scope.withItem(item).savingInto(extracted) : scope.withItem(item);
+      const round = scope.withItem(item, args.forEach);
+      yield args.save ? round.savingInto(extracted) : round;
       records.push(extracted);
     }
   },

@@ -3,6 +3,7 @@ import { accept } from './accept.js';
 import { check, uncheck } from './check.js';
 import { click } from './click.js';
 import type { Behaviour, StepDefinition } from './definition.js';
+import { drag } from './drag.js';
 import { expect, verify } from './expect.js';
 import { extract } from './extract.js';
 import { fill } from './fill.js';
@@ -15,6 +16,7 @@ import { repeat } from './repeat.js';
 import { screenshot } from './screenshot.js';
 import { scroll } from './scroll.js';
 import { select } from './select.js';
+import { upload } from './upload.js';
 import { use } from './use.js';
 import { wait } from './wait.js';
 
@@ -29,6 +31,8 @@ export const STEPS: StepDefinition[] = [
   select,
   check,
   uncheck,
+  upload,
+  drag,
   press,
   scroll,
   wait,

@@ -7,19 +7,16 @@ import { selectAll } from './css.js';
 import { matchContainer, matchEntry } from './match.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { readMatch } from './read.js';
-import { elementOf, type Ref, refOf } from './refs.js';
+import { elementOf, onElement, type Ref, refOf } from './refs.js';
 import { contentOf, controlStates, isPassword, optionsOf, standInFor, toggleState } from './state.js';
 import { pageText } from './text.js';
 import { encloses } from './tree.js';
 import { isVisible } from './visibility.js';
+import { widgetApi } from './widgets/api.js';
 import { activity } from './work.js';
 
-/** Lets Node name the element by its ref. */
-function onElement<A extends unknown[], R>(work: (element: Element, ...args: A) => R) {
-  return (ref: Ref, ...args: A) => work(elementOf(ref), ...args);
-}
-
 export const api = {
+  ...widgetApi,
   find: (target: Target, intent: Intent) =>
     target.map((entry) => {
       const { elements, ...rest } = matchEntry(entry, intent);

@@ -29,6 +29,7 @@ export const CANDIDATES: Record<Intent, string> = {
   fill: FIELDS,
   select: CHOOSERS,
   toggle: TOGGLES,
+  upload: 'input[type=file i]',
   hover: NAMED,
   read: NAMED,
   attribute: NAMED,

@@ -6,7 +6,7 @@ import { CANDIDATES, controlOf, labelsOf, nameOf, placeholdersOf, roleOf } from 
 import { selectAll, selectByXPath } from './css.js';
 import { fitsPattern } from './patterns.js';
 import { contentOf, standInFor } from './state.js';
-import { closest, descendants, innermost } from './tree.js';
+import { closest, descendants, innermost, parentOf } from './tree.js';
 import { isVisible, presence } from './visibility.js';
 import { namedBy, withText } from './words.js';
 
@@ -87,11 +87,18 @@ function preferModal(elements: Element[]): Element[] {
   return inModal.length > 0 ? inModal : elements;
 }
 
+/** A file input that is hidden by itself, and not as part of a closed dialog or panel. */
+function isTuckedAway(element: Element): boolean {
+  return element.matches(CANDIDATES.upload) && parentOf(element)?.checkVisibility() === true;
+}
+
 function sortByPresence(elements: Element[], intent: Intent): { sure: Element[]; faint: Element[] } {
   const [sure, faint]: [Element[], Element[]] = [[], []];
   for (const element of elements) {
     const state = presence(element);
-    const isStyledAway = state !== 'visible' && standInFor(element) !== undefined;
+    const isStyledAway =
+      state !== 'visible' &&
+      (standInFor(element) !== undefined || (intent === 'upload' && isTuckedAway(element)));
     if (state === 'visible' || isStyledAway || (intent === 'attribute' && element.matches(NEVER_DRAWN))) {
       sure.push(element);
     } else if (state === (isReading(intent) ? 'empty' : 'transparent')) {
@@ -103,7 +110,7 @@ function sortByPresence(elements: Element[], intent: Intent): { sure: Element[];
 
 /** A label or a wrapper that a selector or text found stands for its control. */
 function toControls(elements: Element[], intent: Intent): Element[] {
-  const isForm = intent === 'fill' || intent === 'select';
+  const isForm = intent === 'fill' || intent === 'select' || intent === 'upload';
   return [...new Set(isForm ? elements.map((element) => controlOf(element, CANDIDATES[intent])) : elements)];
 }
 

@@ -5,7 +5,7 @@ import { closest, encloses, lineage } from './tree.js';
 import { isVisible } from './visibility.js';
 
 /** The innermost element that a click in the middle of this one would reach. */
-function hitAtCentre(element: Element): Element | undefined {
+export function hitAtCentre(element: Element): Element | undefined {
   const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
   const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
   let hit = document.elementFromPoint(x, y) ?? undefined;

@@ -71,11 +71,14 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
   if (intent === 'click') {
     yield innermost([...named, ...homeMade()]);
     yield texts.filter(headsClickable);
-  } else if (intent === 'fill' || intent === 'select' || intent === 'toggle') {
+  } else if (intent === 'fill' || intent === 'select' || intent === 'toggle' || intent === 'upload') {
     yield innermost(named);
-    yield texts.flatMap((caption) => controlBeside(caption, CANDIDATES[intent]));
-    // A home-made toggle looks like any other button.
-    if (intent === 'toggle') yield* namedBy(root, words, 'click');
+    // The field beside a button that asks for files may well be the next question's.
+    const captions = intent === 'upload' ? texts.filter((each) => !closest(each, isClickable)) : texts;
+    yield captions.flatMap((caption) => controlBeside(caption, CANDIDATES[intent]));
+    // A home-made toggle looks like any other button, and a drop zone like any other text.
+    if (intent === 'toggle' || intent === 'upload') yield* namedBy(root, words, 'click');
+    if (intent === 'upload') yield* namedBy(root, words, 'hover');
   } else {
     yield innermost(named);
     yield texts;

@@ -1,0 +1,68 @@
+// Which of this machine's files a step may send.
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { TaskError } from '../../core/errors.js';
+import { type Shape, text } from '../../core/shape.js';
+import type { Template } from '../../core/spec.js';
+import { hasValues, parseTemplate } from '../../core/template.js';
+import { isBlank, quoted } from '../../core/text.js';
+import type { StepContext } from '../definition.js';
+
+export interface UploadPath {
+  written: Template;
+  /** Absolute: the folder of the file that it was written in. */
+  folder: string;
+}
+
+const madeByTask = new WeakMap<object, Set<string>>();
+
+/** Lets a file that the task made itself, such as a download, be uploaded though its path is data. */
+export function allowUpload({ visit }: StepContext, file: string): void {
+  madeByTask.set(visit, (madeByTask.get(visit) ?? new Set<string>()).add(resolve(file)));
+}
+
+const absolute = (folder: string, path: string) => resolve(folder, path.trim().replaceAll('\\', '/'));
+
+/** The file, where it is known before the run. */
+export function literalFile({ written, folder }: UploadPath): string | undefined {
+  return hasValues(written) ? undefined : absolute(folder, parseTemplate(written).join(''));
+}
+
+function troubleWith(file: string): string | undefined {
+  try {
+    return statSync(file).isFile() ? undefined : `${file} is not a file. Name each file to upload.`;
+  } catch {
+    return `There is no file at ${file}. A path is relative to the file that it is written in.`;
+  }
+}
+
+export const uploadPath: Shape<UploadPath> = {
+  schema: text.schema,
+  read(node, reader) {
+    const path = { written: text.read(node, reader), folder: dirname(reader.file) };
+    const file = reader.isSound(node) && literalFile(path);
+    const trouble = file && troubleWith(file);
+    if (trouble) reader.problem(node, trouble);
+    return path;
+  },
+};
+
+/** The absolute files that a path names at this point. One `${…}` value may be a list of them. */
+export function filesAt({ written, folder }: UploadPath, { scope, visit }: StepContext): string[] {
+  const value = scope.fill(written);
+  const paths = Array.isArray(value) ? value.map(String) : [scope.text(written)];
+  if (paths.length === 0 || paths.some(isBlank))
+    throw new TaskError('BAD_VALUE', `${written} is empty, so there is no file to upload.`);
+  return paths.map((path) => {
+    const file = absolute(folder, path);
+    if (scope.isFromPage(written) && !madeByTask.get(visit)?.has(file)) {
+      throw new TaskError(
+        'BAD_VALUE',
+        `The path ${quoted(path)} was read from a page, and a page may not choose which file is uploaded. Write it in the spec, its vars or its rows.`,
+      );
+    }
+    const trouble = troubleWith(file);
+    if (trouble) throw new TaskError('BAD_VALUE', trouble);
+    return file;
+  });
+}
