@@ -4,6 +4,7 @@ import type { Intent, Target } from '../../core/target.js';
 import { collapseSpaces } from '../../core/text.js';
 import { CANDIDATES, describe, namesOf } from './controls.js';
 import { selectAll } from './css.js';
+import { digest } from './digest/index.js';
 import { matchContainer, matchEntry } from './match.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { readMatch } from './read.js';
@@ -39,6 +40,7 @@ export const api = {
   text: pageText,
   title: () => document.title,
   controlStates,
+  digest,
   scrollToEnd,
   activity,
 
