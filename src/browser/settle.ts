@@ -3,6 +3,8 @@ import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { clip } from '../core/text.js';
 import { unlessGone } from './errors.js';
+import { FailedLoads } from './failed-loads.js';
+import type { Arrival } from './navigation.js';
 import type { Work } from './page/work.js';
 import { callFrame } from './runtime.js';
 import type { Tab } from './tab.js';
@@ -13,18 +15,23 @@ const BRIEF_MS = 3000;
 const EARLIER_WORK_MS = 6000;
 /** The longest timers that count. Toasts usually leave after 2s, and must still be there to be checked. */
 const TIMER_MS = { action: 1000, read: 1500 };
+const WRITE = /^(POST|PUT|PATCH|DELETE) /;
 
 /** Tells whether the work that a tab's last action started has ended. */
 export class Settler {
   /** How long a value must hold still to show that nothing on the page is still adding to it. */
   tick = 0;
   private action = { start: 0, end: 0, frame: undefined as Frame | undefined };
+  /** The document that the last action was done on. */
+  private actedOn?: Arrival;
+  private readonly failedLoads: FailedLoads;
   private isExcused = false;
   private wasQuiet = false;
   /** Scripts and style sheets on their way, which the page itself cannot see. */
   private readonly downloads = new Map<Request, number>();
 
   constructor(private readonly tab: Tab) {
+    this.failedLoads = new FailedLoads(tab.page);
     tab.page.on('request', (request) => {
       const isNeeded = /^(script|stylesheet|document)$/.test(request.resourceType());
       if (isNeeded) this.downloads.set(request, Date.now());
@@ -33,9 +40,16 @@ export class Settler {
     tab.page.on('requestfailed', (request) => this.downloads.delete(request));
   }
 
+  /** Content that has failed to come since the last action. */
+  get failedLoad(): string | undefined {
+    return this.isExcused ? undefined : this.failedLoads.first;
+  }
+
   /** Whatever starts from now on is this action's work. */
   beginAction(frame?: Frame): void {
     this.action = { start: Date.now(), end: Date.now(), frame };
+    this.actedOn = this.tab.navigation.arrival;
+    this.failedLoads.clear();
     this.isExcused = false;
     this.wasQuiet = false;
   }
@@ -72,10 +86,28 @@ export class Settler {
 
   /** Before a read: waits up to the deadline. Gives the error for a page that never settled. */
   async beforeRead(deadline: Deadline): Promise<TaskError | undefined> {
+    return notSettled(await this.outlasting(deadline), deadline);
+  }
+
+  /**
+   * Before a task's last checks: waits as a read does. What the page then shows may stand though it is
+   * still busy, but not while the site has yet to answer what the last action sent: it may take a "Saved" back.
+   */
+  async beforeVerdict(deadline: Deadline): Promise<TaskError | undefined> {
+    const work = await this.outlasting(deadline);
+    const isSamePage = this.tab.navigation.arrival === this.actedOn;
+    return notSettled(
+      work.filter(({ what }) => isSamePage && WRITE.test(what)),
+      deadline,
+    );
+  }
+
+  /** Waits for the page's work to end, and gives what outlasts the deadline. */
+  private async outlasting(deadline: Deadline): Promise<Work[]> {
     let work: Work[];
     do work = await this.unfinished(deadline);
     while (work.length > 0 && (await deadline.poll()));
-    return notSettled(work, deadline);
+    return work;
   }
 
   private async probe(deadline: Deadline, longestTimer: number): Promise<Work[]> {

@@ -1,17 +1,13 @@
 import type { ElementHandle, Frame, Page } from 'playwright';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
-import { clip, isBlank } from '../core/text.js';
+import { clip } from '../core/text.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
+import { doubtAbout } from './health.js';
 import { type Arrival, Navigation } from './navigation.js';
 import type { PageApi } from './page/api.js';
 import { type Answer, answered, callFrame } from './runtime.js';
 import { Settler } from './settle.js';
-
-/** What servers and frameworks put on a page that failed, though its status may be 200. */
-const ERROR_PAGE =
-  /^(?:(?:http |error )*[45]\d\d\b.{0,4}(?:error|not found|forbidden|unauthori[sz]ed|bad|internal|service|gateway|too many)|(?:internal )?server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out|(?:page )?not found|application error|(?:oops\W+)?something went wrong|服务器(?:内部)?错误|页面不存在)/im;
-const ERROR_PAGE_LENGTH = 300;
 
 /** One browser tab, with its frames. */
 export class Tab {
@@ -118,14 +114,8 @@ export class Tab {
   }
 
   /** Why something's not being on this page would prove nothing. */
-  async doubt(deadline: Deadline): Promise<string | undefined> {
-    const trouble = this.navigation.trouble({ allowRefusal: true });
-    if (trouble) return `an error page (${trouble.message.replace(/\.$/, '')})`;
-    const text = await this.text(deadline);
-    if (isBlank(text)) return 'a blank page';
-    const isErrorPage =
-      text.length < ERROR_PAGE_LENGTH && ERROR_PAGE.test(text) && !this.navigation.arrival.expected;
-    return isErrorPage ? `an error page ("${clip(text, 80)}")` : undefined;
+  doubt(deadline: Deadline): Promise<string | undefined> {
+    return doubtAbout(this, deadline);
   }
 }
 

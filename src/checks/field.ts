@@ -3,9 +3,10 @@ import { type Found, lookUp, parsePath, spreads } from '../core/path.js';
 import type { Scope } from '../core/scope.js';
 import { literal, refine, required } from '../core/shape.js';
 import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, matchersIn } from './apply-matchers.js';
+import { namingData } from './data-names.js';
 import { defineCheck } from './definition.js';
 import { MATCHERS, type MatcherName, type Matchers, type Outcome } from './matchers.js';
-import { isEmpty, show } from './values.js';
+import { isEmpty, isFilled, show } from './values.js';
 
 const path = refine(literal, (written) =>
   parsePath(written) && !written.includes('${')
@@ -18,12 +19,18 @@ function judgeValue({ value }: Found, names: MatcherName[], args: Matchers, scop
     return [{ holds: false, expected: 'a value', actual: 'nothing' }];
   const outcomes = applyMatchers(value, names, args, scope);
   if (outcomes.some(({ holds }) => !holds) || asksForEmpty(args, scope)) return outcomes;
-  const isFilled: Outcome = {
-    holds: !isEmpty(value),
-    expected: 'a value that is not empty',
+  // A skeleton's blank rows are items of the list, but they are not what `minCount` asks for.
+  if (names.includes('minCount') && Array.isArray(value) && !value.every(isFilled)) {
+    const enough = combine(applyMatchers(value.filter(isFilled), ['minCount'], args, scope));
+    if (!enough.holds)
+      return [{ ...enough, actual: `${enough.actual} besides blank ones in ${show(value)}` }];
+  }
+  const filled: Outcome = {
+    holds: isFilled(value) || (args.equals !== undefined && !isEmpty(value)),
+    expected: isEmpty(value) ? 'a value that is not empty' : 'a value that is filled in',
     actual: show(value),
   };
-  return isFilled.holds && outcomes.length > 0 ? outcomes : [isFilled];
+  return filled.holds && outcomes.length > 0 ? outcomes : [filled];
 }
 
 export const field = defineCheck({
@@ -31,7 +38,7 @@ export const field = defineCheck({
   example: '{ field: sources, minCount: 3, required: [title, url], unique: url }',
   fields: {
     field: required(
-      path,
+      namingData(path, (written) => [String(parsePath(written)?.[0] ?? '')]),
       'An extracted value, such as `a.b` or `items[*].price`, is not empty and meets the matchers.',
     ),
     ...MATCHERS,

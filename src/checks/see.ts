@@ -23,9 +23,10 @@ function nearestLine(page: string, phrase: string): string | undefined {
   return best.line || undefined;
 }
 
-async function search(template: Template, context: CheckContext) {
+async function search(template: Template, context: CheckContext, inSight = false) {
   const phrase = wantedText(template, context);
-  const page = await context.visit.tab.text(context.deadline);
+  const frames = await context.visit.tab.callAll(context.deadline, 'text', { inSight });
+  const page = frames.join('\n');
   return { phrase, page, isThere: hasPhrase(page, phrase) };
 }
 
@@ -38,7 +39,7 @@ export const see = defineCheck({
   reads: 'page',
   label: (args) => `see ${args.see}`,
   async observe(args, context) {
-    const { phrase, page, isThere } = await search(args.see, context);
+    const { phrase, page, isThere } = await search(args.see, context, true);
     const line = nearestLine(page, phrase);
     const otherwise = isBlank(page) ? 'a blank page' : `no such text in ${quoted(page, 300)}`;
     const actual = isThere

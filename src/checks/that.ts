@@ -5,7 +5,8 @@ import type { Json } from '../core/json.js';
 import { guarded } from '../core/pattern.js';
 import { literal, refine, required } from '../core/shape.js';
 import { asTemplate } from '../core/template.js';
-import { hasWords } from '../core/text.js';
+import { escapeRegex } from '../core/text.js';
+import { namingData } from './data-names.js';
 import { defineCheck } from './definition.js';
 import { show } from './values.js';
 
@@ -37,6 +38,25 @@ const expression = refine(literal, (written) => {
   }
 });
 
+/** The names that are looked up in the data itself. Inside a path, names belong to its items. */
+function rootsOf(node: jsonata.ExprNode | undefined): string[] {
+  if (!node) return [];
+  if (node.type === 'name') return [String(node.value)];
+  if (node.steps) return rootsOf(node.steps[0]);
+  if (node.type === 'function') return (node.arguments ?? []).flatMap(rootsOf);
+  if (node.type === 'block') return (node.expressions ?? []).flatMap(rootsOf);
+  return node.type === 'binary' ? ([node.lhs, node.rhs] as jsonata.ExprNode[]).flatMap(rootsOf) : [];
+}
+
+function fieldsNamedIn(written: string): string[] {
+  try {
+    return rootsOf(compile(written).ast());
+  } catch {
+    // `expression` has said what is wrong with it.
+    return [];
+  }
+}
+
 /** Evaluates it, and keeps what the two sides of a comparison came to. */
 async function evaluate(written: string, data: Json, bindings: Record<string, unknown>) {
   const compiled = compile(written);
@@ -59,13 +79,15 @@ export const that = defineCheck({
   example: 'that: $count(sources) >= 0.6 * pagesRead',
   fields: {
     that: required(
-      expression,
+      namingData(expression, fieldsNamedIn),
       'This JSONata expression over the data, `$vars`, `$item` and `$today` is exactly `true`.',
     ),
   },
   reads: 'data',
   label: (args) => `that ${asTemplate(args.that)}`,
-  covers: (args, name) => hasWords(args.that, name),
+  // Most expressions are true of an empty list. One that counts it against a number has thought of that.
+  covers: (args, name) =>
+    new RegExp(String.raw`\$count\(\s*${escapeRegex(name)}\s*\)\s*(=|>=?)\s*\d`).test(args.that),
   async observe(args, { scope }) {
     const { data, vars, item, today } = scope;
     const { result, workings } = await evaluate(args.that, data, { vars, item, today }).catch((error) => {

@@ -1,4 +1,5 @@
 import { unescape as decodePercent } from 'node:querystring';
+import { errorShown } from '../browser/health.js';
 import { required, text } from '../core/shape.js';
 import { clip, quoted } from '../core/text.js';
 import { defineCheck } from './definition.js';
@@ -16,10 +17,15 @@ function isAtPath(address: URL, path: string): boolean {
   );
 }
 
+/** A parameter whose value is an address, such as the one that a login page will return to. */
+const CARRIED_ADDRESS = /([?&][^=&#]+=)(?:\/|%2F|https?(?::|%3A))[^&#]*/gi;
+const NAMES_AN_ERROR = /error|not-?found|forbidden|denied|\b[45]\d\d\b/i;
+
 function hasPart(address: URL, part: string): boolean {
-  // The address that a login page will return to is not where the browser is.
-  const decoded = decodePercent(address.href.replace(/%2F/gi, '%252F'));
-  return [address.href, decoded, decoded.replaceAll('+', ' ')].some((form) =>
+  // That is not where the browser is, so it counts only for a part that names the parameter.
+  const href = part.includes('=') ? address.href : address.href.replace(CARRIED_ADDRESS, '$1');
+  const decoded = decodePercent(href);
+  return [href, decoded, decoded.replaceAll('+', ' ')].some((form) =>
     form
       .split(part)
       .slice(1)
@@ -41,10 +47,15 @@ export const url = defineCheck({
     const isPath = part.startsWith('/');
     // A page that refused a form has the form's address, which would read as "it went through".
     const trouble = tab.navigation.trouble({ allowRefusal: false });
+    const isThere = isPath ? isAtPath(address, part) : hasPart(address, part);
+    const isUnexpected = isThere && !NAMES_AN_ERROR.test(part);
+    const errorPage = trouble
+      ? `an error page (${trouble.message.replace(/\.$/, '')})`
+      : isUnexpected && (await errorShown(tab, context.deadline));
     return {
-      holds: !trouble && (isPath ? isAtPath(address, part) : hasPart(address, part)),
+      holds: isThere && !errorPage,
       expected: isPath ? `the path ${clip(part)}` : `an address with ${quoted(part)}`,
-      actual: trouble ? `an error page (${trouble.message.replace(/\.$/, '')})` : clip(address.href),
+      actual: errorPage || clip(address.href),
     };
   },
 });

@@ -12,6 +12,15 @@ export function isEmpty(value: Json | undefined): boolean {
   return typeof value === 'object' && Object.values(value).every(isEmpty);
 }
 
+/** What a page shows where its script had no value to put. */
+const UNFILLED = /^(?:undefined|\P{L}{0,3}NaN\P{L}{0,3}|Invalid Date|\[object Object\]|\{\{[^{}]*\}\})$/u;
+
+export function isFilled(value: Json | undefined): boolean {
+  if (typeof value === 'string') return !isBlank(value) && !UNFILLED.test(value.trim());
+  if (value === undefined || value === null) return false;
+  return typeof value !== 'object' || Object.values(value).some(isFilled);
+}
+
 export function isIsoDate(value: Json | undefined): value is string {
   return typeof value === 'string' && /^\d{4}-\d\d-\d\d$/.test(value);
 }

@@ -61,6 +61,17 @@ export function hasPhrase(text: string, phrase: string): boolean {
   return occurs(text, phrase, splitsLetters, () => false);
 }
 
+/** Exactly this part, but not cut out of a longer number: `100` is in `$100.00`, and not in `1000`. */
+export function hasPart(text: string, part: string): boolean {
+  for (let at = text.indexOf(part); at >= 0 && part !== ''; at = text.indexOf(part, at + 1)) {
+    const end = at + part.length;
+    const rest = text.slice(end, end + 4).replace(/^[.,]00?(?!\d)/, ' ');
+    if (!splitsNumber(text.slice(Math.max(0, at - 2), at), part) && !splitsNumber(part.slice(-2), rest))
+      return true;
+  }
+  return false;
+}
+
 export function escapeRegex(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }

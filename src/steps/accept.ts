@@ -1,4 +1,3 @@
-import { readsPage } from '../checks/evaluate.js';
 import { goalCheck } from '../checks/verify.js';
 import { TaskError } from '../core/errors.js';
 import type { Check } from '../core/spec.js';
@@ -23,8 +22,6 @@ export const accept: Action<unknown> = {
         'Every step with a check was skipped, so nothing shows that the job was done. Add "accept".',
       );
     }
-    // What a page says while it is still at work, such as a hopeful "Saved", it may yet take back.
-    if (readsPage(criteria)) await context.visit.tab.settler.beforeRead(context.deadline);
-    await requireChecks(criteria, context, { thorough: true });
+    await requireChecks(criteria, context, { thorough: true, isFinal: true });
   },
 };

@@ -4,19 +4,27 @@ import { checks, required } from '../core/shape.js';
 import type { Check } from '../core/spec.js';
 import { defineStep, type StepContext } from './definition.js';
 
+/** With no `accept`, the last step's checks decide the task. */
+const endsTask = ({ spec, step }: StepContext) => spec.accept.length === 0 && spec.steps.at(-1) === step;
+
 /** Makes and reports the checks, and fails the step unless all of them hold. */
 export async function requireChecks(
   wanted: Check[],
   context: StepContext,
-  options?: { thorough: boolean },
+  { thorough = false, isFinal = endsTask(context) } = {},
 ): Promise<void> {
-  const made = await makeChecks(wanted, context, options);
+  // What a page says while it is still at work, such as a hopeful "Saved", it may yet take back.
+  const unanswered =
+    isFinal && readsPage(wanted)
+      ? await context.visit.tab.settler.beforeVerdict(context.deadline)
+      : undefined;
+  const made = await makeChecks(wanted, context, { thorough });
   context.record(made);
   // An error page may well show the words that were asked for.
   const trouble = readsPage(wanted)
     ? context.visit.tab.navigation.trouble({ allowRefusal: true })
     : undefined;
-  const error = firstError(made) ?? trouble;
+  const error = firstError(made) ?? trouble ?? unanswered;
   if (error) throw error;
 }
 

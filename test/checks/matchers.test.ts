@@ -62,7 +62,9 @@ test.each([
   [{ field: 'text', minCount: '1' }, 'wrong type'],
   [{ field: 'text', min: '1' }, 'as: number'],
   [{ field: 'text', notContains: ['HÉLLO'] }, 'Héllo'],
-  [{ field: 'price', schema: { type: 'integer' } }, 'must be integer'],
+  [{ field: 'price', schema: { type: 'integer' } }, 'where the schema wants the type "integer"'],
+  [{ field: 'items', schema: { items: { required: ['sku'] } } }, 'at [0], which has no sku'],
+  [{ field: 'text', schema: { type: 'number' } }, 'extract it with "as: number"'],
 ])('fails: %j', async (args, actual) => {
   expect(await field.observe(args, { scope })).toMatchObject({
     holds: false,

@@ -10,7 +10,7 @@ import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js'
 import { readMatch } from './read.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
 import { contentOf, controlStates, isPassword, optionsOf, standInFor, toggleState } from './state.js';
-import { pageText } from './text.js';
+import { mainHeadings, pageText } from './text.js';
 import { encloses } from './tree.js';
 import { isVisible } from './visibility.js';
 import { widgetApi } from './widgets/api.js';
@@ -38,6 +38,7 @@ export const api = {
   read: (refs: Ref[], field: ValueField | ListField) => refs.map((ref) => readMatch(elementOf(ref), field)),
 
   text: pageText,
+  mainHeadings,
   title: () => document.title,
   controlStates,
   digest,

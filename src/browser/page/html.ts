@@ -1,6 +1,7 @@
+import { showsText } from './legibility.js';
 import { isTextless } from './text.js';
 import { childrenOf } from './tree.js';
-import { hidesContent, showsText } from './visibility.js';
+import { hidesContent } from './visibility.js';
 
 const ADDRESS_ATTRIBUTES = ['href', 'src', 'action', 'poster'];
 

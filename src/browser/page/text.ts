@@ -1,5 +1,7 @@
+import { curtainTest } from './curtain.js';
+import { isBlurred, showsText } from './legibility.js';
 import { childrenOf } from './tree.js';
-import { hidesContent, showsText } from './visibility.js';
+import { hidesContent, isVisible } from './visibility.js';
 
 const NO_TEXT =
   'script, style, noscript, template, iframe, canvas, video, audio, object, select, title, desc';
@@ -22,13 +24,16 @@ function ownText(node: Text, style: CSSStyleDeclaration): string {
   return node.data.replace(style.whiteSpace === 'pre-line' ? /[ \t\r\f]+/g : /[ \t\r\n\f]+/g, ' ');
 }
 
-function collect(element: Element, parts: string[]): void {
+type Obscures = (element: Element) => boolean;
+
+function collect(element: Element, parts: string[], isObscured?: Obscures): void {
   if (element.localName === 'br') {
     parts.push('\n');
     return;
   }
   const style = getComputedStyle(element);
   if (isTextless(element) || hidesContent(element, style)) return;
+  if (isObscured && isBlurred(style)) return;
 
   const isInline = /^(inline|contents|ruby)/.test(style.display) && element.localName !== 'text';
   const isBoxed = element.matches('button, input, textarea') || style.display === 'table-cell';
@@ -39,9 +44,9 @@ function collect(element: Element, parts: string[]): void {
   } else {
     let readable: boolean | undefined;
     for (const child of childrenOf(element)) {
-      if (child instanceof Element) collect(child, parts);
+      if (child instanceof Element) collect(child, parts, isObscured);
       if (!(child instanceof Text)) continue;
-      readable ??= showsText(element, style);
+      readable ??= showsText(element, style) && !isObscured?.(element);
       parts.push(readable ? ownText(child, style) : '');
     }
   }
@@ -50,8 +55,12 @@ function collect(element: Element, parts: string[]): void {
 
 /** The text that a person can read, a line per block, in the case that the page's source has. */
 export function visibleText(element: Element): string {
+  return textOf(element);
+}
+
+function textOf(element: Element, isObscured?: Obscures): string {
   const parts: string[] = [];
-  collect(element, parts);
+  collect(element, parts, isObscured);
   return parts
     .join('')
     .split(LINE_BREAK)
@@ -67,7 +76,16 @@ export function visibleText(element: Element): string {
     .trim();
 }
 
-export function pageText(): string {
+/** What is blurred or behind a splash screen is not `inSight`. It is not gone either, so it is kept otherwise. */
+export function pageText({ inSight = false } = {}): string {
   const root = document.body ?? document.documentElement;
-  return root ? visibleText(root) : '';
+  return root ? textOf(root, inSight ? curtainTest() : undefined) : '';
+}
+
+/** The title, and the visible headings of the highest level that the page has. */
+export function mainHeadings(): string[] {
+  const levels = ['h1', 'h2'].map((tag) => [...document.querySelectorAll(tag)].filter(isVisible));
+  const top = levels.find(({ length }) => length > 0) ?? [];
+  // Many headings of one level are a list's items.
+  return [document.title, ...(top.length <= 2 ? top.map(visibleText) : [])];
 }

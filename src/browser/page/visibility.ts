@@ -1,17 +1,22 @@
 // What a person could see, scrolling allowed.
-import { closest, lineage, parentOf } from './tree.js';
+import { isFacingAway, isOutOfFrame } from './framing.js';
+import { lineage, parentOf } from './tree.js';
 
 const CLIPS = /^(hidden|clip|auto|scroll)$/;
+const CLIPPED_AWAY = /^(inset\((50%\)|[^)]*100%)|circle\(0(px|%)?[ )])/;
+
+/** Scaled to nothing. */
+function isFlattened({ transform, scale }: CSSStyleDeclaration): boolean {
+  if (scale.split(' ').slice(0, 2).includes('0')) return true;
+  if (!transform.startsWith('matrix(')) return false;
+  const { a, b, c, d } = new DOMMatrix(transform);
+  return a * d - b * c === 0;
+}
 
 function isCollapsed(element: Element, style: CSSStyleDeclaration): boolean {
   // The overflow of these two belongs to the viewport.
   if (element === document.body || element === document.documentElement) return false;
-  if (
-    /^inset\((50|100)%/.test(style.clipPath) ||
-    /^matrix\(0, 0, 0, |, 0, 0, 0, [^,]+, [^,]+\)$/.test(style.transform)
-  ) {
-    return !style.transform.startsWith('matrix3d');
-  }
+  if (CLIPPED_AWAY.test(style.clipPath) || isFlattened(style)) return true;
   if (style.position !== 'static' && /^rect\(([01]px,? ?){4}\)$/.test(style.clip)) return true;
   const [clipsX, clipsY] = [CLIPS.test(style.overflowX), CLIPS.test(style.overflowY)];
   if ((!clipsX && !clipsY) || style.display === 'inline' || style.display === 'contents') return false;
@@ -48,12 +53,13 @@ function awaitsScroll(element: Element, style: CSSStyleDeclaration): boolean {
 }
 
 function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
-  return Number(style.opacity) < 0.02 && !awaitsScroll(element, style);
+  const isFaded = Number(style.opacity) < 0.02 || style.filter.includes('opacity(0)');
+  return isFaded && !awaitsScroll(element, style);
 }
 
 function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.display !== 'contents' && !element.checkVisibility()) return true;
-  return isCollapsed(element, style) || isOffPage(element, style);
+  return [isCollapsed, isOffPage, isOutOfFrame, isFacingAway].some((hides) => hides(element, style));
 }
 
 /** Whether nothing in the element can be seen, whatever its children say. */
@@ -90,28 +96,4 @@ export function isVisible(element: Element): boolean {
 export function isInViewport(element: Element): boolean {
   const box = element.getBoundingClientRect();
   return box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
-}
-
-const isClear = (color: string) => /^rgba\(.*, 0\)$/.test(color);
-
-/** Text in the colour of what is behind it. Where a picture or a layer may be behind, it is not. */
-function blendsIn(element: Element, color: string): boolean {
-  for (const ancestor of lineage(element)) {
-    const style = getComputedStyle(ancestor);
-    if (style.backgroundImage !== 'none' || style.textShadow !== 'none') return false;
-    if (style.position !== 'static' || style.display.includes('grid') || style.colorScheme !== 'normal')
-      return false;
-    if (!isClear(style.backgroundColor)) return style.backgroundColor === color;
-  }
-  return color === 'rgb(255, 255, 255)';
-}
-
-/** Whether the text directly in an element that is itself shown can be read. */
-export function showsText(element: Element, style: CSSStyleDeclaration): boolean {
-  if (style.visibility !== 'visible' || style.contentVisibility === 'hidden') return false;
-  if (element instanceof HTMLDetailsElement && !element.open) return false;
-  if (Number.parseFloat(style.fontSize) < 2 || Number.parseFloat(style.textIndent) < -900) return false;
-  if (element instanceof SVGElement) return true;
-  if (!isClear(style.color)) return !blendsIn(element, style.color);
-  return closest(element, (ancestor) => getComputedStyle(ancestor).backgroundClip === 'text') !== undefined;
 }

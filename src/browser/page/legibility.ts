@@ -1,0 +1,39 @@
+// Whether text that is drawn can be read.
+import { closest, lineage } from './tree.js';
+
+const isClear = (color: string) => /^rgba\(.*, 0\)$/.test(color);
+
+function looksSame(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((color) => /^rgb\((\d+), (\d+), (\d+)\)$/.exec(color)?.slice(1));
+  return a && b
+    ? a.every((level, index) => Math.abs(Number(level) - Number(b[index])) <= 3)
+    : first === second;
+}
+
+/** Text in the colour of what is behind it. Where a picture or a layer may be behind, it is not. */
+function blendsIn(element: Element, color: string): boolean {
+  for (const ancestor of lineage(element)) {
+    const style = getComputedStyle(ancestor);
+    if (style.backgroundImage !== 'none' || style.textShadow !== 'none') return false;
+    if (style.position !== 'static' || style.display.includes('grid') || style.colorScheme !== 'normal')
+      return false;
+    if (!isClear(style.backgroundColor)) return looksSame(style.backgroundColor, color);
+  }
+  return looksSame(color, 'rgb(255, 255, 255)');
+}
+
+/** Whether the text directly in an element that is itself shown can be read. */
+export function showsText(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.visibility !== 'visible' || style.contentVisibility === 'hidden') return false;
+  if (element instanceof HTMLDetailsElement && !element.open) return false;
+  if (Number.parseFloat(style.fontSize) < 2 || Number.parseFloat(style.textIndent) < -900) return false;
+  if (element instanceof SVGElement) return true;
+  const ink = style.webkitTextFillColor;
+  if (!isClear(ink)) return !blendsIn(element, ink);
+  return closest(element, (ancestor) => getComputedStyle(ancestor).backgroundClip === 'text') !== undefined;
+}
+
+/** As under a paywall. */
+export function isBlurred({ filter }: CSSStyleDeclaration): boolean {
+  return Number(/blur\(([\d.]+)px/.exec(filter)?.[1]) >= 4;
+}
