@@ -13,7 +13,7 @@ import {
 } from './shape.js';
 import type { Template } from './spec.js';
 
-const FORMS = ['css', 'xpath', 'role', 'label', 'placeholder', 'text', 'testId'] as const;
+export const FORMS = ['css', 'xpath', 'role', 'label', 'placeholder', 'text', 'testId'] as const;
 
 export interface TargetEntry {
   by: 'words' | (typeof FORMS)[number];

@@ -1,7 +1,10 @@
+import { type Deadline, raced } from '../core/deadline.js';
 import type { Template } from '../core/spec.js';
 import type { Question, Verdict } from '../core/verdict.js';
-import type { Sections, StoredVerdict } from './file.js';
+import { Changes } from './changes.js';
 import { hash } from './hash.js';
+import type { Sections, StepEntries, StepSection, StoredVerdict } from './sections.js';
+import type { Turns } from './turns.js';
 
 export interface Asked {
   /** The claim or goal exactly as the spec has it. It is the only text of a verdict that is stored. */
@@ -15,17 +18,17 @@ export type Recalled = Pick<StoredVerdict, 'answer'> & Pick<Verdict, 'quote'>;
 /** What tasks found out or relied on. */
 export interface Lessons {
   verdicts: { claim: Template; verdict: StoredVerdict }[];
-  /** A step's name, or null once it is forgotten. */
-  verified: Map<string, string | null>;
+  steps: Changes;
 }
 
 /** One task's view of the lock. Nothing in it reaches the lock without `commit`. */
 export class Draft {
-  private readonly lessons: Lessons = { verdicts: [], verified: new Map() };
+  private readonly lessons: Lessons = { verdicts: [], steps: new Changes() };
 
   constructor(
     private readonly known: Sections,
     private readonly redact: (text: string) => string,
+    private readonly turns: Turns,
     private readonly onCommit: (lessons: Lessons) => void,
   ) {}
 
@@ -52,23 +55,48 @@ export class Draft {
     this.lessons.verdicts.push({ claim, verdict: { evidence, answer, ...place } });
   }
 
+  /** What this task, or else a task that passed, has noted about a step. */
+  recall<S extends StepSection>(section: S, stepKey: string): StepEntries[S] | undefined {
+    const own = this.lessons.steps.get(section, stepKey);
+    const known: { [K in StepSection]: Map<string, StepEntries[K]> } = this.known;
+    return own === undefined ? known[section].get(stepKey) : (own ?? undefined);
+  }
+
+  /** The entry must hold templates, and no values or secrets. */
+  note<S extends StepSection>(section: S, stepKey: string, entry: StepEntries[S]): void {
+    this.lessons.steps.set(section, stepKey, entry);
+  }
+
+  forget(section: StepSection, stepKey: string): void {
+    this.lessons.steps.set(section, stepKey, null);
+  }
+
   isVerified(stepKey: string): boolean {
-    const own = this.lessons.verified.get(stepKey);
-    return own === undefined ? this.known.verified.has(stepKey) : own !== null;
+    return this.recall('verified', stepKey) !== undefined;
   }
 
   /** `name` is for people who read the lock: the step as written, with no values filled in. */
   noteVerified(stepKey: string, name: Template): void {
-    this.lessons.verified.set(stepKey, this.redact(name));
+    this.note('verified', stepKey, this.redact(name));
   }
 
   forgetVerified(stepKey: string): void {
-    this.lessons.verified.set(stepKey, null);
+    this.forget('verified', stepKey);
+  }
+
+  /** Before planning or healing a step: waits for the task that is already at it, if any. Then `recall` again. */
+  async awaitTurn(stepKey: string, deadline: Deadline): Promise<void> {
+    await raced(this.turns.wait(this, stepKey), deadline.left, deadline.signal);
   }
 
   /** Only for a task that passed. */
   commit(): void {
     this.onCommit(this.lessons);
+  }
+
+  /** Lets the tasks that wait for this one go on, however it ended. */
+  close(): void {
+    this.turns.end(this);
   }
 
   /** Secrets are masked first, as they are for the model: a hash of a short one could be guessed. */

@@ -1,7 +1,10 @@
 import { format, parse } from 'node:path';
 import type { Spec } from '../core/spec.js';
 import { Draft, type Lessons } from './draft.js';
-import { formatLock, readLock, type Sections, type StoredVerdict, writeLock } from './file.js';
+import { Changes } from './changes.js';
+import { formatLock, readLock, writeLock } from './file.js';
+import { type Sections, STEP_SECTION_NAMES, type StoredVerdict } from './sections.js';
+import { Turns } from './turns.js';
 import { contentsOf } from './spec-contents.js';
 
 /** How many verdicts a claim keeps besides this run's, for other vars and profiles. */
@@ -11,7 +14,8 @@ const SPARE_VERDICTS = 8;
 export class Lock {
   /** What passed tasks made or reused: by claim, then by evidence. */
   private readonly verdicts = new Map<string, Map<string, StoredVerdict>>();
-  private readonly verified: Lessons['verified'] = new Map();
+  private readonly steps = new Changes();
+  private readonly turns = new Turns();
   private anyPassed = false;
 
   private constructor(
@@ -28,7 +32,7 @@ export class Lock {
 
   /** `redact` is the one that the task's model is given. */
   draft(redact: (text: string) => string): Draft {
-    return new Draft(this.known, redact, (lessons) => this.learn(lessons));
+    return new Draft(this.known, redact, this.turns, (lessons) => this.learn(lessons));
   }
 
   /** Merges the run's lessons into the file as it is now, and drops what `spec` no longer has. */
@@ -36,15 +40,15 @@ export class Lock {
     if (!this.anyPassed) return;
     const sections = await readLock(this.file);
     const before = formatLock(sections);
-    dropOrphans(sections, spec);
     for (const [claim, used] of this.verdicts) {
       sections.verdicts.set(claim, mergeVerdicts(sections.verdicts.get(claim) ?? [], used));
     }
-    applyVerified(sections, this.verified);
+    this.steps.applyTo(sections);
+    dropOrphans(sections, spec);
     if (formatLock(sections) !== before) await writeLock(this.file, sections);
   }
 
-  private learn({ verdicts, verified }: Lessons): void {
+  private learn({ verdicts, steps }: Lessons): void {
     this.anyPassed = true;
     for (const { claim, verdict } of verdicts) {
       const used = this.verdicts.get(claim) ?? new Map<string, StoredVerdict>();
@@ -55,16 +59,18 @@ export class Lock {
         verdict,
       ]);
     }
-    for (const [key, name] of verified) this.verified.set(key, name);
-    applyVerified(this.known, verified);
+    this.steps.add(steps);
+    this.steps.applyTo(this.known);
   }
 }
 
-function dropOrphans({ verdicts, verified }: Sections, spec: Spec): void {
+function dropOrphans(sections: Sections, spec: Spec): void {
   const { texts, stepKeys } = contentsOf(spec);
-  const keys = new Set(stepKeys.values());
-  for (const claim of verdicts.keys()) if (!texts.has(claim)) verdicts.delete(claim);
-  for (const key of verified.keys()) if (!keys.has(key)) verified.delete(key);
+  const live = new Set(stepKeys.values());
+  for (const claim of sections.verdicts.keys()) if (!texts.has(claim)) sections.verdicts.delete(claim);
+  for (const name of STEP_SECTION_NAMES) {
+    for (const key of sections[name].keys()) if (!live.has(key)) sections[name].delete(key);
+  }
 }
 
 /** Old verdicts make way only when new ones come, so an unchanged run changes nothing. */
@@ -76,11 +82,4 @@ function mergeVerdicts(stored: StoredVerdict[], used: Map<string, StoredVerdict>
   const stale = new Set(kept.filter(({ evidence }) => !used.has(evidence)).slice(0, -SPARE_VERDICTS));
   added.sort((a, b) => (a.evidence < b.evidence ? -1 : 1));
   return [...kept.filter((verdict) => !stale.has(verdict)), ...added];
-}
-
-function applyVerified({ verified }: Sections, changes: Lessons['verified']): void {
-  for (const [key, name] of changes) {
-    if (name === null) verified.delete(key);
-    else verified.set(key, name);
-  }
 }

@@ -25,7 +25,6 @@ function byWording(element: Element): TargetEntry[] {
     ...labelsOf(element).map((label) => ({ by: 'label' as const, value: collapseSpaces(label) })),
     ...placeholdersOf(element).map((value) => ({ by: 'placeholder' as const, value })),
     { by: 'text', value: collapseSpaces(text) },
-    { by: 'words', value: collapseSpaces(text) },
   ];
   return entries.filter(({ name, value }) => isShort(name ?? value));
 }

@@ -1,0 +1,55 @@
+/** What sort of control an element is. Only sorts that do one job can stand in for each other. */
+export const KINDS = [
+  'link',
+  'button',
+  'submit',
+  'field',
+  'password',
+  'chooser',
+  'toggle',
+  'radio',
+  'file',
+  'other',
+] as const;
+
+export type Kind = (typeof KINDS)[number];
+
+/** An element as the page has it now: all that a fingerprint is made of, and matched against. */
+export interface Sketch {
+  kind: Kind;
+  /** Everything that it is called, best first. */
+  names: string[];
+  /** Where a plain link leads. */
+  href?: string;
+  /** Its id, test id and form name, where a person chose them. */
+  marks: string[];
+  classes: string[];
+  /** Whether other controls on the page are called the same. */
+  hasTwins: boolean;
+  /** The texts that tell its row, card or dialog from others. */
+  row: string[];
+  /** Every text near it. */
+  around: string[];
+  /** The headings over it, nearest first, and then the page's title. */
+  headings: string[];
+  /** The names of the first fields in its form. */
+  form: string[];
+  inDialog: boolean;
+  page: string;
+}
+
+/** What the lock keeps of a sketch. Its texts are templates. What varied, or was secret, is left out. */
+export type Fingerprint = {
+  kind: Kind;
+  /** Empty for a control with no name. */
+  names?: string[];
+  href?: string;
+  marks?: string[];
+  classes?: string[];
+  hasTwins?: true;
+  row?: string[];
+  heading?: string;
+  form?: string[];
+  inDialog?: true;
+  page?: string;
+};
