@@ -34,7 +34,11 @@ const FILLER =
 /** The words of a text in lower case. Signs such as `+` and `→` count only where there is nothing else. */
 export function wordsOf(text: string): string[] {
   const plain = text.normalize('NFKC').toLowerCase();
-  return plain.match(/(?:(?<![\p{L}\p{N}])[-+−](?=\d))?[\p{L}\p{M}\p{N}]+(?:\+\+?|#)?|[$€£¥%]/gu) ?? plain.match(/\S/gu) ?? [];
+  return (
+    plain.match(/(?:(?<![\p{L}\p{N}])[-+−](?=\d))?[\p{L}\p{M}\p{N}]+(?:\+\+?|#)?|[$€£¥%]/gu) ??
+    plain.match(/\S/gu) ??
+    []
+  );
 }
 
 /** A count in brackets and a shortcut's hint are no part of a name. */

@@ -12,7 +12,7 @@ export function writeTarget(target: Target): WrittenEntry[] {
       ([, each]) => each !== undefined,
     );
     if (narrowing.length === 0 && entryFromText(value).by === by) return value;
-    return { [by === 'words' ? 'text' : by]: value, ...Object.fromEntries(narrowing) };
+    return { [by === 'words' ? 'text' : by]: value, ...Object.fromEntries(narrowing) } as WrittenEntry;
   });
 }
 
@@ -21,12 +21,18 @@ export function readTarget(written: WrittenEntry | WrittenEntry[]): Target {
     if (typeof entry === 'string') return entryFromText(entry);
     const by = FORMS.find((form) => form in entry) ?? 'css';
     const { [by]: value, within, ...rest } = entry;
-    return { by, value, ...rest, ...(within && { within: readTarget(within as WrittenEntry) }) } as TargetEntry;
+    return {
+      by,
+      value,
+      ...rest,
+      ...(within && { within: readTarget(within as WrittenEntry) }),
+    } as TargetEntry;
   });
 }
 
 export function isWrittenTarget(value: Json): boolean {
-  if (Array.isArray(value)) return value.length > 0 && value.every((each) => !Array.isArray(each) && isWrittenTarget(each));
+  if (Array.isArray(value))
+    return value.length > 0 && value.every((each) => !Array.isArray(each) && isWrittenTarget(each));
   if (!isRecord(value)) return typeof value === 'string';
   const fits = ([key, each]: [string, Json]) => {
     if (key === 'within') return isWrittenTarget(each);

@@ -1,11 +1,11 @@
 import { format, parse } from 'node:path';
 import type { Spec } from '../core/spec.js';
-import { Draft, type Lessons } from './draft.js';
 import { Changes } from './changes.js';
+import { Draft, type Lessons } from './draft.js';
 import { formatLock, readLock, writeLock } from './file.js';
 import { type Sections, STEP_SECTION_NAMES, type StoredVerdict } from './sections.js';
-import { Turns } from './turns.js';
 import { contentsOf } from './spec-contents.js';
+import { Turns } from './turns.js';
 
 /** How many verdicts a claim keeps besides this run's, for other vars and profiles. */
 const SPARE_VERDICTS = 8;

@@ -36,7 +36,8 @@ function isFingerprint(print: Json): boolean {
 export function mergeTargets(earlier: StoredTarget, later: StoredTarget): StoredTarget {
   const isHeal = later.found !== undefined && earlier.found === undefined && earlier.by !== 'model, each run';
   if (isHeal) return later;
-  const differs = earlier.found && later.found && JSON.stringify(earlier.found) !== JSON.stringify(later.found);
+  const differs =
+    earlier.found && later.found && JSON.stringify(earlier.found) !== JSON.stringify(later.found);
   if (earlier.by === 'model, each run' || (differs && later.by === 'model')) {
     return { step: later.step, by: 'model, each run' };
   }
