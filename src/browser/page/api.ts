@@ -6,9 +6,11 @@ import { CANDIDATES, describe, namesOf } from './controls.js';
 import { selectAll } from './css.js';
 import { digest } from './digest/index.js';
 import { matchContainer, matchEntry } from './match.js';
+import { namesFor, namesForFrame } from './naming.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { readMatch } from './read.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
+import { sketch, sketchCandidates } from './sketch.js';
 import { contentOf, controlStates, isPassword, optionsOf, standInFor, toggleState } from './state.js';
 import { mainHeadings, pageText } from './text.js';
 import { encloses } from './tree.js';
@@ -47,6 +49,10 @@ export const api = {
 
   exists: onElement(() => true),
   describe: onElement(describe),
+  namesFor: onElement(namesFor),
+  namesForFrame,
+  sketch: onElement(sketch),
+  sketchCandidates,
   value: onElement(contentOf),
   isPassword: onElement(isPassword),
   options: onElement(optionsOf),

@@ -28,7 +28,8 @@ const MOST_CAPTIONS = 6;
 
 /** Where a link leads, unless it only runs a script. */
 function hrefOf(element: Element): string | undefined {
-  if (!(element instanceof HTMLAnchorElement) || element.matches('[data-method], [data-turbo-method]')) return;
+  if (!(element instanceof HTMLAnchorElement) || element.matches('[data-method], [data-turbo-method]'))
+    return;
   if (/^(?:#!?|javascript:.*)?$/i.test(element.getAttribute('href')?.trim() ?? '')) return undefined;
   const { origin, host, pathname, search, hash } = element;
   if (origin !== location.origin) return host ? host + pathname + search : element.href;
@@ -59,7 +60,10 @@ function marksOf(element: Element): string[] {
 /** Its own classes, and what its icon is called. */
 function classesOf(element: Element): string[] {
   const icons = [...element.querySelectorAll('i, svg, span, use, img')].slice(0, 3);
-  const files = icons.flatMap((icon) => /([\w-]+)(?:\.\w+)?$/.exec(icon.getAttribute('href') ?? icon.getAttribute('src') ?? '')?.[1] ?? []);
+  const files = icons.flatMap(
+    (icon) =>
+      /([\w-]+)(?:\.\w+)?$/.exec(icon.getAttribute('href') ?? icon.getAttribute('src') ?? '')?.[1] ?? [],
+  );
   const names = [element, ...icons].flatMap((each) => [...each.classList]);
   return [...new Set([...names, ...files])].filter(isStableName).slice(0, 8);
 }
@@ -86,7 +90,8 @@ function lookOf(element: Element): string {
 /** The boxes that hold more than one of these. */
 function sharedBoxes(group: Element[]): Set<Element> {
   const [seen, shared] = [new Set<Element>(), new Set<Element>()];
-  for (const box of group.flatMap((element) => [...lineage(element)])) (seen.has(box) ? shared : seen).add(box);
+  for (const box of group.flatMap((element) => [...lineage(element)]))
+    (seen.has(box) ? shared : seen).add(box);
   return shared;
 }
 
@@ -107,7 +112,9 @@ function baseOf(element: Element): Omit<Sketch, 'hasTwins' | 'row' | 'around'> {
     marks: marksOf(element),
     classes: classesOf(element),
     headings: headingsOver(element),
-    form: [...fields].slice(0, 4).flatMap((field) => (field === element ? [] : allNamesOf(field).slice(0, 1))),
+    form: [...fields]
+      .slice(0, 4)
+      .flatMap((field) => (field === element ? [] : allNamesOf(field).slice(0, 1))),
     inDialog: closest(element, (box) => box.matches(DIALOGS)) !== undefined,
     page: location.pathname,
   };
@@ -126,11 +133,16 @@ function tellingRuns(element: Element, twins: Element[], shared: Set<Element>): 
     return runs.length > 0 ? runs : headingsOver(each).slice(0, 1);
   };
   const [own, neighbour] = [lasting(textsOf(element)), twins[0] ? textsOf(twins[0]) : []];
-  const ordered = [...own.filter((run) => !neighbour.includes(run)), ...own.filter((run) => neighbour.includes(run))];
+  const ordered = [
+    ...own.filter((run) => !neighbour.includes(run)),
+    ...own.filter((run) => neighbour.includes(run)),
+  ];
   const least = Math.min(USUAL_CAPTIONS, own.filter((run) => !neighbour.includes(run)).length);
   // Reading every row of a long table would be slow, and a row that lacks the first text is no rival.
   const mayBeRival = (twin: Element) =>
-    (closest(twin, (box) => shared.has(box.parentElement ?? box))?.textContent ?? '').replace(/\s+/g, ' ').includes(ordered[0] ?? '');
+    (closest(twin, (box) => shared.has(box.parentElement ?? box))?.textContent ?? '')
+      .replace(/\s+/g, ' ')
+      .includes(ordered[0] ?? '');
   const rivals = twins.filter((twin, index) => index < 50 || mayBeRival(twin)).map(textsOf);
   for (let count = Math.max(least, 1); count <= Math.min(ordered.length, MOST_CAPTIONS); count++) {
     const chosen = ordered.slice(0, count);
@@ -143,10 +155,14 @@ export function sketch(element: Element): Sketch {
   const isField = element.matches(INPUTS);
   const pool = element.matches(CONTROLS)
     ? selectAll(document, isField ? INPUTS : CONTROLS).filter((other) => other.matches(INPUTS) === isField)
-    : descendants(document).filter((other) => other.localName === element.localName && other.childElementCount === element.childElementCount);
+    : descendants(document).filter(
+        (other) =>
+          other.localName === element.localName && other.childElementCount === element.childElementCount,
+      );
   const look = lookOf(element);
   const twins = pool.filter(
-    (other) => other !== element && lookOf(other) === look && other.checkVisibility() && areTwins(element, other),
+    (other) =>
+      other !== element && lookOf(other) === look && other.checkVisibility() && areTwins(element, other),
   );
   if (twins.length === 0) return { ...baseOf(element), ...placeOf(element) };
   const shared = sharedBoxes([element, ...twins]);
@@ -156,23 +172,31 @@ export function sketch(element: Element): Sketch {
 /** Everything that the step could act on. `texts` bring in what is no control, but has this text. */
 export function sketchCandidates(intent: Intent, texts: string[]): (Sketch & { ref: Ref })[] {
   const controls = selectAll(document, CANDIDATES[intent]);
-  const isFree = (element: Element) => !closest(element, (box) => box.matches(CONTROLS)) && !(element as HTMLLabelElement).control;
+  const isFree = (element: Element) =>
+    !closest(element, (box) => box.matches(CONTROLS)) && !(element as HTMLLabelElement).control;
   const others = /^(fill|select)$/.test(intent)
     ? []
     : [
-        ...descendants(document).filter((each) => each.childElementCount < 4 && isClickable(each) && !each.querySelector(CONTROLS)),
+        ...descendants(document).filter(
+          (each) => each.childElementCount < 4 && isClickable(each) && !each.querySelector(CONTROLS),
+        ),
         ...texts.flatMap((text) => withText(document, text)),
       ].filter(isFree);
   const homeMade = others.filter((each) => !others.some((outer) => outer !== each && outer.contains(each)));
   const shown = [...new Set([...controls, ...homeMade])].filter(
     (element) => /visible|transparent/.test(presence(element)) || standInFor(element),
   );
-  const inModal = shown.filter((each) => closest(each, (box) => box.matches('dialog:modal, [aria-modal=true]')));
+  const inModal = shown.filter((each) =>
+    closest(each, (box) => box.matches('dialog:modal, [aria-modal=true]')),
+  );
 
   const groups = new Map<string, Element[]>();
   for (const element of inModal.length > 0 ? inModal : shown) {
     const look = lookOf(element);
-    groups.set(look, groups.get(look) ?? []).get(look)?.push(element);
+    groups
+      .set(look, groups.get(look) ?? [])
+      .get(look)
+      ?.push(element);
   }
   return [...groups.values()].flatMap((group) => {
     const shared = sharedBoxes(group);

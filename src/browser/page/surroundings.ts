@@ -42,7 +42,9 @@ export function lasting(runs: string[]): string[] {
 function isRepeated(box: Element): boolean {
   const isAlike = (other: Element | null) =>
     other?.localName === box.localName && other.classList[0] === box.classList[0];
-  return box.childElementCount > 1 && (isAlike(box.previousElementSibling) || isAlike(box.nextElementSibling));
+  return (
+    box.childElementCount > 1 && (isAlike(box.previousElementSibling) || isAlike(box.nextElementSibling))
+  );
 }
 
 /** The row of an element that has look-alikes. `shared` are the boxes that hold more than one of them. */
@@ -91,7 +93,11 @@ export function captionOf(field: Element): string | undefined {
 }
 
 function headingBefore(element: Element): Element | undefined {
-  for (let other = element.previousElementSibling, left = 50; other && left--; other = other.previousElementSibling) {
+  for (
+    let other = element.previousElementSibling, left = 50;
+    other && left--;
+    other = other.previousElementSibling
+  ) {
     if (other.matches(HEADINGS)) return other;
     // A card's header holds its heading. The card before this one holds another's.
     const isHeader = other.localName !== element.localName || other.className !== element.className;
