@@ -49,13 +49,20 @@ export function relevance(items: Item[], about: string): number[] {
     if (!ofRows.has(row)) ofRows.set(row, weigh(termsIn(spacedText(row))));
     return ofRows.get(row) ?? 0;
   };
-  return items.map(({ nodes, row, element }, index) => {
+  const weights = items.map(({ nodes, row, element }, index) => {
     const weight = weigh(own[index] ?? []);
     // A card that is made of plain boxes is a row too.
     const parent = element.parentElement;
     const card =
       row ?? (!nodes && parent && parent.childElementCount < 12 && parent.textContent.length < 300 && parent);
     return nodes ? weight / 2 : weight + (card ? weighRow(card) / 2 : 0);
+  });
+  // Items that weigh the same mention the same words, and fifty of them must not crowd out the search box.
+  const alike = new Map<number, number>();
+  return weights.map((weight) => {
+    const earlier = alike.get(weight) ?? 0;
+    alike.set(weight, earlier + 1);
+    return weight / (1 + earlier / FREE_REPEATS);
   });
 }
 
