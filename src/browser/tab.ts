@@ -2,23 +2,28 @@ import type { ElementHandle, Frame, Page } from 'playwright';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { clip } from '../core/text.js';
+import { Completed } from './completed.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
 import { doubtAbout } from './health.js';
 import { type Arrival, Navigation } from './navigation.js';
 import type { PageApi } from './page/api.js';
 import { type Answer, answered, callFrame } from './runtime.js';
 import { Settler } from './settle.js';
+import { Traffic } from './traffic.js';
 
 /** One browser tab, with its frames. */
 export class Tab {
   readonly navigation: Navigation;
   readonly settler: Settler;
+  readonly traffic: Traffic;
+  readonly completed = new Completed();
   private arrivalBeforeAction?: Arrival;
   private readonly owners = new WeakMap<Frame, ElementHandle>();
 
   constructor(readonly page: Page) {
     this.navigation = new Navigation(page);
     this.settler = new Settler(this);
+    this.traffic = new Traffic(this);
   }
 
   /** Asks the main frame. */
@@ -67,6 +72,7 @@ export class Tab {
   beginAction(frame?: Frame): void {
     this.arrivalBeforeAction = this.navigation.arrival;
     this.settler.beginAction(frame);
+    this.traffic.actionAt = Date.now();
   }
 
   /** The error page that the last action led to, if it did. */

@@ -10,6 +10,8 @@ const STATUS_OF_CODE = {
   HTTP_ERROR: 'failed',
   BAD_VALUE: 'failed',
   REPEAT_LIMIT: 'failed',
+  STREAM_BROKEN: 'failed',
+  LIST_INCOMPLETE: 'failed',
   TIMEOUT: 'failed',
   CHECK_ERROR: 'error',
   NOT_SETTLED: 'error',

@@ -34,7 +34,9 @@ export interface Look {
 export async function lookFor({ tab, target, intent, deadline, many }: Search): Promise<Look> {
   const entries = await steadily(deadline, () => query(tab, target, intent, deadline));
   for (const [winner, { elements, isSure, fellBack }] of entries.entries()) {
-    const [first, ...rest] = elements;
+    const readsOne = !many && (intent === 'read' || intent === 'attribute');
+    const answer = readsOne ? await tab.completed.among(elements, deadline) : undefined;
+    const [first, ...rest] = answer ? [answer] : elements;
     if (!first || (rest.length > 0 && !many)) continue;
     return {
       entries,

@@ -1,8 +1,10 @@
 import { firstError, labelOf, type Made, makeChecks, readsPage } from '../checks/evaluate.js';
 import { formatDuration } from '../core/duration.js';
 import { TaskError } from '../core/errors.js';
-import { byKind, checks, duration, required } from '../core/shape.js';
+import { byKey, byKind, checks, duration, required } from '../core/shape.js';
 import type { Check } from '../core/spec.js';
+import { describeTarget } from '../core/target.js';
+import { type Completion, completion, waitForCompletion } from './complete/index.js';
 import { defineStep, type StepContext } from './definition.js';
 
 async function waitUntil(conditions: Check[], context: StepContext): Promise<void> {
@@ -24,12 +26,21 @@ export const wait = defineStep({
   example: 'wait: { see: Report ready }',
   fields: {
     wait: required(
-      byKind<number | Check[]>({ scalar: duration, map: checks, list: checks }),
-      'Wait until checks hold, or for a time such as 500ms.',
+      byKind<number | Check[] | Completion>({
+        scalar: duration,
+        map: byKey(['complete', 'until', 'quiet'], completion, checks),
+        list: checks,
+      }),
+      'Wait until checks hold, until a streamed answer is `complete`, or for a time such as 500ms.',
     ),
   },
   effect: 'none',
-  label: (args) => `wait ${typeof args.wait === 'number' ? formatDuration(args.wait) : labelOf(args.wait)}`,
-  act: (args, context) =>
-    typeof args.wait === 'number' ? context.deadline.sleep(args.wait) : waitUntil(args.wait, context),
+  label({ wait }) {
+    if (typeof wait === 'number') return `wait ${formatDuration(wait)}`;
+    return `wait ${'complete' in wait ? `complete ${describeTarget(wait.complete)}` : labelOf(wait)}`;
+  },
+  act({ wait }, context) {
+    if (typeof wait === 'number') return context.deadline.sleep(wait);
+    return 'complete' in wait ? waitForCompletion(wait, context) : waitUntil(wait, context);
+  },
 });

@@ -5,6 +5,7 @@ import { collapseSpaces } from '../../core/text.js';
 import { CANDIDATES, describe, namesOf } from './controls.js';
 import { selectAll } from './css.js';
 import { digest } from './digest/index.js';
+import { followApi } from './follow-api.js';
 import { matchContainer, matchEntry } from './match.js';
 import { namesFor, namesForFrame } from './naming.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
@@ -20,6 +21,7 @@ import { activity } from './work.js';
 
 export const api = {
   ...widgetApi,
+  ...followApi,
   find: (target: Target, intent: Intent) =>
     target.map((entry) => {
       const { elements, ...rest } = matchEntry(entry, intent);

@@ -3,6 +3,8 @@
 export interface Job {
   what: string;
   since: number;
+  /** When the first of the jobs that led to it started. */
+  origin: number;
   /** A timer's delay. */
   delay?: number;
   /** The jobs that led to this one, by signature. Meeting one's own again means a loop. */
@@ -29,6 +31,7 @@ let turn = 0;
 let hadInput = false;
 
 export const hasHadInput = () => hadInput;
+export const currentJob = () => current;
 
 /** What follows input is never the continuation of a loop, however close behind one it comes. */
 export function watchInput(): void {
@@ -45,6 +48,7 @@ export function startJob(what: string, signature: string): Job {
   const job: Job = {
     what,
     since: native.now(),
+    origin: current?.origin ?? native.now(),
     ancestry: [...ancestry.slice(-LONGEST_ANCESTRY), signature],
     background: current?.background === true || repeats >= REPEATS_OF_A_LOOP,
   };

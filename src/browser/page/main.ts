@@ -1,5 +1,6 @@
 // Runs in every frame before the page's own scripts. The build bundles it into one file.
 import { api } from './api.js';
+import { watchChanges } from './changes.js';
 import { watchClickListeners } from './controls.js';
 import { watchInput } from './jobs.js';
 import { SelectorError } from './match.js';
@@ -37,5 +38,6 @@ if (!window.__taskrun) {
   watchInput();
   watchTimers();
   watchRequests();
+  watchChanges();
   watchClickListeners();
 }

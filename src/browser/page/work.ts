@@ -82,7 +82,7 @@ function busySigns(elements: Element[]): Work[] {
 }
 
 /** Lets the page draw, and run whatever it put off until then. */
-function nextFrame(): Promise<void> {
+export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     native.requestAnimationFrame(() => native.setTimeout(resolve));
     // A tab in the background draws no frames.

@@ -1,0 +1,108 @@
+// A list's rows as they lie in the pane that scrolls it, and the control that leads to more of them.
+import type { ListField } from '../../core/field.js';
+import { nameOf } from './controls.js';
+import { type RawRecord, readMatch } from './read.js';
+import { elementOf, type Ref } from './refs.js';
+import { visibleText } from './text.js';
+import { closest, lineage, parentOf } from './tree.js';
+
+export interface RawRow {
+  record: RawRecord;
+  text: string;
+  /** From the start of the pane's content, along the way that it scrolls and across it. */
+  along: number;
+  across: number;
+  size: number;
+  /** It stays in sight while the others scroll, as a header does. */
+  isPinned: boolean;
+}
+
+const DOWN = {
+  start: 'top',
+  end: 'bottom',
+  side: 'left',
+  offset: 'scrollTop',
+  view: 'clientHeight',
+  whole: 'scrollHeight',
+  overflow: 'overflowY',
+} as const;
+const SIDEWAYS = {
+  start: 'left',
+  end: 'right',
+  side: 'top',
+  offset: 'scrollLeft',
+  view: 'clientWidth',
+  whole: 'scrollWidth',
+  overflow: 'overflowX',
+} as const;
+
+function paneOf(rows: Element[]) {
+  const page = document.scrollingElement ?? document.documentElement;
+  const scrolling = (axis: typeof DOWN | typeof SIDEWAYS) =>
+    closest(parentOf(rows[rows.length >> 1] ?? page), (box) => {
+      // The body's overflow is the viewport's, unless the root has one of its own.
+      const isViewport =
+        box === document.documentElement ||
+        (box === document.body && getComputedStyle(document.documentElement).overflow === 'visible');
+      const overflow = getComputedStyle(box)[axis.overflow];
+      const hidden = box[axis.whole] - box[axis.view];
+      return (
+        !isViewport &&
+        (overflow === 'hidden' ? hidden > box[axis.view] / 2 : /auto|scroll/.test(overflow) && hidden > 1)
+      );
+    });
+  const isOneLine = rows.length > 1 && new Set(rows.map((row) => row.getBoundingClientRect().top)).size === 1;
+  const strip = isOneLine ? scrolling(SIDEWAYS) : undefined;
+  const [axis, pane] = strip ? [SIDEWAYS, strip] : [DOWN, scrolling(DOWN) ?? page];
+  return {
+    pane,
+    axis,
+    isPage: pane === page,
+    edge: pane === page ? 0 : pane.getBoundingClientRect()[axis.start],
+  };
+}
+
+export function readRows(refs: Ref[], field: ListField): RawRow[] {
+  const rows = refs.map(elementOf);
+  const { pane, axis, edge, isPage } = paneOf(rows);
+  const isSticky = (box: Element) => /sticky|fixed/.test(getComputedStyle(box).position);
+  const shared = new Set(lineage(parentOf(rows[rows.length >> 1] ?? pane)));
+  return rows.map((row) => {
+    const box = row.getBoundingClientRect();
+    const boxes = [...lineage(row)];
+    return {
+      record: readMatch(row, field) as RawRecord,
+      text: visibleText(row),
+      along: box[axis.start] - edge + pane[axis.offset],
+      across: box[axis.side],
+      size: box[axis.end] - box[axis.start],
+      isPinned:
+        (!isPage && !boxes.includes(pane)) || boxes.some((each) => !shared.has(each) && isSticky(each)),
+    };
+  });
+}
+
+/**
+ * Scrolls to the start, or on: up to the row at `along`, which stays in sight so that two views
+ * overlap, and by half a view at least. False when the pane did not move.
+ */
+export function scrollRows(refs: Ref[], along: number | 'start'): boolean {
+  const { pane, axis, isPage } = paneOf(refs.map(elementOf));
+  const [from, view] = [pane[axis.offset], pane[axis.view]];
+  const to = along === 'start' ? -pane[axis.whole] : Math.max(along - view / 4, from + view / 2);
+  // A page watches for the list's end to come into sight, which it cannot in a pane that is out of sight.
+  if (!isPage) pane.scrollIntoView({ block: 'end', inline: 'nearest', behavior: 'instant' });
+  pane.scrollTo({ [axis.start]: to, behavior: 'instant' });
+  return Math.abs(pane[axis.offset] - from) >= 1;
+}
+
+export function pagerState(control: Element) {
+  const text = visibleText(control);
+  const saysDisabled = (each: Element) =>
+    each.matches(':disabled, [disabled], [aria-disabled=true], [inert]') ||
+    [...each.classList].some((name) => /(^|[_-])(disabled?|inactive)$/i.test(name) && !/not|:/.test(name));
+  // Pagers often mark the list item around the link.
+  const wrappers = [...lineage(control)].slice(0, 3).filter((each) => visibleText(each) === text);
+  const href = control.closest('a')?.getAttribute('href') ?? undefined;
+  return { isDisabled: wrappers.some(saysDisabled), href, name: nameOf(control) || text };
+}

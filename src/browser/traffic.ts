@@ -1,0 +1,95 @@
+import type { Request } from 'playwright';
+import type { Deadline } from '../core/deadline.js';
+import { clip } from '../core/text.js';
+import type { Feed } from './page/feeds.js';
+import type { Tab } from './tab.js';
+import { readTranscript, type Transcript } from './transcript.js';
+
+/** A request, event stream or socket, with what it has delivered in the time that is asked about. */
+export interface Delivery extends Omit<Feed, 'state' | 'pieces'>, Omit<Transcript, 'fault'> {
+  /** For messages: the method and the address without its query. */
+  name: string;
+  /** The same for requests that differ only in numbers and ids. */
+  family: string;
+  isOpen: boolean;
+  /** When each piece came. */
+  times: number[];
+}
+
+export interface Sighting {
+  deliveries: Delivery[];
+  /** The longest delay, up to `limit`, of the timers that the last action set going. */
+  longestTimer(limit: number): number;
+}
+
+/** What the frames of a tab receive from their servers. */
+export class Traffic {
+  actionAt = 0;
+  /** How event streams' connections ended, which only the browser's network side knows. */
+  private readonly endings: { url: string; at: number; isClean: boolean }[] = [];
+
+  constructor(private readonly tab: Tab) {
+    const note = (request: Request) => {
+      const failure = request.failure()?.errorText;
+      if (request.resourceType() !== 'eventsource' || /ABORTED|cancel/i.test(failure ?? '')) return;
+      this.endings.push({ url: request.url(), at: Date.now(), isClean: !failure });
+    };
+    tab.page.on('requestfinished', note).on('requestfailed', note);
+  }
+
+  /** Gives a way to look, again and again, at all that has come since then. */
+  follow(since: number): (deadline: Deadline) => Promise<Sighting> {
+    const seen = new Map<string, { feed: Feed; transcript: Transcript }>();
+    return async (deadline) => {
+      const known = [...seen].map(([id, { feed }]) => [id, feed.pieces.at(-1)?.serial ?? 0]);
+      const frames = await this.tab.callAll(deadline, 'traffic', since, Object.fromEntries(known));
+      const present = frames.flatMap(({ feeds }) => feeds);
+      for (const news of present) {
+        const before = seen.get(news.id);
+        if (before?.feed.state === news.state && news.pieces.length === 0) {
+          before.feed = { ...news, pieces: before.feed.pieces };
+          continue;
+        }
+        const pieces = [...(before?.feed.pieces ?? []), ...news.pieces].filter(({ at }) => at >= since);
+        const transcript = readTranscript(pieces.map(({ text }) => text).join(''), news.state === 'ended');
+        seen.set(news.id, { feed: { ...news, pieces }, transcript });
+      }
+      const ids = new Set(present.map(({ id }) => id));
+      const timers = frames.flatMap((frame) => frame.timers).filter(({ origin }) => origin >= this.actionAt);
+      return {
+        deliveries: [...seen.values()].map(({ feed, transcript }) =>
+          this.describe(feed, transcript, ids.has(feed.id), since),
+        ),
+        longestTimer: (limit) => Math.max(0, ...timers.flatMap(({ delay }) => (delay <= limit ? delay : []))),
+      };
+    };
+  }
+
+  private describe(feed: Feed, transcript: Transcript, isPresent: boolean, since: number): Delivery {
+    const { state, pieces, ...rest } = feed;
+    const start = Math.max(since, feed.since);
+    const endings = this.endings.filter(
+      ({ url, at }) => feed.kind === 'events' && url === feed.url && at >= start,
+    );
+    const isOver = feed.endedAt !== undefined && (state !== 'dropped' || endings.length > 0);
+    const broke = endings.some(({ isClean }) => !isClean) ? 'broke off' : undefined;
+    const left = !isPresent && !isOver ? 'was cut off when its page went away' : undefined;
+    const path = feed.url.replace(/[?#].*/s, '');
+    return {
+      ...rest,
+      ...transcript,
+      name:
+        feed.method === 'WORKER'
+          ? 'a worker'
+          : clip(`${feed.method.replace('SOCKET', 'the socket')} ${path}`, 120),
+      family: `${feed.method} ${path.replace(/(?<=\w\/)[\w.-]*\d[\w.-]*/g, '')}`,
+      isOpen: isPresent && !isOver && !transcript.hasEnd && !broke,
+      // What becomes of the connection after the end message does not matter.
+      fault:
+        transcript.hasEnd && feed.isStream
+          ? transcript.fault
+          : (feed.fault ?? transcript.fault ?? broke ?? left),
+      times: pieces.map(({ at }) => at),
+    };
+  }
+}
