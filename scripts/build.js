@@ -1,4 +1,4 @@
-// Compiles src/ to dist/, bundles the code that runs in browsers, and regenerates schemas/.
+// Compiles src/ to dist/, bundles the code that runs in browsers, and regenerates schemas/ and docs/reference.md.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -30,3 +30,4 @@ buildSync({
 });
 
 await import('./build-schemas.js');
+await import('./build-reference.js');

@@ -5,7 +5,7 @@ import type { Tab } from './tab.js';
 
 /** What servers, frameworks and bot walls put on a page that failed, though its status may be 200. */
 const ERROR_WORDS =
-  /^(?:(?:http |error )*[45]\d\d\b.{0,4}(?:error|(?:page )?not found|forbidden|unauthori[sz]ed|bad|internal|service|gateway|too many)|(?:internal )?server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out|(?:page )?not found|application error|(?:oops\W+|sorry\W+)?(?:something went wrong|an (?:unexpected )?error (?:has )?occurred)|access denied|too many requests|(?:down for|under) maintenance|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human|服务器(?:内部)?错误|页面不存在|系统繁忙)/im;
+  /^(?:(?:http |error )*[45]\d\d\b.{0,4}(?:error|(?:page )?not found|forbidden|unauthori[sz]ed|bad|internal|service|gateway|too many)|(?:internal )?server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out|(?:page )?not found|application error|(?:oops\W+|sorry\W+)?(?:something went wrong|an (?:unexpected )?error (?:has )?occurred)|too many requests|(?:down for|under) maintenance|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human|服务器(?:内部)?错误|页面不存在|系统繁忙)/im;
 const SHORT_PAGE = 300;
 /** A longer heading is an article about the error. */
 const SHORT_HEADING = 40;
