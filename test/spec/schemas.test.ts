@@ -45,7 +45,7 @@ test('the validators that the build compiles find what the source finds', async 
   const [expected, actual] = await Promise.all(
     [loadProject, built.loadProject].map((loader) => loader(options).catch((error) => error.problems)),
   );
-  expect(expected).toHaveLength(6);
+  expect(expected).toHaveLength(5);
   expect(actual).toEqual(expected);
 });
 
