@@ -1,30 +1,101 @@
-import type { Dialog, Page } from 'playwright';
-import { quoted } from '../core/text.js';
+import type { Page, Request } from 'playwright';
+import { raced } from '../core/deadline.js';
+import { answerDialog } from './dialogs.js';
+import type { Arrival } from './navigation.js';
 import { Tab } from './tab.js';
+
+const CLOSE_MS = 2000;
 
 /** The tabs of one user: the page that a task opened, and those that it opened in turn. */
 export class Tabs {
   /** The one that steps work in. */
   current: Tab;
-  /** Whether the running step has asked for its confirmation dialog to be accepted. */
+  /** Whether the running step has asked for its confirmation dialog to be accepted, and with what text. */
   acceptsDialog = false;
+  promptAnswer?: string;
+  /** Whether steps came to the current tab because the one before closed itself. */
+  fellBack = false;
+  onOpen?: (tab: Tab, opener: Tab) => void;
+  private readonly openers = new Map<Tab, Tab | undefined>();
+  /** A new tab is announced only once its first document has come, so that is followed from here. */
+  private readonly opening = new Set<Request>();
+  private readonly arrivals = new Map<string, Arrival>();
 
   constructor(
     first: Page,
     private readonly note: (note: string) => void,
   ) {
-    this.current = new Tab(first);
-    first.on('dialog', (dialog) => this.answer(dialog));
+    this.current = this.adopt(first);
+    const context = first.context();
+    context.on('request', (request) => isForNewTab(request) && this.opening.add(request));
+    context.on('requestfailed', (request) => this.opening.delete(request));
+    context.on('requestfinished', (request) => this.opening.delete(request));
+    context.on('response', (response) => {
+      const arrival = { url: response.url(), status: response.status() };
+      if (this.opening.has(response.request())) this.arrivals.set(arrival.url, arrival);
+    });
   }
 
-  private answer(dialog: Dialog): void {
-    const asks = dialog.type() === 'confirm' || dialog.type() === 'prompt';
-    const accepts = !asks || this.acceptsDialog;
-    const outcome = !asks ? 'Closed' : accepts ? 'Accepted' : 'Dismissed';
-    const hint = accepts ? '' : ' To confirm it, add "dialog: accept" to the step.';
-    if (dialog.type() !== 'beforeunload')
-      this.note(`${outcome} the dialog ${quoted(dialog.message())}.${hint}`);
-    // The page may close before its dialog is answered.
-    (accepts ? dialog.accept(dialog.defaultValue()) : dialog.dismiss()).catch(() => {});
+  /** The open ones, oldest first. */
+  get all(): Tab[] {
+    return [...this.openers.keys()];
+  }
+
+  get isOpening(): boolean {
+    return this.opening.size > 0;
+  }
+
+  switchTo(tab: Tab): void {
+    this.current = tab;
+    this.fellBack = false;
+  }
+
+  async close(tab: Tab): Promise<void> {
+    this.forget(tab);
+    await raced(tab.page.close(), CLOSE_MS).catch(() => {});
+  }
+
+  private adopt(page: Page, opener?: Tab): Tab {
+    const tab = new Tab(page);
+    this.openers.set(tab, opener);
+    page.on('dialog', (dialog) => {
+      const note = answerDialog(dialog, this.acceptsDialog && tab === this.current, this.promptAnswer);
+      if (note) this.note(note);
+    });
+    page.on('popup', (popup) => {
+      const opened = this.adopt(popup, tab);
+      const url = popup.url().replace(/#.*/, '');
+      const failure = url.startsWith('chrome-error:') ? 'no answer' : undefined;
+      opened.navigation.arrival = this.arrivals.get(url) ?? { url, failure };
+      this.arrivals.delete(url);
+      this.onOpen?.(opened, tab);
+    });
+    page.on('close', () => {
+      if (!this.forget(tab)) return;
+      this.fellBack = true;
+      this.note('The tab closed itself. Steps go on in the one that opened it.');
+    });
+    return tab;
+  }
+
+  /** True if steps have had to move to another tab. */
+  private forget(tab: Tab): boolean {
+    const opener = this.openers.get(tab);
+    this.openers.delete(tab);
+    const next = opener && this.openers.has(opener) ? opener : this.all.at(-1);
+    if (tab !== this.current || !next) return false;
+    this.switchTo(next);
+    return true;
+  }
+}
+
+function isForNewTab(request: Request): boolean {
+  if (!request.isNavigationRequest() || request.serviceWorker()) return false;
+  try {
+    request.frame();
+    return false;
+  } catch {
+    // Playwright tells in no other way that a request has no frame yet.
+    return true;
   }
 }

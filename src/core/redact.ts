@@ -65,6 +65,10 @@ export class Redactor {
   private all?: RegExp;
   private distinctive?: RegExp;
 
+  get isEmpty(): boolean {
+    return this.secrets.size === 0;
+  }
+
   add(secret: string): void {
     if (secret.trim() === '' || this.secrets.has(secret)) return;
     this.secrets.add(secret);

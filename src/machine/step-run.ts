@@ -99,6 +99,14 @@ export class StepRun implements StepContext {
     return this.task.redactor.text(value) !== value;
   }
 
+  get hasSecrets(): boolean {
+    return !this.task.redactor.isEmpty;
+  }
+
+  get saveFile() {
+    return this.task.saveFile;
+  }
+
   shoot(): Promise<void> {
     return this.log.shoot('after');
   }

@@ -7,6 +7,7 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import type { Draft } from '../lock/index.js';
 import type { TaskModel } from '../model/index.js';
+import type { SaveFile } from '../steps/definition.js';
 
 /** What the machine needs from outside to run one task. */
 export interface TaskContext {
@@ -23,6 +24,7 @@ export interface TaskContext {
   hasChecked: boolean;
   /** Gives the picture's path in the run's folder. */
   savePicture(picture: Picture): Promise<string>;
+  saveFile: SaveFile;
   onPhase(step: StepResult, phase: Phase): void;
   onStepEnd(step: StepResult): void;
 }

@@ -18,6 +18,7 @@ import type { TaskContext } from '../machine/task-context.js';
 import type { Model } from '../model/index.js';
 import { mask } from './mask.js';
 import { pictureSaver } from './pictures.js';
+import { fileSaver } from './task-files.js';
 
 export interface Task {
   id: string;
@@ -130,6 +131,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       signal,
       hasChecked: false,
       savePicture: pictureSaver(run.dir, taskId),
+      saveFile: fileSaver(run.dir, taskId),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
       onStepEnd: (step) => void emit({ type: 'step.ended', taskId, step }),
     };

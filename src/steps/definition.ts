@@ -7,6 +7,9 @@ import { type Fields, object, type ReadFields, refine, type Shape } from '../cor
 import type { Spec, Step, Template } from '../core/spec.js';
 import type { Intent, Target } from '../core/target.js';
 
+/** Keeps a file for the user, and gives its absolute path. A private one stays out of the reports. */
+export type SaveFile = (name: string, content: Buffer, options: { isPrivate: boolean }) => Promise<string>;
+
 export interface StepContext extends CheckContext {
   readonly spec: Spec;
   readonly step: Step;
@@ -22,6 +25,8 @@ export interface StepContext extends CheckContext {
   /** Masks this value wherever it would be written or sent from now on. */
   keepSecret(value: string): void;
   isSecret(value: string): boolean;
+  readonly hasSecrets: boolean;
+  readonly saveFile: SaveFile;
   /** Takes the step's screenshot now, whatever the run's settings. */
   shoot(): Promise<void>;
 }

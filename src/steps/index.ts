@@ -3,6 +3,7 @@ import { accept } from './accept.js';
 import { check, uncheck } from './check.js';
 import { click } from './click.js';
 import type { Behaviour, StepDefinition } from './definition.js';
+import { download } from './download.js';
 import { drag } from './drag.js';
 import { expect, verify } from './expect.js';
 import { extract } from './extract.js';
@@ -32,6 +33,7 @@ export const STEPS: StepDefinition[] = [
   check,
   uncheck,
   upload,
+  download,
   drag,
   press,
   scroll,

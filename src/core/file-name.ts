@@ -1,0 +1,15 @@
+import { extname } from 'node:path/posix';
+
+const LONGEST_STEM = 50;
+const DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+/** A name that stays in its folder and is legal on every system, with the ending that it had. */
+export function safeFileName(name: string): string {
+  const plain = name
+    .normalize('NFC')
+    .replace(/[^\p{L}\p{M}\p{N} .()+,_-]+/gu, '_')
+    .replace(/^[. _-]+|[. ]+$/g, '');
+  const ending = extname(plain).length <= 10 ? extname(plain) : '';
+  const stem = [...plain.slice(0, plain.length - ending.length)].slice(0, LONGEST_STEM).join('') || 'file';
+  return `${DEVICE.test(stem) ? '_' : ''}${stem}${ending}`;
+}

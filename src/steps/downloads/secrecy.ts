@@ -1,0 +1,37 @@
+import { gunzipSync } from 'node:zlib';
+
+const MOST_BYTES = 50 * 2 ** 20;
+const DEEPEST = 3;
+const SEALED = /^(377abcaf|52617221|425a68|fd377a58|28b52ffd)/;
+
+/** Whether the file holds a secret, packed or not. One that cannot be looked through is taken to. */
+export async function mayHoldSecret(
+  content: Buffer,
+  isSecret: (text: string) => boolean,
+  depth = 0,
+): Promise<boolean> {
+  if (content.length > MOST_BYTES || depth > DEEPEST) return true;
+  // Without its zero bytes, UTF-16 in either order reads as Latin-1.
+  if (isSecret(content.toString('utf8')) || isSecret(content.toString('latin1').replaceAll('\0', '')))
+    return true;
+  const parts = await unpack(content).catch(() => undefined);
+  if (!parts) return true;
+  for (const part of parts) if (await mayHoldSecret(Buffer.from(part), isSecret, depth + 1)) return true;
+  return false;
+}
+
+async function unpack(content: Buffer): Promise<Uint8Array[] | undefined> {
+  const signature = content.toString('hex', 0, 4);
+  if (SEALED.test(signature)) return undefined;
+  if (signature.startsWith('1f8b')) return [gunzipSync(content, { maxOutputLength: MOST_BYTES })];
+  if (signature !== '504b0304') return [];
+  const { unzipSync } = await import('fflate');
+  let size = 0;
+  const parts = unzipSync(content, {
+    filter({ originalSize }) {
+      size += originalSize;
+      return size <= MOST_BYTES;
+    },
+  });
+  return size <= MOST_BYTES ? Object.values(parts) : undefined;
+}
