@@ -30,12 +30,15 @@ export interface Sketch {
   row: string[];
   /** Every text near it. */
   around: string[];
-  /** The headings over it, nearest first, and then the page's title. */
+  /** What its attributes and its row's hold, such as a record's id. */
+  values: string[];
+  /** The headings over it, nearest first. */
   headings: string[];
   /** The names of the first fields in its form. */
   form: string[];
   inDialog: boolean;
   page: string;
+  title: string;
 }
 
 /** What the lock keeps of a sketch. Its texts are templates. What varied, or was secret, is left out. */
@@ -52,4 +55,5 @@ export type Fingerprint = {
   form?: string[];
   inDialog?: true;
   page?: string;
+  title?: string;
 };

@@ -13,7 +13,7 @@ import {
 } from './shape.js';
 import type { Template } from './spec.js';
 
-export const FORMS = ['css', 'xpath', 'role', 'label', 'placeholder', 'text', 'testId'] as const;
+export const FORMS = ['css', 'xpath', 'role', 'label', 'placeholder', 'text', 'testId', 'look'] as const;
 
 export interface TargetEntry {
   by: 'words' | (typeof FORMS)[number];
@@ -47,6 +47,7 @@ export const target: Shape<Target> = named('target', (self) => {
     placeholder: optional(text, "A field's whole placeholder."),
     text: optional(text, "An element's whole visible text."),
     testId: optional(text, 'The value of `data-testid`.'),
+    look: optional(text, 'What it looks like, for a vision model to find on a screenshot.'),
     within: optional(self, 'Look only inside this target.'),
     has: optional(text, 'Keep the matches whose text has these whole words.'),
     matches: optional(regex, 'Keep the matches whose text fits this regular expression.'),
@@ -58,6 +59,8 @@ export const target: Shape<Target> = named('target', (self) => {
     if (forms.length > 1) {
       return `A target takes one of ${forms.join(' and ')}. Narrow it with "has" or "within", or list the forms as a chain.`;
     }
+    if (forms[0] === 'look' && Object.keys(fields).length > 1) return '"look" stands alone. Say where it is in its own words.';
+    if (fields.within?.some(({ by }) => by === 'look')) return '"look" cannot be a "within".';
     if ('name' in fields && forms[0] !== 'role') return '"name" goes with "role". Write "has" to match text.';
     return undefined;
   });
@@ -73,7 +76,7 @@ export const target: Shape<Target> = named('target', (self) => {
 
 export function describeEntry(entry: TargetEntry): string {
   const { by, value, name, has, matches, within, nth } = entry;
-  const readsAsWritten = entryFromText(value).by === by || by === 'words' || by === 'text';
+  const readsAsWritten = entryFromText(value).by === by || /^(words|text|look)$/.test(by);
   const base = by === 'role' ? value : readsAsWritten ? value : `${by} "${value}"`;
   return [
     base,

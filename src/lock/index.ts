@@ -2,3 +2,6 @@ export type { Asked, Draft, Recalled } from './draft.js';
 export { Lock } from './lock.js';
 export { stepKey } from './spec-contents.js';
 export type { StoredTarget } from './stored-target.js';
+export { filled, fingerprintOf, reconcile } from './fingerprint.js';
+export { choose, isStill, missingValue, otherRow, untold, type Wanted } from './match.js';
+export { referencesIn, Values } from './values.js';

@@ -27,7 +27,7 @@ function isFingerprint(print: Json): boolean {
   return (
     isRecord(print) &&
     KINDS.some((kind) => kind === print.kind) &&
-    [print.href, print.heading, print.page].every(isText) &&
+    [print.href, print.heading, print.page, print.title].every(isText) &&
     [print.names, print.marks, print.classes, print.row, print.form].every(isTexts)
   );
 }
@@ -54,7 +54,7 @@ export function sharedBy(a: Fingerprint, b: Fingerprint): Fingerprint {
   };
   return {
     kind: a.kind,
-    names: a.names?.length === 0 && b.names?.length === 0 ? [] : both(a.names, b.names),
+    names: a.names && b.names && a.names[0] === b.names[0] ? (both(a.names, b.names) ?? []) : undefined,
     href: same(a.href, b.href),
     marks: both(a.marks, b.marks),
     classes: both(a.classes, b.classes),
@@ -64,5 +64,6 @@ export function sharedBy(a: Fingerprint, b: Fingerprint): Fingerprint {
     form: both(a.form, b.form),
     inDialog: a.inDialog ?? b.inDialog,
     page: same(a.page, b.page),
+    title: same(a.title, b.title),
   };
 }

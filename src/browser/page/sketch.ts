@@ -68,6 +68,13 @@ function classesOf(element: Element): string[] {
   return [...new Set([...names, ...files])].filter(isStableName).slice(0, 8);
 }
 
+function valuesOf(element: Element): string[] {
+  return [...lineage(element)]
+    .slice(0, 4)
+    .flatMap((box) => [...box.attributes])
+    .flatMap(({ name, value }) => (/^(id$|data-(?!.*(index|row$|pos))|href$|action$)/.test(name) ? value.slice(0, 200) : []));
+}
+
 function allNamesOf(element: Element): string[] {
   const isUnlabelled = element.matches(INPUTS) && labelElementsOf(element).length === 0;
   const caption = isUnlabelled ? captionOf(element) : undefined;
@@ -117,6 +124,8 @@ function baseOf(element: Element): Omit<Sketch, 'hasTwins' | 'row' | 'around'> {
       .flatMap((field) => (field === element ? [] : allNamesOf(field).slice(0, 1))),
     inDialog: closest(element, (box) => box.matches(DIALOGS)) !== undefined,
     page: location.pathname,
+    title: document.title,
+    values: valuesOf(element),
   };
 }
 
@@ -174,7 +183,7 @@ export function sketchCandidates(intent: Intent, texts: string[]): (Sketch & { r
   const controls = selectAll(document, CANDIDATES[intent]);
   const isFree = (element: Element) =>
     !closest(element, (box) => box.matches(CONTROLS)) && !(element as HTMLLabelElement).control;
-  const others = /^(fill|select)$/.test(intent)
+  const others = /^(fill|select|upload)$/.test(intent)
     ? []
     : [
         ...descendants(document).filter(

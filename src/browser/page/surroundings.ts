@@ -9,6 +9,8 @@ export const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 export const INPUTS = 'input:not([type=hidden i], [type=submit i], [type=button i]), select, textarea';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption';
 const ROWS = `tr, li, article, [role=row], [role=listitem], [role=article], ${DIALOGS}`;
+const SITE_FRAME =
+  ':is(nav, header, search, [role=navigation], [role=banner], [role=search]):not(:is(article, section, main, li, dialog, [role=dialog]) *)';
 const NO_CAPTION = 'button, [role=button], select, textarea, script, style';
 const MOST_RUNS = 40;
 const LONGEST_RUN = 80;
@@ -107,13 +109,14 @@ function headingBefore(element: Element): Element | undefined {
   return undefined;
 }
 
-/** Nearest first. What is over a dialog is no part of it. */
+/** Nearest first. What is over a dialog is no part of it, and the site's own frame belongs to no section. */
 export function headingsOver(element: Element): string[] {
+  if (closest(element, (box) => box.matches(SITE_FRAME))) return [];
   const headings: string[] = [];
   for (const box of lineage(element)) {
     if (box.matches(DIALOGS)) return [...headings, box.getAttribute('aria-label') ?? ''].filter(Boolean);
     const heading = headingBefore(box);
     if (heading) headings.push(collapseSpaces(visibleText(heading)));
   }
-  return [...headings, collapseSpaces(document.title)].filter(Boolean);
+  return headings.filter(Boolean);
 }

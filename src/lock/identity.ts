@@ -1,0 +1,82 @@
+// Whether an element is the same control as a fingerprint's, wherever it is.
+import { actionsOf } from '../core/actions.js';
+import type { Fingerprint, Kind, Sketch } from '../core/fingerprint.js';
+import { meaningOf, wordsOf } from '../core/meaning.js';
+import { readable } from './fingerprint.js';
+
+const STAND_INS: Kind[][] = [
+  ['link', 'button'],
+  ['submit', 'button'],
+  ['other', 'button'],
+  ['other', 'link'],
+  ['field', 'chooser'],
+];
+const FIELDS = /^(field|password|chooser|toggle|radio|file)$/;
+/** Words that tell one field from its neighbour. */
+const QUALIFIER = /^(\d+|new|old|current|confirm\w*|repeat|again|billing|shipping|from|to|min\w*|max\w*|start|end|not?|un\w+)$/;
+/** Words in classes and ids that say how a thing looks and not what it does. */
+const STYLING =
+  /^(.|id|data|testid|name|btn|button|icon|ico|fa[srb]?|bi|mdi|glyphicon|material|icons|svg|js|ng|ui|link|primary|secondary|default|danger|small|sm|xs|md|lg|large|outline|active|scope|binding|pristine|valid|untouched|input|form|control|view)$/;
+
+export const wordsIn = (text: string) => meaningOf(text).split(' ');
+export const isSubset = (part: string[], whole: string[]) => part.every((word) => whole.includes(word));
+export const textKey = (text: string) => wordsOf(text).join(' ');
+const isSameSet = (a: string[], b: string[]) => isSubset(a, b) && isSubset(b, a);
+/** `×` and `🗑` are pictures, not names. */
+const worded = (names: string[] = []) => names.filter((name) => /\p{L}{2}|\d|[^\P{L}\p{sc=Latin}]/u.test(name));
+
+export function isSameKind(a: Kind, b: Kind): boolean {
+  return a === b || STAND_INS.some((pair) => pair.includes(a) && pair.includes(b));
+}
+
+/** Two fields may share a placeholder, so one side's best name must be among the other's. */
+export function isSameName({ names = [] }: Fingerprint, sketch: Sketch): boolean {
+  const [before, now] = [names.map(meaningOf), sketch.names.map(meaningOf)];
+  const isOnlyPicture = worded(names).length === 0 || worded(sketch.names).length === 0;
+  return before.slice(0, 1).some((name) => now.includes(name)) || (!isOnlyPicture && now.slice(0, 1).some((name) => before.includes(name)));
+}
+
+export function isSameLink({ href }: Fingerprint, sketch: Sketch): boolean {
+  return href !== undefined && sketch.href !== undefined && textKey(href) === textKey(readable(sketch.href));
+}
+
+export function sharedMarks({ marks = [] }: Fingerprint, sketch: Sketch): string[] {
+  return marks.filter((mark) => sketch.marks.some((other) => textKey(other) === textKey(mark)));
+}
+
+function hintsOf({ marks = [], classes = [] }: Pick<Fingerprint, 'marks' | 'classes'>): string[] {
+  const words = [...marks, ...classes].flatMap((text) => wordsIn(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')));
+  return words.filter((word) => !STYLING.test(word));
+}
+
+/** For icons: what the makers call it must say the same. */
+function isSameIcon(print: Fingerprint, sketch: Sketch): boolean {
+  const [before, now] = [worded(print.names), worded(sketch.names)];
+  if (print.names === undefined || (before.length > 0 && now.length > 0)) return false;
+  const [left, right] = [before[0] ? wordsIn(before[0]) : hintsOf(print), now[0] ? wordsIn(now[0]) : hintsOf(sketch)];
+  const row = (print.row ?? []).flatMap(wordsIn);
+  const [was, is] = [left, right].map((words) => words.filter((word) => !row.includes(word))) as [string[], string[]];
+  if (!isSameSet(actionsOf(was.join(' ')), actionsOf(is.join(' ')))) return false;
+  if (sharedMarks(print, sketch).length > 0) return true;
+  return was.length > 0 && is.length > 0 && (isSameSet(was, is) || (actionsOf(was.join(' ')).length > 0 && (isSubset(was, is) || isSubset(is, was))));
+}
+
+export function isSameControl(print: Fingerprint, sketch: Sketch): boolean {
+  if (!isSameKind(print.kind, sketch.kind)) return false;
+  if (isSameName(print, sketch) || isSameIcon(print, sketch)) return true;
+  const [before = '', now = ''] = [print.names?.[0], sketch.names[0]];
+  const [was, is] = [wordsIn(before), wordsIn(now)];
+  const changed = [...was.filter((word) => !is.includes(word)), ...is.filter((word) => !was.includes(word))];
+  const isMarked = sharedMarks(print, sketch).length > 0;
+  if (print.names === undefined) return isSameLink(print, sketch) || (isMarked && FIELDS.test(print.kind));
+  if (isSameLink(print, sketch)) {
+    const sharesWord = changed.length < was.length + is.length;
+    return isSameSet(actionsOf(before), actionsOf(now)) && (sharesWord || !print.href?.startsWith('#'));
+  }
+  if (FIELDS.test(print.kind) && isMarked && !changed.some((word) => QUALIFIER.test(word))) {
+    if (changed.length < was.length + is.length) return true;
+  }
+  // "Delete" may become "Delete Ann" in Ann's row.
+  const told = [...(print.row ?? []), ...(isMarked && print.heading ? [print.heading] : [])].flatMap(wordsIn);
+  return before !== '' && now !== '' && (isSubset(was, is) || isSubset(is, was)) && isSubset(changed, told);
+}
