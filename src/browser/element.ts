@@ -24,6 +24,8 @@ export class PageElement {
   constructor(
     readonly frame: Frame,
     readonly ref: Ref,
+    /** Where to point, in an element such as a canvas that draws its own controls. */
+    readonly point?: { x: number; y: number },
   ) {}
 
   call<K extends ElementCall>(deadline: Deadline, name: K, ...args: AfterRef<K>): Promise<Answer<K>> {

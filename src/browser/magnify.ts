@@ -4,7 +4,13 @@ import { answered } from './runtime.js';
 import type { Tab } from './tab.js';
 
 /** A part of a picture, drawn larger. The work is done on a blank page, where no site can see it. */
-export async function magnify(tab: Tab, jpeg: Buffer, part: Box, times: number, deadline: Deadline): Promise<Buffer> {
+export async function magnify(
+  tab: Tab,
+  jpeg: Buffer,
+  part: Box,
+  times: number,
+  deadline: Deadline,
+): Promise<Buffer> {
   const browser = tab.page.context().browser();
   if (!browser) throw new Error('The tab has no browser.');
   const blank = await answered(browser.newPage(), deadline);
@@ -13,7 +19,10 @@ export async function magnify(tab: Tab, jpeg: Buffer, part: Box, times: number, 
       async ({ source, x, y, width, height, scale }) => {
         const image = Object.assign(new Image(), { src: source });
         await image.decode();
-        const canvas = Object.assign(document.createElement('canvas'), { width: width * scale, height: height * scale });
+        const canvas = Object.assign(document.createElement('canvas'), {
+          width: width * scale,
+          height: height * scale,
+        });
         canvas.getContext('2d')?.drawImage(image, x, y, width, height, 0, 0, canvas.width, canvas.height);
         return canvas.toDataURL('image/jpeg', 0.9);
       },

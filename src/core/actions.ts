@@ -2,8 +2,10 @@
 import { meaningOf } from './meaning.js';
 
 const ACTIONS: Record<string, string> = {
-  commit: 'save submit apply update confirm ok done send finish accept agree approve yes next 保存 提交 确定 确认',
-  abandon: 'cancel discard close dismiss reset clear back previous reject decline deny no undo skip 取消 放弃 关闭 重置',
+  commit:
+    'save submit apply update confirm ok done send finish accept agree approve yes next 保存 提交 确定 确认',
+  abandon:
+    'cancel discard close dismiss reset clear back previous reject decline deny no undo skip 取消 放弃 关闭 重置',
   destroy: 'delete erase archive disable deactivate revoke unsubscribe unfollow block 删除',
   spend: 'pay buy purchase checkout 支付 购买',
   publish: 'publish share 发布',
@@ -30,7 +32,8 @@ export function doesOtherwise(wanted: string, found: string): boolean {
   const [asked, offered] = [actionsOf(wanted), actionsOf(found)];
   if (offered.some((action) => GRAVE.includes(action) && !asked.includes(action))) return true;
   const isPlainCommit = (actions: string[]) => actions.join() === 'commit';
-  if (asked.length === 0 || offered.length === 0 || asked.some((action) => offered.includes(action))) return false;
+  if (asked.length === 0 || offered.length === 0 || asked.some((action) => offered.includes(action)))
+    return false;
   // A form's "Create" or "Sign in" may well have become its "Submit".
   return asked.some((action) => GRAVE.includes(action)) || !(isPlainCommit(asked) || isPlainCommit(offered));
 }

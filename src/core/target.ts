@@ -59,7 +59,8 @@ export const target: Shape<Target> = named('target', (self) => {
     if (forms.length > 1) {
       return `A target takes one of ${forms.join(' and ')}. Narrow it with "has" or "within", or list the forms as a chain.`;
     }
-    if (forms[0] === 'look' && Object.keys(fields).length > 1) return '"look" stands alone. Say where it is in its own words.';
+    if (forms[0] === 'look' && Object.keys(fields).length > 1)
+      return '"look" stands alone. Say where it is in its own words.';
     if (fields.within?.some(({ by }) => by === 'look')) return '"look" cannot be a "within".';
     if ('name' in fields && forms[0] !== 'role') return '"name" goes with "role". Write "has" to match text.';
     return undefined;

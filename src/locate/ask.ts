@@ -36,55 +36,100 @@ export interface Request {
   verb: string;
 }
 
-function objection({ words, look, values, was }: Request, element: PageElement, sketch: Sketch): string | undefined {
+function objection(
+  { words, look, values, was }: Request,
+  element: PageElement,
+  sketch: Sketch,
+): string | undefined {
   const [wanted = '', name = ''] = [was?.print.names?.[0] ?? words ?? look, sketch.names[0]];
   const isPress = !/^(field|password|chooser)$/.test(sketch.kind);
   // A description may say how a control looks, and nothing of what it does.
   const isTold = was !== undefined || actionsOf(wanted).length > 0 || (!look && !isDescription(wanted));
   if (isPress && isTold && doesOtherwise(wanted, name)) return 'it does something else';
   if (was) {
-    if ((was.print.kind === 'password') !== (sketch.kind === 'password')) return 'it is another kind of field';
+    if ((was.print.kind === 'password') !== (sketch.kind === 'password'))
+      return 'it is another kind of field';
     const isUntoldTwin = sketch.hasTwins && !was.print.row && values.length === 0;
-    return otherRow(was, sketch) ?? untold(was, sketch) ?? (isUntoldTwin ? 'it is one of several that fit' : undefined);
+    return (
+      otherRow(was, sketch) ??
+      untold(was, sketch) ??
+      (isUntoldTwin ? 'it is one of several that fit' : undefined)
+    );
   }
   if (look || element.point || RELATIVE.test(wanted)) return undefined;
   const value = missingValue(values, sketch);
   if (value !== undefined) return `it does not show ${quoted(value, 40)}`;
-  return sketch.hasTwins && !isDescription(wanted) && !isNamedBy(wanted, sketch) ? 'it is one of several that fit' : undefined;
+  return sketch.hasTwins && !isDescription(wanted) && !isNamedBy(wanted, sketch)
+    ? 'it is one of several that fit'
+    : undefined;
 }
 
 /** Whether the words themselves tell the element from the others of its list. */
 function isNamedBy(words: string, { hasTwins, row, names }: Sketch): boolean {
   const said = meaningOf(words).split(' ');
   const telling = hasTwins ? row.slice(0, 1) : names.slice(0, 1);
-  return telling.some((text) => hasWords(words, text) || meaningOf(text).split(' ').every((word) => said.includes(word)));
+  return telling.some(
+    (text) =>
+      hasWords(words, text) ||
+      meaningOf(text)
+        .split(' ')
+        .every((word) => said.includes(word)),
+  );
 }
 
-async function chosen(request: Request, element: PageElement, inList: boolean, { deadline }: Search): Promise<Chosen | Abstention> {
+async function chosen(
+  request: Request,
+  element: PageElement,
+  inList: boolean,
+  { deadline }: Search,
+): Promise<Chosen | Abstention> {
   const sketch = await element.call(deadline, 'sketch');
   const why = objection(request, element, sketch);
-  if (why) return { why: [`The model chose ${await element.call(deadline, 'describe')}, but ${why}.`], isFinal: true };
+  if (why)
+    return {
+      why: [`The model chose ${await element.call(deadline, 'describe')}, but ${why}.`],
+      isFinal: true,
+    };
   const words = request.words ?? request.look ?? '';
-  const restsOnData = !request.was && (RELATIVE.test(words) || ((inList || sketch.hasTwins) && !isNamedBy(words, sketch)));
+  const restsOnData =
+    !request.was && (RELATIVE.test(words) || ((inList || sketch.hasTwins) && !isNamedBy(words, sketch)));
   return { element, sketch, by: 'model', isLockable: !restsOnData && !request.isDated && !element.point };
 }
 
-async function bySight(request: Request, wanted: string, model: TaskModel, search: Search): Promise<Chosen | Abstention> {
+async function bySight(
+  request: Request,
+  wanted: string,
+  model: TaskModel,
+  search: Search,
+): Promise<Chosen | Abstention> {
   const element = await findBySight(wanted, model, search);
-  return element ? chosen(request, element, false, search) : { why: [`The model did not see ${quoted(wanted)} on a screenshot.`] };
+  return element
+    ? chosen(request, element, false, search)
+    : { why: [`The model did not see ${quoted(wanted)} on a screenshot.`] };
 }
 
-export async function askModel(request: Request, model: TaskModel, search: Search): Promise<Chosen | Abstention> {
+export async function askModel(
+  request: Request,
+  model: TaskModel,
+  search: Search,
+): Promise<Chosen | Abstention> {
   const { words, look, was, verb } = request;
   if (look !== undefined) return bySight(request, look, model, search);
-  const wanted = was ? `what was the ${describePrint(was.print)} before the page was redesigned` : (words ?? '');
+  const wanted = was
+    ? `what was the ${describePrint(was.print)} before the page was redesigned`
+    : (words ?? '');
   const about = was ? [...(was.print.names ?? []), ...(was.print.row ?? []), words].join(' ') : wanted;
   const { text, controls } = await takeDigest(search.tab, { about }, search.deadline);
-  const { number = 0 } = controls.length > 0 ? await pickControl(model, { page: text, controls: controls.length, verb, wanted }) : {};
+  const { number = 0 } =
+    controls.length > 0
+      ? await pickControl(model, { page: text, controls: controls.length, verb, wanted })
+      : {};
   const control = controls[number - 1];
   if (control && control.role !== 'canvas') {
     const fits = search.intent !== 'fill' || control.use === 'fill' || control.use === 'select';
-    const wrongUse = { why: [`The model chose the ${control.role} ${quoted(control.name)}, which cannot be filled.`] };
+    const wrongUse = {
+      why: [`The model chose the ${control.role} ${quoted(control.name)}, which cannot be filled.`],
+    };
     return fits ? chosen(request, control.element, control.inList, search) : wrongUse;
   }
 

@@ -13,12 +13,19 @@ const MOST_LISTED = 5;
 export function describePrint({ kind, names, classes, row, heading }: Fingerprint): string {
   const name = names?.[0] ? quoted(names[0], 60) : classes?.[0] && `.${classes[0]}`;
   const place = row ? `beside ${quoted(row.join(', '), 60)}` : heading && `under ${quoted(heading, 60)}`;
-  return [kind === 'submit' ? 'button' : kind === 'other' ? 'text' : kind, name, place].filter(Boolean).join(' ');
+  return [kind === 'submit' ? 'button' : kind === 'other' ? 'text' : kind, name, place]
+    .filter(Boolean)
+    .join(' ');
 }
 
-export async function healByFingerprint(wanted: Wanted, { tab, intent, deadline }: Search): Promise<Chosen | Abstention> {
+export async function healByFingerprint(
+  wanted: Wanted,
+  { tab, intent, deadline }: Search,
+): Promise<Chosen | Abstention> {
   const perFrame = (await tab.frames(deadline)).map(async (frame) => {
-    const sketches = await unlessGone(callFrame(frame, deadline, 'sketchCandidates', intent, wanted.print.names ?? []));
+    const sketches = await unlessGone(
+      callFrame(frame, deadline, 'sketchCandidates', intent, wanted.print.names ?? []),
+    );
     return (sketches ?? []).map((sketch) => ({ ...sketch, element: new PageElement(frame, sketch.ref) }));
   });
   const { winner, tied, refused } = choose(wanted, (await Promise.all(perFrame)).flat());
@@ -27,8 +34,14 @@ export async function healByFingerprint(wanted: Wanted, { tab, intent, deadline 
     return { element, sketch: await element.call(deadline, 'sketch'), by: 'fingerprint', isLockable: true };
   }
 
-  const listed = tied.length > 0 ? tied.map((sketch) => ({ sketch, why: 'it is one of several that fit' })) : refused;
-  const lines = listed.slice(0, MOST_LISTED).map(async ({ sketch, why }) => `  ${(await unlessGone(sketch.element.call(deadline, 'describe'))) ?? '(gone)'}: ${why}`);
+  const listed =
+    tied.length > 0 ? tied.map((sketch) => ({ sketch, why: 'it is one of several that fit' })) : refused;
+  const lines = listed
+    .slice(0, MOST_LISTED)
+    .map(
+      async ({ sketch, why }) =>
+        `  ${(await unlessGone(sketch.element.call(deadline, 'describe'))) ?? '(gone)'}: ${why}`,
+    );
   const more = listed.length > MOST_LISTED ? [`  and ${listed.length - MOST_LISTED} more`] : [];
   const headline = `Not healed: it was the ${describePrint(wanted.print)}, and nothing here is clearly that.`;
   return { why: [headline, ...(await Promise.all(lines)), ...more], isFinal: tied.length > 0 };

@@ -43,11 +43,18 @@ export class Ladder {
     if ('target' in look) return look;
 
     for (const isLast of asksEarly && !search.impatient ? [false, true] : [true]) {
-      const isBroken = look.entries.every(({ elements, hidden }, index) => elements.length === 0 && (hidden === 0 || search.target[index]?.by === 'words' && asksEarly));
+      const isBroken = look.entries.every(
+        ({ elements, hidden }, index) =>
+          elements.length === 0 && (hidden === 0 || (search.target[index]?.by === 'words' && asksEarly)),
+      );
       if (!isBroken || !this.hasRungs(whole.target, why)) break;
       if (!isOptional && this.memory.entry?.by !== 'model, each run') {
         await lock.awaitTurn(key, new Deadline(spec.limits.task / 2, whole.deadline.signal));
-        const again = await this.byChain({ ...afresh(), deadline: afresh().deadline.within(this.memory.found.length > 0 ? Infinity : 0), impatient: true });
+        const again = await this.byChain({
+          ...afresh(),
+          deadline: afresh().deadline.within(this.memory.found.length > 0 ? Infinity : 0),
+          impatient: true,
+        });
         if ('target' in again) return again;
       }
       const before = isLast ? '' : await search.tab.text(search.deadline);
@@ -60,7 +67,7 @@ export class Ladder {
       if ('target' in look) return look;
       if ((await search.tab.text(current.deadline)) === before) break;
     }
-    const { code, message, details } = await explainMiss(whole, look);
+    const { code, message, details } = await explainMiss(search.target.length > 0 ? search : whole, look);
     throw new TaskError(code, [message, ...why].join('\n'), details);
   }
 
@@ -73,7 +80,9 @@ export class Ladder {
     const { model, frozen } = this.climb;
     const { entry } = this.memory;
     if (entry?.by === 'model, each run') return model !== undefined;
-    const isDescribed = target.some(({ by, value }) => by === 'look' || (by === 'words' && isDescription(value)));
+    const isDescribed = target.some(
+      ({ by, value }) => by === 'look' || (by === 'words' && isDescription(value)),
+    );
     return isDescribed && !entry && model !== undefined && !frozen;
   }
 
@@ -89,8 +98,10 @@ export class Ladder {
     }
     if (wanted || (model && hasWords)) return true;
     const needsModel = 'Set TASKRUN_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL.';
-    if (target.every(({ by }) => by === 'look')) throw new TaskError('MODEL_MISSING', `"look" needs a vision model. ${needsModel}`);
-    if (target.some(({ by, value }) => by === 'look' || (by === 'words' && isDescription(value)))) why.push(`A description needs a model. ${needsModel}`);
+    if (target.every(({ by }) => by === 'look'))
+      throw new TaskError('MODEL_MISSING', `"look" needs a vision model. ${needsModel}`);
+    if (target.some(({ by, value }) => by === 'look' || (by === 'words' && isDescription(value))))
+      why.push(`A description needs a model. ${needsModel}`);
     return false;
   }
 
@@ -115,7 +126,11 @@ export class Ladder {
     }
     if (sketch) memory.sawAgain(sketch, byLock);
     const note = `The lock has it as ${describeTarget(target.slice(look.found.winner))}.`;
-    return { ...look.found, target, detour: byLock ? (this.detour ?? { via: 'lock', note, byModel: false }) : undefined };
+    return {
+      ...look.found,
+      target,
+      detour: byLock ? (this.detour ?? { via: 'lock', note, byModel: false }) : undefined,
+    };
   }
 
   /** What the model did not find may still come. It is asked once more, when the page has something new and has settled. */
@@ -129,8 +144,11 @@ export class Ladder {
     const { climb, memory } = this;
     const doubt = memory.wanted && (await search.tab.doubt(search.deadline));
     if (doubt?.startsWith('an error')) return { why: [`Not healed: this is ${doubt}.`] };
-    const isPositional = climb.written.some(({ nth, value }) => nth !== undefined || /:(?:first|last)-|\[last\(/.test(value));
-    if (isPositional && memory.entry?.element?.hasTwins) return { why: ['Not healed: it was chosen by its position.'] };
+    const isPositional = climb.written.some(
+      ({ nth, value }) => nth !== undefined || /:(?:first|last)-|\[last\(/.test(value),
+    );
+    if (isPositional && memory.entry?.element?.hasTwins)
+      return { why: ['Not healed: it was chosen by its position.'] };
 
     let outcome = memory.wanted ? await healByFingerprint(memory.wanted, search) : { why: [] };
     if ('why' in outcome && !outcome.isFinal && climb.model) {
@@ -140,14 +158,18 @@ export class Ladder {
     if ('why' in outcome) return outcome;
     const refusal = outOfBounds(climb, outcome.element, outcome.sketch, outcome.by);
     if (!refusal) return outcome;
-    return { why: [`Refused ${await outcome.element.call(search.deadline, 'describe')}: ${refusal}.`], isFinal: true };
+    return {
+      why: [`Refused ${await outcome.element.call(search.deadline, 'describe')}: ${refusal}.`],
+      isFinal: true,
+    };
   }
 
   private request(target: Target): Request {
     const { values, wanted, entry } = this.memory;
     const [words, look] = ['words', 'look'].map((form) => target.find(({ by }) => by === form)?.value);
     // Words that the model once read are read again. Anything else is looked for as it last was.
-    const isReread = look !== undefined || (words !== undefined && entry?.by === 'model' && isDescription(words));
+    const isReread =
+      look !== undefined || (words !== undefined && entry?.by === 'model' && isDescription(words));
     return {
       words,
       look,
@@ -164,8 +186,16 @@ export class Ladder {
     const name = (await unlessGone(element.call(search.deadline, 'describe'))) ?? 'it';
     const target = await this.memory.chose(chosen, search);
     const how = by === 'model' ? 'The model chose' : 'Its fingerprint matches';
-    const note = [isHeal && 'The target no longer matches.', `${how} ${name}.`, target.length === 0 && 'That choice cannot be locked.'];
-    this.detour = { via: isHeal ? 'healed' : 'model', note: note.filter(Boolean).join(' '), byModel: by === 'model' };
+    const note = [
+      isHeal && 'The target no longer matches.',
+      `${how} ${name}.`,
+      target.length === 0 && 'That choice cannot be locked.',
+    ];
+    this.detour = {
+      via: isHeal ? 'healed' : 'model',
+      note: note.filter(Boolean).join(' '),
+      byModel: by === 'model',
+    };
     return { elements: [element], winner: 0, fellBack: false, isSure: true, target, detour: this.detour };
   }
 }

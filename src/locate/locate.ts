@@ -2,6 +2,7 @@ import type { PageElement } from '../browser/element.js';
 import { type EntryMatches, query } from '../browser/query.js';
 import { steadily, type Tab } from '../browser/tab.js';
 import type { Deadline } from '../core/deadline.js';
+import { TaskError } from '../core/errors.js';
 import { describeEntry, describeTarget, type Intent, type Target } from '../core/target.js';
 
 export interface Search {
@@ -32,6 +33,13 @@ export interface Look {
 
 /** One look, with all entries tried together. An entry with several matches is passed over. */
 export async function lookFor({ tab, target, intent, deadline, many }: Search): Promise<Look> {
+  // It would match nothing, and a check for absence would take that for an answer.
+  if (target.some(({ by }) => by === 'look')) {
+    throw new TaskError(
+      'BAD_SELECTOR',
+      '"look" finds only what a step acts on. To check a picture, write "verify" with "look: true".',
+    );
+  }
   const entries = await steadily(deadline, () => query(tab, target, intent, deadline));
   for (const [winner, { elements, isSure, fellBack }] of entries.entries()) {
     const readsOne = !many && (intent === 'read' || intent === 'attribute');
@@ -56,7 +64,7 @@ export async function locate(search: Search): Promise<Look> {
   const { tab, deadline, impatient } = search;
   let look = await lookFor(search);
   while (!look.found?.isSure) {
-    const isHopeless = look.entries.every(({ elements }) => elements.length > 1);
+    const isHopeless = look.entries.length > 0 && look.entries.every(({ elements }) => elements.length > 1);
     const needsVerdict = look.found !== undefined || impatient || isHopeless;
     const isSettled = needsVerdict && (await tab.settler.unfinished(deadline)).length === 0;
     if (!isSettled && !(await deadline.poll())) break;

@@ -1,11 +1,19 @@
 import { unlessGone } from '../browser/errors.js';
 import { query } from '../browser/query.js';
 import type { Sketch } from '../core/fingerprint.js';
-import { renderTarget } from '../core/render.js';
 import { mapText } from '../core/json.js';
+import { renderTarget } from '../core/render.js';
 import type { Target } from '../core/target.js';
 import { readTarget, writeTarget } from '../core/written-target.js';
-import { filled, fingerprintOf, reconcile, referencesIn, type StoredTarget, Values, type Wanted } from '../lock/index.js';
+import {
+  filled,
+  fingerprintOf,
+  reconcile,
+  referencesIn,
+  type StoredTarget,
+  Values,
+  type Wanted,
+} from '../lock/index.js';
 import type { Chosen, Climb } from './climb.js';
 import { durableTarget, mapTexts } from './durable.js';
 import type { Search } from './locate.js';
@@ -49,7 +57,13 @@ export class Memory {
     const print = fingerprintOf(sketch, this.values);
     const { step } = this;
     if (found.length > 0) this.lesson = { step, found: writeTarget(found), by, element: print };
-    else this.lesson = this.entry?.element && !this.entry.found ? this.entry : by === 'model' ? { step, by: 'model, each run' } : { step, element: print };
+    else
+      this.lesson =
+        this.entry?.element && !this.entry.found
+          ? this.entry
+          : by === 'model'
+            ? { step, by: 'model, each run' }
+            : { step, element: print };
     return this.rendered(found);
   }
 
@@ -68,7 +82,10 @@ export class Memory {
 
   private rendered(target: Target): Target {
     const canFill = (name: string) => Boolean(this.values.fill(`\${${name}}`)?.trim());
-    return renderTarget(target.filter((entry) => referencesIn([entry]).every(canFill)), this.climb.scope);
+    return renderTarget(
+      target.filter((entry) => referencesIn([entry]).every(canFill)),
+      this.climb.scope,
+    );
   }
 
   /** Entries that hold templates for values, and that name each value which the step's own target does. */
@@ -86,6 +103,8 @@ export class Memory {
       return isSafe && [...this.values.used.keys()].every((name) => names.includes(name)) ? templated : [];
     });
     const matches = await query(tab, this.rendered(entries), intent, deadline);
-    return entries.filter((_, index) => matches[index]?.elements.map(({ ref }) => ref).join() === element.ref);
+    return entries.filter(
+      (_, index) => matches[index]?.elements.map(({ ref }) => ref).join() === element.ref,
+    );
   }
 }

@@ -31,7 +31,8 @@ export async function explainMiss(search: Search, { entries }: Look): Promise<Ta
 }
 
 async function explainEntry(search: Search, entry: TargetEntry, matches?: EntryMatches): Promise<string[]> {
-  const { elements = [], hidden = 0 } = matches ?? {};
+  if (!matches) return [];
+  const { elements, hidden } = matches;
   const lead = `  ${describeEntry(entry)}: `;
   if (elements.length === 0) {
     const outcome = hidden > 0 ? `${counted(hidden, 'match', 'matches')}, but hidden` : 'no match';

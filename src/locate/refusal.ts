@@ -4,9 +4,15 @@ import { hasWords, quoted } from '../core/text.js';
 import type { Chosen, Climb } from './climb.js';
 
 /** Why an element that the spec did not name itself is out of bounds. */
-export function outOfBounds({ spec, scope, typesSecret }: Climb, element: PageElement, sketch: Sketch, by: Chosen['by']): string | undefined {
+export function outOfBounds(
+  { spec, scope, typesSecret }: Climb,
+  element: PageElement,
+  sketch: Sketch,
+  by: Chosen['by'],
+): string | undefined {
   const { host } = new URL(element.frame.url());
-  if (typesSecret && host !== '' && !spec.hosts.includes(host)) return `a secret is typed only on the spec's own hosts, and it is on ${host}`;
+  if (typesSecret && host !== '' && !spec.hosts.includes(host))
+    return `a secret is typed only on the spec's own hosts, and it is on ${host}`;
   if (by !== 'model') return undefined;
   const banned = spec.never.find((words) => sketch.names.some((name) => hasWords(name, scope.label(words))));
   if (banned !== undefined) return `"never" has ${quoted(banned)}`;

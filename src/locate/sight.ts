@@ -10,20 +10,41 @@ import type { Search } from './locate.js';
 
 const ZOOM = 3;
 
-async function placeIn(picture: Picture, wanted: string, model: TaskModel, { tab, deadline }: Search): Promise<Point | undefined> {
+async function placeIn(
+  picture: Picture,
+  wanted: string,
+  model: TaskModel,
+  { tab, deadline }: Search,
+): Promise<Point | undefined> {
   const first = await pointAt(model, { ...picture, wanted, mayZoom: true });
   if (first.answer !== 'zoom') return first.answer === 'found' ? first : undefined;
 
   const [width, height] = [Math.floor(picture.width / ZOOM), Math.floor(picture.height / ZOOM)];
-  const start = (middle: number, size: number, whole: number) => Math.round(Math.min(Math.max(middle - size / 2, 0), whole - size));
-  const part = { x: start(first.x, width, picture.width), y: start(first.y, height, picture.height), width, height };
+  const start = (middle: number, size: number, whole: number) =>
+    Math.round(Math.min(Math.max(middle - size / 2, 0), whole - size));
+  const part = {
+    x: start(first.x, width, picture.width),
+    y: start(first.y, height, picture.height),
+    width,
+    height,
+  };
   const jpeg = await magnify(tab, picture.jpeg, part, ZOOM, deadline);
-  const second = await pointAt(model, { jpeg, width: width * ZOOM, height: height * ZOOM, wanted, mayZoom: false });
+  const second = await pointAt(model, {
+    jpeg,
+    width: width * ZOOM,
+    height: height * ZOOM,
+    wanted,
+    mayZoom: false,
+  });
   return second.answer === 'found' ? { x: part.x + second.x / ZOOM, y: part.y + second.y / ZOOM } : undefined;
 }
 
 /** The element that the model sees as `wanted`. On a canvas it carries the point. */
-export async function findBySight(wanted: string, model: TaskModel, search: Search): Promise<PageElement | undefined> {
+export async function findBySight(
+  wanted: string,
+  model: TaskModel,
+  search: Search,
+): Promise<PageElement | undefined> {
   const { tab, intent, deadline } = search;
   const { arrival } = tab.navigation;
   let point = await placeIn(await takePicture(tab), wanted, model, search);

@@ -41,7 +41,12 @@ export function fingerprintOf(sketch: Sketch, values: Values): Fingerprint {
   const href = readable(sketch.href ?? '');
   return {
     kind: sketch.kind,
-    names: names.length === 0 ? [] : first && !isChance(first) ? keepAll(names)?.filter((name) => !isChance(name)) : undefined,
+    names:
+      names.length === 0
+        ? []
+        : first && !isChance(first)
+          ? keepAll(names)?.filter((name) => !isChance(name))
+          : undefined,
     href: CREDENTIAL.test(href) ? undefined : keep(href),
     marks: keepAll(sketch.marks),
     // Classes change with every restyling, so they are kept only where nothing else names the element.
@@ -60,8 +65,12 @@ export function fingerprintOf(sketch: Sketch, values: Values): Fingerprint {
 function valuesIn(runs: string[], values: Values): Template[] | undefined {
   const found = runs.flatMap((run) => {
     const parts = parseTemplate(values.template(run) ?? '');
-    const isWhole = parts.every((part) => typeof part !== 'string' || !/[\p{L}\p{N}]/u.test(part)) && parts.filter((part) => typeof part !== 'string').length === 1;
-    return parts.flatMap((part) => (typeof part === 'string' ? [] : isWhole ? `\${${part.name}}` : `${PART}\${${part.name}}${PART}`));
+    const isWhole =
+      parts.every((part) => typeof part !== 'string' || !/[\p{L}\p{N}]/u.test(part)) &&
+      parts.filter((part) => typeof part !== 'string').length === 1;
+    return parts.flatMap((part) =>
+      typeof part === 'string' ? [] : isWhole ? `\${${part.name}}` : `${PART}\${${part.name}}${PART}`,
+    );
   });
   return found.length > 0 ? [...new Set(found)].slice(0, 4) : undefined;
 }

@@ -13,7 +13,8 @@ const STAND_INS: Kind[][] = [
 ];
 const FIELDS = /^(field|password|chooser|toggle|radio|file)$/;
 /** Words that tell one field from its neighbour. */
-const QUALIFIER = /^(\d+|new|old|current|confirm\w*|repeat|again|billing|shipping|from|to|min\w*|max\w*|start|end|not?|un\w+)$/;
+const QUALIFIER =
+  /^(\d+|new|old|current|confirm\w*|repeat|again|billing|shipping|from|to|min\w*|max\w*|start|end|not?|un\w+)$/;
 /** Words in classes and ids that say how a thing looks and not what it does. */
 const STYLING =
   /^(.|id|data|testid|name|btn|button|icon|ico|fa[srb]?|bi|mdi|glyphicon|material|icons|svg|js|ng|ui|link|primary|secondary|default|danger|small|sm|xs|md|lg|large|outline|active|scope|binding|pristine|valid|untouched|input|form|control|view)$/;
@@ -23,7 +24,8 @@ export const isSubset = (part: string[], whole: string[]) => part.every((word) =
 export const textKey = (text: string) => wordsOf(text).join(' ');
 const isSameSet = (a: string[], b: string[]) => isSubset(a, b) && isSubset(b, a);
 /** `×` and `🗑` are pictures, not names. */
-const worded = (names: string[] = []) => names.filter((name) => /\p{L}{2}|\d|[^\P{L}\p{sc=Latin}]/u.test(name));
+const worded = (names: string[] = []) =>
+  names.filter((name) => /\p{L}{2}|\d|[^\P{L}\p{sc=Latin}]/u.test(name));
 
 export function isSameKind(a: Kind, b: Kind): boolean {
   return a === b || STAND_INS.some((pair) => pair.includes(a) && pair.includes(b));
@@ -33,7 +35,10 @@ export function isSameKind(a: Kind, b: Kind): boolean {
 export function isSameName({ names = [] }: Fingerprint, sketch: Sketch): boolean {
   const [before, now] = [names.map(meaningOf), sketch.names.map(meaningOf)];
   const isOnlyPicture = worded(names).length === 0 || worded(sketch.names).length === 0;
-  return before.slice(0, 1).some((name) => now.includes(name)) || (!isOnlyPicture && now.slice(0, 1).some((name) => before.includes(name)));
+  return (
+    before.slice(0, 1).some((name) => now.includes(name)) ||
+    (!isOnlyPicture && now.slice(0, 1).some((name) => before.includes(name)))
+  );
 }
 
 export function isSameLink({ href }: Fingerprint, sketch: Sketch): boolean {
@@ -53,12 +58,22 @@ function hintsOf({ marks = [], classes = [] }: Pick<Fingerprint, 'marks' | 'clas
 function isSameIcon(print: Fingerprint, sketch: Sketch): boolean {
   const [before, now] = [worded(print.names), worded(sketch.names)];
   if (print.names === undefined || (before.length > 0 && now.length > 0)) return false;
-  const [left, right] = [before[0] ? wordsIn(before[0]) : hintsOf(print), now[0] ? wordsIn(now[0]) : hintsOf(sketch)];
+  const [left, right] = [
+    before[0] ? wordsIn(before[0]) : hintsOf(print),
+    now[0] ? wordsIn(now[0]) : hintsOf(sketch),
+  ];
   const row = (print.row ?? []).flatMap(wordsIn);
-  const [was, is] = [left, right].map((words) => words.filter((word) => !row.includes(word))) as [string[], string[]];
+  const [was, is] = [left, right].map((words) => words.filter((word) => !row.includes(word))) as [
+    string[],
+    string[],
+  ];
   if (!isSameSet(actionsOf(was.join(' ')), actionsOf(is.join(' ')))) return false;
   if (sharedMarks(print, sketch).length > 0) return true;
-  return was.length > 0 && is.length > 0 && (isSameSet(was, is) || (actionsOf(was.join(' ')).length > 0 && (isSubset(was, is) || isSubset(is, was))));
+  return (
+    was.length > 0 &&
+    is.length > 0 &&
+    (isSameSet(was, is) || (actionsOf(was.join(' ')).length > 0 && (isSubset(was, is) || isSubset(is, was))))
+  );
 }
 
 export function isSameControl(print: Fingerprint, sketch: Sketch): boolean {

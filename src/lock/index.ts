@@ -1,7 +1,7 @@
 export type { Asked, Draft, Recalled } from './draft.js';
+export { filled, fingerprintOf, reconcile } from './fingerprint.js';
 export { Lock } from './lock.js';
+export { choose, isStill, missingValue, otherRow, untold, type Wanted } from './match.js';
 export { stepKey } from './spec-contents.js';
 export type { StoredTarget } from './stored-target.js';
-export { filled, fingerprintOf, reconcile } from './fingerprint.js';
-export { choose, isStill, missingValue, otherRow, untold, type Wanted } from './match.js';
 export { referencesIn, Values } from './values.js';

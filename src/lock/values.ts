@@ -14,7 +14,9 @@ const EDGE = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
 
 export function referencesIn(target: Target): string[] {
   const names = target.flatMap(({ value, name = '', has = '', matches = '', within = [] }) => [
-    ...[value, name, has, matches].flatMap(parseTemplate).flatMap((part) => (typeof part === 'string' ? [] : part.name)),
+    ...[value, name, has, matches]
+      .flatMap(parseTemplate)
+      .flatMap((part) => (typeof part === 'string' ? [] : part.name)),
     ...referencesIn(within),
   ]);
   return [...new Set(names)];
@@ -22,8 +24,12 @@ export function referencesIn(target: Target): string[] {
 
 function leavesOf(name: string, value: Json | undefined): [string, string][] {
   if (value === undefined || value === null || typeof value === 'boolean') return [];
-  if (Array.isArray(value)) return value.length > LONGEST_LIST ? [] : value.flatMap((each, index) => leavesOf(`${name}[${index}]`, each));
-  if (isRecord(value)) return Object.entries(value).flatMap(([key, each]) => leavesOf(`${name}.${key}`, each));
+  if (Array.isArray(value))
+    return value.length > LONGEST_LIST
+      ? []
+      : value.flatMap((each, index) => leavesOf(`${name}[${index}]`, each));
+  if (isRecord(value))
+    return Object.entries(value).flatMap(([key, each]) => leavesOf(`${name}.${key}`, each));
   return [[name, String(value)]];
 }
 
@@ -45,10 +51,23 @@ export class Values {
     private readonly redact: (text: string) => string,
   ) {
     this.used = new Map(referencesIn(written).map((name) => [name, this.fill(`\${${name}}`) ?? '']));
-    const roots = ROOTS.flatMap((root) => leavesOf(root, this.attempt(() => scope.fill(`\${${root}}`))));
-    const others = [...roots, ...leavesOf('vars', this.attempt(() => scope.vars))];
+    const roots = ROOTS.flatMap((root) =>
+      leavesOf(
+        root,
+        this.attempt(() => scope.fill(`\${${root}}`)),
+      ),
+    );
+    const others = [
+      ...roots,
+      ...leavesOf(
+        'vars',
+        this.attempt(() => scope.vars),
+      ),
+    ];
     // Any page has a "1" or a "no" in it by chance.
-    const telling = others.filter(([, text]) => text.length <= LONGEST_VALUE && /\S.+\S|[^\0-\u2e7f]{2}/.test(text));
+    const telling = others.filter(
+      ([, text]) => text.length <= LONGEST_VALUE && /\S.+\S|[^\0-\u2e7f]{2}/.test(text),
+    );
     this.all = [...this.used, ...telling]
       .filter(([, text]) => /[\p{L}\p{N}]/u.test(text))
       .map(([name, text]) => ({ name, text }))
@@ -67,7 +86,9 @@ export class Values {
     const lower = plain.toLowerCase();
     const present = this.all.filter((each) => lower.includes(wordsOf(each.text)[0] ?? ''));
     if (present.length === 0) return asTemplate(text);
-    const pieces = plain.split(new RegExp(present.map((each) => `(${patternOf(each.text)})`).join('|'), 'iu'));
+    const pieces = plain.split(
+      new RegExp(present.map((each) => `(${patternOf(each.text)})`).join('|'), 'iu'),
+    );
     const parts = pieces.map((piece, index) => {
       const value = present[(index % (present.length + 1)) - 1];
       return piece === undefined ? '' : value ? `\${${value.name}}` : asTemplate(piece);

@@ -7,7 +7,8 @@ import type { Scope } from '../core/scope.js';
 import { formatPosition } from '../core/source.js';
 import { describeEntry, type Target } from '../core/target.js';
 import { clip } from '../core/text.js';
-import { fallbackNote, type Located } from '../locate/locate.js';
+import type { Found } from '../locate/ladder.js';
+import { fallbackNote } from '../locate/locate.js';
 import type { State } from './compile.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect } from './transition.js';
@@ -29,6 +30,8 @@ export function toFailure({ code, message, details: { at, expected, actual } }: 
 /** Writes down what one step does, for the reports. */
 export class StepRecord {
   readonly result: StepResult;
+  /** Whether the model chose the step's element, in this run. */
+  isModelsChoice = false;
   private readonly began = performance.now();
   private phaseBegan = this.began;
   private isRetrying = false;
@@ -77,7 +80,13 @@ export class StepRecord {
     this.note(note);
   }
 
-  located(written: Target, found: Located): void {
+  located(written: Target, found: Found): void {
+    if (found.detour) {
+      this.result.via = found.detour.via;
+      this.note(found.detour.note);
+      this.isModelsChoice = found.detour.byModel;
+      return;
+    }
     const entries = written.map((entry) => this.scope.label(describeEntry(entry)));
     this.result.chain = { entries, winner: found.winner };
     if (found.winner > 0) this.result.via = 'fallback';

@@ -11,6 +11,9 @@ import type { TaskContext } from './task-context.js';
 
 const MOST_CHARACTERS = 3000;
 
+/** Steps whose element the model chose. A fill is read back, and judged with the click that follows it. */
+const unjudged = new WeakMap<TaskContext, Set<string>>();
+
 /** The model's opinion of a step that no check of the spec's covers, from what the step changed. */
 export class StepReview {
   private constructor(
@@ -30,10 +33,14 @@ export class StepReview {
   ): Promise<StepReview | undefined> {
     const { settings, lock, judge, spec } = task;
     const key = stepKey(spec, context.step);
-    if (log.result.via === 'fallback') lock.forgetVerified(key);
+    if (log.result.via === 'fallback' || log.result.via === 'healed') lock.forgetVerified(key);
+    if (log.isModelsChoice) unjudged.set(task, new Set(unjudged.get(task)).add(log.result.name));
+    const followsModel = action.effect === 'submits' && unjudged.has(task);
     const isNew = action.effect === 'submits' && !context.step.expect && !lock.isVerified(key);
     const asks =
-      settings.verify === 'all' || (settings.verify === 'new' && isNew && judge.hasModel && !settings.frozen);
+      followsModel ||
+      settings.verify === 'all' ||
+      (settings.verify === 'new' && isNew && judge.hasModel && !settings.frozen);
     return asks ? new StepReview(action, context, task, log, await observe(context)) : undefined;
   }
 
@@ -44,7 +51,9 @@ export class StepReview {
     const { step, deadline } = context;
     await context.visit.tab.settler.beforeRead(deadline.within(deadline.left / 2));
     const evidence = changes(this.before, await steadily(deadline, () => observe(context)));
-    const verdict = await task.judge.ask({ kind: 'step', claim: name, evidence });
+    const claim = [...new Set(unjudged.get(task)).add(name)].join(', then ');
+    unjudged.delete(task);
+    const verdict = await task.judge.ask({ kind: 'step', claim, evidence });
 
     const [expected, actual] = ['no sign that the step went wrong', describeVerdict(verdict)];
     const error = refutes(verdict)

@@ -8,10 +8,12 @@ import type { Phase, StepResult } from '../core/results.js';
 import type { Scope } from '../core/scope.js';
 import type { Step } from '../core/spec.js';
 import { Aim } from '../locate/aim.js';
+import type { Ladder } from '../locate/ladder.js';
 import type { Action, Behaviour, Control, StepContext } from '../steps/definition.js';
 import { requireChecks } from '../steps/expect.js';
 import { behaviourOf } from '../steps/index.js';
 import type { State } from './compile.js';
+import { ladderFor } from './step-ladder.js';
 import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';
 import type { TaskContext } from './task-context.js';
@@ -29,6 +31,7 @@ export class StepRun implements StepContext {
   private readonly behaviour: Behaviour;
   private readonly log: StepRecord;
   private aim?: Aim;
+  private ladder?: Ladder;
   private rounds?: AsyncGenerator<Scope, void>;
   private review?: StepReview;
 
@@ -138,6 +141,7 @@ export class StepRun implements StepContext {
 
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
     this.visit.tabs.acceptsDialog = false;
+    if (ending.status === 'passed') this.ladder?.keep();
     await this.log.end(ending, { element: this.aim?.element, isLeaf: !this.round });
   }
 
@@ -155,13 +159,13 @@ export class StepRun implements StepContext {
     const aim = action.aim?.(this.step.args);
     if (!aim) return DONE;
     const impatient = this.step.optional && this.step.timeout === undefined;
-    this.aim = new Aim({
-      ...aim,
-      target: renderTarget(aim.target, this.scope),
-      tab: this.visit.tab,
-      impatient,
-    });
-    this.log.located(aim.target, await this.aim.take(this.deadline));
+    const target = renderTarget(aim.target, this.scope);
+    this.ladder ??= ladderFor(this.step, action, aim.target, this.scope, this.task);
+    this.aim = new Aim({ ...aim, target, tab: this.visit.tab, impatient }, this.ladder);
+    const found = await this.aim.take(this.deadline);
+    this.log.located(aim.target, found);
+    // The wait for a target that never came has used the step's time up.
+    if (found.detour) this.deadline = this.freshDeadline();
     return DONE;
   }
 

@@ -37,7 +37,10 @@ const SCHEMA: JsonObject = {
 };
 
 /** Asks which numbered control the words mean. */
-export function pickControl(model: TaskModel, { page, controls, verb, wanted }: PickQuestion): Promise<Picked> {
+export function pickControl(
+  model: TaskModel,
+  { page, controls, verb, wanted }: PickQuestion,
+): Promise<Picked> {
   const prompt: Prompt<Picked> = {
     purpose: 'pick',
     system: SYSTEM,

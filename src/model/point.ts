@@ -20,7 +20,10 @@ If it is not there, reply {"answer": "none", "x": 0, "y": 0}. A wrong place is w
 
 const ZOOM = 'If it is too small to be sure of, answer "zoom" with the place that you want to see larger.';
 
-export function pointAt(model: TaskModel, { jpeg, width, height, wanted, mayZoom }: PointQuestion): Promise<Pointed> {
+export function pointAt(
+  model: TaskModel,
+  { jpeg, width, height, wanted, mayZoom }: PointQuestion,
+): Promise<Pointed> {
   const answers = ANSWERS.filter((answer) => mayZoom || answer !== 'zoom');
   const schema: JsonObject = {
     type: 'object',

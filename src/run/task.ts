@@ -137,6 +137,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     };
     execution = await execute(compile(spec), scope, context);
   } catch (error) {
+    lock.close();
     if (!(error instanceof TaskError)) throw error;
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
   } finally {
@@ -146,9 +147,11 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
 
   const { steps, error } = execution;
   if (!error) lock.commit();
+  lock.close();
   const result: TaskResult = {
     ...blank,
     status: error?.status ?? 'passed',
+    healed: steps.some(({ via }) => via === 'healed'),
     ms: Math.round(performance.now() - began),
     data: scope.data,
     error: error && toFailure(error),

@@ -13,7 +13,7 @@ export async function clickOn(
   const { ref, position } = await element.call(deadline, 'surface');
   await new PageElement(element.frame, ref).input('click', deadline, (handle, options) =>
     // With `noWaitAfter`, Playwright would not notice that the target had moved from under the pointer.
-    handle.click({ ...options, ...how, position }),
+    handle.click({ ...options, ...how, position: element.point ?? position }),
   );
 }
 

@@ -10,5 +10,7 @@ export const hover = defineStep({
   label: (args) => `hover ${describeTarget(args.hover)}`,
   aim: (args) => ({ target: args.hover, intent: 'hover' }),
   act: (_args, { element, deadline }) =>
-    element.input('hover over', deadline, (handle, options) => handle.hover(options)),
+    element.input('hover over', deadline, (handle, options) =>
+      handle.hover({ ...options, position: element.point }),
+    ),
 });

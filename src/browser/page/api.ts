@@ -8,6 +8,7 @@ import { digest } from './digest/index.js';
 import { followApi } from './follow-api.js';
 import { matchContainer, matchEntry } from './match.js';
 import { namesFor, namesForFrame } from './naming.js';
+import { elementAt } from './point.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { readMatch } from './read.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
@@ -55,6 +56,7 @@ export const api = {
   namesForFrame,
   sketch: onElement(sketch),
   sketchCandidates,
+  elementAt,
   value: onElement(contentOf),
   isPassword: onElement(isPassword),
   options: onElement(optionsOf),

@@ -38,7 +38,9 @@ export function elementAt(place: Point, intent: Intent): Hit | undefined {
   const isFrame = hit.matches('iframe, frame');
   if (!hit.matches(SURFACES)) {
     const labelled = hit.closest('label')?.control;
-    const control = closest(labelled ?? hit, (each) => each.matches(CANDIDATES[intent === 'hover' ? 'click' : intent]));
+    const control = closest(labelled ?? hit, (each) =>
+      each.matches(CANDIDATES[intent === 'hover' ? 'click' : intent]),
+    );
     const homeMade = /^(click|hover|toggle)$/.test(intent) ? closest(hit, isClickable) : undefined;
     const { width = 0, height = 0 } = homeMade?.getBoundingClientRect() ?? {};
     const element = control ?? (Math.max(width, height) <= LARGEST_CONTROL ? homeMade : undefined);
@@ -50,6 +52,9 @@ export function elementAt(place: Point, intent: Intent): Hit | undefined {
   const point = { x: x - box.left - hit.clientLeft, y: y - box.top - hit.clientTop };
   if (!isFrame) return { ref: refOf(hit), point, isFrame };
   const zoom = box.width / (hit as HTMLElement).offsetWidth;
-  const inner = { x: point.x / zoom - Number.parseFloat(style.paddingLeft), y: point.y / zoom - Number.parseFloat(style.paddingTop) };
+  const inner = {
+    x: point.x / zoom - Number.parseFloat(style.paddingLeft),
+    y: point.y / zoom - Number.parseFloat(style.paddingTop),
+  };
   return { ref: refOf(hit), point: inner, isFrame };
 }

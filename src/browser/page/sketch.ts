@@ -72,7 +72,9 @@ function valuesOf(element: Element): string[] {
   return [...lineage(element)]
     .slice(0, 4)
     .flatMap((box) => [...box.attributes])
-    .flatMap(({ name, value }) => (/^(id$|data-(?!.*(index|row$|pos))|href$|action$)/.test(name) ? value.slice(0, 200) : []));
+    .flatMap(({ name, value }) =>
+      /^(id$|data-(?!.*(index|row$|pos))|href$|action$)/.test(name) ? value.slice(0, 200) : [],
+    );
 }
 
 function allNamesOf(element: Element): string[] {
