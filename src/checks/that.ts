@@ -29,7 +29,7 @@ const reasonOf = (error: unknown) => (error as jsonata.JsonataError).message;
 
 const expression = refine(literal, (written) => {
   if (written.includes('${'))
-    return 'Values are not filled into an expression. Write $vars.name, $today or a field by its name.';
+    return 'Values are not filled into an expression. Write $row.name, $vars.name, $today or a field by its name.';
   try {
     compile(written);
     return undefined;
@@ -80,7 +80,7 @@ export const that = defineCheck({
   fields: {
     that: required(
       namingData(expression, fieldsNamedIn),
-      'This JSONata expression over the data, `$vars`, `$item` and `$today` is exactly `true`.',
+      'This JSONata expression over the data, `$row`, `$vars`, `$item` and `$today` is exactly `true`.',
     ),
   },
   reads: 'data',
@@ -89,12 +89,14 @@ export const that = defineCheck({
   covers: (args, name) =>
     new RegExp(String.raw`\$count\(\s*${escapeRegex(name)}\s*\)\s*(=|>=?)\s*\d`).test(args.that),
   async observe(args, { scope }) {
-    const { data, vars, item, today } = scope;
-    const { result, workings } = await evaluate(args.that, data, { vars, item, today }).catch((error) => {
-      throw error instanceof TaskError
-        ? error
-        : new TaskError('CHECK_ERROR', `The expression could not be worked out: ${reasonOf(error)}.`);
-    });
+    const { data, row, vars, item, today } = scope;
+    const { result, workings } = await evaluate(args.that, data, { row, vars, item, today }).catch(
+      (error) => {
+        throw error instanceof TaskError
+          ? error
+          : new TaskError('CHECK_ERROR', `The expression could not be worked out: ${reasonOf(error)}.`);
+      },
+    );
     return {
       holds: result === true,
       expected: 'true',

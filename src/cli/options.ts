@@ -1,4 +1,5 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
+import type { Shard } from '../core/batch.js';
 import { SCREENSHOT_MODES, VERIFY_MODES } from '../core/settings.js';
 
 export const FILES_ARGUMENT = new Argument('<files...>', 'spec files, folders or globs');
@@ -12,6 +13,9 @@ export const SPEC_OPTIONS = [
   new Option('--var <name=value>', 'set ${vars.name}; repeatable').argParser(addVar),
   new Option('--tag <tag>', 'only specs with this tag; repeatable').argParser(addTag),
   new Option('--grep <pattern>', 'only specs whose name or path matches'),
+  new Option('--rows <file>', "one task per row of this file, in place of the spec's own rows"),
+  new Option('--sheet <name>', 'which sheet of that file'),
+  new Option('--encoding <name>', 'its encoding, if it is not UTF-8'),
   ...CONFIG_OPTIONS,
 ];
 
@@ -28,6 +32,12 @@ export const RUN_OPTIONS = [
   ...DISPLAY_OPTIONS,
   new Option('--junit <file>', 'also write the JUnit report here'),
   new Option('--bail', 'start no more tasks once one has not passed'),
+  new Option('--retries <n>', 'do a task that did not pass again, up to n times').argParser(
+    wholeNumberFrom(0),
+  ),
+  new Option('--resume', 'continue the newest run of these specs'),
+  new Option('--rerun-failed', 'as --resume, and also run the tasks that did not pass'),
+  new Option('--shard <i/n>', 'run one of n parts; join them with `taskrun merge`').argParser(readShard),
   new Option('--screenshots <mode>', 'which steps to photograph').choices(SCREENSHOT_MODES),
   new Option('--verify <mode>', 'which steps the model judges').choices(VERIFY_MODES),
   new Option('--frozen', 'plan nothing, heal nothing and write no lock'),
@@ -53,6 +63,12 @@ export function wholeNumberFrom(minimum: number): (text: string) => number {
     if (/^\d+$/.test(text) && Number(text) >= minimum) return Number(text);
     throw new InvalidArgumentError(`Write a whole number, ${minimum} or more.`);
   };
+}
+
+function readShard(text: string): Shard {
+  const [, index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(text)?.map(Number) ?? [];
+  if (index >= 1 && index <= total) return { index, total };
+  throw new InvalidArgumentError('Write a part from 1 and the number of parts, as in 2/3.');
 }
 
 function addVar(text: string, vars?: Record<string, string>): Record<string, string> {

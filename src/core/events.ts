@@ -1,11 +1,14 @@
-import type { Phase, RunSummary, StepResult, TaskInfo, TaskResult } from './results.js';
+import type { Failure, Phase, RunSummary, StepResult, TaskInfo, TaskResult } from './results.js';
 
 export interface RunInfo {
   id: string;
   startedAt: string;
   /** How many tasks the run will report on. */
   tasks: number;
-  workers: number;
+  /** When it is continued: how many of them have their results already. */
+  done?: number;
+  /** Left out on a queue. */
+  workers?: number;
 }
 
 /** One request to the model, with its reply or its trouble. */
@@ -23,10 +26,13 @@ export interface ModelCall {
 /** Everything that happens in a run. Secrets are masked before a reporter sees an event. */
 export type RunEvent =
   | { type: 'run.started'; run: RunInfo }
+  /** The rows that come from another spec are known now. */
+  | { type: 'run.grew'; tasks: number }
   | { type: 'task.started'; task: TaskInfo }
   | { type: 'step.entered'; taskId: string; id: string; name: string; phase: Phase }
   | { type: 'step.ended'; taskId: string; step: StepResult }
   | { type: 'model.called'; taskId: string; call: ModelCall }
+  | { type: 'task.retried'; taskId: string; error: Failure; wait: number }
   | { type: 'task.ended'; result: TaskResult }
   | { type: 'run.warned'; message: string }
   | { type: 'run.ended'; summary: RunSummary };

@@ -125,6 +125,10 @@ export interface TaskResult extends TaskInfo {
   ms: number;
   data: JsonObject;
   error?: Failure;
+  /** It went beyond navigating and reading, so the site may have changed. */
+  acted?: boolean;
+  /** Present when the whole task was retried: how each earlier attempt ended, with its screenshot's path. */
+  retried?: (Failure & { shot?: string })[];
   /** Why a skipped task did not run. */
   reason?: string;
   outline: OutlineEntry[];

@@ -7,6 +7,7 @@ import { dayOffset, parseTemplate, type Reference } from './template.js';
 export interface TaskValues {
   id: string;
   secrets: Record<string, string>;
+  row?: JsonObject;
   /** An ISO date, fixed when the task starts. */
   today: string;
 }
@@ -32,6 +33,10 @@ export class Scope {
 
   get today(): string {
     return this.bindings.task.today;
+  }
+
+  get row(): JsonObject | undefined {
+    return this.bindings.task.row;
   }
 
   get data(): JsonObject {
@@ -142,6 +147,7 @@ export class Scope {
     const values: JsonObject = {
       task: { id: task.id },
       secrets: task.secrets,
+      row: task.row ?? {},
       data: this.data,
       ...(item !== undefined && { item }),
       ...(readVar && { vars: { [String(key)]: readVar() } }),

@@ -1,3 +1,4 @@
+import type { Shard } from './batch.js';
 import type { JsonObject } from './json.js';
 
 export interface ModelSettings {
@@ -35,6 +36,11 @@ export interface Settings {
   junit?: string;
   workers: number;
   bail: boolean;
+  resume?: boolean;
+  rerunFailed?: boolean;
+  shard?: Shard;
+  /** The address of the Redis whose workers run the tasks. */
+  queue?: string;
   headed: boolean;
   frozen: boolean;
   screenshots: (typeof SCREENSHOT_MODES)[number];

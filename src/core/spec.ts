@@ -1,3 +1,4 @@
+import type { Pacing, Rows } from './batch.js';
 import type { JsonObject } from './json.js';
 import type { Position } from './source.js';
 
@@ -79,6 +80,9 @@ export interface Spec {
   allow: string[];
   /** Names of controls that the model may never use. */
   never: string[];
+  /** One task for each. Without them, one task. */
+  rows?: Rows;
+  pacing: Pacing;
   limits: Limits;
   browser: BrowserOptions;
 }

@@ -170,6 +170,10 @@ export class StepRun implements StepContext {
   }
 
   private async act(action: Action<unknown>): Promise<Outcome> {
+    if (!action.harmless) {
+      await this.task.beforeChange?.();
+      this.deadline.signal.throwIfAborted();
+    }
     if (action.effect === 'none') {
       await steadily(this.deadline, () => action.act(this.step.args, this));
       return DONE;

@@ -25,6 +25,8 @@ export interface TaskContext {
   /** Gives the picture's path in the run's folder. */
   savePicture(picture: Picture): Promise<string>;
   saveFile: SaveFile;
+  /** Resolves once it is on record that the task may have changed something. */
+  beforeChange?(): Promise<void> | undefined;
   onPhase(step: StepResult, phase: Phase): void;
   onStepEnd(step: StepResult): void;
 }

@@ -13,6 +13,11 @@ export class Model {
     this.vision = visionName === name ? this.text : new Endpoint(visionName, settings);
   }
 
+  /** A bad key or a spent balance, which no later question can get past. */
+  get hasOutage(): boolean {
+    return Boolean(this.text.outage ?? this.vision.outage);
+  }
+
   forTask(options: TaskOptions): TaskModel {
     return new TaskModel(this.settings, { text: this.text, vision: this.vision }, options);
   }

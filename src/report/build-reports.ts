@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { csvParts } from './csv.js';
 import { type DataLine, dataLineOf, dataPaths } from './data-files.js';
-import { replaceFile } from './disk.js';
+import { jsonLines, replaceFile } from './disk.js';
 import { htmlParts } from './html.js';
 import { junitParts } from './junit.js';
 import { type Entry, groupBySpec, loadRun, type StoredRun } from './stored-run.js';
@@ -31,6 +31,11 @@ export async function startJunit(dir: string, file: string): Promise<void> {
   replaceFile(file, junitParts(await loadRun(dir)));
 }
 
+/** A kill may have come between a result and its line of data. */
+export async function rebuildData(dir: string): Promise<void> {
+  for (const [file, parts] of dataFiles(await loadRun(dir))) replaceFile(file, parts);
+}
+
 function* dataFiles(run: StoredRun): Generator<[string, Generator<string>]> {
   const pathOf = dataPaths(run.dir);
   for (const [spec, entries] of groupBySpec(run.entries)) {
@@ -47,8 +52,4 @@ function* dataLines(run: StoredRun, entries: Entry[]): Generator<DataLine> {
     const line = dataLineOf(result);
     if (line) yield line;
   }
-}
-
-function* jsonLines(values: Iterable<unknown>): Generator<string> {
-  for (const value of values) yield `${JSON.stringify(value)}\n`;
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chalk, type ChalkInstance } from 'chalk';
 import { formatDuration } from '../core/duration.js';
-import type { Reporter } from '../core/events.js';
+import type { Reporter, RunInfo } from '../core/events.js';
 import type { RunSummary, TaskResult } from '../core/results.js';
 import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
@@ -12,12 +12,12 @@ import { loggable } from './printable.js';
 import { Progress } from './progress.js';
 import {
   describeCounts,
-  describeNotice,
   describeUsage,
   failingStep,
   failureShot,
+  formatCount,
   hasFailed,
-  noticesOf,
+  noticeLines,
   plural,
   STATUS_MARKS,
   stepTitle,
@@ -41,6 +41,7 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
   const recalled: string[] = [];
   let progress: Progress | undefined;
   let spaced = false;
+  let lastSkipped = '';
 
   const print = (lines: string[]) => {
     progress?.clear();
@@ -52,16 +53,19 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
     onEvent(event) {
       progress?.onEvent(event);
       if (event.type === 'run.started') {
-        const { tasks, workers } = event.run;
-        print([`Running ${plural(tasks, 'task')} with ${plural(workers, 'worker')}`, '']);
+        print([openingLine(event.run), '']);
         if (!terminal || env.CI) return;
-        return Progress.start(stream, tasks).then((started) => {
+        return Progress.start(stream, event.run).then((started) => {
           progress = started;
         });
       }
       if (event.type === 'run.warned') print([chalk.yellow(loggable(`Warning: ${event.message}`))]);
       if (event.type === 'task.ended') {
         const { result } = event;
+        // The rows that one cause left undone may be thousands. The summary counts them.
+        const skipped = result.status === 'skipped' && result.row && `${result.spec} ${result.reason}`;
+        if (skipped && skipped === lastSkipped) return;
+        lastSkipped = skipped || lastSkipped;
         print(taskLines(result, dir, chalk));
         if (env.GITHUB_ACTIONS) for (const line of annotations(result, env.GITHUB_WORKSPACE)) print([line]);
         if (hasFailed(result) && recalled.length < MOST_FAILURES_RECALLED) {
@@ -71,6 +75,13 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
       if (event.type === 'run.ended') print(summaryLines(event.summary, recalled, dir, chalk));
     },
   };
+}
+
+function openingLine({ id, tasks, done, workers }: RunInfo): string {
+  const where = workers === undefined ? "on the queue's workers" : `with ${plural(workers, 'worker')}`;
+  if (done === undefined) return `Running ${plural(tasks, 'task')} ${where}`;
+  const left = tasks > done ? `${formatCount(tasks - done)} to go ${where}` : 'none left';
+  return `Continuing run ${id}: ${plural(done, 'task')} done, ${left}`;
 }
 
 function titleLine(result: TaskResult, details: string, chalk: ChalkInstance): string {
@@ -84,7 +95,7 @@ function taskLines(result: TaskResult, dir: string, chalk: ChalkInstance): strin
   if (model.calls > 0) details.push(describeUsage(model));
   const lines = [
     titleLine(result, details.join(', '), chalk),
-    ...result.steps.flatMap(noticesOf).map((notice) => chalk.yellow(indented(describeNotice(notice)))),
+    ...noticeLines(result).map((line) => chalk.yellow(indented(line))),
   ];
   if (!error) return lines;
 
@@ -106,6 +117,7 @@ function summaryLines(summary: RunSummary, recalled: string[], dir: string, chal
   lines.push(...recalled.map((line) => `  ${line}`));
   if (failures > recalled.length) lines.push(`  and ${failures - recalled.length} more`);
   if (model.calls > 0) lines.push(describeUsage(model));
+  if (counts.skipped > 0) lines.push('To run what was skipped, repeat the command with --resume.');
   const report = join(dir, 'index.html');
   if (existsSync(report)) lines.push(`Report: ${loggable(shortPath(report))}`);
   return lines;

@@ -3,9 +3,11 @@ import {
   closeSync,
   existsSync,
   fstatSync,
+  fsyncSync,
   ftruncateSync,
   mkdirSync,
   openSync,
+  readSync,
   renameSync,
   rmSync,
   writeFileSync,
@@ -42,12 +44,13 @@ export function writing<T>(path: string, write: () => T): T {
 }
 
 /** Adds a whole line or nothing: half of one would spoil the next as well. */
-export function appendJsonLine(file: string, value: unknown): void {
+export function appendJsonLine(file: string, value: unknown, { flush = false } = {}): void {
   writing(file, () =>
     withFile(file, 'a', (fd) => {
       const { size } = fstatSync(fd);
       try {
         writeFileSync(fd, `${JSON.stringify(value)}\n`);
+        if (flush) fsyncSync(fd);
       } catch (error) {
         if (fstatSync(fd).size > size) ftruncateSync(fd, size);
         throw error;
@@ -57,12 +60,13 @@ export function appendJsonLine(file: string, value: unknown): void {
 }
 
 /** Writes a draft part by part, which takes the file's place only once it is whole. */
-export function replaceFile(file: string, parts: Iterable<string>): void {
+export function replaceFile(file: string, parts: Iterable<string>, { flush = false } = {}): void {
   const draft = draftOf(file);
   writing(file, () => {
     try {
       withFile(draft, 'w', (fd) => {
         for (const part of parts) writeFileSync(fd, part);
+        if (flush) fsyncSync(fd);
       });
       renameSync(draft, file);
     } finally {
@@ -71,11 +75,30 @@ export function replaceFile(file: string, parts: Iterable<string>): void {
   });
 }
 
+/** Cuts off a last line that a kill tore, which would spoil the next one too. */
+export function dropTornLine(file: string): void {
+  if (!existsSync(file)) return;
+  writing(file, () =>
+    withFile(file, 'r+', (fd) => {
+      const tail = Buffer.alloc(64 * 1024);
+      for (let end = fstatSync(fd).size; ; end -= tail.length) {
+        const start = Math.max(0, end - tail.length);
+        const newline = tail.subarray(0, readSync(fd, tail, 0, end - start, start)).lastIndexOf('\n');
+        if (newline >= 0 || start === 0) return ftruncateSync(fd, start + newline + 1);
+      }
+    }),
+  );
+}
+
+export function* jsonLines(values: Iterable<unknown>): Generator<string> {
+  for (const value of values) yield `${JSON.stringify(value)}\n`;
+}
+
 export function draftOf(path: string): string {
   return `${path}.${randomUUID().slice(0, 8)}.tmp`;
 }
 
-function withFile(file: string, flags: 'a' | 'w', use: (fd: number) => void): void {
+function withFile(file: string, flags: 'a' | 'w' | 'r+', use: (fd: number) => void): void {
   mkdirSync(dirname(file), { recursive: true });
   const fd = openSync(file, flags);
   try {

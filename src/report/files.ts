@@ -3,7 +3,7 @@ import type { Reporter, RunEvent } from '../core/events.js';
 import { dataLineOf, dataPaths } from './data-files.js';
 import { appendJsonLine } from './disk.js';
 import { type Manifest, newManifest, writeManifest } from './manifest.js';
-import { RESULTS_FILE } from './stored-run.js';
+import { EVENTS_FILE, RESULTS_FILE } from './stored-run.js';
 
 const builders = () => import('./build-reports.js');
 
@@ -39,12 +39,14 @@ function dataLog(dir: string): Reporter {
 
 function eventsLog(dir: string): Reporter {
   return {
-    onEvent: (event) => appendJsonLine(join(dir, 'events.jsonl'), { time: new Date(), ...brief(event) }),
+    onEvent: (event) => appendJsonLine(join(dir, EVENTS_FILE), { time: new Date(), ...brief(event) }),
   };
 }
 
 /** A whole result would repeat its steps' events, and is in `results.jsonl`. */
 function brief(event: RunEvent): object {
+  // Only at its end does a task know which of its row's values went into a password field.
+  if (event.type === 'task.started') return { ...event, task: { ...event.task, row: undefined } };
   if (event.type !== 'task.ended') return event;
   const { id, status, ms, error } = event.result;
   return { type: event.type, taskId: id, status, ms, error };
@@ -56,6 +58,7 @@ function manifestKeeper(dir: string): Reporter {
   return {
     onEvent(event) {
       if (event.type === 'run.started') manifest = newManifest(event.run);
+      else if (event.type === 'run.grew' && manifest) manifest.tasks += event.tasks;
       else if (event.type === 'run.warned') warnings.push(event.message);
       else if (event.type !== 'run.ended') return;
       const summary = event.type === 'run.ended' ? event.summary : undefined;

@@ -4,7 +4,7 @@ import { parsePosition } from './code-frame.js';
 import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
 import { loggable } from './printable.js';
-import { describeNotice, noticesOf, taskTitle } from './wording.js';
+import { describeNotice, noticesOf, retryNotices, taskTitle } from './wording.js';
 
 /** Workflow commands that put a task's failures and notices on the spec's lines. */
 export function annotations(result: TaskResult, workspace = '.'): string[] {
@@ -21,6 +21,9 @@ export function annotations(result: TaskResult, workspace = '.'): string[] {
   };
   return [
     ...findingsOf(result).map((finding) => annotate('error', finding.at, describeFinding(finding))),
+    ...retryNotices(result).map((text, index) =>
+      annotate('warning', result.retried?.[index]?.at, `retried: ${text}`),
+    ),
     ...result.steps
       .flatMap(noticesOf)
       .map((notice) => annotate('warning', notice.step.at, describeNotice(notice))),

@@ -66,7 +66,8 @@ function* batches(entries: Entry[]): Generator<Batch> {
 
 function listingOf(result: TaskResult): Listing {
   const { id, name, spec, status, ms, tags, error, reason } = result;
-  const notices = [...new Set(result.steps.flatMap(noticesOf).map((notice) => notice.kind))];
+  const kinds = new Set(result.steps.flatMap(noticesOf).map((notice) => notice.kind));
+  const notices = [...(result.retried ? kinds.add('retried') : kinds)];
   const problem = error ? shorten(error.message, LONGEST_PROBLEM) : reason;
   return { id, name, spec, status, ms, tags, notices, row: rowText(result), problem, code: error?.code };
 }

@@ -1,18 +1,17 @@
 import { join } from 'node:path';
 import XmlBuilder from 'fast-xml-builder';
 import { formatDuration } from '../core/duration.js';
-import type { StepResult, TaskResult } from '../core/results.js';
+import type { Failure, StepResult, TaskResult } from '../core/results.js';
 import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
 import { shortPath, specStem, UniqueNames } from './names.js';
 import { printable } from './printable.js';
 import { countStatuses, type Entry, groupBySpec, type StoredRun } from './stored-run.js';
 import {
-  describeNotice,
   describeUsage,
   failureShot,
   hasFailed,
-  noticesOf,
+  noticeLines,
   oneLine,
   STATUS_MARKS,
   shorten,
@@ -64,7 +63,7 @@ export function* junitParts(run: StoredRun): Generator<string> {
 }
 
 function testCase(result: TaskResult, name: string, classname: string, dir: string): string {
-  const { status, error, logs } = result;
+  const { status, error, logs, retried = [] } = result;
   const problem = {
     ...attributes({
       type: error?.code ?? status,
@@ -77,6 +76,9 @@ function testCase(result: TaskResult, name: string, classname: string, dir: stri
     ...(status === 'failed' && { failure: problem }),
     ...(status === 'error' && { error: problem }),
     ...(status === 'skipped' && { skipped: attributes({ message: result.reason ?? '' }) }),
+    ...(retried.length > 0 && {
+      [status === 'passed' ? 'flakyFailure' : 'rerunFailure']: retried.map(earlierAttempt),
+    }),
     ...(result.steps.length > 0 && { 'system-out': output(result, dir) }),
     ...(logs.length > 0 && {
       'system-err': inert(logs.map(({ kind, text }) => `${kind}: ${text}`).join('\n')),
@@ -84,9 +86,15 @@ function testCase(result: TaskResult, name: string, classname: string, dir: stri
   });
 }
 
+/** As Maven's Surefire writes it, which Jenkins reads. */
+function earlierAttempt(failure: Failure): object {
+  const message = shorten(oneLine(failure.message), LONGEST_MESSAGE);
+  return { ...attributes({ type: failure.code, message }), stackTrace: inert(describeFinding(failure)) };
+}
+
 function output(result: TaskResult, dir: string): string {
   const { steps, model } = result;
-  const lines = [...steps.flatMap(noticesOf).map(describeNotice), ...steps.flatMap(stepLines)];
+  const lines = [...noticeLines(result), ...steps.flatMap(stepLines)];
   if (model.calls > 0) lines.push(describeUsage(model));
   // GitLab shows only the first attachment.
   const shots = new Set([failureShot(result), ...steps.map((step) => step.shot?.path)]);

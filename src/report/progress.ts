@@ -1,12 +1,14 @@
 import type { createLogUpdate } from 'log-update';
 import { formatDuration } from '../core/duration.js';
-import type { RunEvent } from '../core/events.js';
+import type { RunEvent, RunInfo } from '../core/events.js';
 import { loggable } from './printable.js';
-import { hasFailed, oneLine, taskTitle } from './wording.js';
+import { formatCount, hasFailed, oneLine, taskTitle } from './wording.js';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
 const MOST_TASKS_SHOWN = 8;
+const BAR_WIDTH = 20;
+const FEWEST_FOR_ESTIMATE = 3;
 
 /** The lines at the foot of a terminal that say what is running now. */
 export class Progress {
@@ -14,17 +16,20 @@ export class Progress {
   private readonly startedAt = performance.now();
   private readonly timer = setInterval(() => this.draw(), FRAME_MS).unref();
   private ended = 0;
+  private endedAt = 0;
   private failed = 0;
 
-  static async start(stream: NodeJS.WritableStream, tasks: number): Promise<Progress> {
+  static async start(stream: NodeJS.WritableStream, { tasks, done = 0 }: RunInfo): Promise<Progress> {
     const { createLogUpdate } = await import('log-update');
     // Hiding the cursor would add signal handlers, and Ctrl-C belongs to the run.
-    return new Progress(createLogUpdate(stream, { showCursor: true }), tasks);
+    return new Progress(createLogUpdate(stream, { showCursor: true }), tasks, done);
   }
 
   private constructor(
     private readonly update: ReturnType<typeof createLogUpdate>,
-    private readonly tasks: number,
+    private tasks: number,
+    /** Ended before this process began, so they say nothing of its speed. */
+    private readonly earlier: number,
   ) {}
 
   onEvent(event: RunEvent): void {
@@ -33,9 +38,15 @@ export class Progress {
     } else if (event.type === 'step.entered') {
       const task = this.running.get(event.taskId);
       if (task) task.step = oneLine(event.name);
+    } else if (event.type === 'task.retried') {
+      const task = this.running.get(event.taskId);
+      if (task) task.step = `${event.error.code}, trying again in ${formatDuration(event.wait)}`;
+    } else if (event.type === 'run.grew') {
+      this.tasks += event.tasks;
     } else if (event.type === 'task.ended') {
       this.running.delete(event.result.id);
       this.ended++;
+      this.endedAt = performance.now();
       if (hasFailed(event.result)) this.failed++;
     } else if (event.type === 'run.ended') {
       clearInterval(this.timer);
@@ -54,7 +65,19 @@ export class Progress {
       .slice(0, MOST_TASKS_SHOWN)
       .map(({ title, step }) => `${spinner} ${title} › ${step}`);
     const failed = this.failed ? `, ${this.failed} not passed` : '';
-    lines.push(`${this.ended} of ${this.tasks} done${failed}, ${formatDuration(ms)}`);
+    const done = this.earlier + this.ended;
+    const full = Math.floor((BAR_WIDTH * done) / Math.max(1, done, this.tasks));
+    const bar = '█'.repeat(full).padEnd(BAR_WIDTH, '░');
+    const counts = `${formatCount(done)} of ${formatCount(this.tasks)} done${failed}`;
+    lines.push(`${bar} ${counts}, ${formatDuration(ms)}${this.timeLeft(this.tasks - done)}`);
     this.update(loggable(lines.join('\n')));
+  }
+
+  private timeLeft(tasks: number): string {
+    if (this.ended < FEWEST_FOR_ESTIMATE || tasks <= 0) return '';
+    const seconds = Math.ceil((((this.endedAt - this.startedAt) / this.ended) * tasks) / 1000);
+    const minutes = Math.round(seconds / 60);
+    const time = minutes < 60 ? `${minutes}m` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+    return `, about ${seconds < 90 ? `${seconds}s` : time} left`;
   }
 }

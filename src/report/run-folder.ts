@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { EnvironmentError } from '../core/errors.js';
-import { draftOf, errorCode, writing } from './disk.js';
+import { draftOf, dropTornLine, errorCode, writing } from './disk.js';
 import { type Manifest, newManifest, readManifest, writeManifest } from './manifest.js';
+import { EVENTS_FILE, REPLACED_FILE } from './stored-run.js';
 
 export interface RunFolder {
   id: string;
@@ -35,6 +36,20 @@ export async function createRunFolder(out: string): Promise<RunFolder> {
     writing(latest, () => link(latest, dir));
     return { id, dir };
   }
+}
+
+/** Makes a run unfinished again, so that no report outlasts the results that `changeResults` takes away. */
+export async function reopenRunFolder(out: string, dir: string, changeResults: () => void): Promise<void> {
+  writeManifest(dir, { ...readManifest(dir), pid: process.pid, summary: undefined });
+  const isStale = (name: string) =>
+    ['index.html', 'junit.xml'].includes(name) || /\.[\da-f]{8}\.tmp$/.test(name);
+  for (const name of readdirSync(dir).filter(isStale)) rmSync(join(dir, name));
+  for (const name of [EVENTS_FILE, REPLACED_FILE]) dropTornLine(join(dir, name));
+  changeResults();
+  await (await import('./build-reports.js')).rebuildData(dir);
+  const latest = resolve(out, 'latest');
+  if (lstatSync(latest, { throwIfNoEntry: false })?.isSymbolicLink() !== false)
+    writing(latest, () => link(latest, dir));
 }
 
 /** Oldest first. A folder that taskrun did not make is not listed. */

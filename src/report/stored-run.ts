@@ -1,12 +1,16 @@
 import { closeSync, createReadStream, existsSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
-import type { ModelUsage, Status, TaskResult } from '../core/results.js';
+import type { Status, TaskResult } from '../core/results.js';
 import { type Manifest, readManifest } from './manifest.js';
 import type { Overview } from './page-data.js';
+import { totalUsage } from './usage.js';
 import { plural } from './wording.js';
 
 export const RESULTS_FILE = 'results.jsonl';
+/** The results that `--resume` and `--rerun-failed` set aside. */
+export const REPLACED_FILE = 'replaced.jsonl';
+export const EVENTS_FILE = 'events.jsonl';
 const NEWLINE = 0x0a;
 
 /** Where a result is in the file, with just enough to sort and count by. */
@@ -31,12 +35,12 @@ export async function loadRun(dir: string): Promise<StoredRun> {
   const manifest = readManifest(dir);
   const file = join(dir, RESULTS_FILE);
   const entries: Entry[] = [];
-  const model: ModelUsage = { calls: 0, inputTokens: 0, outputTokens: 0 };
+  let model = totalUsage([]);
   let lastEnded = Date.parse(manifest.startedAt);
   for await (const { start, end, text } of wholeLines(file)) {
     const result = parseResult(text, `${file}:${entries.length + 1}`);
     entries.push({ start, end, spec: result.spec, status: result.status, ms: result.ms });
-    addUsage(model, result.model);
+    model = totalUsage([model, result.model]);
     lastEnded = Math.max(lastEnded, Date.parse(result.startedAt) + result.ms);
   }
   const { id, startedAt, tasks, warnings, summary } = manifest;
@@ -75,13 +79,6 @@ function whyUnfinished({ summary, tasks }: Manifest, results: number): string | 
   if (!summary) return `The run never ended: it was killed, or is still going.${missing}`;
   if (summary.interrupted) return `The run was interrupted.${missing}`;
   return missing ? `The run ended early.${missing}` : undefined;
-}
-
-function addUsage(total: ModelUsage, usage: ModelUsage): void {
-  total.calls += usage.calls;
-  total.inputTokens += usage.inputTokens;
-  total.outputTokens += usage.outputTokens;
-  if (usage.cost !== undefined) total.cost = (total.cost ?? 0) + usage.cost;
 }
 
 function parseResult(text: string, place: string): TaskResult {

@@ -9,6 +9,7 @@ export const STATUSES: Status[] = ['failed', 'error', 'passed', 'skipped'];
 export const STATUS_MARKS: Record<Status, string> = { failed: '✗', error: '!', passed: '✓', skipped: '-' };
 
 const LONGEST_ROW_LABEL = 100;
+const LONGEST_REASON = 300;
 
 /** A way in which a step strayed from the spec as written, which is shown even when the task passed. */
 export interface Notice {
@@ -31,6 +32,22 @@ export function noticesOf(step: StepResult): Notice[] {
     add('healed', step.notes?.join('; ') || 'its target had changed, and was found again');
   for (const [index, why] of (step.retried ?? []).entries()) add('retried', `attempt ${index + 1}: ${why}`);
   return notices;
+}
+
+/** Why each earlier attempt at the whole task did not pass. */
+export function retryNotices({ retried = [] }: TaskResult): string[] {
+  return retried.map(
+    ({ code, message }, index) =>
+      `attempt ${index + 1}: ${code}: ${shorten(oneLine(message), LONGEST_REASON)}`,
+  );
+}
+
+/** Every way in which a task strayed, a line each. */
+export function noticeLines(result: TaskResult): string[] {
+  return [
+    ...retryNotices(result).map((text) => `retried: the whole task: ${text}`),
+    ...result.steps.flatMap(noticesOf).map(describeNotice),
+  ];
 }
 
 export function describeNotice({ kind, step, text }: Notice): string {

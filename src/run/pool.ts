@@ -1,18 +1,94 @@
-/** Works through the items, `workers` at a time. After an error nothing new starts, and what has started ends. */
-export async function drain<T>(
-  items: Iterable<T>,
-  workers: number,
-  work: (item: T) => Promise<void>,
-): Promise<void> {
-  const queue = items[Symbol.iterator]();
+import { setTimeout as delay } from 'node:timers/promises';
+import { raced } from '../core/deadline.js';
+import { LONGEST_DURATION } from '../core/duration.js';
+import type { Job, Lane } from './lane.js';
+
+/** On a queue, the workers' own number is the limit. These only keep Redis from filling up. */
+const MOST_ON_QUEUE = 1000;
+const MOST_UNCLAIMED = 16;
+
+export interface PoolWork {
+  signal: AbortSignal;
+  workers?: number;
+  /** Gives a lane its backlog, if that can be known by now. */
+  open(lane: Lane): Promise<void>;
+  reasonToSkip(lane: Lane): string | undefined;
+  skip(job: Job, reason: string): Promise<void>;
+  /** `start` resolves when it is the task's turn. */
+  run(lane: Lane, job: Job, start: () => Promise<void>): Promise<void>;
+}
+
+/** Works through the lanes, earlier ones first. After an error nothing new starts, and what has started ends. */
+export async function drain(all: Lane[], work: PoolWork): Promise<void> {
+  const { signal, workers = MOST_ON_QUEUE } = work;
   const errors: unknown[] = [];
-  const worker = async () => {
-    while (errors.length === 0) {
-      const next = queue.next();
-      if (next.done) return;
-      await work(next.value).catch((error) => errors.push(error));
-    }
+  const running = new Set<Promise<void>>();
+  let wake = () => {};
+
+  const send = (lane: Lane, job: Job) => {
+    let isStarting = true;
+    const onStarted = () => {
+      if (isStarting) lane.starting--;
+      isStarting = false;
+      wake();
+    };
+    const start = async () => {
+      const ms = isStarting ? lane.book(performance.now()) : 0;
+      if (ms > 0) await delay(ms);
+      onStarted();
+    };
+    lane.send(performance.now());
+    const sent: Promise<void> = work
+      .run(lane, job, start)
+      .catch((error) => void errors.push(error))
+      .finally(() => {
+        lane.running--;
+        running.delete(sent);
+        onStarted();
+      });
+    running.add(sent);
   };
-  await Promise.all(Array.from({ length: workers }, worker));
+
+  const hasRoom = () =>
+    running.size < workers &&
+    (work.workers !== undefined || all.reduce((sum, lane) => sum + lane.starting, 0) < MOST_UNCLAIMED);
+
+  /** Starts or skips all that it can, and gives the time at which there may be more. */
+  const advance = async (lane: Lane): Promise<number> => {
+    if (!lane.backlog) await work.open(lane);
+    while (errors.length === 0) {
+      const reason = work.reasonToSkip(lane);
+      const [now, readyAt] = [
+        performance.now(),
+        hasRoom() ? lane.readyAt(workers) : Number.POSITIVE_INFINITY,
+      ];
+      if (!reason && readyAt > now) return readyAt;
+      const job = lane.take(reason ? Number.POSITIVE_INFINITY : now);
+      if (!job) break;
+      if (reason) await work.skip(job, reason);
+      else send(lane, job);
+    }
+    return Number.POSITIVE_INFINITY;
+  };
+
+  const onAbort = () => wake();
+  signal.addEventListener('abort', onAbort);
+  try {
+    for (let lanes = all; errors.length === 0; ) {
+      const woken = new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      let next = performance.now() + LONGEST_DURATION;
+      for (const lane of lanes) next = Math.min(next, await advance(lane));
+      const left = lanes.filter((lane) => !lane.isDone);
+      if (left.length === 0) break;
+      // A lane that has ended may be what another is waiting for.
+      if (left.length === lanes.length) await raced(woken, Math.ceil(next - performance.now()));
+      lanes = left;
+    }
+  } finally {
+    signal.removeEventListener('abort', onAbort);
+    await Promise.all(running);
+  }
   if (errors.length > 0) throw errors[0];
 }

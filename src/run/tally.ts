@@ -1,29 +1,24 @@
-import type { ModelUsage, RunSummary, TaskResult } from '../core/results.js';
+import type { RunSummary, TaskResult } from '../core/results.js';
+import { totalUsage } from '../report/usage.js';
+import { hasFailed } from '../report/wording.js';
 
 /** A run's totals, kept without keeping its results. */
 export class Tally {
-  private readonly began = performance.now();
+  /** Whether a task of this process did not pass. */
+  hasTrouble = false;
+  /** The specs of which a task has passed. */
+  readonly withPasses = new Set<string>();
   private readonly counts = { passed: 0, failed: 0, error: 0, skipped: 0 };
-  private readonly model: ModelUsage = { calls: 0, inputTokens: 0, outputTokens: 0 };
+  private model = totalUsage([]);
 
-  get hasTrouble(): boolean {
-    return this.counts.failed + this.counts.error > 0;
+  add(result: TaskResult, { isEarlier = false } = {}): void {
+    this.counts[result.status]++;
+    if (result.status === 'passed') this.withPasses.add(result.spec);
+    this.model = totalUsage([this.model, result.model]);
+    this.hasTrouble ||= !isEarlier && hasFailed(result);
   }
 
-  add({ status, model }: TaskResult): void {
-    this.counts[status]++;
-    this.model.calls += model.calls;
-    this.model.inputTokens += model.inputTokens;
-    this.model.outputTokens += model.outputTokens;
-    if (model.cost !== undefined) this.model.cost = (this.model.cost ?? 0) + model.cost;
-  }
-
-  summary(interrupted: boolean): RunSummary {
-    return {
-      counts: this.counts,
-      model: this.model,
-      ms: Math.round(performance.now() - this.began),
-      interrupted,
-    };
+  summary(ms: number, interrupted: boolean): RunSummary {
+    return { counts: this.counts, model: this.model, ms: Math.round(ms), interrupted };
   }
 }

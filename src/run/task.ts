@@ -5,6 +5,7 @@ import { Judge } from '../checks/judge.js';
 import { formatDuration } from '../core/duration.js';
 import { TaskError } from '../core/errors.js';
 import type { Reporter, RunEvent } from '../core/events.js';
+import type { JsonObject } from '../core/json.js';
 import { Redactor } from '../core/redact.js';
 import type { TaskInfo, TaskResult } from '../core/results.js';
 import { Scope } from '../core/scope.js';
@@ -18,12 +19,27 @@ import type { TaskContext } from '../machine/task-context.js';
 import type { Model } from '../model/index.js';
 import { mask } from './mask.js';
 import { pictureSaver } from './pictures.js';
+import { keepRowSecrets, shownRow } from './secret-columns.js';
 import { fileSaver } from './task-files.js';
 
 export interface Task {
   id: string;
   spec: Spec;
   lock: Lock;
+  row?: JsonObject;
+  /** Another row of its spec went before it. */
+  isLaterRow?: boolean;
+  /** Which try this is, from 1. */
+  attempt?: number;
+  watcher?: TaskWatcher;
+}
+
+export interface TaskWatcher {
+  /** The first step waits for it. */
+  onOpen(visit: Visit): Promise<void>;
+  beforeChange(): Promise<void>;
+  /** While the page is still open. */
+  onFailure(context: TaskContext & { scope: Scope }): Promise<void>;
 }
 
 /** What the tasks of a run share. */
@@ -36,8 +52,16 @@ export interface RunContext {
   signal: AbortSignal;
 }
 
-function infoOf({ id, spec }: Task): TaskInfo {
-  return { id, spec: spec.path, name: spec.name, goal: spec.goal?.text, tags: spec.tags };
+function infoOf(task: Task): TaskInfo {
+  const { id, spec } = task;
+  return {
+    id,
+    spec: spec.path,
+    name: spec.name,
+    goal: spec.goal?.text,
+    tags: spec.tags,
+    row: shownRow(task),
+  };
 }
 
 export function skippedTask(task: Task, reason?: string): TaskResult {
@@ -64,12 +88,17 @@ export function skippedTask(task: Task, reason?: string): TaskResult {
   };
 }
 
-function scopeFor({ secrets, vars, browser }: Spec, { env }: Settings, redactor: Redactor): Scope {
+function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Scope {
+  const { secrets, vars, browser } = task.spec;
+  keepRowSecrets(task, redactor);
   const values = Object.fromEntries(secrets.map((name) => [name, env[name] ?? '']));
   for (const value of Object.values(values)) redactor.add(value);
   // Sweden writes dates as ISO does. The day is the one that the page is living in.
   const today = new Date().toLocaleDateString('sv-SE', { timeZone: browser.timezone });
-  return Scope.forTask({ id: `t${randomBytes(5).toString('hex')}`, secrets: values, today }, vars);
+  return Scope.forTask(
+    { id: `t${randomBytes(5).toString('hex')}`, secrets: values, row: task.row, today },
+    vars,
+  );
 }
 
 /** Aborts, with the error to report, when the run is interrupted or the task's time is up. */
@@ -101,7 +130,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   const [blank, began] = [skippedTask(task), performance.now()];
   const redactor = new Redactor();
   const redact = (text: string) => redactor.text(text);
-  const scope = scopeFor(spec, run.settings, redactor);
+  const scope = scopeFor(task, run.settings, redactor);
   const emit = (event: RunEvent) => run.reporter.onEvent(mask(event, redactor));
   await emit({ type: 'task.started', task: infoOf(task) });
 
@@ -130,12 +159,15 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       redactor,
       signal,
       hasChecked: false,
-      savePicture: pictureSaver(run.dir, taskId),
+      savePicture: pictureSaver(run.dir, (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId),
+      beforeChange: task.watcher?.beforeChange,
       saveFile: fileSaver(run.dir, taskId),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
       onStepEnd: (step) => void emit({ type: 'step.ended', taskId, step }),
     };
+    await task.watcher?.onOpen(visit);
     execution = await execute(compile(spec), scope, context);
+    if (execution.error) await task.watcher?.onFailure({ ...context, scope });
   } catch (error) {
     lock.close();
     if (!(error instanceof TaskError)) throw error;

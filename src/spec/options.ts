@@ -11,6 +11,12 @@ export interface SettingsOptions {
   junit?: string;
   workers?: number;
   bail?: boolean;
+  /** Continue the newest run of these specs. */
+  resume?: boolean;
+  /** As `resume`, and also run the tasks that did not pass. */
+  rerunFailed?: boolean;
+  shard?: Settings['shard'];
+  queue?: string;
   headed?: boolean;
   frozen?: boolean;
   screenshots?: Settings['screenshots'];
@@ -22,6 +28,12 @@ export interface ProjectOptions extends SettingsOptions {
   files: string[];
   /** Plain text: `${…}` in them means nothing. */
   vars?: Record<string, string>;
+  /** A row file in place of the specs' own, with its sheet or encoding. */
+  rows?: string;
+  sheet?: string;
+  encoding?: string;
+  /** Whole-task retries, in place of the specs' own number. */
+  retries?: number;
   /** Selects specs that have any of these tags. */
   tags?: string[];
   /** Selects specs whose name or path matches this regular expression, in any case. */

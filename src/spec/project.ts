@@ -8,6 +8,7 @@ import { discover } from './discover.js';
 import { type Document, loadDocument } from './document.js';
 import type { ProjectOptions, SettingsOptions } from './options.js';
 import { isSubflowName, readSpec, type Surroundings } from './read-spec.js';
+import { type ReadSpec, RowBinder, rowFilesOf } from './rows/attach.js';
 import type { Workspace } from './scope.js';
 import { isSelected, nothingSelected } from './select.js';
 import { resolveSettings } from './settings.js';
@@ -29,7 +30,8 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
 
   const subflows = new Map<string, Document>();
   const workspace: Workspace = {
-    secretValues: running ? settings.env : undefined,
+    // On a queue, the secrets are the workers' own.
+    secretValues: running && !settings.queue ? settings.env : undefined,
     varNames: new Set(),
     subflow(file) {
       const document = subflows.get(file) ?? loadDocument(file, cwd, 'subflow');
@@ -38,20 +40,35 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
     },
   };
   const vars = options.vars ?? {};
-  const lacksModel = running && !settings.model && !config.problems.length;
+  const lacksModel = running && !settings.model && !settings.queue && !config.problems.length;
   const surroundings: Surroundings = { workspace, config, vars, lacksModel };
 
-  const loaded = files.map((file) => {
+  const loaded = new Map<string, { document: Document; read?: ReadSpec }>();
+  const load = (file: string) => {
+    if (loaded.has(file)) return loaded.get(file)?.read;
     const asSubflow = !running && isSubflowName(file);
     const document = loadDocument(file, cwd, asSubflow ? 'subflow' : 'spec');
-    return { document, read: document.root && readSpec(document, document.root, surroundings, asSubflow) };
-  });
-  const all = loaded.flatMap(({ read }) => read ?? []);
-  const selected = all.filter(({ spec }) => isSelected(spec, options));
-  const documents = [...loaded.map(({ document }) => document), ...subflows.values()];
+    const read = document.root && readSpec(document, document.root, surroundings, asSubflow);
+    loaded.set(file, { document, read });
+    return read;
+  };
+  const readSoFar = () => [...loaded.values()].flatMap(({ read }) => read ?? []);
+  for (const file of files) load(file);
+  for (const file of rowFilesOf(readSoFar(), options, cwd)) loaded.delete(file);
+  const binder = new RowBinder(cwd, load);
+  binder.bindAll(
+    readSoFar().filter(({ spec }) => isSelected(spec, options)),
+    options,
+  );
+  await binder.check();
+
+  const [all, selected] = [readSoFar(), binder.specs];
+  for (const { spec } of selected) spec.pacing.retries.max = options.retries ?? spec.pacing.retries.max;
+  const documents = [...[...loaded.values()].map(({ document }) => document), ...subflows.values()];
   const mistakes = [
     general,
     config.problems,
+    binder.problems,
     ...documents.map(({ problems }) => problems),
     ...all.map(({ findings }) => findings.problems),
   ].flat();

@@ -69,7 +69,13 @@ export function readSpec(
     tags: head.tags ?? [],
     baseUrl: profile.baseUrl ?? base.baseUrl,
     vars: readVars(written, scope),
-    secrets: [...findings.secrets],
+    secrets: [...findings.secrets].filter((name) => !name.startsWith('row.')),
+    pacing: {
+      concurrency: head.concurrency,
+      interval: head.rate,
+      retries: { max: 0, delay: 0, ...body.retries },
+      repeatable: head.repeatable ?? false,
+    },
     steps: [body.url ?? [], body.steps ?? [], body.extract ?? []].flat(),
     accept: body.accept ?? [],
     failIf: body.failIf ?? [],
@@ -81,6 +87,10 @@ export function readSpec(
     browser: Object.assign({}, ...layers.map((layer) => layer.browser)),
   };
   if (!findings.problems.length && document.isSound(root)) spec.hosts = hostsOf(spec);
+  const writtenRows = root.entries.get('rows');
+  findings.rows = writtenRows && document.isSound(writtenRows) ? head.rows : undefined;
+  if (writtenRows && !findings.rows) findings.columns.clear();
+  findings.secretColumns = [...findings.secrets].flatMap((name) => /^row\.(.+)/.exec(name)?.[1] ?? []);
   // In a file with other mistakes, what seems to be missing may only be misspelt.
   if (document.isSound(root)) checkWhole(spec, body, findings, { asSubflow, lacksModel });
   return { spec, findings };

@@ -2,7 +2,7 @@ import type { Syntax } from '../core/definition.js';
 import { object, type Reader, type SourceNode } from '../core/shape.js';
 import type { Check, Step, Subflow, Template } from '../core/spec.js';
 import { entryNode, scalarNode, scalarsIn } from './nodes.js';
-import { checkReferences } from './references.js';
+import { checkReferences, noteColumn } from './references.js';
 import {
   ALL_CHECKS,
   BARE_VERBS,
@@ -97,6 +97,9 @@ export class SpecReader implements Reader {
     for (const { text } of scalarsIn(node)) {
       for (const [, name = ''] of text.matchAll(/\$vars\.(\w+)/g)) this.scope.workspace.varNames.add(name);
     }
+    const expression = node.entries.get('that');
+    for (const [, plain, quoted] of expression?.text.matchAll(/\$row\.(?:([\p{L}\d_]+)|`([^`]+)`)/gu) ?? [])
+      if (!this.scope.open) noteColumn(plain ?? quoted ?? '', node.at, this.scope);
     const shared = namedIn(node, SIMPLE_CHECKS) && node.entries.size > 1;
     const alone = namedIn(node, COMPOUND_CHECKS) ?? (shared ? undefined : namedIn(node, ALL_CHECKS));
     if (alone) return [this.check(alone, node)];

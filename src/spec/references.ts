@@ -7,7 +7,7 @@ import { childOf } from './nodes.js';
 import type { Scope } from './scope.js';
 import { code, nearest, sentences, suggestion } from './wording.js';
 
-const ROOTS = ['vars', 'data', 'item', 'secrets', 'task', 'today'];
+const ROOTS = ['vars', 'row', 'data', 'item', 'secrets', 'task', 'today'];
 
 interface Complaint {
   message: string;
@@ -36,10 +36,20 @@ export function checkReferences(node: SourceNode, scope: Scope, inVar = false): 
     });
   }
   for (const name of new Set(namesIn(node.text))) {
+    const [root, column] = segmentsOf(name);
+    if (root === 'row' && column) {
+      if (!scope.open) noteColumn(column, placeOf(name, node.at), scope);
+      continue;
+    }
     const complaint = complaintAbout(name, scope, inVar);
     if (complaint)
       (complaint.unmet ? unmet : problems).push({ at: placeOf(name, node.at), message: complaint.message });
   }
+}
+
+/** Whether the rows have it is known only once they are read. */
+export function noteColumn(name: string, at: Position, { findings: { columns } }: Scope): void {
+  if (!columns.has(name)) columns.set(name, at);
 }
 
 function placeOf(name: string, at: Position): Position {
@@ -69,7 +79,7 @@ function complaintAbout(name: string, scope: Scope, inVar: boolean): Complaint |
 
 function adviceFor(name: string, { vars, secrets, findings }: Scope): string {
   const [root = '', ...rest] = segmentsOf(name);
-  if (root === 'row') return 'This spec has no rows: use `${vars.NAME}`.';
+  if (root === 'row') return 'Name a column, as in `${row.NAME}`.';
   if (root === 'task') return 'The task has only `${task.id}`.';
   if (root.startsWith('today')) return 'Write `${today}`, `${today+7d}` or `${today-2w}`.';
   if (root === 'env')
@@ -81,7 +91,7 @@ function adviceFor(name: string, { vars, secrets, findings }: Scope): string {
   const near = rest.length > 0 && nearest(root, ROOTS);
   const meant = owner ? `${owner}.${name}` : near && near !== root && [near, ...rest].join('.');
   if (meant) return `Did you mean ${code(`\${${meant}}`)}?`;
-  return 'Write `${vars.NAME}`, `${data.NAME}`, `${secrets.NAME}`, `${item}`, `${task.id}` or `${today}`, or `$${` for a plain `${`.';
+  return 'Write `${vars.NAME}`, `${row.NAME}`, `${data.NAME}`, `${secrets.NAME}`, `${item}`, `${task.id}` or `${today}`, or `$${` for a plain `${`.';
 }
 
 function aboutVar(name: string, path: string[], scope: Scope): Complaint | undefined {

@@ -1,6 +1,7 @@
 import type { SourceNode } from '../core/shape.js';
 import type { Position, Problem } from '../core/source.js';
 import type { Document } from './document.js';
+import type { WrittenRows } from './schema/batch-shapes.js';
 
 /** What all the specs of one load share. */
 export interface Workspace {
@@ -18,6 +19,10 @@ export class Findings {
   readonly unmet: Problem[] = [];
   readonly data = new Set<string>();
   readonly secrets = new Set<string>();
+  rows?: WrittenRows;
+  /** Where each column of the row is first used. */
+  readonly columns = new Map<string, Position>();
+  secretColumns: string[] = [];
   /** A step could not be read, so more data may exist than is known. */
   dataIncomplete = false;
   /** One of the spec's own steps has an expectation that can fail it. */

@@ -16,7 +16,7 @@ export function readVars(written: Record<string, SourceNode>, scope: Scope): Jso
   return Object.fromEntries(entries.map(([name, node]) => [name, asTyped(node)]));
 }
 
-function asTyped(node: SourceNode): Json {
+export function asTyped(node: SourceNode): Json {
   if (node.kind === 'scalar') return node.text;
   if (node.kind === 'list') return node.items.map(asTyped);
   return Object.fromEntries([...node.entries].map(([key, child]) => [key, asTyped(child)]));

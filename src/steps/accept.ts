@@ -13,6 +13,7 @@ function criteriaOf({ spec, judge, hasChecked }: StepContext): Check[] {
 /** The last state of every machine. No spec writes it as a step. */
 export const accept: Action<unknown> = {
   effect: 'none',
+  harmless: true,
   label: () => 'accept',
   async act(_args, context) {
     const criteria = criteriaOf(context);

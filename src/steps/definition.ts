@@ -42,6 +42,8 @@ export interface Action<A> extends Common<A> {
    * shows only on the page, so the model may be asked about it, and its screenshot comes first.
    */
   effect: 'none' | 'acts' | 'submits';
+  /** It only navigates or reads. Before any other action the task is marked, and is never resumed unasked. */
+  harmless?: boolean;
   /** The element to find before `act`. */
   aim?(args: A): { target: Target; intent: Intent } | undefined;
   /** Throws `Gone` only before it has sent any input, and is then run again on a fresh element. */

@@ -33,6 +33,7 @@ export const expect = defineStep({
   example: 'expect: { see: Saved }',
   fields: { expect: required(checks, 'Checks that must hold at this point.') },
   effect: 'none',
+  harmless: true,
   label: (args) => `expect ${labelOf(args.expect)}`,
   act: (args, context) => requireChecks(args.expect, context),
 });
@@ -42,6 +43,7 @@ export const verify = defineStep({
   example: 'verify: The basket holds one teapot',
   fields: VERIFY_FIELDS,
   effect: 'none',
+  harmless: true,
   label: (args) => `verify ${args.verify}`,
   act: (args, context) => requireChecks([{ kind: 'verify', args, at: context.step.at }], context),
 });

@@ -34,6 +34,7 @@ export const extract = defineStep({
   example: 'extract: { total: { from: "#total", as: number } }',
   fields: { extract: required(fields, 'Read named values from the settled page.') },
   effect: 'none',
+  harmless: true,
   label: (args) => `extract ${asTemplate(Object.keys(args.extract).join(', '))}`,
   async act(args, context) {
     const { visit, scope, deadline } = context;

@@ -51,6 +51,7 @@ export const goto = defineStep({
     ),
   },
   effect: 'acts',
+  harmless: true,
   label: (args) => `goto ${args.goto}`,
   async act(args, context) {
     const { tab } = context.visit;

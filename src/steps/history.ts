@@ -17,6 +17,7 @@ export const back = defineStep({
   bare: true,
   fields: { back: required(nothing, 'Go back one page.') },
   effect: 'acts',
+  harmless: true,
   label: () => 'back',
   async act(_args, { visit: { tab }, deadline }) {
     await tab.navigate(deadline, (options) => tab.page.goBack(options));
@@ -31,6 +32,7 @@ export const reload = defineStep({
   bare: true,
   fields: { reload: required(nothing, 'Load the page again. A form is never sent twice.') },
   effect: 'acts',
+  harmless: true,
   label: () => 'reload',
   async act(_args, context) {
     const { tab } = context.visit;

@@ -7,6 +7,7 @@ export const hover = defineStep({
   example: 'hover: Account',
   fields: { hover: required(target, 'Move the mouse over a target.') },
   effect: 'acts',
+  harmless: true,
   label: (args) => `hover ${describeTarget(args.hover)}`,
   aim: (args) => ({ target: args.hover, intent: 'hover' }),
   act: (_args, { element, deadline }) =>

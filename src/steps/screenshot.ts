@@ -11,6 +11,7 @@ export const screenshot = defineStep({
     ),
   },
   effect: 'none',
+  harmless: true,
   label: (args) => `screenshot ${args.screenshot}`,
   act: (_args, context) => context.shoot(),
 });

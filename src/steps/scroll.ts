@@ -12,6 +12,7 @@ export const scroll = defineStep({
   example: 'scroll: bottom',
   fields: { scroll: required(target, 'Scroll to the `top` or `bottom` of the page, or to a target.') },
   effect: 'acts',
+  harmless: true,
   label: (args) => `scroll ${describeTarget(args.scroll)}`,
   aim: (args) => (endNamedBy(args.scroll) ? undefined : { target: args.scroll, intent: 'hover' }),
   async act(args, context) {

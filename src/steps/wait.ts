@@ -35,6 +35,7 @@ export const wait = defineStep({
     ),
   },
   effect: 'none',
+  harmless: true,
   label({ wait }) {
     if (typeof wait === 'number') return `wait ${formatDuration(wait)}`;
     return `wait ${'complete' in wait ? `complete ${describeTarget(wait.complete)}` : labelOf(wait)}`;

@@ -2,7 +2,7 @@ import { useMemo } from 'preact/hooks';
 import { formatDuration } from '../../core/duration.js';
 import type { PageLog, StepResult, TaskResult } from '../../core/results.js';
 import { findingsOf } from '../findings.js';
-import { describeUsage, failingStep, noticesOf, plural, stepTitle } from '../wording.js';
+import { describeUsage, failingStep, noticesOf, plural, retryNotices, stepTitle } from '../wording.js';
 import { Value } from './data.js';
 import { Checks, Findings } from './evidence.js';
 import { Mark, Section, usePages } from './parts.js';
@@ -45,7 +45,7 @@ export function TaskDetail({ result, step, onStep }: Props) {
         </section>
       )}
       {result.reason && <p class="notice">Skipped: {result.reason}</p>}
-      <Notices steps={steps} onSelect={select} />
+      <Notices result={result} onSelect={select} />
       {path.length > 0 && (
         <Section title="Path">
           <div class="path">
@@ -91,11 +91,18 @@ function Heading({ result: { status, name, goal, spec, ms, model, tags } }: { re
   );
 }
 
-function Notices({ steps, onSelect }: { steps: StepResult[]; onSelect(step: StepResult): void }) {
+function Notices({ result, onSelect }: { result: TaskResult; onSelect(step: StepResult): void }) {
+  const { steps, retried = [] } = result;
   const notices = useMemo(() => steps.flatMap(noticesOf), [steps]);
-  if (notices.length === 0) return null;
+  if (notices.length + retried.length === 0) return null;
   return (
     <ul class="notice" aria-label="Fallbacks, heals and retries">
+      {retryNotices(result).map((text, index) => (
+        <li>
+          <b>retried</b> the whole task: {text}{' '}
+          {retried[index]?.shot && <a href={retried[index].shot}>screenshot</a>}
+        </li>
+      ))}
       {notices.map(({ kind, step, text }) => (
         <li>
           <b>{kind}</b>{' '}

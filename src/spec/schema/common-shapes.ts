@@ -42,9 +42,9 @@ const vars = refine(record(variable), (written) => {
 const secretName: Shape<string> = {
   ...literal,
   schema: {
-    title: 'names of environment variables, such as ADMIN_PASSWORD',
+    title: 'names of environment variables, such as ADMIN_PASSWORD, or row.COLUMN',
     type: 'string',
-    pattern: '^[A-Za-z_][A-Za-z0-9_]*$',
+    pattern: '^([A-Za-z_][A-Za-z0-9_]*|row\\..+)$',
   },
 };
 
@@ -92,7 +92,7 @@ export const COMMON_FIELDS = {
   vars: optional(vars, 'Values for `${vars.NAME}`: text, or lists and mappings of text.'),
   secrets: optional(
     secrets,
-    'Environment variables that `${secrets.NAME}` may read. Reports never show their values.',
+    'Environment variables that `${secrets.NAME}` may read, and `row.COLUMN` for a secret column. Reports never show their values.',
   ),
   allow: optional(
     oneOrMore(hostPattern),

@@ -11,6 +11,7 @@ import {
 } from '../../core/shape.js';
 import type { Step } from '../../core/spec.js';
 import { entryNode, listNode } from '../nodes.js';
+import { BATCH_BODY, BATCH_HEAD } from './batch-shapes.js';
 import { COMMON_FIELDS } from './common-shapes.js';
 import { verbNamed } from './vocabulary.js';
 
@@ -32,6 +33,7 @@ const HEAD = {
   name: optional(literal, "What reports call this task. Default: the file's name."),
   tags: optional(oneOrMore(literal), 'Labels that `--tag` selects by.'),
   ...COMMON_FIELDS,
+  ...BATCH_HEAD,
 };
 
 /** Read in the order that they run. */
@@ -45,6 +47,7 @@ const BODY = {
   accept: optional(checks, 'What must hold at the end for the task to pass.'),
   failIf: optional(checks, 'Checks that end the task as soon as one holds, in the middle of a wait too.'),
   finally: optional(cleanup, 'Clean-up steps. They run last: after a pass, a failure or Ctrl-C.'),
+  ...BATCH_BODY,
   goal: optional(
     convert(text, (goal, node) => ({ text: goal, at: node.keyAt ?? node.at })),
     'What done means, in words. With no `accept`, the model judges it.',

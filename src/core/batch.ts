@@ -1,0 +1,68 @@
+import type { Json } from './json.js';
+import type { Position } from './source.js';
+import type { Check } from './spec.js';
+
+export interface RowFile {
+  kind: 'file';
+  /** Absolute; `path` is how messages show it. */
+  file: string;
+  path: string;
+  sheet?: string;
+  encoding?: string;
+}
+
+export type RowSource =
+  | RowFile
+  | { kind: 'list'; items: Json[] }
+  /** A list in the data of another spec of the run, which `spec` names by its path. */
+  | { kind: 'result'; spec: string; field: string };
+
+export interface Rows {
+  source: RowSource;
+  /** Left out for `--rows`. */
+  at?: Position;
+  /** The columns that the spec uses, as it spells them, each with the place of its first use. */
+  columns: { name: string; at: Position }[];
+  /** The columns that it marks as secret. */
+  secret: string[];
+}
+
+/** Times are in milliseconds. */
+export interface Retries {
+  max: number;
+  delay: number;
+  when?: Check[];
+}
+
+/** How a spec's tasks are started. None of it bears on what a task does, or on whether it passes. */
+export interface Pacing {
+  concurrency?: number;
+  /** The least time between two starts, in milliseconds. */
+  interval?: number;
+  retries: Retries;
+  repeatable: boolean;
+}
+
+/** One of `total` parts of a run, from 1. */
+export interface Shard {
+  index: number;
+  total: number;
+}
+
+/** Equal for `First Name`, `first_name` and `firstName`. */
+export function columnKey(name: string): string {
+  return (
+    name
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\s_\-\u200b\ufeff]/g, '') || name.trim()
+  );
+}
+
+const PASSWORD = /(password|passwd|passphrase|pwd|密码)$/;
+
+/** A password column is secret unasked: a row is reported even if its task never gets to type it. */
+export function isSecretColumn(name: string, { secret }: Pick<Rows, 'secret'>): boolean {
+  const key = columnKey(name);
+  return PASSWORD.test(key) || secret.some((each) => columnKey(each) === key);
+}

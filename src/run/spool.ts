@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { writing } from '../report/disk.js';
+
+/**
+ * A first-in, first-out list on disk. Rows wait here, so that they take no memory and their own file may be
+ * edited during the run. It may hold secrets, so it has no name: it ends with the process, even a killed one.
+ */
+export class Spool<T> {
+  private readonly fd: number;
+  private readonly sizes: number[] = [];
+  private taken = 0;
+  private position = 0;
+
+  constructor() {
+    const file = join(tmpdir(), `taskrun-${randomUUID()}`);
+    this.fd = writing(file, () => openSync(file, 'ax+', 0o600));
+    unlinkSync(file);
+  }
+
+  get length(): number {
+    return this.sizes.length - this.taken;
+  }
+
+  push(value: T): void {
+    const bytes = Buffer.from(JSON.stringify(value));
+    writing(tmpdir(), () => writeFileSync(this.fd, bytes));
+    this.sizes.push(bytes.length);
+  }
+
+  shift(): T | undefined {
+    if (this.length === 0) return undefined;
+    const bytes = Buffer.allocUnsafe(this.sizes[this.taken++] ?? 0);
+    this.position += readSync(this.fd, bytes, 0, bytes.length, this.position);
+    return JSON.parse(bytes.toString());
+  }
+
+  close(): void {
+    closeSync(this.fd);
+  }
+}

@@ -1,0 +1,18 @@
+// Results for tasks that never got a page, or never came back from one.
+import type { TaskError } from '../core/errors.js';
+import { Redactor } from '../core/redact.js';
+import type { TaskResult } from '../core/results.js';
+import type { Settings } from '../core/settings.js';
+import { toFailure } from '../machine/step-record.js';
+import { mask } from './mask.js';
+import { skippedTask, type Task } from './task.js';
+
+export function unrunTask(task: Task, { env }: Settings, reason?: string): TaskResult {
+  const redactor = new Redactor();
+  for (const name of task.spec.secrets) redactor.add(env[name] ?? '');
+  return mask(skippedTask(task, reason), redactor);
+}
+
+export function endedTask(task: Task, settings: Settings, error: TaskError): TaskResult {
+  return { ...unrunTask(task, settings), status: error.status, error: toFailure(error) };
+}
