@@ -18,8 +18,8 @@ export interface Delivery extends Omit<Feed, 'state' | 'pieces'>, Omit<Transcrip
 
 export interface Sighting {
   deliveries: Delivery[];
-  /** The longest delay, up to `limit`, of the timers that the last action set going. */
-  longestTimer(limit: number): number;
+  /** Those that are waiting to fire. */
+  timers: { delay: number; origin: number; isLoop: boolean }[];
 }
 
 /** What the frames of a tab receive from their servers. */
@@ -55,12 +55,11 @@ export class Traffic {
         seen.set(news.id, { feed: { ...news, pieces }, transcript });
       }
       const ids = new Set(present.map(({ id }) => id));
-      const timers = frames.flatMap((frame) => frame.timers).filter(({ origin }) => origin >= this.actionAt);
       return {
         deliveries: [...seen.values()].map(({ feed, transcript }) =>
           this.describe(feed, transcript, ids.has(feed.id), since),
         ),
-        longestTimer: (limit) => Math.max(0, ...timers.flatMap(({ delay }) => (delay <= limit ? delay : []))),
+        timers: frames.flatMap(({ timers }) => timers),
       };
     };
   }

@@ -47,6 +47,7 @@ export type ValueField = Read<typeof valueField> & { at?: Position };
 export interface ListField {
   each: Target;
   fields: Record<string, Field>;
+  next?: Target | 'scroll';
   max?: Template;
   optional?: boolean;
   at?: Position;
@@ -69,10 +70,27 @@ function complaintAbout({ as, attr, pattern, format }: ValueField): string | und
   return undefined;
 }
 
+const next = convert(target, (chain, node) =>
+  node.kind === 'scalar' && node.text === 'scroll' ? ('scroll' as const) : chain,
+);
+
+export function hasNext(field?: Field): field is ListField {
+  return field !== undefined && 'each' in field && field.next !== undefined;
+}
+
 export const field: Shape<Field> = named('field', (self) => {
   const listField = object({
     each: required(target, 'Read one record from each match.'),
-    fields: required(record(self), 'What to read inside each item. A field that an item lacks is null.'),
+    fields: required(
+      refine(record(self), (fields) =>
+        Object.values(fields).some(hasNext) ? 'A list inside an item cannot have "next".' : undefined,
+      ),
+      'What to read inside each item. A field that an item lacks is null.',
+    ),
+    next: optional(
+      next,
+      'The control that leads to more, followed until it is gone or disabled; or `scroll`.',
+    ),
     max: optional(amount, 'Stop after this many records.'),
     optional: optional(flag, 'Give an empty list when nothing is there.'),
   });

@@ -1,5 +1,5 @@
 import { checkDefinition } from '../checks/index.js';
-import { type Field, field } from '../core/field.js';
+import { type Field, field, hasNext } from '../core/field.js';
 import { record, required, type Shape } from '../core/shape.js';
 import { asTemplate } from '../core/template.js';
 import { defineStep, type StepContext } from './definition.js';
@@ -18,6 +18,12 @@ const fields: Shape<Record<string, Field>> = {
         reader.problem(child, 'Say what to read with "from". Only a field inside "each" can do without.');
       reader.declareData(name);
     }
+    const paged = Object.values(read).filter((own) => hasNext(own) && own.next !== 'scroll');
+    if (paged.length > 1)
+      reader.problem(
+        node,
+        'Only one list of a step can follow "next": the second would start on the last page.',
+      );
     return read;
   },
 };

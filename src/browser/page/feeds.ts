@@ -100,6 +100,8 @@ export async function traffic(since: number, known: Record<string, number>) {
       ...feed,
       pieces: feed.pieces.filter((piece) => piece.serial > (known[feed.id] ?? 0)),
     })),
-    timers: [...pending].flatMap(({ delay, origin }) => (delay === undefined ? [] : { delay, origin })),
+    timers: [...pending].flatMap(({ delay, origin, background }) =>
+      delay === undefined ? [] : { delay, origin, isLoop: background },
+    ),
   };
 }

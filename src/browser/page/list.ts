@@ -83,13 +83,16 @@ export function readRows(refs: Ref[], field: ListField): RawRow[] {
 }
 
 /**
- * Scrolls to the start, or on: up to the row at `along`, which stays in sight so that two views
+ * Scrolls to the start, a little back, or on: up to the row at `along`, which stays in sight so that two views
  * overlap, and by half a view at least. False when the pane did not move.
  */
-export function scrollRows(refs: Ref[], along: number | 'start'): boolean {
+export function scrollRows(refs: Ref[], along: number | 'start' | 'back'): boolean {
   const { pane, axis, isPage } = paneOf(refs.map(elementOf));
   const [from, view] = [pane[axis.offset], pane[axis.view]];
-  const to = along === 'start' ? -pane[axis.whole] : Math.max(along - view / 4, from + view / 2);
+  const to =
+    typeof along === 'number'
+      ? Math.max(along - view / 4, from + view / 2)
+      : { start: -pane[axis.whole], back: from - view / 2 }[along];
   // A page watches for the list's end to come into sight, which it cannot in a pane that is out of sight.
   if (!isPage) pane.scrollIntoView({ block: 'end', inline: 'nearest', behavior: 'instant' });
   pane.scrollTo({ [axis.start]: to, behavior: 'instant' });

@@ -142,7 +142,11 @@ class Vigil {
   /** Long enough for every timer that may be typing the answer to have had its turn. */
   private stillness(standing: Standing, sighting: Sighting): number {
     const limit = standing.is === 'ended' && standing.mayGoOn ? TIMER_MS.patient : TIMER_MS.usual;
-    return STILL_MS + sighting.longestTimer(this.atMostHalf(limit));
+    const { actionAt } = this.context.visit.tab.traffic;
+    const timers = sighting.timers.filter(
+      ({ origin, delay }) => origin >= actionAt && delay <= this.atMostHalf(limit),
+    );
+    return STILL_MS + Math.max(0, ...timers.map(({ delay }) => delay));
   }
 
   private atMostHalf(ms: number): number {

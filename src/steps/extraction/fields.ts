@@ -3,12 +3,13 @@ import { readElements } from '../../browser/read.js';
 import { steadily } from '../../browser/tab.js';
 import { isEmpty } from '../../checks/values.js';
 import { TaskError } from '../../core/errors.js';
-import type { Field, ListField, ValueField } from '../../core/field.js';
+import { type Field, hasNext, type ListField, type ValueField } from '../../core/field.js';
 import type { Json } from '../../core/json.js';
 import { fallbackNote, lookFor, type Search } from '../../locate/locate.js';
 import { explainMiss } from '../../locate/miss.js';
 import type { StepContext } from '../definition.js';
 import { type Conversion, convertRecord, convertValue } from './convert.js';
+import { collectList } from './lists/index.js';
 import { renderField } from './render-field.js';
 
 export interface Reading {
@@ -18,10 +19,20 @@ export interface Reading {
   /** Explains why the field is missing or empty. */
   miss?: () => Promise<TaskError>;
   fallbacks: Set<string>;
+  /** The index of the chain's entry that found it. */
+  winner?: number;
 }
+
+/** Steps that have left a list's first page. Another try would start in the middle, and take that for the whole. */
+const underWay = new WeakSet<StepContext>();
 
 export async function extractFields(fields: Record<string, Field>, context: StepContext): Promise<Reading[]> {
   const { visit, scope, deadline, step } = context;
+  if (underWay.has(context))
+    throw new TaskError(
+      'LIST_INCOMPLETE',
+      'The list cannot be read again from the middle. Put "retries" on the task, not on this step.',
+    );
   const rendered = Object.entries(fields).map(([name, field]) => [name, renderField(field, scope)] as const);
   const readAll = () =>
     steadily(deadline, () => Promise.all(rendered.map(([name, field]) => readField(name, field, context))));
@@ -44,8 +55,23 @@ export async function extractFields(fields: Record<string, Field>, context: Step
     if (deadline.left === 0)
       throw new TaskError('NOT_SETTLED', `What was to be read was still growing after ${deadline}.`);
   }
+  for (const [index, [, field]] of rendered.entries()) {
+    const reading = readings[index];
+    if (hasNext(field) && reading?.winner !== undefined) await readWholeList(reading, field, context);
+  }
   for (const note of readings.flatMap(({ fallbacks }) => [...fallbacks])) context.noteFallback(note);
   return readings;
+}
+
+async function readWholeList(reading: Reading, field: ListField, context: StepContext): Promise<void> {
+  const { name, fallbacks, winner = 0 } = reading;
+  if (field.next !== 'scroll') underWay.add(context);
+  // On a page with no rows, a later entry of the chain might match something else.
+  const rows = await collectList(name, { ...field, each: field.each.slice(winner, winner + 1) }, context);
+  const keepSecret = (value: string) => context.keepSecret(value);
+  reading.value = rows.map(({ record, page }, index) =>
+    convertRecord(record, field, { path: `${name}[${index}]`, page, fallbacks, keepSecret }),
+  );
 }
 
 async function readField(name: string, field: Field, context: StepContext): Promise<Reading> {
@@ -100,7 +126,7 @@ async function readTarget(field: ListField | ValueField, conversion: Conversion,
     // An empty form field is an answer, where an empty paragraph is one that has not come.
     mayBeBlank ||= raws.every(({ isField }) => isField);
   }
-  if (mayBeBlank || !isEmpty(value)) return { value };
+  if (mayBeBlank || !isEmpty(value)) return { value, winner: look.found.winner };
   const why =
     'pattern' in field && field.pattern
       ? `its text is blank or does not fit /${field.pattern}/`

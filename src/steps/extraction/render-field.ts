@@ -9,7 +9,8 @@ export function renderField(field: Field, scope: Scope): Field {
   if ('each' in field) {
     const fields = Object.entries(field.fields).map(([name, inner]) => [name, renderField(inner, scope)]);
     const max = field.max && String(wholeNumber(field.max, scope));
-    return { ...field, max, each: renderTarget(field.each, scope), fields: Object.fromEntries(fields) };
+    const next = Array.isArray(field.next) ? renderTarget(field.next, scope) : field.next;
+    return { ...field, max, next, each: renderTarget(field.each, scope), fields: Object.fromEntries(fields) };
   }
   return {
     ...field,

@@ -1,0 +1,154 @@
+import type { PageElement } from '../../../browser/element.js';
+import { steadily } from '../../../browser/tab.js';
+import { TaskError } from '../../../core/errors.js';
+import { describeTarget, type Target } from '../../../core/target.js';
+import { quoted } from '../../../core/text.js';
+import { fallbackNote, lookFor } from '../../../locate/locate.js';
+import { explainMiss } from '../../../locate/miss.js';
+import { clickOn } from '../../click.js';
+import type { StepContext } from '../../definition.js';
+import { most, pairGrown } from './pairing.js';
+import type { Row } from './rows.js';
+import type { Walk } from './walk.js';
+
+/** A site may answer every page number past the last with the last page. */
+const MOST_REPEATS = 2;
+
+const contentOf = (rows: Row[]) => JSON.stringify(rows.map(({ values, text }) => [values, text]));
+const incomplete = (why: string) => new TaskError('LIST_INCOMPLETE', why);
+
+/** Follows a "next" or "load more" control until it is gone or disabled. */
+export class Pager {
+  private readonly name: string;
+  private readonly pages = new Set<string>();
+  private repeats = 0;
+  private wasLink = false;
+  private hasGrown = false;
+
+  constructor(
+    private readonly walk: Walk,
+    private readonly target: Target,
+    private readonly context: StepContext,
+  ) {
+    this.name = quoted(describeTarget(target));
+  }
+
+  async collect(): Promise<void> {
+    const { walk } = this;
+    await this.takePage(await walk.look());
+    let isBarren = false;
+    for (let clicks = 0; !walk.isFull && !isBarren; clicks++) {
+      await walk.beginRound();
+      if (!(await this.findNext())) {
+        await walk.loading.rest(walk.deadline);
+        await this.takeGrowth(await walk.look());
+      }
+      const numbers = await this.pageNumbers();
+      if (!(await this.clickNext())) {
+        if (clicks === 0) this.context.note(`${this.name} was missing or disabled, so one page was read.`);
+        break;
+      }
+      isBarren = !(await this.takeNext(numbers));
+    }
+    if (walk.isFull && this.repeats > 0) throw this.repeating();
+    await walk.loading.requireNoFailure(walk.deadline, isBarren);
+  }
+
+  /** Undefined when it is gone or disabled. */
+  private findNext(): Promise<{ element: PageElement; isLink: boolean } | undefined> {
+    const { tab, deadline } = this.walk;
+    const search = { tab, target: this.target, intent: 'click', deadline, many: true } as const;
+    return steadily(deadline, async () => {
+      const look = await lookFor(search);
+      if (!look.found) return undefined;
+      const { elements } = look.found;
+      const states = await Promise.all(elements.map((element) => element.call(deadline, 'pagerState')));
+      // A pager may stand both above and below its list.
+      if (elements.length > 2 || new Set(states.map((state) => JSON.stringify(state))).size > 1)
+        throw await explainMiss(search, look);
+      const note = fallbackNote(this.target, look.found);
+      if (note) this.context.noteFallback(note);
+      const isLink = states[0]?.href !== undefined;
+      return states[0]?.isDisabled || (this.wasLink && !isLink)
+        ? undefined
+        : { element: elements[0], isLink };
+    });
+  }
+
+  private clickNext(): Promise<boolean> {
+    const { tab, deadline } = this.walk;
+    return steadily(deadline, async () => {
+      const next = await this.findNext();
+      if (!next) return false;
+      this.wasLink = next.isLink;
+      tab.beginAction(next.element.frame);
+      await clickOn(next.element, deadline);
+      return true;
+    });
+  }
+
+  /** False when the control went away and brought nothing, as after a last batch that was empty. */
+  private async takeNext(numbers: string): Promise<boolean> {
+    const { walk } = this;
+    const before = walk.collection.view;
+    let hasRested = false;
+    for (;;) {
+      const view = await walk.look();
+      if (await this.takeGrowth(view)) return true;
+      const refs = new Map(before.map(({ ref, values }) => [ref, values]));
+      const isLookAlike = most(
+        view,
+        ({ values, ref }, index) => values === before[index]?.values || values === refs.get(ref),
+      );
+      if (view.length > 0 && !isLookAlike) return this.takePage(view);
+      if (hasRested) {
+        await walk.loading.requireNoFailure(walk.deadline, true);
+        if (view.length > 0 && (await this.isAnotherPage(view, numbers))) return this.takePage(view);
+        const mayBeEmpty = this.hasGrown || (this.pages.size === 1 && (await this.pageNumbers()) === numbers);
+        if (view.length > 0 && mayBeEmpty && !(await this.findNext())) return false;
+        if (!(await walk.deadline.poll())) break;
+      } else await walk.loading.rest(walk.deadline);
+      hasRested = true;
+    }
+    throw incomplete(`${this.name} was clicked, but no new rows came within ${walk.deadline}.`);
+  }
+
+  /** Rows like the last page's may be that page drawn again. */
+  private async isAnotherPage(view: Row[], numbers: string): Promise<boolean> {
+    const before = this.walk.collection.view;
+    if (this.hasGrown) return false;
+    if (most(view, ({ text }, index) => text !== before[index]?.text)) return true;
+    const isRedrawn = contentOf(view) !== contentOf(before) || view[0]?.ref !== before[0]?.ref;
+    return isRedrawn && (await this.pageNumbers()) !== numbers;
+  }
+
+  /** What tells one page from the next, where their rows do not. */
+  private async pageNumbers(): Promise<string> {
+    const { tab, deadline } = this.walk;
+    return `${tab.page.url()} ${(await steadily(deadline, () => tab.text(deadline))).match(/\d+/g)}`;
+  }
+
+  private async takeGrowth(view: Row[]): Promise<boolean> {
+    const before = this.walk.collection.view;
+    const pairing = pairGrown(before, view);
+    if (!pairing) return false;
+    // A header or a pinned row stays when pages are turned, too.
+    this.hasGrown ||= pairing.filter((was) => was !== undefined).length > before.length / 2;
+    return this.walk.take(view, pairing);
+  }
+
+  private takePage(view: Row[]): Promise<boolean> {
+    const content = contentOf(view);
+    const isRepeat = view.length > 0 && content === contentOf(this.walk.collection.view);
+    this.repeats = isRepeat ? this.repeats + 1 : 0;
+    if (isRepeat ? this.repeats > MOST_REPEATS : this.pages.has(content)) throw this.repeating();
+    this.pages.add(content);
+    return this.walk.take(view, []);
+  }
+
+  private repeating(): TaskError {
+    return incomplete(
+      `${this.name} leads to a page that was read before. Name it so that it is gone on the last page.`,
+    );
+  }
+}

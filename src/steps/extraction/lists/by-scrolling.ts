@@ -1,0 +1,65 @@
+import { callFrame } from '../../../browser/runtime.js';
+import { steadily } from '../../../browser/tab.js';
+import { TaskError } from '../../../core/errors.js';
+import { pairScrolled } from './pairing.js';
+import type { Row } from './rows.js';
+import type { Walk } from './walk.js';
+
+/** Scrolls a list from its start until its end brings no more. */
+export async function collectByScrolling(walk: Walk): Promise<void> {
+  await walk.beginRound();
+  await scroll(walk, await look(walk), 'start');
+  await takeView(walk);
+  while (!walk.isFull) {
+    await walk.beginRound();
+    const hasMoved = await scroll(walk, walk.collection.view, 'on');
+    if (await takeView(walk)) continue;
+    await walk.loading.rest(walk.deadline);
+    if ((await takeView(walk)) || hasMoved) continue;
+
+    // A page that was busy when the end came into sight may need to see it come again.
+    await walk.beginRound();
+    await scroll(walk, walk.collection.view, 'back');
+    await scroll(walk, await look(walk), 'on');
+    await walk.loading.rest(walk.deadline);
+    if (!(await takeView(walk))) break;
+  }
+  await walk.loading.requireNoFailure(walk.deadline, !walk.isFull);
+}
+
+/** In the order in which they lie: a pool of recycled rows keeps none in the document. */
+async function look(walk: Walk): Promise<Row[]> {
+  do {
+    const rows = await walk.look();
+    if (rows.length > 0) return rows.sort((a, b) => Math.round(a.along - b.along) || a.across - b.across);
+    await walk.loading.requireNoFailure(walk.deadline, true);
+  } while (await walk.deadline.poll());
+  throw new TaskError('LIST_INCOMPLETE', `No rows were drawn within ${walk.deadline} of scrolling.`);
+}
+
+async function takeView(walk: Walk): Promise<boolean> {
+  do {
+    const view = await look(walk);
+    const pairing = pairScrolled(walk.collection.view, view);
+    if (pairing) return walk.take(view, pairing);
+  } while (await walk.deadline.poll());
+  await walk.loading.requireNoFailure(walk.deadline, true);
+  throw new TaskError(
+    'LIST_INCOMPLETE',
+    'The rows after a scroll did not join those before it, so some may be missing.',
+  );
+}
+
+function scroll(walk: Walk, view: Row[], way: 'start' | 'on' | 'back'): Promise<boolean> {
+  let tries = 0;
+  return steadily(walk.deadline, async () => {
+    const rows = tries++ === 0 ? view : await look(walk);
+    const last = (rows.findLast(({ isPinned }) => !isPinned) ?? rows[0]) as Row;
+    const { frame } = last.element;
+    const refs = rows.flatMap(({ element }) => (element.frame === frame ? element.ref : []));
+    walk.tab.beginAction(frame);
+    // Rows that came since the last look must not be scrolled past.
+    const anchor = walk.collection.view.findLast(({ isPinned }) => !isPinned) ?? last;
+    return callFrame(frame, walk.deadline, 'scrollRows', refs, way === 'on' ? anchor.along : way);
+  });
+}

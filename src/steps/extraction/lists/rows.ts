@@ -1,0 +1,72 @@
+import type { PageElement } from '../../../browser/element.js';
+import type { RawRow } from '../../../browser/page/list.js';
+import type { RawRecord, RawValue } from '../../../browser/page/read.js';
+import { query } from '../../../browser/query.js';
+import { callFrame } from '../../../browser/runtime.js';
+import { steadily, type Tab } from '../../../browser/tab.js';
+import type { Deadline } from '../../../core/deadline.js';
+import type { ListField } from '../../../core/field.js';
+import { isBlank } from '../../../core/text.js';
+import type { Comparable, Pairing } from './pairing.js';
+
+export interface Row extends RawRow, Comparable {
+  element: PageElement;
+  page: { url: string; title: string };
+}
+
+const PLACEHOLDER = /^(?:loading|加载中|正在加载)?[\s.…]*$/i;
+
+function textsIn(record: RawRecord): string[] {
+  return Object.values(record).flatMap(({ items }) =>
+    items.flatMap((item) =>
+      typeof item.language === 'string' ? ((item as RawValue).text ?? '') : textsIn(item as RawRecord),
+    ),
+  );
+}
+
+/** The rows that are drawn now. Spacers and placeholders are not rows. */
+export function readRows(tab: Tab, field: ListField, deadline: Deadline): Promise<Row[]> {
+  return steadily(deadline, async () => {
+    const elements = (await query(tab, field.each, 'read', deadline))[0]?.elements ?? [];
+    const page = { url: tab.page.url(), title: await tab.call(deadline, 'title') };
+    const rows: Row[] = [];
+    for (const frame of new Set(elements.map((element) => element.frame))) {
+      const own = elements.filter((element) => element.frame === frame);
+      const raws = await callFrame(
+        frame,
+        deadline,
+        'readRows',
+        own.map(({ ref }) => ref),
+        field,
+      );
+      for (const [index, element] of own.entries()) {
+        const raw = raws[index] as RawRow;
+        const texts = textsIn(raw.record);
+        const isEmpty =
+          PLACEHOLDER.test(raw.text) && texts.every((text) => isBlank(text) || text === raw.text);
+        if (!isEmpty) rows.push({ ...raw, element, page, ref: element.ref, values: JSON.stringify(texts) });
+      }
+    }
+    return rows;
+  });
+}
+
+/** All the rows so far, each as it was last seen. */
+export class Collection {
+  readonly rows: Row[] = [];
+  /** The rows that were drawn at the last look, and their places in `rows`. */
+  view: Row[] = [];
+  private places: number[] = [];
+
+  /** Gives the rows that were new. */
+  take(view: Row[], pairing: Pairing): Row[] {
+    const count = this.rows.length;
+    this.places = view.map((row, index) => {
+      const place = this.places[pairing[index] ?? -1] ?? this.rows.length;
+      this.rows[place] = row;
+      return place;
+    });
+    this.view = view;
+    return this.rows.slice(count);
+  }
+}

@@ -1,0 +1,99 @@
+import { batches, ENDLESS, LOAD_MORE, listing, listPage, names, records } from '../support/list-pages.js';
+import { endsWith, extracts, scenarios } from '../support/scenarios.js';
+
+const scenario = scenarios({ args: ['--workers', '5'] });
+const gives = (name, page, options, all, routes = {}) =>
+  scenario(name, { page, routes, spec: listing(options) }, extracts(records(all)));
+
+const served = (all, pager) => (request) => {
+  const page = Number(/\d+/.exec(request.url) ?? 0);
+  const rows = all.slice(page * 5, page * 5 + 5).map((name) => `<p class="row">${name}</p>`);
+  const links = pager(page, page * 5 + 5 < all.length);
+  return `<!doctype html>${links}${rows.join('')}${links}`;
+};
+const bootstrap = (page, more) =>
+  `<ul><li class="${more ? '' : 'disabled'}"><a href="/?p=${page + 1}">Next</a></li></ul>`;
+
+gives('pages, with a pager above and below', served(names(13), bootstrap), 'next: Next', names(13));
+gives(
+  'pages whose last link is mere text',
+  served(names(10), (page, more) => (more ? `<a href="/?p=${page + 1}">Next</a>` : '<a>Next</a>')),
+  'next: Next',
+  names(10),
+);
+gives(
+  'pages that are identical',
+  served(Array(12).fill('Tea'), bootstrap),
+  'next: Next',
+  Array(12).fill('Tea'),
+);
+gives('max counts records', served(names(30), bootstrap), 'next: Next, max: 7', names(7));
+scenario(
+  'a pager that goes round fails',
+  {
+    page: served(names(10), (page) => `<a href="/?p=${1 - page}">Next</a>`),
+    spec: listing('next: Next, max: 50'),
+  },
+  endsWith('LIST_INCOMPLETE', 'read before'),
+);
+gives(
+  'pages that are written into the same elements, after a long timer',
+  listPage(
+    '<div id="list"></div><button>Next</button>',
+    `const all = ${JSON.stringify(names(8))}; let from = 0; list.append(...all.slice(0, 5).map(row));
+     button.onclick = () => { button.disabled = true; setTimeout(() => {
+       from += 5; [...list.children].forEach((each, index) => all[from + index] ? each.textContent = all[from + index] : each.remove());
+     }, 2000) }`,
+  ),
+  'next: Next',
+  names(8),
+);
+
+gives('load more', LOAD_MORE, 'next: More', names(17), batches(names(17), 5));
+gives(
+  'load more that draws the whole list again, and ends with an empty batch',
+  listPage(
+    '<div id="list"></div><button>More</button>',
+    `const all = []; const load = async () => { const { names } = await get(all.length); all.push(...names); list.replaceChildren(...all.map(row)); button.hidden = !names.length };
+     button.onclick = load; load()`,
+  ),
+  'next: More',
+  names(10),
+  batches(names(10), 5),
+);
+gives('endless scroll, above a long footer', ENDLESS, 'next: scroll', names(70), batches(names(70), 25));
+gives('endless scroll with max', ENDLESS, 'next: scroll, max: 30', names(30), batches(names(900), 25));
+
+const pool = (all) =>
+  listPage(
+    `<div id="pane"><div id="list" style="height: ${all.length * 40}px"></div></div>`,
+    `const all = ${JSON.stringify(all)}; list.append(...Array.from({ length: 10 }, row));
+     const draw = () => { const first = Math.min(Math.floor(pane.scrollTop / 40), all.length - 10);
+       for (let index = first; index < first + 10; index++) {
+         Object.assign(list.children[index % 10], { textContent: all[index], style: 'position: absolute; top: ' + index * 40 + 'px' });
+       } };
+     pane.onscroll = draw; pane.scrollTop = 400; draw()`,
+  );
+gives('a pool of recycled rows, read from its start', pool(names(60)), 'next: scroll', names(60));
+gives(
+  'recycled rows that are all identical',
+  pool(Array(45).fill('Tea')),
+  'next: scroll',
+  Array(45).fill('Tea'),
+);
+gives(
+  'rows of many heights between spacers, under a sticky header, drawn late, in a frame',
+  '<iframe src="/inner" height="420"></iframe>',
+  'next: scroll',
+  ['Name', ...names(50)],
+  {
+    '/inner': `<!doctype html>${listPage(
+      '<div id="pane" style="overflow-anchor: none"><div class="row" style="position: sticky; top: 0">Name</div><div id="list"></div></div>',
+      `const all = ${JSON.stringify(names(50))}, tops = [0]; for (const index of all.keys()) tops.push(tops[index] + 25 + (index % 4) * 20);
+       const sized = (name, height) => Object.assign(row(name), { style: 'height: ' + height + 'px' });
+       const draw = () => { const from = Math.max(0, tops.findLastIndex((top) => top <= pane.scrollTop) - 1), to = Math.min(from + 9, all.length);
+         list.replaceChildren(sized('', tops[from]), ...all.slice(from, to).map((name, index) => sized(name, tops[from + index + 1] - tops[from + index])), sized('', tops.at(-1) - tops[to])) };
+       let timer; pane.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 80) }; draw()`,
+    )}`,
+  },
+);
