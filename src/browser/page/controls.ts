@@ -5,13 +5,14 @@ import { clip, collapseSpaces } from '../../core/text.js';
 import { selectAll } from './css.js';
 import { visibleText } from './text.js';
 import { parentOf } from './tree.js';
+import { isVisible } from './visibility.js';
 
 const roles = (...names: string[]) => names.map((name) => `[role~=${name}]`).join(', ');
 const typeIsNot = (...types: string[]) => types.map((type) => `:not([type=${type} i])`).join('');
 
 const TEXT_INPUT = `input${typeIsNot('hidden', 'checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image')}`;
 const FIELDS = `${TEXT_INPUT}, textarea, [contenteditable]:not([contenteditable=false]), ${roles('textbox', 'searchbox', 'spinbutton')}`;
-const CHOOSERS = `select, input[list], ${roles('combobox', 'listbox')}`;
+const CHOOSERS = `select, input[list], [aria-haspopup=listbox], ${roles('combobox', 'listbox')}`;
 export const NATIVE_TOGGLES = 'input[type=checkbox i], input[type=radio i]';
 export const TOGGLES = `${NATIVE_TOGGLES}, [aria-pressed], [aria-checked], ${roles('checkbox', 'radio', 'switch')}`;
 export const CONTROLS = [
@@ -36,6 +37,7 @@ export const CANDIDATES: Record<Intent, string> = {
 };
 
 const listeningForClicks = new WeakSet<EventTarget>();
+const listeningForKeys = new WeakSet<EventTarget>();
 
 /** Home-made controls show themselves only by listening. */
 export function watchClickListeners(): void {
@@ -45,9 +47,16 @@ export function watchClickListeners(): void {
         typeof args[0] === 'string' &&
         /^(click|dblclick|contextmenu|(mouse|pointer)(down|up))$/.test(args[0]);
       if (isPress && target instanceof Element) listeningForClicks.add(target);
+      if (/^key(down|press|up)$/.test(String(args[0])) && target instanceof Element)
+        listeningForKeys.add(target);
       return Reflect.apply(add, target, args);
     },
   });
+}
+
+export function listensForKeys(element: Element): boolean {
+  const { onkeydown, onkeypress, onkeyup } = element as HTMLElement;
+  return listeningForKeys.has(element) || Boolean(onkeydown ?? onkeypress ?? onkeyup);
 }
 
 export function isClickable(element: Element): boolean {
@@ -102,8 +111,11 @@ export function controlOf(element: Element, selector: string): Element {
   if (element.matches(selector)) return element;
   const labelled = element.closest('label')?.control;
   if (labelled?.matches(selector)) return labelled;
-  const [only, ...others] = selectAll(element, selector);
-  return only && others.length === 0 ? only : element;
+  const inside = selectAll(element, selector);
+  // Widgets keep spare fields out of sight.
+  const [only, ...others] = inside.length > 1 ? inside.filter(isVisible) : inside;
+  const isCode = only?.matches('[maxlength="1"]') && others.every((each) => each.matches('[maxlength="1"]'));
+  return only && (others.length === 0 || isCode) ? only : element;
 }
 
 /** A short description for messages, with the row or card that tells look-alikes apart. */

@@ -8,6 +8,8 @@ import { fitsPattern } from './patterns.js';
 import { contentOf, standInFor } from './state.js';
 import { closest, descendants, innermost, parentOf } from './tree.js';
 import { isVisible, presence } from './visibility.js';
+import { workedThrough } from './widgets/face.js';
+import { boxesWith } from './widgets/fields.js';
 import { namedBy, withText } from './words.js';
 
 export interface Matches {
@@ -108,10 +110,18 @@ function sortByPresence(elements: Element[], intent: Intent): { sure: Element[];
   return { sure: isReading(intent) ? sure : preferModal(sure), faint };
 }
 
-/** A label or a wrapper that a selector or text found stands for its control. */
-function toControls(elements: Element[], intent: Intent): Element[] {
-  const isForm = intent === 'fill' || intent === 'select' || intent === 'upload';
-  return [...new Set(isForm ? elements.map((element) => controlOf(element, CANDIDATES[intent])) : elements)];
+/** A label or a wrapper stands for its control, and a field that is put away for the widget that shows it. */
+function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): Element[] {
+  if (intent === 'upload') return [...new Set(elements.map((each) => controlOf(each, CANDIDATES.upload)))];
+  if (intent !== 'fill' && intent !== 'select') return elements;
+  const controls = elements.map((element) => {
+    const own = controlOf(element, CANDIDATES[intent]);
+    return workedThrough(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}`));
+  });
+  // A code with a box for each character is one field.
+  const [first] = controls;
+  const boxes = first && nth === undefined ? boxesWith(first) : [];
+  return [...new Set(controls.filter((each) => each === first || !boxes.includes(each)))];
 }
 
 /** All of an entry's matches, before its `nth`. */
@@ -123,7 +133,7 @@ export function matchEntry(entry: TargetEntry, intent: Intent, scope: Scope = do
     const results = searches.map((search) => search.next());
     if (results.every(({ done }) => done)) return { ...fallback, fellBack: container?.fellBack };
     const found = narrowByText([...new Set(results.flatMap(({ value }): Element[] => value ?? []))], entry);
-    const { sure, faint } = sortByPresence(toControls(found, intent), intent);
+    const { sure, faint } = sortByPresence(toControls(found, intent, entry), intent);
     if (sure.length > 0) return { elements: sure, rank, hidden: 0, fellBack: container?.fellBack };
     if (fallback.elements.length === 0) {
       fallback = { elements: faint, rank: FAINT_RANK, hidden: fallback.hidden + found.length - faint.length };

@@ -24,8 +24,25 @@ export function bringIntoView(element: Element): void {
     element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
 }
 
+/** A target that pulses or drifts for ever would never be still enough to click, so it is held until the click. */
+function holdStill(element: Element): void {
+  const endless = [...lineage(element)]
+    .flatMap((each) => each.getAnimations())
+    .filter(
+      (animation) =>
+        animation.playState === 'running' &&
+        animation.effect?.getComputedTiming().iterations === Number.POSITIVE_INFINITY,
+    );
+  for (const animation of endless) {
+    animation.pause();
+    const resume = () => animation.playState === 'paused' && animation.play();
+    window.addEventListener('pointerup', resume, { capture: true, once: true });
+  }
+}
+
 /** Where a person would click to work this control. */
 export function surfaceOf(element: Element): { surface: Element; position?: { x: number; y: number } } {
+  holdStill(element);
   const standIn = standInFor(element);
   if (!standIn) return { surface: element };
   bringIntoView(isVisible(element) ? element : standIn);

@@ -13,6 +13,7 @@ import { selectAll } from './css.js';
 import { visibleText } from './text.js';
 import { closest, parentOf } from './tree.js';
 import { isVisible } from './visibility.js';
+import { boxAround, faceOf } from './widgets/face.js';
 
 export interface Option {
   label: string;
@@ -20,6 +21,10 @@ export interface Option {
   selected: boolean;
   disabled: boolean;
 }
+
+const WORDS_FOR_STATE = new Map(
+  Object.entries({ true: true, checked: true, on: true, false: false, unchecked: false, off: false }),
+);
 
 export function isField(
   element: Element,
@@ -67,12 +72,17 @@ export function toggleState(element: Element, onSelector?: string): boolean | 'm
   const state = ['aria-checked', 'aria-pressed', 'aria-selected']
     .map((name) => toggle.getAttribute(name))
     .find(Boolean);
-  return state === 'mixed' ? state : state === 'true' ? true : state === 'false' ? false : undefined;
+  if (state) return state === 'mixed' ? state : WORDS_FOR_STATE.get(state);
+  // A web component may keep its input to itself, and say no more than `checked`.
+  const { checked } = toggle as HTMLInputElement;
+  if (toggle.localName.includes('-') && typeof checked === 'boolean') return checked;
+  return WORDS_FOR_STATE.get(toggle.getAttribute('data-state') ?? toggle.getAttribute('data-checked') ?? '');
 }
 
 /** What a person clicks for a control that is styled away: its label, or the box drawn around it. */
 export function standInFor(element: Element): Element | undefined {
-  if (!element.matches(`${NATIVE_TOGGLES}, input[type=file i]`)) return undefined;
+  if (!element.matches(`${NATIVE_TOGGLES}, input[type=file i]`))
+    return element instanceof HTMLSelectElement ? faceOf(element) : boxAround(element);
   const label = labelElementsOf(element).find((each) => each.localName === 'label' && isVisible(each));
   const parent = parentOf(element);
   const isBox =

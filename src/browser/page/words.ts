@@ -1,6 +1,7 @@
 // Finds what a person means by a name.
 import type { Intent } from '../../core/target.js';
 import { nameKey } from '../../core/text.js';
+import { clickableBeside, controlBeside, labelledBy, leavesPage } from './captions.js';
 import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf } from './controls.js';
 import { selectAll } from './css.js';
 import { visibleText } from './text.js';
@@ -37,19 +38,16 @@ function headsClickable(element: Element): boolean {
   return outer !== undefined && !outer.matches('button') && selectAll(outer, CONTROLS).length === 0;
 }
 
-/** The unlabelled control that a caption stands beside, where the page has not tied the two. */
-function controlBeside(caption: Element, selector: string): Element[] {
-  const text = nameKey(visibleText(caption));
-  for (const box of lineage(caption)) {
-    const inside = selectAll(box, selector);
-    const sibling = box.nextElementSibling;
-    const beside = sibling ? (sibling.matches(selector) ? [sibling] : selectAll(sibling, selector)) : [];
-    const controls = inside.length > 0 ? inside : beside;
-    if (controls.length > 0) return controls.filter((control) => labelsOf(control).length === 0);
-    const parent = parentOf(box);
-    if (!parent || nameKey(visibleText(parent)) !== text) break;
-  }
-  return [];
+/** A group, an editor or a web component whose name is meant for the field inside it. */
+function isWrapperCalled(element: Element, key: string): boolean {
+  if (element.matches('form, nav, section, dialog, [role=dialog], [role=search], [role=region]'))
+    return false;
+  const names = [
+    ...labelsOf(element),
+    element.getAttribute('label'),
+    element.querySelector(':scope > legend')?.textContent,
+  ];
+  return names.some((name) => name && nameKey(name) === key);
 }
 
 /** Tiers of candidates, surest first. Later tiers are worked out only when asked for. */
@@ -71,14 +69,45 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
   if (intent === 'click') {
     yield innermost([...named, ...homeMade()]);
     yield texts.filter(headsClickable);
-  } else if (intent === 'fill' || intent === 'select' || intent === 'toggle' || intent === 'upload') {
+  } else if (intent === 'fill' || intent === 'select') {
+    // An open list has the name of the control that opened it.
+    const closed = named.filter(
+      (each) =>
+        !each.matches('[role=listbox]') ||
+        !named.some((other) => other.matches('[aria-expanded]')) ||
+        each.matches('[aria-expanded]'),
+    );
+    yield innermost(closed);
+    const fields = `${CANDIDATES.fill}, ${CANDIDATES.select}`;
+    const isCalled = (element: Element) => namesOf(element).some((name) => nameKey(name) === wanted);
+    const isFieldOrWrapper = (element: Element) =>
+      element.matches(`${fields}, input[type=hidden i], button`) || selectAll(element, fields).length > 0;
+    yield innermost([
+      ...selectAll(root, fields).filter((each) => !each.matches('[role=listbox]') && isCalled(each)),
+      ...texts.flatMap(labelledBy).filter(isFieldOrWrapper),
+    ]);
+    yield selectAll(root, '[aria-label], [aria-labelledby], [label], fieldset')
+      .filter((each) => isWrapperCalled(each, wanted))
+      .flatMap((each) => selectAll(each, fields));
+    yield texts.flatMap((caption) => controlBeside(caption, fields));
+    if (intent === 'fill') return;
+    yield texts.flatMap(clickableBeside);
+    for (const tier of namedBy(root, words, 'click')) yield tier.filter((each) => !leavesPage(each));
+  } else if (intent === 'toggle') {
+    yield innermost(named);
+    yield texts.flatMap((caption) => controlBeside(caption, CANDIDATES.toggle));
+    // A home-made toggle looks like any other button.
+    yield* namedBy(root, words, 'click');
+    yield texts.flatMap(clickableBeside);
+  } else if (intent === 'upload') {
     yield innermost(named);
     // The field beside a button that asks for files may well be the next question's.
-    const captions = intent === 'upload' ? texts.filter((each) => !closest(each, isClickable)) : texts;
-    yield captions.flatMap((caption) => controlBeside(caption, CANDIDATES[intent]));
-    // A home-made toggle looks like any other button, and a drop zone like any other text.
-    if (intent === 'toggle' || intent === 'upload') yield* namedBy(root, words, 'click');
-    if (intent === 'upload') yield* namedBy(root, words, 'hover');
+    yield texts
+      .filter((each) => !closest(each, isClickable))
+      .flatMap((caption) => controlBeside(caption, CANDIDATES.upload));
+    yield* namedBy(root, words, 'click');
+    // A drop zone looks like any other text.
+    yield* namedBy(root, words, 'hover');
   } else {
     yield innermost(named);
     yield texts;

@@ -1,0 +1,111 @@
+// What kind of typing a field takes.
+import { CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../controls.js';
+import { selectAll } from '../css.js';
+import { type Ref, refOf } from '../refs.js';
+import { isPassword } from '../state.js';
+import { isVisible } from '../visibility.js';
+import { backingOf, drawnBox, layersOf } from './face.js';
+import { pageLocale } from './months.js';
+import { focused } from './opened.js';
+
+export interface FieldFacts {
+  /** `fixed` takes no typing: it is read-only, or no field at all. `formatted` is a native date, number or colour. */
+  kind: 'line' | 'rich' | 'formatted' | 'dropdown' | 'slider' | 'frame' | 'fixed';
+  type: string;
+  isPassword: boolean;
+  wantsKeys: boolean;
+  /** All the boxes, where this is the first of a code that has one for each character. */
+  boxes: Ref[];
+  /** How it says that dates are written, such as `dd/mm/yyyy`. */
+  dateFormat?: string;
+  locale: string;
+}
+
+const FEWEST_BOXES = 3;
+const DATE_FORMAT = /\b(?:(?:dd|mm|tt|jj|yyyy)[-/. ]){2}(?:yyyy|jjjj|aaaa|yy|dd)\b/;
+
+function isBox(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement) || !element.matches(CANDIDATES.fill)) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return (
+    isVisible(element) &&
+    (element.maxLength === 1 ||
+      (width < 1.5 * height &&
+        element.matches('[size="1"], [type=tel i], [autocomplete=one-time-code], [maxlength="6"]')))
+  );
+}
+
+/** The row of one-character boxes that this is one of. */
+export function boxesWith(element: Element): Element[] {
+  if (!isBox(element)) return [];
+  const groups = layersOf(element)
+    .slice(1, 5)
+    .map((layer) => selectAll(layer, 'input').filter(isVisible));
+  const isLevel = (box: Element) =>
+    Math.abs(box.getBoundingClientRect().top - element.getBoundingClientRect().top) < 8;
+  const row = groups.map((inputs) => inputs.filter((each) => isBox(each) && isLevel(each))).at(-1) ?? [];
+  return row.length >= FEWEST_BOXES ? row : [];
+}
+
+/** Text typed here only searches a list: the choice is kept elsewhere, and shown beside the input. */
+function onlySearches(input: Element): boolean {
+  if (backingOf(input)) return true;
+  if (!input.matches('[role=combobox]')) return false;
+  const box = drawnBox(input);
+  const hasPlaceholderBeside =
+    placeholdersOf(input).length === 0 &&
+    selectAll(box, '[class*=placeholder i], [id*=placeholder i]').length > 0;
+  return (
+    input.matches(':read-only') ||
+    !isVisible(input) ||
+    hasPlaceholderBeside ||
+    input.getBoundingClientRect().width < 20
+  );
+}
+
+function kindOf(element: Element): FieldFacts['kind'] {
+  if (element.matches('iframe')) return 'frame';
+  if (element.matches('[role=slider]:not(input)')) return 'slider';
+  if ((element as HTMLElement).isContentEditable) return 'rich';
+  if (!element.matches('input, textarea'))
+    return element.matches(CANDIDATES.select) || backingOf(element) ? 'dropdown' : 'fixed';
+  if (onlySearches(element)) return 'dropdown';
+  if (element.matches('[readonly]')) return 'fixed';
+  return /^(text|textarea|search|tel|url|email|password|number)$/.test((element as HTMLInputElement).type)
+    ? 'line'
+    : 'formatted';
+}
+
+export function factsOf(element: Element): FieldFacts {
+  const boxes = boxesWith(element);
+  const hints = [...placeholdersOf(element), ...labelsOf(element), element.getAttribute('title')];
+  return {
+    kind: kindOf(element),
+    type: element.getAttribute('type')?.toLowerCase() ?? '',
+    isPassword: isPassword(element),
+    wantsKeys: listensForKeys(element),
+    boxes: boxes[0] === element ? boxes.map(refOf) : [],
+    dateFormat: DATE_FORMAT.exec(hints.join(' | ').toLowerCase())?.[0],
+    locale: pageLocale(),
+  };
+}
+
+/** Makes sure that the next key goes to this field. False if it will not take the focus. */
+export function holdFocus(element: Element): boolean {
+  if (focused() === element) return true;
+  (element as HTMLElement).focus();
+  if (element instanceof HTMLInputElement && element.selectionStart !== null)
+    element.setSelectionRange(element.value.length, element.value.length);
+  return (
+    focused() === element ||
+    (focused()?.contains(element) === true && (element as HTMLElement).isContentEditable)
+  );
+}
+
+/** What a control has to choose from, as far as it says. `listbox` is a list that is always on show. */
+export function offeredBy(element: Element): 'datalist' | 'listbox' | 'list' | 'unknown' {
+  if (element.matches('input[list]')) return 'datalist';
+  if (element.matches('[role=listbox]:not([aria-haspopup])')) return 'listbox';
+  if (element.matches('[aria-haspopup=dialog], [aria-haspopup=grid]')) return 'unknown';
+  return element.matches('input:not([role=combobox])') && !backingOf(element) ? 'unknown' : 'list';
+}

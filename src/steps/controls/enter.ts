@@ -1,0 +1,55 @@
+// Puts a value in a control, by what kind of control it turns out to be.
+import { PageElement } from '../../browser/element.js';
+import { unlessGone } from '../../browser/errors.js';
+import { answered, callFrame } from '../../browser/runtime.js';
+import { TaskError } from '../../core/errors.js';
+import type { StepContext } from '../definition.js';
+import { enterCode } from './code-boxes.js';
+import { datesIn, enterDate } from './date.js';
+import { choose } from './dropdown.js';
+import { slideTo } from './slider.js';
+import { enterText, type Field } from './text.js';
+import type { ReadBack } from './widget.js';
+
+async function fieldOf(context: StepContext): Promise<Field> {
+  const { element, deadline } = context;
+  return { element, facts: await element.call(deadline, 'fieldFacts'), now: () => context.elementNow() };
+}
+
+/** Some editors keep their text in a frame of their own. */
+async function editorIn({ element, deadline }: StepContext): Promise<Field> {
+  do {
+    const frame = await answered((await element.handle(deadline)).contentFrame(), deadline);
+    const ref = frame && (await unlessGone(callFrame(frame, deadline, 'editableBody')));
+    if (!frame || !ref) continue;
+    const editor = new PageElement(frame, ref);
+    return { element: editor, facts: await editor.call(deadline, 'fieldFacts'), now: async () => editor };
+  } while (await deadline.poll());
+  throw new TaskError(
+    'ACTION_FAILED',
+    'The target is a frame with no editor in it. Name the field inside it.',
+  );
+}
+
+export async function fillIn(value: string, context: StepContext): Promise<ReadBack> {
+  const field = await fieldOf(context);
+  const { kind, boxes, isPassword } = field.facts;
+  if (isPassword) context.keepSecret(value);
+  if (kind === 'frame') return enterText(await editorIn(context), value, context);
+  if (kind === 'slider') return slideTo(value, context);
+  if (boxes.length > 0 && value.length > 1) return enterCode(field, value, context);
+  if (kind === 'dropdown') return selectIn([value], context);
+  const dates = kind === 'rich' || isPassword ? [] : datesIn(value, field);
+  return dates.length > 0 ? enterDate(field, value, dates, context) : enterText(field, value, context);
+}
+
+export async function selectIn(wanted: string[], context: StepContext): Promise<ReadBack> {
+  const { element, deadline } = context;
+  const field = await fieldOf(context);
+  const [value = '', ...more] = wanted;
+  const opens = await element.call(deadline, 'opens');
+  // The browser draws a datalist itself, out of any page's reach.
+  if (opens === 'datalist' && more.length === 0) return enterText(field, value, context);
+  const dates = opens !== 'unknown' || more.length > 0 ? [] : datesIn(value, field);
+  return dates.length > 0 ? enterDate(field, value, dates, context) : choose(wanted, context);
+}

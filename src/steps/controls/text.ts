@@ -1,0 +1,92 @@
+// Types into a field, and again, key by key, if the page lost the text before it went anywhere.
+import type { Request } from 'playwright';
+import type { PageElement } from '../../browser/element.js';
+import { unlessGone } from '../../browser/errors.js';
+import type { FieldFacts } from '../../browser/page/widgets/fields.js';
+import { quoted } from '../../core/text.js';
+import type { StepContext } from '../definition.js';
+import { showsTyped } from '../typed-value.js';
+import { pressIn, typeKeys } from './keys.js';
+import { notKept, type ReadBack } from './widget.js';
+
+const RETYPINGS = 2;
+/** Longer text is pasted, as a person would paste it. */
+const MOST_KEYS = 100;
+
+export interface Field {
+  element: PageElement;
+  facts: FieldFacts;
+  /** The field as it is now, rebuilt or not. */
+  now(): Promise<PageElement | undefined>;
+}
+
+export function textNotKept(typed: string, shown: string, context: StepContext) {
+  // What a field made of a secret is nearly the secret.
+  return notKept('field', quoted(typed), context.isSecret(typed) ? 'something else' : quoted(shown));
+}
+
+function carries(request: Request, value: string): boolean {
+  const sent = `${new URL(request.url()).search} ${request.postData() ?? ''}`;
+  const encoded = encodeURIComponent(value);
+  const forms = [value, encoded, encoded.replaceAll('%20', '+'), JSON.stringify(value).slice(1, -1)];
+  return forms.some((form) => sent.includes(form));
+}
+
+const fitsKeys = (value: string) => value.length <= MOST_KEYS && !/[\r\n\t]/.test(value);
+
+async function retype({ facts, now }: Field, element: PageElement, value: string, context: StepContext) {
+  if (facts.kind === 'line' && fitsKeys(value)) return typeKeys(element, value, context, now);
+  if (facts.kind === 'formatted')
+    return element.input('fill', context.deadline, (handle, how) => handle.fill(value, how));
+  for (const key of ['ControlOrMeta+a', 'Backspace', ...(value ? [{ text: value }] : [])])
+    await pressIn(element, key, context);
+}
+
+async function typeFirst(field: Field, value: string, context: StepContext): Promise<void> {
+  const { element, facts } = field;
+  const { deadline } = context;
+  if (facts.kind === 'line' && facts.wantsKeys && fitsKeys(value)) {
+    await element.input('fill', deadline, (handle, how) => handle.waitForElementState('editable', how));
+    return typeKeys(element, value, context, field.now);
+  }
+  // Some fields are read-only until they have the focus, to keep the browser from filling them in.
+  if (facts.kind === 'fixed') await element.call(deadline, 'holdFocus');
+  await element.input('fill', deadline, (handle, how) => handle.fill(value, how));
+  // A page may listen further up for a key, and only then look at the field.
+  if (facts.kind === 'line' && (await unlessGone(element.call(deadline, 'hasFocus'))))
+    await unlessGone(pressIn(element, 'Shift', context));
+}
+
+export async function enterText(field: Field, value: string, context: StepContext): Promise<ReadBack> {
+  const { deadline, visit } = context;
+  const { page, settler } = visit.tab;
+  let wasSent = false;
+  const onRequest = (request: Request) => {
+    wasSent ||= value !== '' && carries(request, value);
+  };
+  page.on('request', onRequest);
+  await typeFirst(field, value, context).catch((error) => {
+    page.off('request', onRequest);
+    throw error;
+  });
+
+  return async () => {
+    try {
+      for (let retypings = 0; ; retypings++) {
+        const element = await field.now();
+        const shown = element && (await unlessGone(element.call(deadline, 'value')));
+        if (!element || shown === undefined || showsTyped(shown, value)) {
+          if (retypings > 0) context.note('The field lost the text, so it was typed again.');
+          return;
+        }
+        // A field that sends its text and empties itself would send it twice.
+        if (wasSent || retypings === RETYPINGS || deadline.left === 0)
+          throw textNotKept(value, shown, context);
+        await unlessGone(retype(field, element, value, context));
+        await settler.afterAction(deadline);
+      }
+    } finally {
+      page.off('request', onRequest);
+    }
+  };
+}
