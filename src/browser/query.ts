@@ -4,6 +4,7 @@ import type { Intent, Target } from '../core/target.js';
 import { PageElement } from './element.js';
 import { unlessGone } from './errors.js';
 import { keepNth } from './nth.js';
+import { inPageOrder } from './page-order.js';
 import { callFrame } from './runtime.js';
 import { asElement, type Tab } from './tab.js';
 
@@ -39,15 +40,21 @@ export async function query(
     }),
   );
 
-  return target.map(({ nth }, index) => {
+  const matches = target.map(async ({ nth }, index) => {
     const results = perFrame.flatMap((entries) => entries[index] ?? []);
     const rank = Math.min(...results.filter(({ refs }) => refs.length > 0).map((result) => result.rank));
     const best = results.filter((result) => result.rank === rank && result.refs.length > 0);
     const elements = best.flatMap(({ frame, refs }) => refs.map((ref) => new PageElement(frame, ref)));
     const fellBack = best.some((result) => result.fellBack);
     const hidden = results.reduce((sum, result) => sum + result.hidden, 0);
-    return { elements: keepNth(elements, nth), isSure: rank === 0 && !fellBack, fellBack, hidden };
+    return {
+      elements: keepNth(await inPageOrder(elements, tab, deadline), nth),
+      isSure: rank === 0 && !fellBack,
+      fellBack,
+      hidden,
+    };
   });
+  return Promise.all(matches);
 }
 
 /** All of a frame is within a container that holds the frame. */

@@ -21,9 +21,10 @@ export async function readElements(
   deadline: Deadline,
 ): Promise<(RawRecord | RawValue)[]> {
   const frames = [...new Set(elements.map(({ frame }) => frame))];
-  const reads = frames.map((frame) => {
+  const reads = frames.map(async (frame) => {
     const refs = elements.filter((element) => element.frame === frame).map(({ ref }) => ref);
-    return callFrame(frame, deadline, 'read', refs, field);
+    return (await callFrame(frame, deadline, 'read', refs, field)).reverse();
   });
-  return (await Promise.all(reads)).flat();
+  const perFrame = await Promise.all(reads);
+  return elements.flatMap<RawRecord | RawValue>(({ frame }) => perFrame[frames.indexOf(frame)]?.pop() ?? []);
 }

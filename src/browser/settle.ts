@@ -128,7 +128,13 @@ export class Settler {
       work.push(...(inner?.work ?? []).map((each) => (matters ? each : { ...each, kind: 'minor' as const })));
       if (matters) this.tick = Math.max(this.tick, inner?.tick ?? 0);
     }
-    for (const [request, since] of this.downloads) work.push({ what: request.url(), since, kind: 'minor' });
+    for (const [request, since] of this.downloads) {
+      const isAwaitedFrame =
+        request.isNavigationRequest() &&
+        !request.existingResponse() &&
+        (request.frame() === this.action.frame || isSameSite(request.url(), page.url()));
+      work.push({ what: request.url(), since, kind: isAwaitedFrame ? 'job' : 'minor' });
+    }
     this.wasQuiet = work.length === 0;
     return work;
   }

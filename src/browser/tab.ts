@@ -91,6 +91,8 @@ export class Tab {
   /** The main frame, then every frame that can be seen, each after its parent. */
   async frames(deadline: Deadline, parent = this.page.mainFrame()): Promise<Frame[]> {
     if (!parent.parentFrame()) await this.arrived(deadline);
+    if (parent.childFrames().some((child) => child.url() === ''))
+      await unlessGone(callFrame(parent, deadline, 'loadLazyFrames'));
     const branches = parent.childFrames().map(async (child) => {
       // A frame that has not begun to load has no document to answer.
       if (child.url() === '' || child.isDetached()) return [];

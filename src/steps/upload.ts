@@ -18,14 +18,17 @@ import { defineStep, type StepContext } from './definition.js';
 /** A chooser opens within the click that asks for it, or soon after the work that the click starts. */
 const CHOOSER_MS = 1500;
 
-const REFUSAL = /too (large|big)|exceed|not (allowed|supported|accepted|permitted)|unsupported|invalid|rejected|failed|error|can(no|')t|失败|不支持|超过/i;
+const REFUSAL =
+  /too (large|big)|exceed|not (allowed|supported|accepted|permitted)|unsupported|invalid|rejected|failed|error|can(no|')t|失败|不支持|超过/i;
 
 const given = new Memo<{ receiver: PageElement; names: string[]; mentions: number[] }>();
 
 async function mentionsOf(names: string[], { visit, deadline }: StepContext): Promise<number[]> {
   const text = (await unlessGone(visit.tab.text(deadline))) ?? '';
   const lines = text.split('\n');
-  return names.map((name) => lines.filter((line) => line.includes(name) && !REFUSAL.test(line.replaceAll(name, ''))).length);
+  return names.map(
+    (name) => lines.filter((line) => line.includes(name) && !REFUSAL.test(line.replaceAll(name, ''))).length,
+  );
 }
 
 /** Clicks the target, and gives the file input whose chooser that opens. */

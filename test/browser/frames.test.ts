@@ -17,49 +17,82 @@ for (const [kind, page] of Object.entries({
   'from srcdoc, in a sandbox': `<iframe sandbox="allow-scripts" srcdoc="${FORM.replaceAll('"', '&quot;')}"></iframe>`,
   'that a script wrote': `<iframe id="f"></iframe><script>f.contentDocument.write(${JSON.stringify(FORM)}); f.contentDocument.close()</script>`,
   'in a shadow root': `<div id="h"></div><script>h.attachShadow({ mode: 'open' }).innerHTML = '<iframe src="/form"></iframe>'</script>`,
-  'that loads only when scrolled to': '<p style="height:9000px">Top</p><iframe loading="lazy" src="/form"></iframe>',
-  'beside a hidden twin and one that never loads': '<iframe hidden src="/form"></iframe><iframe src="/form"></iframe><script>onload = () => ' + add('<iframe src="/never"></iframe>') + '</script>',
+  'that loads only when scrolled to':
+    '<p style="height:9000px">Top</p><iframe loading="lazy" src="/form"></iframe>',
+  'beside a hidden twin and one that never loads':
+    '<iframe hidden src="/form"></iframe><iframe src="/form"></iframe><script>onload = () => ' +
+    add('<iframe src="/never"></iframe>') +
+    '</script>',
 })) {
-  scenario(`a frame ${kind}`, { page, routes: { ...routes, '/never': () => undefined }, spec: USING }, extracts({ out: 'Saved Ann' }));
+  scenario(
+    `a frame ${kind}`,
+    { page, routes: { ...routes, '/never': () => undefined }, spec: USING },
+    extracts({ out: 'Saved Ann' }),
+  );
 }
 
-scenario('a frame that is replaced', {
-  page: `<div id="w"><iframe srcdoc="<button onclick='parent.swap()'>Edit</button>"></iframe></div><script>function swap() { w.innerHTML = '<iframe src="/form"></iframe>'; }</script>`,
-  routes,
-  spec: USING.replace('[{ fill', '[{ click: Edit }, { fill'),
-}, extracts({ out: 'Saved Ann' }));
+scenario(
+  'a frame that is replaced',
+  {
+    page: `<div id="w"><iframe srcdoc="<button onclick='parent.swap()'>Edit</button>"></iframe></div><script>function swap() { w.innerHTML = '<iframe src="/form"></iframe>'; }</script>`,
+    routes,
+    spec: USING.replace('[{ fill', '[{ click: Edit }, { fill'),
+  },
+  extracts({ out: 'Saved Ann' }),
+);
 
-scenario('absence waits for a frame that is still loading', {
-  page: '<p>Order</p><iframe src="/declined"></iframe>',
-  routes: { '/declined': after(4000, '<p>Card declined</p>') },
-  spec: 'limits: { step: 6s }\naccept: { notSee: Card declined }',
-}, endsWith('CHECK_FAILED'));
+scenario(
+  'absence waits for a frame that is still loading',
+  {
+    page: '<p>Order</p><iframe src="/declined"></iframe>',
+    routes: { '/declined': after(4000, '<p>Card declined</p>') },
+    spec: 'limits: { step: 6s }\naccept: { notSee: Card declined }',
+  },
+  endsWith('CHECK_FAILED'),
+);
 
-const TWINS = '<section id="a"><iframe src="/form"></iframe></section><iframe id="b" title="Billing" src="/middle" height="300"></iframe>';
+const TWINS =
+  '<section id="a"><iframe src="/form"></iframe></section><iframe id="b" title="Billing" src="/middle" height="300"></iframe>';
 
-scenario('look-alikes in two frames are a tie', { page: TWINS, routes, spec: USING }, endsWith('TARGET_AMBIGUOUS'));
-scenario('"within" tells frames apart', {
-  page: TWINS,
-  routes,
-  spec: `
+scenario(
+  'look-alikes in two frames are a tie',
+  { page: TWINS, routes, spec: USING },
+  endsWith('TARGET_AMBIGUOUS'),
+);
+scenario(
+  '"within" tells frames apart',
+  {
+    page: TWINS,
+    routes,
+    spec: `
     steps:
       - { fill: { label: Name, within: "#a" }, with: Ann }
       - { fill: { label: Name, within: Billing }, with: Bob }
     extract: { names: { from: "#n", all: true } }
     accept: { field: names }`,
-}, extracts({ names: ['Ann', 'Bob'] }));
+  },
+  extracts({ names: ['Ann', 'Bob'] }),
+);
 
-scenario('matches come in the order of the page, whichever frame holds them', {
-  page: `<p class="x">1</p><div id="w"></div><iframe srcdoc="<p class=x>3</p>"></iframe><p class="x">4</p>
+scenario(
+  'matches come in the order of the page, whichever frame holds them',
+  {
+    page: `<p class="x">1</p><div id="w"></div><iframe srcdoc="<p class=x>3</p>"></iframe><p class="x">4</p>
     <script>w.innerHTML = '<iframe srcdoc="<p class=x>2</p>"></iframe>'</script>`,
-  spec: 'extract: { all: { from: .x, all: true }, last: { from: { css: .x, nth: -1 } } }\naccept: { field: all }',
-}, extracts({ all: ['1', '2', '3', '4'], last: '4' }));
+    spec: 'extract: { all: { from: .x, all: true }, last: { from: { css: .x, nth: -1 } } }\naccept: { field: all }',
+  },
+  extracts({ all: ['1', '2', '3', '4'], last: '4' }),
+);
 
-scenario('nested shadow roots and slots', {
-  page: `<x-list id="l"><template shadowrootmode="open"><x-row class="row"><template shadowrootmode="open"><b>Tea</b> <i><slot></slot></i>
+scenario(
+  'nested shadow roots and slots',
+  {
+    page: `<x-list id="l"><template shadowrootmode="open"><x-row class="row"><template shadowrootmode="open"><b>Tea</b> <i><slot></slot></i>
     <button onclick="textContent = 'Added'">Add</button></template>4</x-row></template><p>Unslotted</p></x-list>`,
-  spec: `
+    spec: `
     steps: [{ click: { role: button, name: Add, within: { css: .row, has: Tea } } }]
     extract: { rows: { each: "#l .row", fields: { name: { css: b }, price: { css: i } } } }
     accept: [{ see: Tea 4 Added }, { notSee: Unslotted }]`,
-}, extracts({ rows: [{ name: 'Tea', price: '4' }] }));
+  },
+  extracts({ rows: [{ name: 'Tea', price: '4' }] }),
+);

@@ -4,7 +4,13 @@ import { endsWith, passed, scenarios } from '../support/scenarios.js';
 import { form, only, sending } from './support.js';
 
 const SEED = 'JBSWY3DPEHPK3PXP';
-const scenario = scenarios({ env: { SEED: 'jbsw y3dp ehpk 3pxp', ADDRESS: `otpauth://totp/a?secret=${SEED}&digits=8`, BAD: 'not-a-seed-189' } });
+const scenario = scenarios({
+  env: {
+    SEED: 'jbsw y3dp ehpk 3pxp',
+    ADDRESS: `otpauth://totp/a?secret=${SEED}&digits=8`,
+    BAD: 'not-a-seed-189',
+  },
+});
 
 scenario('a drop-down with no roles, whose list is put at the end of the page', {
   page: `<p>Norway</p>${form('<div><span>Country</span><div id="t" style="cursor:pointer;border:1px solid">Choose</div><input type="hidden" name="c" id="c"></div>')}
@@ -28,8 +34,15 @@ const AUTOCOMPLETE = `${form('<div><label>City <input id="q"></label><ul id="l">
     l.innerHTML = ['Oslo, Norway', 'Paris, France', 'Paris, Texas'].filter((each) => each.startsWith(q.value)).map((each) => '<li>' + each.replace(q.value, '<b>$&</b>') + '</li>').join(''); }, 200); };
     l.onclick = ({ target }) => { c.value = q.value = target.closest('li').textContent; l.innerHTML = ''; }</script>`;
 
-scenario('an autocomplete', { page: AUTOCOMPLETE, spec: sending(['{ select: City, with: Oslo }'], 'c=Oslo, Norway') });
-scenario('two suggestions that fit are a tie', { page: AUTOCOMPLETE, spec: only('{ select: City, with: Paris }') }, endsWith('TARGET_AMBIGUOUS', 'Paris, Texas'));
+scenario('an autocomplete', {
+  page: AUTOCOMPLETE,
+  spec: sending(['{ select: City, with: Oslo }'], 'c=Oslo, Norway'),
+});
+scenario(
+  'two suggestions that fit are a tie',
+  { page: AUTOCOMPLETE, spec: only('{ select: City, with: Paris }') },
+  endsWith('TARGET_AMBIGUOUS', 'Paris, Texas'),
+);
 
 scenario('fields that need keys, are rebuilt, or say how they write dates', {
   page: `${form(`<label>Phone <input name="p" id="p"></label><label>Filter <input name="k" id="k"></label><input type="hidden" name="h" id="h">
@@ -39,14 +52,24 @@ scenario('fields that need keys, are rebuilt, or say how they write dates', {
     k.addEventListener('keyup', () => { h.value = k.value; });
     let rebuilds = 2; w.oninput = () => { if (rebuilds-- > 1) w.innerHTML = '<label>Name <input name="n"></label>'; }</script>`,
   spec: sending(
-    ['{ fill: Phone, with: 5551234 }', '{ fill: Filter, with: ab }', '{ fill: Name, with: Ann }', '{ fill: Due, with: 2027-03-04 }', '{ fill: Day, with: 4 March 2027 }'],
+    [
+      '{ fill: Phone, with: 5551234 }',
+      '{ fill: Filter, with: ab }',
+      '{ fill: Name, with: Ann }',
+      '{ fill: Due, with: 2027-03-04 }',
+      '{ fill: Day, with: 4 March 2027 }',
+    ],
     'p=(555) 1234 & k=ab & h=ab & n=Ann & d=04.03.2027 & e=2027-03-04',
   ),
 });
 
 scenario(
   'text that was sent is not typed again',
-  { page: `<input aria-label="Scan" oninput="fetch('/scan?code=' + value); value = ''">`, routes: { '/scan': 'ok' }, spec: only('{ fill: Scan, with: A17 }') },
+  {
+    page: `<input aria-label="Scan" oninput="fetch('/scan?code=' + value); value = ''">`,
+    routes: { '/scan': 'ok' },
+    spec: only('{ fill: Scan, with: A17 }'),
+  },
   (result, site) => {
     endsWith('ACTION_FAILED', 'did not keep')(result);
     expect(site.requests.filter(({ path }) => path === '/scan')).toHaveLength(1);
@@ -67,7 +90,11 @@ const sentCode = (digits) => (result, site, run) => {
 const BOXES = `<fieldset><legend>Code</legend>${'<input name="c" maxlength="1" oninput="nextElementSibling?.focus()">'.repeat(6)}</fieldset>`;
 
 scenario('a one-time code, with a box for each digit', coding('SEED', BOXES), sentCode(6));
-scenario('a one-time code from an otpauth address', coding('ADDRESS', '<input name="c" aria-label="Code">'), sentCode(8));
+scenario(
+  'a one-time code from an otpauth address',
+  coding('ADDRESS', '<input name="c" aria-label="Code">'),
+  sentCode(8),
+);
 scenario('a seed that is none', coding('BAD', BOXES), endsWith('BAD_VALUE', 'QR code'));
 
 scenario('toggles, a web component, a slider and a button that never holds still', {
@@ -76,5 +103,8 @@ scenario('toggles, a web component, a slider and a button that never holds still
     <label for="x">Town</label><x-field id="x"></x-field><div role="slider" tabindex="0" aria-label="Level" aria-valuenow="2" onkeydown="v.value = ++ariaValueNow">o</div>
     <input type="hidden" name="a" id="a"><input type="hidden" name="t" id="t"><input type="hidden" name="v" id="v">`)}
     <script>x.attachShadow({ mode: 'open' }).innerHTML = '<input>'; x.oninput = (e) => { t.value = e.composedPath()[0].value; }</script>`,
-  spec: sending(['check: Alerts', '{ fill: Town, with: Oslo }', '{ fill: Level, with: 5 }'], 'a=on & t=Oslo & v=5'),
+  spec: sending(
+    ['check: Alerts', '{ fill: Town, with: Oslo }', '{ fill: Level, with: 5 }'],
+    'a=on & t=Oslo & v=5',
+  ),
 });

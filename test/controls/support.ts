@@ -16,10 +16,14 @@ export const libraries = {
 
 /** A form that shows what it would send, so that a test sees the page's own state and not the widget's looks. */
 export const form = (fields: string) => `<form id="f" onsubmit="return false">${fields}
-  <p><button type="button" onclick="out.textContent = 'Sent ' + [...new FormData(f)].map(([k, v]) => k + '=' + (v.name ?? v)).join(' & ') + ' end'">Send</button></p></form><p id="out"></p>`;
+  <p><button type="button" onclick="out.textContent = 'Sent ' + [...new FormData(f)].map(([k, v]) => k + '=' + (v.name ?? v)).sort().join(' & ') + ' end'">Send</button></p></form><p id="out"></p>`;
 
 /** These steps, then Send, which must show exactly this. */
 export const sending = (steps: string[], sent: string) =>
-  ['steps:', ...[...steps, 'click: Send'].map((step) => `  - ${step}`), `accept: { element: "#out", equals: ${JSON.stringify(`Sent ${sent} end`)} }`].join('\n');
+  [
+    'steps:',
+    ...[...steps, 'click: Send'].map((step) => `  - ${step}`),
+    `accept: { element: "#out", equals: ${JSON.stringify(`Sent ${sent.split(' & ').sort().join(' & ')} end`)} }`,
+  ].join('\n');
 
 export const only = (...steps: string[]) => `steps: [${steps.join(', ')}]\naccept: { url: / }`;

@@ -7,13 +7,20 @@ import { endsWith, scenarios } from '../support/scenarios.js';
 import { form, only, sending } from './support.js';
 
 const scenario = scenarios();
-const files = { 'a.txt': 'Alpha', 'flows/b.txt': 'Beta', 'flows/_send.yaml': 'vars: { file: b.txt }\nsteps: [{ upload: Receipt, with: "${vars.file}" }]' };
+const files = {
+  'a.txt': 'Alpha',
+  'flows/b.txt': 'Beta',
+  'flows/_send.yaml': 'vars: { file: b.txt }\nsteps: [{ upload: Receipt, with: "${vars.file}" }]',
+};
 const FIELD = '<label>Receipt <input type="file" name="r"></label>';
 
 scenario('file fields: plain, hidden, and for several files', {
   files,
   page: form(`${FIELD}<input type="file" name="h" id="h" hidden multiple>`),
-  spec: sending(['use: flows/_send.yaml', '{ upload: "#h", with: [a.txt, flows\\b.txt] }'], 'r=b.txt & h=a.txt & h=b.txt'),
+  spec: sending(
+    ['use: flows/_send.yaml', '{ upload: "#h", with: [a.txt, flows\\b.txt] }'],
+    'r=b.txt & h=a.txt & h=b.txt',
+  ),
 });
 
 scenario('a button that opens a chooser, and a zone that only takes drops', {
@@ -25,7 +32,11 @@ scenario('a button that opens a chooser, and a zone that only takes drops', {
   spec: `steps: [{ upload: Attach, with: a.txt }, { upload: Drop files here, with: flows/b.txt }]\naccept: { see: Alpha text/plain Beta text/plain }`,
 });
 
-scenario('two files for a field that takes one', { files, page: FIELD, spec: only('{ upload: Receipt, with: [a.txt, flows/b.txt] }') }, endsWith('ACTION_FAILED', 'takes one file'));
+scenario(
+  'two files for a field that takes one',
+  { files, page: FIELD, spec: only('{ upload: Receipt, with: [a.txt, flows/b.txt] }') },
+  endsWith('ACTION_FAILED', 'takes one file'),
+);
 
 for (const [way, step] of Object.entries({
   directly: '{ upload: Receipt, with: "${data.names[0]}" }',
@@ -34,13 +45,19 @@ for (const [way, step] of Object.entries({
 })) {
   scenario(
     `a page cannot name the file ${way}`,
-    { files, page: `<p>a.txt</p>${FIELD}`, spec: only('{ extract: { names: { from: { css: p }, all: true } } }', step) },
+    {
+      files,
+      page: `<p>a.txt</p>${FIELD}`,
+      spec: only('{ extract: { names: { from: { css: p }, all: true } } }', step),
+    },
     endsWith('BAD_VALUE', 'read from a page'),
   );
 }
 
 test('a missing file is refused before anything runs', async () => {
-  const run = await taskrun(['task.yaml'], { cwd: project({ 'task.yaml': `url: a.html\n${only('{ upload: Receipt, with: gone.pdf }')}` }) });
+  const run = await taskrun(['task.yaml'], {
+    cwd: project({ 'task.yaml': `url: a.html\n${only('{ upload: Receipt, with: gone.pdf }')}` }),
+  });
   expect(run.code).toBe(2);
   expect(run.stdout + run.stderr).toMatch(/There is no file at .*gone\.pdf/);
 });
@@ -57,7 +74,7 @@ test("a spec's files can be listed", async () => {
 
 scenario('an HTML5 drag to a place far down the page', {
   page: `<div draggable="true" id="c" ondragstart="event.dataTransfer.setData('text', id)">Card</div><div style="height:3000px"></div>
-    <div id="d" style="height:80px" ondragover="return false" ondrop="event.preventDefault(); append(window[event.dataTransfer.getData('text')])">Done</div>`,
+    <div id="d" style="height:80px" ondragover="return false" ondrop="event.preventDefault(); this.append(window[event.dataTransfer.getData('text')])">Done</div>`,
   spec: 'steps: [{ drag: Card, to: "#d" }]\naccept: { element: "#d", contains: Card }',
 });
 

@@ -3,14 +3,21 @@ import { pairs } from './pairs.js';
 
 const pair = pairs();
 const files = { 'a.txt': 'Alpha' };
-const twins = (page, done, looksDone) => ({ done: { files, page: page(done) }, looksDone: { files, page: page(looksDone) }, code: 'ACTION_FAILED' });
+const twins = (page, done, looksDone) => ({
+  done: { files, page: page(done) },
+  looksDone: { files, page: page(looksDone) },
+  code: 'ACTION_FAILED',
+});
 const spec = (step) => `limits: { step: 4s }\n${only(step)}`;
-const LIST = '<div id="l" role="listbox" hidden><div role="option">Norway</div><div role="option">Peru</div></div>';
+const LIST =
+  '<div id="l" role="listbox" hidden><div role="option">Norway</div><div role="option">Peru</div></div>';
 
 pair('a list closes on the click, and the choice is not taken', {
   spec: spec('{ select: Country, with: Norway }'),
   ...twins(
-    (choice) => `<div id="t" role="combobox" aria-label="Country" onclick="l.hidden = false">Choose</div>${LIST}
+    (
+      choice,
+    ) => `<div id="t" role="combobox" aria-label="Country" onclick="l.hidden = false">Choose</div>${LIST}
       <script>l.onclick = ({ target }) => { l.hidden = true; t.textContent = ${choice}; }</script>`,
     'target.textContent',
     '"Peru"',
@@ -20,7 +27,8 @@ pair('a list closes on the click, and the choice is not taken', {
 pair('an autocomplete holds only what was typed', {
   spec: spec('{ select: Country, with: Norway }'),
   ...twins(
-    (effect) => `<input id="t" aria-label="Country" oninput="l.hidden = false">${LIST}<script>l.onclick = ({ target }) => { l.hidden = true; ${effect} }</script>`,
+    (effect) =>
+      `<input id="t" aria-label="Country" oninput="l.hidden = false">${LIST}<script>l.onclick = ({ target }) => { l.hidden = true; ${effect} }</script>`,
     't.value = target.textContent',
     '',
   ),
@@ -29,7 +37,9 @@ pair('an autocomplete holds only what was typed', {
 pair('a widget shows the choice, and its hidden select does not have it', {
   spec: spec('{ select: Country, with: Norway }'),
   ...twins(
-    (effect) => `<label for="s">Country</label><select id="s" hidden><option>Peru</option><option>Norway</option></select><div id="t" role="combobox" onclick="l.hidden = false">Peru</div>${LIST}
+    (
+      effect,
+    ) => `<label for="s">Country</label><select id="s" hidden><option>Peru</option><option>Norway</option></select><div id="t" role="combobox" onclick="l.hidden = false">Peru</div>${LIST}
       <script>l.onclick = ({ target }) => { l.hidden = true; t.textContent = target.textContent; ${effect} }</script>`,
     's.value = t.textContent',
     '',
@@ -39,7 +49,9 @@ pair('a widget shows the choice, and its hidden select does not have it', {
 pair('a calendar sets the day before', {
   spec: spec('{ fill: Due, with: 2027-03-14 }'),
   ...twins(
-    (shift) => `<input id="t" aria-label="Due" readonly onclick="c.hidden = false"><div id="c" hidden><b>March 2027</b><div>${Array.from({ length: 31 }, (_, day) => `<button>${day + 1}</button>`).join('')}</div></div>
+    (
+      shift,
+    ) => `<input id="t" aria-label="Due" readonly onclick="c.hidden = false"><div id="c" hidden><b>March 2027</b><div>${Array.from({ length: 31 }, (_, day) => `<button>${day + 1}</button>`).join('')}</div></div>
       <script>c.onclick = ({ target }) => { c.hidden = true; t.value = (target.textContent - ${shift}) + '.3.2027'; }</script>`,
     0,
     1,
@@ -49,7 +61,8 @@ pair('a calendar sets the day before', {
 pair('a file is thrown away with a message that names it', {
   spec: spec('{ upload: Receipt, with: a.txt }'),
   ...twins(
-    (words) => `<input type="file" aria-label="Receipt" onchange="out.textContent = files[0].name + ' ${words}'; value = ''"><p id="out"></p>`,
+    (words) =>
+      `<input type="file" aria-label="Receipt" onchange="out.textContent = files[0].name + ' ${words}'; value = ''"><p id="out"></p>`,
     'attached',
     'is too large',
   ),
@@ -58,8 +71,9 @@ pair('a file is thrown away with a message that names it', {
 pair('a card is dropped and stays where it was', {
   spec: spec('{ drag: Card, to: "#d" }'),
   ...twins(
-    (effect) => `<div draggable="true" id="c">Card</div><div id="d" style="height:80px" ondragover="return false" ondrop="event.preventDefault(); ${effect}">Done</div>`,
-    'append(c)',
+    (effect) =>
+      `<div draggable="true" id="c">Card</div><div id="d" style="height:80px" ondragover="return false" ondrop="event.preventDefault(); ${effect}">Done</div>`,
+    'this.append(c)',
     "style.background = 'green'",
   ),
 });

@@ -6,6 +6,7 @@ import { CANDIDATES, describe, namesOf } from './controls.js';
 import { selectAll } from './css.js';
 import { digest } from './digest/index.js';
 import { followApi } from './follow-api.js';
+import { frameApi } from './frames.js';
 import { matchContainer, matchEntry } from './match.js';
 import { namesFor, namesForFrame } from './naming.js';
 import { elementAt } from './point.js';
@@ -21,6 +22,7 @@ import { widgetApi } from './widgets/api.js';
 import { activity } from './work.js';
 
 export const api = {
+  ...frameApi,
   ...widgetApi,
   ...followApi,
   find: (target: Target, intent: Intent) =>

@@ -87,7 +87,23 @@ export function labelElementsOf(element: Element): Element[] {
 
 export function labelsOf(element: Element): string[] {
   const labels = labelElementsOf(element).map((label) => visibleText(label) || (label.textContent ?? ''));
-  return [...labels, element.getAttribute('aria-label') ?? ''].filter(Boolean);
+  return [...labels, element.getAttribute('aria-label') ?? '', captionBefore(element)].filter(Boolean);
+}
+
+/** A label that is wrapped around a widget takes in the widget's text too. This is the part before it. */
+function captionBefore(field: Element): string {
+  const label = field.matches(NATIVE_TOGGLES) ? null : field.closest('label');
+  if (label?.control !== field) return '';
+  const nodes = [...label.childNodes];
+  const before = nodes.slice(
+    0,
+    nodes.findIndex((node) => node.contains(field)),
+  );
+  return collapseSpaces(
+    before
+      .map((node) => (node instanceof Element ? visibleText(node) : node instanceof Text ? node.data : ''))
+      .join(''),
+  );
 }
 
 export function placeholdersOf(element: Element): string[] {

@@ -78,7 +78,7 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
         each.matches('[aria-expanded]'),
     );
     yield innermost(closed);
-    const fields = `${CANDIDATES.fill}, ${CANDIDATES.select}`;
+    const fields = `${CANDIDATES.fill}, ${CANDIDATES.select}, [role=slider]`;
     const isCalled = (element: Element) => namesOf(element).some((name) => nameKey(name) === wanted);
     const isFieldOrWrapper = (element: Element) =>
       element.matches(`${fields}, input[type=hidden i], button`) || selectAll(element, fields).length > 0;
