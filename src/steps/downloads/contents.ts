@@ -37,7 +37,7 @@ async function read({ name, content }: Received, encoding?: string): Promise<Con
   const ending = extname(name).toLowerCase();
   const head = content.toString('latin1', 0, 1024);
   if (ending === '.pdf' ? head.includes('%PDF-') : head.startsWith('%PDF-'))
-    return { text: await pdfText(content), rows: null };
+    return { text: (await pdfText(content)) || null, rows: null };
 
   const isTable = ending === '.csv' || ending === '.tsv';
   const isLong = content.length > LONGEST_TEXT_MB * 2 ** 20;
