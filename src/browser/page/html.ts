@@ -1,6 +1,7 @@
 import { showsText } from './legibility.js';
 import { isTextless } from './text.js';
-import { childrenOf } from './tree.js';
+import { isPassword } from './state.js';
+import { childrenOf, descendants } from './tree.js';
 import { hidesContent } from './visibility.js';
 
 const ADDRESS_ATTRIBUTES = ['href', 'src', 'action', 'poster'];
@@ -12,28 +13,42 @@ export function attributeOf(element: Element, name: string): string | null {
   return URL.canParse(value, element.baseURI) ? new URL(value, element.baseURI).href : value;
 }
 
-function copyChildren(element: Element, into: Element): void {
-  const readable = showsText(element, getComputedStyle(element));
-  for (const child of childrenOf(element)) {
-    if (child instanceof Text && readable) into.append(child.data);
-    if (!(child instanceof Element) || isTextless(child)) continue;
-    if (child instanceof HTMLSlotElement) copyChildren(child, into);
-    else if (child.localName === 'br' || !hidesContent(child)) into.append(copyOf(child, into.ownerDocument));
-  }
+/** Hidden itself, though something in it may be made visible again. */
+function isInvisible(element: Element): boolean {
+  return [element, ...descendants(element)].every((each) => getComputedStyle(each).visibility !== 'visible');
 }
 
-function copyOf(element: Element, inert: Document): Element {
+/** The text and elements in it that can be seen, with slots filled. */
+export function shownChildren(element: Element): (Text | Element)[] {
+  const readable = showsText(element, getComputedStyle(element));
+  return childrenOf(element).flatMap((child) => {
+    if (child instanceof Text) return readable ? child : [];
+    if (!(child instanceof Element) || isTextless(child)) return [];
+    if (child instanceof HTMLSlotElement) return shownChildren(child);
+    if (child.localName === 'br') return getComputedStyle(child).display === 'none' ? [] : child;
+    const isHidden = getComputedStyle(child).visibility !== 'visible' && isInvisible(child);
+    return isHidden || hidesContent(child) ? [] : child;
+  });
+}
+
+/** In a document of its own, a copy loads no pictures and runs no component code. */
+export function bareCopy(element: Element, inert: Document): Element {
   const copy = inert.importNode(element, false);
   for (const name of ADDRESS_ATTRIBUTES) {
     const address = attributeOf(element, name);
     if (address !== null) copy.setAttribute(name, address);
   }
-  copyChildren(element, copy);
+  if (isPassword(element)) copy.removeAttribute('value');
   return copy;
 }
 
-/** The element's markup with all that is hidden left out and every address absolute. */
-export function visibleHtml(element: Element, part: 'innerHTML' | 'outerHTML'): string {
-  // In a document of its own, the copy loads no pictures and runs no component code.
-  return copyOf(element, document.implementation.createHTMLDocument())[part];
+function copyOf(element: Element, inert: Document): Element {
+  const copy = bareCopy(element, inert);
+  for (const child of shownChildren(element)) copy.append(child instanceof Text ? child.data : copyOf(child, inert));
+  return copy;
+}
+
+/** The markup in the element, with all that is hidden left out and every address absolute. */
+export function visibleHtml(element: Element): string {
+  return copyOf(element, document.implementation.createHTMLDocument()).innerHTML;
 }

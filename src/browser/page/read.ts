@@ -5,6 +5,7 @@ import type { Intent, Target } from '../../core/target.js';
 import { keepNth } from '../nth.js';
 import { attributeOf, visibleHtml } from './html.js';
 import { matchEntry } from './match.js';
+import { proseHtml } from './prose.js';
 import { contentOf, isField, isPassword } from './state.js';
 import { readTable, type TableText } from './table.js';
 import { closest } from './tree.js';
@@ -35,8 +36,8 @@ export interface RawMatches {
 function textOf(element: Element, { attr, as }: ValueField): string | null {
   if (attr === 'value' && isField(element)) return element.value;
   if (attr !== undefined) return attributeOf(element, attr);
-  if (as === 'html') return visibleHtml(element, 'innerHTML');
-  if (as === 'markdown') return visibleHtml(element, 'outerHTML');
+  if (as === 'html') return visibleHtml(element);
+  if (as === 'markdown') return proseHtml(element);
   return as === 'table' ? '' : contentOf(element);
 }
 

@@ -3,7 +3,7 @@ import { controlOf } from './controls.js';
 import { selectAll } from './css.js';
 import { contentOf, isField } from './state.js';
 import { visibleText } from './text.js';
-import { closest, parentOf } from './tree.js';
+import { closest, encloses, parentOf } from './tree.js';
 import { hidesContent } from './visibility.js';
 
 export interface TableText {
@@ -11,7 +11,7 @@ export interface TableText {
   body: string[][];
 }
 
-const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
+export const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const ROWS = 'tr, [role=row]';
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 
@@ -23,63 +23,90 @@ function partsOf(owner: Element, ownerKind: string, partKind: string): Element[]
   );
 }
 
+const cellsOf = (row: Element) => partsOf(row, ROWS, CELLS);
+
 function cellText(cell: Element): string {
   const field = cell.querySelector(
-    'select, textarea, input:not([type=checkbox], [type=radio], [type=hidden])',
+    'select, textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=password])',
   );
   return collapseSpaces(
     visibleText(cell) || (field && isField(field) && field.checkVisibility() ? contentOf(field) : ''),
   );
 }
 
-const span = (cell: Element, name: string) =>
-  Number(cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`) ?? 1);
+/** What a cell says with no words: a tick box, or an icon that has a name. */
+function signIn(cell: Element): string {
+  const sign = selectAll(cell, 'input[type=checkbox], img[alt], :is(svg, [role=img])[aria-label]').find((each) => each.checkVisibility());
+  return sign ? (isField(sign) ? contentOf(sign) : (sign.getAttribute('alt') ?? sign.ariaLabel ?? '')) : '';
+}
 
-/** A cell that spans rows or columns stands in each of them. */
-function gridOf(rows: Element[]): string[][] {
-  const grid: string[][] = rows.map(() => []);
-  for (const [top, row] of rows.entries()) {
+const span = (cell: Element, name: string) =>
+  Number.parseInt(cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`) ?? '1', 10);
+
+export interface Line {
+  row: Element;
+  /** A cell that spans rows or columns stands in each of them. */
+  cells: (Element | undefined)[];
+}
+
+export function linesOf(table: Element): Line[] {
+  const lines: Line[] = partsOf(table, TABLES, ROWS).map((row) => ({ row, cells: [] }));
+  for (const [top, { row, cells }] of lines.entries()) {
     let left = 0;
-    for (const cell of partsOf(row, ROWS, CELLS)) {
-      while (grid[top]?.[left] !== undefined) left++;
-      const [text, width] = [cellText(cell), Math.min(span(cell, 'colspan') || 1, 1000)];
-      for (let below = top; below < top + (span(cell, 'rowspan') || rows.length); below++) {
-        const line = grid[below];
-        if (!line || rows[below]?.parentElement !== row.parentElement) break;
-        for (let column = left; column < left + width; column++) line[column] = text;
+    for (const cell of cellsOf(row)) {
+      while (cells[left]) left++;
+      const width = Math.min(Math.max(span(cell, 'colspan') || 1, 1), 1000);
+      const height = span(cell, 'rowspan') === 0 ? lines.length : Math.max(span(cell, 'rowspan') || 1, 1);
+      for (const line of lines.slice(top, top + height)) {
+        if (line.row.parentElement !== row.parentElement) break;
+        for (let column = left; column < left + width; column++) line.cells[column] = cell;
       }
       left += width;
     }
   }
-  return grid.map((line) => Array.from(line, (text) => text ?? ''));
+  return lines.flatMap(({ row, cells }) => (cellsOf(row).length > 0 ? { row, cells: Array.from(cells) } : []));
+}
+
+const isIn = (section: string, { row }: Line) => row.parentElement?.localName === section;
+const isHeader = (line: Line) =>
+  isIn('thead', line) ||
+  cellsOf(line.row).every((cell) => cell.matches('th:not([scope=row]), [role=columnheader], :empty'));
+
+/** Grids that keep their header in sight draw it as a table of its own. */
+function linesIn(element: Element): Line[] | undefined {
+  const table = controlOf(element, TABLES);
+  if (table.matches(TABLES)) return linesOf(table);
+  const outermost = selectAll(element, TABLES).filter(
+    (each) => !hidesContent(each) && !encloses(element, closest(parentOf(each), (box) => box.matches(TABLES)) ?? document.documentElement),
+  );
+  const [head, body, ...more] = outermost.map(linesOf);
+  const isSplit = head?.every(isHeader) && !body?.some(isHeader) && more.length === 0;
+  return head && (!body || isSplit) ? [...head, ...(body ?? [])] : undefined;
 }
 
 /** Undefined when the element neither is a table nor holds exactly one. */
 export function readTable(element: Element): TableText | undefined {
-  const table = controlOf(element, TABLES);
-  if (!table.matches(TABLES)) return undefined;
-  const cellsOf = (row: Element) => partsOf(row, ROWS, CELLS);
-  const isFooter = (row: Element) => row.parentElement?.localName === 'tfoot';
-  const isHeader = (row: Element) =>
-    row.parentElement?.localName === 'thead' ||
-    cellsOf(row).every((cell) => cell.matches('th:not([scope=row]), [role=columnheader], :empty'));
-
-  const rows = partsOf(table, TABLES, ROWS).filter((row) => !isFooter(row) && cellsOf(row).length > 0);
-  const grid = gridOf(rows);
-  const width = grid.reduce((widest, line) => Math.max(widest, line.length), 0);
+  const all = linesIn(element)?.filter((line) => !isIn('tfoot', line));
+  if (!all) return undefined;
+  const width = all.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
   // One cell across the whole table is a title or a "No results" notice, not a record.
-  const isBanner = (row: Element, index: number) =>
-    width > 1 &&
-    cellsOf(row).length === 1 &&
-    grid[index]?.length === width &&
-    new Set(grid[index]).size === 1;
-  const kept = rows.flatMap((row, index) => (isBanner(row, index) ? [] : { row, line: grid[index] ?? [] }));
+  const lines = all.filter(({ cells }) => width === 1 || cells.length < width || new Set(cells).size > 1);
+  const textsOf = ({ cells }: Line) => cells.map((cell) => (cell ? cellText(cell) : ''));
 
-  const hasHead = kept.some(({ row }) => row.parentElement?.localName === 'thead');
-  const firstRecord = kept.findIndex(({ row }) =>
-    hasHead ? row.parentElement?.localName !== 'thead' : !isHeader(row),
-  );
-  const headerRows = firstRecord === -1 ? kept.length : Math.max(1, firstRecord);
-  const lines = kept.map(({ line }) => line);
-  return { header: lines.slice(0, headerRows), body: lines.slice(headerRows) };
+  const isLabelled = ({ cells: [label, value] }: Line) => label?.localName === 'th' && value?.localName === 'td';
+  if (width === 2 && lines.length > 0 && lines.every(isLabelled)) {
+    const pairs = lines.map(textsOf);
+    return { header: [pairs.map(([label = '']) => label)], body: [pairs.map(([, value = '']) => value)] };
+  }
+
+  const hasHead = lines.some((line) => isIn('thead', line));
+  const firstRecord = lines.findIndex((line) => (hasHead ? !isIn('thead', line) : !isHeader(line)));
+  const headerRows = firstRecord === -1 ? lines.length : Math.max(1, firstRecord);
+  const header = lines.slice(0, headerRows).map(textsOf);
+  const repeatsHeader = (line: Line) => isHeader(line) && header.some((texts) => `${texts}` === `${textsOf(line)}`);
+  const body = lines
+    .slice(headerRows)
+    .filter((line) => !repeatsHeader(line))
+    .map(({ cells }) => cells.map((cell, column) => (cell ? cellText(cell) || (header.some((texts) => texts[column]) ? signIn(cell) : '') : '')));
+  return { header, body };
 }
