@@ -4,11 +4,12 @@ import type { Syntax } from '../core/definition.js';
 import type { Judgement } from '../core/results.js';
 import type { Scope } from '../core/scope.js';
 import { type Fields, object, type ReadFields, refine } from '../core/shape.js';
-import type { Template } from '../core/spec.js';
+import type { Spec, Template } from '../core/spec.js';
 import type { TaskModel } from '../model/index.js';
 import type { Judge } from './judge.js';
 
 export interface CheckContext {
+  readonly spec: Pick<Spec, 'hosts'>;
   readonly visit: Visit;
   readonly scope: Scope;
   readonly deadline: Deadline;
@@ -34,6 +35,8 @@ export interface Observation {
 interface Behaviour<A> {
   /** Checks on the page are made again until they hold. Data does not change, and a model is asked once. */
   reads: 'page' | 'data' | 'model';
+  /** With these options it `reads` the model instead. */
+  asksModel?(args: A): boolean;
   label(args: A): Template;
   observe(args: A, context: CheckContext): Promise<Observation>;
   /** Whether it says anything about the extracted field of this name. */

@@ -142,6 +142,7 @@ export async function whyNot(checks: Check[], context: CheckContext): Promise<st
     : undefined;
   const { visit, scope, judge, noteFallback } = context;
   const once = {
+    spec: context.spec,
     visit,
     scope,
     judge,

@@ -14,6 +14,8 @@ const path = refine(literal, (written) =>
     : 'Write the path of an extracted field, such as total, order.id or "items[*].price".',
 );
 
+export const fieldPath = namingData(path, (written) => [String(parsePath(written)?.[0] ?? '')]);
+
 function judgeValue({ value }: Found, names: MatcherName[], args: Matchers, scope: Scope): Outcome[] {
   if (value === undefined || value === null)
     return [{ holds: false, expected: 'a value', actual: 'nothing' }];
@@ -38,7 +40,7 @@ export const field = defineCheck({
   example: '{ field: sources, minCount: 3, required: [title, url], unique: url }',
   fields: {
     field: required(
-      namingData(path, (written) => [String(parsePath(written)?.[0] ?? '')]),
+      fieldPath,
       'An extracted value, such as `a.b` or `items[*].price`, is not empty and meets the matchers.',
     ),
     ...MATCHERS,

@@ -1,4 +1,5 @@
 import type { Check } from '../core/spec.js';
+import { citations } from './citations/index.js';
 import type { CheckDefinition } from './definition.js';
 import { element } from './element.js';
 import { field } from './field.js';
@@ -7,10 +8,10 @@ import { that } from './that.js';
 import { url } from './url.js';
 import { verify } from './verify.js';
 
-export const CHECKS: CheckDefinition[] = [see, notSee, title, url, field, element, that, verify];
+export const CHECKS: CheckDefinition[] = [see, notSee, title, url, field, element, citations, that, verify];
 
-export function checkDefinition({ kind }: Check): CheckDefinition {
+export function checkDefinition({ kind, args }: Check): CheckDefinition {
   const definition = CHECKS.find(({ key }) => key === kind);
   if (!definition) throw new Error(`There is no check called ${kind}.`);
-  return definition;
+  return definition.asksModel?.(args) ? { ...definition, reads: 'model' } : definition;
 }

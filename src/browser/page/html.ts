@@ -1,6 +1,6 @@
 import { showsText } from './legibility.js';
-import { isTextless } from './text.js';
 import { isPassword } from './state.js';
+import { isTextless } from './text.js';
 import { childrenOf, descendants } from './tree.js';
 import { hidesContent } from './visibility.js';
 
@@ -44,7 +44,8 @@ export function bareCopy(element: Element, inert: Document): Element {
 
 function copyOf(element: Element, inert: Document): Element {
   const copy = bareCopy(element, inert);
-  for (const child of shownChildren(element)) copy.append(child instanceof Text ? child.data : copyOf(child, inert));
+  for (const child of shownChildren(element))
+    copy.append(child instanceof Text ? child.data : copyOf(child, inert));
   return copy;
 }
 

@@ -10,11 +10,16 @@ const TEX = 'annotation[encoding="application/x-tex"]';
 
 let inert: Document | undefined;
 
-function make(tag: string, children: (Node | string)[], attributes: Record<string, string | null> = {}): Element {
+function make(
+  tag: string,
+  children: (Node | string)[],
+  attributes: Record<string, string | null> = {},
+): Element {
   inert ??= document.implementation.createHTMLDocument();
   const element = inert.createElement(tag);
   for (const child of children) element.append(child);
-  for (const [name, value] of Object.entries(attributes)) if (value !== null) element.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes))
+    if (value !== null) element.setAttribute(name, value);
   return element;
 }
 
@@ -24,7 +29,11 @@ function contentsOf(element: Element, inLine: boolean): (Node | string)[] {
   const children = shownChildren(element);
   return children.flatMap((child): (Node | string)[] => {
     if (child instanceof Element) return rewrite(child, inLine);
-    if (!keepsLines || (!child.data.trim() && children.some((each) => each instanceof Element && isBlock(each)))) return [child.data];
+    if (
+      !keepsLines ||
+      (!child.data.trim() && children.some((each) => each instanceof Element && isBlock(each)))
+    )
+      return [child.data];
     return child.data.split('\n').flatMap((line, index) => (index > 0 ? [make('br', []), line] : line));
   });
 }
@@ -43,7 +52,9 @@ function codeBlock(pre: Element): Element {
   const classes = [...lineage(code)].slice(0, 4).map((each) => each.getAttribute('class'));
   const language = /\blang(?:uage)?-([\w+#-]+)/.exec(classes.join(' '))?.[1];
   const indent = /^\n*([ \t]*)/.exec(code.textContent)?.[1] ?? '';
-  return make('pre', [make('code', [indent + visibleText(code)], { class: language ? `language-${language}` : null })]);
+  return make('pre', [
+    make('code', [indent + visibleText(code)], { class: language ? `language-${language}` : null }),
+  ]);
 }
 
 /** Markdown has no spans, and its first row is always a header. */
@@ -51,8 +62,14 @@ function table(element: Element): Node[] {
   const lines = linesOf(element);
   const width = lines.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
   const rows = lines.map(({ cells }, index) => {
-    const tag = index === 0 && cells.some((cell) => cell?.matches('thead *, th, [role=columnheader]')) ? 'th' : 'td';
-    return make('tr', Array.from({ length: width }, (_, column) => make(tag, cells[column] ? contentsOf(cells[column], true) : [])));
+    const tag =
+      index === 0 && cells.some((cell) => cell?.matches('thead *, th, [role=columnheader]')) ? 'th' : 'td';
+    return make(
+      'tr',
+      Array.from({ length: width }, (_, column) =>
+        make(tag, cells[column] ? contentsOf(cells[column], true) : []),
+      ),
+    );
   });
   const caption = shownChildren(element).find((child) => child instanceof HTMLTableCaptionElement);
   return [...(caption ? [make('p', contentsOf(caption, false))] : []), make('table', rows)];
@@ -87,5 +104,6 @@ function rewrite(element: Element, inLine: boolean): (Node | string)[] {
 
 export function proseHtml(element: Element): string {
   // Alone, an item has no list to be in.
-  return make('div', element.localName === 'li' ? contentsOf(element, false) : rewrite(element, false)).innerHTML;
+  return make('div', element.localName === 'li' ? contentsOf(element, false) : rewrite(element, false))
+    .innerHTML;
 }

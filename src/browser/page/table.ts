@@ -36,7 +36,9 @@ function cellText(cell: Element): string {
 
 /** What a cell says with no words: a tick box, or an icon that has a name. */
 function signIn(cell: Element): string {
-  const sign = selectAll(cell, 'input[type=checkbox], img[alt], :is(svg, [role=img])[aria-label]').find((each) => each.checkVisibility());
+  const sign = selectAll(cell, 'input[type=checkbox], img[alt], :is(svg, [role=img])[aria-label]').find(
+    (each) => each.checkVisibility(),
+  );
   return sign ? (isField(sign) ? contentOf(sign) : (sign.getAttribute('alt') ?? sign.ariaLabel ?? '')) : '';
 }
 
@@ -64,7 +66,9 @@ export function linesOf(table: Element): Line[] {
       left += width;
     }
   }
-  return lines.flatMap(({ row, cells }) => (cellsOf(row).length > 0 ? { row, cells: Array.from(cells) } : []));
+  return lines.flatMap(({ row, cells }) =>
+    cellsOf(row).length > 0 ? { row, cells: Array.from(cells) } : [],
+  );
 }
 
 const isIn = (section: string, { row }: Line) => row.parentElement?.localName === section;
@@ -77,7 +81,9 @@ function linesIn(element: Element): Line[] | undefined {
   const table = controlOf(element, TABLES);
   if (table.matches(TABLES)) return linesOf(table);
   const outermost = selectAll(element, TABLES).filter(
-    (each) => !hidesContent(each) && !encloses(element, closest(parentOf(each), (box) => box.matches(TABLES)) ?? document.documentElement),
+    (each) =>
+      !hidesContent(each) &&
+      !encloses(element, closest(parentOf(each), (box) => box.matches(TABLES)) ?? document.documentElement),
   );
   const [head, body, ...more] = outermost.map(linesOf);
   const isSplit = head?.every(isHeader) && !body?.some(isHeader) && more.length === 0;
@@ -93,7 +99,8 @@ export function readTable(element: Element): TableText | undefined {
   const lines = all.filter(({ cells }) => width === 1 || cells.length < width || new Set(cells).size > 1);
   const textsOf = ({ cells }: Line) => cells.map((cell) => (cell ? cellText(cell) : ''));
 
-  const isLabelled = ({ cells: [label, value] }: Line) => label?.localName === 'th' && value?.localName === 'td';
+  const isLabelled = ({ cells: [label, value] }: Line) =>
+    label?.localName === 'th' && value?.localName === 'td';
   if (width === 2 && lines.length > 0 && lines.every(isLabelled)) {
     const pairs = lines.map(textsOf);
     return { header: [pairs.map(([label = '']) => label)], body: [pairs.map(([, value = '']) => value)] };
@@ -103,10 +110,15 @@ export function readTable(element: Element): TableText | undefined {
   const firstRecord = lines.findIndex((line) => (hasHead ? !isIn('thead', line) : !isHeader(line)));
   const headerRows = firstRecord === -1 ? lines.length : Math.max(1, firstRecord);
   const header = lines.slice(0, headerRows).map(textsOf);
-  const repeatsHeader = (line: Line) => isHeader(line) && header.some((texts) => `${texts}` === `${textsOf(line)}`);
+  const repeatsHeader = (line: Line) =>
+    isHeader(line) && header.some((texts) => `${texts}` === `${textsOf(line)}`);
   const body = lines
     .slice(headerRows)
     .filter((line) => !repeatsHeader(line))
-    .map(({ cells }) => cells.map((cell, column) => (cell ? cellText(cell) || (header.some((texts) => texts[column]) ? signIn(cell) : '') : '')));
+    .map(({ cells }) =>
+      cells.map((cell, column) =>
+        cell ? cellText(cell) || (header.some((texts) => texts[column]) ? signIn(cell) : '') : '',
+      ),
+    );
   return { header, body };
 }

@@ -76,7 +76,8 @@ function shortOfDomains(urls: string[], domains: Wanted['domains']): Shortfall |
 
 export function readCitations(data: Json, wanted: Wanted): Citations | Shortfall {
   const [written, sources] = [valueAt(data, wanted.text), valueAt(data, wanted.sources)];
-  const described = (value: Json | undefined) => (value === undefined || value === null ? 'nothing' : kindOf(value));
+  const described = (value: Json | undefined) =>
+    value === undefined || value === null ? 'nothing' : kindOf(value);
   const isParts = Array.isArray(written) && written.every((part) => typeof part === 'string');
   const text = isParts ? written.join('\n') : written;
   if (typeof text !== 'string') return { expected: `text in ${wanted.text}`, actual: described(text) };

@@ -8,7 +8,8 @@ export type Guard = (address: string) => boolean;
 function zoneOf(address: string): string {
   const parsed = ipaddr.process(address);
   const range = parsed.range();
-  if (range === 'unicast' && parsed.kind() === 'ipv6' && !parsed.match(ipaddr.parseCIDR('2000::/3'))) return 'reserved';
+  if (range === 'unicast' && parsed.kind() === 'ipv6' && !parsed.match(ipaddr.parseCIDR('2000::/3')))
+    return 'reserved';
   return /^(private|uniqueLocal|carrierGradeNat)$/.test(range) ? 'private' : range;
 }
 

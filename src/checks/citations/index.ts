@@ -1,6 +1,6 @@
 import { parsePath } from '../../core/path.js';
 import type { Scope } from '../../core/scope.js';
-import { amount, byKind, convert, flag, list, literal, object, optional, type Read, refine, required, text } from '../../core/shape.js';
+import { amount, byKind, flag, list, object, optional, type Read, required, text } from '../../core/shape.js';
 import { counted } from '../../core/text.js';
 import { defineCheck, type Observation } from '../definition.js';
 import { fieldPath } from '../field.js';
@@ -8,7 +8,10 @@ import { wholeNumber } from '../matchers.js';
 import { type Citations, readCitations, type Shortfall } from './data.js';
 
 const options = object({
-  text: required(fieldPath, 'The extracted field that holds the text. Read it `as: markdown` to keep its links.'),
+  text: required(
+    fieldPath,
+    'The extracted field that holds the text. Read it `as: markdown` to keep its links.',
+  ),
   sources: required(fieldPath, 'The extracted list of sources: addresses, or records with a `url`.'),
   min: optional(amount, 'The least number of distinct sources. The default is 1.'),
   domains: optional(
@@ -46,12 +49,16 @@ export const citations = defineCheck({
   key: 'citations',
   example: 'citations: { text: answer, sources: sources, min: 3 }',
   fields: {
-    citations: required(options, 'There are enough sources, the text cites some, and every marker in it has its source.'),
+    citations: required(
+      options,
+      'There are enough sources, the text cites some, and every marker in it has its source.',
+    ),
   },
   reads: 'data',
   asksModel: (args) => args.citations.supported === true,
   label: (args) => `citations in ${args.citations.text}`,
-  covers: ({ citations: args }, name) => [args.text, args.sources].some((path) => parsePath(path)?.[0] === name),
+  covers: ({ citations: args }, name) =>
+    [args.text, args.sources].some((path) => parsePath(path)?.[0] === name),
   async observe({ citations: args }, context) {
     const found = read(args, context.scope);
     const onData = observationOf(found);

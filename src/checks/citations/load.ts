@@ -56,7 +56,11 @@ export async function loadSource(
       const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
       if (location) url = new URL(location, url).href;
       else if (!response.ok) return { failure: `answered with HTTP ${response.status}` };
-      else return { type: response.headers.get('content-type') ?? '', body: needsBody ? await bodyOf(response) : undefined };
+      else
+        return {
+          type: response.headers.get('content-type') ?? '',
+          body: needsBody ? await bodyOf(response) : undefined,
+        };
     }
     return { failure: `redirects more than ${MOST_REDIRECTS} times` };
   } catch (error) {

@@ -8,7 +8,7 @@ export interface Marker {
   sentence: string;
 }
 
-const CODE = /^(`{3,}|~{3,})[^]*?^\1|`[^`\n]+`|\$\$[^]*?\$\$|!\[[^\]\n]*\]\([^)\n]*\)/gm;
+const CODE = /^(`{3,}|~{3,})[\s\S]*?^\1|`[^`\n]+`|\$\$[\s\S]*?\$\$|!\[(?!\d+\])[^\]\n]*\]\([^)\n]*\)/gm;
 /** `[^1]: …` says what a marker means, and cites nothing. */
 const DEFINITION = /^\s*\\?\[\^?\d+\\?\]:.*$/gm;
 const NUMBERS = String.raw`\d{1,3}(?:\s*[,，、;–-]\s*(?:citation:\s*)?\d{1,3})*`;
@@ -18,7 +18,7 @@ const MARKER = new RegExp(
     String.raw`<a\s[^<>]*?href="(?<href>[^"]+)"[^<>]*>(?<inner>.{0,600}?)</a>`,
     String.raw`\\?[[［【]\s*(?:\^|(?:citation|cite|source|ref|web|doc)[:： ]?\s*)?(?<bracketed>${NUMBERS})\^?(?:†[^】\]\n]{0,80})?\s*\\?[\]］】]`,
     String.raw`<sup(?:\s[^<>]*)?>\s*(?<raised>${NUMBERS})\s*</sup>`,
-    String.raw`(?<small>[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}(?:[,˒][¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2})*)`,
+    '(?<small>[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}(?:[,˒][¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2})*)',
   ].join('|'),
   'giu',
 );
@@ -69,7 +69,10 @@ export function markersIn(text: string): Marker[] {
   let [next, previous] = [0, ''];
   return tidied.split('\n').flatMap((line) =>
     [...sentences.segment(line)].flatMap(({ segment }) => {
-      const words = segment.replace(/ ?\uE000/g, '').replace(/\*\*|\\(?=\W)|^[\s>#*-]+/g, '').trim();
+      const words = segment
+        .replace(/ ?\uE000/g, '')
+        .replace(/\*\*|\\(?=\W)|^[\s>#*-]+/g, '')
+        .trim();
       const sentence = /\p{L}/u.test(words) ? words : previous;
       previous = sentence;
       const count = segment.split(PLACE).length - 1;

@@ -26,7 +26,11 @@ export async function loadAll(
     });
     for (const [url, outcome] of await Promise.all(batch)) {
       if ('failure' in outcome)
-        return { holds: false, expected: 'sources that can be loaded', actual: `that ${clip(url)} ${outcome.failure}` };
+        return {
+          holds: false,
+          expected: 'sources that can be loaded',
+          actual: `that ${clip(url)} ${outcome.failure}`,
+        };
       loaded.set(url, outcome);
     }
   }
@@ -56,7 +60,11 @@ export async function judgeSupport(
   const verdicts = [];
   for (const [claim, urls] of sentences) {
     if (isBlank(claim)) return { holds: false, expected, actual: 'a marker with no sentence' };
-    const question: Question = { kind: 'claim', claim, evidence: [...urls].flatMap((url) => texts.get(url) ?? []) };
+    const question: Question = {
+      kind: 'claim',
+      claim,
+      evidence: [...urls].flatMap((url) => texts.get(url) ?? []),
+    };
     // The lock keeps verdicts under words that the spec has, and so stores nothing of the answer.
     const verdict = await judge.decide('citations', question);
     const { reason, quote, reused } = verdict;

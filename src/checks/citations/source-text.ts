@@ -23,7 +23,11 @@ export async function textOf({ type, body }: Loaded): Promise<string | undefined
     selectors: [
       ...SKIPPED.map((selector) => ({ selector, format: 'skip' })),
       ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'tr'].map((selector) => ({ selector, format: 'block' })),
-      ...['td', 'th'].map((selector) => ({ selector, format: 'inlineSurround', options: { prefix: '', suffix: ' ' } })),
+      ...['td', 'th'].map((selector) => ({
+        selector,
+        format: 'inlineSurround',
+        options: { prefix: '', suffix: ' ' },
+      })),
       { selector: 'a', format: 'inline' },
     ],
   });

@@ -16,7 +16,8 @@ function createService(): TurndownService {
   });
   made.addRule('formula', {
     filter: (node) => node.hasAttribute('data-tex'),
-    replacement: (_, { localName, textContent }) => (localName === 'div' ? `\n\n$$${textContent}$$\n\n` : `$${textContent}$`),
+    replacement: (_, { localName, textContent }) =>
+      localName === 'div' ? `\n\n$$${textContent}$$\n\n` : `$${textContent}$`,
   });
   // Markdown lets HTML through, and a page's text must stay text.
   const escapeMarkdown = made.escape.bind(made);
