@@ -1,0 +1,54 @@
+// The specs as they would be with the lock's targets written into them.
+import { readFileSync } from 'node:fs';
+import { formatPosition } from '../core/source.js';
+import type { Spec, Step } from '../core/spec.js';
+import type { WrittenEntry } from '../core/written-target.js';
+import { Lock } from '../lock/index.js';
+import { addEntries } from '../spec/add-entries.js';
+
+export interface HealedFile {
+  file: string;
+  before: string;
+  after: string;
+  /** The new text, encoded as the old was. */
+  bytes: Buffer;
+  heals: number;
+  /** Heals that have to be written by hand. */
+  left: Heal[];
+}
+
+interface Heal {
+  step: Step;
+  found: WrittenEntry[];
+}
+
+function healFile(file: string, heals: Heal[]): HealedFile {
+  const stored = readFileSync(file);
+  const mark = stored.toString('hex', 0, 2);
+  const encoding = /fffe|feff/.test(mark) ? 'utf16le' : 'utf8';
+  const ordered = (bytes: Buffer) => (mark === 'feff' ? bytes.swap16() : bytes);
+  const whole = ordered(stored).toString(encoding);
+  const before = whole.replace(/^\ufeff/, '');
+
+  let after = before;
+  const left: Heal[] = [];
+  // From the end, so that each edit leaves the places of those still to come as they are.
+  for (const heal of heals.toSorted((a, b) => b.step.at.line - a.step.at.line || b.step.at.column - a.step.at.column)) {
+    const edited = addEntries(after, heal.step.verb, heal.step.at, heal.found);
+    if (edited === undefined) left.unshift(heal);
+    after = edited ?? after;
+  }
+  const bytes = ordered(Buffer.from(whole.slice(0, whole.length - before.length) + after, encoding));
+  return { file, before, after, bytes, heals: heals.length - left.length, left };
+}
+
+export async function healedFiles(specs: Spec[]): Promise<HealedFile[]> {
+  // Two specs may have healed the same step of a sub-flow.
+  const heals = new Map<string, Heal>();
+  for (const spec of specs) {
+    for (const heal of (await Lock.open(spec.file)).heals(spec)) heals.set(formatPosition(heal.step.at), heal);
+  }
+  const all = [...heals.values()];
+  const files = new Set(all.map(({ step }) => step.at.file));
+  return [...files].map((file) => healFile(file, all.filter(({ step }) => step.at.file === file)));
+}
