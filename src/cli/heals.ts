@@ -33,7 +33,9 @@ function healFile(file: string, heals: Heal[]): HealedFile {
   let after = before;
   const left: Heal[] = [];
   // From the end, so that each edit leaves the places of those still to come as they are.
-  for (const heal of heals.toSorted((a, b) => b.step.at.line - a.step.at.line || b.step.at.column - a.step.at.column)) {
+  for (const heal of heals.toSorted(
+    (a, b) => b.step.at.line - a.step.at.line || b.step.at.column - a.step.at.column,
+  )) {
     const edited = addEntries(after, heal.step.verb, heal.step.at, heal.found);
     if (edited === undefined) left.unshift(heal);
     after = edited ?? after;
@@ -46,9 +48,15 @@ export async function healedFiles(specs: Spec[]): Promise<HealedFile[]> {
   // Two specs may have healed the same step of a sub-flow.
   const heals = new Map<string, Heal>();
   for (const spec of specs) {
-    for (const heal of (await Lock.open(spec.file)).heals(spec)) heals.set(formatPosition(heal.step.at), heal);
+    for (const heal of (await Lock.open(spec.file)).heals(spec))
+      heals.set(formatPosition(heal.step.at), heal);
   }
   const all = [...heals.values()];
   const files = new Set(all.map(({ step }) => step.at.file));
-  return [...files].map((file) => healFile(file, all.filter(({ step }) => step.at.file === file)));
+  return [...files].map((file) =>
+    healFile(
+      file,
+      all.filter(({ step }) => step.at.file === file),
+    ),
+  );
 }

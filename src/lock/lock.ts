@@ -1,10 +1,11 @@
 import { format, parse } from 'node:path';
-import type { Spec } from '../core/spec.js';
+import type { Spec, Step } from '../core/spec.js';
+import type { WrittenEntry } from '../core/written-target.js';
 import { Changes } from './changes.js';
 import { Draft, type Lessons } from './draft.js';
 import { formatLock, readLock, writeLock } from './file.js';
 import { type Sections, STEP_SECTION_NAMES, type StoredVerdict } from './sections.js';
-import { contentsOf } from './spec-contents.js';
+import { contentsOf, stepKey } from './spec-contents.js';
 import { Turns } from './turns.js';
 
 /** How many verdicts a claim keeps besides this run's, for other vars and profiles. */
@@ -33,6 +34,14 @@ export class Lock {
   /** `redact` is the one that the task's model is given. */
   draft(redact: (text: string) => string): Draft {
     return new Draft(this.known, redact, this.turns, (lessons) => this.learn(lessons));
+  }
+
+  /** The spec's steps whose element only the lock can find, and how it does. */
+  heals(spec: Spec): { step: Step; found: WrittenEntry[] }[] {
+    return contentsOf(spec).steps.flatMap((step) => {
+      const { found } = this.known.targets.get(stepKey(spec, step)) ?? {};
+      return found ? { step, found } : [];
+    });
   }
 
   /** Merges the run's lessons into the file as it is now, and drops what `spec` no longer has. */

@@ -7,6 +7,7 @@ export interface SpecContents {
   texts: Set<string>;
   /** Each step's key, by its position. */
   stepKeys: Map<string, string>;
+  steps: Step[];
 }
 
 const known = new WeakMap<Spec, SpecContents>();
@@ -23,12 +24,13 @@ export function contentsOf(spec: Spec): SpecContents {
 }
 
 function survey(spec: Spec): SpecContents {
-  const contents: SpecContents = { texts: new Set(), stepKeys: new Map() };
+  const contents: SpecContents = { texts: new Set(), stepKeys: new Map(), steps: [] };
   const twins = new Map<string, number>();
   const visit = (value: unknown): void => {
     if (typeof value === 'string') contents.texts.add(value);
     if (typeof value !== 'object' || value === null) return;
     if (isStep(value) && !contents.stepKeys.has(formatPosition(value.at))) {
+      contents.steps.push(value);
       const key = hashOf(value);
       const count = (twins.get(key) ?? 0) + 1;
       twins.set(key, count);

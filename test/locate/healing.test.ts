@@ -7,11 +7,19 @@ import { redesigned } from './redesigns.js';
 const table = (...names: string[]) =>
   `<table>${names.map((name) => `<tr><td>${name}<td>NOW<td><button id="delete-${name}">Delete</button>`).join('')}</table>`;
 const cards = (...names: string[]) =>
-  names.map((name) => `<div class="card"><b>${name}</b><p><button is="${name}">Remove</button></p></div>`).join('');
-const SAVE = { step: 'click: "#save"', before: '<p>NOW</p><button id="save">Save</button><button>Discard</button>' };
+  names
+    .map((name) => `<div class="card"><b>${name}</b><p><button is="${name}">Remove</button></p></div>`)
+    .join('');
+const SAVE = {
+  step: 'click: "#save"',
+  before: '<p>NOW</p><button id="save">Save</button><button>Discard</button>',
+};
 
 const HEALED = {
-  'a new id': { ...SAVE, after: '<button>Discard</button><button is="it" class="css-1x9f3k">Save changes</button>' },
+  'a new id': {
+    ...SAVE,
+    after: '<button>Discard</button><button is="it" class="css-1x9f3k">Save changes</button>',
+  },
   'a name with the same meaning': {
     step: 'click: Sign in',
     before: '<button>Sign in</button><button>Sign up</button>',
@@ -20,7 +28,8 @@ const HEALED = {
   'a field that has moved into a shadow root': {
     step: 'fill: "#mail", with: a@b.c',
     before: '<label>E-mail <input id="mail"></label>',
-    after: '<input placeholder="Name"><div><template shadowrootmode="open"><input is="it" aria-label="Your email address"></template></div>',
+    after:
+      '<input placeholder="Name"><div><template shadowrootmode="open"><input is="it" aria-label="Your email address"></template></div>',
   },
   'a table that became cards': {
     step: 'click: "#delete-Ann"',
@@ -38,8 +47,16 @@ const REFUSED = {
   'the opposite in its place': { ...SAVE, after: '<button name="save">Discard</button>' },
   'a name that says more': { ...SAVE, after: '<button>Save draft</button><button>Save and publish</button>' },
   'two that fit': { ...SAVE, after: '<p><button>Save</button></p><p><button>Save</button></p>' },
-  'the only row that is left': { step: 'click: "#delete-Ann"', before: table('Ann', 'Bob'), after: cards('Bob') },
-  'another row in place of the only one': { step: 'click: "#delete-Ann"', before: table('Ann'), after: cards('Ann Lee') },
+  'the only row that is left': {
+    step: 'click: "#delete-Ann"',
+    before: table('Ann', 'Bob'),
+    after: cards('Bob'),
+  },
+  'another row in place of the only one': {
+    step: 'click: "#delete-Ann"',
+    before: table('Ann'),
+    after: cards('Ann Lee'),
+  },
   'a look-alike that was there all along': {
     step: 'click: "#save"',
     before: '<button id="save">Save</button><button>Save changes</button>',
@@ -55,7 +72,10 @@ const REFUSED = {
     before: '<dialog open><p>Keep the draft?</p><button id="yes">OK</button></dialog>',
     after: '<dialog open><p>Erase everything?</p><button>OK</button></dialog>',
   },
-  'a target that is only hidden': { ...SAVE, after: '<button id="save" hidden>Save</button><button>Save</button>' },
+  'a target that is only hidden': {
+    ...SAVE,
+    after: '<button id="save" hidden>Save</button><button>Save</button>',
+  },
 };
 
 const OTHERS = {
@@ -66,7 +86,11 @@ const OTHERS = {
   },
   optional: { ...SAVE, step: 'click: "#save", optional: true', after: '<button>Save</button>' },
   check: { ...SAVE, step: 'expect: { element: "#save" }', after: '<button>Save</button>' },
-  failing: { ...SAVE, step: 'click: "#save", expect: { see: Discard }', after: '<button is="it">Save</button>' },
+  failing: {
+    ...SAVE,
+    step: 'click: "#save", expect: { see: Discard }',
+    after: '<button is="it">Save</button>',
+  },
   templated: {
     step: 'click: "#delete-${vars.who}"',
     more: 'vars: { who: Mei }',
@@ -108,16 +132,27 @@ test('a run on a page with a clock leaves the lock as it was', () => {
 test.each(healed)('heals %s, and replays that from the lock', (name) => {
   expect(second.of[name].error).toBeUndefined();
   expect(second.of[name]).toMatchObject({ healed: true, hits: ['it'], step: { via: 'healed' } });
-  expect(replay.of[name]).toMatchObject({ status: 'passed', healed: false, hits: ['it'], step: { via: 'lock' } });
+  expect(replay.of[name]).toMatchObject({
+    status: 'passed',
+    healed: false,
+    hits: ['it'],
+    step: { via: 'lock' },
+  });
   expect(replay.of[name].lock).toBe(second.of[name].lock);
 });
 
 test.each(Object.keys(REFUSED))('does not take %s', (name) => {
-  expect(second.of[name]).toMatchObject({ hits: [], error: { code: 'TARGET_NOT_FOUND' }, lock: first.of[name].lock });
+  expect(second.of[name]).toMatchObject({
+    hits: [],
+    error: { code: 'TARGET_NOT_FOUND' },
+    lock: first.of[name].lock,
+  });
 });
 
 test('lists what it would not take, and why', () => {
-  expect(second.of['the only row that is left'].error.message).toContain('button "Remove": it is not beside "Ann"');
+  expect(second.of['the only row that is left'].error.message).toContain(
+    'button "Remove": it is not beside "Ann"',
+  );
   expect(second.of['two that fit'].error.message.match(/one of several/g)).toHaveLength(2);
 });
 
@@ -140,7 +175,11 @@ test('does not keep the heal of a task that failed', () => {
 });
 
 test('--frozen heals nothing and writes nothing', () => {
-  expect(frozen.of['a new id']).toMatchObject({ status: 'failed', hits: [], lock: first.of['a new id'].lock });
+  expect(frozen.of['a new id']).toMatchObject({
+    status: 'failed',
+    hits: [],
+    lock: first.of['a new id'].lock,
+  });
   expect(frozen.stdout).toContain('--frozen is set');
 });
 
@@ -156,7 +195,9 @@ test('taskrun heal shows a diff, and changes the spec only with --write', async 
   const { cwd } = site;
   const read = () => readFileSync(join(cwd, '0.yaml'), 'utf8');
   const [before, chain] = [read(), '[{ role: button, name: Save changes }, "#save"]'];
-  expect((await taskrun(['heal', '0.yaml'], { cwd })).stdout).toContain(`+  - { timeout: 1s, click: ${chain} }`);
+  expect((await taskrun(['heal', '0.yaml'], { cwd })).stdout).toContain(
+    `+  - { timeout: 1s, click: ${chain} }`,
+  );
   expect(read()).toBe(before);
   await taskrun(['heal', '0.yaml', '--write'], { cwd });
   expect(read()).toBe(before.replace('"#save"', chain));

@@ -2,18 +2,38 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { depending, fails, no, says, startStandInModel, unsure } from '../support/stand-in-model.js';
 import { redesigned } from './redesigns.js';
 
-const rows = (...names: string[]) => `<ul>${names.map((name) => `<li>${name} <button is="${name}">Book</button>`).join('')}</ul>`;
-const CANVAS = '<body style="margin: 0"><canvas is="canvas" width="600" height="400" style="position: absolute; left: 100px; top: 50px"></canvas>';
+const rows = (...names: string[]) =>
+  `<ul>${names.map((name) => `<li>${name} <button is="${name}">Book</button>`).join('')}</ul>`;
+const CANVAS =
+  '<body style="margin: 0"><canvas is="canvas" width="600" height="400" style="position: absolute; left: 100px; top: 50px"></canvas>';
 
 const CASES = {
-  described: { step: 'click: the button that ends the visit', before: '<button>Help</button><button is="it">Leave</button>' },
+  described: {
+    step: 'click: the button that ends the visit',
+    before: '<button>Help</button><button is="it">Leave</button>',
+  },
   compared: { step: "click: the cheapest flight's button", before: rows('Oslo 90', 'Rome 40') },
   absent: { step: 'click: the print button', before: '<button>Help</button>' },
-  banned: { step: 'click: the gold button', before: '<button>Transfer funds</button>', more: 'never: [Transfer]' },
+  banned: {
+    step: 'click: the gold button',
+    before: '<button>Transfer funds</button>',
+    more: 'never: [Transfer]',
+  },
   opposite: { step: 'click: Save', before: '<button>Discard</button>' },
-  otherRow: { step: 'click: "the button for ${vars.town}"', before: rows('Oslo', 'Rome'), more: 'vars: { town: Bern }' },
-  refuted: { step: 'click: the wrong button', before: `<button onclick="this.after('Error: out of stock')">Order</button>` },
-  renamed: { step: 'click: "#go"', before: '<button id="go">Find flights</button>', after: '<button is="it">Show departures</button>' },
+  otherRow: {
+    step: 'click: "the button for ${vars.town}"',
+    before: rows('Oslo', 'Rome'),
+    more: 'vars: { town: Bern }',
+  },
+  refuted: {
+    step: 'click: the wrong button',
+    before: `<button onclick="this.after('Error: out of stock')">Order</button>`,
+  },
+  renamed: {
+    step: 'click: "#go"',
+    before: '<button id="go">Find flights</button>',
+    after: '<button is="it">Show departures</button>',
+  },
   otherPerson: { step: 'click: "[is=Ann]"', before: rows('Ann', 'Bob'), after: rows('Bob') },
   canvas: { step: 'click: { look: the red seat }', before: CANVAS },
   zoomed: { step: 'click: { look: the tiny seat }', before: CANVAS },
@@ -30,9 +50,16 @@ const json = (answer: object) => says(JSON.stringify(answer));
 const answers = depending(({ prompt, hasImage }) => {
   const asked = prompt.trim().split('\n').at(-1);
   if (hasImage && !asked.includes('tiny')) return json({ answer: 'found', x: 300, y: 200 });
-  if (hasImage) return json(prompt.includes('"zoom"') ? { answer: 'zoom', x: 413, y: 220 } : { answer: 'found', x: 30, y: 60 });
-  if (!asked.startsWith('Wanted')) return prompt.includes('out of stock') ? no('Error: out of stock') : unsure();
-  return json({ control: 'That one', number: Object.entries(PICKS).find(([words]) => asked.includes(words))?.[1] ?? 1 });
+  if (hasImage)
+    return json(
+      prompt.includes('"zoom"') ? { answer: 'zoom', x: 413, y: 220 } : { answer: 'found', x: 30, y: 60 },
+    );
+  if (!asked.startsWith('Wanted'))
+    return prompt.includes('out of stock') ? no('Error: out of stock') : unsure();
+  return json({
+    control: 'That one',
+    number: Object.entries(PICKS).find(([words]) => asked.includes(words))?.[1] ?? 1,
+  });
 });
 
 const start = () => redesigned(CASES);
@@ -59,7 +86,8 @@ test('words are picked once and judged, and then need no model', () => {
 });
 
 test('a choice that rests on comparing is made afresh in each run', () => {
-  for (const { of } of [first, second]) expect(of.compared).toMatchObject({ hits: ['Rome 40'], step: { via: 'model' } });
+  for (const { of } of [first, second])
+    expect(of.compared).toMatchObject({ hits: ['Rome 40'], step: { via: 'model' } });
   expect(second.of.compared.lock).not.toContain('Rome');
   expect(keyless.of.compared).toMatchObject({ status: 'failed', hits: [] });
 });

@@ -30,13 +30,22 @@ export async function redesigned<K extends string>(all: Record<K, Redesign>) {
   let side: 'before' | 'after' = 'before';
   const sites = await Promise.all(
     names.map((name) => {
-      const page = () => watched((all[name][side] ?? all[name].before).replaceAll('NOW', new Date().toISOString()));
-      return serve({ '/': page, '/hit': 'ok', '/frame': watched('<button is="framed" style="all: unset; display: block; width: 50px; height: 50px"></button>') });
+      const page = () =>
+        watched((all[name][side] ?? all[name].before).replaceAll('NOW', new Date().toISOString()));
+      return serve({
+        '/': page,
+        '/hit': 'ok',
+        '/frame': watched(
+          '<button is="framed" style="all: unset; display: block; width: 50px; height: 50px"></button>',
+        ),
+      });
     }),
   );
   const specOf = ({ step, more = '' }: Redesign, url: string) =>
     `url: ${url}/\nsteps:\n  - { timeout: 1s, ${step} }\naccept: [title: Shop]\n${more}\n`;
-  const cwd = project(Object.fromEntries(names.map((name, index) => [`${index}.yaml`, specOf(all[name], sites[index].url)])));
+  const cwd = project(
+    Object.fromEntries(names.map((name, index) => [`${index}.yaml`, specOf(all[name], sites[index].url)])),
+  );
 
   async function run(to: typeof side, { args = [] as string[], env = {}, only = names } = {}) {
     side = to;
@@ -49,7 +58,10 @@ export async function redesigned<K extends string>(all: Record<K, Redesign>) {
       const result = ran.results.find(({ spec }) => spec === `${index}.yaml`);
       const lock = join(cwd, `${index}.lock.json`);
       const hits = sites[index].requests.filter(({ path }) => path === '/hit').map(({ body }) => body);
-      return [name, { ...result, step: result.steps[1], hits, lock: existsSync(lock) ? readFileSync(lock, 'utf8') : '' }] as const;
+      return [
+        name,
+        { ...result, step: result.steps[1], hits, lock: existsSync(lock) ? readFileSync(lock, 'utf8') : '' },
+      ] as const;
     });
     return { ...ran, of: Object.fromEntries(outcomes) as Record<K, (typeof outcomes)[number][1]> };
   }

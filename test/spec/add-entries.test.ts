@@ -12,8 +12,14 @@ test.each([
   ['{ name: Go, click: { css: a } }', `{ name: Go, click: [${NEW}, { css: a }] }`],
   ['click: [ A, B ]', `click: [ ${NEW}, A, B ]`],
   ['click:\n      - A # first\n      - B', `click:\n      - ${NEW}\n      - A # first\n      - B`],
-  ['click:\n      css: a # link\n      has: Go\n    double: true', `click:\n      - ${NEW}\n      - css: a # link\n        has: Go\n    double: true`],
-  ['click: >-\n      the big\n      button\n    double: true', `click: [${NEW}, "the big button"]\n    double: true`],
+  [
+    'click:\n      css: a # link\n      has: Go\n    double: true',
+    `click:\n      - ${NEW}\n      - css: a # link\n        has: Go\n    double: true`,
+  ],
+  [
+    'click: >-\n      the big\n      button\n    double: true',
+    `click: [${NEW}, "the big button"]\n    double: true`,
+  ],
 ])('%j', (before, after) => {
   for (const lineEnd of ['\n', '\r\n']) {
     const file = (step: string) => `steps: # all\n  - ${step}\n\n  - click: Next\n`.replaceAll('\n', lineEnd);

@@ -14,11 +14,16 @@ export const healCommand: CommandDefinition<SpecFlags & { write?: boolean }> = {
   options: [new Option('--write', "put them in the specs' chains"), ...SPEC_OPTIONS],
   async action(paths, { write, ...flags }) {
     const specs = await validate(projectOptions(paths, flags));
-    const [{ healedFiles }, { createTwoFilesPatch }] = await Promise.all([import('../heals.js'), import('diff')]);
+    const [{ healedFiles }, { createTwoFilesPatch }] = await Promise.all([
+      import('../heals.js'),
+      import('diff'),
+    ]);
     const files = await healedFiles(specs);
     for (const { file, before, after, bytes, heals, left } of files) {
       if (heals > 0) {
-        const patch = createTwoFilesPatch(`a/${file}`, `b/${file}`, before, after, undefined, undefined, { context: 2 });
+        const patch = createTwoFilesPatch(`a/${file}`, `b/${file}`, before, after, undefined, undefined, {
+          context: 2,
+        });
         console.log(patch.replace(/^=+\n/, ''));
         if (write) writeFileSync(file, bytes);
       }
@@ -26,8 +31,12 @@ export const healCommand: CommandDefinition<SpecFlags & { write?: boolean }> = {
         console.log(`${formatPosition(step.at)}: add this to the chain by hand: ${JSON.stringify(found)}`);
       }
     }
-    const count = counted(files.reduce((sum, { heals }) => sum + heals, 0), 'heal');
-    if (files.length === 0) console.log('Nothing has been healed. A run that heals a step and passes notes it in the lock.');
+    const count = counted(
+      files.reduce((sum, { heals }) => sum + heals, 0),
+      'heal',
+    );
+    if (files.length === 0)
+      console.log('Nothing has been healed. A run that heals a step and passes notes it in the lock.');
     else console.log(write ? `Wrote ${count}.` : `${count}. Add --write to change the specs.`);
     return EXIT.ok;
   },
