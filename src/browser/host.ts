@@ -1,68 +1,76 @@
 import type { Browser } from 'playwright';
 import { raced, TIMED_OUT } from '../core/deadline.js';
-import { EnvironmentError, TaskError } from '../core/errors.js';
-import type { Settings } from '../core/settings.js';
+import { TaskError, UsageError } from '../core/errors.js';
+import type { BrowserName, Settings } from '../core/settings.js';
 import type { BrowserOptions } from '../core/spec.js';
+import { contextOptions, deviceNamed } from './context-options.js';
 import { reasonOf } from './errors.js';
-import { findBrowser } from './executable.js';
-import { Visit } from './visit.js';
+import { attach, launch } from './launch.js';
+import { Visit, type VisitRequest, type Visits } from './visit.js';
 
 const OPEN_MS = 30_000;
 const CLOSE_MS = 10_000;
 
-type LaunchSettings = Pick<Settings, 'headed' | 'browserPath'>;
+/** What cannot be set for one tab of someone's own browser. */
+const WHOLE_CONTEXT = ['device', 'locale', 'timezone', 'proxy'] as const;
 
-/** A run's browser. It is started again if it dies. */
-export class BrowserHost {
-  private launching?: Promise<Browser>;
+/** A run's browsers. One that dies is started again. */
+export class BrowserHost implements Visits {
+  private readonly running = new Map<BrowserName, Promise<Browser>>();
+  private isClosed = false;
 
-  constructor(private readonly settings: LaunchSettings) {}
+  constructor(private readonly settings: Pick<Settings, 'headed' | 'browserPath' | 'browser' | 'cdp'>) {}
 
-  /** Throws an EnvironmentError when no browser can be started. */
-  async start(): Promise<void> {
-    await this.browser();
+  /** Starts what these specs need, or throws why it cannot be had, before any task runs. */
+  async start(specs: { browser: BrowserOptions }[] = [{ browser: {} }]): Promise<void> {
+    const wanted = specs.map(({ browser }) => browser);
+    const unsettable = this.settings.cdp && WHOLE_CONTEXT.find((key) => wanted.some((each) => each[key]));
+    if (unsettable)
+      throw new UsageError(`--cdp uses your browser as it is, so \`browser.${unsettable}\` cannot be set. Remove one.`);
+    for (const device of new Set(wanted.flatMap((each) => each.device ?? []))) await deviceNamed(device);
+    await Promise.all(wanted.map((each) => this.browser(each)));
   }
 
-  async visit({ viewport, locale, timezone }: BrowserOptions): Promise<Visit> {
-    const browser = await this.browser();
-    const opening = browser.newContext({ viewport, locale, timezoneId: timezone }).then(Visit.open);
-    const visit = await raced(opening, OPEN_MS).catch((error) => {
-      throw new TaskError('BROWSER_ERROR', `The browser could not open a page: ${reasonOf(error)}.`);
-    });
-    if (visit === TIMED_OUT) throw new TaskError('BROWSER_ERROR', 'The browser did not open a page in 30s.');
-    return visit;
+  async visit(request: VisitRequest): Promise<Visit> {
+    for (let tries = 1; ; tries++) {
+      const browser = await this.browser(request.options);
+      const opening = this.open(browser, request);
+      try {
+        const visit = await raced(opening, OPEN_MS);
+        if (visit !== TIMED_OUT) return visit;
+      } catch (error) {
+        // It died under another task, and this one has done nothing yet.
+        if (!browser.isConnected() && tries === 1) continue;
+        throw new TaskError('BROWSER_ERROR', `The browser could not open a page: ${reasonOf(error)}.`);
+      }
+      opening.then((late) => late.close()).catch(() => {});
+      throw new TaskError('BROWSER_ERROR', 'The browser did not open a page in 30s.');
+    }
   }
 
-  /** Playwright kills a browser that is still there when the process exits. */
+  /** Playwright kills a browser that is still there when the process exits. It only lets go of an attached one. */
   async close(): Promise<void> {
-    const closing = this.launching?.then((browser) => browser.close());
-    if (closing) await raced(closing, CLOSE_MS).catch(() => {});
+    this.isClosed = true;
+    const closing = [...this.running.values()].map(async (browser) => (await browser).close());
+    await raced(Promise.allSettled(closing), CLOSE_MS);
   }
 
-  private browser(): Promise<Browser> {
-    this.launching ??= launch(this.settings).then((browser) =>
-      browser.once('disconnected', () => {
-        this.launching = undefined;
-      }),
-    );
-    return this.launching;
+  private async open(browser: Browser, request: VisitRequest): Promise<Visit> {
+    const [theirs] = this.settings.cdp && !request.isFurtherUser ? browser.contexts() : [];
+    if (theirs) return Visit.beside(theirs, request);
+    return Visit.open(await browser.newContext(await contextOptions(request.options)), request);
   }
-}
 
-async function launch({ headed, browserPath }: LaunchSettings): Promise<Browser> {
-  const [{ chromium }, executablePath] = await Promise.all([
-    import('playwright'),
-    findBrowser(browserPath, headed),
-  ]);
-  try {
-    // Signals are the command's to handle: it writes the reports before the browser goes.
-    const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-    return await chromium.launch({ executablePath, headless: !headed, timeout: OPEN_MS, ...signals });
-  } catch (error) {
-    const hasNoScreen = headed && /XServer|X server|DISPLAY/.test(String(error));
-    const why = hasNoScreen ? 'there is no screen for --headed' : reasonOf(error);
-    throw new EnvironmentError(
-      `The browser could not start: ${why}. Run \`taskrun doctor\` to see what is missing.`,
-    );
+  private browser(options: BrowserOptions): Promise<Browser> {
+    const { cdp, browser: chosen } = this.settings;
+    const name = cdp ? 'chromium' : (chosen ?? options.name ?? 'chromium');
+    const running = this.running.get(name);
+    if (running) return running;
+    if (this.isClosed) throw new TaskError('INTERRUPTED', 'The run has ended.');
+    const starting = cdp ? attach(cdp) : launch(name, this.settings);
+    const forget = () => this.running.delete(name);
+    starting.then((browser) => browser.once('disconnected', forget), forget);
+    this.running.set(name, starting);
+    return starting;
   }
 }

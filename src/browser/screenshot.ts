@@ -2,7 +2,8 @@ import { Deadline } from '../core/deadline.js';
 import type { Box } from '../core/results.js';
 import type { PageElement } from './element.js';
 import { answered } from './runtime.js';
-import type { Tab } from './tab.js';
+import type { Visit } from './visit.js';
+import { withSecretsCovered } from './cover-secrets.js';
 
 const TIMEOUT_MS = 5000;
 
@@ -13,14 +14,19 @@ export interface Picture {
   target?: Box;
 }
 
-/** The viewport, and where the element is in it. */
-export async function takePicture(tab: Tab, element?: PageElement): Promise<Picture> {
-  const [jpeg, target] = await Promise.all([
-    tab.page.screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT_MS }),
+/** The viewport with its secrets covered, and where the element is in it. */
+export async function takePicture({ tab, redactor }: Visit, element?: PageElement): Promise<Picture> {
+  const { page } = tab;
+  const deadline = new Deadline(0, new AbortController().signal);
+  const [jpeg, target, { width, height }] = await Promise.all([
+    withSecretsCovered(page, redactor, deadline, () =>
+      page.screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT_MS }),
+    ),
     // The picture is still worth having when its target has gone.
-    element && boxOf(element, new Deadline(0, new AbortController().signal)).catch(() => undefined),
+    element && boxOf(element, deadline).catch(() => undefined),
+    // In a person's own browser, the window sets the size.
+    page.viewportSize() ?? answered(page.evaluate(() => ({ width: innerWidth, height: innerHeight })), deadline),
   ]);
-  const { width = 0, height = 0 } = tab.page.viewportSize() ?? {};
   return { jpeg, width, height, target };
 }
 

@@ -1,34 +1,100 @@
 import type { BrowserContext, Page } from 'playwright';
-import { raced } from '../core/deadline.js';
+import { type Deadline, raced } from '../core/deadline.js';
+import type { Redactor } from '../core/redact.js';
+import { writePrivately } from '../core/private-files.js';
 import type { PageLog } from '../core/results.js';
+import type { BrowserOptions } from '../core/spec.js';
+import { OwnHeaders } from './headers.js';
 import { collectLogs } from './page-logs.js';
-import { runtimeSource } from './runtime.js';
+import { answered, callFrame, runtimeSource } from './runtime.js';
 import type { Tab } from './tab.js';
 import { Tabs } from './tabs.js';
+import { cookieTokens, tokensIn } from './tokens.js';
 
 const CLOSE_MS = 5000;
+const TRACE_MS = 60_000;
 
-/** One task's stay in the browser. It shares no cookies, storage or tabs with any other. */
+export interface VisitRequest {
+  /** With their values filled in. */
+  options: BrowserOptions;
+  /** Where `options.headers` may go. */
+  hosts: string[];
+  redactor: Redactor;
+  /** Where to keep a Playwright trace. */
+  traceFile?: string;
+  /** The task already has a visit, whose login this one must not share. */
+  isFurtherUser?: boolean;
+}
+
+/** Where tasks get their pages. */
+export interface Visits {
+  visit(request: VisitRequest): Promise<Visit>;
+}
+
+/** Whose the browser context is: the task's alone, lent by a program, or a person's own with their logins in it. */
+type Owner = 'task' | 'program' | 'person';
+
+/** One user's stay in the browser during one task. */
 export class Visit {
   readonly logs: PageLog[] = [];
-  readonly tabs: Tabs;
+  tabs: Tabs;
+  readonly redactor: Redactor;
   private readonly notes: string[] = [];
+  private readonly pages = new Set<Page>();
+  private headers?: OwnHeaders;
 
   private constructor(
-    private readonly context: BrowserContext,
     page: Page,
+    readonly owner: Owner,
+    private readonly request: VisitRequest,
   ) {
+    this.redactor = request.redactor;
     this.tabs = new Tabs(page, (note) => this.notes.push(note));
-    collectLogs(context, this.logs);
+    this.follow(page);
   }
 
-  static async open(context: BrowserContext): Promise<Visit> {
+  /** In a new context, which shares no cookies, storage or tabs with any other, and ends with the visit. */
+  static async open(context: BrowserContext, request: VisitRequest): Promise<Visit> {
     await context.addInitScript(runtimeSource());
-    return new Visit(context, await context.newPage());
+    if (request.traceFile) await context.tracing.start({ screenshots: true, snapshots: true });
+    const visit = new Visit(await context.newPage(), 'task', request);
+    if (request.traceFile) visit.notes.push(`The trace is ${request.traceFile}`);
+    await visit.addHeaders(context);
+    return visit;
+  }
+
+  /** On a page that another program supplies, and closes. */
+  static async on(page: Page, request: VisitRequest): Promise<Visit> {
+    await page.context().addInitScript(runtimeSource());
+    const visit = new Visit(page, 'program', request);
+    await visit.addHeaders(page);
+    return visit;
+  }
+
+  /** In a new tab beside a person's own, which are not touched. */
+  static async beside(context: BrowserContext, request: VisitRequest): Promise<Visit> {
+    const page = await context.newPage();
+    await page.addInitScript(runtimeSource());
+    if (request.options.viewport) await page.setViewportSize(request.options.viewport);
+    const visit = new Visit(page, 'person', request);
+    await visit.addHeaders(page);
+    return visit;
   }
 
   get tab(): Tab {
     return this.tabs.current;
+  }
+
+  get context(): BrowserContext {
+    return this.tab.page.context();
+  }
+
+  /** Goes on in a new tab, after a person has closed the window. */
+  async reopen(): Promise<void> {
+    const page = await this.context.newPage();
+    this.tabs = new Tabs(page, (note) => this.notes.push(note));
+    this.follow(page);
+    await this.watchRequests(page);
   }
 
   /** What has happened beside the steps since this was last called. */
@@ -36,8 +102,54 @@ export class Visit {
     return this.notes.splice(0);
   }
 
+  /** Makes secrets of the tokens that the site has handed out, in a task that has credentials to get them with. */
+  async learnTokens(deadline: Deadline): Promise<void> {
+    const { page, navigation } = this.tab;
+    if (this.redactor.isEmpty && this.owner !== 'person') return;
+    const [cookies, stored] = await Promise.all([
+      answered(this.context.cookies(page.url()), deadline).catch(() => []),
+      navigation.pending ? [] : callFrame(page.mainFrame(), deadline, 'storedValues').catch(() => []),
+    ]);
+    const tokens = [...cookies.flatMap(cookieTokens), ...stored.flatMap(({ name, value }) => tokensIn(name, value))];
+    for (const token of tokens) this.redactor.add(token);
+  }
+
   /** A context that will not close, or whose browser has died, goes with the browser. */
   async close(): Promise<void> {
-    await raced(this.context.close(), CLOSE_MS).catch(() => {});
+    if (this.owner === 'program') return;
+    const { context, request } = this;
+    if (request.traceFile && this.owner === 'task') {
+      const saving = writePrivately(request.traceFile, (path) => context.tracing.stop({ path }));
+      await raced(saving, TRACE_MS).catch(() => {});
+    }
+    const closing = this.owner === 'task' ? [context.close()] : [...this.pages].map((page) => page.close());
+    await raced(Promise.allSettled(closing), CLOSE_MS);
+  }
+
+  private follow(page: Page): void {
+    this.pages.add(page);
+    collectLogs(page, this.logs);
+    page.on('popup', (opened) => {
+      this.follow(opened);
+      // It may close at once.
+      this.prepare(opened).catch(() => {});
+    });
+  }
+
+  private async prepare(opened: Page): Promise<void> {
+    if (this.owner === 'person') await opened.addInitScript(runtimeSource());
+    if (this.owner !== 'task') await this.headers?.relay(opened);
+    await this.watchRequests(opened);
+  }
+
+  private async addHeaders(target: BrowserContext | Page): Promise<void> {
+    const { options, hosts } = this.request;
+    this.headers = options.headers && new OwnHeaders(options.headers, hosts);
+    await this.headers?.relay(target);
+    await this.watchRequests(this.tab.page);
+  }
+
+  private async watchRequests(page: Page): Promise<void> {
+    if (this.context.browser()?.browserType().name() === 'chromium') await this.headers?.watch(page);
   }
 }

@@ -1,0 +1,42 @@
+import type { CheckContext } from '../../checks/definition.js';
+import { firstError, makeChecks } from '../../checks/evaluate.js';
+import { TaskError } from '../../core/errors.js';
+import type { Session } from '../../core/session.js';
+import { signOfLogout } from './validity.js';
+
+const LOOK_EVERY_MS = 500;
+
+/** Tells a person what to do, and resolves if they say that it is done. `signal` withdraws the question. */
+export type AskPerson = (request: string, signal: AbortSignal) => Promise<void>;
+
+/** Opens the page, and waits until `valid` holds, the person says so, or they close the window. */
+export async function logInByHand(url: string, { valid }: Session, context: CheckContext, ask: AskPerson): Promise<void> {
+  const { visit, deadline } = context;
+  const { tab } = visit;
+  const { page } = tab;
+  await tab.navigate(deadline, (options) => page.goto(url, options));
+  // That something is gone says nothing half-way through a login.
+  const signs = valid?.some(({ kind }) => kind !== 'notSee') ? valid : undefined;
+  const looksDone = async () => {
+    if (!signs || new URL(page.url()).origin !== new URL(url).origin) return false;
+    const once = { ...context, deadline: deadline.within(0) };
+    return !(await signOfLogout(visit, once.deadline)) && !firstError(await makeChecks(signs, once));
+  };
+
+  const asking = new AbortController();
+  let isDone = false;
+  const ending = signs ? 'It closes once you are in.' : 'Then press Enter here, or close the window.';
+  ask(`Log in at ${url} in the browser window. ${ending}`, asking.signal).then(
+    () => (isDone = true),
+    () => {},
+  );
+  try {
+    // A look fails while the page is changing, and the next one comes soon.
+    while (!isDone && !page.isClosed() && !(await looksDone().catch(() => false))) await deadline.sleep(LOOK_EVERY_MS);
+  } finally {
+    asking.abort();
+  }
+  if (!visit.context.browser()?.isConnected())
+    throw new TaskError('LOGIN_FAILED', 'The browser was quit before the login could be saved. Close only its window.');
+  if (page.isClosed()) await visit.reopen();
+}

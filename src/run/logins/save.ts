@@ -1,0 +1,78 @@
+// `taskrun login`: a task for each session, which logs in afresh and opens the spec's first page.
+import { BrowserHost } from '../../browser/host.js';
+import { UsageError } from '../../core/errors.js';
+import type { TaskResult } from '../../core/results.js';
+import type { Session } from '../../core/session.js';
+import type { Settings } from '../../core/settings.js';
+import type { Spec, Step } from '../../core/spec.js';
+import { Lock } from '../../lock/index.js';
+import { compile, walk } from '../../machine/compile.js';
+import { Model } from '../../model/index.js';
+import { startServer } from '../server.js';
+import { runTask } from '../task.js';
+import { type AskPerson, logInByHand } from './by-hand.js';
+import { Logins } from './logins.js';
+
+const BY_HAND_MS = 30 * 60_000;
+
+const stepsOf = (spec: Spec, verb: string): Step[] => {
+  const { states, cleanup } = compile(spec);
+  return walk([...states, ...cleanup]).flatMap(({ state: { step } }) => (step.verb === verb ? step : []));
+};
+
+/** Each session that the spec uses, once. */
+export function sessionsOf(spec: Spec): Session[] {
+  const all = stepsOf(spec, 'session').map(({ args }) => (args as { session: Session }).session);
+  return all.filter(({ name }, index) => all.findIndex((each) => each.name === name) === index);
+}
+
+function loginSpec(spec: Spec, session: Session, url?: string): Spec {
+  const { at, login, name } = session;
+  const address = url ?? session.url;
+  const [page] = address ? [{ verb: 'goto', args: { goto: address }, at }] : stepsOf(spec, 'goto');
+  if (!page) throw new UsageError(`${spec.path} opens no page. Say where to log in with --url.`);
+  return {
+    ...spec,
+    name,
+    steps: [{ verb: 'session', args: { session }, at }, { verb: 'goto', args: page.args, at: page.at }],
+    // Opening the page has checked the login. Every address has a colon.
+    accept: [{ kind: 'url', args: { url: ':' }, at }],
+    failIf: [],
+    cleanup: [],
+    limits: login ? spec.limits : { ...spec.limits, task: BY_HAND_MS },
+  };
+}
+
+export interface SaveOptions {
+  /** In place of the spec's first page. */
+  url?: string;
+  signal: AbortSignal;
+  ask: AskPerson;
+}
+
+/** Gives a result for each session, named after it. No run folder is made. */
+export async function* saveLogins(
+  spec: Spec,
+  sessions: Session[],
+  given: Settings,
+  { url, signal, ask }: SaveOptions,
+): AsyncGenerator<TaskResult> {
+  const headed = given.headed || sessions.some(({ login }) => !login);
+  const settings: Settings = { ...given, headed, screenshots: 'off' };
+  const specs = sessions.map((session) => loginSpec(spec, session, url));
+  const server = settings.server && (await startServer(settings.server, settings.env, signal));
+  const browser = new BrowserHost(settings);
+  try {
+    await browser.start(specs);
+    const logins = new Logins(settings.privateDir, {
+      afresh: true,
+      byHand: (address, session, context) => logInByHand(address, session, context, ask),
+    });
+    const model = settings.model && new Model(settings.model);
+    const run = { dir: settings.privateDir, settings, browser, logins, model, reporter: { onEvent() {} }, signal };
+    const lock = await Lock.open(spec.file);
+    for (const each of specs) if (!signal.aborted) yield await runTask({ id: 'login', spec: each, lock }, run);
+  } finally {
+    await Promise.all([browser.close(), server?.stop()]);
+  }
+}

@@ -1,0 +1,135 @@
+import { readState, replaceState } from '../../browser/stored-state.js';
+import type { Visit } from '../../browser/visit.js';
+import { type ErrorCode, TaskError } from '../../core/errors.js';
+import type { StepResult } from '../../core/results.js';
+import type { Session } from '../../core/session.js';
+import type { Check, Spec } from '../../core/spec.js';
+import type { TaskContext } from '../../machine/task-context.js';
+import type { StepContext } from '../../steps/definition.js';
+import { destination, loadPage } from '../../steps/goto.js';
+import type { Users } from '../../steps/session.js';
+import type { Logins } from './logins.js';
+import { User } from './user.js';
+import { signOfLogout, wasSentToLogin, whyLoggedOut } from './validity.js';
+
+const LOGS_OUT = /(log|sign)[\s_-]?(out|off)|abmelden|déconne|cerrar sesión|退出|注销|登出|ログアウト/i;
+
+/** Failures that a lost login may have caused. */
+const SUSPECT: ErrorCode[] = ['TIMEOUT', 'NOT_SETTLED'];
+
+/** The users of one task, each with a visit of their own. */
+export class TaskUsers implements Users {
+  private readonly users = new Map<string, User>();
+  private readonly loggedOut = new Set<User>();
+  private current?: User;
+  private firstPage?: string;
+
+  /** `openVisit` gives a further visit: `apart` from the first one's login, or in the same person's browser. */
+  constructor(
+    private readonly task: () => TaskContext,
+    private readonly logins: Logins,
+    private readonly openVisit: (apart: boolean) => Promise<Visit>,
+    private readonly interruption: AbortSignal,
+  ) {}
+
+  async become(session: Session, step: StepContext): Promise<void> {
+    const task = this.task();
+    const name = step.scope.text(session.name);
+    let user = this.users.get(name);
+    if (!user) {
+      const isUnused = !this.current && !this.firstPage;
+      const visit = isUnused ? task.visit : await this.openVisit(true);
+      user = new User(name, session, visit, step.scope, task, this.logins);
+      this.users.set(name, user);
+    }
+    // Relative addresses are read on the page that is being left.
+    const home = session.url ? this.firstPage && destination(session.url, step) : this.firstPage;
+    this.current = user;
+    task.visit = user.visit;
+    if (user.home || !home) return;
+    step.restartClock();
+    await user.enter(home, step, () => loadPage(home, step));
+  }
+
+  async arrive(url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
+    const user = this.current;
+    if (/^(about|data):/.test(url)) return load();
+    this.firstPage ??= url;
+    if (!user || this.loggedOut.has(user) || LOGS_OUT.test(new URL(url).pathname) && user.home) return load();
+    if (user.home) return this.return(user, url, step, load);
+
+    const { url: written } = user.session;
+    const home = written ? destination(written, step, url) : url;
+    await user.enter(home, step, home === url ? load : () => loadPage(home, step));
+    if (home !== url) await this.return(user, url, step, load);
+  }
+
+  /** A user who logs out is meant to meet the login page afterwards. */
+  noteStep({ name, status, phases }: StepResult): void {
+    const acted = status === 'passed' && phases.some(({ phase }) => phase === 'settle');
+    if (this.current && acted && LOGS_OUT.test(name)) this.loggedOut.add(this.current);
+  }
+
+  /** How the task ends, once it is known whether its login lasted. */
+  async reconsider(error?: TaskError): Promise<TaskError | undefined> {
+    const user = this.current;
+    if (!user?.home || this.loggedOut.has(user)) return error;
+    // On a login page, nothing that a task is afraid of is there.
+    const isSuspect = error ? error.status === 'failed' || SUSPECT.includes(error.code) : restsOnAbsence(this.task().spec);
+    if (!isSuspect || !(await this.isLost(user, user.home, !!error).catch(() => false))) return error;
+    const { code, message } = user.lost(user.home, 'ended in the middle of the task, which was not started again');
+    return new TaskError(code, [error?.message, message].filter(Boolean).join('\n'), error?.details ?? { at: user.session.at });
+  }
+
+  private async return(user: User, url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
+    const attempt = async () => {
+      const trouble = await load().then(
+        () => undefined,
+        (error) => (error?.code === 'HTTP_ERROR' ? error : Promise.reject(error)),
+      );
+      return { trouble, isAway: await user.wasTurnedAway(url, step) };
+    };
+    let { trouble, isAway } = await attempt();
+    if (isAway && user.home && (await this.isLost(user, user.home, true))) {
+      if (!(await user.renew(step))) throw user.lost(user.home, 'ended in the middle of the task');
+      ({ trouble, isAway } = await attempt());
+      if (isAway) throw user.lost(user.home, 'was refused as soon as it was renewed');
+      await user.confirmRenewal(step);
+    }
+    if (trouble) throw trouble;
+  }
+
+  /** Where the page gives a reason to ask, opens the user's first page beside it, so that it stays as it is. */
+  private async isLost(user: User, home: string, hasFailed: boolean): Promise<boolean> {
+    const { visit, session } = user;
+    const here = user.checkContext(this.interruption);
+    const hasReason =
+      wasSentToLogin(visit, home) ||
+      visit.logs.some(({ text }) => /^HTTP 40[13]/.test(text)) ||
+      (await signOfLogout(visit, here.deadline)) ||
+      (hasFailed && session.valid && (await whyLoggedOut(session, home, here, 0)));
+    if (!hasReason) return false;
+
+    const beside = await this.openVisit(visit.owner !== 'person');
+    try {
+      const there = user.checkContext(this.interruption, beside);
+      const { deadline } = there;
+      if (beside.owner !== 'person') await replaceState(beside, await readState(visit, deadline), deadline);
+      const { tab } = beside;
+      await tab.navigate(deadline, (options) => tab.page.goto(home, options));
+      const { status = 0, failure } = tab.navigation.arrival;
+      if (failure || status >= 400) return status === 401 || status === 403;
+      return (await whyLoggedOut(session, home, there)) !== undefined;
+    } finally {
+      await beside.close();
+    }
+  }
+}
+
+function restsOnAbsence({ accept, steps }: Spec): boolean {
+  const last = steps.at(-1);
+  const { expect = [] } = (last?.verb === 'expect' ? last.args : (last ?? {})) as { expect?: Check[] };
+  return [...accept, ...expect].some(
+    ({ kind, args }) => kind === 'notSee' || /"(visible":false|(count|maxCount)":"?0\b|notContains")/.test(JSON.stringify(args)),
+  );
+}

@@ -1,0 +1,45 @@
+// Whether the page is one that a logged-in user sees.
+import { steadily } from '../../browser/tab.js';
+import type { Visit } from '../../browser/visit.js';
+import type { CheckContext } from '../../checks/definition.js';
+import { firstError, makeChecks } from '../../checks/evaluate.js';
+import type { Deadline } from '../../core/deadline.js';
+import type { Session } from '../../core/session.js';
+
+/** How long `valid` is waited for on a settled page that already looks like a login page. */
+const SECOND_LOOK_MS = 1000;
+
+/** What makes this look like a page for someone who is logged out. */
+export async function signOfLogout({ tab }: Visit, deadline: Deadline): Promise<string | undefined> {
+  const { status, expected } = tab.navigation.arrival;
+  if (status === 401 && !expected) return 'the site answered with HTTP 401';
+  const asks = await steadily(deadline, () => tab.callAll(deadline, 'asksForPassword'));
+  return asks.includes(true) ? 'the page asks for a password' : undefined;
+}
+
+/** A site that sends a visitor to its login page may ask for the name first, and for the password later. */
+export function wasSentToLogin({ tab }: Visit, asked: string): boolean {
+  const isLoginPage = (url: string) => /[/.#](log|sign)[-_]?(in|on)\b/i.test(url.replace(/\?[^#]*/, ''));
+  return isLoginPage(tab.page.url()) && !isLoginPage(asked);
+}
+
+/** Why the user is not logged in, on the page that `asked` led to. `patience` is how long `valid` may take. */
+export async function whyLoggedOut(
+  { valid }: Session,
+  asked: string,
+  context: CheckContext,
+  patience = Number.POSITIVE_INFINITY,
+): Promise<string | undefined> {
+  const { visit, deadline } = context;
+  await visit.tab.settler.afterAction(deadline);
+  await visit.tab.settler.beforeRead(deadline.within(SECOND_LOOK_MS * 3));
+  const sign =
+    (await signOfLogout(visit, deadline)) ??
+    (wasSentToLogin(visit, asked) ? 'the site went to its login page' : undefined);
+  if (!valid) return sign;
+  const error = firstError(
+    await makeChecks(valid, { ...context, deadline: deadline.within(sign ? SECOND_LOOK_MS : patience) }),
+  );
+  if (error?.status === 'error') throw error;
+  return error?.message.replace(/\.$/, '');
+}

@@ -1,0 +1,60 @@
+import { basename, join } from 'node:path';
+import { filledIn } from '../browser/context-options.js';
+import type { Visit } from '../browser/visit.js';
+import type { Redactor } from '../core/redact.js';
+import type { PageLog } from '../core/results.js';
+import type { Scope } from '../core/scope.js';
+import type { Spec } from '../core/spec.js';
+import type { TaskContext } from '../machine/task-context.js';
+import { TaskUsers } from './logins/task-users.js';
+import type { RunContext } from './task.js';
+
+interface Guest {
+  taskId: string;
+  spec: Spec;
+  scope: Scope;
+  redactor: Redactor;
+}
+
+/** All that one task has open in the browser: a visit for each of its users. */
+export class Stay {
+  readonly users: TaskUsers;
+  private readonly visits: Visit[] = [];
+  private isOver = false;
+
+  constructor(
+    private readonly guest: Guest,
+    private readonly run: RunContext,
+    context: () => TaskContext,
+  ) {
+    this.users = new TaskUsers(context, run.logins, (apart) => this.open(apart), run.signal);
+  }
+
+  get logs(): PageLog[] {
+    return this.visits.flatMap(({ logs }) => logs);
+  }
+
+  async open(isFurtherUser = false): Promise<Visit> {
+    const { spec, scope, redactor } = this.guest;
+    const options = filledIn(spec.browser, scope, redactor);
+    const request = { options, hosts: spec.hosts, redactor, isFurtherUser, traceFile: this.traceFile() };
+    const visit = await this.run.browser.visit(request);
+    this.visits.push(visit);
+    // The task ran out of time while this was opening.
+    if (this.isOver) await visit.close();
+    return visit;
+  }
+
+  async close(): Promise<void> {
+    this.isOver = true;
+    await Promise.all(this.visits.map((visit) => visit.close()));
+  }
+
+  /** A trace holds cookies and typed passwords, which nothing can take out of it. */
+  private traceFile(): string | undefined {
+    const { settings, dir } = this.run;
+    if (!settings.trace) return undefined;
+    const name = `${this.guest.taskId}-${this.guest.scope.text('${task.id}')}-${this.visits.length + 1}.zip`;
+    return join(settings.privateDir, 'traces', basename(dir), name);
+  }
+}
