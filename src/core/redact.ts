@@ -112,10 +112,6 @@ export class Redactor {
     return this.secrets.size === 0;
   }
 
-  get isEmpty(): boolean {
-    return this.secrets.size === 0;
-  }
-
   add(secret: string): void {
     if (secret.trim() === '' || this.secrets.has(secret)) return;
     this.secrets.add(secret);
