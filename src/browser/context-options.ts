@@ -15,12 +15,14 @@ export function filledIn(options: BrowserOptions, scope: Scope, redactor: Redact
     Object.fromEntries(Object.entries(templates).map(([key, value]) => [key, scope.text(value)])) as T;
   const headers = options.headers && fill(options.headers);
   for (const [name, value] of Object.entries(headers ?? {})) {
-    const isSecret = SECRET_HEADER.test(name) || (value.length >= SHORTEST_SECRET_HEADER && !PLAIN_HEADER.test(name));
+    const isSecret =
+      SECRET_HEADER.test(name) || (value.length >= SHORTEST_SECRET_HEADER && !PLAIN_HEADER.test(name));
     if (isSecret) for (const part of [value, value.replace(/^\w+ +/, '')]) redactor.add(part);
     if (/[^\t -~]/.test(value.trim()))
       throw new TaskError('BAD_VALUE', `The header ${name} has a line break or a character outside ASCII.`);
   }
-  const trimmed = headers && Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, value.trim()]));
+  const trimmed =
+    headers && Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, value.trim()]));
   return { ...options, headers: trimmed, proxy: options.proxy && proxyOf(fill(options.proxy), redactor) };
 }
 
@@ -29,7 +31,8 @@ function proxyOf(written: NonNullable<BrowserOptions['proxy']>, redactor: Redact
   const [, scheme = 'http://', user, pass, host = ''] =
     /^(\w+:\/\/)?(?:([^:]*)(?::(.*))?@)?(.*)$/s.exec(written.server.trim()) ?? [];
   const { username = user && decoded(user), password = pass && decoded(pass), bypass } = written;
-  for (const secret of [username, password, password && `${username}:${password}`]) redactor.add(secret ?? '');
+  for (const secret of [username, password, password && `${username}:${password}`])
+    redactor.add(secret ?? '');
   if (!/^(https?|socks[45]):/.test(scheme) || !URL.canParse(scheme + host))
     throw new TaskError('BAD_VALUE', "The proxy's address cannot be read. Write it as http://host:port.");
   return { server: scheme + host, username, password, bypass };

@@ -13,7 +13,9 @@ export class OwnHeaders {
     headers: Record<string, string>,
     private readonly hosts: string[],
   ) {
-    this.headers = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+    this.headers = Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
+    );
   }
 
   /** For any browser: Node makes the request, and so an answer arrives whole instead of in a stream. */
@@ -22,7 +24,9 @@ export class OwnHeaders {
       (url) => isOwnHost(url.href, this.hosts),
       (route) =>
         // A page may close with its requests under way.
-        (this.isWatched(route) ? route.fallback() : this.fetch(route)).catch(() => route.abort()).catch(() => {}),
+        (this.isWatched(route) ? route.fallback() : this.fetch(route))
+          .catch(() => route.abort())
+          .catch(() => {}),
     );
   }
 
@@ -39,7 +43,9 @@ export class OwnHeaders {
   }
 
   private addedTo(headers: Record<string, string>): Record<string, string> {
-    const others = Object.entries(headers).filter(([name]) => !Object.hasOwn(this.headers, name.toLowerCase()));
+    const others = Object.entries(headers).filter(
+      ([name]) => !Object.hasOwn(this.headers, name.toLowerCase()),
+    );
     return { ...Object.fromEntries(others), ...this.headers };
   }
 

@@ -26,7 +26,9 @@ export class BrowserHost implements Visits {
     const wanted = specs.map(({ browser }) => browser);
     const unsettable = this.settings.cdp && WHOLE_CONTEXT.find((key) => wanted.some((each) => each[key]));
     if (unsettable)
-      throw new UsageError(`--cdp uses your browser as it is, so \`browser.${unsettable}\` cannot be set. Remove one.`);
+      throw new UsageError(
+        `--cdp uses your browser as it is, so \`browser.${unsettable}\` cannot be set. Remove one.`,
+      );
     for (const device of new Set(wanted.flatMap((each) => each.device ?? []))) await deviceNamed(device);
     await Promise.all(wanted.map((each) => this.browser(each)));
   }

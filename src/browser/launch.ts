@@ -24,13 +24,17 @@ export async function launch(
     // Chromium refuses its sandbox to root, and many containers refuse it what the sandbox is made of.
     if (process.getuid?.() === 0) return await start(false);
     return await start(true).catch((error) =>
-      /sandboxing failed|usable sandbox|SUID sandbox|new namespace|zygote_host|credentials\.cc/i.test(String(error))
+      /sandboxing failed|usable sandbox|SUID sandbox|new namespace|zygote_host|credentials\.cc/i.test(
+        String(error),
+      )
         ? start(false)
         : Promise.reject(error),
     );
   } catch (error) {
     if (name !== 'chromium' && /Executable doesn't exist|distribution .* is not found/.test(String(error)))
-      throw new EnvironmentError(`The browser ${name} is not installed. Run \`npx playwright install ${name}\`.`);
+      throw new EnvironmentError(
+        `The browser ${name} is not installed. Run \`npx playwright install ${name}\`.`,
+      );
     const hasNoScreen = headed && /XServer|X server|DISPLAY/.test(String(error));
     const why = hasNoScreen ? 'there is no screen for its window' : reasonOf(error);
     throw new EnvironmentError(
@@ -42,13 +46,15 @@ export async function launch(
 /** Joins a Chrome that someone is using, and changes none of its settings. */
 export async function attach(address: string): Promise<Browser> {
   const { chromium } = await import('playwright');
-  const browser = await chromium.connectOverCDP(address, { noDefaults: true, timeout: LAUNCH_MS }).catch((error) => {
-    // A hosted browser's address holds its key, and Playwright's message holds the address.
-    const why = /ECONN\w+|ENOTFOUND|Timeout|status \d+/.exec(reasonOf(error))?.[0] ?? 'no answer';
-    throw new EnvironmentError(
-      `No browser answers at ${new URL(address).host} (${why}). Start Chrome with --remote-debugging-port=PORT and a --user-data-dir of its own.`,
-    );
-  });
+  const browser = await chromium
+    .connectOverCDP(address, { noDefaults: true, timeout: LAUNCH_MS })
+    .catch((error) => {
+      // A hosted browser's address holds its key, and Playwright's message holds the address.
+      const why = /ECONN\w+|ENOTFOUND|Timeout|status \d+/.exec(reasonOf(error))?.[0] ?? 'no answer';
+      throw new EnvironmentError(
+        `No browser answers at ${new URL(address).host} (${why}). Start Chrome with --remote-debugging-port=PORT and a --user-data-dir of its own.`,
+      );
+    });
   // With nobody listening, Playwright would dismiss the dialogs in that person's own tabs.
   browser.contexts()[0]?.on('dialog', () => {});
   return browser;

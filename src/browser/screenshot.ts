@@ -1,9 +1,9 @@
 import { Deadline } from '../core/deadline.js';
 import type { Box } from '../core/results.js';
+import { withSecretsCovered } from './cover-secrets.js';
 import type { PageElement } from './element.js';
 import { answered } from './runtime.js';
-import type { Visit } from './visit.js';
-import { withSecretsCovered } from './cover-secrets.js';
+import type { Tab } from './tab.js';
 
 const TIMEOUT_MS = 5000;
 
@@ -15,17 +15,20 @@ export interface Picture {
 }
 
 /** The viewport with its secrets covered, and where the element is in it. */
-export async function takePicture({ tab, redactor }: Visit, element?: PageElement): Promise<Picture> {
-  const { page } = tab;
+export async function takePicture({ page }: Tab, element?: PageElement): Promise<Picture> {
   const deadline = new Deadline(0, new AbortController().signal);
   const [jpeg, target, { width, height }] = await Promise.all([
-    withSecretsCovered(page, redactor, deadline, () =>
+    withSecretsCovered(page, deadline, () =>
       page.screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT_MS }),
     ),
     // The picture is still worth having when its target has gone.
     element && boxOf(element, deadline).catch(() => undefined),
     // In a person's own browser, the window sets the size.
-    page.viewportSize() ?? answered(page.evaluate(() => ({ width: innerWidth, height: innerHeight })), deadline),
+    page.viewportSize() ??
+      answered(
+        page.evaluate(() => ({ width: innerWidth, height: innerHeight })),
+        deadline,
+      ),
   ]);
   return { jpeg, width, height, target };
 }

@@ -20,7 +20,8 @@ export async function replaceState(visit: Visit, state: StoredState, deadline: D
   const { tab } = visit;
   keepTokensSecret(visit, state);
   // A page that stayed open could write the old login back.
-  if (tab.page.url() !== 'about:blank') await tab.navigate(deadline, (options) => tab.page.goto('about:blank', options));
+  if (tab.page.url() !== 'about:blank')
+    await tab.navigate(deadline, (options) => tab.page.goto('about:blank', options));
   await answered(visit.context.setStorageState(state), deadline);
 }
 

@@ -36,7 +36,15 @@ export function tokensIn(name: string, value: unknown): string[] {
 }
 
 /** A cookie that scripts may not read is taken for a token, whatever it is called. */
-export function cookieTokens({ name, value, httpOnly }: { name: string; value: string; httpOnly: boolean }): string[] {
+export function cookieTokens({
+  name,
+  value,
+  httpOnly,
+}: {
+  name: string;
+  value: string;
+  httpOnly: boolean;
+}): string[] {
   const decoded = new URLSearchParams(`v=${value.replace(/[+&]/g, encodeURIComponent)}`).get('v') ?? value;
   return tokensIn(httpOnly ? 'session' : name, decoded);
 }

@@ -1,9 +1,10 @@
 import type { BrowserContext, Page } from 'playwright';
 import { type Deadline, raced } from '../core/deadline.js';
-import type { Redactor } from '../core/redact.js';
 import { writePrivately } from '../core/private-files.js';
+import type { Redactor } from '../core/redact.js';
 import type { PageLog } from '../core/results.js';
 import type { BrowserOptions } from '../core/spec.js';
+import { guardSecrets } from './cover-secrets.js';
 import { OwnHeaders } from './headers.js';
 import { collectLogs } from './page-logs.js';
 import { answered, callFrame, runtimeSource } from './runtime.js';
@@ -110,7 +111,10 @@ export class Visit {
       answered(this.context.cookies(page.url()), deadline).catch(() => []),
       navigation.pending ? [] : callFrame(page.mainFrame(), deadline, 'storedValues').catch(() => []),
     ]);
-    const tokens = [...cookies.flatMap(cookieTokens), ...stored.flatMap(({ name, value }) => tokensIn(name, value))];
+    const tokens = [
+      ...cookies.flatMap(cookieTokens),
+      ...stored.flatMap(({ name, value }) => tokensIn(name, value)),
+    ];
     for (const token of tokens) this.redactor.add(token);
   }
 
@@ -128,6 +132,7 @@ export class Visit {
 
   private follow(page: Page): void {
     this.pages.add(page);
+    guardSecrets(page, this.redactor);
     collectLogs(page, this.logs);
     page.on('popup', (opened) => {
       this.follow(opened);

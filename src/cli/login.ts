@@ -21,14 +21,22 @@ export async function logIn(wanted: string, { url, login, ...flags }: LoginFlags
   const { signal = new AbortController().signal } = await terminalControls();
   const options = projectOptions([wanted], flags);
   const isSpec = /\.ya?ml$/i.test(wanted);
-  const { specs, settings } = isSpec ? await loadProject(options) : await projectFor(wanted, options, { url, login });
+  const { specs, settings } = isSpec
+    ? await loadProject(options)
+    : await projectFor(wanted, options, { url, login });
   const [spec] = specs;
   const sessions = spec ? sessionsOf(spec).filter(({ name }) => isSpec || name === wanted) : [];
   if (!spec || sessions.length === 0)
-    throw new UsageError(`${wanted} has no \`session\`. Add one, or run: taskrun login NAME --login ${wanted} --url ADDRESS`);
+    throw new UsageError(
+      `${wanted} has no \`session\`. Add one, or run: taskrun login NAME --login ${wanted} --url ADDRESS`,
+    );
 
   let code: number = EXIT.ok;
-  for await (const { name, status, error } of saveLogins(spec, sessions, settings, { url: url && asTemplate(url), signal, ask })) {
+  for await (const { name, status, error } of saveLogins(spec, sessions, settings, {
+    url: url && asTemplate(url),
+    signal,
+    ask,
+  })) {
     if (error) console.error(loggable(`The login "${name}" was not saved. ${error.message}`));
     else console.log(loggable(`Saved the login "${name}" in ${settings.privateDir}`));
     if (error) code = status === 'failed' ? EXIT.failed : EXIT.trouble;
@@ -37,8 +45,14 @@ export async function logIn(wanted: string, { url, login, ...flags }: LoginFlags
 }
 
 /** A spec under the working folder that uses the session, else one that is made up for it. */
-async function projectFor(name: string, options: ProjectOptions, { url, login }: LoginFlags): Promise<Project> {
-  const files = login ? [] : await glob('**/*.{yaml,yml}', { ignore: ['**/node_modules', '**/_*', '**/taskrun.config.*'], deep: 4 });
+async function projectFor(
+  name: string,
+  options: ProjectOptions,
+  { url, login }: LoginFlags,
+): Promise<Project> {
+  const files = login
+    ? []
+    : await glob('**/*.{yaml,yml}', { ignore: ['**/node_modules', '**/_*', '**/taskrun.config.*'], deep: 4 });
   for (const file of files.sort().filter((each) => readFileSync(each, 'utf8').includes('session'))) {
     const one = { ...options, files: [file] };
     const found = await loadProject({ ...one, purpose: 'inspect' }).catch(() => undefined);
@@ -48,13 +62,16 @@ async function projectFor(name: string, options: ProjectOptions, { url, login }:
   const text = JSON.stringify({ session, url: '/', accept: { url: ':' } });
   const project = await loadProject({ ...options, files: [], unsaved: { name, text } });
   if (url || project.specs.some((spec) => spec.baseUrl || sessionsOf(spec)[0]?.url)) return project;
-  throw new UsageError(`Nothing says where "${name}" logs in. Add --url ADDRESS, or name a spec that uses it.`);
+  throw new UsageError(
+    `Nothing says where "${name}" logs in. Add --url ADDRESS, or name a spec that uses it.`,
+  );
 }
 
 async function ask(request: string, signal: AbortSignal): Promise<void> {
   console.log(loggable(request));
   try {
-    for await (const [chunk] of on(process.stdin.resume(), 'data', { signal })) if (/[\r\n]/.test(String(chunk))) return;
+    for await (const [chunk] of on(process.stdin.resume(), 'data', { signal }))
+      if (/[\r\n]/.test(String(chunk))) return;
   } finally {
     process.stdin.pause();
   }

@@ -1,6 +1,6 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
 import type { Shard } from '../core/batch.js';
-import { SCREENSHOT_MODES, VERIFY_MODES } from '../core/settings.js';
+import { BROWSER_NAMES, SCREENSHOT_MODES, VERIFY_MODES } from '../core/settings.js';
 
 export const FILES_ARGUMENT = new Argument('<files...>', 'spec files, folders or globs');
 
@@ -9,8 +9,12 @@ export const CONFIG_OPTIONS = [
   new Option('--profile <name>', 'a profile of the config'),
 ];
 
+export const VAR_OPTION = new Option('--var <name=value>', 'set ${vars.name}; repeatable').argParser(addVar);
+export const HEADED_OPTION = new Option('--headed', 'show the browser');
+export const BROWSER_OPTION = new Option('--browser <name>', 'which browser to start').choices(BROWSER_NAMES);
+
 export const SPEC_OPTIONS = [
-  new Option('--var <name=value>', 'set ${vars.name}; repeatable').argParser(addVar),
+  VAR_OPTION,
   new Option('--tag <tag>', 'only specs with this tag; repeatable').argParser(addTag),
   new Option('--grep <pattern>', 'only specs whose name or path matches'),
   new Option('--rows <file>', "one task per row of this file, in place of the spec's own rows"),
@@ -25,7 +29,8 @@ export const OUT_OPTION = new Option('--out <dir>', 'the reports folder (default
 export const DISPLAY_OPTIONS = [
   OUT_OPTION,
   new Option('--workers <n>', 'tasks at once').argParser(wholeNumberFrom(1)),
-  new Option('--headed', 'show the browser'),
+  HEADED_OPTION,
+  BROWSER_OPTION,
 ];
 
 export const RUN_OPTIONS = [
@@ -40,6 +45,8 @@ export const RUN_OPTIONS = [
   new Option('--shard <i/n>', 'run one of n parts; join them with `taskrun merge`').argParser(readShard),
   new Option('--screenshots <mode>', 'which steps to photograph').choices(SCREENSHOT_MODES),
   new Option('--verify <mode>', 'which steps the model judges').choices(VERIFY_MODES),
+  new Option('--cdp <url>', 'work in new tabs of a Chrome that is already running').conflicts('browser'),
+  new Option('--trace', 'keep a Playwright trace of each task in .taskrun/traces'),
   new Option('--frozen', 'plan nothing, heal nothing and write no lock'),
 ];
 

@@ -5,6 +5,7 @@ import { cleanCommand } from './commands/clean.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { initCommand } from './commands/init.js';
+import { loginCommand } from './commands/login.js';
 import { planCommand } from './commands/plan.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
@@ -16,6 +17,7 @@ const COMMANDS: CommandDefinition[] = [
   runCommand,
   validateCommand,
   planCommand,
+  loginCommand,
   initCommand,
   demoCommand,
   doctorCommand,

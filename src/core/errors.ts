@@ -12,6 +12,7 @@ const STATUS_OF_CODE = {
   REPEAT_LIMIT: 'failed',
   STREAM_BROKEN: 'failed',
   LIST_INCOMPLETE: 'failed',
+  LOGIN_FAILED: 'failed',
   TIMEOUT: 'failed',
   CHECK_ERROR: 'error',
   NOT_SETTLED: 'error',
@@ -23,6 +24,8 @@ const STATUS_OF_CODE = {
   MODEL_MISSING: 'error',
   MODEL_ERROR: 'error',
   MODEL_BUDGET: 'error',
+  LOGIN_LOST: 'error',
+  LOGIN_EXPIRED: 'error',
   INTERRUPTED: 'error',
   INTERNAL: 'error',
 } as const;

@@ -54,8 +54,16 @@ function patternFor(secret: string, allowsCuts: boolean): string {
   const beforeTail = chars
     .slice(-LONGEST_FRAGMENT, -SHORTEST_FRAGMENT)
     .reduce((rest, char) => `(?:${rest}${char})?`, '');
-  const longHead = chars.length > LONGEST_FRAGMENT ? [`${chars.slice(0, LONGEST_FRAGMENT).join('')}[^…]{0,${secret.length}}(?=…)`] : [];
-  return [whole, ...longHead, `${head.join('')}${afterHead}(?=…)`, `(?<=…)${beforeTail}${tail.join('')}`].join('|');
+  const longHead =
+    chars.length > LONGEST_FRAGMENT
+      ? [`${chars.slice(0, LONGEST_FRAGMENT).join('')}[^…]{0,${secret.length}}(?=…)`]
+      : [];
+  return [
+    whole,
+    ...longHead,
+    `${head.join('')}${afterHead}(?=…)`,
+    `(?<=…)${beforeTail}${tail.join('')}`,
+  ].join('|');
 }
 
 /** Finds one secret. Its patterns are costly to build, so that waits until a text may hold it. */
@@ -85,7 +93,9 @@ class Finder {
 function spansOf(text: string, finders: Finder[]): Span[] {
   const lowered = text.toLowerCase();
   // Masking twice changes nothing.
-  const isInMask = ([start, end]: Span) => text.slice(Math.max(0, end - MASK.length), start + MASK.length).includes(MASK) && end - start <= MASK.length;
+  const isInMask = ([start, end]: Span) =>
+    text.slice(Math.max(0, end - MASK.length), start + MASK.length).includes(MASK) &&
+    end - start <= MASK.length;
   const found = finders.flatMap((finder) => finder.spans(text, lowered)).filter((span) => !isInMask(span));
   const merged: Span[] = [];
   for (const span of found.sort(([a], [b]) => a - b)) {

@@ -26,6 +26,9 @@ export interface ServerSettings {
   timeout: number;
 }
 
+export const BROWSER_NAMES = ['chromium', 'chrome', 'msedge', 'firefox', 'webkit'] as const;
+export type BrowserName = (typeof BROWSER_NAMES)[number];
+
 export const SCREENSHOT_MODES = ['auto', 'all', 'failures', 'off'] as const;
 export const VERIFY_MODES = ['new', 'all', 'written'] as const;
 
@@ -46,6 +49,13 @@ export interface Settings {
   screenshots: (typeof SCREENSHOT_MODES)[number];
   verify: (typeof VERIFY_MODES)[number];
   browserPath?: string;
+  /** In place of each spec's own. */
+  browser?: BrowserName;
+  /** The address of a running Chrome to work in. */
+  cdp?: string;
+  trace: boolean;
+  /** Absolute. Logins and traces hold credentials, so they live here and not with the reports. */
+  privateDir: string;
   /** Present only when a model is named. */
   model?: ModelSettings;
   server?: ServerSettings;

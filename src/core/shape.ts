@@ -1,6 +1,7 @@
 import { DURATION_PATTERN, LONGEST_DURATION, parseDuration } from './duration.js';
 import { messageOf } from './errors.js';
 import type { Json, JsonObject } from './json.js';
+import type { Session } from './session.js';
 import type { Position } from './source.js';
 import type { Check, Step, Subflow, Template } from './spec.js';
 import { hasValues, parseTemplate } from './template.js';
@@ -34,6 +35,8 @@ export interface Reader {
   checks(node: SourceNode): Check[];
   /** Loads the file that the node names. `vars` are the names that the caller passes to it. */
   subflow(node: SourceNode, vars: string[]): Subflow;
+  /** The session that the node names, as the spec or the config describes it. */
+  session(node: SourceNode): Session;
   /** Makes `${data.NAME}` known from here on. */
   declareData(name: string): void;
 }

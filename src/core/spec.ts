@@ -1,5 +1,6 @@
 import type { Pacing, Rows } from './batch.js';
 import type { JsonObject } from './json.js';
+import type { BrowserName } from './settings.js';
 import type { Position } from './source.js';
 
 /** Text that may hold `${…}` values. It is filled in once, when its step runs. */
@@ -47,6 +48,10 @@ export interface Limits {
 }
 
 export interface BrowserOptions {
+  name?: BrowserName;
+  device?: string;
+  proxy?: { server: Template; username?: Template; password?: Template; bypass?: Template };
+  headers?: Record<string, Template>;
   viewport?: { width: number; height: number };
   locale?: string;
   timezone?: string;

@@ -19,6 +19,7 @@ export interface Execution {
 /** Runs the states under the spec's `failIf`, then the clean-up, whose failure never hides an earlier one. */
 export async function execute(machine: Machine, scope: Scope, task: TaskContext): Promise<Execution> {
   const main = await runStates(machine.states, scope, task, FailIf.watch(scope, task));
+  main.error = await task.users.reconsider(main.error);
   if (machine.cleanup.length === 0) return main;
 
   const { task: limit } = machine.limits;

@@ -127,7 +127,7 @@ export class StepRecord {
 
     const wantsShot = error
       ? task.settings.screenshots !== 'off' && !UNSHOOTABLE.includes(error.code)
-      : this.shootsEveryStep && ending.status === 'passed' && !result.shot;
+      : this.shootsEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
     if (wantsShot && isLeaf && !task.visit.tab.navigation.pending) await this.tryToShoot('after', element);
     task.onStepEnd(result);
   }

@@ -59,6 +59,10 @@ export class StepRun implements StepContext {
     return this.task.visit;
   }
 
+  get users() {
+    return this.task.users;
+  }
+
   get judge() {
     return this.task.judge;
   }
@@ -94,6 +98,10 @@ export class StepRun implements StepContext {
     this.task.hasChecked ||= this.step.verb !== 'wait' && made.some(counts);
   }
 
+  restartClock(): void {
+    this.deadline = this.freshDeadline();
+  }
+
   keepSecret(value: string): void {
     this.task.redactor.add(value);
   }
@@ -126,6 +134,7 @@ export class StepRun implements StepContext {
         return this.act(behaviour);
       case 'settle':
         await this.visit.tab.settler.afterAction(this.deadline);
+        await this.visit.learnTokens(this.deadline);
         return DONE;
       case 'verify':
         return this.verify(behaviour);
@@ -142,6 +151,8 @@ export class StepRun implements StepContext {
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
     this.visit.tabs.acceptsDialog = false;
     if (ending.status === 'passed') this.ladder?.keep();
+    if (ending.status === 'failed' && ending.error.status === 'failed')
+      await this.visit.learnTokens(this.deadline);
     await this.log.end(ending, { element: this.aim?.element, isLeaf: !this.round });
   }
 

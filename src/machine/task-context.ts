@@ -8,12 +8,15 @@ import type { Spec } from '../core/spec.js';
 import type { Draft } from '../lock/index.js';
 import type { TaskModel } from '../model/index.js';
 import type { SaveFile } from '../steps/definition.js';
+import type { Users } from '../steps/session.js';
 
 /** What the machine needs from outside to run one task. */
 export interface TaskContext {
   spec: Spec;
   settings: Pick<Settings, 'screenshots' | 'verify' | 'frozen'>;
+  /** That of the user who is acting. */
   visit: Visit;
+  users: Users;
   judge: Judge;
   model?: TaskModel;
   lock: Draft;

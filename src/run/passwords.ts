@@ -11,7 +11,8 @@ import type { Target } from '../core/target.js';
 import { behaviourOf } from '../steps/index.js';
 import { mask } from './mask.js';
 
-const PASSWORD = /(password|passwd|passphrase|pwd|\bpw|密码)([\W_]*(confirm\w*|again|field|input|box|\d))?[\s"'\]:：*]*$/i;
+const PASSWORD =
+  /(password|passwd|passphrase|pwd|\bpw|密码)([\W_]*(confirm\w*|again|field|input|box|\d))?[\s"'\]:：*]*$/i;
 
 /** A shorter value turns up everywhere, and would hold back every event. */
 const SHORTEST_HELD = 4;
@@ -87,9 +88,11 @@ export class EventGate {
     for (const step of steps) {
       const { fill, with: typed, totp, flow, vars = {}, session } = step.args as Args;
       const behaviour = behaviourOf(step);
-      const inside = (passed: JsonObject, file: Subflow) => ifKnown(() => scope.withVars(passed, file.vars)) ?? scope;
+      const inside = (passed: JsonObject, file: Subflow) =>
+        ifKnown(() => scope.withVars(passed, file.vars)) ?? scope;
       if (session?.login) this.foresee(session.login.steps, inside(session.vars ?? {}, session.login), true);
-      if ('children' in behaviour) this.foresee(behaviour.children(step.args), flow ? inside(vars, flow) : scope, isLogin);
+      if ('children' in behaviour)
+        this.foresee(behaviour.children(step.args), flow ? inside(vars, flow) : scope, isLogin);
       const value = (fill && ifKnown(() => scope.text(totp ?? typed ?? ''))) ?? '';
       if (totp || fill?.some((entry) => PASSWORD.test(entry.name ?? entry.value))) this.redactor.add(value);
       else if (value.length >= SHORTEST_HELD && !isLogin) {

@@ -9,6 +9,7 @@ import { Model } from '../model/index.js';
 import { broadcast, fileReporters } from '../report/index.js';
 import { attempt, type Runner } from './attempt.js';
 import { Foreman, type Sitting } from './foreman.js';
+import { Logins } from './logins/logins.js';
 import { Preparation } from './prepare.js';
 import { startServer } from './server.js';
 
@@ -39,11 +40,19 @@ export async function runSpecs(
   try {
     await prepared.read();
     server = settings.server && (await startServer(settings.server, settings.env, signal));
-    await browser.start();
+    await browser.start(specs);
     const { id, dir, startedAt } = await prepared.openFolder();
     const reporter = broadcast([...fileReporters(dir, settings), ...(options.reporters?.(dir) ?? [])]);
     const model = settings.model && new Model(settings.model);
-    const context = { dir, settings, browser, model, reporter, signal };
+    const context = {
+      dir,
+      settings,
+      browser,
+      logins: new Logins(settings.privateDir),
+      model,
+      reporter,
+      signal,
+    };
     const runner: Runner = {
       workers: settings.workers,
       attempt: (task, gate) => attempt(task, context, gate),

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { BrowserHost } from '../browser/host.js';
-import type { Visit } from '../browser/visit.js';
+import type { Visit, Visits } from '../browser/visit.js';
 import { Judge } from '../checks/judge.js';
 import { formatDuration } from '../core/duration.js';
 import { TaskError } from '../core/errors.js';
@@ -17,9 +16,12 @@ import { type Execution, execute } from '../machine/execute.js';
 import { toFailure } from '../machine/step-record.js';
 import type { TaskContext } from '../machine/task-context.js';
 import type { Model } from '../model/index.js';
+import type { Logins } from './logins/logins.js';
 import { mask } from './mask.js';
+import { EventGate } from './passwords.js';
 import { pictureSaver } from './pictures.js';
 import { keepRowSecrets, shownRow } from './secret-columns.js';
+import { Stay } from './stay.js';
 import { fileSaver } from './task-files.js';
 
 export interface Task {
@@ -46,7 +48,9 @@ export interface TaskWatcher {
 export interface RunContext {
   dir: string;
   settings: Settings;
-  browser: BrowserHost;
+  /** A `BrowserHost`, or whatever else supplies pages through `Visit.on`. */
+  browser: Visits;
+  logins: Logins;
   model?: Model;
   reporter: Reporter;
   signal: AbortSignal;
@@ -131,7 +135,8 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   const redactor = new Redactor();
   const redact = (text: string) => redactor.text(text);
   const scope = scopeFor(task, run.settings, redactor);
-  const emit = (event: RunEvent) => run.reporter.onEvent(mask(event, redactor));
+  const gate = new EventGate(spec, scope, redactor, (event) => run.reporter.onEvent(event));
+  const emit = (event: RunEvent) => gate.emit(event);
   await emit({ type: 'task.started', task: infoOf(task) });
 
   const { signal, release } = limitOf(spec, run.signal);
@@ -145,14 +150,14 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     onCall: (call) => void emit({ type: 'model.called', taskId, call }),
   });
   const lock = task.lock.draft(redact);
-  let visit: Visit | undefined;
+  const stay = new Stay({ taskId, spec, scope, redactor }, run, () => context as TaskContext);
   let execution: Execution;
   try {
-    visit = await run.browser.visit(spec.browser);
     context = {
       spec,
       settings: run.settings,
-      visit,
+      visit: await stay.open(),
+      users: stay.users,
       judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text)),
       model,
       lock,
@@ -163,9 +168,12 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       beforeChange: task.watcher?.beforeChange,
       saveFile: fileSaver(run.dir, taskId),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
-      onStepEnd: (step) => void emit({ type: 'step.ended', taskId, step }),
+      onStepEnd(step) {
+        stay.users.noteStep(step);
+        void emit({ type: 'step.ended', taskId, step });
+      },
     };
-    await task.watcher?.onOpen(visit);
+    await task.watcher?.onOpen(context.visit);
     execution = await execute(compile(spec), scope, context);
     if (execution.error) await task.watcher?.onFailure({ ...context, scope });
   } catch (error) {
@@ -174,7 +182,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
   } finally {
     release();
-    await visit?.close();
+    await Promise.all([stay.close(), gate.open()]);
   }
 
   const { steps, error } = execution;
@@ -188,7 +196,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     data: scope.data,
     error: error && toFailure(error),
     steps,
-    logs: visit?.logs ?? [],
+    logs: stay.logs,
     model: model?.usage ?? blank.model,
   };
   return mask(result, redactor);

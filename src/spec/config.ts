@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import type { Problem } from '../core/source.js';
-import { loadDocument } from './document.js';
+import { type Document, loadDocument } from './document.js';
 import { shownPath, statOf } from './files.js';
 import { plainReader } from './plain-reader.js';
 import { CONFIG, type Profile } from './schema/config-shape.js';
@@ -12,6 +12,7 @@ export const CONFIG_NAMES = ['taskrun.config.yaml', 'taskrun.config.yml'];
 export interface Config {
   /** Where the file is, else the working folder. */
   folder: string;
+  document?: Document;
   /** What gives way to a spec. */
   base: Profile;
   /** The chosen profile, which a spec gives way to. */
@@ -46,7 +47,7 @@ export function loadConfig(choice: Choice, cwd: string, specs: string[]): Config
     problems.push({ message: `${document.path} has no profile ${code(name)}. ${advice}` });
   }
   const incomplete = lacksProfile || Object.keys(read).length !== document.root?.entries.size;
-  return { folder: dirname(file), base, profile: profile ?? {}, problems, incomplete };
+  return { folder: dirname(file), document, base, profile: profile ?? {}, problems, incomplete };
 }
 
 function namedConfig(path: string, cwd: string): string {

@@ -26,10 +26,10 @@ export interface Document {
   isSound(node: SourceNode): boolean;
 }
 
-export function loadDocument(file: string, cwd: string, kind: DocumentKind): Document {
+export function loadDocument(file: string, cwd: string, kind: DocumentKind, given?: string): Document {
   const path = shownPath(cwd, file);
   try {
-    const text = readText(file, path);
+    const text = given ?? readText(file, path);
     const tree = parseYaml(path, text, BARE_VERBS) ?? emptyTree(path);
     const root = kind === 'subflow' && tree.root.kind === 'list' ? entryNode('steps', tree.root) : tree.root;
     const faults = [

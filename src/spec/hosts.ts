@@ -1,6 +1,7 @@
 import { TaskError } from '../core/errors.js';
 import { type JsonObject, mapText } from '../core/json.js';
 import { Scope } from '../core/scope.js';
+import type { Session } from '../core/session.js';
 import type { Spec, Step, Subflow, Template } from '../core/spec.js';
 import { asTemplate } from '../core/template.js';
 import { behaviourOf } from '../steps/index.js';
@@ -17,7 +18,12 @@ function addressesIn(steps: Step[], scope: Scope): string[] {
   return steps.flatMap((step) => {
     const behaviour = behaviourOf(step);
     if ('children' in behaviour) return addressesIn(behaviour.children(step.args), scopeInside(step, scope));
-    const { goto } = step.args as { goto?: Template };
+    const { goto, session } = step.args as { goto?: Template; session?: Session };
+    if (session?.login)
+      return addressesIn(
+        [{ ...step, verb: 'use', args: { flow: session.login, vars: session.vars } }],
+        scope,
+      );
     return goto === undefined ? [] : (ifKnown(() => scope.label(goto)) ?? []);
   });
 }

@@ -18,6 +18,9 @@ export interface SettingsOptions {
   shard?: Settings['shard'];
   queue?: string;
   headed?: boolean;
+  browser?: Settings['browser'];
+  cdp?: string;
+  trace?: boolean;
   frozen?: boolean;
   screenshots?: Settings['screenshots'];
   verify?: Settings['verify'];
@@ -26,6 +29,8 @@ export interface SettingsOptions {
 export interface ProjectOptions extends SettingsOptions {
   /** Files, folders and globs. */
   files: string[];
+  /** In place of files: a spec that is in none. Its paths are relative to the working folder. */
+  unsaved?: { name: string; text: string };
   /** Plain text: `${…}` in them means nothing. */
   vars?: Record<string, string>;
   /** A row file in place of the specs' own, with its sheet or encoding. */

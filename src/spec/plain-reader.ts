@@ -16,6 +16,7 @@ export function plainReader({ file, isSound }: Document, problems: Problem[]): R
     steps: unsupported,
     checks: unsupported,
     subflow: unsupported,
+    session: unsupported,
     declareData: unsupported,
   };
 }

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import type { Settings } from '../core/settings.js';
 import type { Problem } from '../core/source.js';
@@ -24,7 +24,10 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const cwd = resolve(options.cwd ?? '.');
   const running = options.purpose !== 'inspect';
   const general: Problem[] = [];
-  const files = await discover(options.files, cwd, options.config, general);
+  const { unsaved } = options;
+  const files = unsaved
+    ? [resolve(cwd, basename(unsaved.name))]
+    : await discover(options.files, cwd, options.config, general);
   const config = loadConfig(options, cwd, files);
   const settings = await resolveSettings(options, cwd, config, general);
 
@@ -47,7 +50,7 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const load = (file: string) => {
     if (loaded.has(file)) return loaded.get(file)?.read;
     const asSubflow = !running && isSubflowName(file);
-    const document = loadDocument(file, cwd, asSubflow ? 'subflow' : 'spec');
+    const document = loadDocument(file, cwd, asSubflow ? 'subflow' : 'spec', unsaved?.text);
     const read = document.root && readSpec(document, document.root, surroundings, asSubflow);
     loaded.set(file, { document, read });
     return read;

@@ -2,6 +2,7 @@ import { basename, parse } from 'node:path';
 import type { Read, SourceNode } from '../core/shape.js';
 import type { Limits, Spec } from '../core/spec.js';
 import { asTemplate } from '../core/template.js';
+import { readBrowser } from './browser.js';
 import type { Config } from './config.js';
 import type { Document } from './document.js';
 import { statOf } from './files.js';
@@ -9,8 +10,10 @@ import { hostsOf } from './hosts.js';
 import { scalarNode } from './nodes.js';
 import { plainReader } from './plain-reader.js';
 import { SpecReader } from './reader.js';
+import type { Profile } from './schema/config-shape.js';
 import { TASK_BODY, TASK_HEAD } from './schema/task-shape.js';
 import { Findings, type Scope, type Workspace } from './scope.js';
+import { readSessions } from './sessions.js';
 import { readVars } from './vars.js';
 
 const DEFAULT_LIMITS: Limits = { step: 15_000, task: 300_000, steps: 50, modelCalls: 50 };
@@ -59,6 +62,13 @@ export function readSpec(
     inOptional: false,
     open: asSubflow || config.incomplete,
   };
+  const fromConfig = (layer: Profile) => ({ ...layer, document: config.document });
+  const session = readSessions(
+    [fromConfig(base), head, fromConfig(profile)],
+    scope,
+    (each) => new SpecReader(each),
+  );
+  const browser = readBrowser(layers, new SpecReader(scope));
   const body = TASK_BODY.read(root, new SpecReader(scope));
   const spec: Spec = {
     path: document.path,
@@ -76,7 +86,7 @@ export function readSpec(
       retries: { max: 0, delay: 0, ...body.retries },
       repeatable: head.repeatable ?? false,
     },
-    steps: [body.url ?? [], body.steps ?? [], body.extract ?? []].flat(),
+    steps: [session, body.url ?? [], body.steps ?? [], body.extract ?? []].flat(),
     accept: body.accept ?? [],
     failIf: body.failIf ?? [],
     cleanup: body.finally ?? [],
@@ -84,7 +94,7 @@ export function readSpec(
     allow: layers.flatMap((layer) => layer.allow ?? []),
     never: layers.flatMap((layer) => layer.never ?? []),
     limits: Object.assign({ ...DEFAULT_LIMITS }, ...layers.map((layer) => layer.limits)),
-    browser: Object.assign({}, ...layers.map((layer) => layer.browser)),
+    browser,
   };
   if (!findings.problems.length && document.isSound(root)) spec.hosts = hostsOf(spec);
   const writtenRows = root.entries.get('rows');

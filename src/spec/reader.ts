@@ -1,4 +1,5 @@
 import type { Syntax } from '../core/definition.js';
+import type { Session } from '../core/session.js';
 import { object, type Reader, type SourceNode } from '../core/shape.js';
 import type { Check, Step, Subflow, Template } from '../core/spec.js';
 import { entryNode, scalarNode, scalarsIn } from './nodes.js';
@@ -15,6 +16,7 @@ import {
   VERBS,
 } from './schema/vocabulary.js';
 import type { Scope } from './scope.js';
+import { sessionNamed } from './sessions.js';
 import { readSubflow } from './subflow.js';
 
 const BEFORE_VERB = object(OPTIONS_BEFORE);
@@ -46,6 +48,10 @@ export class SpecReader implements Reader {
 
   subflow(node: SourceNode, vars: string[]): Subflow {
     return readSubflow(node, vars, this.scope, (scope) => new SpecReader(scope));
+  }
+
+  session(node: SourceNode): Session {
+    return sessionNamed(node, this.scope, (scope) => new SpecReader(scope));
   }
 
   steps(node: SourceNode, { loop = false, cleanup = false } = {}): Step[] {

@@ -19,6 +19,8 @@ export class Findings {
   readonly unmet: Problem[] = [];
   readonly data = new Set<string>();
   readonly secrets = new Set<string>();
+  /** Where each session is described, by its name. */
+  readonly sessions = new Map<string, { document: Document; node: SourceNode }>();
   rows?: WrittenRows;
   /** Where each column of the row is first used. */
   readonly columns = new Map<string, Position>();

@@ -29,10 +29,14 @@ export async function resolveSettings(
   if (options.workers !== undefined && !(Number.isInteger(options.workers) && options.workers >= 1)) {
     problems.push({ message: '--workers takes a whole number from 1.' });
   }
+  if (options.cdp && addressComplaint(options.cdp, ['http:', 'https:', 'ws:', 'wss:']))
+    problems.push({ message: '--cdp takes a whole address, as in http://localhost:9222.' });
+  if (options.cdp && options.trace)
+    problems.push({ message: '--trace cannot be used with --cdp: it would record your own tabs too.' });
   return {
     out: resolve(cwd, options.out ?? writtenOut),
     junit: options.junit && resolve(cwd, options.junit),
-    workers: options.workers ?? written.workers ?? defaultWorkers(),
+    workers: options.workers ?? (options.cdp ? 1 : (written.workers ?? defaultWorkers())),
     bail: options.bail ?? false,
     resume: options.resume,
     rerunFailed: options.rerunFailed,
@@ -43,6 +47,10 @@ export async function resolveSettings(
     screenshots: options.screenshots ?? written.screenshots ?? 'auto',
     verify: options.verify ?? written.verify ?? 'new',
     browserPath,
+    browser: options.browser,
+    cdp: options.cdp,
+    trace: options.trace ?? false,
+    privateDir: join(config.folder, '.taskrun'),
     model: resolveModel(layers, config, problems),
     server: written.server && { timeout: SERVER_TIMEOUT, ...written.server, cwd: config.folder },
     env: Object.fromEntries(

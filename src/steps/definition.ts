@@ -6,6 +6,7 @@ import type { Scope } from '../core/scope.js';
 import { type Fields, object, type ReadFields, refine, type Shape } from '../core/shape.js';
 import type { Spec, Step, Template } from '../core/spec.js';
 import type { Intent, Target } from '../core/target.js';
+import type { Users } from './session.js';
 
 /** Keeps a file for the user, and gives its absolute path. A private one stays out of the reports. */
 export type SaveFile = (name: string, content: Buffer, options: { isPrivate: boolean }) => Promise<string>;
@@ -20,6 +21,9 @@ export interface StepContext extends CheckContext {
   /** The step's element as it is now, rebuilt or not. Undefined once it has left with its page. */
   elementNow(): Promise<PageElement | undefined>;
   note(note: string): void;
+  readonly users: Users;
+  /** Gives the step its whole time again, after a wait that was not its own. */
+  restartClock(): void;
   /** Puts checks in the reports. */
   record(made: Made[]): void;
   /** Masks this value wherever it would be written or sent from now on. */

@@ -18,19 +18,22 @@ const address = refine(text, (written) =>
 );
 
 /** A relative address goes under `baseUrl`, else on the site that the tab is at, else beside the spec's file. */
-function resolve(written: string, { spec, step, visit }: StepContext): string {
+function resolve(written: string, { spec, step }: StepContext, here: string): string {
   if (URL.canParse(written)) return written;
   if (spec.baseUrl) return `${spec.baseUrl.replace(/\/+$/, '')}/${written.replace(/^\/+/, '')}`;
-  const here = visit.tab.page.url();
   const file = pathToFileURL(step.at.file).href;
   if (/^https?:/.test(here) || (here.startsWith('file:') && /^[?#]/.test(written)))
     return new URL(written, here).href;
   return new URL(written.replace(/^\/+/, ''), file).href;
 }
 
-function destination(template: Template, context: StepContext): string {
+export function destination(
+  template: Template,
+  context: StepContext,
+  here = context.visit.tab.page.url(),
+): string {
   const written = renderAddress(template, context.scope).trim();
-  const url = isBlank(written) ? '' : resolve(written, context);
+  const url = isBlank(written) ? '' : resolve(written, context, here);
   const scheme = URL.canParse(url) ? new URL(url).protocol : '';
   // An address that a page supplied must not open this machine's files.
   const [start] = parseTemplate(template);
@@ -38,6 +41,25 @@ function destination(template: Template, context: StepContext): string {
   const mayLeaveWeb = !isFromPage || context.visit.tab.page.url().startsWith('file:');
   if (SCHEMES.includes(scheme) && (mayLeaveWeb || scheme.startsWith('http'))) return url;
   throw new TaskError('BAD_VALUE', `${quoted(written)} is not a web address.`);
+}
+
+export async function loadPage(url: string, context: StepContext, status?: number): Promise<void> {
+  const { tab } = context.visit;
+  await tab.navigate(context.deadline, (options) => tab.page.goto(url, options));
+
+  const { arrival } = tab.navigation;
+  arrival.expected = status !== undefined && arrival.status === status;
+  const trouble = tab.navigation.trouble({ allowRefusal: false });
+  if (trouble && url.startsWith('file:')) {
+    throw new TaskError(
+      'UNREACHABLE',
+      `There is no file at ${decodeURI(url)}. For a site, write its whole address or set baseUrl in taskrun.config.yaml.`,
+    );
+  }
+  if (trouble) throw trouble;
+  if (status !== undefined && !arrival.expected) {
+    throw new TaskError('HTTP_ERROR', `${url} answered with HTTP ${arrival.status}, not ${status}.`);
+  }
 }
 
 export const goto = defineStep({
@@ -54,22 +76,7 @@ export const goto = defineStep({
   harmless: true,
   label: (args) => `goto ${args.goto}`,
   async act(args, context) {
-    const { tab } = context.visit;
     const url = destination(args.goto, context);
-    await tab.navigate(context.deadline, (options) => tab.page.goto(url, options));
-
-    const { arrival } = tab.navigation;
-    arrival.expected = args.status !== undefined && arrival.status === args.status;
-    const trouble = tab.navigation.trouble({ allowRefusal: false });
-    if (trouble && url.startsWith('file:')) {
-      throw new TaskError(
-        'UNREACHABLE',
-        `There is no file at ${decodeURI(url)}. For a site, write its whole address or set baseUrl in taskrun.config.yaml.`,
-      );
-    }
-    if (trouble) throw trouble;
-    if (args.status !== undefined && !arrival.expected) {
-      throw new TaskError('HTTP_ERROR', `${url} answered with HTTP ${arrival.status}, not ${args.status}.`);
-    }
+    await context.users.arrive(url, context, () => loadPage(url, context, args.status));
   },
 });

@@ -17,6 +17,7 @@ import { repeat } from './repeat.js';
 import { screenshot } from './screenshot.js';
 import { scroll } from './scroll.js';
 import { select } from './select.js';
+import { session } from './session.js';
 import { upload } from './upload.js';
 import { use } from './use.js';
 import { wait } from './wait.js';
@@ -45,6 +46,7 @@ export const STEPS: StepDefinition[] = [
   forEach,
   repeat,
   use,
+  session,
 ];
 
 export function behaviourOf({ verb }: Step): Behaviour {

@@ -1,3 +1,4 @@
+import type { TaskError } from '../core/errors.js';
 import type { Json } from '../core/json.js';
 import type { Session } from '../core/session.js';
 import {
@@ -23,6 +24,8 @@ export interface Users {
   become(session: Session, context: StepContext): Promise<void>;
   /** Runs `load`, which opens `url`, with the user logged in. It runs again if the login had to be renewed. */
   arrive(url: string, context: StepContext, load: () => Promise<void>): Promise<void>;
+  /** How the steps ended, once it is known whether the login lasted through them. */
+  reconsider(error?: TaskError): Promise<TaskError | undefined>;
 }
 
 const vars = record(byKind<Json>({ scalar: textOrEmpty, list: list(textOrEmpty), map: record(textOrEmpty) }));
@@ -54,7 +57,11 @@ const { schema, definitions } = SESSION_DETAILS;
 export const SESSION: Shape<Session> = byKind({
   scalar: { schema: name.schema, read: (node, reader) => reader.session(node) },
   map: {
-    schema: { ...schema, properties: { name: name.schema, ...Object(schema.properties) }, required: ['name'] },
+    schema: {
+      ...schema,
+      properties: { name: name.schema, ...Object(schema.properties) },
+      required: ['name'],
+    },
     definitions,
     read(node, reader) {
       const named = node.entries.get('name') ?? node;
@@ -67,6 +74,7 @@ const fields = { session: required(SESSION, 'Go on as the user of this named log
 
 const behaviour: Action<{ session: Session }> = {
   effect: 'none',
+  harmless: true,
   label: (args) => `session ${args.session.name}`,
   act: (args, context) => context.users.become(args.session, context),
 };

@@ -1,4 +1,5 @@
 // Everything that Node may ask of a frame. Arguments and results are plain data.
+
 import type { ListField, ValueField } from '../../core/field.js';
 import type { Intent, Target } from '../../core/target.js';
 import { collapseSpaces } from '../../core/text.js';
@@ -7,12 +8,14 @@ import { selectAll } from './css.js';
 import { digest } from './digest/index.js';
 import { followApi } from './follow-api.js';
 import { frameApi } from './frames.js';
+import { asksForPassword } from './login-form.js';
 import { matchContainer, matchEntry } from './match.js';
 import { namesFor, namesForFrame } from './naming.js';
 import { elementAt } from './point.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { readMatch } from './read.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
+import { secretsApi } from './secrets.js';
 import { sketch, sketchCandidates } from './sketch.js';
 import { contentOf, controlStates, isPassword, optionsOf, standInFor, toggleState } from './state.js';
 import { mainHeadings, pageText } from './text.js';
@@ -24,6 +27,8 @@ import { activity } from './work.js';
 export const api = {
   ...frameApi,
   ...widgetApi,
+  ...secretsApi,
+  asksForPassword,
   ...followApi,
   find: (target: Target, intent: Intent) =>
     target.map((entry) => {

@@ -35,7 +35,8 @@ function drawnBy(element: Element): string {
     return [...(isList ? element.options : element.selectedOptions)].map(({ label }) => label).join('\n');
   }
   if (element instanceof HTMLImageElement) return element.naturalWidth ? '' : element.alt;
-  if (!element.getAttributeNames().some((name) => /^(data-|title$|aria-label$|href$|style$)/.test(name))) return '';
+  if (!element.getAttributeNames().some((name) => /^(data-|title$|aria-label$|href$|style$)/.test(name)))
+    return '';
   const contents = ['::before', '::after'].map((part) => getComputedStyle(element, part).content);
   return contents.filter((content) => /^".{3}/.test(content)).join('\n');
 }
@@ -79,7 +80,9 @@ function blot(element: Element): void {
 function highlight(node: Text, start: number, end: number): void {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync(`::highlight(${HIGHLIGHT}) { color: ${GREY}; background-color: ${GREY}; text-shadow: none }`);
+    sheet.replaceSync(
+      `::highlight(${HIGHLIGHT}) { color: ${GREY}; background-color: ${GREY}; text-shadow: none }`,
+    );
   }
   for (const root of [node.getRootNode(), parentOf(node)?.getRootNode()]) {
     if (!(root instanceof Document || root instanceof ShadowRoot) || styledRoots.has(root)) continue;
@@ -123,7 +126,8 @@ function uncoverSecrets(hits: Hit[]): boolean {
   const wereCovered = hits.every(isCovered);
   CSS.highlights?.delete(HIGHLIGHT);
   for (const animation of [...blots.values()].flat()) animation.cancel();
-  for (const root of styledRoots) root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
+  for (const root of styledRoots)
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
   blots.clear();
   styledRoots.clear();
   [sources, ranges] = [[], []];

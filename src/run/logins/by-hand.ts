@@ -10,7 +10,12 @@ const LOOK_EVERY_MS = 500;
 export type AskPerson = (request: string, signal: AbortSignal) => Promise<void>;
 
 /** Opens the page, and waits until `valid` holds, the person says so, or they close the window. */
-export async function logInByHand(url: string, { valid }: Session, context: CheckContext, ask: AskPerson): Promise<void> {
+export async function logInByHand(
+  url: string,
+  { valid }: Session,
+  context: CheckContext,
+  ask: AskPerson,
+): Promise<void> {
   const { visit, deadline } = context;
   const { tab } = visit;
   const { page } = tab;
@@ -32,11 +37,15 @@ export async function logInByHand(url: string, { valid }: Session, context: Chec
   );
   try {
     // A look fails while the page is changing, and the next one comes soon.
-    while (!isDone && !page.isClosed() && !(await looksDone().catch(() => false))) await deadline.sleep(LOOK_EVERY_MS);
+    while (!isDone && !page.isClosed() && !(await looksDone().catch(() => false)))
+      await deadline.sleep(LOOK_EVERY_MS);
   } finally {
     asking.abort();
   }
   if (!visit.context.browser()?.isConnected())
-    throw new TaskError('LOGIN_FAILED', 'The browser was quit before the login could be saved. Close only its window.');
+    throw new TaskError(
+      'LOGIN_FAILED',
+      'The browser was quit before the login could be saved. Close only its window.',
+    );
   if (page.isClosed()) await visit.reopen();
 }

@@ -12,6 +12,7 @@ import type { LoginId } from './store.js';
 const NOBODY: Users = {
   become: () => Promise.reject(new TaskError('BAD_VALUE', 'A login file cannot have a "session" step.')),
   arrive: (_url, _context, load) => load(),
+  reconsider: async (error) => error,
 };
 
 /** Runs a session's login file in the task's tab. Its steps are not the task's, and what it extracts is dropped. */
@@ -31,6 +32,8 @@ export async function runLoginFile(
     spec,
     users: NOBODY,
     settings: { ...task.settings, screenshots: 'off' },
+    // Logging in is not the job, so it does not stop the task from being run again.
+    beforeChange: undefined,
     onPhase() {},
     onStepEnd() {},
   });
@@ -57,6 +60,7 @@ export function accountOf({ login, vars = {} }: Session, scope: Scope): string |
   const known = [...used].filter((each) => each.startsWith('${secrets.') || inner.label(each) !== each);
   const values = JSON.stringify([vars && scope.fill(vars), known.map((each) => inner.text(each))]);
   // A password is among them, so the hash is a slow one.
-  if (lastHashed?.[0] !== values) lastHashed = [values, scryptSync(values, 'taskrun login', 16).toString('hex')];
+  if (lastHashed?.[0] !== values)
+    lastHashed = [values, scryptSync(values, 'taskrun login', 16).toString('hex')];
   return lastHashed[1];
 }

@@ -1,9 +1,9 @@
 import type { StoredState } from '../../browser/stored-state.js';
 import type { CheckContext } from '../../checks/definition.js';
-import type { Session } from '../../core/session.js';
 import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { LONGEST_DURATION } from '../../core/duration.js';
 import { TaskError } from '../../core/errors.js';
+import type { Session } from '../../core/session.js';
 import { type LoginId, readLogin, type SavedLogin, writeLogin } from './store.js';
 
 /** Logins that stay in memory. The rest are read from disk again. */
@@ -70,7 +70,9 @@ export class Logins {
   }
 
   private async outcomeOf(shared: Promise<Grant | undefined>, { signal }: Claim): Promise<Grant | undefined> {
-    const settled = shared.catch((thrown) => (thrown instanceof OwnTrouble ? undefined : Promise.reject(thrown)));
+    const settled = shared.catch((thrown) =>
+      thrown instanceof OwnTrouble ? undefined : Promise.reject(thrown),
+    );
     const outcome = await raced(settled, LONGEST_DURATION, signal);
     return outcome === TIMED_OUT ? undefined : outcome;
   }
@@ -80,7 +82,8 @@ export class Logins {
     // Another process may have renewed it meanwhile.
     const saved = this.manner.afresh ? undefined : await readLogin(this.folder, claim);
     const isOurs = !saved?.account || !account || saved.account === account;
-    if (saved && isOurs && (!refused || saved.savedAt > refused.savedAt)) return { ...saved, standing: 'saved' };
+    if (saved && isOurs && (!refused || saved.savedAt > refused.savedAt))
+      return { ...saved, standing: 'saved' };
     if (!logIn) return undefined;
     try {
       const state = await logIn();

@@ -34,7 +34,10 @@ function loginSpec(spec: Spec, session: Session, url?: string): Spec {
   return {
     ...spec,
     name,
-    steps: [{ verb: 'session', args: { session }, at }, { verb: 'goto', args: page.args, at: page.at }],
+    steps: [
+      { verb: 'session', args: { session }, at },
+      { verb: 'goto', args: page.args, at: page.at },
+    ],
     // Opening the page has checked the login. Every address has a colon.
     accept: [{ kind: 'url', args: { url: ':' }, at }],
     failIf: [],
@@ -69,9 +72,18 @@ export async function* saveLogins(
       byHand: (address, session, context) => logInByHand(address, session, context, ask),
     });
     const model = settings.model && new Model(settings.model);
-    const run = { dir: settings.privateDir, settings, browser, logins, model, reporter: { onEvent() {} }, signal };
+    const run = {
+      dir: settings.privateDir,
+      settings,
+      browser,
+      logins,
+      model,
+      reporter: { onEvent() {} },
+      signal,
+    };
     const lock = await Lock.open(spec.file);
-    for (const each of specs) if (!signal.aborted) yield await runTask({ id: 'login', spec: each, lock }, run);
+    for (const each of specs)
+      if (!signal.aborted) yield await runTask({ id: 'login', spec: each, lock }, run);
   } finally {
     await Promise.all([browser.close(), server?.stop()]);
   }

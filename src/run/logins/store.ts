@@ -22,7 +22,9 @@ export interface SavedLogin {
 
 /** The hash tells apart names that differ only in case or in characters that no file name can hold. */
 export function loginFile(folder: string, { name, origin }: LoginId): string {
-  const readable = `${name}@${origin.replace(/^\w+:\/\//, '')}`.replace(/[^\w@.-]+/g, '_').replace(/^\./, '_');
+  const readable = `${name}@${origin.replace(/^\w+:\/\//, '')}`
+    .replace(/[^\w@.-]+/g, '_')
+    .replace(/^\./, '_');
   const hash = createHash('sha256').update(`${name}\n${origin}`).digest('hex');
   return join(folder, 'logins', `${readable.slice(0, 80)}-${hash.slice(0, 12)}.json`);
 }
@@ -39,7 +41,18 @@ export async function readLogin(folder: string, id: LoginId): Promise<SavedLogin
   return isWhole && saved.version === VERSION ? saved : undefined;
 }
 
-export function writeLogin(folder: string, id: LoginId, { savedAt, account, state }: SavedLogin): Promise<void> {
-  const text = JSON.stringify({ version: VERSION, name: id.name, origin: id.origin, savedAt, account, state });
+export function writeLogin(
+  folder: string,
+  id: LoginId,
+  { savedAt, account, state }: SavedLogin,
+): Promise<void> {
+  const text = JSON.stringify({
+    version: VERSION,
+    name: id.name,
+    origin: id.origin,
+    savedAt,
+    account,
+    state,
+  });
   return writePrivately(loginFile(folder, id), (draft) => writeFile(draft, text, { mode: 0o600 }));
 }

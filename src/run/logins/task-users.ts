@@ -55,7 +55,8 @@ export class TaskUsers implements Users {
     const user = this.current;
     if (/^(about|data):/.test(url)) return load();
     this.firstPage ??= url;
-    if (!user || this.loggedOut.has(user) || LOGS_OUT.test(new URL(url).pathname) && user.home) return load();
+    if (!user || this.loggedOut.has(user) || (LOGS_OUT.test(new URL(url).pathname) && user.home))
+      return load();
     if (user.home) return this.return(user, url, step, load);
 
     const { url: written } = user.session;
@@ -75,10 +76,19 @@ export class TaskUsers implements Users {
     const user = this.current;
     if (!user?.home || this.loggedOut.has(user)) return error;
     // On a login page, nothing that a task is afraid of is there.
-    const isSuspect = error ? error.status === 'failed' || SUSPECT.includes(error.code) : restsOnAbsence(this.task().spec);
+    const isSuspect = error
+      ? error.status === 'failed' || SUSPECT.includes(error.code)
+      : restsOnAbsence(this.task().spec);
     if (!isSuspect || !(await this.isLost(user, user.home, !!error).catch(() => false))) return error;
-    const { code, message } = user.lost(user.home, 'ended in the middle of the task, which was not started again');
-    return new TaskError(code, [error?.message, message].filter(Boolean).join('\n'), error?.details ?? { at: user.session.at });
+    const { code, message } = user.lost(
+      user.home,
+      'ended in the middle of the task, which was not started again',
+    );
+    return new TaskError(
+      code,
+      [error?.message, message].filter(Boolean).join('\n'),
+      error?.details ?? { at: user.session.at },
+    );
   }
 
   private async return(user: User, url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
@@ -130,6 +140,8 @@ function restsOnAbsence({ accept, steps }: Spec): boolean {
   const last = steps.at(-1);
   const { expect = [] } = (last?.verb === 'expect' ? last.args : (last ?? {})) as { expect?: Check[] };
   return [...accept, ...expect].some(
-    ({ kind, args }) => kind === 'notSee' || /"(visible":false|(count|maxCount)":"?0\b|notContains")/.test(JSON.stringify(args)),
+    ({ kind, args }) =>
+      kind === 'notSee' ||
+      /"(visible":false|(count|maxCount)":"?0\b|notContains")/.test(JSON.stringify(args)),
   );
 }

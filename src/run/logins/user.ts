@@ -92,7 +92,9 @@ export class User {
 
   private didNotWork(why: string): TaskError {
     const { valid, at } = this.session;
-    const hint = valid ? '' : ' If it does so for someone who is logged in too, give the session a "valid" check.';
+    const hint = valid
+      ? ''
+      : ' If it does so for someone who is logged in too, give the session a "valid" check.';
     return new TaskError('LOGIN_FAILED', `Logging in as ${this.name} did not work: ${why}.${hint}`, { at });
   }
 
@@ -107,19 +109,30 @@ export class User {
       () => undefined,
       (error: unknown) => {
         const { status = 0 } = this.visit.tab.navigation.arrival;
-        if (error instanceof TaskError && error.code === 'HTTP_ERROR' && [401, 403].includes(status)) return error;
+        if (error instanceof TaskError && error.code === 'HTTP_ERROR' && [401, 403].includes(status))
+          return error;
         throw error;
       },
     );
     // Sites say 403 both to a stranger and to a user who lacks a right. A new login tells which.
     if (trouble && isLastChance && this.visit.tab.navigation.arrival.status === 403) throw trouble;
     if (trouble) return trouble.message.replace(/\.$/, '');
-    const why = await whyLoggedOut(this.session, url, this.checkContext(), isLastChance ? undefined : RENEWABLE_PATIENCE_MS);
+    const why = await whyLoggedOut(
+      this.session,
+      url,
+      this.checkContext(),
+      isLastChance ? undefined : RENEWABLE_PATIENCE_MS,
+    );
     step.restartClock();
     return why;
   }
 
-  private async takeUp(claim: Claim & { url: string }, step: StepContext, trouble: string, url = claim.url): Promise<void> {
+  private async takeUp(
+    claim: Claim & { url: string },
+    step: StepContext,
+    trouble: string,
+    url = claim.url,
+  ): Promise<void> {
     const grant = await this.logins.get(claim, this.grant);
     if (!grant) throw this.lost(url, trouble);
     if (this.grant) step.note(`The login "${this.name}" had expired, and was renewed.`);

@@ -1,8 +1,8 @@
 // Keys that a spec and the config share.
+
 import { readHost } from '../../core/hosts.js';
 import {
   byKind,
-  convert,
   duration,
   integer,
   literal,
@@ -12,12 +12,12 @@ import {
   optional,
   record,
   refine,
-  required,
   SCALAR,
   type Shape,
   type SourceNode,
 } from '../../core/shape.js';
 import { code } from '../wording.js';
+import { BROWSER_FIELDS } from './browser-shapes.js';
 
 export const VAR_NAME = /^[^\s.[\]{}$]+$/;
 
@@ -50,38 +50,6 @@ const secretName: Shape<string> = {
 
 const secrets = oneOrMore(secretName);
 
-const viewport = byKind({
-  scalar: convert(
-    {
-      ...literal,
-      schema: { title: 'a size such as 1280x720', type: 'string', pattern: '^[1-9]\\d* ?x ?[1-9]\\d*$' },
-    },
-    (size) => ({ width: Number.parseInt(size, 10), height: Number(size.split('x')[1]) }),
-  ),
-  map: object({
-    width: required(integer(1), 'In CSS pixels.'),
-    height: required(integer(1), 'In CSS pixels.'),
-  }),
-});
-
-/** Text that `probe` takes without throwing. */
-function knownTo(probe: (value: string) => unknown, wanted: string): Shape<string> {
-  return refine(literal, (value) => {
-    try {
-      probe(value);
-      return undefined;
-    } catch {
-      return `${code(value)} is not ${wanted}.`;
-    }
-  });
-}
-
-const locale = knownTo(Intl.getCanonicalLocales, 'a locale. Write one such as en-GB or zh-CN');
-const timezone = knownTo(
-  (timeZone) => new Intl.DateTimeFormat('en', { timeZone }),
-  'a time zone. Write one such as Europe/Berlin or UTC',
-);
-
 const hostPattern = refine(literal, (written) =>
   written === '*' || readHost(written)
     ? undefined
@@ -109,12 +77,5 @@ export const COMMON_FIELDS = {
     }),
     'Bounds on time and on use of the model.',
   ),
-  browser: optional(
-    object({
-      viewport: optional(viewport, 'The size of the page: `1280x720` or `{ width, height }`.'),
-      locale: optional(locale, "The browser's language, such as en-GB."),
-      timezone: optional(timezone, "The browser's time zone, such as Europe/Berlin."),
-    }),
-    'How the browser presents itself to the site.',
-  ),
+  ...BROWSER_FIELDS,
 };

@@ -22,18 +22,24 @@ export const CHECK_TITLE = 'check';
 type Branch = [keys: string[], schema: JsonObject];
 
 export function taskSchema(): JsonObject {
-  const fields = [...VERBS, ...ALL_CHECKS].flatMap((definition) => Object.values(definition.fields));
   return document('taskrun spec', TASK, {
-    ...definitionsOf(fields),
+    ...definitionsOf(VERBS.flatMap(({ fields }) => Object.values(fields))),
     steps: listOf('step'),
     step: stepSchema(),
-    checks: conditional({ type: 'array' }, listOf('check'), reference('check')),
-    check: checkSchema(),
+    ...checkDefinitions(),
   });
 }
 
+function checkDefinitions(): JsonObject {
+  return {
+    ...definitionsOf(ALL_CHECKS.flatMap(({ fields }) => Object.values(fields))),
+    checks: conditional({ type: 'array' }, listOf('check'), reference('check')),
+    check: checkSchema(),
+  };
+}
+
 export function configSchema(): JsonObject {
-  return document('taskrun config', CONFIG, {});
+  return document('taskrun config', CONFIG, checkDefinitions());
 }
 
 function document(name: string, { schema, definitions }: Shape<unknown>, more: JsonObject): JsonObject {
