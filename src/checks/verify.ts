@@ -37,7 +37,7 @@ function dataLines(value: Json, path: string): string[] {
   );
 }
 
-async function pageEvidence({ visit: { tab }, scope, deadline }: CheckContext): Promise<Evidence[]> {
+export async function pageEvidence({ visit: { tab }, scope, deadline }: CheckContext): Promise<Evidence[]> {
   const [page, controls] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
   return [
     { label: 'Page text', text: page },

@@ -1,5 +1,6 @@
 import type { Pacing, Rows } from './batch.js';
 import type { JsonObject } from './json.js';
+import type { Via } from './results.js';
 import type { BrowserName } from './settings.js';
 import type { Position } from './source.js';
 
@@ -27,6 +28,8 @@ export interface Step {
   /** In milliseconds. */
   timeout?: number;
   retries?: number;
+  /** Set on a step that a model planned, now or in an earlier run. `key` is its name in the lock. */
+  planned?: { key: string; via: Via };
 }
 
 /** A file brought in by `use`. Its `url`, `extract` and `accept` have become steps. */

@@ -20,6 +20,16 @@ export function nameKey(name: string): string {
   return key.replace(/(?:[:*]|\.\.\.){1,4}$/, '') || key;
 }
 
+/** A name without the code or translation that follows it: `Shanghai` for `Shanghai (SHA)` or `Shanghai 上海`. */
+export function withoutGloss(name: string): string {
+  const bare = plain(name).replace(/ ?\([^()]*\)$/, '');
+  const [first = '', ...rest] = bare.split(' ');
+  const end = rest.findIndex(
+    (word) => UNSPACED_SCRIPT.test(word) !== UNSPACED_SCRIPT.test(first) && !/\d/.test(word),
+  );
+  return [first, ...(end < 0 ? rest : rest.slice(0, end))].join(' ');
+}
+
 const isLetter = (char: string) => /\p{L}/u.test(char) && !UNSPACED_SCRIPT.test(char);
 
 // The two sides of a cut, each a few characters long.

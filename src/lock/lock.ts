@@ -6,6 +6,7 @@ import { Draft, type Lessons } from './draft.js';
 import { formatLock, readLock, writeLock } from './file.js';
 import { type Sections, STEP_SECTION_NAMES, type StoredVerdict } from './sections.js';
 import { contentsOf, stepKey } from './spec-contents.js';
+import { plannedKey } from './stored-plans.js';
 import { Turns } from './turns.js';
 
 /** How many verdicts a claim keeps besides this run's, for other vars and profiles. */
@@ -76,6 +77,10 @@ export class Lock {
 function dropOrphans(sections: Sections, spec: Spec): void {
   const { texts, stepKeys } = contentsOf(spec);
   const live = new Set(stepKeys.values());
+  for (const [key, { plans }] of sections.plans) {
+    if (live.has(key))
+      for (const step of plans.flatMap(({ steps }) => steps)) live.add(plannedKey(key, step));
+  }
   for (const claim of sections.verdicts.keys()) if (!texts.has(claim)) sections.verdicts.delete(claim);
   for (const name of STEP_SECTION_NAMES) {
     for (const key of sections[name].keys()) if (!live.has(key)) sections[name].delete(key);

@@ -1,5 +1,6 @@
 // What a lock holds. A section that is keyed by step is one line in `StepEntries` and one in `STEP_SECTIONS`.
 import { isRecord, type Json } from '../core/json.js';
+import { isStoredPlans, mergePlans, type StoredPlans } from './stored-plans.js';
 import { isStoredTarget, mergeTargets, type StoredTarget } from './stored-target.js';
 
 export type StoredVerdict = {
@@ -12,6 +13,7 @@ export type StoredVerdict = {
 
 /** What each section keeps under a step's key. */
 export interface StepEntries {
+  plans: StoredPlans;
   targets: StoredTarget;
   /** The name of a step that the model has judged. */
   verified: string;
@@ -31,6 +33,7 @@ interface Section<T> {
 }
 
 export const STEP_SECTIONS: { [S in StepSection]: Section<StepEntries[S]> } = {
+  plans: { isEntry: isStoredPlans, merge: mergePlans },
   targets: { isEntry: isStoredTarget, merge: mergeTargets },
   verified: { isEntry: (name) => typeof name === 'string' },
 };

@@ -14,7 +14,7 @@ const known = new WeakMap<Spec, SpecContents>();
 
 /** Names a step by what it says: the key survives a move, and dies with an edit. Twins are numbered. */
 export function stepKey(spec: Spec, step: Step): string {
-  return contentsOf(spec).stepKeys.get(formatPosition(step.at)) ?? hashOf(step);
+  return step.planned?.key ?? contentsOf(spec).stepKeys.get(formatPosition(step.at)) ?? hashOf(step);
 }
 
 export function contentsOf(spec: Spec): SpecContents {
@@ -38,7 +38,7 @@ function survey(spec: Spec): SpecContents {
     }
     Object.values(value).forEach(visit);
   };
-  visit([spec.goal, spec.steps, spec.accept]);
+  visit([spec.goal, spec.steps, spec.accept, spec.failIf, spec.cleanup]);
   return contents;
 }
 

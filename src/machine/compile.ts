@@ -12,6 +12,8 @@ export interface State {
   timeout: number;
   step: Step;
   children: State[];
+  /** It decides for itself what follows when a child fails. */
+  recovers?: boolean;
 }
 
 /** A spec as plain data, ready to run or print. */
@@ -39,7 +41,7 @@ function compileSteps(steps: Step[], prefix: string, limits: Limits): State[] {
   return steps.map((step, index) => compileStep(step, `${prefix}${index + 1}`, limits));
 }
 
-function compileStep(step: Step, id: string, limits: Limits): State {
+export function compileStep(step: Step, id: string, limits: Limits): State {
   const behaviour = behaviourOf(step);
   const isControl = 'children' in behaviour;
   const setsPageToWork = !isControl && behaviour.effect !== 'none';
@@ -55,6 +57,7 @@ function compileStep(step: Step, id: string, limits: Limits): State {
     timeout: step.timeout ?? limits.step,
     step,
     children: isControl ? compileSteps(behaviour.children(step.args), `${id}.`, limits) : [],
+    recovers: isControl ? behaviour.recovers : undefined,
   };
 }
 

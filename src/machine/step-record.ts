@@ -43,11 +43,12 @@ export class StepRecord {
     private readonly task: TaskContext,
   ) {
     const at = formatPosition(step.at);
+    this.isModelsChoice = step.planned !== undefined && step.planned.via !== 'lock';
     this.result = {
       name: clip(scope.label(name)),
       status: 'error',
       ms: 0,
-      via: 'spec',
+      via: step.planned?.via ?? 'spec',
       id,
       depth,
       round: number,

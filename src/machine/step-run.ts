@@ -1,25 +1,29 @@
 import type { PageElement } from '../browser/element.js';
 import { steadily } from '../browser/tab.js';
 import { type Made, whyNot } from '../checks/evaluate.js';
-import { Deadline } from '../core/deadline.js';
+import { Deadline, raced } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
 import { renderTarget } from '../core/render.js';
 import type { Phase, StepResult } from '../core/results.js';
-import type { Scope } from '../core/scope.js';
+import { Scope } from '../core/scope.js';
 import type { Step } from '../core/spec.js';
 import { Aim } from '../locate/aim.js';
 import type { Ladder } from '../locate/ladder.js';
-import type { Action, Behaviour, Control, StepContext } from '../steps/definition.js';
+import type { Action, Behaviour, Control, PlannedRound, Rounds, StepContext } from '../steps/definition.js';
 import { requireChecks } from '../steps/expect.js';
 import { behaviourOf } from '../steps/index.js';
-import type { State } from './compile.js';
+import { compileStep, type State } from './compile.js';
 import { ladderFor } from './step-ladder.js';
 import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect, Outcome } from './transition.js';
 
+const WIND_UP_MS = 2000;
 const DONE: Outcome = { type: 'done' };
+
+/** Where a step runs. Its failure is left here for the step that encloses it. */
+type Round = Place & { scope: Scope; planned?: PlannedRound; failure?: TaskError };
 
 /** One step being performed: each phase's effects, and what its verb may use. */
 export class StepRun implements StepContext {
@@ -27,17 +31,18 @@ export class StepRun implements StepContext {
   readonly scope: Scope;
   deadline: Deadline;
   /** Where this step's children are, while it has some running. */
-  round?: Place & { scope: Scope };
+  round?: Round;
   private readonly behaviour: Behaviour;
   private readonly log: StepRecord;
   private aim?: Aim;
   private ladder?: Ladder;
-  private rounds?: AsyncGenerator<Scope, void>;
+  private rounds?: Rounds<void>;
+  private stepsPlanned = 0;
   private review?: StepReview;
 
   constructor(
     private readonly state: State,
-    private readonly place: Place & { scope: Scope },
+    private readonly place: Round,
     private readonly task: TaskContext,
   ) {
     this.step = state.step;
@@ -53,6 +58,14 @@ export class StepRun implements StepContext {
 
   get spec() {
     return this.task.spec;
+  }
+
+  get settings() {
+    return this.task.settings;
+  }
+
+  get lock() {
+    return this.task.lock;
   }
 
   get visit() {
@@ -95,7 +108,7 @@ export class StepRun implements StepContext {
   record(made: Made[]): void {
     this.log.addChecks(made.map(({ result }) => result));
     const counts = ({ check, error }: Made) => !error && check.at.file === this.spec.at.file;
-    this.task.hasChecked ||= this.step.verb !== 'wait' && made.some(counts);
+    this.task.hasChecked ||= this.step.verb !== 'wait' && !this.step.planned && made.some(counts);
   }
 
   restartClock(): void {
@@ -104,6 +117,10 @@ export class StepRun implements StepContext {
 
   keepSecret(value: string): void {
     this.task.redactor.add(value);
+  }
+
+  redact(text: string): string {
+    return this.task.redactor.text(text);
   }
 
   isSecret(value: string): boolean {
@@ -150,6 +167,9 @@ export class StepRun implements StepContext {
 
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
     this.visit.tabs.acceptsDialog = false;
+    if (ending.status === 'failed') this.place.failure = ending.error;
+    // A task that ends among its rounds still lets them release what they hold.
+    if (this.rounds) await raced(this.rounds.return(), WIND_UP_MS).catch(() => {});
     if (ending.status === 'passed') this.ladder?.keep();
     if (ending.status === 'failed' && ending.error.status === 'failed')
       await this.visit.learnTokens(this.deadline);
@@ -195,6 +215,7 @@ export class StepRun implements StepContext {
       if (!isFirstTry) await this.locate(action);
       isFirstTry = false;
       if (action.effect === 'submits' && this.aim) await this.log.shootBefore(this.element, this.deadline);
+      await this.place.planned?.beforeAction(this);
       this.review = await StepReview.begin(action, this, this.task, this.log);
       this.visit.tab.beginAction(this.aim?.element?.frame);
       await action.act(this.step.args, this);
@@ -205,14 +226,23 @@ export class StepRun implements StepContext {
   private async nextRound(control: Control<unknown>): Promise<Outcome> {
     this.deadline = this.freshDeadline();
     this.rounds ??= control.rounds(this.step.args, this);
-    const { value: scope } = await this.rounds.next();
-    if (!scope) return DONE;
-    const number = this.step.verb === 'use' ? undefined : (this.round?.number ?? 0) + 1;
-    this.round = { scope, depth: this.place.depth + 1, number };
-    return { type: 'descend' };
+    const { value: next } = await this.rounds.next(this.round?.failure);
+    // The last round may have asked the model, and the step's own checks are still to come.
+    this.deadline = this.freshDeadline();
+    if (!next) return DONE;
+    const depth = this.place.depth + 1;
+    if (next instanceof Scope) {
+      const number = this.step.verb === 'use' ? undefined : (this.round?.number ?? 0) + 1;
+      this.round = { scope: next, depth, number };
+      return { type: 'descend' };
+    }
+    this.round = { scope: next.scope, depth, planned: next };
+    const id = `${this.state.id}.${++this.stepsPlanned}`;
+    return { type: 'descend', states: [compileStep(next.step, id, this.spec.limits)] };
   }
 
   private async verify(action: Action<unknown>): Promise<Outcome> {
+    this.place.planned?.afterAction();
     const trouble = action.effect !== 'none' && this.visit.tab.troubleSinceAction();
     if (trouble) throw trouble;
     await action.confirm?.(this.step.args, this);

@@ -3,17 +3,16 @@ import type { Visit } from '../browser/visit.js';
 import type { Judge } from '../checks/judge.js';
 import type { Redactor } from '../core/redact.js';
 import type { Phase, StepResult } from '../core/results.js';
-import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import type { Draft } from '../lock/index.js';
 import type { TaskModel } from '../model/index.js';
-import type { SaveFile } from '../steps/definition.js';
+import type { RunSettings, SaveFile } from '../steps/definition.js';
 import type { Users } from '../steps/session.js';
 
 /** What the machine needs from outside to run one task. */
 export interface TaskContext {
   spec: Spec;
-  settings: Pick<Settings, 'screenshots' | 'verify' | 'frozen'>;
+  settings: RunSettings;
   /** That of the user who is acting. */
   visit: Visit;
   users: Users;

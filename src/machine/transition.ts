@@ -19,8 +19,8 @@ export type Outcome =
   | { type: 'done' }
   /** The step's `if` did not hold. */
   | { type: 'skip'; reason: string }
-  /** A control step wants one round of its children. */
-  | { type: 'descend' }
+  /** A control step wants one round of its children, or of states that it has just planned. */
+  | { type: 'descend'; states?: State[] }
   /** `fatal` is the end of the whole task, which no retry or `optional` can take back. */
   | { type: 'fail'; error: TaskError; fatal: boolean };
 
@@ -58,7 +58,7 @@ export function transition(stack: Stack, outcome: Outcome): Move {
 
   switch (outcome.type) {
     case 'descend':
-      return enter(stack, state.children, 0, []);
+      return enter(stack, outcome.states ?? state.children, 0, []);
     case 'skip':
       return leave({ type: 'end', status: 'skipped', reason: outcome.reason });
     case 'done': {
@@ -82,6 +82,8 @@ export function transition(stack: Stack, outcome: Outcome): Move {
       if (!fatal && state.step.optional && error.status === 'failed' && !wasDone) {
         return leave({ type: 'end', status: 'skipped', reason: `Optional, and not done. ${error.message}` });
       }
+      if (!fatal && position(outer)?.state.recovers)
+        return { stack: outer, effects: [{ type: 'end', status: 'failed', error }] };
       const rest = outer.length > 0 ? transition(outer, outcome) : { stack: [], effects: [], error };
       return { ...rest, effects: [{ type: 'end', status: 'failed', error }, ...rest.effects] };
     }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../core/json.js';
 import type { Evidence, Question, Verdict } from '../core/verdict.js';
+import { fence } from './fence.js';
 import type { Prompt } from './task-model.js';
 
 const ANSWERS = ['yes', 'no', 'unsure'] as const;
@@ -69,14 +70,6 @@ export function judgePrompt(
     schema: SCHEMA,
     read,
   };
-}
-
-/** The tag is one that the text does not hold, so a page cannot close it and speak as taskrun. */
-function fence({ label, text }: Evidence): string {
-  const taken = new Set(text.toLowerCase().match(/(?<=<\s*\/\s*)evidence\d*/g));
-  let tag = 'evidence';
-  for (let number = 2; taken.has(tag); number++) tag = `evidence${number}`;
-  return `<${tag} of=${JSON.stringify(label)}>\n${text}\n</${tag}>`;
 }
 
 function read({ answer: given, reason, quote }: JsonObject): Opinion | undefined {

@@ -1,6 +1,6 @@
 import { basename, parse } from 'node:path';
 import type { Read, SourceNode } from '../core/shape.js';
-import type { Limits, Spec } from '../core/spec.js';
+import type { Limits, Spec, Step } from '../core/spec.js';
 import { asTemplate } from '../core/template.js';
 import { readBrowser } from './browser.js';
 import type { Config } from './config.js';
@@ -86,7 +86,7 @@ export function readSpec(
       retries: { max: 0, delay: 0, ...body.retries },
       repeatable: head.repeatable ?? false,
     },
-    steps: [session, body.url ?? [], body.steps ?? [], body.extract ?? []].flat(),
+    steps: [session, body.url ?? [], body.steps ?? planned(body.goal), body.extract ?? []].flat(),
     accept: body.accept ?? [],
     failIf: body.failIf ?? [],
     cleanup: body.finally ?? [],
@@ -106,6 +106,11 @@ export function readSpec(
   return { spec, findings };
 }
 
+/** With no `steps`, the goal is one `do`. */
+function planned(goal: Spec['goal']): Step[] {
+  return goal ? [{ verb: 'do', args: { do: goal.text, isGoal: true }, at: goal.at }] : [];
+}
+
 function checkWhole(
   { at, file }: Spec,
   { url, steps, accept, goal }: Read<typeof TASK_BODY>,
@@ -113,11 +118,22 @@ function checkWhole(
   { asSubflow, lacksModel }: { asSubflow: boolean; lacksModel: boolean },
 ): void {
   if (asSubflow) return;
-  if (!url && !steps) {
-    const message = goal
-      ? 'Planning steps from a goal is not supported. Add `url` for the first page, and `steps` for what to do there.'
-      : 'This spec does nothing. Add `url` for the first page, and `steps` for what to do there.';
-    problems.push({ at: goal?.at ?? at, message });
+  const sentence = steps?.find((step) => step.verb === 'do' && !step.if);
+  const cannotAsk = lacksModel && !statOf(lockBeside(file))?.isFile();
+  if (!url && !steps && !goal) {
+    const message =
+      'This spec does nothing. Add `url` for the first page, and `steps` or a `goal` for what to do there.';
+    problems.push({ at, message });
+  } else if (steps && sentence && cannotAsk) {
+    const message =
+      'A step in plain words needs a model, but none is set and there is no lock file. ' +
+      'Name one in TASKRUN_MODEL, or write a verb and its target, as in `click: Sign in`.';
+    unmet.push({ at: sentence.at, message });
+  } else if (goal && !steps && cannotAsk) {
+    const message =
+      'With no `steps`, a model plans them from the `goal`, but none is set and there is no lock file. ' +
+      'Name a model in TASKRUN_MODEL, or write `steps`. A spec that only reads its first page needs no `goal`.';
+    unmet.push({ at: goal.at, message });
   } else if (accept || hasExpectation) {
     return;
   } else if (!goal) {
@@ -125,7 +141,7 @@ function checkWhole(
       'Nothing could fail this spec. Add `accept` with what must hold at the end, as in `accept: { see: Thank you }`, ' +
       'or `expect` on a step, or a `goal` for a model to judge.';
     problems.push({ at, message });
-  } else if (lacksModel && !statOf(lockBeside(file))?.isFile()) {
+  } else if (cannotAsk) {
     const message =
       'Nothing could fail this spec: only a model can judge its `goal`, and none is set. ' +
       'Add `accept` with what must hold at the end, or name a model in TASKRUN_MODEL.';

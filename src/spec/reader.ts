@@ -12,6 +12,7 @@ import {
   namedIn,
   OPTIONS_AFTER,
   OPTIONS_BEFORE,
+  SENTENCE,
   SIMPLE_CHECKS,
   VERBS,
 } from './schema/vocabulary.js';
@@ -120,7 +121,8 @@ export class SpecReader implements Reader {
   }
 }
 
-/** `back` as `back: true`. */
+/** `back` as `back: true`, and a sentence as its `do`. */
 function spelledOut(step: SourceNode): SourceNode {
+  if (step.kind === 'scalar' && SENTENCE.test(step.text)) return entryNode('do', step);
   return BARE_VERBS.includes(step.text) ? entryNode(step.text, scalarNode(step.at, 'true', true)) : step;
 }

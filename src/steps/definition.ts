@@ -2,18 +2,26 @@ import type { PageElement } from '../browser/element.js';
 import type { CheckContext } from '../checks/definition.js';
 import type { Made } from '../checks/evaluate.js';
 import type { Syntax } from '../core/definition.js';
+import type { TaskError } from '../core/errors.js';
 import type { Scope } from '../core/scope.js';
+import type { Settings } from '../core/settings.js';
 import { type Fields, object, type ReadFields, refine, type Shape } from '../core/shape.js';
 import type { Spec, Step, Template } from '../core/spec.js';
 import type { Intent, Target } from '../core/target.js';
+import type { Draft } from '../lock/index.js';
 import type { Users } from './session.js';
 
 /** Keeps a file for the user, and gives its absolute path. A private one stays out of the reports. */
 export type SaveFile = (name: string, content: Buffer, options: { isPrivate: boolean }) => Promise<string>;
 
+/** The settings that bear on a step. */
+export type RunSettings = Pick<Settings, 'screenshots' | 'verify' | 'frozen'>;
+
 export interface StepContext extends CheckContext {
   readonly spec: Spec;
   readonly step: Step;
+  readonly settings: RunSettings;
+  readonly lock: Draft;
   /** What the step's target turned out to be. */
   readonly element: PageElement;
   /** Whether one of the spec's own checks has held so far. */
@@ -29,6 +37,7 @@ export interface StepContext extends CheckContext {
   /** Masks this value wherever it would be written or sent from now on. */
   keepSecret(value: string): void;
   isSecret(value: string): boolean;
+  redact(text: string): string;
   readonly hasSecrets: boolean;
   readonly saveFile: SaveFile;
   /** Takes the step's screenshot now, whatever the run's settings. */
@@ -58,9 +67,21 @@ export interface Action<A> extends Common<A> {
 
 export interface Control<A> extends Common<A> {
   children(args: A): Step[];
-  /** Runs the children once in each scope that it yields. */
-  rounds(args: A, context: StepContext): AsyncGenerator<Scope, void>;
+  /** A round that fails is answered with its error, and does not end this step. */
+  recovers?: boolean;
+  /** Runs the children once in each scope that it yields, or else the one step that it has planned. */
+  rounds(args: A, context: StepContext): Rounds<void>;
 }
+
+/** A step made while the task runs, with its planner's say on it. Either hook fails the step by throwing. */
+export interface PlannedRound {
+  scope: Scope;
+  step: Step;
+  beforeAction(context: StepContext): Promise<void>;
+  afterAction(): void;
+}
+
+export type Rounds<T> = AsyncGenerator<Scope | PlannedRound, T, TaskError | undefined>;
 
 export type Behaviour<A = unknown> = Action<A> | Control<A>;
 export type StepDefinition = Syntax & Behaviour;

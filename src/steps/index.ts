@@ -3,6 +3,7 @@ import { accept } from './accept.js';
 import { check, uncheck } from './check.js';
 import { click } from './click.js';
 import type { Behaviour, StepDefinition } from './definition.js';
+import { doStep } from './do.js';
 import { download } from './download.js';
 import { drag } from './drag.js';
 import { expect, verify } from './expect.js';
@@ -43,6 +44,7 @@ export const STEPS: StepDefinition[] = [
   extract,
   expect,
   verify,
+  doStep,
   forEach,
   repeat,
   use,

@@ -6,6 +6,7 @@ import { collapseSpaces } from '../../core/text.js';
 import { CANDIDATES, describe, namesOf } from './controls.js';
 import { selectAll } from './css.js';
 import { digest } from './digest/index.js';
+import { useOf, useOfFocus } from './digest/uses.js';
 import { followApi } from './follow-api.js';
 import { frameApi } from './frames.js';
 import { asksForPassword } from './login-form.js';
@@ -54,6 +55,8 @@ export const api = {
   title: () => document.title,
   controlStates,
   digest,
+  useOf: onElement(useOf),
+  useOfFocus,
   scrollToEnd,
   activity,
 

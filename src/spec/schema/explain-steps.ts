@@ -11,7 +11,7 @@ const CHECK_KEYS = keysOf(ALL_CHECKS);
 const OPTION_KEYS = Object.keys(STEP_OPTIONS);
 const THE_VERBS = `The verbs are ${listed(VERB_KEYS, 'and')}.`;
 const THE_CHECKS = `The checks are ${listed(CHECK_KEYS, 'and')}.`;
-const PLAIN_WORDS = `Steps in plain words are not supported. Write a verb and its target, as in \`click: Sign in\`. ${THE_VERBS}`;
+const PLAIN_WORDS = `Write a verb and its target, as in \`click: Sign in\`, or a sentence for the model to work out. ${THE_VERBS}`;
 
 export function notAStep(node: SourceNode): string {
   if (node.kind === 'list')
@@ -34,7 +34,6 @@ function wordsAsStep(words: string): string {
 }
 
 function unknownVerb(key: string): string {
-  if (key === 'do') return PLAIN_WORDS;
   if (CHECK_KEYS.includes(key)) {
     return sentences(
       `${code(key)} is a check, not a verb. Write ${code(`expect: { ${key}: … }`)}.`,

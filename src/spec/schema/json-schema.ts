@@ -9,6 +9,7 @@ import {
   CLAIM,
   COMPOUND_CHECKS,
   keysOf,
+  SENTENCE,
   SHARING_CHECKS,
   SIMPLE_CHECKS,
   STEP_OPTIONS,
@@ -57,7 +58,12 @@ function stepSchema(): JsonObject {
     properties: { ...menu(VERBS), ...(object(STEP_OPTIONS).schema.properties as JsonObject) },
     ...firstOf(branches, STEP_TITLE),
   };
-  return conditional({ type: 'object' }, mapping, { title: STEP_TITLE, enum: BARE_VERBS });
+  const sentence = { type: 'string', pattern: SENTENCE.source };
+  return conditional(
+    { type: 'object' },
+    mapping,
+    conditional(sentence, {}, { title: STEP_TITLE, enum: BARE_VERBS }),
+  );
 }
 
 /** The options are only admitted here: the step's own schema checks them, whatever its verb. */

@@ -50,7 +50,7 @@ const BODY = {
   ...BATCH_BODY,
   goal: optional(
     convert(text, (goal, node) => ({ text: goal, at: node.keyAt ?? node.at })),
-    'What done means, in words. With no `accept`, the model judges it.',
+    'What done means, in words. With no `steps`, the model plans them from it. With no `accept`, it judges it.',
   ),
 };
 

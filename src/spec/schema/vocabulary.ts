@@ -31,6 +31,9 @@ export const VERBS: Syntax[] = [
 
 export const BARE_VERBS = VERBS.filter((verb) => verb.bare).map((verb) => verb.key);
 
+/** A step that is plain words is a `do`. One word is more likely a mistyped verb, and `click:Save` a lost space. */
+export const SENTENCE = /^(?![A-Za-z]+ ?[:：=])(?:\S+\s+\S|.*[\u3040-\u9fff\uac00-\ud7af])/;
+
 const isSimple = (check: Syntax): boolean => Object.keys(check.fields).length === 1;
 
 export const SIMPLE_CHECKS: Syntax[] = CHECKS.filter(isSimple);

@@ -1,0 +1,42 @@
+import type { Template } from './spec.js';
+import type { WrittenEntry } from './written-target.js';
+
+/** All that a model may plan, and all that a lock may replay. */
+export const PLANNED_VERBS = [
+  'click',
+  'fill',
+  'select',
+  'check',
+  'uncheck',
+  'press',
+  'hover',
+  'scroll',
+  'goto',
+  'back',
+  'tab',
+  'search',
+] as const;
+
+export type PlannedVerb = (typeof PLANNED_VERBS)[number];
+
+/** A step that a model worked out, as the lock keeps it. */
+export type PlannedStep = {
+  do: PlannedVerb;
+  on?: WrittenEntry[];
+  /** The text, option, key or address. */
+  with?: Template;
+  /** In place of `with`, for a password that the goal spells out: its `offset+length` there. */
+  fromGoal?: string;
+  /** Text that appeared after it, and the path that it led to. */
+  see?: Template;
+  url?: string;
+  optional?: true;
+  /** The choice rests on the page's data or on the day, so nothing else is kept and the model makes it anew. */
+  chosen?: 'each run';
+};
+
+export type Plan = {
+  /** Values that shaped the plan without showing in it. It serves only tasks whose values have this hash. */
+  onlyFor?: { names: string[]; hash: string };
+  steps: PlannedStep[];
+};

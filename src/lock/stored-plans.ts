@@ -1,0 +1,48 @@
+import { isRecord, type Json } from '../core/json.js';
+import { PLANNED_VERBS, type Plan, type PlannedStep } from '../core/plan.js';
+import type { Template } from '../core/spec.js';
+import { isWrittenTarget } from '../core/written-target.js';
+import { hash } from './hash.js';
+
+export type StoredPlans = {
+  /** The sentence as written, for people who read the lock. */
+  goal: Template;
+  plans: Plan[];
+};
+
+/** Plans that serve one set of values each would otherwise grow with the rows. */
+const MOST_PLANS = 20;
+const TEXT_KEYS = ['with', 'fromGoal', 'see', 'url', 'chosen'];
+
+function isStep(step: Json): boolean {
+  if (!isRecord(step) || !PLANNED_VERBS.some((verb) => verb === step.do)) return false;
+  return Object.entries(step).every(([key, value]) => {
+    if (key === 'on') return isWrittenTarget(value);
+    return key === 'do' || key === 'optional' || (TEXT_KEYS.includes(key) && typeof value === 'string');
+  });
+}
+
+function isPlan(plan: Json): boolean {
+  if (!isRecord(plan) || !Array.isArray(plan.steps) || !plan.steps.every(isStep)) return false;
+  const { onlyFor } = plan;
+  return onlyFor === undefined || (isRecord(onlyFor) && Array.isArray(onlyFor.names));
+}
+
+export function isStoredPlans(entry: Json): boolean {
+  return isRecord(entry) && Array.isArray(entry.plans) && entry.plans.every(isPlan);
+}
+
+/** A later plan takes the place of the one for the same values. Past the limit, the first ones stay. */
+export function mergePlans(earlier: StoredPlans, later: StoredPlans): StoredPlans {
+  const byValues = new Map([...earlier.plans, ...later.plans].map((plan) => [plan.onlyFor?.hash, plan]));
+  return { goal: later.goal, plans: [...byValues.values()].slice(0, MOST_PLANS) };
+}
+
+/** What a planned step's own entries, such as its fingerprint, are kept under. */
+export function plannedKey(parentKey: string, step: PlannedStep): string {
+  return `${parentKey}/${hash([step.do, step.on, step.with], 8)}`;
+}
+
+export function valuesHash(values: string[]): string {
+  return hash(values, 16);
+}

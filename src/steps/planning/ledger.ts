@@ -1,0 +1,82 @@
+// What a model has done to a site, so that it neither does a thing twice nor goes round in circles.
+import { createHash } from 'node:crypto';
+import type { Traffic } from '../../browser/fence.js';
+import type { Use } from '../../browser/page/digest/uses.js';
+import { steadily, type Tab } from '../../browser/tab.js';
+import type { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import type { PlannedStep } from '../../core/plan.js';
+import { refusal } from './proposals.js';
+
+export interface PageState {
+  url: string;
+  text: string;
+  /** A hash of all that the page shows. */
+  whole: string;
+  /** Its path, and what its fields hold. */
+  form: string;
+}
+
+interface Deed {
+  action: string;
+  state: PageState;
+  sent: Traffic['sent'];
+  submitsForm: boolean;
+  /** Which answer of the model's it came from. */
+  turn: number;
+}
+
+const RETRY = /\b(retry|try again|resend|resubmit)\b|重试|重新(提交|发送)/i;
+const TRIES_OF_A_LOOP = 3;
+
+const actionOf = (step: PlannedStep) => JSON.stringify([step.do, step.on, step.with]);
+
+export function observe(tab: Tab, deadline: Deadline): Promise<PageState> {
+  return steadily(deadline, async () => {
+    const [text, states] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
+    const [url, controls] = [tab.page.url(), states.flat()];
+    // A clock on the page is no progress.
+    const timeless = text.replace(/\d+:\d\d(:\d\d)?/g, '');
+    const whole = createHash('sha256')
+      .update(JSON.stringify([url, timeless, controls]))
+      .digest('hex');
+    const filled = controls.filter((line) => /(holds ".*"|is checked|is filled in)$/.test(line));
+    return { url, text, whole, form: JSON.stringify([url.replace(/[?#].*/, ''), filled]) };
+  });
+}
+
+export class Ledger {
+  private readonly deeds: Deed[] = [];
+  private readonly tries = new Map<string, number>();
+
+  /** Throws LOOP when the model comes to the same step on the same page a third time, by whatever way. */
+  count(step: PlannedStep, told: string, { whole }: PageState): void {
+    const key = whole + actionOf(step);
+    const tries = (this.tries.get(key) ?? 0) + 1;
+    this.tries.set(key, tries);
+    if (tries === TRIES_OF_A_LOOP)
+      throw new TaskError(
+        'LOOP',
+        `The model is going in circles: it came to ${told} three times on the same page.`,
+      );
+  }
+
+  /** Throws if the site may have acted on this already. Steps of one answer were meant together, as in "add two". */
+  vet(step: PlannedStep, state: PageState, turn: number, use?: Use): void {
+    if (step.do !== 'click' && step.do !== 'press') return;
+    const isRetry = use?.names.some((name) => RETRY.test(name));
+    const repeats = ({ action, state: earlier, sent, submitsForm, turn: then }: Deed) => {
+      const isSame = action === actionOf(step);
+      const isSameSending = isSame || (submitsForm && use?.submitsForm === true);
+      if (sent === 'read') return isSame && earlier.whole === state.whole && !use?.isLink;
+      if (then === turn && earlier.whole !== state.whole) return false;
+      return sent === 'write' && (isRetry || (isSameSending && earlier.form === state.form));
+    };
+    if (this.deeds.some(repeats))
+      throw refusal('That has been sent to the site already, and may not be sent twice.');
+  }
+
+  add(step: PlannedStep, deed: Omit<Deed, 'action'>): void {
+    this.deeds.push({ ...deed, action: actionOf(step) });
+  }
+}

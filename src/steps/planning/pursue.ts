@@ -1,0 +1,158 @@
+// The planner's loop: show the page, ask what next, take those steps, and look again.
+import { type Digest, takeDigest } from '../../browser/digest.js';
+import { Gone } from '../../browser/errors.js';
+import type { Visit } from '../../browser/visit.js';
+import { TaskError } from '../../core/errors.js';
+import type { PlannedVerb } from '../../core/plan.js';
+import type { Via } from '../../core/results.js';
+import { clip, counted } from '../../core/text.js';
+import type { TaskModel } from '../../model/index.js';
+import { askPlan, type PlanAnswer } from '../../model/plan.js';
+import type { Rounds } from '../definition.js';
+import { MENU } from './menu.js';
+import { type Move, toMove } from './proposals.js';
+import type { Trail } from './trail.js';
+
+export interface Brief {
+  via: Via;
+  /** Narrows the task to one part of it. */
+  focus?: string;
+  /** The part is done with the first step that has this verb. */
+  endsWith?: PlannedVerb;
+  /** Why the task is not done, though the model says so. */
+  whyNotDone?(): Promise<string | undefined>;
+}
+
+const FAILURES_IN_A_ROW = 3;
+const MOST_NOTES = 6;
+const NOT_FINISHED = 'The task is not finished yet. Give the steps that are still missing.';
+
+const stepsPlanned = new WeakMap<Visit, number>();
+
+export class Planner {
+  private readonly notes: string[] = [];
+
+  constructor(
+    private readonly trail: Trail,
+    private readonly model: TaskModel,
+  ) {}
+
+  /** Plans until the brief is met. Gives the last failure once three have come in a row. */
+  async *pursue({ via, focus, endsWith, whyNotDone }: Brief): Rounds<TaskError | undefined> {
+    let failures = 0;
+    let advice: string | undefined;
+    for (;;) {
+      const { answer, digest } = await this.ask([focus, advice].filter(Boolean).join('\n'));
+      const { moves, refused } = await this.movesOf(answer, digest);
+      const end = endsWith ? moves.findIndex(({ planned }) => planned.do === endsWith) + 1 : 0;
+      const { taken, failure } = yield* this.takeAll(end > 0 ? moves.slice(0, end) : moves, via);
+      if (end > 0 && taken === end) return undefined;
+
+      let error = failure ?? (taken === moves.length ? refused : undefined);
+      if (error && error === refused) this.trail.history.push(`A step was refused: ${error.message}`);
+      const hasEnded = !error && taken === moves.length && (answer.finished || moves.length === 0);
+      advice = undefined;
+      if (hasEnded) {
+        const unchecked = answer.finished && !endsWith ? undefined : 'It gave no step.';
+        const why =
+          whyNotDone && (answer.finished || this.trail.history.length > 0) ? await whyNotDone() : unchecked;
+        if (why === undefined) return undefined;
+        const word = answer.finished ? 'said that it had finished' : 'gave up';
+        error = new TaskError(
+          'PLAN_FAILED',
+          `The model ${word}${answer.note ? ` ("${clip(answer.note)}")` : ''}. ${why}`,
+        );
+        // Never the check's own words: a model could make them appear without doing the task.
+        advice = NOT_FINISHED;
+      }
+      failures = !error ? 0 : taken > 0 && hasEnded ? 1 : failures + 1;
+      if (failures === FAILURES_IN_A_ROW) return error;
+    }
+  }
+
+  /** Shows more of the page for as long as the model asks and there is more. */
+  private async ask(advice: string): Promise<{ answer: PlanAnswer; digest: Digest }> {
+    const { trail, notes } = this;
+    const { tab } = trail.context.visit;
+    const task = trail.sentence.text;
+    const shown: string[] = [];
+    const settling = trail.freshDeadline();
+    await tab.settler.beforeRead(settling.within(settling.left / 3));
+    for (let about = `${task} ${advice}`; ; ) {
+      const deadline = trail.freshDeadline();
+      const digest = await takeDigest(tab, { about, shown, follows: shown.length === 0 }, deadline);
+      const page = {
+        url: clip(tab.page.url()),
+        title: clip(await tab.call(deadline, 'title'), 80),
+        digest: digest.text,
+      };
+      const answer = await askPlan(this.model, {
+        task,
+        menu: this.menu(digest),
+        page,
+        history: trail.history,
+        notes,
+        advice,
+      });
+      trail.turn++;
+      if (answer.note && !notes.includes(clip(answer.note))) notes.push(clip(answer.note));
+      notes.splice(0, notes.length - MOST_NOTES);
+
+      const [first] = answer.steps;
+      if (first?.verb !== 'more' || digest.refs.every((ref) => shown.includes(ref)))
+        return { answer, digest };
+      shown.push(...digest.refs);
+      about = first.text || first.name || task;
+    }
+  }
+
+  private menu({ omitted }: Digest): Record<string, string> {
+    const offered = Object.entries(MENU).filter(
+      ([verb]) => verb !== 'search' || 'search' in this.trail.context.settings,
+    );
+    const verbs = offered.flatMap(([verb, { help }]) => (help ? [[verb, help]] : []));
+    return Object.fromEntries([
+      ...verbs,
+      ...(omitted > 0 ? [['more', 'show the rest of this page, looking for "text"']] : []),
+    ]);
+  }
+
+  /** All are pinned to targets now, while their numbers still mean something. */
+  private async movesOf(
+    { steps }: PlanAnswer,
+    digest: Digest,
+  ): Promise<{ moves: Move[]; refused?: TaskError }> {
+    const { trail } = this;
+    const moves: Move[] = [];
+    for (const proposal of steps) {
+      try {
+        moves.push(await toMove(proposal, digest, trail.sentence, trail.context, trail.freshDeadline()));
+      } catch (error) {
+        if (error instanceof Gone)
+          return { moves, refused: new TaskError('TARGET_NOT_FOUND', 'The control has left the page.') };
+        if (error instanceof TaskError && error.status === 'failed') return { moves, refused: error };
+        throw error;
+      }
+    }
+    return { moves };
+  }
+
+  /** Stops at a failure, and at a new page, which the rest were not planned for. */
+  private async *takeAll(moves: Move[], via: Via): Rounds<{ taken: number; failure?: TaskError }> {
+    const { visit, spec } = this.trail.context;
+    const [tab, arrival] = [visit.tab, visit.tab.navigation.arrival];
+    for (const [taken, move] of moves.entries()) {
+      if (visit.tab !== tab || tab.navigation.arrival !== arrival) return { taken };
+      const count = stepsPlanned.get(visit) ?? 0;
+      if (count === spec.limits.steps)
+        throw new TaskError(
+          'STEP_LIMIT',
+          `The task was not done after ${counted(count, 'planned step')} (limits.steps).`,
+        );
+      stepsPlanned.set(visit, count + 1);
+      const failure = yield* this.trail.take(move, via);
+      if (failure) return { taken, failure };
+    }
+    return { taken: moves.length };
+  }
+}

@@ -1,0 +1,149 @@
+// Takes planned steps one at a time, within bounds, and keeps what the model and the lock need to know of them.
+import { Fence } from '../../browser/fence.js';
+import type { Use } from '../../browser/page/digest/uses.js';
+import { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import type { PlannedStep } from '../../core/plan.js';
+import type { Via } from '../../core/results.js';
+import { clip, hasPhrase } from '../../core/text.js';
+import { plannedKey, stepKey } from '../../lock/index.js';
+import type { Rounds, StepContext } from '../definition.js';
+import { Bounds } from './bounds.js';
+import { Ledger, observe, type PageState } from './ledger.js';
+import { toStep } from './menu.js';
+import type { Move } from './proposals.js';
+import type { Sentence } from './sentence.js';
+
+/** After these, a step that sent something has failed in a way that nobody can see into. */
+const UNCLEAR = ['HTTP_ERROR', 'TIMEOUT', 'NOT_ALLOWED'];
+
+export class Trail {
+  readonly history: string[] = [];
+  /** The steps that a later run should take. */
+  readonly kept: PlannedStep[] = [];
+  /** Counts the model's answers. */
+  turn = 0;
+  private readonly ledger = new Ledger();
+
+  private constructor(
+    readonly sentence: Sentence,
+    readonly context: StepContext,
+    readonly bounds: Bounds,
+    private readonly fence: Fence,
+  ) {}
+
+  static async open(sentence: Sentence, context: StepContext): Promise<Trail> {
+    const bounds = new Bounds(sentence, context);
+    return new Trail(sentence, context, bounds, await Fence.raise(context.visit.tab.page, bounds.allows));
+  }
+
+  close(): Promise<void> {
+    return this.fence.lower();
+  }
+
+  /** A model may take longer than a step's time, so each look at the page gets its own. */
+  freshDeadline(): Deadline {
+    return new Deadline(this.context.deadline.ms, this.context.deadline.signal);
+  }
+
+  /** Gives the step's failure if the model may try something else, and throws it if not. */
+  async *take(move: Move, via: Via): Rounds<TaskError | undefined> {
+    const { context, bounds, fence, ledger, turn } = this;
+    const { planned, told } = move;
+    const { tab } = context.visit;
+    const [isNew, submits] = [via !== 'lock', planned.do === 'click' || planned.do === 'press'];
+    // A replay that no model could take over has no use for the page's state.
+    const before = isNew || (submits && context.model) ? await observe(tab, this.freshDeadline()) : undefined;
+    if (isNew && before) ledger.count(planned, told, before);
+    bounds.offer(tab.page.url());
+    await fence.begin(tab.page);
+
+    let use: Use | undefined;
+    let wasTaken = false;
+    const found: JsonObject = {};
+    const key = plannedKey(stepKey(context.spec, context.step), planned);
+    const step = { ...toStep(planned, this.sentence, context.step.at), timeout: context.step.timeout };
+    const failure = yield {
+      scope: context.scope.savingInto(found),
+      step: { ...step, planned: { key, via } },
+      beforeAction: async (child) => {
+        use = await bounds.vet(planned, child);
+        if (isNew && before) ledger.vet(planned, before, turn, use);
+        wasTaken = true;
+      },
+      afterAction: () => {
+        const outside = fence.seen.escaped ?? fence.seen.blocked;
+        if (outside) throw bounds.outside(outside);
+      },
+    };
+
+    const { sent, blocked, escaped } = fence.seen;
+    const error = blocked ? bounds.outside(blocked) : failure;
+    if (escaped) throw bounds.outside(escaped);
+    if (error?.status === 'error' && error.code !== 'CHECK_ERROR') throw error;
+    if (error && wasTaken && sent === 'write' && UNCLEAR.includes(error.code)) {
+      const message = `${error.message}\nThe site may have acted on ${told}, so nothing more was tried.`;
+      throw new TaskError(error.code, message, error.details);
+    }
+    if (wasTaken && before)
+      ledger.add(planned, { state: before, sent, turn, submitsForm: use?.submitsForm ?? false });
+
+    const after =
+      isNew && wasTaken && submits ? await observe(context.visit.tab, this.freshDeadline()) : undefined;
+    const isIdle = after !== undefined && after.whole === before?.whole;
+    const outcome = error
+      ? `FAILED: ${clip(error.message, 240)}`
+      : isIdle
+        ? 'done, and nothing changed'
+        : 'done';
+    this.history.push(`${told}: ${outcome}${this.listHits(found)}`);
+    // A step that went wrong on the way to another page is still the way there.
+    const hasMoved = after !== undefined && after.url !== before?.url;
+    if (!error) this.keep(move, use, before, after);
+    else if (hasMoved) this.keep({ ...move, expect: undefined }, use);
+    return error;
+  }
+
+  private keep(
+    { planned, isLockable, expect }: Move,
+    use?: Use,
+    before?: PageState,
+    after?: PageState,
+  ): void {
+    const { sentence, kept } = this;
+    const step = { ...planned };
+    const offset = step.with ? sentence.written.indexOf(step.with) : -1;
+    if (use?.field === 'password' && step.with && !step.with.includes('${') && offset >= 0) {
+      step.fromGoal = `${offset}+${step.with.length}`;
+      step.with = undefined;
+    }
+    // After a choice, what comes up may be that choice's own data.
+    if (before && after && !kept.some(({ chosen }) => chosen))
+      Object.assign(step, effectOf(expect, before, after, sentence));
+    const holdsSecret = this.context.isSecret(
+      JSON.stringify([step.on, step.see, step.url, step.with?.replace(/\$\{.*?\}/g, '')]),
+    );
+    kept.push(isLockable && !holdsSecret ? step : { do: step.do, chosen: 'each run' });
+  }
+
+  private listHits({ hits }: JsonObject): string {
+    const open = ((hits ?? []) as { title: string; url: string }[]).filter(({ url }) =>
+      this.bounds.allows(url),
+    );
+    for (const { url } of open) this.bounds.offer(url);
+    if (hits && open.length === 0) return ', but no result is on a host that the spec allows';
+    return open.map(({ title, url }) => `\n   ${JSON.stringify(clip(title, 100))} ${url}`).join('');
+  }
+}
+
+/** What a replay can check with no model: the words that came as foretold, and a path with no data in it. */
+function effectOf(expect: string | undefined, before: PageState, after: PageState, sentence: Sentence) {
+  const see =
+    expect && hasPhrase(after.text, expect) && !hasPhrase(before.text, expect)
+      ? sentence.named(expect)
+      : undefined;
+  const [from, to] = [before, after].map(({ url }) => (/^https?:/.test(url) ? new URL(url).pathname : ''));
+  const isPlain = to !== from && /^[a-z/_.-]+$/i.test(to ?? '') && sentence.values.length === 0;
+  return { see: see && !/\d/.test(see) ? see : undefined, url: isPlain ? to : undefined };
+}
