@@ -75,7 +75,7 @@ export class User {
   checkContext(signal = this.task.signal, visit = this.visit): CheckContext {
     const { judge, model, spec } = this.task;
     const deadline = new Deadline(spec.limits.step, signal);
-    return { visit, scope: this.scope, deadline, judge, model, noteFallback() {} };
+    return { spec, visit, scope: this.scope, deadline, judge, model, noteFallback() {} };
   }
 
   /** The error for a login that `what`, such as "has not been saved". */
