@@ -1,16 +1,17 @@
 // Which of a list's options a spec means.
 import type { Option } from '../../browser/page/state.js';
 import { TaskError } from '../../core/errors.js';
-import { collapseSpaces, nameKey, quoted } from '../../core/text.js';
+import { collapseSpaces, nameKey, quoted, withoutGloss } from '../../core/text.js';
 
 const MOST_LISTED = 12;
 
-/** The options that `wanted` names: by exact label, else by label as people say it, else by value. */
+/** The options that `wanted` names: by exact label, else as people say it, by value, or less a code or translation. */
 export function optionsNamed<T extends Option>(options: T[], wanted: string): T[] {
   const tests = [
     ({ label }: Option) => label === collapseSpaces(wanted),
     ({ label }: Option) => nameKey(label) === nameKey(wanted),
     ({ value }: Option) => value === wanted,
+    ({ label }: Option) => nameKey(withoutGloss(label)) === nameKey(wanted),
   ];
   return tests.map((test) => options.filter(test)).find((found) => found.length > 0) ?? [];
 }
