@@ -1,52 +1,92 @@
+import { stringify } from 'csv-stringify/sync';
 import { page } from './files.js';
-import { api, Refusal, type Routes, type Visit } from './router.js';
-import { perVisitor } from './visitors.js';
+import { api, found, Refusal, type Reply, type Routes, type Visit } from './router.js';
+import { type Employee, employeeOf, forStaff } from './staff.js';
 
-const FIRST_CLAIM = 201;
 const LIMIT_CENTS = 200_000;
 
 export interface Claim {
   id: string;
+  by: string;
   date: string;
   description: string;
   category: string;
+  attachment: string;
   cents: number;
-  status: 'Submitted' | 'Paid';
+  approvedBy?: string;
 }
 
-const claimsOf = perVisitor((): Claim[] => [
-  {
-    id: `EX-${FIRST_CLAIM}`,
-    date: '2025-03-14',
-    description: 'Tea fair entry, 杭州',
-    category: 'Events',
-    cents: 4500,
-    status: 'Paid',
-  },
-]);
+export interface Ledger {
+  employee: Employee;
+  claims: Claim[];
+}
+
+/** All staff see the same claims. */
+const claims = new Map<string, Claim>();
+let nextNumber = 201;
 
 export const expenseRoutes: Routes = {
-  'GET /expenses': page('expenses', 'Expenses'),
-  'GET /api/claims': api(60, ({ visitor }) => claimsOf(visitor)),
-  'POST /api/claims': api(250, submitClaim),
+  'GET /expenses': forStaff(page('expenses', 'Expenses')),
+  'GET /api/claims': api(
+    60,
+    (visit): Ledger => ({ employee: employeeOf(visit), claims: [...claims.values()] }),
+  ),
+  'POST /api/claims': api(250, submit),
+  'POST /api/approve/*': api(120, approve),
+  'POST /api/delete/*': api(120, remove),
+  'GET /receipts/*': forStaff(receipt),
 };
 
-function submitClaim({ visitor, field }: Visit): Claim {
-  const missing = ['description', 'category', 'date', 'amount'].find((name) => !field(name));
+function submit(visit: Visit): Claim {
+  const { field } = visit;
+  const by = employeeOf(visit).name;
+  const missing = ['description', 'category', 'date', 'amount', 'attachment'].find((name) => !field(name));
   if (missing) throw new Refusal(`The ${missing} is missing.`);
   const cents = Math.round(Number(field('amount')) * 100);
   if (!(cents > 0)) throw new Refusal('Write the amount as a number, such as 12.50.');
   if (cents > LIMIT_CENTS) throw new Refusal('A claim over $2,000.00 needs a purchase order.');
 
-  const claims = claimsOf(visitor);
   const claim: Claim = {
-    id: `EX-${FIRST_CLAIM + claims.length}`,
+    id: `EX-${nextNumber++}`,
+    by,
     date: field('date'),
     description: field('description'),
     category: field('category'),
+    attachment: field('attachment'),
     cents,
-    status: 'Submitted',
   };
-  claims.push(claim);
+  claims.set(claim.id, claim);
   return claim;
+}
+
+function approve(visit: Visit): Claim {
+  const { name, isApprover } = employeeOf(visit);
+  const claim = found(claims.get(visit.id));
+  if (!isApprover || claim.by === name)
+    throw new Refusal('A manager approves a claim, and never their own.', 403);
+  return Object.assign(claim, { approvedBy: name });
+}
+
+function remove(visit: Visit): Claim {
+  const claim = found(claims.get(visit.id));
+  if (claim.by !== employeeOf(visit).name) throw new Refusal('Only its author can delete a claim.', 403);
+  claims.delete(claim.id);
+  return claim;
+}
+
+function receipt({ id }: Visit): Reply {
+  const { date, description, attachment, cents, approvedBy } = found(claims.get(id));
+  const row = {
+    Claim: id,
+    Date: date,
+    Description: description,
+    Attachment: attachment,
+    Amount: (cents / 100).toFixed(2),
+    Approver: found(approvedBy),
+  };
+  return {
+    type: 'text/csv; charset=utf-8',
+    body: stringify([row], { header: true, escape_formulas: true }),
+    headers: { 'content-disposition': `attachment; filename="receipt-${id}.csv"` },
+  };
 }

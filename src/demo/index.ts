@@ -6,6 +6,7 @@ import { fileRoutes, page } from './files.js';
 import { flightRoutes } from './flights.js';
 import { router } from './router.js';
 import { shopRoutes } from './shop.js';
+import { staffRoutes } from './staff.js';
 
 export interface DemoSite {
   url: string;
@@ -18,6 +19,7 @@ export async function startDemoSite(port: number): Promise<DemoSite> {
     router({
       'GET /': page('home', 'Home'),
       ...shopRoutes,
+      ...staffRoutes,
       ...expenseRoutes,
       ...flightRoutes,
       ...fileRoutes,

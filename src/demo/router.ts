@@ -15,6 +15,8 @@ export interface Visit {
 export interface Reply {
   type: string;
   body: string | Buffer;
+  status?: number;
+  headers?: Record<string, string>;
 }
 
 export type Handler = (visit: Visit) => Reply | Promise<Reply>;
@@ -35,8 +37,13 @@ export class Refusal extends Error {
 export function router(routes: Routes): RequestListener {
   return async (request, response) => {
     try {
-      const { type, body } = await answer(routes, request, identify(request, response));
-      response.writeHead(200, { 'content-type': type }).end(body);
+      const {
+        type,
+        body,
+        status = 200,
+        headers,
+      } = await answer(routes, request, identify(request, response));
+      response.writeHead(status, { 'content-type': type, ...headers }).end(body);
     } catch (error) {
       const status = error instanceof Refusal ? error.status : 500;
       response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(messageOf(error));

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 
 const REMEMBERED_VISITORS = 10_000;
 
-/** One browser context. Each has its own cart and claims, so tasks that run at once never meet. */
+/** One browser context. Each has its own cart and login, so tasks that run at once never meet. */
 export interface Visitor {
   id: string;
 }

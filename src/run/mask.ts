@@ -1,4 +1,4 @@
-import { isRecord, type Json } from '../core/json.js';
+import { isRecord, type Json, mapText } from '../core/json.js';
 import type { Redactor } from '../core/redact.js';
 
 /** taskrun's own words, which readers and tools rely on. A secret such as `error` must not change them. */
@@ -25,6 +25,8 @@ export function mask<T>(value: T, redactor: Redactor): T {
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).map(([key, item]) => {
     if (key === 'data') return [key, maskData(item, redactor)];
+    // A row's columns may be called anything.
+    if (key === 'row') return [key, mapText(item, (text) => redactor.text(text))];
     return [key, STRUCTURE.has(key) ? item : mask(item, redactor)];
   });
   return Object.fromEntries(entries);

@@ -1,3 +1,5 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Options } from '../../index.js';
 import type { CommandDefinition } from '../command.js';
@@ -29,12 +31,15 @@ export const demoCommand: CommandDefinition<Pick<Options, 'out' | 'workers' | 'h
       purpose: 'run',
     });
     const site = await startDemoSite(0);
+    // The demo's logins end with its site, and the package may not be writable.
+    const privateDir = await mkdtemp(join(tmpdir(), 'taskrun-demo-'));
     try {
       const onSite = specs.map((spec) => ({ ...spec, baseUrl: site.url }));
-      const { summary } = await runSpecs(onSite, { ...settings, server: undefined }, controls);
+      const { summary } = await runSpecs(onSite, { ...settings, server: undefined, privateDir }, controls);
       return exitCodeOf(summary);
     } finally {
       site.close();
+      await rm(privateDir, { recursive: true, force: true });
     }
   },
 };

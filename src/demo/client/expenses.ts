@@ -1,22 +1,48 @@
-import type { Claim } from '../expenses.js';
+import type { Claim, Ledger } from '../expenses.js';
+import type { Employee } from '../staff.js';
 import { dollars, find, render } from './dom.js';
 import { attempt, get, onSubmit, post } from './requests.js';
 
 const form = find<HTMLFormElement>('#new-claim');
 
+async function change(path: string, outcome: string, fields?: URLSearchParams): Promise<void> {
+  find('#notice').textContent = '';
+  const { id } = await post<Claim>(path, fields);
+  await showClaims();
+  find('#notice').textContent = `Claim ${id} was ${outcome}.`;
+}
+
+function rowFor({ cents, approvedBy, by, category, ...texts }: Claim, employee: Employee): HTMLElement {
+  const row = render('#claim', {
+    ...texts,
+    amount: dollars(cents),
+    status: approvedBy ? 'Approved' : 'Submitted',
+  });
+  const [approve, receipt, remove] = [
+    find('.approve', row),
+    find<HTMLAnchorElement>('a', row),
+    find('.delete', row),
+  ];
+  approve.hidden = !employee.isApprover || by === employee.name || approvedBy !== undefined;
+  approve.onclick = () => attempt(() => change(`approve/${texts.id}`, 'approved'));
+  receipt.hidden = !approvedBy;
+  receipt.href = `/receipts/${texts.id}`;
+  remove.hidden = by !== employee.name;
+  remove.onclick = () =>
+    confirm(`Delete ${texts.id}?`) && attempt(() => change(`delete/${texts.id}`, 'deleted'));
+  return row;
+}
+
 async function showClaims(): Promise<void> {
-  const claims = await get<Claim[]>('claims');
-  const rows = claims.map(({ cents, ...texts }) => render('#claim', { ...texts, amount: dollars(cents) }));
-  find('tbody').replaceChildren(...rows);
-  find('#total').textContent = dollars(claims.reduce((sum, claim) => sum + claim.cents, 0));
+  const { employee, claims } = await get<Ledger>('claims');
+  find('#employee').textContent = `Signed in as ${employee.name}`;
+  find('tbody').replaceChildren(...claims.map((claim) => rowFor(claim, employee)));
 }
 
 onSubmit(form, async (fields) => {
-  find('#notice').textContent = '';
-  const claim = await post<Claim>('claims', fields);
-  await showClaims();
+  fields.set('attachment', find<HTMLInputElement>('[type=file]').files?.[0]?.name ?? '');
+  await change('claims', 'submitted', fields);
   form.reset();
-  find('#notice').textContent = `Claim ${claim.id} was submitted.`;
 });
 
 await attempt(showClaims);
