@@ -15,6 +15,8 @@ export class Tabs {
   promptAnswer?: string;
   /** Whether steps came to the current tab because the one before closed itself. */
   fellBack = false;
+  /** Those that have opened since the last action began. */
+  sinceAction: Tab[] = [];
   onOpen?: (tab: Tab, opener: Tab) => void;
   private readonly openers = new Map<Tab, Tab | undefined>();
   /** A new tab is announced only once its first document has come, so that is followed from here. */
@@ -36,6 +38,12 @@ export class Tabs {
     });
   }
 
+  /** How the running step wants a confirmation or a prompt answered. */
+  answerWith({ dialog, answer }: { dialog?: string; answer?: string }): void {
+    this.acceptsDialog = dialog === 'accept' || (answer !== undefined && dialog === undefined);
+    this.promptAnswer = answer;
+  }
+
   /** The open ones, oldest first. */
   get all(): Tab[] {
     return [...this.openers.keys()];
@@ -43,6 +51,19 @@ export class Tabs {
 
   get isOpening(): boolean {
     return this.opening.size > 0;
+  }
+
+  beginAction(): void {
+    this.sinceAction = [];
+    this.fellBack = false;
+  }
+
+  /** A tab that the middle button opens has no opener to announce it. */
+  expectTab(): void {
+    const opener = this.current;
+    opener.page.context().once('page', async (page) => {
+      if (!(await page.opener())) this.welcome(page, opener);
+    });
   }
 
   switchTo(tab: Tab): void {
@@ -62,14 +83,7 @@ export class Tabs {
       const note = answerDialog(dialog, this.acceptsDialog && tab === this.current, this.promptAnswer);
       if (note) this.note(note);
     });
-    page.on('popup', (popup) => {
-      const opened = this.adopt(popup, tab);
-      const url = popup.url().replace(/#.*/, '');
-      const failure = url.startsWith('chrome-error:') ? 'no answer' : undefined;
-      opened.navigation.arrival = this.arrivals.get(url) ?? { url, failure };
-      this.arrivals.delete(url);
-      this.onOpen?.(opened, tab);
-    });
+    page.on('popup', (popup) => this.welcome(popup, tab));
     page.on('close', () => {
       if (!this.forget(tab)) return;
       this.fellBack = true;
@@ -78,10 +92,22 @@ export class Tabs {
     return tab;
   }
 
+  private welcome(page: Page, opener: Tab): void {
+    const tab = this.adopt(page, opener);
+    const url = page.url().replace(/#.*/, '');
+    const failure = url.startsWith('chrome-error:') ? 'no answer' : undefined;
+    tab.navigation.arrival = this.arrivals.get(url) ?? { url, failure };
+    this.arrivals.delete(url);
+    for (const request of this.opening) if (request.url() === url) this.opening.delete(request);
+    this.sinceAction.push(tab);
+    this.onOpen?.(tab, opener);
+  }
+
   /** True if steps have had to move to another tab. */
   private forget(tab: Tab): boolean {
     const opener = this.openers.get(tab);
     this.openers.delete(tab);
+    this.sinceAction = this.sinceAction.filter((each) => each !== tab);
     const next = opener && this.openers.has(opener) ? opener : this.all.at(-1);
     if (tab !== this.current || !next) return false;
     this.switchTo(next);

@@ -31,6 +31,8 @@ const STATUS_OF_CODE = {
   MODEL_BUDGET: 'error',
   LOGIN_LOST: 'error',
   LOGIN_EXPIRED: 'error',
+  SEARCH_ERROR: 'error',
+  NEEDS_PERSON: 'error',
   INTERRUPTED: 'error',
   INTERNAL: 'error',
 } as const;

@@ -27,7 +27,7 @@ export const locale = refine(literal, (tag) =>
   knownLocale(tag) ? undefined : `"${tag}" is not a language tag. Write one such as en-GB, de or zh-CN.`,
 );
 
-const dateFormat = refine(literal, (format) =>
+export const dateFormat = refine(literal, (format) =>
   orderOfFormat(format) ? undefined : 'Write the order of day, month and year, such as DD/MM/YYYY.',
 );
 

@@ -124,6 +124,8 @@ export interface TaskResult extends TaskInfo {
   startedAt: string;
   ms: number;
   data: JsonObject;
+  /** The fields of `data` that its spec wants in files. */
+  output?: { from: string; file: string }[];
   error?: Failure;
   /** It went beyond navigating and reading, so the site may have changed. */
   acted?: boolean;

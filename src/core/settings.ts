@@ -29,6 +29,14 @@ export interface ServerSettings {
 export const BROWSER_NAMES = ['chromium', 'chrome', 'msedge', 'firefox', 'webkit'] as const;
 export type BrowserName = (typeof BROWSER_NAMES)[number];
 
+export const SEARCH_PROVIDERS = ['searxng', 'tavily', 'brave'] as const;
+
+export interface SearchSettings {
+  provider: (typeof SEARCH_PROVIDERS)[number];
+  url?: string;
+  apiKey?: string;
+}
+
 export const SCREENSHOT_MODES = ['auto', 'all', 'failures', 'off'] as const;
 export const VERIFY_MODES = ['new', 'all', 'written'] as const;
 
@@ -58,6 +66,7 @@ export interface Settings {
   privateDir: string;
   /** Present only when a model is named. */
   model?: ModelSettings;
+  search?: SearchSettings;
   server?: ServerSettings;
   /** The process's environment over `.env`. Secrets are read from it. */
   env: Record<string, string | undefined>;

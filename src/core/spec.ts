@@ -3,6 +3,7 @@ import type { JsonObject } from './json.js';
 import type { Via } from './results.js';
 import type { BrowserName } from './settings.js';
 import type { Position } from './source.js';
+import type { Target } from './target.js';
 
 /** Text that may hold `${…}` values. It is filled in once, when its step runs. */
 export type Template = string;
@@ -38,6 +39,11 @@ export interface Subflow {
   /** Defaults, which give way to the caller's vars. Every string in them is a template. */
   vars: JsonObject;
   steps: Step[];
+}
+
+export interface PopupHandler {
+  when: Target;
+  click: Target;
 }
 
 /** Times are in milliseconds. */
@@ -82,6 +88,8 @@ export interface Spec {
   failIf: Check[];
   /** Its `finally`. */
   cleanup: Step[];
+  popups?: PopupHandler[] | 'off';
+  output?: { from: string; file: Template }[];
   /** The hosts, with their ports, of the addresses that are written in it. */
   hosts: string[];
   /** More hosts that the model may go to. */

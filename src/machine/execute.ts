@@ -1,4 +1,5 @@
 import { asCrash } from '../browser/errors.js';
+import { Countdown } from '../core/countdown.js';
 import { raced, TIMED_OUT } from '../core/deadline.js';
 import { formatDuration, LONGEST_DURATION } from '../core/duration.js';
 import { EnvironmentError, messageOf, TaskError } from '../core/errors.js';
@@ -25,9 +26,9 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
   const { task: limit } = machine.limits;
   const ownTime = new AbortController();
   const late = new TaskError('TIMEOUT', `The clean-up did not finish within ${formatDuration(limit)}.`);
-  const timer = setTimeout(() => ownTime.abort(late), limit);
+  task.clock = new Countdown(limit, () => ownTime.abort(late));
   task.signal = ownTime.signal;
-  const cleanup = await runStates(machine.cleanup, scope, task).finally(() => clearTimeout(timer));
+  const cleanup = await runStates(machine.cleanup, scope, task).finally(() => task.clock.cancel());
   return { steps: [...main.steps, ...cleanup.steps], error: main.error ?? cleanup.error };
 }
 

@@ -12,10 +12,12 @@ import type { Ladder } from '../locate/ladder.js';
 import type { Action, Behaviour, Control, PlannedRound, Rounds, StepContext } from '../steps/definition.js';
 import { requireChecks } from '../steps/expect.js';
 import { behaviourOf } from '../steps/index.js';
+import { PopupWatch } from '../steps/popups/index.js';
 import { compileStep, type State } from './compile.js';
 import { ladderFor } from './step-ladder.js';
 import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';
+import { watched } from './step-watch.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect, Outcome } from './transition.js';
 
@@ -139,8 +141,19 @@ export class StepRun implements StepContext {
     return this.log.shoot('after');
   }
 
-  async perform(phase: Phase): Promise<Outcome> {
+  async offTheClock(work: () => Promise<void>): Promise<void> {
+    await this.task.clock.stoppedFor(work);
+    this.deadline = this.freshDeadline();
+  }
+
+  perform(phase: Phase): Promise<Outcome> {
     this.log.enter(phase);
+    const { behaviour } = this;
+    const isSafeToRedo = phase !== 'act' || ('effect' in behaviour && behaviour.effect === 'none');
+    return watched(this, phase, !isSafeToRedo, () => this.work(phase));
+  }
+
+  private async work(phase: Phase): Promise<Outcome> {
     const { behaviour } = this;
     if (phase === 'guard') return this.guard();
     if ('children' in behaviour) return phase === 'act' ? this.nextRound(behaviour) : this.expect();
@@ -214,9 +227,11 @@ export class StepRun implements StepContext {
       // The page rebuilt the element before any input was sent to it.
       if (!isFirstTry) await this.locate(action);
       isFirstTry = false;
+      await PopupWatch.of(this).clearWay(this, this.result.name, this.aim?.element);
       if (action.effect === 'submits' && this.aim) await this.log.shootBefore(this.element, this.deadline);
       await this.place.planned?.beforeAction(this);
       this.review = await StepReview.begin(action, this, this.task, this.log);
+      this.visit.tabs.beginAction();
       this.visit.tab.beginAction(this.aim?.element?.frame);
       await action.act(this.step.args, this);
     });

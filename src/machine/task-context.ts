@@ -1,6 +1,7 @@
 import type { Picture } from '../browser/screenshot.js';
 import type { Visit } from '../browser/visit.js';
 import type { Judge } from '../checks/judge.js';
+import type { Countdown } from '../core/countdown.js';
 import type { Redactor } from '../core/redact.js';
 import type { Phase, StepResult } from '../core/results.js';
 import type { Spec } from '../core/spec.js';
@@ -22,6 +23,8 @@ export interface TaskContext {
   redactor: Redactor;
   /** Its reason is the TaskError that ends the task. Clean-up is given one of its own. */
   signal: AbortSignal;
+  /** What aborts `signal` when the time is up. */
+  clock: Countdown;
   /** Whether one of the spec's own checks has held. */
   hasChecked: boolean;
   /** Gives the picture's path in the run's folder. */

@@ -4,6 +4,7 @@ import { type DataLine, dataLineOf, dataPaths } from './data-files.js';
 import { jsonLines, replaceFile } from './disk.js';
 import { htmlParts } from './html.js';
 import { junitParts } from './junit.js';
+import { outputFiles } from './output-files.js';
 import { type Entry, groupBySpec, loadRun, type StoredRun } from './stored-run.js';
 
 /** Writes all that follows from `results.jsonl`. A file that cannot be written does not cost the others. */
@@ -13,6 +14,7 @@ export async function buildReports(dir: string, junitCopy?: string): Promise<voi
     [join(dir, 'junit.xml'), junitParts(run)],
     [join(dir, 'index.html'), htmlParts(run)],
     ...dataFiles(run),
+    ...outputFiles(run),
   ]);
   if (junitCopy) files.set(junitCopy, junitParts(run));
   const errors: unknown[] = [];

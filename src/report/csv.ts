@@ -27,7 +27,7 @@ function csv(rows: Cell[][]): string {
   return stringify(rows, { escape_formulas: true, record_delimiter: 'windows', quoted_match: /[\r\n\t;]/ });
 }
 
-function recordsOf({ row = {}, data }: DataLine): Map<string, Cell>[] {
+export function recordsOf({ row = {}, data }: DataLine): Map<string, Cell>[] {
   const table = tableOf(data, Object.keys(row).length > 0);
   const beside = Object.entries(data).filter(([, value]) => value !== table);
   return (table ?? [{}]).map((item) => {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Visit, Visits } from '../browser/visit.js';
 import { Judge } from '../checks/judge.js';
+import { Countdown } from '../core/countdown.js';
 import { formatDuration } from '../core/duration.js';
 import { TaskError } from '../core/errors.js';
 import type { Reporter, RunEvent } from '../core/events.js';
@@ -106,7 +107,7 @@ function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Scope {
 }
 
 /** Aborts, with the error to report, when the run is interrupted or the task's time is up. */
-function limitOf({ limits }: Spec, interruption: AbortSignal): { signal: AbortSignal; release(): void } {
+function limitOf({ limits }: Spec, interruption: AbortSignal) {
   const controller = new AbortController();
   const onTimeout = () =>
     controller.abort(
@@ -116,13 +117,14 @@ function limitOf({ limits }: Spec, interruption: AbortSignal): { signal: AbortSi
       ),
     );
   const onInterrupt = () => controller.abort(new TaskError('INTERRUPTED', 'The run was interrupted.'));
-  const timer = setTimeout(onTimeout, limits.task);
+  const clock = new Countdown(limits.task, onTimeout);
   if (interruption.aborted) onInterrupt();
   interruption.addEventListener('abort', onInterrupt);
   return {
     signal: controller.signal,
+    clock,
     release() {
-      clearTimeout(timer);
+      clock.cancel();
       interruption.removeEventListener('abort', onInterrupt);
     },
   };
@@ -139,7 +141,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   const emit = (event: RunEvent) => gate.emit(event);
   await emit({ type: 'task.started', task: infoOf(task) });
 
-  const { signal, release } = limitOf(spec, run.signal);
+  const { signal, clock, release } = limitOf(spec, run.signal);
   let context: TaskContext | undefined;
   const model = run.model?.forTask({
     limits: spec.limits,
@@ -163,6 +165,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       lock,
       redactor,
       signal,
+      clock,
       hasChecked: false,
       savePicture: pictureSaver(run.dir, (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId),
       beforeChange: task.watcher?.beforeChange,
@@ -194,6 +197,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     healed: steps.some(({ via }) => via === 'healed'),
     ms: Math.round(performance.now() - began),
     data: scope.data,
+    output: spec.output?.map(({ from, file }) => ({ from, file: scope.label(file) })),
     error: error && toFailure(error),
     steps,
     logs: stay.logs,

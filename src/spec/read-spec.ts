@@ -90,6 +90,8 @@ export function readSpec(
     accept: body.accept ?? [],
     failIf: body.failIf ?? [],
     cleanup: body.finally ?? [],
+    popups: body.popups,
+    output: body.output,
     hosts: [],
     allow: layers.flatMap((layer) => layer.allow ?? []),
     never: layers.flatMap((layer) => layer.never ?? []),

@@ -7,6 +7,7 @@ import type { Config } from './config.js';
 import { readText, shownPath, statOf } from './files.js';
 import type { SettingsOptions } from './options.js';
 import { addressComplaint } from './schema/config-shape.js';
+import { resolveSearch } from './search-settings.js';
 
 const SERVER_TIMEOUT = 60_000;
 const MOST_DEFAULT_WORKERS = 4;
@@ -52,6 +53,7 @@ export async function resolveSettings(
     trace: options.trace ?? false,
     privateDir: join(config.folder, '.taskrun'),
     model: resolveModel(layers, config, problems),
+    search: resolveSearch((...names) => variable(layers, ...names), config, problems),
     server: written.server && { timeout: SERVER_TIMEOUT, ...written.server, cwd: config.folder },
     env: Object.fromEntries(
       layers

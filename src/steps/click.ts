@@ -1,6 +1,7 @@
 import { PageElement } from '../browser/element.js';
 import type { Deadline } from '../core/deadline.js';
-import { choice, flag, optional, required } from '../core/shape.js';
+import { messageOf } from '../core/errors.js';
+import { choice, flag, optional, required, textOrEmpty } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { defineStep } from './definition.js';
 
@@ -13,7 +14,11 @@ export async function clickOn(
   const { ref, position } = await element.call(deadline, 'surface');
   await new PageElement(element.frame, ref).input('click', deadline, (handle, options) =>
     // With `noWaitAfter`, Playwright would not notice that the target had moved from under the pointer.
-    handle.click({ ...options, ...how, position: element.point ?? position }),
+    handle.click({ ...options, ...how, position: element.point ?? position }).catch((error) => {
+      // A button may close its own tab.
+      const hasClosedTab = /has been closed.*performing click action/s.test(messageOf(error));
+      if (!hasClosedTab) throw error;
+    }),
   );
 }
 
@@ -21,6 +26,8 @@ export const dialog = optional(
   choice(['accept', 'dismiss']),
   'How to answer a confirmation dialog. It is dismissed by default.',
 );
+
+export const answer = optional(textOrEmpty, 'What to type into a prompt dialog, which is then accepted.');
 
 export const click = defineStep({
   key: 'click',
@@ -30,12 +37,14 @@ export const click = defineStep({
     double: optional(flag, 'Double-click.'),
     button: optional(choice(['left', 'right', 'middle']), 'Which mouse button.'),
     dialog,
+    answer,
   },
   effect: 'submits',
   label: (args) => `click ${describeTarget(args.click)}`,
   aim: (args) => ({ target: args.click, intent: 'click' }),
-  async act(args, { element, deadline, visit }) {
-    visit.tabs.acceptsDialog = args.dialog === 'accept';
+  async act(args, { element, deadline, visit, scope }) {
+    visit.tabs.answerWith({ ...args, answer: args.answer && scope.text(args.answer) });
+    if (args.button === 'middle') visit.tabs.expectTab();
     await clickOn(element, deadline, { button: args.button, clickCount: args.double ? 2 : 1 });
   },
 });

@@ -15,7 +15,7 @@ import type { Users } from './session.js';
 export type SaveFile = (name: string, content: Buffer, options: { isPrivate: boolean }) => Promise<string>;
 
 /** The settings that bear on a step. */
-export type RunSettings = Pick<Settings, 'screenshots' | 'verify' | 'frozen'>;
+export type RunSettings = Pick<Settings, 'screenshots' | 'verify' | 'frozen' | 'headed' | 'search'>;
 
 export interface StepContext extends CheckContext {
   readonly spec: Spec;
@@ -40,6 +40,8 @@ export interface StepContext extends CheckContext {
   redact(text: string): string;
   readonly hasSecrets: boolean;
   readonly saveFile: SaveFile;
+  /** Neither the task's time nor the step's runs out during `work`. */
+  offTheClock(work: () => Promise<void>): Promise<void>;
   /** Takes the step's screenshot now, whatever the run's settings. */
   shoot(): Promise<void>;
 }

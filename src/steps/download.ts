@@ -24,7 +24,7 @@ export const download = defineStep({
   aim: (args) => ({ target: args.download, intent: 'click' }),
   async act(args, context) {
     const { element, deadline, visit, scope } = context;
-    visit.tabs.acceptsDialog = args.dialog === 'accept';
+    visit.tabs.answerWith(args);
     const file = await receiveFile(visit.tabs, deadline, () => clickOn(element, deadline));
     const { name, content } = file;
     const { text, rows } = await contentsOf(file, args.encoding);

@@ -1,24 +1,29 @@
 import { checkDefinition } from '../checks/index.js';
 import { type Field, field, hasNext } from '../core/field.js';
-import { record, required, type Shape } from '../core/shape.js';
+import { byKey, record, required, type Shape } from '../core/shape.js';
 import { asTemplate } from '../core/template.js';
 import { defineStep, type StepContext } from './definition.js';
-import { extractFields } from './extraction/fields.js';
+import { askFor } from './extraction/ask.js';
+import { type AskField, askField } from './extraction/ask-field.js';
+import { extractFields, type Reading } from './extraction/fields.js';
 
-const named = record(field);
+const named = record(byKey(['ask'], askField, field));
 
-const fields: Shape<Record<string, Field>> = {
+const fields: Shape<Record<string, Field | AskField>> = {
   ...named,
   read(node, reader) {
     const read = named.read(node, reader);
     for (const [name, child] of node.entries) {
       const own = read[name];
-      const lacksTarget = own && !('from' in own || 'each' in own || 'page' in own) && reader.isSound(child);
+      const lacksTarget =
+        own && !('ask' in own || 'from' in own || 'each' in own || 'page' in own) && reader.isSound(child);
       if (lacksTarget)
         reader.problem(child, 'Say what to read with "from". Only a field inside "each" can do without.');
       reader.declareData(name);
     }
-    const paged = Object.values(read).filter((own) => hasNext(own) && own.next !== 'scroll');
+    const paged = Object.values(read).filter(
+      (own) => own && !('ask' in own) && hasNext(own) && own.next !== 'scroll',
+    );
     if (paged.length > 1)
       reader.problem(
         node,
@@ -35,6 +40,19 @@ function isJudged(name: string, { spec, step }: StepContext): boolean {
   );
 }
 
+/** The model goes last, once the other fields have been waited for. */
+async function readAll(all: Record<string, Field | AskField>, context: StepContext): Promise<Reading[]> {
+  const plain: Record<string, Field> = {};
+  const asked: [string, AskField][] = [];
+  for (const [name, own] of Object.entries(all)) {
+    if ('ask' in own) asked.push([name, own]);
+    else plain[name] = own;
+  }
+  const readings = await extractFields(plain, context);
+  for (const [name, own] of asked) readings.push(await askFor(name, own, context));
+  return readings;
+}
+
 export const extract = defineStep({
   key: 'extract',
   example: 'extract: { total: { from: "#total", as: number } }',
@@ -47,7 +65,7 @@ export const extract = defineStep({
     const problem =
       (await visit.tab.settler.beforeRead(deadline)) ?? visit.tab.navigation.trouble({ allowRefusal: true });
     if (problem) throw problem;
-    const results = await extractFields(args.extract, context);
+    const results = await readAll(args.extract, context);
     for (const { name, value } of results) if (value !== undefined) scope.save(name, value);
     const miss = results.find(
       ({ name, value, miss }) => miss && (value === undefined || !isJudged(name, context)),

@@ -2,10 +2,12 @@ import type { Step } from '../core/spec.js';
 import { accept } from './accept.js';
 import { check, uncheck } from './check.js';
 import { click } from './click.js';
+import { clipboard } from './clipboard.js';
 import type { Behaviour, StepDefinition } from './definition.js';
 import { doStep } from './do.js';
 import { download } from './download.js';
 import { drag } from './drag.js';
+import { evaluate } from './eval.js';
 import { expect, verify } from './expect.js';
 import { extract } from './extract.js';
 import { fill } from './fill.js';
@@ -13,12 +15,15 @@ import { forEach } from './for-each.js';
 import { goto } from './goto.js';
 import { back, reload } from './history.js';
 import { hover } from './hover.js';
+import { pause } from './pause.js';
 import { press } from './press.js';
 import { repeat } from './repeat.js';
 import { screenshot } from './screenshot.js';
 import { scroll } from './scroll.js';
+import { search } from './search.js';
 import { select } from './select.js';
 import { session } from './session.js';
+import { tab } from './tab.js';
 import { upload } from './upload.js';
 import { use } from './use.js';
 import { wait } from './wait.js';
@@ -36,6 +41,11 @@ export const STEPS: StepDefinition[] = [
   uncheck,
   upload,
   download,
+  tab,
+  clipboard,
+  evaluate,
+  pause,
+  search,
   drag,
   press,
   scroll,

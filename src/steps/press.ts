@@ -1,10 +1,11 @@
-import { unlessGone } from '../browser/errors.js';
-import { answered } from '../browser/runtime.js';
+import { Gone, unlessGone } from '../browser/errors.js';
+import { answered, callFrame } from '../browser/runtime.js';
 import { TaskError } from '../core/errors.js';
 import { optional, refine, required, text } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { hasValues } from '../core/template.js';
-import { dialog } from './click.js';
+import { answer, dialog } from './click.js';
+import { clipboardOf, PASTE } from './clipboard.js';
 import { defineStep } from './definition.js';
 
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'Meta', 'ControlOrMeta'];
@@ -55,6 +56,7 @@ export const press = defineStep({
     press: required(key, 'Press a key, such as Enter or Control+A, where the focus is.'),
     on: optional(target, 'Put the focus here first.'),
     dialog,
+    answer,
   },
   effect: 'submits',
   label: (args) => `press ${args.press}${args.on ? ` on ${describeTarget(args.on)}` : ''}`,
@@ -65,8 +67,17 @@ export const press = defineStep({
     const name = keyName(written);
     if (!name) throw new TaskError('BAD_VALUE', notAKey(written));
     if (args.on) await answered((await context.element.handle(deadline)).focus(), deadline);
-    visit.tabs.acceptsDialog = args.dialog === 'accept';
+    visit.tabs.answerWith({ ...args, answer: args.answer && scope.text(args.answer) });
+    const { page, navigation } = visit.tab;
+    const clipboard = PASTE.test(name) ? await clipboardOf(context) : undefined;
     // The key may well take its page away, and must not be pressed again for that.
-    await unlessGone(answered(visit.tab.page.keyboard.press(name), deadline));
+    const pressing = clipboard ? clipboard.paste(page) : page.keyboard.press(name);
+    await unlessGone(answered(pressing, deadline)).catch((error) => {
+      if (!page.isClosed()) throw error;
+    });
+    if (navigation.pending) return;
+    // A popup took the focus at the last moment, and the key was kept from it. Other trouble is for settling to tell.
+    if (await callFrame(page.mainFrame(), deadline.within(0), 'releaseKeys').catch(() => false))
+      throw new Gone();
   },
 });

@@ -14,6 +14,7 @@ import { matchContainer, matchEntry } from './match.js';
 import { namesFor, namesForFrame } from './naming.js';
 import { elementAt } from './point.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
+import { popupApi } from './popups/api.js';
 import { readMatch } from './read.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
 import { secretsApi } from './secrets.js';
@@ -28,6 +29,7 @@ import { activity } from './work.js';
 export const api = {
   ...frameApi,
   ...widgetApi,
+  ...popupApi,
   ...secretsApi,
   asksForPassword,
   ...followApi,

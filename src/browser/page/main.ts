@@ -1,10 +1,12 @@
 // Runs in every frame before the page's own scripts. The build bundles it into one file.
+
 import { api } from './api.js';
 import { watchChanges } from './changes.js';
 import { watchClickListeners } from './controls.js';
 import { watchInput } from './jobs.js';
 import { SelectorError } from './match.js';
 import { type PatternAnswer, type PatternQuestion, withAnswers } from './patterns.js';
+import { watchFocus } from './popups/focus.js';
 import { findElement, GoneError } from './refs.js';
 import { watchRequests } from './requests.js';
 import { watchTimers } from './timers.js';
@@ -36,6 +38,7 @@ if (!window.__taskrun) {
   Object.defineProperty(window, '__taskrun', { value: runtime });
   watchDocument();
   watchInput();
+  watchFocus();
   watchTimers();
   watchRequests();
   watchChanges();

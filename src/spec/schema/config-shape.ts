@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
-import { SCREENSHOT_MODES, VERIFY_MODES } from '../../core/settings.js';
+import { SCREENSHOT_MODES, SEARCH_PROVIDERS, VERIFY_MODES } from '../../core/settings.js';
 import {
   choice,
   duration,
@@ -56,6 +56,11 @@ const model = object({
   ),
 });
 
+const search = object({
+  provider: required(choice(SEARCH_PROVIDERS), 'Keys go in TAVILY_API_KEY or BRAVE_API_KEY.'),
+  url: optional(webAddress, "A SearXNG instance, or a gateway in place of the provider's own address."),
+});
+
 const SETTINGS = {
   baseUrl: optional(siteAddress, 'What relative addresses in specs go under.'),
   ...COMMON_FIELDS,
@@ -69,6 +74,7 @@ const SETTINGS = {
     choice(VERIFY_MODES),
     'Which steps the model judges, besides written claims. Default: new.',
   ),
+  search: optional(search, 'Where `search` steps search.'),
   server: optional(server, 'Starts the site under test before the run, and stops it after.'),
   model: optional(model, 'The model that judges claims and goals.'),
 };

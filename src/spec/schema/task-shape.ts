@@ -13,6 +13,7 @@ import type { Step } from '../../core/spec.js';
 import { entryNode, listNode } from '../nodes.js';
 import { BATCH_BODY, BATCH_HEAD } from './batch-shapes.js';
 import { COMMON_FIELDS } from './common-shapes.js';
+import { output, popups } from './page-shapes.js';
 import { verbNamed } from './vocabulary.js';
 
 /** A top-level key that stands for one step with this verb. */
@@ -47,6 +48,8 @@ const BODY = {
   accept: optional(checks, 'What must hold at the end for the task to pass.'),
   failIf: optional(checks, 'Checks that end the task as soon as one holds, in the middle of a wait too.'),
   finally: optional(cleanup, 'Clean-up steps. They run last: after a pass, a failure or Ctrl-C.'),
+  popups: optional(popups, 'More popups to close, as `[{ when, click }]`; or `off` to close none.'),
+  output: optional(output, "A field to write into the run's folder as a Markdown table, CSV or JSON."),
   ...BATCH_BODY,
   goal: optional(
     convert(text, (goal, node) => ({ text: goal, at: node.keyAt ?? node.at })),

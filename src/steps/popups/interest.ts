@@ -1,0 +1,79 @@
+// Whether the spec itself has business with a popup.
+import { query } from '../../browser/query.js';
+import { TaskError } from '../../core/errors.js';
+import { renderTarget } from '../../core/render.js';
+import type { Spec } from '../../core/spec.js';
+import type { Target } from '../../core/target.js';
+import { hasPhrase } from '../../core/text.js';
+import type { StepContext } from '../definition.js';
+import { type Popup, partsOf } from './find.js';
+import { type Kind, sharesTopic, speaksOfPopups } from './wording.js';
+
+type Part = Record<string, unknown>;
+
+/** Every list and mapping in a value. A spec is plain data, so this reaches all verbs, loops and sub-flows. */
+export function partsIn(value: unknown): Part[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return [value as Part, ...Object.values(value).flatMap(partsIn)];
+}
+
+export const writtenIn = ({ steps, accept, failIf, cleanup }: Spec) =>
+  partsIn([steps, accept, failIf, cleanup]);
+
+const isTarget = (value: unknown): value is Target =>
+  Array.isArray(value) && typeof value[0]?.by === 'string';
+const textsUnder = (key: string, parts: Part[]) =>
+  parts.map((part) => part[key]).filter((value) => typeof value === 'string');
+
+/**
+ * `judges`: closing it could make a check hold, so it is never closed.
+ * `uses`: a step or check names something in it, so it stays unless it is in another step's way.
+ */
+export async function interestIn(
+  popup: Popup,
+  kind: Kind,
+  context: StepContext,
+): Promise<'judges' | 'uses' | undefined> {
+  const { spec, step, scope } = context;
+  const parts = [...writtenIn(spec), ...partsIn(step)];
+  const feared = partsIn(spec.failIf);
+  const isSaid = (phrases: string[]) => phrases.some((phrase) => hasPhrase(popup.text, scope.label(phrase)));
+  const claims = [
+    ...textsUnder('verify', parts),
+    ...textsUnder('ask', parts),
+    ...(spec.accept.length === 0 && spec.goal ? [spec.goal.text] : []),
+  ];
+  if (claims.some((claim) => speaksOfPopups(claim) || sharesTopic(claim, popup.text, kind))) return 'judges';
+  if (isSaid([...textsUnder('notSee', parts), ...textsUnder('see', feared)])) return 'judges';
+
+  const absent = parts.filter(
+    (part) => part.visible === false || 'count' in part || 'maxCount' in part || feared.includes(part),
+  );
+  if (await isNamed(popup, absent.map((part) => part.element).filter(isTarget), context)) return 'judges';
+  const isUsed =
+    isSaid(textsUnder('see', parts)) ||
+    (await isNamed(popup, (parts as unknown[]).filter(isTarget), context));
+  return isUsed ? 'uses' : undefined;
+}
+
+/** Whether one of the targets matches in the popup, and nowhere else. */
+async function isNamed(
+  popup: Popup,
+  targets: Target[],
+  { visit, scope, deadline }: StepContext,
+): Promise<boolean> {
+  const entries = targets.flatMap((target) => {
+    try {
+      return renderTarget(target, scope);
+    } catch (error) {
+      // Its value is not there yet.
+      if (error instanceof TaskError) return [];
+      throw error;
+    }
+  });
+  if (entries.length === 0) return false;
+  for (const { elements } of await query(visit.tab, entries, 'read', deadline)) {
+    if (elements.length > 0 && (await partsOf(popup, elements, deadline)).every(Boolean)) return true;
+  }
+  return false;
+}
