@@ -47,7 +47,7 @@ function installPackage() {
 }
 
 /** Only on Linux, and only where that takes no password. */
-function asAdministrator(program, args) {
+export function asAdministrator(program, args) {
   if (process.platform !== 'linux') return;
   if (process.getuid() === 0) run(program, args);
   else if (succeeds('sudo', '-n', 'true')) run('sudo', ['-n', program, ...args]);

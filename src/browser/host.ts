@@ -7,6 +7,7 @@ import { contextOptions, deviceNamed } from './context-options.js';
 import { reasonOf } from './errors.js';
 import { attach, launch } from './launch.js';
 import { Visit, type VisitRequest, type Visits } from './visit.js';
+import { Wear } from './wear.js';
 
 const OPEN_MS = 30_000;
 const CLOSE_MS = 10_000;
@@ -14,12 +15,15 @@ const CLOSE_MS = 10_000;
 /** What cannot be set for one tab of someone's own browser. */
 const WHOLE_CONTEXT = ['device', 'locale', 'timezone', 'proxy'] as const;
 
-/** A run's browsers. One that dies is started again. */
+/** A run's browsers. One that dies or wears out is started again. */
 export class BrowserHost implements Visits {
   private readonly running = new Map<BrowserName, Promise<Browser>>();
   private isClosed = false;
 
-  constructor(private readonly settings: Pick<Settings, 'headed' | 'browserPath' | 'browser' | 'cdp'>) {}
+  constructor(
+    private readonly settings: Pick<Settings, 'headed' | 'browserPath' | 'browser' | 'cdp'>,
+    private readonly wear = new Wear(),
+  ) {}
 
   /** Starts what these specs need, or throws why it cannot be had, before any task runs. */
   async start(specs: { browser: BrowserOptions }[] = [{ browser: {} }]): Promise<void> {
@@ -37,6 +41,8 @@ export class BrowserHost implements Visits {
     for (let tries = 1; ; tries++) {
       const browser = await this.browser(request.options);
       const opening = this.open(browser, request);
+      if (!this.settings.cdp && this.wear.add(browser, opening))
+        this.running.delete(this.nameFor(request.options));
       try {
         const visit = await raced(opening, OPEN_MS);
         if (visit !== TIMED_OUT) return visit;
@@ -53,7 +59,9 @@ export class BrowserHost implements Visits {
   /** Playwright kills a browser that is still there when the process exits. It only lets go of an attached one. */
   async close(): Promise<void> {
     this.isClosed = true;
-    const closing = [...this.running.values()].map(async (browser) => (await browser).close());
+    const closing = [...this.running.values(), ...this.wear.worn].map(async (browser) =>
+      (await browser).close(),
+    );
     await raced(Promise.allSettled(closing), CLOSE_MS);
   }
 
@@ -63,14 +71,18 @@ export class BrowserHost implements Visits {
     return Visit.open(await browser.newContext(await contextOptions(request.options)), request);
   }
 
-  private browser(options: BrowserOptions): Promise<Browser> {
+  private nameFor(options: BrowserOptions): BrowserName {
     const { cdp, browser: chosen } = this.settings;
-    const name = cdp ? 'chromium' : (chosen ?? options.name ?? 'chromium');
+    return cdp ? 'chromium' : (chosen ?? options.name ?? 'chromium');
+  }
+
+  private browser(options: BrowserOptions): Promise<Browser> {
+    const [{ cdp }, name] = [this.settings, this.nameFor(options)];
     const running = this.running.get(name);
     if (running) return running;
     if (this.isClosed) throw new TaskError('INTERRUPTED', 'The run has ended.');
     const starting = cdp ? attach(cdp) : launch(name, this.settings);
-    const forget = () => this.running.delete(name);
+    const forget = () => this.running.get(name) === starting && this.running.delete(name);
     starting.then((browser) => browser.once('disconnected', forget), forget);
     this.running.set(name, starting);
     return starting;

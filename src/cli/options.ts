@@ -43,6 +43,7 @@ export const RUN_OPTIONS = [
   new Option('--resume', 'continue the newest run of these specs'),
   new Option('--rerun-failed', 'as --resume, and also run the tasks that did not pass'),
   new Option('--shard <i/n>', 'run one of n parts; join them with `taskrun merge`').argParser(readShard),
+  new Option('--queue <url>', 'have the tasks done by `taskrun worker`s on this Redis').conflicts('cdp'),
   new Option('--screenshots <mode>', 'which steps to photograph').choices(SCREENSHOT_MODES),
   new Option('--verify <mode>', 'which steps the model judges').choices(VERIFY_MODES),
   new Option('--cdp <url>', 'work in new tabs of a Chrome that is already running').conflicts('browser'),

@@ -6,10 +6,12 @@ import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { initCommand } from './commands/init.js';
 import { loginCommand } from './commands/login.js';
+import { mergeCommand } from './commands/merge.js';
 import { planCommand } from './commands/plan.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
 import { validateCommand } from './commands/validate.js';
+import { workerCommand } from './commands/worker.js';
 import { EXIT } from './exit-codes.js';
 import { MANIFEST } from './package.js';
 
@@ -22,7 +24,9 @@ const COMMANDS: CommandDefinition[] = [
   demoCommand,
   doctorCommand,
   reportCommand,
+  mergeCommand,
   cleanCommand,
+  workerCommand,
 ];
 
 const EXAMPLES = `

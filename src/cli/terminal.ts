@@ -6,19 +6,19 @@ const SAME_PRESS_MS = 300;
 
 /** Shows a run on the console, and lets Ctrl-C stop it. */
 export async function terminalControls(): Promise<RunOptions> {
-  const signal = interruptSignal();
+  const signal = interruptSignal('Stopping and writing the reports.');
   const { consoleReporter } = await import('../report/index.js');
   return { signal, reporters: (dir) => [consoleReporter({ dir, stream: process.stdout, env: process.env })] };
 }
 
 /** Aborts at the first Ctrl-C or request to end. The next one exits at once. */
-function interruptSignal(): AbortSignal {
+export function interruptSignal(doing: string): AbortSignal {
   const controller = new AbortController();
   let firstAt = 0;
   const onSignal = () => {
     if (!controller.signal.aborted) {
       firstAt = Date.now();
-      console.error('\nStopping and writing the reports. Press Ctrl-C again to quit at once.');
+      console.error(`\n${doing} Press Ctrl-C again to quit at once.`);
       controller.abort();
     } else if (Date.now() - firstAt > SAME_PRESS_MS) {
       // Playwright and the config's server each kill their processes on 'exit'.

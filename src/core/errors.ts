@@ -33,6 +33,7 @@ const STATUS_OF_CODE = {
   LOGIN_EXPIRED: 'error',
   SEARCH_ERROR: 'error',
   NEEDS_PERSON: 'error',
+  WORKER_ERROR: 'error',
   INTERRUPTED: 'error',
   INTERNAL: 'error',
 } as const;

@@ -32,6 +32,28 @@ export class Lock {
     return new Lock(file, await readLock(file));
   }
 
+  /** On a queue's worker: a lock with no file, which knows what the run's lock has lent it. */
+  static borrowed(known: Sections): Lock {
+    return new Lock('', known);
+  }
+
+  lend(): Sections {
+    return this.known;
+  }
+
+  /** What passed tasks have taught it, for the run's lock to adopt. */
+  get lessons(): Lessons {
+    const verdicts = [...this.verdicts].flatMap(([claim, used]) =>
+      [...used.values()].map((verdict) => ({ claim, verdict })),
+    );
+    return { verdicts, steps: this.steps };
+  }
+
+  /** They come from another process, as plain data. */
+  adopt({ verdicts, steps }: Lessons): void {
+    this.learn({ verdicts, steps: Object.assign(new Changes(), steps) });
+  }
+
   /** `redact` is the one that the task's model is given. */
   draft(redact: (text: string) => string): Draft {
     return new Draft(this.known, redact, this.turns, (lessons) => this.learn(lessons));

@@ -1,3 +1,4 @@
+import { isRecord } from '../core/json.js';
 import { formatPosition, type Position } from '../core/source.js';
 import type { Spec, Step } from '../core/spec.js';
 import { hash } from './hash.js';
@@ -43,10 +44,18 @@ function survey(spec: Spec): SpecContents {
 }
 
 function hashOf({ verb, args, name }: Step): string {
-  return hash(
-    JSON.stringify([verb, args, name], (_, value) => (isPosition(value) ? undefined : value)),
-    12,
-  );
+  return portableHash([verb, args, name], 12);
+}
+
+/** The same in any checkout: it leaves out positions, and the folder that an upload's path starts from. */
+export function portableHash(part: unknown, length: number): string {
+  const portable = (_: string, value: unknown) =>
+    isPosition(value)
+      ? undefined
+      : isRecord(value) && 'written' in value && 'folder' in value
+        ? value.written
+        : value;
+  return hash(JSON.stringify(part, portable), length);
 }
 
 function isStep(value: object): value is Step {

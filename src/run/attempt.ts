@@ -6,12 +6,18 @@ import { EnvironmentError } from '../core/errors.js';
 import type { TaskResult } from '../core/results.js';
 import { type RunContext, runTask, type Task, type TaskWatcher } from './task.js';
 
-/** The pool's say in an attempt, wherever that runs. */
-export interface Gate {
+/** What an attempt has to ask for, wherever it runs. */
+export interface Permits {
   /** Resolves when the spec's `rate` lets the task begin. */
   start(): Promise<void>;
   /** Resolves once the task is marked on disk. */
   mark(): Promise<void>;
+}
+
+/** The pool's say in an attempt, which on a queue may wait long before it begins. */
+export interface Gate extends Permits {
+  reasonToSkip(): string | undefined;
+  isPaused(): boolean;
 }
 
 export interface Attempt {
@@ -33,7 +39,7 @@ export interface Runner {
   attempt(task: Task, gate: Gate): Promise<Attempt>;
 }
 
-export async function attempt(task: Task, run: RunContext, gate: Gate): Promise<Attempt> {
+export async function attempt(task: Task, run: RunContext, permits: Permits): Promise<Attempt> {
   const { limits, pacing } = task.spec;
   const { when, max } = pacing.retries;
   let mayRetry = !when;
@@ -41,10 +47,10 @@ export async function attempt(task: Task, run: RunContext, gate: Gate): Promise<
   let marking: Promise<void> | undefined;
   const watcher: TaskWatcher = {
     onOpen(visit) {
-      askedWait = watchRetryAfter(visit.tab.page.context());
-      return gate.start();
+      askedWait = watchRetryAfter(visit.context);
+      return permits.start();
     },
-    beforeChange: () => (marking ??= gate.mark()),
+    beforeChange: () => (marking ??= permits.mark()),
     async onFailure(context) {
       if (!when || (task.attempt ?? 1) > max) return;
       // The task's own time may be what ran out.
@@ -64,6 +70,6 @@ export async function attempt(task: Task, run: RunContext, gate: Gate): Promise<
 }
 
 function obstacleIn({ error }: TaskResult, { model }: RunContext): string | undefined {
-  if (String(error?.code) === 'LOGIN_LOST') return 'its login was lost';
+  if (error?.code === 'LOGIN_LOST') return 'its login was lost';
   return error?.code === 'MODEL_ERROR' && model?.hasOutage ? 'the model refuses every request' : undefined;
 }

@@ -3,7 +3,7 @@ import { TaskError, UsageError } from '../core/errors.js';
 import type { Reporter } from '../core/events.js';
 import type { TaskResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
-import type { Attempt, Runner } from './attempt.js';
+import type { Attempt, Gate, Runner } from './attempt.js';
 import { backlogOf, originOf, shardFilter } from './backlog.js';
 import { recordOf, soleTaskId } from './identity.js';
 import type { Journal } from './journal.js';
@@ -99,9 +99,15 @@ export class Foreman implements PoolWork {
   async run(lane: Lane, job: Job, start: () => Promise<void>): Promise<void> {
     const { runner, journal, dir, reporter } = this.sitting;
     const { task, failures } = job;
-    const mark = async () => journal.mark(dir, task.id);
-    const attempt = await runner.attempt({ ...task, attempt: failures.length + 1 }, { start, mark });
+    const gate: Gate = {
+      start,
+      mark: async () => journal.mark(dir, task.id),
+      reasonToSkip: () => this.reasonToSkip(lane),
+      isPaused: () => lane.isPaused,
+    };
+    const attempt = await runner.attempt({ ...task, attempt: failures.length + 1 }, gate);
     const { result, retryAfter = 0, isLost } = attempt;
+    if (result.reason) return this.skip(job, result.reason);
     const obstacles = this.obstacles.get(lane) ?? new Obstacles();
     this.obstacles.set(lane, obstacles);
     await this.stop(lane, obstacles.after(attempt));

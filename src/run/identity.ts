@@ -4,6 +4,7 @@ import { columnKey, isSecretColumn } from '../core/batch.js';
 import type { JsonObject } from '../core/json.js';
 import type { Spec } from '../core/spec.js';
 import { hash } from '../lock/hash.js';
+import { portableHash } from '../lock/spec-contents.js';
 
 /** What a spec's part of a run was made from. It holds no value of a row. */
 export interface SpecRecord {
@@ -19,9 +20,7 @@ export interface SpecRecord {
 
 /** Leaves out layout, comments and rows, and the pace and limits, which a user may well ease before resuming. */
 export function recordOf({ rows, pacing, limits, tags, file, ...rest }: Spec): SpecRecord {
-  const portable = (key: string, value: unknown) =>
-    key === 'at' && typeof value === 'object' && value && 'source' in value ? undefined : value;
-  const digest = hash(JSON.stringify([rest, rows?.secret], portable), 16);
+  const digest = portableHash([rest, rows?.secret], 16);
   return { digest, file: rows?.source.kind === 'file' ? rows.source.path : undefined };
 }
 

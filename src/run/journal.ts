@@ -7,7 +7,7 @@ import { appendJsonLine, jsonLines, replaceFile } from '../report/disk.js';
 import { type Entry, loadRun, REPLACED_FILE, RESULTS_FILE, type StoredRun } from '../report/stored-run.js';
 import { Tally } from './tally.js';
 
-export const MARKS_FILE = 'marks.jsonl';
+const MARKS_FILE = 'marks.jsonl';
 
 export class Journal {
   readonly tally = new Tally();

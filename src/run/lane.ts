@@ -70,9 +70,13 @@ export class Lane {
     return start - now;
   }
 
+  get isPaused(): boolean {
+    return this.pausedUntil > performance.now();
+  }
+
   /** False if it was paused already. */
   pause(until: number): boolean {
-    const wasGoing = this.pausedUntil <= performance.now();
+    const wasGoing = !this.isPaused;
     this.pausedUntil = Math.max(this.pausedUntil, until);
     return wasGoing;
   }

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { errorCode, replaceFile, writing } from '../report/disk.js';
 
-export const OWNERS_FOLDER = 'owners';
+const OWNERS_FOLDER = 'owners';
 const BEAT_MS = 5000;
 const SILENCE_MS = 30_000;
 

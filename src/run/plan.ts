@@ -8,7 +8,7 @@ import { replaceFile } from '../report/disk.js';
 import { listRuns, type RunListing } from '../report/index.js';
 import type { SpecRecord } from './identity.js';
 
-export const PLAN_FILE = 'plan.json';
+const PLAN_FILE = 'plan.json';
 
 export interface Plan {
   shard?: Shard;

@@ -63,6 +63,8 @@ export async function drain(all: Lane[], work: PoolWork): Promise<void> {
         hasRoom() ? lane.readyAt(workers) : Number.POSITIVE_INFINITY,
       ];
       if (!reason && readyAt > now) return readyAt;
+      // What is running ends first, so that a cause is reported before what it left undone.
+      if (reason && running.size > 0) break;
       const job = lane.take(reason ? Number.POSITIVE_INFINITY : now);
       if (!job) break;
       if (reason) await work.skip(job, reason);

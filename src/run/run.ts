@@ -5,13 +5,13 @@ import type { Reporter } from '../core/events.js';
 import type { RunSummary } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
-import { Model } from '../model/index.js';
 import { broadcast, fileReporters } from '../report/index.js';
 import { attempt, type Runner } from './attempt.js';
 import { Foreman, type Sitting } from './foreman.js';
-import { Logins } from './logins/logins.js';
 import { Preparation } from './prepare.js';
-import { startServer } from './server.js';
+import type { Dispatcher } from './queue/dispatcher.js';
+import { type RunningServer, startServer } from './server.js';
+import { sharedBy } from './shared.js';
 
 export interface RunOptions {
   /** Ends running tasks and skips the rest. The reports are still written. */
@@ -36,39 +36,31 @@ export async function runSpecs(
   setMaxListeners(0, signal);
   const prepared = new Preparation(specs, settings);
   const browser = new BrowserHost(settings);
-  let server: Awaited<ReturnType<typeof startServer>> | undefined;
+  let server: RunningServer | undefined;
+  let queue: Dispatcher | undefined;
   try {
     await prepared.read();
     server = settings.server && (await startServer(settings.server, settings.env, signal));
-    await browser.start(specs);
+    if (settings.queue === undefined) await browser.start(specs);
+    else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue);
     const { id, dir, startedAt } = await prepared.openFolder();
     const reporter = broadcast([...fileReporters(dir, settings), ...(options.reporters?.(dir) ?? [])]);
-    const model = settings.model && new Model(settings.model);
-    const context = {
-      dir,
-      settings,
-      browser,
-      logins: new Logins(settings.privateDir),
-      model,
-      reporter,
-      signal,
-    };
-    const runner: Runner = {
+    const context = { ...sharedBy(settings, browser), dir, settings, reporter, signal };
+    const runner: Runner = queue?.serve(context) ?? {
       workers: settings.workers,
       attempt: (task, gate) => attempt(task, context, gate),
     };
 
     const { done, left, lanes, journal } = prepared;
-    const workers = lanes.every(({ backlog }) => backlog)
-      ? Math.min(settings.workers, left)
-      : settings.workers;
+    const isAllKnown = lanes.every(({ backlog }) => backlog);
+    const workers = runner.workers && isAllKnown ? Math.min(runner.workers, left) : runner.workers;
     const run = { id, startedAt, tasks: left + (done ?? 0), done, workers };
     await reporter.onEvent({ type: 'run.started', run });
     for (const message of prepared.warnings()) await reporter.onEvent({ type: 'run.warned', message });
     return { id, dir, summary: await runTasks({ dir, settings, lanes, journal, runner, reporter, signal }) };
   } finally {
     prepared.close();
-    await Promise.all([browser.close(), server?.stop()]);
+    await Promise.all([browser.close(), server?.stop(), queue?.close()]);
   }
 }
 

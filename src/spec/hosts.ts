@@ -28,7 +28,7 @@ function addressesIn(steps: Step[], scope: Scope): string[] {
   });
 }
 
-function scopeInside({ args }: Step, scope: Scope): Scope {
+export function scopeInside({ args }: Step, scope: Scope): Scope {
   const { flow, vars = {} } = args as { flow?: Subflow; vars?: JsonObject };
   if (!flow) return scope;
   const passed = Object.entries(vars).map(([name, value]) => [
@@ -39,7 +39,7 @@ function scopeInside({ args }: Step, scope: Scope): Scope {
 }
 
 /** Undefined for a value that only a running task has. */
-function ifKnown<T>(fill: () => T): T | undefined {
+export function ifKnown<T>(fill: () => T): T | undefined {
   try {
     return fill();
   } catch (error) {

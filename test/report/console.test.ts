@@ -82,7 +82,10 @@ test('a terminal shows the running step, and ends on the summary', async () => {
   const result = passed();
   const [runStarted, taskStarted, ...rest] = eventsOf([result]);
   await tell([runStarted, taskStarted, { type: 'step.entered', taskId: result.id, name: 'click Pay' }]);
-  await vi.waitFor(async () => expect(await tell()).toMatch(/Buy a lamp › click Pay\n0 of 1 done/), 10_000);
+  await vi.waitFor(
+    async () => expect(await tell()).toMatch(/Buy a lamp › click Pay\n░+ 0 of 1 done/),
+    10_000,
+  );
   expect(await tell(rest)).toMatch(/index\.html\n$/);
 });
 

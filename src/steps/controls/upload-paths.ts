@@ -2,8 +2,9 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { TaskError } from '../../core/errors.js';
+import type { Scope } from '../../core/scope.js';
 import { type Shape, text } from '../../core/shape.js';
-import type { Template } from '../../core/spec.js';
+import type { Spec, Template } from '../../core/spec.js';
 import { hasValues, parseTemplate } from '../../core/template.js';
 import { isBlank, quoted } from '../../core/text.js';
 import type { StepContext } from '../definition.js';
@@ -21,7 +22,16 @@ export function allowUpload({ visit }: StepContext, file: string): void {
   madeByTask.set(visit, (madeByTask.get(visit) ?? new Set<string>()).add(resolve(file)));
 }
 
-const absolute = (folder: string, path: string) => resolve(folder, path.trim().replaceAll('\\', '/'));
+const lent = new WeakMap<object, Map<string, string>>();
+
+export const uploadKey = (folder: string, path: string) => JSON.stringify([folder, path]);
+
+/** On a queue's worker, these copies stand in for the run's files, each under its `uploadKey`. */
+export function lendFiles(spec: Spec, copies: Map<string, string>): void {
+  lent.set(spec, copies);
+}
+
+export const absolute = (folder: string, path: string) => resolve(folder, path.trim().replaceAll('\\', '/'));
 
 /** The file, where it is known before the run. */
 export function literalFile({ written, folder }: UploadPath): string | undefined {
@@ -47,10 +57,15 @@ export const uploadPath: Shape<UploadPath> = {
   },
 };
 
-/** The absolute files that a path names at this point. One `${…}` value may be a list of them. */
-export function filesAt({ written, folder }: UploadPath, { scope, visit }: StepContext): string[] {
+/** One `${…}` value may be a list of paths. */
+export function pathsAt({ written }: UploadPath, scope: Scope): string[] {
   const value = scope.fill(written);
-  const paths = Array.isArray(value) ? value.map(String) : [scope.text(written)];
+  return Array.isArray(value) ? value.map(String) : [scope.text(written)];
+}
+
+/** The absolute files that a path names at this point. */
+export function filesAt({ written, folder }: UploadPath, { scope, visit, spec }: StepContext): string[] {
+  const paths = pathsAt({ written, folder }, scope);
   if (paths.length === 0 || paths.some(isBlank))
     throw new TaskError('BAD_VALUE', `${written} is empty, so there is no file to upload.`);
   return paths.map((path) => {
@@ -61,7 +76,12 @@ export function filesAt({ written, folder }: UploadPath, { scope, visit }: StepC
         `The path ${quoted(path)} was read from a page, and a page may not choose which file is uploaded. Write it in the spec, its vars or its rows.`,
       );
     }
-    const trouble = troubleWith(file);
+    const copies = madeByTask.get(visit)?.has(file) ? undefined : lent.get(spec);
+    const copy = copies?.get(uploadKey(folder, path));
+    if (copy) return copy;
+    const trouble = copies
+      ? `The run's machine sent no file ${quoted(path)}. Check that it is there.`
+      : troubleWith(file);
     if (trouble) throw new TaskError('BAD_VALUE', trouble);
     return file;
   });

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Argument, Option } from 'commander';
+import type { CommandDefinition } from '../command.js';
+import { EXIT, exitCodeOf } from '../exit-codes.js';
+import { CONFIG_OPTIONS, OUT_OPTION } from '../options.js';
+import type { OutFlags } from '../stored-runs.js';
+
+export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
+  name: 'merge',
+  description: 'join the shards of a run into one report',
+  argument: new Argument('<folders...>', "each shard's run folder, or the reports folder that holds it"),
+  options: [OUT_OPTION, new Option('--junit <file>', 'also write the JUnit report here'), ...CONFIG_OPTIONS],
+  async action(folders, flags) {
+    const { loadSettings } = await import('../../spec/index.js');
+    const { mergeRuns } = await import('../../run/merge.js');
+    const { describeCounts } = await import('../../report/wording.js');
+    const dirs = await Promise.all(folders.map(shardsIn));
+    const { dir, summary } = await mergeRuns(dirs.flat(), await loadSettings(flags));
+    const outcome = `${summary.interrupted ? 'Unfinished: ' : ''}${describeCounts(summary.counts)}`;
+    console.log(`${outcome}\nReport: ${join(dir, 'index.html')}`);
+    const code = exitCodeOf({ ...summary, interrupted: false });
+    return code === EXIT.ok && summary.interrupted ? EXIT.trouble : code;
+  },
+};
+
+/** In a reports folder, the newest run of each shard of the newest sharded run. */
+async function shardsIn(folder: string): Promise<string[]> {
+  if (!existsSync(join(folder, 'runs'))) return [folder];
+  const { listRuns } = await import('../../report/index.js');
+  const { readPlan } = await import('../../run/plan.js');
+  const runs = (await listRuns(folder)).map(({ dir }) => ({ dir, shard: readPlan(dir)?.shard }));
+  const total = runs.findLast(({ shard }) => shard)?.shard?.total;
+  const newest = new Map(
+    runs.flatMap(({ dir, shard }) => (shard && shard.total === total ? [[shard.index, dir]] : [])),
+  );
+  return newest.size > 0 ? [...newest.values()] : [runs.at(-1)?.dir ?? folder];
+}

@@ -1,0 +1,34 @@
+import { Option } from 'commander';
+import type { SettingsOptions } from '../../spec/index.js';
+import type { CommandDefinition } from '../command.js';
+import { EXIT } from '../exit-codes.js';
+import { CONFIG_OPTIONS, wholeNumberFrom } from '../options.js';
+import { interruptSignal } from '../terminal.js';
+
+export const workerCommand: CommandDefinition<SettingsOptions & { queue: string }> = {
+  name: 'worker',
+  description: 'do the tasks of the runs on a queue, until stopped',
+  options: [
+    new Option('--queue <url>', 'the Redis that the runs use').makeOptionMandatory(),
+    new Option('--workers <n>', 'tasks at once').argParser(wholeNumberFrom(1)),
+    new Option('--headed', 'show the browser'),
+    ...CONFIG_OPTIONS,
+  ],
+  async action(_, { queue, ...flags }) {
+    const signal = interruptSignal('Finishing the tasks in hand.');
+    const { loadSettings } = await import('../../spec/index.js');
+    const { work } = await import('../../run/queue/worker.js');
+    const { loggable } = await import('../../report/printable.js');
+    const { STATUS_MARKS, taskTitle } = await import('../../report/wording.js');
+    const settings = await loadSettings(flags);
+    await work(queue, settings, {
+      signal,
+      onReady: (host) => console.log(`Waiting for tasks on ${host}, ${settings.workers} at once.`),
+      onResult: (result) =>
+        console.log(
+          loggable(`${STATUS_MARKS[result.status]} ${taskTitle(result)}  ${result.error?.code ?? ''}`.trim()),
+        ),
+    });
+    return EXIT.ok;
+  },
+};

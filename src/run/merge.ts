@@ -1,0 +1,94 @@
+// Joins the shards of a run into one ordinary run.
+import { cpSync, readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { UsageError } from '../core/errors.js';
+import type { Settings } from '../core/settings.js';
+import { buildReports } from '../report/build-reports.js';
+import { jsonLines, replaceFile, writing } from '../report/disk.js';
+import { createRunFolder } from '../report/index.js';
+import { newManifest, writeManifest } from '../report/manifest.js';
+import { loadRun, RESULTS_FILE, type StoredRun } from '../report/stored-run.js';
+import { type Plan, pathsOf, readPlan } from './plan.js';
+import type { RunOutcome } from './run.js';
+import { Tally } from './tally.js';
+
+/** What tasks write. All else follows from the results, or is about one process. */
+const TASK_FOLDERS = ['shots', 'downloads'];
+
+type Part = StoredRun & Required<Plan>;
+
+/** The merged run has no plan, so `--resume` passes it over: it is the shards that are resumed. */
+export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promise<RunOutcome> {
+  const parts: Part[] = [];
+  for (const dir of dirs) parts.push(await partIn(dir));
+  refuseMisfits(parts.sort((a, b) => a.shard.index - b.shard.index));
+
+  const { id, dir } = await createRunFolder(out);
+  const tally = new Tally();
+  function* results() {
+    for (const part of parts) {
+      for (const result of part.read(part.entries)) {
+        tally.add(result);
+        yield result;
+      }
+    }
+  }
+  replaceFile(join(dir, RESULTS_FILE), jsonLines(results()));
+  for (const part of parts) {
+    const names = readdirSync(part.dir).filter((name) => TASK_FOLDERS.includes(name));
+    for (const name of names)
+      writing(dir, () => cpSync(join(part.dir, name), join(dir, name), { recursive: true }));
+  }
+
+  const overviews = parts.map(({ overview }) => overview);
+  const missing = overviews.reduce((sum, each) => sum + each.missing, 0);
+  const tasks = parts.reduce((sum, { entries }) => sum + entries.length, missing);
+  const [startedAt = ''] = overviews.map((each) => each.startedAt).sort();
+  const warnings = parts.flatMap(({ shard, overview: { unfinished, warnings } }) =>
+    [unfinished ?? [], warnings].flat().map((text) => `Shard ${shard.index}/${shard.total}: ${text}`),
+  );
+  const summary = tally.summary(
+    Math.max(...overviews.map(({ ms }) => ms)),
+    overviews.some((each) => each.unfinished),
+  );
+  writeManifest(dir, { ...newManifest({ id, startedAt, tasks }), warnings, summary });
+  await buildReports(dir, junit);
+  return { id, dir, summary };
+}
+
+async function partIn(dir: string): Promise<Part> {
+  const run = await loadRun(resolve(dir));
+  const { shard, specs = {} } = readPlan(dir) ?? {};
+  if (!shard) throw new UsageError(`${dir} was not run with --shard, so it is no part of a larger run.`);
+  return { ...run, shard, specs };
+}
+
+/** A task that is in no part, or in two, would make a report that looks whole and is not. */
+function refuseMisfits(parts: Part[]): void {
+  const [first] = parts;
+  if (!first) throw new UsageError('There is no shard to merge.');
+  const { total } = first.shard;
+  for (const [place, part] of parts.entries()) {
+    const before = parts[place - 1];
+    const refuse = (why: string) => new UsageError(`${(before ?? first).dir} and ${part.dir} ${why}`);
+    if (!before) continue;
+    if (part.shard.total !== total)
+      throw refuse(`are parts of ${total} and of ${part.shard.total}, so not of one run.`);
+    if (before.shard.index === part.shard.index)
+      throw refuse(`are both shard ${part.shard.index}/${total}. Name one of them.`);
+    if (!isDeepStrictEqual(pathsOf(before), pathsOf(part))) throw refuse('ran different specs.');
+    for (const path of pathsOf(part)) {
+      const [a, b] = [before.specs[path], part.specs[path]];
+      if (a?.digest !== b?.digest)
+        throw refuse(`ran different versions of ${path}, or gave it different vars or config.`);
+      if (a?.rows !== b?.rows)
+        throw refuse(`had different rows for ${path}. Resume each shard with the same file.`);
+    }
+  }
+  const absent = parts.findIndex(({ shard }, place) => shard.index !== place + 1);
+  if (parts.length < total)
+    throw new UsageError(
+      `Shard ${(absent < 0 ? parts.length : absent) + 1}/${total} is missing. Name the folder of every shard.`,
+    );
+}

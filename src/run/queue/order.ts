@@ -1,0 +1,71 @@
+// What travels to a worker.
+import { readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { TaskError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { Scope } from '../../core/scope.js';
+import type { Settings } from '../../core/settings.js';
+import type { Step } from '../../core/spec.js';
+import { statOf } from '../../spec/files.js';
+import { ifKnown, scopeInside } from '../../spec/hosts.js';
+import { absolute, pathsAt, type UploadPath, uploadKey } from '../../steps/controls/upload-paths.js';
+import { behaviourOf } from '../../steps/index.js';
+import type { Task } from '../task.js';
+import type { Order } from './protocol.js';
+
+/** Each way, for one task. Redis holds a message whole. */
+export const MOST_FILE_BYTES = 100 * 1024 * 1024;
+
+export function orderFor({ lock, watcher, ...task }: Task, settings: Settings): Order {
+  const { screenshots, verify, frozen, browser, trace, model } = settings;
+  const { spec, row } = task;
+  // The other rows, and their secrets, are none of this worker's business.
+  const rows = spec.rows && { ...spec.rows, source: { kind: 'list' as const, items: [] } };
+  const today = new Date().toLocaleDateString('sv-SE', { timeZone: spec.browser.timezone });
+  const scope = Scope.forTask({ id: '', secrets: {}, row, today }, spec.vars);
+  const files = [...new Map(uploadsIn([...spec.steps, ...spec.cleanup], scope))].filter(([, file]) =>
+    statOf(file)?.isFile(),
+  );
+  if (files.reduce((sum, [, file]) => sum + statSync(file).size, 0) > MOST_FILE_BYTES)
+    throw new TaskError(
+      'WORKER_ERROR',
+      "The task's uploads are over the queue's limit of 100 MB. Run it without --queue.",
+    );
+  return {
+    task: { ...task, spec: { ...spec, rows } },
+    settings: {
+      screenshots,
+      verify,
+      frozen,
+      browser,
+      trace,
+      model: model && { ...model, apiKey: undefined },
+    },
+    lock: lock.lend(),
+    uploads: new Map(
+      files.map(([key, file]) => [key, { name: basename(file), content: readFileSync(file) }]),
+    ),
+  };
+}
+
+/** The files that follow from the spec, its vars and the row, each under its key. */
+function uploadsIn(steps: Step[], scope: Scope): [string, string][] {
+  return steps.flatMap((step) => {
+    const behaviour = behaviourOf(step);
+    if ('children' in behaviour)
+      return roundsOf(step, scope).flatMap((round) => uploadsIn(behaviour.children(step.args), round));
+    const written = step.verb === 'upload' ? (step.args as { with: UploadPath[] }).with : [];
+    return written.flatMap((each) =>
+      (ifKnown(() => pathsAt(each, scope)) ?? []).map((path): [string, string] => [
+        uploadKey(each.folder, path),
+        absolute(each.folder, path),
+      ]),
+    );
+  });
+}
+
+function roundsOf(step: Step, scope: Scope): Scope[] {
+  const { forEach: list } = step.args as { forEach?: Json };
+  const items = list === undefined ? undefined : ifKnown(() => scope.fill(list));
+  return Array.isArray(items) ? items.map((item) => scope.withItem(item, items)) : [scopeInside(step, scope)];
+}

@@ -1,0 +1,46 @@
+// What a run and its workers say to each other. A job is only a ticket, which the run honours once. So the
+// run decides whether a task may start or act, however often the queue delivers its job.
+import { createRequire } from 'node:module';
+import type { RunEvent } from '../../core/events.js';
+import type { Settings } from '../../core/settings.js';
+import type { Lessons } from '../../lock/draft.js';
+import type { Sections } from '../../lock/sections.js';
+import type { Attempt } from '../attempt.js';
+import type { Task } from '../task.js';
+import type { Sealed } from './seal.js';
+
+export const QUEUE_NAME = 'taskrun';
+export const VERSION: string = createRequire(import.meta.url)('../../../package.json').version;
+
+export interface Ticket {
+  /** The run's mailbox. */
+  run: string;
+  ticket: string;
+}
+
+/** All that a worker needs for one attempt, less its own secrets. */
+export interface Order {
+  task: Omit<Task, 'lock' | 'watcher'>;
+  settings: Pick<Settings, 'screenshots' | 'verify' | 'frozen' | 'browser' | 'trace' | 'model'>;
+  lock: Sections;
+  /** By `uploadKey`. */
+  uploads: Map<string, { name: string; content: Buffer }>;
+}
+
+export interface Delivery {
+  attempt: Attempt;
+  lessons?: Lessons;
+  /** `path` is relative to a run's folder, and `origin` is where the worker had the file. */
+  files: { path: string; origin: string; content: Buffer }[];
+}
+
+export type Question =
+  { type: 'claim'; publicKey: string; version: string } | { type: 'start' } | { type: 'mark' };
+
+export type ToRun = { ticket: string; worker: string } & (
+  | Question
+  | { type: 'event'; event: RunEvent }
+  | { type: 'end'; delivery: Delivery }
+);
+
+export type ToWorker = { ticket: string } & ({ type: 'yes'; order?: Sealed } | { type: 'stop' });

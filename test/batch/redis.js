@@ -1,0 +1,28 @@
+// Plain JavaScript, because the benchmarks start Redis too.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { tmpdir } from 'node:os';
+import { asAdministrator } from '../../scripts/lib/browser.js';
+
+const isThere = (program) => spawnSync(program, ['--version']).status === 0;
+
+/** Installs Debian's Redis where that takes no password. Gives the reason when there is none to be had. */
+export function installRedis() {
+  if (!isThere('redis-server') && isThere('apt-get')) {
+    asAdministrator('apt-get', ['update']);
+    asAdministrator('apt-get', ['install', '-y', 'redis-server']);
+  }
+  return isThere('redis-server') ? undefined : 'redis-server is not installed.';
+}
+
+/** A Redis of its own on this loopback port, which keeps nothing on disk. */
+export async function startRedis(port) {
+  const args = ['--port', String(port), '--bind', '127.0.0.1', '--save', '', '--appendonly', 'no'];
+  const server = spawn('redis-server', args, { cwd: tmpdir(), stdio: ['ignore', 'pipe', 'inherit'] });
+  const ended = once(server, 'exit');
+  await new Promise((ready, fail) => {
+    server.stdout.on('data', (text) => /Ready to accept/.test(text) && ready());
+    ended.then(() => fail(new Error('redis-server ended before it was ready.')));
+  });
+  return { url: `redis://127.0.0.1:${port}`, stop: () => server.kill('SIGKILL') && ended };
+}
