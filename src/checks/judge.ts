@@ -6,6 +6,9 @@ import { judge, type TaskModel } from '../model/index.js';
 
 /** A task's way to a verdict: the lock's if it has one for this claim and evidence, else the model's. */
 export class Judge {
+  /** For a goal that is planned: the page's lines before its first step. */
+  start?: string[];
+
   constructor(
     private readonly model: TaskModel | undefined,
     private readonly lock: Draft,

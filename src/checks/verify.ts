@@ -1,6 +1,5 @@
 import { readElements } from '../browser/read.js';
 import { takePicture } from '../browser/screenshot.js';
-import type { Json } from '../core/json.js';
 import { renderTarget } from '../core/render.js';
 import { flag, optional, required, text } from '../core/shape.js';
 import type { Check, Spec } from '../core/spec.js';
@@ -11,6 +10,7 @@ import { fallbackNote, locate } from '../locate/locate.js';
 import { explainMiss } from '../locate/miss.js';
 import { holds } from '../model/index.js';
 import { type CheckContext, defineCheck } from './definition.js';
+import { pageEvidence, progressEvidence } from './evidence.js';
 import { wantedText } from './see.js';
 
 export const VERIFY_FIELDS = {
@@ -25,25 +25,6 @@ export const VERIFY_FIELDS = {
 /** The check that stands in for `accept` when a spec has none. */
 export function goalCheck({ text, at }: NonNullable<Spec['goal']>): Check {
   return { kind: 'verify', args: { verify: text, isGoal: true }, at };
-}
-
-/** A line per value, with no escapes, so that a model can quote it as it stands. */
-function dataLines(value: Json, path: string): string[] {
-  if (typeof value !== 'object' || value === null) return [`${path}: ${value ?? '(nothing)'}`];
-  const entries = Object.entries(value);
-  if (entries.length === 0 && path) return [`${path}: (empty)`];
-  return entries.flatMap(([key, item]) =>
-    dataLines(item, Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key),
-  );
-}
-
-export async function pageEvidence({ visit: { tab }, scope, deadline }: CheckContext): Promise<Evidence[]> {
-  const [page, controls] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
-  return [
-    { label: 'Page text', text: page },
-    { label: 'Form controls', text: controls.flat().join('\n') },
-    { label: 'Extracted data', text: dataLines(scope.data, '').join('\n') },
-  ];
 }
 
 async function partEvidence(part: Target, context: CheckContext): Promise<Evidence[]> {
@@ -88,7 +69,9 @@ export const verify = defineCheck({
     const expected = args.look
       ? 'a yes from the model'
       : 'a yes from the model, with a quote from the page or data';
-    const gathered = args.in ? await partEvidence(args.in, context) : await pageEvidence(context);
+    const whole = () =>
+      'isGoal' in args && judge.start ? progressEvidence(judge.start, claim, context) : pageEvidence(context);
+    const gathered = await (args.in ? partEvidence(args.in, context) : whole());
     const evidence = gathered.filter((each) => !isBlank(each.text));
     if (evidence.length === 0 && !args.look)
       return { holds: false, expected, actual: 'nothing to judge: the evidence is blank' };

@@ -1,8 +1,8 @@
 import { steadily } from '../browser/tab.js';
+import { changes, pageLines } from '../checks/evidence.js';
 import { describeVerdict } from '../checks/verify.js';
 import { TaskError } from '../core/errors.js';
 import { formatPosition } from '../core/source.js';
-import type { Evidence } from '../core/verdict.js';
 import { stepKey } from '../lock/index.js';
 import { refutes } from '../model/index.js';
 import type { Action, StepContext } from '../steps/definition.js';
@@ -41,7 +41,7 @@ export class StepReview {
       followsModel ||
       settings.verify === 'all' ||
       (settings.verify === 'new' && isNew && judge.hasModel && !settings.frozen);
-    return asks ? new StepReview(action, context, task, log, await observe(context)) : undefined;
+    return asks ? new StepReview(action, context, task, log, await pageLines(context)) : undefined;
   }
 
   /** Only a no that quotes the page fails the step: nobody asked for this check, so doubt is not enough. */
@@ -50,7 +50,11 @@ export class StepReview {
     const { name, via } = log.result;
     const { step, deadline } = context;
     await context.visit.tab.settler.beforeRead(deadline.within(deadline.left / 2));
-    const evidence = changes(this.before, await steadily(deadline, () => observe(context)));
+    const evidence = changes(
+      this.before,
+      await steadily(deadline, () => pageLines(context)),
+      MOST_CHARACTERS,
+    );
     const claim = [...new Set(unjudged.get(task)).add(name)].join(', then ');
     unjudged.delete(task);
     const verdict = await task.judge.ask({ kind: 'step', claim, evidence });
@@ -78,32 +82,4 @@ export class StepReview {
     if (via !== 'fallback')
       task.lock.noteVerified(stepKey(task.spec, step), step.name ?? action.label(step.args));
   }
-}
-
-async function observe({ visit: { tab }, deadline }: StepContext): Promise<string[]> {
-  const [text, controls] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
-  return [`Address: ${tab.page.url()}`, ...text.split('\n'), ...controls.flat()];
-}
-
-/** The lines that `lines` has more often than `others`. */
-function surplus(lines: string[], others: string[]): string {
-  const counts = new Map<string, number>();
-  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
-  const kept = lines.filter((line) => {
-    const left = counts.get(line) ?? 0;
-    counts.set(line, left - 1);
-    return left <= 0;
-  });
-  // A whole new page says at its top whether it is the right one.
-  const text = kept.join('\n');
-  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
-}
-
-function changes(before: string[], after: string[]): Evidence[] {
-  const evidence = [
-    { label: 'New on the page', text: surplus(after, before) },
-    { label: 'Gone from the page', text: surplus(before, after) },
-  ].filter(({ text }) => text.trim() !== '');
-  // As a label it cannot be quoted: a click that changes nothing visible may well have worked.
-  return evidence.length > 0 ? evidence : [{ label: 'Nothing on the page changed', text: '' }];
 }

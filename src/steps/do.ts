@@ -42,6 +42,7 @@ async function* perform(
   const locked = recall();
 
   const trail = await Trail.open(sentence, context);
+  if (isGoal) context.judge.start = trail.start;
   try {
     const planner = plannerFor(trail);
     const replayed = locked && (yield* replay(locked.steps, trail, planner));

@@ -11,7 +11,7 @@ afterAll(() => host.close());
 
 async function open(html: string, routes = {}) {
   const site = await serve({ '/': `<!doctype html>${html}`, ...routes });
-  const { tab } = await host.visit({});
+  const { tab } = await host.visit({ options: {}, hosts: [] });
   await tab.page.goto(site.url);
   const digest = (about: string, more = {}) =>
     takeDigest(tab, { about, ...more }, new Deadline(20_000, new AbortController().signal));

@@ -2,7 +2,8 @@
 
 import type { CheckContext } from '../../checks/definition.js';
 import { firstError, labelOf, makeChecks, readsOnlyPage } from '../../checks/evaluate.js';
-import { describeVerdict, goalCheck, pageEvidence } from '../../checks/verify.js';
+import { progressEvidence } from '../../checks/evidence.js';
+import { describeVerdict, goalCheck } from '../../checks/verify.js';
 import type { Check } from '../../core/spec.js';
 import { isBlank } from '../../core/text.js';
 import { holds } from '../../model/index.js';
@@ -37,7 +38,10 @@ export async function whyNotDone(trail: Trail, isGoal: boolean): Promise<string 
 
   const context = lookingAfresh(trail);
   await context.visit.tab.settler.beforeRead(context.deadline);
-  const evidence = (await pageEvidence(context)).filter(({ text }) => !isBlank(text));
+  const evidence = (await progressEvidence(trail.start, trail.sentence.text, context)).filter(
+    ({ text }) => !isBlank(text),
+  );
+  if (evidence.length === 0) return 'Nothing on the page has changed.';
   const question = { kind: 'goal', claim: trail.sentence.text, evidence } as const;
   const verdict = await judge.ask(question);
   // A dialog that was closed leaves nothing to quote, so steps that were each verified may stand in for a quote.

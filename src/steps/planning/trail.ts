@@ -1,6 +1,8 @@
 // Takes planned steps one at a time, within bounds, and keeps what the model and the lock need to know of them.
 import { Fence } from '../../browser/fence.js';
 import type { Use } from '../../browser/page/digest/uses.js';
+import { steadily } from '../../browser/tab.js';
+import { pageLines } from '../../checks/evidence.js';
 import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
@@ -22,6 +24,8 @@ export class Trail {
   readonly history: string[] = [];
   /** The steps that a later run should take. */
   readonly kept: PlannedStep[] = [];
+  /** The page's lines before the first step, to judge the whole by. Empty until there is one. */
+  readonly start: string[] = [];
   /** Counts the model's answers. */
   turn = 0;
   private readonly ledger = new Ledger();
@@ -56,6 +60,11 @@ export class Trail {
     // A replay that no model could take over has no use for the page's state.
     const before = isNew || (submits && context.model) ? await observe(tab, this.freshDeadline()) : undefined;
     if (isNew && before) ledger.count(planned, told, before);
+    if (this.start.length === 0 && (context.model || context.spec.accept.length === 0)) {
+      const deadline = this.freshDeadline();
+      for (const line of await steadily(deadline, () => pageLines({ visit: context.visit, deadline })))
+        this.start.push(line);
+    }
     bounds.offer(tab.page.url());
     await fence.begin(tab.page);
 
