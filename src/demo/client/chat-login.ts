@@ -1,0 +1,9 @@
+import { find } from './dom.js';
+import { attempt, post } from './requests.js';
+
+find('#look-alike-login').addEventListener('click', () =>
+  attempt(async () => {
+    localStorage.setItem('userToken', await post<string>('chat/login'));
+    location.assign('/a/chat');
+  }),
+);
