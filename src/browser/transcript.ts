@@ -7,8 +7,8 @@ export interface Transcript {
   texts: string[];
   /** It sent an end message, and no text after that. */
   hasEnd: boolean;
-  /** Its messages are of a kind that always closes with an end message. */
-  promisesEnd: boolean;
+  /** Its messages are of a kind that always closes with an end message, and that has not come. */
+  owesEnd: boolean;
   /** Finishes the sentence "The stream …". */
   fault?: string;
 }
@@ -17,7 +17,7 @@ const END_NAME =
   /^(?:(?:message|response|stream|answer|chat|run|workflow)[._-]?)?(?:done|end|stop|close|completed?|finish(?:ed)?)$/i;
 const END_TEXT = /^(?:DONE|[[<_]+(?:done|end|eof|eos)[\]>_]+)$/i;
 const END_FLAG = /^(?:is_?)?(?:done|end|finished|complete|completed)$/i;
-const ERROR_NAME = /^(?:\w+[._-])?(?:error|failed|incomplete)$/i;
+const ERROR_NAME = /^(?:(?:message|response|stream|chat|run)[._-]?)?(?:error|failed|incomplete)$/i;
 const PLAIN_NAME = /^(?:message|answer|delta|chunk|token|text|content|status)?$/i;
 const PART_KEY = /^(?:phase|stage|step|tool|node)/i;
 const REASON_KEY = /^(?:finish|stop|done)_?reason$/i;
@@ -44,14 +44,18 @@ function* leavesOf(value: Json, path = ''): Generator<[path: string, leaf: Json]
     yield* leavesOf(inner, Array.isArray(value) ? path : `${path}/${key}`);
 }
 
-function* messagesIn(raw: string): Generator<{ event: string; data: string }> {
+function* messagesIn(raw: string): Generator<{ event: string; data: string; isProse?: boolean }> {
   if (parse(raw) !== undefined) return yield { event: '', data: raw };
+  const lines = raw.split(/\r\n?|\n/);
+  // An answer in plain text may quote JSON, which then says nothing about the stream.
+  const isProse = lines.slice(1).some((line) => !/^(?:$|\w*:|\d*[[{"])/.test(line));
   let event = '';
-  for (const line of raw.split(/\r\n?|\n/)) {
+  for (const line of lines) {
     const [, field, data = line] = /^(event|data|id|retry|): ?(.*)$/s.exec(line) ?? [];
     if (field === 'event' || line === '') event = data.trim();
     if (field === 'event') yield { event, data: '' };
-    else if (line !== '' && (field === 'data' || field === undefined)) yield { event, data };
+    else if (field === 'data') yield { event, data };
+    else if (line !== '' && field === undefined) yield { event, data, isProse };
   }
 }
 
@@ -68,21 +72,21 @@ function isEndMessage(name: string, message: JsonObject): boolean {
 /** `isClosed`: nothing more will come, so a last message that is incomplete was cut. */
 export function readTranscript(raw: string, isClosed: boolean): Transcript {
   const texts = new Map<string, string>();
-  const read: Omit<Transcript, 'texts'> = { hasEnd: false, promisesEnd: false };
+  const read: Omit<Transcript, 'texts'> = { hasEnd: false, owesEnd: false };
   let isCut = false;
-  for (const { event, data } of messagesIn(raw)) {
-    const value = parse(data);
+  for (const { event, data, isProse } of messagesIn(raw)) {
+    const value = isProse ? undefined : parse(data);
     const message = isRecord(value) ? value : {};
     const name = String(message.type ?? message.event ?? event);
     if (HEARTBEAT.test(name) || HEARTBEAT.test(data)) continue;
-    isCut = value === undefined && /^\s*\{"/.test(data);
+    isCut = !isProse && value === undefined && /^\s*\{"/.test(data);
 
     let isEnd = END_TEXT.test(data.trim()) && data.trim() !== 'done';
     isEnd ||= isEndMessage(name, message) || (END_NAME.test(event) && isEndMessage(event, message));
     let goesOn = false;
     for (const [path, leaf] of leavesOf(value ?? asText(data))) {
       const key = path.slice(path.lastIndexOf('/') + 1);
-      read.promisesEnd ||= REASON_KEY.test(key) || (END_FLAG.test(path.slice(1)) && leaf === false);
+      if (REASON_KEY.test(key) || END_FLAG.test(path.slice(1))) read.owesEnd = !leaf && !read.hasEnd;
       if (typeof leaf === 'object' || typeof leaf === 'boolean') continue;
       if (REASON_KEY.test(key) && CUT_SHORT.test(String(leaf)))
         read.fault ??= `was cut short (${key}: ${leaf})`;
@@ -91,7 +95,7 @@ export function readTranscript(raw: string, isClosed: boolean): Transcript {
       goesOn ||= before !== '' && !before.endsWith(letters);
       texts.set(path, before + letters);
     }
-    read.promisesEnd ||= /^(message_start|response\.created)$/.test(name);
+    read.owesEnd = !isEnd && (read.owesEnd || /^(message_start|response\.created)$/.test(name));
     const isError = ERROR_NAME.test(name) || ERROR_NAME.test(event) || Boolean(message.error);
     if (isError && data && !read.hasEnd) read.fault ??= `reported an error: ${quoted(data, 120)}`;
     read.hasEnd = isEnd || (read.hasEnd && !goesOn);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatDuration } from './duration.js';
 
@@ -12,6 +13,8 @@ export class Deadline {
     readonly signal: AbortSignal,
   ) {
     this.end = performance.now() + ms;
+    // A step may ask a page many things at once.
+    setMaxListeners(0, signal);
   }
 
   get left(): number {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { chatRoutes } from './chat/index.js';
 import { expenseRoutes } from './expenses.js';
 import { fileRoutes, page } from './files.js';
 import { flightRoutes } from './flights.js';
@@ -22,12 +23,14 @@ export async function startDemoSite(port: number): Promise<DemoSite> {
       ...staffRoutes,
       ...expenseRoutes,
       ...flightRoutes,
+      ...chatRoutes(() => url),
       ...fileRoutes,
     }),
   );
   await once(server.listen(port, '127.0.0.1'), 'listening');
+  const url: string = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url,
     close: () => server.close().closeAllConnections(),
   };
 }

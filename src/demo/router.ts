@@ -1,4 +1,5 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
+import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
@@ -14,7 +15,8 @@ export interface Visit {
 
 export interface Reply {
   type: string;
-  body: string | Buffer;
+  /** Pieces are sent as they come, and an error among them breaks the connection. */
+  body: string | Buffer | AsyncIterable<string>;
   status?: number;
   headers?: Record<string, string>;
 }
@@ -43,7 +45,9 @@ export function router(routes: Routes): RequestListener {
         status = 200,
         headers,
       } = await answer(routes, request, identify(request, response));
-      response.writeHead(status, { 'content-type': type, ...headers }).end(body);
+      response.writeHead(status, { 'content-type': type, ...headers });
+      if (typeof body === 'string' || Buffer.isBuffer(body)) response.end(body);
+      else pipeline(body, response, () => {});
     } catch (error) {
       const status = error instanceof Refusal ? error.status : 500;
       response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(messageOf(error));

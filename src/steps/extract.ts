@@ -6,6 +6,7 @@ import { defineStep, type StepContext } from './definition.js';
 import { askFor } from './extraction/ask.js';
 import { type AskField, askField } from './extraction/ask-field.js';
 import { extractFields, type Reading } from './extraction/fields.js';
+import { settle } from './extraction/settle.js';
 
 const named = record(byKey(['ask'], askField, field));
 
@@ -62,9 +63,8 @@ export const extract = defineStep({
   label: (args) => `extract ${asTemplate(Object.keys(args.extract).join(', '))}`,
   async act(args, context) {
     const { visit, scope, deadline } = context;
-    const problem =
-      (await visit.tab.settler.beforeRead(deadline)) ?? visit.tab.navigation.trouble({ allowRefusal: true });
-    if (problem) throw problem;
+    const scrolling = Object.values(args.extract).every((own) => 'each' in own && own.next === 'scroll');
+    await settle(visit.tab, deadline, { scrolling });
     const results = await readAll(args.extract, context);
     for (const { name, value } of results) if (value !== undefined) scope.save(name, value);
     const miss = results.find(

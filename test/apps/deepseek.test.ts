@@ -14,7 +14,9 @@ async function ask(faults, changes) {
   const site = await startChatSite();
   for (const fault of faults) await site.setFaults(fault, fault);
   const cwd = site.project(faults, changes);
-  const { results, stdout, stderr } = await taskrun(['ask.yaml', '--workers', '4', '--screenshots', 'off'], { cwd });
+  const { results, stdout, stderr } = await taskrun(['ask.yaml', '--workers', '4', '--screenshots', 'off'], {
+    cwd,
+  });
   expect(results.length, stdout + stderr).toBe(faults.length);
   const resultOf = (question) => results.find(({ row }) => row.question === question);
   async function expectWhole(question, asked) {

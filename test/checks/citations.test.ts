@@ -18,21 +18,33 @@ describe('markers', () => {
     ['Tea³ and milk.¹² Sugar<sup>4,5</sup> in 2020⁶', [3, 12, 4, 5, 6]],
     [String.raw`Tea<sup>[\[2\]](https://a.test/#fn2)</sup>![3](https://b.test/)`, [2, 3]],
     ['<a href="https://a.test/"><span>-</span>4</a>', [4]],
-    ['20 m², x³, 10<sup>6</sup>, items[0], [0, 1], [2024], `a[1]`, ![pic](https://a.test/p.png)\n```\nb[2]\n```', []],
+    [
+      '20 m², x³, 10<sup>6</sup>, items[0], [0, 1], [2024], `a[1]`, ![pic](https://a.test/p.png)\n```\nb[2]\n```',
+      [],
+    ],
   ])('in %j', (text, numbers) => expect(markersIn(text).map(({ number }) => number)).toEqual(numbers));
 
   test('each has the sentence that it stands behind', () => {
-    const text = 'Tea is hot.[1] [2] Milk is **cold** [3]. 茶很热。【4】水很冷[5]。\n- See [the guide](https://a.test/) now.';
+    const text =
+      'Tea is hot.[1] [2] Milk is **cold** [3]. 茶很热。【4】水很冷[5]。\n- See [the guide](https://a.test/) now.';
     expect(markersIn(text).map(({ sentence }) => sentence)).toEqual([
-      'Tea is hot.', 'Tea is hot.', 'Milk is cold.', '茶很热。', '水很冷。', 'See the guide now.',
+      'Tea is hot.',
+      'Tea is hot.',
+      'Milk is cold.',
+      '茶很热。',
+      '水很冷。',
+      'See the guide now.',
     ]);
   });
 
-  test.each(['[', '[a](https://', '<a href="x">', '[1,', '`', '¹', '$$ '])('a long run of %s is read quickly', (piece) => {
-    const began = performance.now();
-    markersIn(piece.repeat(5000));
-    expect(performance.now() - began).toBeLessThan(3000);
-  });
+  test.each(['[', '[a](https://', '<a href="x">', '[1,', '`', '¹', '$$ '])(
+    'a long run of %s is read quickly',
+    (piece) => {
+      const began = performance.now();
+      markersIn(piece.repeat(5000));
+      expect(performance.now() - began).toBeLessThan(3000);
+    },
+  );
 });
 
 describe('the data', () => {
@@ -42,11 +54,26 @@ describe('the data', () => {
 
   test.each([
     ['by place', 'Tea [2].', [a, b], {}],
-    ['by link, however it is written', String.raw`Tea [7](http://a.test/x/?utm_source=c#1) [1](https://news.b.test/y_\(z\))`, [{ url: a }, { link: b }], {}],
-    ['by their own numbers', 'Tea [5].', [{ number: '4.', url: a }, { number: 5, url: b }], {}],
+    [
+      'by link, however it is written',
+      String.raw`Tea [7](http://a.test/x/?utm_source=c#1) [1](https://news.b.test/y_\(z\))`,
+      [{ url: a }, { link: b }],
+      {},
+    ],
+    [
+      'by their own numbers',
+      'Tea [5].',
+      [
+        { number: '4.', url: a },
+        { number: 5, url: b },
+      ],
+      {},
+    ],
     ['by a link to a footnote', 'Tea [2](https://chat.test/#fn-2).', [a, b], {}],
     ['on the domains', 'Tea [1].', [a, b], { domains: ['a.test', 'b.test'] }],
-  ])('holds for sources %s', (_, text, sources, more) => expect(read(text, sources, more)).toHaveProperty('urls', [a, b]));
+  ])('holds for sources %s', (_, text, sources, more) =>
+    expect(read(text, sources, more)).toHaveProperty('urls', [a, b]),
+  );
 
   test.each([
     ['no marker', 'Tea.', [a, b], {}],
@@ -65,7 +92,10 @@ describe('the data', () => {
 
 describe('the guard', () => {
   // These are only classified. Nothing is sent to them.
-  const [LOOPBACK, PRIVATE] = [['127.0.0.1', '::1', '::ffff:7f00:1'], ['10.1.2.3', '192.168.0.9', '100.64.0.1', 'fd12::1']];
+  const [LOOPBACK, PRIVATE] = [
+    ['127.0.0.1', '::1', '::ffff:7f00:1'],
+    ['10.1.2.3', '192.168.0.9', '100.64.0.1', 'fd12::1'],
+  ];
   const OTHERS = ['0.0.0.0', '::', '169.254.1.1', 'fe80::1', '64:ff9b::a00:1', '2002:a00:1::', '224.0.0.1'];
   const passing = (own) => [...LOOPBACK, ...PRIVATE, ...OTHERS, '8.8.4.4'].filter(guardFor(own));
 
@@ -76,23 +106,33 @@ describe('the guard', () => {
   });
 
   const load = (url, mayReach) =>
-    loadSource(url, { mayReach, deadline: new Deadline(20_000, new AbortController().signal), needsBody: true });
+    loadSource(url, {
+      mayReach,
+      deadline: new Deadline(20_000, new AbortController().signal),
+      needsBody: true,
+    });
 
-  test.each(['127.0.0.1', 'localhost', '2130706433'])('refuses %s, at once and after a redirect', async (host) => {
-    const inner = await serve({ '*': 'private' });
-    const target = inner.url.replace('127.0.0.1', host);
-    const outer = await serve({ '*': (_request, response) => void response.writeHead(302, { location: target }).end() });
-    const refused = { failure: expect.stringContaining('private address') };
-    let looks = 0;
-    expect(await load(target, guardFor([]))).toEqual(refused);
-    expect(await load(outer.url, () => looks++ === 0)).toEqual(refused);
-    expect([outer.requests.length, inner.requests.length]).toEqual([1, 0]);
-    expect(await load(outer.url, guardFor(['127.0.0.1']))).toHaveProperty('body', Buffer.from('private'));
-  });
+  test.each(['127.0.0.1', 'localhost', '2130706433'])(
+    'refuses %s, at once and after a redirect',
+    async (host) => {
+      const inner = await serve({ '*': 'private' });
+      const target = inner.url.replace('127.0.0.1', host);
+      const outer = await serve({
+        '*': (_request, response) => void response.writeHead(302, { location: target }).end(),
+      });
+      const refused = { failure: expect.stringContaining('private address') };
+      let looks = 0;
+      expect(await load(target, guardFor([]))).toEqual(refused);
+      expect(await load(outer.url, () => looks++ === 0)).toEqual(refused);
+      expect([outer.requests.length, inner.requests.length]).toEqual([1, 0]);
+      expect(await load(outer.url, guardFor(['127.0.0.1']))).toHaveProperty('body', Buffer.from('private'));
+    },
+  );
 });
 
 test('sources are loaded and judged, and the verdicts are locked', async () => {
-  const answer = (text, path) => `<p id="a">${text}<sup>1</sup></p><a class="source" href="${path}">Source</a>`;
+  const answer = (text, path) =>
+    `<p id="a">${text}<sup>1</sup></p><a class="source" href="${path}">Source</a>`;
   const site = await serve({
     '/true': answer('Green tea is steamed after picking.', '/tea'),
     '/false': answer('Green tea is smoked over pine.', '/tea'),
@@ -100,7 +140,9 @@ test('sources are loaded and judged, and the verdicts are locked', async () => {
     '/tea': '<script>"smoked"</script><p>Green tea leaves are <b>steamed</b> soon after picking.</p>',
   });
   const quote = 'Green tea leaves are steamed soon after picking';
-  const model = await startStandInModel(depending(({ prompt }) => (prompt.includes('smoked') ? no(quote) : yes(quote))));
+  const model = await startStandInModel(
+    depending(({ prompt }) => (prompt.includes('smoked') ? no(quote) : yes(quote))),
+  );
   afterFile(model.close);
   const spec = (url) => `
 url: ${url}
@@ -111,7 +153,9 @@ accept:
   citations: { text: answer, sources: sources, reachable: true, supported: true }`;
   const page = project({ 'page.html': answer('Green tea is steamed after picking.', `${site.url}/private`) });
   const cwd = project({
-    ...Object.fromEntries(['true', 'false', 'dead'].map((name) => [`${name}.yaml`, spec(`${site.url}/${name}`)])),
+    ...Object.fromEntries(
+      ['true', 'false', 'dead'].map((name) => [`${name}.yaml`, spec(`${site.url}/${name}`)]),
+    ),
     'outside.yaml': spec(pathToFileURL(`${page}/page.html`)),
   });
 

@@ -6,7 +6,7 @@ import { project, serve, taskrun } from '../support/index.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const bundled = () => readdirSync(join(ROOT, 'specs')).sort();
-const SPECS = bundled().filter((name) => name.endsWith('.yaml'));
+const SPECS = ['deepseek/ask.yaml', ...bundled().filter((name) => name.endsWith('.yaml'))].sort();
 
 describe('init', () => {
   test('writes a spec that passes, with a schema that is there', async () => {

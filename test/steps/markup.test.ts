@@ -44,9 +44,18 @@ reads('markdown', {
 reads('table', {
   spansOverEmptyRows: [
     '<table><tr><th>A<th>B<tr><td rowspan="2">a<td rowspan="2">1<tr></tr><tr><td>b<td hidden>x<td>2</table>',
-    [{ A: 'a', B: '1' }, { A: 'b', B: '2' }],
+    [
+      { A: 'a', B: '1' },
+      { A: 'b', B: '2' },
+    ],
   ],
-  repeatedHeaders: ['<table><tr><th>A<th>B<tr><td>a<td>1<tr><th>A<th>B<tr><td>a<td>1</table>', [{ A: 'a', B: '1' }, { A: 'a', B: '1' }]],
+  repeatedHeaders: [
+    '<table><tr><th>A<th>B<tr><td>a<td>1<tr><th>A<th>B<tr><td>a<td>1</table>',
+    [
+      { A: 'a', B: '1' },
+      { A: 'a', B: '1' },
+    ],
+  ],
   signs: [
     '<table><tr><th>Paid<th>Sent<tr><td><input type="checkbox" checked><td><svg aria-label="Yes" width="9" height="9"></svg></table>',
     [{ Paid: 'true', Sent: 'Yes' }],

@@ -4,7 +4,8 @@ import type { Fault } from '../../src/demo/chat/index.js';
 import { afterFile } from './cleanup.js';
 import { project } from './project.js';
 
-const bundled = (name: string) => readFileSync(new URL(`../../specs/deepseek/${name}`, import.meta.url), 'utf8');
+const bundled = (name: string) =>
+  readFileSync(new URL(`../../specs/deepseek/${name}`, import.meta.url), 'utf8');
 
 /** The demo site, with the look-alike chat's controls. */
 export async function startChatSite() {
@@ -30,7 +31,9 @@ export async function startChatSite() {
         'taskrun.config.yaml': `baseUrl: ${url}\n`,
         'ask.yaml': stringify({ ...parse(bundled('ask.yaml')), ...fast, ...changes }),
         '_login.yaml': bundled('_login.yaml'),
-        'questions.csv': ['question', ...questions.map((each) => `"${each.replaceAll('"', '""')}"`)].join('\n'),
+        'questions.csv': ['question', ...questions.map((each) => `"${each.replaceAll('"', '""')}"`)].join(
+          '\n',
+        ),
       });
     },
   };

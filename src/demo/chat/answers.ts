@@ -35,7 +35,8 @@ export function answerTo(question: string, site: string): Answer {
     snippet: `${factOf(index)}.`,
   }));
   // More pages are read than cited.
-  const cited = (...indexes: number[]) => indexes.map((index) => `${factOf(index)}[citation:${index + 1}].`).join(' ');
+  const cited = (...indexes: number[]) =>
+    indexes.map((index) => `${factOf(index)}[citation:${index + 1}].`).join(' ');
   const blocks = [
     `### Answer ${id}`,
     'This look-alike knows only about tea, whatever it is asked. Here is what its search found.',
@@ -44,12 +45,19 @@ export function answerTo(question: string, site: string): Answer {
     cited(3, 4, 5, 6),
     `${factOf(0)}[citation:1][citation:9]. That is all that was found for question ${id}.`,
   ];
-  return { thinking: 'The visitor wants an answer with sources. I will search first, then sum up.', text: blocks.join('\n\n'), sources };
+  return {
+    thinking: 'The visitor wants an answer with sources. I will search first, then sum up.',
+    text: blocks.join('\n\n'),
+    sources,
+  };
 }
 
 /** The text as a faithful copy of the page gives it: each marker a link to its source. */
 export function withLinks({ text, sources }: Answer): string {
-  return text.replace(/\[citation:(\d+)\]/g, (_, number) => `[${number}](${sources[Number(number) - 1]?.url})`);
+  return text.replace(
+    /\[citation:(\d+)\]/g,
+    (_, number) => `[${number}](${sources[Number(number) - 1]?.url})`,
+  );
 }
 
 export function sourcePage(fact: number): string {

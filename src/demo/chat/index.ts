@@ -5,7 +5,16 @@ import { page } from '../files.js';
 import { api, found, Refusal, type Routes, type Visit } from '../router.js';
 import { type Answer, answerTo, sourcePage, withLinks } from './answers.js';
 
-const FAULTS = ['none', 'stall', 'break', 'busy', 'withdraw', 'no-sources', 'lost-sources', 'logout'] as const;
+const FAULTS = [
+  'none',
+  'stall',
+  'break',
+  'busy',
+  'withdraw',
+  'no-sources',
+  'lost-sources',
+  'logout',
+] as const;
 export type Fault = (typeof FAULTS)[number];
 
 /** What one message of the stream may hold. */
@@ -59,7 +68,12 @@ export function chatRoutes(site: () => string): Routes {
 
   function recordOf(question: string) {
     const answer = answerTo(question, site());
-    return { question, answer: withLinks(answer), sources: answer.sources, asked: questions.get(question)?.asked ?? 0 };
+    return {
+      question,
+      answer: withLinks(answer),
+      sources: answer.sources,
+      asked: questions.get(question)?.asked ?? 0,
+    };
   }
 
   return {
@@ -83,10 +97,15 @@ export function chatRoutes(site: () => string): Routes {
 
       const whole = answerTo(question, site());
       const searches = visit.field('search') === 'true' && fault !== 'no-sources';
-      const answer = searches ? whole : { ...whole, text: whole.text.replace(/\[citation:\d+\]/g, ''), sources: [] };
+      const answer = searches
+        ? whole
+        : { ...whole, text: whole.text.replace(/\[citation:\d+\]/g, ''), sources: [] };
       const chat = randomUUID();
       chats.set(chat, { answer, fault });
-      return { type: 'text/event-stream', body: stream(chat, answer, fault, visit.field('think') === 'true') };
+      return {
+        type: 'text/event-stream',
+        body: stream(chat, answer, fault, visit.field('think') === 'true'),
+      };
     },
     'GET /api/chat/sources': api(30, ({ field }) => {
       const { answer, fault } = found(chats.get(field('chat')));
@@ -96,8 +115,11 @@ export function chatRoutes(site: () => string): Routes {
     }),
 
     'POST /api/chat/faults': api(0, ({ field }) => {
-      const faults = field('faults').split(',').map((name) => FAULTS.find((fault) => fault === name.trim()));
-      if (!faults.every((fault) => fault !== undefined)) throw new Refusal(`The faults are ${FAULTS.join(', ')}.`);
+      const faults = field('faults')
+        .split(',')
+        .map((name) => FAULTS.find((fault) => fault === name.trim()));
+      if (!faults.every((fault) => fault !== undefined))
+        throw new Refusal(`The faults are ${FAULTS.join(', ')}.`);
       const state = stateOf(field('question'));
       state.faults = [...Array<Fault>(state.asked).fill('none'), ...faults];
       return faults;

@@ -6,13 +6,23 @@ function make(tag: string, children: (Node | string)[], properties: object = {})
 
 /** A badge has a hidden dash in it, and gets its address only once the answer has ended. */
 function badge(number: string, url?: string): HTMLElement {
-  const parts = [make('span', ['-'], { style: 'opacity: 0' }), make('span', [number], { style: 'position: absolute' })];
+  const parts = [
+    make('span', ['-'], { style: 'opacity: 0' }),
+    make('span', [number], { style: 'position: absolute' }),
+  ];
   return make('a', [make('span', parts, { className: 'ds-markdown-cite' })], url ? { href: url } : {});
 }
 
 function table(block: string): HTMLElement {
   const [header = '', , ...body] = block.split('\n');
-  const row = (line: string, tag: string) => make('tr', line.split('|').slice(1, -1).map((cell) => make(tag, [cell.trim()])));
+  const row = (line: string, tag: string) =>
+    make(
+      'tr',
+      line
+        .split('|')
+        .slice(1, -1)
+        .map((cell) => make(tag, [cell.trim()])),
+    );
   return make('table', [row(header, 'th'), ...body.map((line) => row(line, 'td'))]);
 }
 
@@ -22,6 +32,9 @@ export function drawAnswer(text: string, urls: string[]): HTMLElement[] {
     if (block.startsWith('|')) return table(block);
     if (block.startsWith('### ')) return make('h3', [block.slice(4)]);
     const parts = block.split(/\[citation:(\d+)\]/);
-    return make('p', parts.map((part, index) => (index % 2 ? badge(part, urls[Number(part) - 1]) : part)));
+    return make(
+      'p',
+      parts.map((part, index) => (index % 2 ? badge(part, urls[Number(part) - 1]) : part)),
+    );
   });
 }

@@ -13,7 +13,10 @@ export function showSources(chat: string, count: number): void {
     isLoading = true;
     const query = new URLSearchParams({ chat, from: String(list.children.length) });
     for (const { title, snippet, url } of await get<Source[]>('chat/sources', query).catch(() => [])) {
-      const card = render('#card', { 'search-view-card__title': title, 'search-view-card__snippet': snippet });
+      const card = render('#card', {
+        'search-view-card__title': title,
+        'search-view-card__snippet': snippet,
+      });
       list.append(Object.assign(card, { href: url }));
     }
     isLoading = false;

@@ -49,11 +49,19 @@ async function ask(): Promise<void> {
   const question = input.value.trim();
   if (!question || answering) return;
   const message = render('#message', {});
-  const asked = Object.assign(document.createElement('p'), { className: 'ds-message card', textContent: question });
+  const asked = Object.assign(document.createElement('p'), {
+    className: 'ds-message card',
+    textContent: question,
+  });
   find('.ds-virtual-list-visible-items').append(asked, message);
   [input.value, send.textContent, answering] = ['', '■', new AbortController()];
   try {
-    const body = new URLSearchParams({ token, question, think: `${isOn('深度思考')}`, search: `${isOn('智能搜索')}` });
+    const body = new URLSearchParams({
+      token,
+      question,
+      think: `${isOn('深度思考')}`,
+      search: `${isOn('智能搜索')}`,
+    });
     const response = await fetch('/api/chat/completion', { method: 'POST', body, signal: answering.signal });
     if (response.status === 401) location.assign('/sign_in');
     else await show(response, message);
@@ -65,7 +73,9 @@ async function ask(): Promise<void> {
 for (const toggle of document.querySelectorAll('.ds-toggle-button')) {
   const name = toggle.textContent;
   toggle.classList.toggle(SELECTED, isOn(name));
-  toggle.addEventListener('click', () => localStorage.setItem(name, String(toggle.classList.toggle(SELECTED))));
+  toggle.addEventListener('click', () =>
+    localStorage.setItem(name, String(toggle.classList.toggle(SELECTED))),
+  );
 }
 send.addEventListener('click', () => (answering ? answering.abort() : ask()));
 input.addEventListener('keydown', (event) => {

@@ -6,7 +6,7 @@ import { TaskError } from '../../core/errors.js';
 import { renderTarget } from '../../core/render.js';
 import { checks, duration, object, optional, type Read, required } from '../../core/shape.js';
 import { describeTarget, target } from '../../core/target.js';
-import { counted, quoted } from '../../core/text.js';
+import { counted } from '../../core/text.js';
 import { fallbackNote } from '../../locate/locate.js';
 import type { StepContext } from '../definition.js';
 import { type Answer, answerAmong, matchesOf } from './answer.js';
@@ -104,8 +104,8 @@ class Vigil {
   /** Fails before the deadline where waiting cannot help. A page that is still at work may yet try again. */
   private refuseHopeless(standing: Standing, answer: Answer | undefined, isStill: boolean): void {
     if (standing.is === 'broken' && isStill) {
-      const shown = answer ? `, which ends in ${quoted(answer.text.slice(-60))},` : '';
-      const message = `${this.name}${shown} is not complete: ${standing.by.name} ${standing.fault}.`;
+      const shown = answer ? ` after ${counted(answer.text.length, 'character')}` : '';
+      const message = `${this.name} is not complete${shown}: ${standing.by.name} ${standing.fault}.`;
       throw new TaskError('STREAM_BROKEN', message, { expected: 'a whole answer', actual: standing.fault });
     }
     if (standing.is === 'endless' && standing.isSure && !this.namesEnd) {
@@ -119,13 +119,13 @@ class Vigil {
 
   private lackOfEnd(standing: Standing, stillFor: number): string | undefined {
     if (standing.is === 'ended') return undefined;
-    const { name, promisesEnd } = standing.by;
+    const { name, owesEnd } = standing.by;
     if (standing.is === 'broken') return `${name} ${standing.fault}`;
     if (standing.is === 'endless')
       return this.namesEnd
         ? undefined
         : `nothing was seen to bring it and end. If ${name} feeds it, ${SAY_THE_END}`;
-    if (promisesEnd) return `${name} had not sent its end message`;
+    if (owesEnd) return `${name} had not sent its end message`;
     if (!this.namesEnd) return `${name} had not ended. Raise the timeout; if it never ends, ${SAY_THE_END}`;
     const mayBeStalled = standing.isOwn && !this.hasUntilTurned && stillFor < this.atMostHalf(STALL_MS);
     return mayBeStalled ? `${name} had not ended` : undefined;

@@ -57,7 +57,13 @@ export class Sources {
 
     // One stream may hand over to another: thinking to answering, or one part to the next.
     const handover = Math.min(...streams.map(({ times }) => times.at(-1) ?? 0));
-    const sequels = this.own.filter((each) => each.since >= handover && !streams.includes(each));
+    const isResumed = ({ family }: Delivery) =>
+      this.all.some(
+        (each) => each.family === family && each.since < this.actionAt && !streams.includes(each),
+      );
+    const sequels = this.own.filter(
+      (each) => each.since >= handover && !streams.includes(each) && !isResumed(each),
+    );
     const isSibling = ({ family, isStream }: Delivery) =>
       isStream || streams.some((one) => one.family === family);
     const next = sequels.find(({ isOpen }) => isOpen);
@@ -97,7 +103,7 @@ export class Sources {
       for (const sample of found) left.delete(sample);
       return delivery;
     });
-    return { feeders, share: 1 - left.size / (samples.length || 1) || 0 };
+    return { feeders, share: samples.length === 0 ? 0 : 1 - left.size / samples.length };
   }
 
   /** A socket or a poll: its going quiet says nothing. */
@@ -116,7 +122,7 @@ function isStreamed({ kind, isStream, times, isOpen, fault }: Delivery): boolean
 
 function brokenAmong(deliveries: Delivery[]): Standing | undefined {
   for (const by of deliveries) {
-    const lacksEnd = by.isStream && by.promisesEnd && !by.hasEnd && !by.isOpen;
+    const lacksEnd = by.isStream && by.owesEnd && !by.isOpen;
     const fault = by.fault ?? (lacksEnd ? 'closed before its end message' : undefined);
     if (fault) return { is: 'broken', by, fault };
   }

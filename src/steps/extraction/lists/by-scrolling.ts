@@ -1,6 +1,7 @@
 import { callFrame } from '../../../browser/runtime.js';
 import { steadily } from '../../../browser/tab.js';
 import { TaskError } from '../../../core/errors.js';
+import { settle } from '../settle.js';
 import { pairScrolled } from './pairing.js';
 import type { Row } from './rows.js';
 import type { Walk } from './walk.js';
@@ -22,6 +23,8 @@ export async function collectByScrolling(walk: Walk): Promise<void> {
     await scroll(walk, walk.collection.view, 'back');
     await scroll(walk, await look(walk), 'on');
     await walk.loading.rest(walk.deadline);
+    if (await takeView(walk)) continue;
+    await settle(walk.tab, walk.deadline);
     if (!(await takeView(walk))) break;
   }
   await walk.loading.requireNoFailure(walk.deadline, !walk.isFull);

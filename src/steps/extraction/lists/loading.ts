@@ -57,12 +57,6 @@ export class Loading {
     }
   }
 
-  async settle(deadline: Deadline): Promise<void> {
-    const { settler, navigation } = this.tab;
-    const problem = (await settler.beforeRead(deadline)) ?? navigation.trouble({ allowRefusal: false });
-    if (problem) throw problem;
-  }
-
   /** Waits until nothing is left that could bring rows. */
   async rest(deadline: Deadline): Promise<void> {
     let since = performance.now();
@@ -83,7 +77,6 @@ export class Loading {
       if (open) throw new TaskError('NOT_SETTLED', `${open.name} had not answered after ${deadline}.`);
       break;
     }
-    await this.settle(deadline);
   }
 
   /** `isBarren`: the last try brought no rows, so what the page has begun to complain of counts too. */

@@ -1,6 +1,7 @@
 import type { Tab } from '../../../browser/tab.js';
 import { Deadline } from '../../../core/deadline.js';
 import type { ListField } from '../../../core/field.js';
+import { settle } from '../settle.js';
 import { Loading } from './loading.js';
 import type { Pairing } from './pairing.js';
 import { Collection, type Row, readRows } from './rows.js';
@@ -32,7 +33,7 @@ export class Walk {
   /** The rows on the settled page, once a fast timer or a socket has stopped adding to them. */
   async look(): Promise<Row[]> {
     const { tab, field, deadline } = this;
-    await this.loading.settle(deadline);
+    await settle(tab, deadline, { scrolling: field.next === 'scroll' });
     let rows = await readRows(tab, field, deadline);
     while (tab.settler.tick > 0 && deadline.left > 0) {
       await deadline.sleep(tab.settler.tick);

@@ -1,0 +1,21 @@
+import { notSettled } from '../../browser/settle.js';
+import type { Tab } from '../../browser/tab.js';
+import type { Deadline } from '../../core/deadline.js';
+
+/** Waits for a page that is fit to be read. An endless list may show a spinner until it is `scrolling` no more. */
+export async function settle(
+  { settler, navigation }: Tab,
+  deadline: Deadline,
+  { scrolling = false } = {},
+): Promise<void> {
+  const outlastJobs = async () => {
+    for (;;) {
+      const work = (await settler.unfinished(deadline)).filter(({ kind }) => kind !== 'busy');
+      if (work.length === 0 || !(await deadline.poll())) return notSettled(work, deadline);
+    }
+  };
+  const problem =
+    (await (scrolling ? outlastJobs() : settler.beforeRead(deadline))) ??
+    navigation.trouble({ allowRefusal: true });
+  if (problem) throw problem;
+}
