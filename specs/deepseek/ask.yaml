@@ -21,7 +21,6 @@ limits: { task: 10m }
 failIf:
   - see: 服务器繁忙，请稍后再试
   - see: The server is busy. Please try again later
-  - url: /sign_in
 
 steps:
   # The site remembers its toggles, so a plain click might turn search off.
@@ -34,6 +33,7 @@ steps:
       - { css: textarea }
     with: ${row.question}
   - press: Enter
+    expect: { url: chat/s/ }
   - wait:
       complete: &answer
         - .ds-assistant-message-main-content

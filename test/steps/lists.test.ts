@@ -62,6 +62,16 @@ gives(
   batches(names(10), 5),
 );
 gives('endless scroll, above a long footer', ENDLESS, 'next: scroll', names(70), batches(names(70), 25));
+gives(
+  'endless scroll with a spinner that stays until the end',
+  ENDLESS.replace('<div id="end">', '<div id="end"><progress></progress>').replace(
+    'busy = false',
+    "busy = false; if (!more) document.querySelector('progress').remove()",
+  ),
+  'next: scroll',
+  names(70),
+  batches(names(70), 25),
+);
 gives('endless scroll with max', ENDLESS, 'next: scroll, max: 30', names(30), batches(names(900), 25));
 
 const pool = (all) =>

@@ -66,7 +66,7 @@ class Vigil {
         ? (this.lackOfEnd(standing, stillFor) ??
           untilLacks ??
           this.lackOfRest(answer, standing, sighting, stillFor))
-        : lackOfAnswer(matches.flat().length, standing);
+        : lackOfAnswer(matches.flat().length, standing, sighting);
       if (answer && !lack) {
         const note = fallbackNote(chain, answer);
         if (note) this.context.noteFallback(note);
@@ -154,10 +154,12 @@ class Vigil {
   }
 }
 
-function lackOfAnswer(count: number, standing: Standing): string {
+function lackOfAnswer(count: number, standing: Standing, { deliveries }: Sighting): string {
   const lack =
     count === 0
       ? 'nothing visible matched it'
       : `no new text had come in its ${counted(count, 'match', 'matches')} since the last action`;
-  return standing.is === 'open' ? `${lack}, and ${standing.by.name} had not ended` : lack;
+  if (standing.is === 'open') return `${lack}, and ${standing.by.name} had not ended`;
+  const failed = deliveries.find(({ fault }) => fault);
+  return failed ? `${lack}, and ${failed.name} ${failed.fault}` : lack;
 }
