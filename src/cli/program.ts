@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import type { CommandDefinition } from './command.js';
 import { cleanCommand } from './commands/clean.js';
 import { demoCommand } from './commands/demo.js';
+import { doCommand } from './commands/do.js';
 import { doctorCommand } from './commands/doctor.js';
 import { initCommand } from './commands/init.js';
 import { loginCommand } from './commands/login.js';
@@ -19,6 +20,7 @@ const COMMANDS: CommandDefinition[] = [
   runCommand,
   validateCommand,
   planCommand,
+  doCommand,
   loginCommand,
   initCommand,
   demoCommand,

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { takeDigest } from '../../dist/browser/digest.js';
 import { BrowserHost } from '../../dist/browser/host.js';
 import { Deadline } from '../../dist/core/deadline.js';
+import { Redactor } from '../../dist/core/redact.js';
 import { serve } from '../support/index.js';
 import { largePage, shopPage } from './pages.js';
 
@@ -11,7 +12,7 @@ afterAll(() => host.close());
 
 async function open(html: string, routes = {}) {
   const site = await serve({ '/': `<!doctype html>${html}`, ...routes });
-  const { tab } = await host.visit({ options: {}, hosts: [] });
+  const { tab } = await host.visit({ options: {}, hosts: [], redactor: new Redactor() });
   await tab.page.goto(site.url);
   const digest = (about: string, more = {}) =>
     takeDigest(tab, { about, ...more }, new Deadline(20_000, new AbortController().signal));

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { Argument, Option } from 'commander';
+import { UsageError } from '../../core/errors.js';
+import type { CommandDefinition } from '../command.js';
+import { EXIT, exitCodeOf } from '../exit-codes.js';
+import { CONFIG_OPTIONS, projectOptions, RUN_OPTIONS, type SpecFlags, VAR_OPTION } from '../options.js';
+import { terminalControls } from '../terminal.js';
+
+const SHARED = ['out', 'headed', 'browser', 'junit', 'screenshots', 'cdp', 'trace'];
+
+export const doCommand: CommandDefinition<SpecFlags & { url?: string; save?: string }> = {
+  name: 'do',
+  description: 'have the model do one goal, with no spec file',
+  argument: new Argument('<sentence>', 'the goal, in quotes'),
+  options: [
+    new Option('--url <url>', 'the first page'),
+    new Option('--save <file>', 'write the spec that it worked out'),
+    VAR_OPTION,
+    ...CONFIG_OPTIONS,
+    ...RUN_OPTIONS.filter((option) => SHARED.includes(option.name())),
+  ],
+  async action([goal = ''], { url, save, ...flags }) {
+    if (save && existsSync(save))
+      throw new UsageError(`${save} exists already. Choose another name for --save.`);
+    const [{ Scratch }, { run }] = await Promise.all([import('../scratch.js'), import('../../index.js')]);
+    const scratch = new Scratch({ goal, url, vars: flags.var });
+    try {
+      const { summary } = await run({
+        ...projectOptions([scratch.file], flags),
+        ...(await terminalControls()),
+      });
+      const code = exitCodeOf(summary);
+      if (save)
+        console.log(
+          code === EXIT.ok ? scratch.saveAs(save) : `${save} was not written, since the task did not pass.`,
+        );
+      return code;
+    } finally {
+      scratch.remove();
+    }
+  },
+};

@@ -1,0 +1,77 @@
+// The spec that `taskrun do` makes of a sentence, and the one that it leaves with `--save`.
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, format, join, parse } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { stringify } from 'yaml';
+import type { PlannedStep } from '../core/plan.js';
+import { asTemplate } from '../core/template.js';
+import type { StoredPlans } from '../lock/stored-plans.js';
+import { namesIn } from '../steps/planning/sentence.js';
+
+interface Request {
+  goal: string;
+  url?: string;
+  vars?: Record<string, string>;
+}
+
+const lockBeside = (file: string) => format({ ...parse(file), base: undefined, ext: '.lock.json' });
+
+function written({ do: verb, on = [], with: text, see, url, optional }: PlannedStep): object {
+  const target = on.length > 1 ? on : on[0];
+  const values = { press: text, goto: text, tab: text, back: true, scroll: 'bottom' };
+  const step =
+    verb in values
+      ? { [verb]: values[verb as keyof typeof values], on: target }
+      : { [verb]: target, with: text };
+  return { ...step, optional, expect: see || url ? { url, see } : undefined };
+}
+
+export class Scratch {
+  private readonly folder = mkdtempSync(join(tmpdir(), 'taskrun-do-'));
+  readonly file = join(this.folder, 'do.yaml');
+  private readonly spec: object;
+
+  constructor({ goal, url, vars }: Request) {
+    const secrets = namesIn(`${goal} ${url}`).flatMap((name) => /^secrets\.(\w+)$/.exec(name)?.[1] ?? []);
+    this.spec = {
+      goal,
+      url: url && existsSync(url) ? pathToFileURL(url).href : url,
+      vars:
+        vars && Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, asTemplate(value)])),
+      secrets: secrets.length > 0 ? [...new Set(secrets)] : undefined,
+    };
+    writeFileSync(this.file, stringify(this.spec));
+  }
+
+  /** Writes the plan as steps where it can stand as such, and says what it did. */
+  saveAs(file: string): string {
+    const lock = lockBeside(this.file);
+    const stored: Record<string, StoredPlans> =
+      (existsSync(lock) && JSON.parse(readFileSync(lock, 'utf8')).plans) || {};
+    const plan = Object.values(stored)[0]?.plans[0];
+    const isPlain =
+      plan?.steps.length &&
+      !plan.onlyFor &&
+      plan.steps.every((step) => !step.chosen && !step.fromGoal && step.do !== 'search');
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, stringify({ ...this.spec, steps: isPlain ? plan.steps.map(written) : undefined }), {
+      flag: 'wx',
+    });
+    if (!isPlain && existsSync(lock)) copyFileSync(lock, lockBeside(file));
+    const form = isPlain ? 'with its steps' : 'with its plan in the lock file beside it';
+    return `Wrote ${file}, ${form}. Add \`accept\` to say what done means, and it needs no model to be judged.`;
+  }
+
+  remove(): void {
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
