@@ -5,6 +5,7 @@ import { cleanCommand } from './commands/clean.js';
 import { demoCommand } from './commands/demo.js';
 import { doCommand } from './commands/do.js';
 import { doctorCommand } from './commands/doctor.js';
+import { healCommand } from './commands/heal.js';
 import { initCommand } from './commands/init.js';
 import { loginCommand } from './commands/login.js';
 import { mergeCommand } from './commands/merge.js';
@@ -20,6 +21,7 @@ const COMMANDS: CommandDefinition[] = [
   runCommand,
   validateCommand,
   planCommand,
+  healCommand,
   doCommand,
   loginCommand,
   initCommand,
