@@ -130,8 +130,7 @@ export function controlOf(element: Element, selector: string): Element {
   const inside = selectAll(element, selector);
   // Widgets keep spare fields out of sight.
   const [only, ...others] = inside.length > 1 ? inside.filter(isVisible) : inside;
-  const isCode = only?.matches('[maxlength="1"]') && others.every((each) => each.matches('[maxlength="1"]'));
-  return only && (others.length === 0 || isCode) ? only : element;
+  return only && others.length === 0 ? only : element;
 }
 
 /** A short description for messages, with the row or card that tells look-alikes apart. */

@@ -115,6 +115,9 @@ function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): 
   if (intent === 'upload') return [...new Set(elements.map((each) => controlOf(each, CANDIDATES.upload)))];
   if (intent !== 'fill' && intent !== 'select') return elements;
   const controls = elements.map((element) => {
+    const inputs = selectAll(element, CANDIDATES.fill);
+    const [box] = inputs[0] ? boxesWith(inputs[0]) : [];
+    if (box && boxesWith(box).length === inputs.length) return box;
     const own = controlOf(element, CANDIDATES[intent]);
     return workedThrough(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}`));
   });

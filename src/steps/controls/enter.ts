@@ -9,7 +9,9 @@ import { datesIn, enterDate } from './date.js';
 import { choose } from './dropdown.js';
 import { slideTo } from './slider.js';
 import { enterText, type Field } from './text.js';
-import type { ReadBack } from './widget.js';
+import { optionsNamed } from './options.js';
+import { showsTyped } from '../typed-value.js';
+import { type ReadBack, Widget } from './widget.js';
 
 async function fieldOf(context: StepContext): Promise<Field> {
   const { element, deadline } = context;
@@ -40,7 +42,22 @@ export async function fillIn(value: string, context: StepContext): Promise<ReadB
   if (boxes.length > 0 && value.length > 1) return enterCode(field, value, context);
   if (kind === 'dropdown') return selectIn([value], context);
   const dates = kind === 'rich' || isPassword ? [] : datesIn(value, field);
-  return dates.length > 0 ? enterDate(field, value, dates, context) : enterText(field, value, context);
+  if (dates.length > 0) return enterDate(field, value, dates, context);
+  return field.facts.suggests ? enterSuggested(field, value, context) : enterText(field, value, context);
+}
+
+/** Some autocompletes drop an option's name on losing the focus, unless it was chosen from their list. */
+async function enterSuggested(field: Field, value: string, context: StepContext): Promise<ReadBack> {
+  const widget = await Widget.watch(context);
+  const readBack = await enterText(field, value, context);
+  await widget.settle();
+  await readBack();
+  if (optionsNamed((await widget.ask('readList'))?.offers ?? [], value).length === 0) return async () => {};
+  await widget.ask('leaveControl');
+  await widget.settle();
+  const kept = await field.element.call(context.deadline, 'value');
+  // Typed again, text that was kept has the focus and its suggestions back for the next step.
+  return showsTyped(kept, value) ? enterText(field, value, context) : choose([value], context);
 }
 
 export async function selectIn(wanted: string[], context: StepContext): Promise<ReadBack> {

@@ -14,6 +14,8 @@ export interface FieldFacts {
   type: string;
   isPassword: boolean;
   wantsKeys: boolean;
+  /** It offers a list as it is typed in. */
+  suggests: boolean;
   /** All the boxes, where this is the first of a code that has one for each character. */
   boxes: Ref[];
   /** How it says that dates are written, such as `dd/mm/yyyy`. */
@@ -83,6 +85,7 @@ export function factsOf(element: Element): FieldFacts {
     kind: kindOf(element),
     type: element.getAttribute('type')?.toLowerCase() ?? '',
     isPassword: isPassword(element),
+    suggests: element.matches('input[role=combobox], input[aria-autocomplete=list]'),
     wantsKeys: listensForKeys(element),
     boxes: boxes[0] === element ? boxes.map(refOf) : [],
     dateFormat: DATE_FORMAT.exec(hints.join(' | ').toLowerCase())?.[0],
