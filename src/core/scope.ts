@@ -20,7 +20,7 @@ interface Bindings {
   data: JsonObject[];
   item?: Json;
   /** Which of `item` and `vars.NAME` hold something that was read from a page. */
-  fromPage?: Record<string, () => boolean>;
+  fromPage?: Record<string, (roots: string[]) => boolean>;
 }
 
 /** The values that `${…}` can name at one point of a task. */
@@ -55,8 +55,8 @@ export class Scope {
     Object.assign(this.bindings.data.at(-1) ?? {}, { [name]: value });
   }
 
-  /** Whether a page had a say in what these templates give, through however many loops and sub-flows. */
-  isFromPage(value: Json): boolean {
+  /** Whether these templates draw on `roots`, which hold a page's text, through any loops and sub-flows. */
+  isFromPage(value: Json, roots: string[]): boolean {
     const names: string[] = [];
     mapText(value, (template) =>
       names.push(...parseTemplate(template).flatMap((part) => (typeof part === 'string' ? [] : part.name))),
@@ -64,15 +64,15 @@ export class Scope {
     return names.some((name) => {
       const [root, key] = parsePath(name) ?? [];
       return (
-        root === 'data' ||
-        this.bindings.fromPage?.[root === 'vars' ? `vars.${String(key)}` : String(root)]?.()
+        roots.includes(String(root)) ||
+        this.bindings.fromPage?.[root === 'vars' ? `vars.${String(key)}` : String(root)]?.(roots)
       );
     });
   }
 
   /** `source` is the list, as it was written, that the item is one of. */
   withItem(item: Json, source: Json): Scope {
-    const fromPage = { ...this.bindings.fromPage, item: () => this.isFromPage(source) };
+    const fromPage = { ...this.bindings.fromPage, item: (roots: string[]) => this.isFromPage(source, roots) };
     return new Scope({ ...this.bindings, item, fromPage });
   }
 
@@ -87,9 +87,9 @@ export class Scope {
     const fromPage = { ...this.bindings.fromPage };
     const inner = new Scope({ ...this.bindings, vars, fromPage });
     for (const [name, value] of Object.entries(defaults))
-      fromPage[`vars.${name}`] ??= () => inner.isFromPage(value);
+      fromPage[`vars.${name}`] ??= (roots) => inner.isFromPage(value, roots);
     for (const [name, value] of Object.entries(passed))
-      fromPage[`vars.${name}`] = () => this.isFromPage(value);
+      fromPage[`vars.${name}`] = (roots) => this.isFromPage(value, roots);
     for (const [name, value] of Object.entries(defaults)) vars.set(name, () => inner.fill(value));
     for (const [name, read] of this.bindings.vars) vars.set(name, read);
     for (const [name, value] of Object.entries(this.fill(passed) as JsonObject)) vars.set(name, () => value);

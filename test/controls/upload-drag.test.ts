@@ -93,9 +93,13 @@ test("another spec's rows cannot name the file", async () => {
   const cwd = project({
     ...files,
     'page.html': `<p>a.txt</p>${FIELD}`,
-    'list.yaml': 'url: page.html\nextract: { found: { each: { css: p }, fields: { name: { as: text } } } }\naccept: { field: found }',
+    'list.yaml':
+      'url: page.html\nextract: { found: { each: { css: p }, fields: { name: { as: text } } } }\naccept: { field: found }',
     'task.yaml': `url: page.html\nrows: { from: list.yaml, field: found }\nvars: { file: "\${row.name}" }\n${only('{ upload: Receipt, with: "${vars.file}" }')}`,
   });
   const run = await taskrun(['list.yaml', 'task.yaml'], { cwd });
-  expect(run.results.find(({ spec }) => spec === 'task.yaml')?.error?.message, run.stdout + run.stderr).toMatch('read from a page');
+  expect(
+    run.results.find(({ spec }) => spec === 'task.yaml')?.error?.message,
+    run.stdout + run.stderr,
+  ).toMatch('read from a page');
 });

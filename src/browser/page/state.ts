@@ -67,7 +67,11 @@ export function toggleState(element: Element, onSelector?: string): boolean | 'm
   }
   const toggle = controlOf(element, TOGGLES);
   // A switch that cancels its input's clicks keeps the truth in its ARIA state.
-  if (toggle instanceof HTMLInputElement && toggle.matches(NATIVE_TOGGLES) && !toggle.matches('[role=switch][aria-checked]')) {
+  if (
+    toggle instanceof HTMLInputElement &&
+    toggle.matches(NATIVE_TOGGLES) &&
+    !toggle.matches('[role=switch][aria-checked]')
+  ) {
     return toggle.indeterminate ? 'mixed' : toggle.checked;
   }
   const state = ['aria-checked', 'aria-pressed', 'aria-selected']

@@ -64,13 +64,18 @@ export function pathsAt({ written }: UploadPath, scope: Scope): string[] {
 }
 
 /** The absolute files that a path names at this point. */
-export function filesAt({ written, folder }: UploadPath, { scope, visit, spec }: StepContext): string[] {
+export function filesAt({ written, folder }: UploadPath, { scope, spec, visit }: StepContext): string[] {
+  // Rows that another spec extracted are a page's text too.
+  const isFromPage = scope.isFromPage(
+    written,
+    spec.rows?.source.kind === 'result' ? ['data', 'row'] : ['data'],
+  );
   const paths = pathsAt({ written, folder }, scope);
   if (paths.length === 0 || paths.some(isBlank))
     throw new TaskError('BAD_VALUE', `${written} is empty, so there is no file to upload.`);
   return paths.map((path) => {
     const file = absolute(folder, path);
-    if (scope.isFromPage(written) && !madeByTask.get(visit)?.has(file)) {
+    if (isFromPage && !madeByTask.get(visit)?.has(file)) {
       throw new TaskError(
         'BAD_VALUE',
         `The path ${quoted(path)} was read from a page, and a page may not choose which file is uploaded. Write it in the spec, its vars or its rows.`,
