@@ -5,10 +5,16 @@ import { TaskError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { Scope } from '../../core/scope.js';
 import type { Settings } from '../../core/settings.js';
-import type { Step } from '../../core/spec.js';
+import type { Spec, Step } from '../../core/spec.js';
 import { statOf } from '../../spec/files.js';
 import { ifKnown, scopeInside } from '../../spec/hosts.js';
-import { absolute, pathsAt, type UploadPath, uploadKey } from '../../steps/controls/upload-paths.js';
+import {
+  absolute,
+  isChosenByPage,
+  pathsAt,
+  type UploadPath,
+  uploadKey,
+} from '../../steps/controls/upload-paths.js';
 import { behaviourOf } from '../../steps/index.js';
 import type { Task } from '../task.js';
 import type { Order } from './protocol.js';
@@ -20,10 +26,13 @@ export function orderFor({ lock, watcher, ...task }: Task, settings: Settings): 
   const { screenshots, verify, frozen, browser, trace, model } = settings;
   const { spec, row } = task;
   // The other rows, and their secrets, are none of this worker's business.
-  const rows = spec.rows && { ...spec.rows, source: { kind: 'list' as const, items: [] } };
+  const isResult = spec.rows?.source.kind === 'result';
+  const rows = isResult
+    ? spec.rows
+    : spec.rows && { ...spec.rows, source: { kind: 'list' as const, items: [] } };
   const today = new Date().toLocaleDateString('sv-SE', { timeZone: spec.browser.timezone });
   const scope = Scope.forTask({ id: '', secrets: {}, row, today }, spec.vars);
-  const files = [...new Map(uploadsIn([...spec.steps, ...spec.cleanup], scope))].filter(([, file]) =>
+  const files = [...new Map(uploadsIn([...spec.steps, ...spec.cleanup], scope, spec))].filter(([, file]) =>
     statOf(file)?.isFile(),
   );
   if (files.reduce((sum, [, file]) => sum + statSync(file).size, 0) > MOST_FILE_BYTES)
@@ -49,23 +58,27 @@ export function orderFor({ lock, watcher, ...task }: Task, settings: Settings): 
 }
 
 /** The files that follow from the spec, its vars and the row, each under its key. */
-function uploadsIn(steps: Step[], scope: Scope): [string, string][] {
+function uploadsIn(steps: Step[], scope: Scope, spec: Spec): [string, string][] {
   return steps.flatMap((step) => {
     const behaviour = behaviourOf(step);
     if ('children' in behaviour)
-      return roundsOf(step, scope).flatMap((round) => uploadsIn(behaviour.children(step.args), round));
+      return roundsOf(step, scope).flatMap((round) => uploadsIn(behaviour.children(step.args), round, spec));
     const written = step.verb === 'upload' ? (step.args as { with: UploadPath[] }).with : [];
-    return written.flatMap((each) =>
-      (ifKnown(() => pathsAt(each, scope)) ?? []).map((path): [string, string] => [
-        uploadKey(each.folder, path),
-        absolute(each.folder, path),
-      ]),
-    );
+    return written
+      .filter((each) => !isChosenByPage(each.written, scope, spec))
+      .flatMap((each) =>
+        (ifKnown(() => pathsAt(each, scope)) ?? []).map((path): [string, string] => [
+          uploadKey(each.folder, path),
+          absolute(each.folder, path),
+        ]),
+      );
   });
 }
 
 function roundsOf(step: Step, scope: Scope): Scope[] {
   const { forEach: list } = step.args as { forEach?: Json };
   const items = list === undefined ? undefined : ifKnown(() => scope.fill(list));
-  return Array.isArray(items) ? items.map((item) => scope.withItem(item, items)) : [scopeInside(step, scope)];
+  return Array.isArray(items)
+    ? items.map((item) => scope.withItem(item, list ?? null))
+    : [scopeInside(step, scope)];
 }

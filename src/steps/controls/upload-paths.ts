@@ -63,13 +63,14 @@ export function pathsAt({ written }: UploadPath, scope: Scope): string[] {
   return Array.isArray(value) ? value.map(String) : [scope.text(written)];
 }
 
+export function isChosenByPage(written: Template, scope: Scope, { rows }: Spec): boolean {
+  // Rows that another spec extracted are a page's text too.
+  return scope.isFromPage(written, rows?.source.kind === 'result' ? ['data', 'row'] : ['data']);
+}
+
 /** The absolute files that a path names at this point. */
 export function filesAt({ written, folder }: UploadPath, { scope, spec, visit }: StepContext): string[] {
-  // Rows that another spec extracted are a page's text too.
-  const isFromPage = scope.isFromPage(
-    written,
-    spec.rows?.source.kind === 'result' ? ['data', 'row'] : ['data'],
-  );
+  const isFromPage = isChosenByPage(written, scope, spec);
   const paths = pathsAt({ written, folder }, scope);
   if (paths.length === 0 || paths.some(isBlank))
     throw new TaskError('BAD_VALUE', `${written} is empty, so there is no file to upload.`);
