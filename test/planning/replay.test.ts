@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startDemoSite } from '../../dist/demo/index.js';
 import { afterFile } from '../support/cleanup.js';
-import { serve } from '../support/index.js';
+import { project, serve, taskrun } from '../support/index.js';
 import { yes } from '../support/stand-in-model.js';
 import { planner, plans, task } from './support.js';
 
@@ -174,4 +176,54 @@ test('a password that the goal spells out is replayed, and is not in the lock', 
   expect(login.lock()).not.toContain('Tiger');
   expect((await login.run()).code).toBe(0);
   expect(posts(site)).toEqual(Array(2).fill('name=Ann&pw=x9-Tiger7'));
+});
+
+test('a search offers titles, a result is opened only when chosen, and a new tab is followed', async () => {
+  const web = await serve({
+    '/a': 'Wrong',
+    '/b': '<a href="/c" target="_blank">Tables</a>',
+    '/c': 'Tide tables for Oban',
+  });
+  const results = ['a', 'b'].map((name) => ({
+    title: `Page ${name}`,
+    url: `${web.url}/${name}`,
+    content: 'Tides',
+  }));
+  const engine = await serve({ '/search': JSON.stringify({ results }) });
+  const model = await planner([
+    plans([['search', '', 'tide tables']], false),
+    plans([['goto', '', `${web.url}/b`]], false),
+    plans([['click', 'Tables']]),
+  ]);
+  const tides = task(`{ goal: Find the tide tables, allow: "${web.url}", accept: { see: Oban } }`);
+  const { code, said } = await tides.run({ ...model.env, SEARXNG_URL: engine.url });
+  expect(code, said).toBe(0);
+  expect(model.prompts('plan')[1]).toContain(`"Page b" ${web.url}/b`);
+  expect(web.requests.map(({ path }) => path)).toEqual(['/b', '/c']);
+});
+
+test('taskrun do saves a spec that passes by itself, with no trace of a chance popup', async () => {
+  const popup = `<dialog id="d">Get 10% off! Subscribe to our newsletter <button onclick="d.close()">No thanks</button></dialog><script>d.showModal()</script>`;
+  const site = await serve({
+    '/': form('<button>Send</button>') + popup,
+    '/sent': 'Thank you, you are signed up',
+  });
+  const model = await planner(
+    [
+      plans([
+        ['fill', 'Name', 'Ann'],
+        ['click', 'Send', '', { expect: 'Thank you' }],
+      ]),
+    ],
+    yes('Thank you, you are signed up'),
+  );
+  const cwd = project();
+  const done = await taskrun(['do', 'Sign up as Ann', '--url', site.url, '--save', 'saved.yaml'], {
+    cwd,
+    env: model.env,
+  });
+  expect(done.code, done.stdout + done.stderr).toBe(0);
+  expect(readFileSync(join(cwd, 'saved.yaml'), 'utf8')).not.toContain('No thanks');
+  expect((await taskrun(['saved.yaml'], { cwd })).code).toBe(0);
+  expect(posts(site)).toEqual(['name=Ann', 'name=Ann']);
 });

@@ -98,6 +98,11 @@ export async function toMove(
   { visit }: StepContext,
   deadline: Deadline,
 ): Promise<Move> {
+  if (proposal.verb === 'look' && proposal.text !== '') {
+    const look = sentence.typed(proposal.text);
+    const told = `click ${quoted(proposal.text, 100)}`;
+    return { planned: { do: 'click', on: [{ look }] }, told, isLockable: !proposal.compared };
+  }
   const takesControl = proposal.verb === 'press' || MENU[proposal.verb as PlannedVerb]?.intent !== undefined;
   const control = takesControl ? controlOf(proposal, digest) : undefined;
   const verb = verbFor(proposal, control);

@@ -9,6 +9,7 @@ import { clip, counted } from '../../core/text.js';
 import type { TaskModel } from '../../model/index.js';
 import { askPlan, type PlanAnswer } from '../../model/plan.js';
 import type { Rounds } from '../definition.js';
+import { PopupWatch } from '../popups/index.js';
 import { MENU } from './menu.js';
 import { type Move, toMove } from './proposals.js';
 import type { Trail } from './trail.js';
@@ -26,6 +27,12 @@ export interface Brief {
 const FAILURES_IN_A_ROW = 3;
 const MOST_NOTES = 6;
 const NOT_FINISHED = 'The task is not finished yet. Give the steps that are still missing.';
+
+const TO_NEW_TAB: Move = {
+  planned: { do: 'tab', with: 'last' },
+  told: 'go to the new tab',
+  isLockable: true,
+};
 
 const stepsPlanned = new WeakMap<Visit, number>();
 
@@ -78,6 +85,7 @@ export class Planner {
     const shown: string[] = [];
     const settling = trail.freshDeadline();
     await tab.settler.beforeRead(settling.within(settling.left / 3));
+    await PopupWatch.of(trail.context).beforeReading(trail.context);
     for (let about = `${task} ${advice}`; ; ) {
       const deadline = trail.freshDeadline();
       const digest = await takeDigest(tab, { about, shown, follows: shown.length === 0 }, deadline);
@@ -106,13 +114,16 @@ export class Planner {
     }
   }
 
-  private menu({ omitted }: Digest): Record<string, string> {
+  private menu({ omitted, controls }: Digest): Record<string, string> {
     const offered = Object.entries(MENU).filter(
-      ([verb]) => verb !== 'search' || 'search' in this.trail.context.settings,
+      ([verb]) => verb !== 'search' || this.trail.context.settings.search,
     );
     const verbs = offered.flatMap(([verb, { help }]) => (help ? [[verb, help]] : []));
     return Object.fromEntries([
       ...verbs,
+      ...(controls.some(({ role }) => role === 'canvas')
+        ? [['look', 'click what "text" describes in a canvas']]
+        : []),
       ...(omitted > 0 ? [['more', 'show the rest of this page, looking for "text"']] : []),
     ]);
   }
@@ -152,6 +163,13 @@ export class Planner {
       stepsPlanned.set(visit, count + 1);
       const failure = yield* this.trail.take(move, via);
       if (failure) return { taken, failure };
+      const opened = visit.tabs.sinceAction.some(
+        (each) =>
+          each !== visit.tab &&
+          this.trail.bounds.allows(each.page.url()) &&
+          /^(https?|file):/.test(each.page.url()),
+      );
+      if (opened && move.planned.do === 'click') yield* this.trail.take(TO_NEW_TAB, via);
     }
     return { taken: moves.length };
   }

@@ -61,6 +61,11 @@ export class PopupWatch {
     this.closer.lastAction = OPENS_PAGE.includes(step.verb) ? undefined : name;
   }
 
+  /** Before a model is shown the page, so that it plans no step around a chance popup. */
+  async beforeReading(context: StepContext): Promise<void> {
+    await this.look(context, {});
+  }
+
   /** Performs a phase of a step, and looks for popups whenever it takes a while. */
   async during<T>(context: StepContext, phase: Phase, work: () => Promise<T>): Promise<T> {
     const { verb } = context.step;
