@@ -115,7 +115,9 @@ function summaryLines(summary: RunSummary, recalled: string[], dir: string, chal
   const outcome = `${interrupted ? 'Interrupted: ' : ''}${describeCounts(counts)}`;
   const lines = ['', `${colour.bold(outcome)} in ${formatDuration(summary.ms)}`];
   lines.push(...recalled.map((line) => `  ${line}`));
-  if (failures > recalled.length) lines.push(`  and ${failures - recalled.length} more`);
+  // A run that was continued may have had all its failures before.
+  if (recalled.length > 0 && failures > recalled.length)
+    lines.push(`  and ${failures - recalled.length} more`);
   if (model.calls > 0) lines.push(describeUsage(model));
   if (counts.skipped > 0) lines.push('To run what was skipped, repeat the command with --resume.');
   const report = join(dir, 'index.html');

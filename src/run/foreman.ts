@@ -11,6 +11,7 @@ import type { Job, Lane } from './lane.js';
 import { LockKeeper } from './lock-keeper.js';
 import { drain, type PoolWork } from './pool.js';
 import { Obstacles, resultOf, triesAgain } from './retry.js';
+import { FoundSecrets } from './secret-columns.js';
 import { endedTask, unrunTask } from './unrun.js';
 
 export interface Sitting {
@@ -29,6 +30,7 @@ const CUT_SHORT =
 /** Sees each task through to its one result. */
 export class Foreman implements PoolWork {
   private readonly obstacles = new Map<Lane, Obstacles>();
+  private readonly secrets = new FoundSecrets();
   private readonly locks?: LockKeeper;
 
   constructor(private readonly sitting: Sitting) {
@@ -151,7 +153,7 @@ export class Foreman implements PoolWork {
 
   private async end(ended: TaskResult): Promise<void> {
     const { journal, reporter } = this.sitting;
-    const result = journal.isMarked(ended.id) ? { ...ended, acted: true } : ended;
+    const result = this.secrets.hide(journal.isMarked(ended.id) ? { ...ended, acted: true } : ended);
     journal.end(result);
     await reporter.onEvent({ type: 'task.ended', result });
   }

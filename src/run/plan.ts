@@ -74,7 +74,7 @@ function changeIn(before: SpecRecord, now: SpecRecord): string | undefined {
     const [then, current] = [before, now].map(({ columns }) => columns?.join(', ') ?? 'none');
     return `had the columns ${then}, and now has ${current}. Rows that are done would look new. Put the columns back.`;
   }
-  return before.twins && before.twins !== now.twins
+  return before.twins !== now.twins
     ? 'has rows that differ only in secret columns, so they are known by their order. Put those rows back as they were.'
     : undefined;
 }

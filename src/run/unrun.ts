@@ -5,11 +5,13 @@ import type { TaskResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import { toFailure } from '../machine/step-record.js';
 import { mask } from './mask.js';
+import { keepRowSecrets } from './secret-columns.js';
 import { skippedTask, type Task } from './task.js';
 
 export function unrunTask(task: Task, { env }: Settings, reason?: string): TaskResult {
   const redactor = new Redactor();
   for (const name of task.spec.secrets) redactor.add(env[name] ?? '');
+  keepRowSecrets(task, redactor);
   return mask(skippedTask(task, reason), redactor);
 }
 

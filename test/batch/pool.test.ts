@@ -125,3 +125,15 @@ test('a spent balance stops the spec, and --resume does the rest', async () => {
   expect(model.requests).toHaveLength(4);
   await model.close();
 });
+
+test('a lost login stops the spec, and the rows that never ran keep their passwords', async () => {
+  const spec = `url: ${(await serve({ '/': 'Hello' })).url}
+session: by-hand
+rows: items.csv
+steps: [{ fill: Password, with: "\${row.word}" }]
+accept: { see: Hello }`;
+  const cwd = project({ 't.yaml': spec, 'items.csv': 'item,word\na,tr0ub4dor-a\nb,tr0ub4dor-b' });
+  const { code, stdout, results } = await taskrun(['t.yaml', '--workers', '1'], { cwd });
+  expect([code, ...outcomes(cwd)]).toEqual([3, 'a: LOGIN_LOST', 'b: skipped']);
+  expect(stdout + JSON.stringify(results)).not.toContain('tr0ub4dor');
+});

@@ -14,14 +14,20 @@ const lack = installRedis();
 if (lack && !process.env.CI) console.warn(`The queue's tests are skipped: ${lack}`);
 
 async function openQueue() {
-  const { url, stop } = await startRedis(await freePort());
-  afterFile(stop);
+  const port = await freePort();
+  let redis = await startRedis(port);
+  afterFile(() => redis.stop());
+  const { url } = redis;
+  const restart = async () => {
+    await redis.stop();
+    redis = await startRedis(port);
+  };
   const startWorker = async (workers: number, env = {}) => {
     const worker = launch(['worker', '--queue', url, '--workers', String(workers)], { env });
     await until(() => worker.output.stdout.includes('Waiting for tasks'));
     return worker;
   };
-  return { url, startWorker };
+  return { url, startWorker, restart };
 }
 
 describe.skipIf(lack && !process.env.CI)('the queue', () => {
@@ -85,8 +91,9 @@ rows: [{ name: ann, pin: 48213377 }]
 secrets: [KEY, row.pin]
 steps:
   - { use: flows/_send.yaml, vars: { who: "\${row.name}" } }
+  - verify: The scan arrived
   - { download: Receipt, save: receipt }
-accept: { verify: The scan arrived }`,
+accept: { field: receipt.text, equals: Paid }`,
     });
     const { url, startWorker } = await openQueue();
     const run = () => taskrun(['t.yaml', '--queue', url], { cwd });
@@ -117,6 +124,22 @@ accept: { verify: The scan arrived }`,
 
     expect(readFileSync(join(cwd, 't.lock.json'), 'utf8')).toContain('The scan arrived');
     expect((await run()).results).toMatchObject([{ status: 'passed', model: { calls: 0 } }]);
+  });
+
+  test('a Redis that restarts with nothing loses no task, and repeats none', async () => {
+    const held = [];
+    const desk = await openDesk({
+      onVisit: (item, _count, response) => (item === 'a' ? held.push(response) && null : undefined),
+    });
+    const cwd = project({ 't.yaml': desk.spec(), 'items.csv': items('a', 'b') });
+    const { url, startWorker, restart } = await openQueue();
+    await startWorker(1);
+    const { ended } = launch(['t.yaml', '--queue', url], { cwd });
+    await until(() => held.length === 1);
+    await restart();
+    held[0].writeHead(302, { location: '/?item=later' }).end();
+    expect((await ended).code).toBe(0);
+    expect(desk.orders).toEqual(['a', 'b']);
   });
 
   test('Ctrl-C reaches the workers, and what waited on the queue is never started', async () => {

@@ -103,6 +103,13 @@ test.each([
   ],
   ['an unnamed encoding', 'r.csv', iconv.encode(CSV, 'gbk'), 'encoding: gbk'],
   ['an unquoted comma', 'r.csv', 'code,full_name\n1,2\n3,Lee, Ann', 'r.csv:3 has more values'],
+  [
+    'a line cut short',
+    'r.csv',
+    'code,full_name\n1,2\nExported today',
+    'r.csv:3 ends before the column `full_name`',
+  ],
+  ['a line of totals', 'r.csv', 'code,full_name,pay\n1,Ann,5\nTotal,,5', 'r.csv:3 has a line of totals'],
   ['an open quote', 'r.csv', 'code,full_name\n1,"Ann\n2,Bob', 'stray quote'],
   ['a column twice', 'r.csv', 'code,full_name,Code\n1,2,3', 'two columns called `Code`'],
   ['only a header', 'r.csv', 'code,full_name\n,\n', 'has no rows'],

@@ -83,6 +83,8 @@ export class RowBinder {
           at,
         );
     }
+    // Failures that belong to no line quote the first, which may be the one with every row's secrets.
+    if (source?.kind === 'list') spec.at = { ...spec.at, source: '' };
     this.specs.push(read);
   }
 

@@ -36,7 +36,7 @@ export async function* delimitedItems(source: RowFile, rows: Rows): AsyncGenerat
           `${place} has more values than the header has names. Put "quotes" around a value that holds the separator, or name the column.`,
         );
       }
-      const value = recordOf(cells);
+      const value = recordOf(cells, place);
       if (value) yield { place, value };
     }
   } catch (error) {

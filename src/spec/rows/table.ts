@@ -28,6 +28,15 @@ export function findHeader(head: string[][], { columns }: Rows): Header | undefi
   return best.find(({ cells }) => filled(cells).length > 1) ?? best[0];
 }
 
+const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt|合计|总计|小计|合計)[:：]?$/i;
+
+/** The word, figures and gaps. A firm called Total has more to its row. */
+function isTotal(cells: string[]): boolean {
+  const [label = '', ...figures] = filled(cells);
+  const hasGaps = figures.length + 1 < cells.length;
+  return TOTAL.test(label) && hasGaps && figures.length > 0 && !figures.some((cell) => /\p{L}/u.test(cell));
+}
+
 /** Turns each line under the header into a record. Gives nothing for one that is blank, or the header again. */
 export function recordMaker(header: Header, rows: Rows, place: string) {
   const names = header.cells.map((cell) => cell.replace(/\s+/g, ' ').trim());
@@ -41,9 +50,16 @@ export function recordMaker(header: Header, rows: Rows, place: string) {
   const twice = names.find((name, index) => name && keys.indexOf(columnKey(name)) < index);
   if (twice) throw new RowsProblem(`${place} has two columns called ${code(twice)}. Rename one.`);
 
-  return (cells: string[]): JsonObject | undefined => {
+  return (cells: string[], line = place): JsonObject | undefined => {
     const isHeader = names.length > 1 && header.cells.every((cell, index) => cells[index] === cell);
     if (isHeader || filled(cells).length === 0) return undefined;
+    const lacking = rows.columns.find(({ name }) => keys.indexOf(columnKey(name)) >= cells.length);
+    if (lacking)
+      throw new RowsProblem(
+        `${line} ends before the column ${code(lacking.name)}. Complete the line, or delete it.`,
+      );
+    if (isTotal(cells.slice(0, names.findLastIndex(Boolean) + 1)))
+      throw new RowsProblem(`${line} has a line of totals, which would be run as a task. Delete it.`);
     const entries = names.map((name, index) => [name, (cells[index] ?? '').replace(/\r\n?/g, '\n')]);
     return Object.fromEntries(entries.filter(([name]) => name));
   };
