@@ -93,7 +93,7 @@ export function skippedTask(task: Task, reason?: string): TaskResult {
   };
 }
 
-function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Scope {
+export function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Scope {
   const { secrets, vars, browser } = task.spec;
   keepRowSecrets(task, redactor);
   const values = Object.fromEntries(secrets.map((name) => [name, env[name] ?? '']));

@@ -5,13 +5,13 @@ import type { TaskResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import { toFailure } from '../machine/step-record.js';
 import { mask } from './mask.js';
-import { keepRowSecrets } from './secret-columns.js';
-import { skippedTask, type Task } from './task.js';
+import { EventGate } from './passwords.js';
+import { scopeFor, skippedTask, type Task } from './task.js';
 
-export function unrunTask(task: Task, { env }: Settings, reason?: string): TaskResult {
+export function unrunTask(task: Task, settings: Settings, reason?: string): TaskResult {
   const redactor = new Redactor();
-  for (const name of task.spec.secrets) redactor.add(env[name] ?? '');
-  keepRowSecrets(task, redactor);
+  // It tells the redactor of the values that the task would have typed as passwords.
+  new EventGate(task.spec, scopeFor(task, settings, redactor), redactor, () => {});
   return mask(skippedTask(task, reason), redactor);
 }
 

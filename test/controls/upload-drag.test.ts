@@ -1,7 +1,4 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadProject } from '../../src/spec/project.js';
-import { literalUploads } from '../../src/steps/upload-files.js';
 import { project, taskrun } from '../support/index.js';
 import { endsWith, scenarios } from '../support/scenarios.js';
 import { form, only, sending } from './support.js';
@@ -60,16 +57,6 @@ test('a missing file is refused before anything runs', async () => {
   });
   expect(run.code).toBe(2);
   expect(run.stdout + run.stderr).toMatch(/There is no file at .*gone\.pdf/);
-});
-
-test("a spec's files can be listed", async () => {
-  const cwd = project({
-    ...files,
-    'flows/_fixed.yaml': 'steps: [{ upload: Receipt, with: b.txt }]',
-    'task.yaml': `url: a.html\n${only('{ upload: Receipt, with: [a.txt, "${task.id}"] }', '{ use: flows/_fixed.yaml }')}`,
-  });
-  const { specs } = await loadProject({ cwd, files: ['task.yaml'] });
-  expect(literalUploads(specs[0].steps)).toEqual([join(cwd, 'a.txt'), join(cwd, 'flows/b.txt')]);
 });
 
 scenario('an HTML5 drag to a place far down the page', {

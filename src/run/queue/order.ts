@@ -3,7 +3,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { TaskError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
-import { Scope } from '../../core/scope.js';
+import { Redactor } from '../../core/redact.js';
+import type { Scope } from '../../core/scope.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec, Step } from '../../core/spec.js';
 import { statOf } from '../../spec/files.js';
@@ -16,7 +17,7 @@ import {
   uploadKey,
 } from '../../steps/controls/upload-paths.js';
 import { behaviourOf } from '../../steps/index.js';
-import type { Task } from '../task.js';
+import { scopeFor, type Task } from '../task.js';
 import type { Order } from './protocol.js';
 
 /** Each way, for one task. Redis holds a message whole. */
@@ -24,14 +25,13 @@ export const MOST_FILE_BYTES = 100 * 1024 * 1024;
 
 export function orderFor({ lock, watcher, ...task }: Task, settings: Settings): Order {
   const { screenshots, verify, frozen, browser, trace, model } = settings;
-  const { spec, row } = task;
+  const { spec } = task;
   // The other rows, and their secrets, are none of this worker's business.
   const isResult = spec.rows?.source.kind === 'result';
   const rows = isResult
     ? spec.rows
     : spec.rows && { ...spec.rows, source: { kind: 'list' as const, items: [] } };
-  const today = new Date().toLocaleDateString('sv-SE', { timeZone: spec.browser.timezone });
-  const scope = Scope.forTask({ id: '', secrets: {}, row, today }, spec.vars);
+  const scope = scopeFor({ ...task, lock }, settings, new Redactor());
   const files = [...new Map(uploadsIn([...spec.steps, ...spec.cleanup], scope, spec))].filter(([, file]) =>
     statOf(file)?.isFile(),
   );

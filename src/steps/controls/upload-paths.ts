@@ -34,7 +34,7 @@ export function lendFiles(spec: Spec, copies: Map<string, string>): void {
 export const absolute = (folder: string, path: string) => resolve(folder, path.trim().replaceAll('\\', '/'));
 
 /** The file, where it is known before the run. */
-export function literalFile({ written, folder }: UploadPath): string | undefined {
+function literalFile({ written, folder }: UploadPath): string | undefined {
   return hasValues(written) ? undefined : absolute(folder, parseTemplate(written).join(''));
 }
 
