@@ -39,6 +39,6 @@ test('the bundled spec keeps whole answers, and passes no spoiled one', async ()
 }, 120_000);
 
 test('it logs in again and asks again when the login ends', async () => {
-  const { expectWhole } = await ask(['logout'], {});
+  const { expectWhole } = await ask(['logout'], { limits: { step: '8s' } });
   await expectWhole('logout', 2);
 }, 120_000);

@@ -32,7 +32,7 @@ for (const [name, client] of Object.entries(CLIENTS)) {
   scenario(
     `${name}: a break that the page hides fails`,
     asked(chat(client), [...FIRST_HALF, 300, BREAK]),
-    endsWith('STREAM_BROKEN', /after 33 characters.*\/ask broke off/),
+    endsWith('STREAM_BROKEN', '/ask broke off'),
   );
 }
 

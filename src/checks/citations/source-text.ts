@@ -3,14 +3,19 @@ import type { Loaded } from './load.js';
 
 const SKIPPED = ['img', 'nav', 'svg', 'noscript', 'template', 'select', '[hidden]'];
 
+async function pdfText(body: Buffer): Promise<string> {
+  const { extractText, getDocumentProxy } = await import('unpdf');
+  const pdf = await getDocumentProxy(new Uint8Array(body), { verbosity: 0 });
+  const { text } = await extractText(pdf).finally(() => pdf.loadingTask.destroy());
+  return text.join('\n\n');
+}
+
 /** Undefined when the source is not text, a web page or a PDF. */
 export async function textOf({ type, body }: Loaded): Promise<string | undefined> {
   if (!body) return undefined;
   const start = body.toString('latin1', 0, 2000);
   if (start.startsWith('%PDF')) {
-    const { extractText } = await import('unpdf');
-    const read = await extractText(new Uint8Array(body), { mergePages: true }).catch(() => undefined);
-    return read?.text;
+    return pdfText(body).catch(() => undefined);
   }
   if (!/^$|^text\/|xml|json/i.test(type)) return undefined;
   const charset = /charset=["']?([\w-]+)/i.exec(`${type} ${start}`)?.[1] ?? '';

@@ -105,12 +105,21 @@ export class Pager {
         await walk.loading.requireNoFailure(walk.deadline, true);
         if (view.length > 0 && (await this.isAnotherPage(view, numbers))) return this.takePage(view);
         const mayBeEmpty = this.hasGrown || (this.pages.size === 1 && (await this.pageNumbers()) === numbers);
-        if (view.length > 0 && mayBeEmpty && !(await this.findNext())) return false;
+        if (view.length > 0 && mayBeEmpty && (await this.hasRunOut())) return false;
         if (!(await walk.deadline.poll())) break;
       } else await walk.loading.rest(walk.deadline);
       hasRested = true;
     }
     throw incomplete(`${this.name} was clicked, but no new rows came within ${walk.deadline}.`);
+  }
+
+  /** A control is also disabled or hidden while it loads, so that alone does not show that nothing is left. */
+  private async hasRunOut(): Promise<boolean> {
+    const { tab, loading, deadline } = this.walk;
+    if (await this.findNext()) return false;
+    const { wasAnswered, hasTimer } = await loading.sinceRound(deadline);
+    const { found } = await lookFor({ tab, target: this.target, intent: 'click', deadline, many: true });
+    return wasAnswered || (!found && !hasTimer);
   }
 
   /** Rows like the last page's may be that page drawn again. */

@@ -6,8 +6,8 @@ import { TaskError } from '../../../core/errors.js';
 import { quoted } from '../../../core/text.js';
 
 const STILL_MS = { usual: 400, socket: 3000 };
-/** The longest timers that may be about to bring rows: those that fire once, and loops. */
-const TIMER_MS = { once: 5000, loop: 1000 };
+/** The longest timers that may be about to bring rows: loops, those from before the list was read, and its own. */
+const TIMER_MS = { loop: 1000, earlier: 3000, own: 10_000 };
 const COMPLAINT =
   /\b(?:error|failed|could ?n[o'’]t|unable to|went wrong|try again|retry|too many requests|(?:log|sign) ?in to)\b|失败|重试|出错/i;
 
@@ -65,11 +65,10 @@ export class Loading {
       const { deliveries, timers } = await this.look(deadline);
       const relevant = deliveries.filter((each) => this.isRelevant(each));
       const open = relevant.find(({ isOpen, kind }) => isOpen && kind === 'request');
-      const delays = timers.flatMap(({ delay, isLoop, origin }) =>
-        origin >= this.actionAt && delay <= Math.min(TIMER_MS[isLoop ? 'loop' : 'once'], deadline.ms / 2)
-          ? delay
-          : [],
-      );
+      const delays = timers.flatMap(({ delay, isLoop, origin }) => {
+        const limit = TIMER_MS[isLoop ? 'loop' : origin < this.startedAt ? 'earlier' : 'own'];
+        return origin >= this.actionAt && delay <= Math.min(limit, deadline.ms * 0.8) ? delay : [];
+      });
       const isPushed = relevant.some(({ kind }) => kind !== 'request');
       if (open) since = performance.now();
       else if (stillFor >= Math.max(0, ...delays) + STILL_MS[isPushed ? 'socket' : 'usual']) break;
@@ -77,6 +76,15 @@ export class Loading {
       if (open) throw new TaskError('NOT_SETTLED', `${open.name} had not answered after ${deadline}.`);
       break;
     }
+  }
+
+  /** Whether the site has answered since the round began, and whether the page has put something off since. */
+  async sinceRound(deadline: Deadline): Promise<{ wasAnswered: boolean; hasTimer: boolean }> {
+    const { deliveries, timers } = await this.look(deadline);
+    return {
+      wasAnswered: deliveries.some((each) => each.since >= this.roundAt && !each.isOpen && this.isRelevant(each)),
+      hasTimer: timers.some(({ origin }) => origin >= this.roundAt),
+    };
   }
 
   /** `isBarren`: the last try brought no rows, so what the page has begun to complain of counts too. */
