@@ -4,9 +4,11 @@ import { readCitations } from '../../src/checks/citations/data.js';
 import { guardFor } from '../../src/checks/citations/guard.js';
 import { loadSource } from '../../src/checks/citations/load.js';
 import { markersIn } from '../../src/checks/citations/markers.js';
+import { textOf } from '../../src/checks/citations/source-text.js';
 import { Deadline } from '../../src/core/deadline.js';
 import { afterFile } from '../support/cleanup.js';
 import { project, serve, taskrun } from '../support/index.js';
+import { pdf } from '../support/pdf.js';
 import { depending, no, startStandInModel, yes } from '../support/stand-in-model.js';
 
 describe('markers', () => {
@@ -128,6 +130,13 @@ describe('the guard', () => {
       expect(await load(outer.url, guardFor(['127.0.0.1']))).toHaveProperty('body', Buffer.from('private'));
     },
   );
+});
+
+test('a source is read as a PDF or in its own encoding, and a picture is not read', async () => {
+  const gbk = Buffer.from('<meta charset="gbk"><p>\xb2\xe8', 'latin1');
+  expect(await textOf({ type: 'text/html', body: gbk })).toBe('茶');
+  expect(await textOf({ type: 'application/pdf', body: pdf(['Tea is steamed']) })).toBe('Tea is steamed');
+  expect(await textOf({ type: 'image/png', body: gbk })).toBeUndefined();
 });
 
 test('sources are loaded and judged, and the verdicts are locked', async () => {

@@ -70,7 +70,10 @@ scenario(
 scenario(
   'a button that stays disabled, with nothing loaded, is no end',
   {
-    page: listPage('<p class="row">Tea</p><button>More</button>', 'button.onclick = () => { button.disabled = true }'),
+    page: listPage(
+      '<p class="row">Tea</p><button>More</button>',
+      'button.onclick = () => { button.disabled = true }',
+    ),
     spec: listing('next: More', '3s'),
   },
   endsWith('LIST_INCOMPLETE', 'no new rows'),

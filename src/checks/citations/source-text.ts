@@ -1,14 +1,8 @@
 import iconv from 'iconv-lite';
+import { pdfText } from '../../core/pdf.js';
 import type { Loaded } from './load.js';
 
 const SKIPPED = ['img', 'nav', 'svg', 'noscript', 'template', 'select', '[hidden]'];
-
-async function pdfText(body: Buffer): Promise<string> {
-  const { extractText, getDocumentProxy } = await import('unpdf');
-  const pdf = await getDocumentProxy(new Uint8Array(body), { verbosity: 0 });
-  const { text } = await extractText(pdf).finally(() => pdf.loadingTask.destroy());
-  return text.join('\n\n');
-}
 
 /** Undefined when the source is not text, a web page or a PDF. */
 export async function textOf({ type, body }: Loaded): Promise<string | undefined> {

@@ -4,6 +4,7 @@ import { extname } from 'node:path';
 import type { Received } from '../../browser/downloads.js';
 import { messageOf, TaskError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
+import { pdfText } from '../../core/pdf.js';
 import { clip, isBlank, quoted } from '../../core/text.js';
 import { csvRows, sheetRows } from './rows.js';
 
@@ -82,17 +83,4 @@ async function decode(content: Buffer, encoding?: string): Promise<string | null
   const text = iconv.decode(content, used);
   const isGarbled = used === 'utf-8' ? !isUtf8(content) : text.includes('\ufffd');
   return isGarbled || text.includes('\0') ? null : text;
-}
-
-async function pdfText(content: Buffer): Promise<string> {
-  // The reader mends what it can, and would give half of a file as if it were all.
-  if (!content.subarray(-2048).includes('%%EOF')) throw new Error('is a PDF that was cut short');
-  const { extractText, getDocumentProxy } = await import('unpdf');
-  try {
-    const pdf = await getDocumentProxy(new Uint8Array(content), { verbosity: 0 });
-    const { text } = await extractText(pdf).finally(() => pdf.loadingTask.destroy());
-    return text.join('\n\n').trim();
-  } catch (error) {
-    throw new Error(`is a PDF that cannot be read: ${messageOf(error).replace(/\.$/, '')}`);
-  }
 }

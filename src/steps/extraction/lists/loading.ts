@@ -82,7 +82,9 @@ export class Loading {
   async sinceRound(deadline: Deadline): Promise<{ wasAnswered: boolean; hasTimer: boolean }> {
     const { deliveries, timers } = await this.look(deadline);
     return {
-      wasAnswered: deliveries.some((each) => each.since >= this.roundAt && !each.isOpen && this.isRelevant(each)),
+      wasAnswered: deliveries.some(
+        (each) => each.since >= this.roundAt && !each.isOpen && this.isRelevant(each),
+      ),
       hasTimer: timers.some(({ origin }) => origin >= this.roundAt),
     };
   }
