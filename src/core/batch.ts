@@ -14,8 +14,8 @@ export interface RowFile {
 export type RowSource =
   | RowFile
   | { kind: 'list'; items: Json[] }
-  /** A list in the data of another spec of the run, which `spec` names by its path. */
-  | { kind: 'result'; spec: string; field: string };
+  /** A list in the data of another spec of the run, which `spec` names by its path. `isLocal`: it reads no site. */
+  | { kind: 'result'; spec: string; field: string; isLocal: boolean };
 
 export interface Rows {
   source: RowSource;

@@ -37,7 +37,9 @@ export function destination(
   const scheme = URL.canParse(url) ? new URL(url).protocol : '';
   // An address that a page supplied must not open this machine's files.
   const [start] = parseTemplate(template);
-  const isFromPage = typeof start === 'object' && /^(data|item)\b/.test(start.name);
+  const source = context.spec.rows?.source;
+  const roots = source?.kind === 'result' && !source.isLocal ? ['data', 'item', 'row'] : ['data', 'item'];
+  const isFromPage = typeof start === 'object' && context.scope.isFromPage(`\${${start.name}}`, roots);
   const mayLeaveWeb = !isFromPage || context.visit.tab.page.url().startsWith('file:');
   if (SCHEMES.includes(scheme) && (mayLeaveWeb || scheme.startsWith('http'))) return url;
   throw new TaskError('BAD_VALUE', `${quoted(written)} is not a web address.`);

@@ -108,7 +108,9 @@ export class RowBinder {
       return this.refuse(sentences(`${origin.spec.path} extracts nothing named ${code(name)}.`, advice), at);
     }
     this.bind(origin, [...waiting, read]);
-    return { kind: 'result', spec: origin.spec.path, field: source.field };
+    const { path, hosts, rows, secrets } = origin.spec;
+    const isLocal = hosts.length === 0 && !rows && secrets.length === 0;
+    return { kind: 'result', spec: path, field: source.field, isLocal };
   }
 
   private fileSource(
