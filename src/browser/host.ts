@@ -15,9 +15,11 @@ const CLOSE_MS = 10_000;
 /** What cannot be set for one tab of someone's own browser. */
 const WHOLE_CONTEXT = ['device', 'locale', 'timezone', 'proxy'] as const;
 
-/** A run's browsers. One that dies or wears out is started again. */
+/** A run's browsers. One that dies, hangs or wears out is started again. */
 export class BrowserHost implements Visits {
   private readonly running = new Map<BrowserName, Promise<Browser>>();
+  /** Those that stopped answering. Tasks that are in them may yet finish. */
+  private readonly retired: Browser[] = [];
   private isClosed = false;
 
   constructor(
@@ -39,7 +41,8 @@ export class BrowserHost implements Visits {
 
   async visit(request: VisitRequest): Promise<Visit> {
     for (let tries = 1; ; tries++) {
-      const browser = await this.browser(request.options);
+      const starting = this.browser(request.options);
+      const browser = await starting;
       const opening = this.open(browser, request);
       if (!this.settings.cdp && this.wear.add(browser, opening))
         this.running.delete(this.nameFor(request.options));
@@ -52,6 +55,9 @@ export class BrowserHost implements Visits {
         throw new TaskError('BROWSER_ERROR', `The browser could not open a page: ${reasonOf(error)}.`);
       }
       opening.then((late) => late.close()).catch(() => {});
+      this.retired.push(browser);
+      const name = this.nameFor(request.options);
+      if (this.running.get(name) === starting) this.running.delete(name);
       throw new TaskError('BROWSER_ERROR', 'The browser did not open a page in 30s.');
     }
   }
@@ -59,7 +65,7 @@ export class BrowserHost implements Visits {
   /** Playwright kills a browser that is still there when the process exits. It only lets go of an attached one. */
   async close(): Promise<void> {
     this.isClosed = true;
-    const closing = [...this.running.values(), ...this.wear.worn].map(async (browser) =>
+    const closing = [...this.running.values(), ...this.wear.worn, ...this.retired].map(async (browser) =>
       (await browser).close(),
     );
     await raced(Promise.allSettled(closing), CLOSE_MS);

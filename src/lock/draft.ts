@@ -24,6 +24,7 @@ export interface Lessons {
 /** One task's view of the lock. Nothing in it reaches the lock without `commit`. */
 export class Draft {
   private readonly lessons: Lessons = { verdicts: [], steps: new Changes() };
+  private readonly named = new Set<string>();
 
   constructor(
     private readonly known: Sections,
@@ -77,7 +78,8 @@ export class Draft {
 
   /** `name` is for people who read the lock: the step as written, with no values filled in. */
   noteVerified(stepKey: string, name: Template): void {
-    this.note('verified', stepKey, this.redact(name));
+    this.note('verified', stepKey, name);
+    this.named.add(stepKey);
   }
 
   forgetVerified(stepKey: string): void {
@@ -91,6 +93,11 @@ export class Draft {
 
   /** Only for a task that passed. */
   commit(): void {
+    // A later step may have shown that a name holds a password.
+    for (const key of this.named) {
+      const name = this.lessons.steps.get('verified', key);
+      if (name) this.note('verified', key, this.redact(name));
+    }
     this.onCommit(this.lessons);
   }
 

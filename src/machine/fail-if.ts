@@ -47,10 +47,12 @@ export class FailIf {
     const { task, scope } = this;
     for (const check of checks) {
       signal.throwIfAborted();
+      if (task.users.isAtDoor) return;
       // Only the model waits, for a settled page. Other checks look once.
       const deadline = new Deadline(checkDefinition(check).reads === 'model' ? timeout : 0, signal);
       const context: CheckContext = { ...task, scope, deadline, noteFallback() {} };
       const [made] = await makeChecks([check], context);
+      if (task.users.isAtDoor) return;
       if (!made || made.error?.status === 'failed' || NOT_YET.includes(made.error?.code ?? '')) continue;
       const { name, actual } = made.result;
       const details = { at: check.at, expected: `not: ${name}`, actual };

@@ -1,5 +1,5 @@
 // What is typed into a password field is a secret, also in all that is reported before it is typed.
-import { TaskError } from '../core/errors.js';
+
 import type { RunEvent } from '../core/events.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
 import { Redactor } from '../core/redact.js';
@@ -8,6 +8,7 @@ import type { Session } from '../core/session.js';
 import { formatPosition } from '../core/source.js';
 import type { Spec, Step, Subflow, Template } from '../core/spec.js';
 import type { Target } from '../core/target.js';
+import { ifKnown } from '../spec/hosts.js';
 import { behaviourOf } from '../steps/index.js';
 import { mask } from './mask.js';
 
@@ -24,16 +25,6 @@ interface Args {
   flow?: Subflow;
   vars?: JsonObject;
   session?: Session;
-}
-
-/** Undefined for a value that only a later step has. */
-function ifKnown<T>(fill: () => T): T | undefined {
-  try {
-    return fill();
-  } catch (error) {
-    if (error instanceof TaskError) return undefined;
-    throw error;
-  }
 }
 
 function passwordsIn(value: Json | undefined, name = ''): string[] {

@@ -47,7 +47,8 @@ test('so they do by the way that other browsers take', async () => {
   const { own, start, seen, expected } = await headerSites();
   const browser = await chromium.launch({ executablePath });
   afterFile(() => browser.close());
-  const page = await browser.newPage();
+  // To Chromium, a page that was handed over comes from outside this machine.
+  const page = await browser.newPage({ permissions: ['local-network-access'] });
   await new OwnHeaders({ 'X-Key': 'k3y-value' }, [new URL(own.url).host]).relay(page.context());
   await page.goto(start, { waitUntil: 'commit' });
   await page.getByText('Fetched').waitFor();
@@ -93,7 +94,17 @@ test('a browser that is not installed is named, with the command that gets it', 
 });
 
 test("--cdp uses a person's login, and leaves their tabs as they were", async () => {
-  const site = await loginSite({ '/mine': '<textarea></textarea>' });
+  const site = await loginSite({
+    '/mine': '<textarea></textarea>',
+    // The person is asked something while the task is under way.
+    '/meanwhile': async () => {
+      const asking = page.waitForEvent('dialog');
+      answer = page.evaluate(() => confirm('Keep the draft?'));
+      dialog = await asking;
+      return 'Later';
+    },
+  });
+  let [answer, dialog] = [];
   const profile = project();
   const theirs = await chromium.launchPersistentContext(profile, {
     executablePath,
@@ -109,7 +120,7 @@ test("--cdp uses a person's login, and leaves their tabs as they were", async ()
   await page.fill('textarea', 'A draft');
   const [port] = readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n');
   const cwd = project({
-    'a.yaml': `url: ${site.url}\nsession: me\nsteps: [{ click: Order }]\naccept: { see: Ordered }`,
+    'a.yaml': `url: ${site.url}\nsession: me\nsteps: [{ goto: /meanwhile }, { goto: / }, { click: Order }]\naccept: { see: Ordered }`,
   });
   const run = () => taskrun(['a.yaml', '--cdp', `http://127.0.0.1:${port}`], { cwd });
 
@@ -120,6 +131,8 @@ test("--cdp uses a person's login, and leaves their tabs as they were", async ()
   ).toEqual(['passed']);
   expect(results[0].steps.at(-1).shot.width).toBeGreaterThan(0);
   expect(site.orders).toEqual(['ann']);
+  await dialog.accept();
+  expect(await answer).toBe(true);
   site.expire();
   expect((await run()).results[0].error.code).toBe('LOGIN_LOST');
 

@@ -133,16 +133,18 @@ accept: [{ see: Untouched }, { field: left, equals: 0 }]`;
     '4.yaml': spec('an-open-value-2'),
   });
   const env = { ...model.env, ONE: 'first-s3cret-AB', TWO: 'other-h1dden-XY' };
-  const { results, dir } = await taskrun(
+  const { results, dir, stderr } = await taskrun(
     ['.', '--workers', '1', '--screenshots', 'failures', '--verify', 'written'],
     { cwd, env },
   );
-  expect(results.map(({ error }) => error?.message)).toEqual(Array(4).fill(undefined));
+  expect(
+    results.map(({ error }) => error?.message),
+    stderr,
+  ).toEqual(Array(4).fill(undefined));
 
   // Pictures of two different secrets are the same only if neither shows.
   const shots = results.map(({ steps }) => readFileSync(join(dir, steps[3].shot.path), 'base64'));
   const sent = model.requests.map(({ body }) => /data:image[^"]+/.exec(JSON.stringify(body))[0]);
-  if (process.env.KEEP) (await import('node:fs')).cpSync(dir, process.env.KEEP, { recursive: true });
   for (const [one, two, three, four] of [shots, sent])
     expect([one === two, three === four]).toEqual([true, false]);
 

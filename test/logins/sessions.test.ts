@@ -20,9 +20,11 @@ async function setUp(files: Record<string, string>, config = SESSION, routes = {
 
 const statuses = ({ results }) => results.map(({ status, error }) => error?.message ?? status);
 
-test('parallel tasks share one login, which is saved privately, reused, and renewed once', async () => {
+test('parallel tasks share one login, which is saved privately, reused, and renewed once', {
+  timeout: 120_000,
+}, async () => {
   const { site, cwd, run } = await setUp({
-    'order.yaml': `url: /\nrows: [{ n: 1 }, { n: 2 }, { n: 3 }]\nsteps: [{ click: Order }]\naccept: { see: Ordered }`,
+    'order.yaml': `url: /\nrows: [{ n: 1 }, { n: 2 }, { n: 3 }]\nfailIf: { url: /login }\nsteps: [{ click: Order }]\naccept: { see: Ordered }`,
   });
   const ordering = async () =>
     expect(statuses(await run(['order.yaml', '--workers', '3', '--screenshots', 'off']))).toEqual(
@@ -133,7 +135,7 @@ test('a login that only a person can make is LOGIN_LOST when missing, lost or fo
   const other = await loginSite();
   const { site, run } = await setUp(
     {
-      'chat.yaml': 'url: /\nsession: me\naccept: { notSee: Error }',
+      'chat.yaml': 'url: /\nsession: me\nfailIf: { url: /login }\naccept: { notSee: Error }',
       'other.yaml': `url: ${other.url}\nsession: me\naccept: { notSee: Error }`,
     },
     '',

@@ -13,6 +13,8 @@ test('with no config, settings are the defaults', async () => {
   expect([1, 2, 3, 4]).toContain(workers);
   expect(rest).toEqual({
     out: join(cwd, 'reports'),
+    privateDir: join(cwd, '.taskrun'),
+    trace: false,
     bail: false,
     headed: false,
     frozen: false,

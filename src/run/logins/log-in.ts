@@ -10,6 +10,7 @@ import type { Users } from '../../steps/session.js';
 import type { LoginId } from './store.js';
 
 const NOBODY: Users = {
+  isAtDoor: false,
   become: () => Promise.reject(new TaskError('BAD_VALUE', 'A login file cannot have a "session" step.')),
   arrive: (_url, _context, load) => load(),
   reconsider: async (error) => error,

@@ -1,6 +1,6 @@
 import type { StoredState } from '../../browser/stored-state.js';
 import type { CheckContext } from '../../checks/definition.js';
-import { raced, TIMED_OUT } from '../../core/deadline.js';
+import { raced } from '../../core/deadline.js';
 import { LONGEST_DURATION } from '../../core/duration.js';
 import { TaskError } from '../../core/errors.js';
 import type { Session } from '../../core/session.js';
@@ -8,6 +8,9 @@ import { type LoginId, readLogin, type SavedLogin, writeLogin } from './store.js
 
 /** Logins that stay in memory. The rest are read from disk again. */
 const MOST_KEPT = 100;
+
+/** How long a login that the site turned down is not tried again. A try for each row would lock the account. */
+const COOLING_MS = 15 * 60_000;
 
 /** One login, as it is handed to tasks. */
 export interface Grant extends SavedLogin {
@@ -30,14 +33,19 @@ interface Manner {
   byHand?(url: string, session: Session, context: CheckContext): Promise<void>;
 }
 
-/** Trouble that belongs to the task that was logging in, so the next one tries for itself. */
-class OwnTrouble {
-  constructor(readonly error: unknown) {}
+/** A login that failed. Until it has stood its time, tasks are given its error and do not try again. */
+class Failed {
+  constructor(
+    readonly error: unknown,
+    readonly standsUntil: number,
+  ) {}
 }
+
+type Outcome = Grant | Failed | undefined;
 
 /** The logins that a run's tasks share. One task logs in, or renews, while the others wait for it. */
 export class Logins {
-  private readonly grants = new Map<string, Promise<Grant | undefined>>();
+  private readonly grants = new Map<string, Promise<Outcome>>();
 
   constructor(
     private readonly folder: string,
@@ -49,16 +57,21 @@ export class Logins {
     const key = JSON.stringify([claim.name, claim.origin, claim.account]);
     for (;;) {
       const shared = this.grants.get(key);
-      const grant = shared && (await this.outcomeOf(shared, claim));
+      const outcome = shared && (await raced(shared, LONGEST_DURATION, claim.signal));
       if (this.grants.get(key) !== shared) continue;
-      if (grant && grant !== refused) return grant;
+      if (outcome instanceof Failed) {
+        if (Date.now() < outcome.standsUntil) throw outcome.error;
+      } else if (typeof outcome === 'object' && outcome !== refused && !hasNeverWorked(outcome))
+        return outcome;
 
-      const own = this.make(claim, refused);
+      const own = this.make(claim, refused).catch((error) => failureOf(error, claim.signal));
       this.grants.delete(key);
       this.grants.set(key, own);
       const [oldest = key] = this.grants.keys();
       if (this.grants.size > MOST_KEPT) this.grants.delete(oldest);
-      return own.catch((thrown) => Promise.reject(thrown instanceof OwnTrouble ? thrown.error : thrown));
+      const made = await own;
+      if (made instanceof Failed) throw made.error;
+      return made;
     }
   }
 
@@ -69,29 +82,25 @@ export class Logins {
     await writeLogin(this.folder, id, grant);
   }
 
-  private async outcomeOf(shared: Promise<Grant | undefined>, { signal }: Claim): Promise<Grant | undefined> {
-    const settled = shared.catch((thrown) =>
-      thrown instanceof OwnTrouble ? undefined : Promise.reject(thrown),
-    );
-    const outcome = await raced(settled, LONGEST_DURATION, signal);
-    return outcome === TIMED_OUT ? undefined : outcome;
-  }
-
   private async make(claim: Claim, refused?: Grant): Promise<Grant | undefined> {
-    const { account, logIn, signal } = claim;
+    const { account, logIn } = claim;
     // Another process may have renewed it meanwhile.
     const saved = this.manner.afresh ? undefined : await readLogin(this.folder, claim);
     const isOurs = !saved?.account || !account || saved.account === account;
     if (saved && isOurs && (!refused || saved.savedAt > refused.savedAt))
       return { ...saved, standing: 'saved' };
     if (!logIn) return undefined;
-    try {
-      const state = await logIn();
-      return { state, account, savedAt: new Date().toISOString(), standing: 'new' };
-    } catch (error) {
-      // A login that the site turned down stands for the whole run: trying it for each row would lock the account.
-      const wasTurnedDown = error instanceof TaskError && error.status === 'failed' && !signal.aborted;
-      throw wasTurnedDown ? error : new OwnTrouble(error);
-    }
+    return { state: await logIn(), account, savedAt: new Date().toISOString(), standing: 'new' };
   }
+}
+
+function hasNeverWorked({ standing, savedAt }: Grant): boolean {
+  return standing === 'new' && Date.now() > Date.parse(savedAt) + COOLING_MS;
+}
+
+/** A site that was down, or a task that ran out of time, says nothing about the credentials. */
+function failureOf(error: unknown, signal: AbortSignal): Failed {
+  const wasTurnedDown =
+    error instanceof TaskError && error.status === 'failed' && !/^HTTP 5/.test(error.details.actual ?? '');
+  return new Failed(error, wasTurnedDown && !signal.aborted ? Date.now() + COOLING_MS : 0);
 }

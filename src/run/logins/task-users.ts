@@ -12,7 +12,8 @@ import type { Logins } from './logins.js';
 import { User } from './user.js';
 import { signOfLogout, wasSentToLogin, whyLoggedOut } from './validity.js';
 
-const LOGS_OUT = /(log|sign)[\s_-]?(out|off)|abmelden|déconne|cerrar sesión|退出|注销|登出|ログアウト/i;
+const LOGS_OUT =
+  /(?<![a-z])(log[\s_-]?(out|off)|sign[\s_-]?out)(?![a-z])|abmelden|déconne|cerrar sesión|退出|注销|登出|ログアウト/i;
 
 /** Failures that a lost login may have caused. */
 const SUSPECT: ErrorCode[] = ['TIMEOUT', 'NOT_SETTLED'];
@@ -23,6 +24,7 @@ export class TaskUsers implements Users {
   private readonly loggedOut = new Set<User>();
   private current?: User;
   private firstPage?: string;
+  private isReturning = false;
 
   /** `openVisit` gives a further visit: `apart` from the first one's login, or in the same person's browser. */
   constructor(
@@ -31,6 +33,10 @@ export class TaskUsers implements Users {
     private readonly openVisit: (apart: boolean) => Promise<Visit>,
     private readonly interruption: AbortSignal,
   ) {}
+
+  get isAtDoor(): boolean {
+    return this.isReturning || (this.current !== undefined && !this.current.home);
+  }
 
   async become(session: Session, step: StepContext): Promise<void> {
     const task = this.task();
@@ -66,8 +72,8 @@ export class TaskUsers implements Users {
   }
 
   /** A user who logs out is meant to meet the login page afterwards. */
-  noteStep({ name, status, phases }: StepResult): void {
-    const acted = status === 'passed' && phases.some(({ phase }) => phase === 'settle');
+  noteStep({ name, phases }: StepResult): void {
+    const acted = phases.some(({ phase }) => phase === 'settle');
     if (this.current && acted && LOGS_OUT.test(name)) this.loggedOut.add(this.current);
   }
 
@@ -99,14 +105,19 @@ export class TaskUsers implements Users {
       );
       return { trouble, isAway: await user.wasTurnedAway(url, step) };
     };
-    let { trouble, isAway } = await attempt();
-    if (isAway && user.home && (await this.isLost(user, user.home, true))) {
-      if (!(await user.renew(step))) throw user.lost(user.home, 'ended in the middle of the task');
-      ({ trouble, isAway } = await attempt());
-      if (isAway) throw user.lost(user.home, 'was refused as soon as it was renewed');
-      await user.confirmRenewal(step);
+    this.isReturning = true;
+    try {
+      let { trouble, isAway } = await attempt();
+      if (isAway && user.home && (await this.isLost(user, user.home, true))) {
+        if (!(await user.renew(step))) throw user.lost(user.home, 'ended in the middle of the task');
+        ({ trouble, isAway } = await attempt());
+        if (isAway) throw user.lost(user.home, 'was refused as soon as it was renewed');
+        await user.confirmRenewal(step);
+      }
+      if (trouble) throw trouble;
+    } finally {
+      this.isReturning = false;
     }
-    if (trouble) throw trouble;
   }
 
   /** Where the page gives a reason to ask, opens the user's first page beside it, so that it stays as it is. */

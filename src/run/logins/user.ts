@@ -38,7 +38,7 @@ export class User {
   /** Opens `url` through `load`, renewing the login once if the site refuses it. */
   async enter(url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
     const claim = this.claimAt(url, step);
-    if (this.visit.owner !== 'person') await this.takeUp(claim, step, 'has not been saved');
+    if (!this.grant && this.visit.owner !== 'person') await this.takeUp(claim, step, 'has not been saved');
     for (;;) {
       const isLastChance = !this.isRenewable || this.hasRenewed || this.grant?.standing === 'new';
       const why = await this.refusal(url, step, load, isLastChance);

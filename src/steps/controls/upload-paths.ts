@@ -18,8 +18,8 @@ export interface UploadPath {
 const madeByTask = new WeakMap<object, Set<string>>();
 
 /** Lets a file that the task made itself, such as a download, be uploaded though its path is data. */
-export function allowUpload({ visit }: StepContext, file: string): void {
-  madeByTask.set(visit, (madeByTask.get(visit) ?? new Set<string>()).add(resolve(file)));
+export function allowUpload({ users }: StepContext, file: string): void {
+  madeByTask.set(users, (madeByTask.get(users) ?? new Set<string>()).add(resolve(file)));
 }
 
 const lent = new WeakMap<object, Map<string, string>>();
@@ -69,20 +69,20 @@ export function isChosenByPage(written: Template, scope: Scope, { rows }: Spec):
 }
 
 /** The absolute files that a path names at this point. */
-export function filesAt({ written, folder }: UploadPath, { scope, spec, visit }: StepContext): string[] {
+export function filesAt({ written, folder }: UploadPath, { scope, spec, users }: StepContext): string[] {
   const isFromPage = isChosenByPage(written, scope, spec);
   const paths = pathsAt({ written, folder }, scope);
   if (paths.length === 0 || paths.some(isBlank))
     throw new TaskError('BAD_VALUE', `${written} is empty, so there is no file to upload.`);
   return paths.map((path) => {
     const file = absolute(folder, path);
-    if (isFromPage && !madeByTask.get(visit)?.has(file)) {
+    if (isFromPage && !madeByTask.get(users)?.has(file)) {
       throw new TaskError(
         'BAD_VALUE',
         `The path ${quoted(path)} was read from a page, and a page may not choose which file is uploaded. Write it in the spec, its vars or its rows.`,
       );
     }
-    const copies = madeByTask.get(visit)?.has(file) ? undefined : lent.get(spec);
+    const copies = madeByTask.get(users)?.has(file) ? undefined : lent.get(spec);
     const copy = copies?.get(uploadKey(folder, path));
     if (copy) return copy;
     const trouble = copies
