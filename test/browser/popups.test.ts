@@ -126,9 +126,11 @@ scenario('a popup that the spec works in stays', {
 scenario(
   'an advert tab is closed',
   {
-    page: shop(`window.open('/ad')`),
+    page: shop(
+      `onmessage = () => (out.textContent = 'Opened'); window.open('//localhost:' + location.port + '/ad')`,
+    ),
     routes: {
-      '/ad': `<script>onload = () => setTimeout(() => (opener.out.textContent = 'Opened'), 100)</script>`,
+      '/ad': `<script>onload = () => opener.postMessage('', '*')</script>`,
     },
     spec: sending().replace('steps: [', 'steps: [{ wait: { see: Opened } }, '),
   },

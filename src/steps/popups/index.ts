@@ -58,6 +58,7 @@ export class PopupWatch {
       }
     }
     this.actingOn = target;
+    if (target) this.closer.clicker.lastFrame = target.frame;
     this.closer.lastAction = OPENS_PAGE.includes(step.verb) ? undefined : name;
   }
 
@@ -72,7 +73,7 @@ export class PopupWatch {
     this.actingOn = undefined;
     if (phase === 'act' && READS_PAGE.includes(verb)) {
       await this.adverts.close(context, {
-        hasMovedOn: verb === 'accept' && context.spec.accept.length === 0,
+        hasMovedOn: false,
       });
       await this.look(context, {});
     }

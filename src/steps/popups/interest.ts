@@ -56,12 +56,27 @@ export async function interestIn(
   return isUsed ? 'uses' : undefined;
 }
 
+/** Whether the running step's target matches outside the popup too. */
+export async function isAlsoOnPage(popup: Popup, context: StepContext): Promise<boolean> {
+  const targets = (partsIn(context.step.args) as unknown[]).filter(isTarget).slice(0, 1);
+  return (await placesOf(popup, targets, context)).some(
+    (inside) => inside.includes(true) && inside.includes(false),
+  );
+}
+
 /** Whether one of the targets matches in the popup, and nowhere else. */
-async function isNamed(
+async function isNamed(popup: Popup, targets: Target[], context: StepContext): Promise<boolean> {
+  return (await placesOf(popup, targets, context)).some(
+    (inside) => inside.length > 0 && inside.every(Boolean),
+  );
+}
+
+/** For each entry, whether each of its matches is in the popup. */
+async function placesOf(
   popup: Popup,
   targets: Target[],
   { visit, scope, deadline }: StepContext,
-): Promise<boolean> {
+): Promise<boolean[][]> {
   const entries = targets.flatMap((target) => {
     try {
       return renderTarget(target, scope);
@@ -71,9 +86,6 @@ async function isNamed(
       throw error;
     }
   });
-  if (entries.length === 0) return false;
-  for (const { elements } of await query(visit.tab, entries, 'read', deadline)) {
-    if (elements.length > 0 && (await partsOf(popup, elements, deadline)).every(Boolean)) return true;
-  }
-  return false;
+  const matches = entries.length > 0 ? await query(visit.tab, entries, 'read', deadline) : [];
+  return Promise.all(matches.map(({ elements }) => partsOf(popup, elements, deadline)));
 }

@@ -3,7 +3,7 @@ import { visibleText } from '../text.js';
 import { encloses } from '../tree.js';
 import { isVisible } from '../visibility.js';
 import { buttonsIn } from './buttons.js';
-import { guardKeys, lastFocus, releaseKeys } from './focus.js';
+import { guardKeys, releaseKeys, restoreFocus } from './focus.js';
 import { layerAround, survey } from './layers.js';
 
 export const popupApi = {
@@ -29,7 +29,6 @@ export const popupApi = {
           encloses(layer, each) || (encloses(each, layer) && visibleText(each) === visibleText(layer)),
       ),
   ),
-  lastFocus,
-  focus: onElement((element) => (element as HTMLElement).focus({ preventScroll: true })),
+  restoreFocus,
   releaseKeys,
 };

@@ -1,6 +1,5 @@
 // Keeps keys going where the steps left the focus, when a popup takes it.
 import { native } from '../jobs.js';
-import { type Ref, refOf } from '../refs.js';
 import { isVisible } from '../visibility.js';
 import { focused, layerAround } from './layers.js';
 
@@ -31,10 +30,9 @@ export function watchFocus(): void {
   for (const type of ['keydown', 'keyup']) window.addEventListener(type, onKey, true);
 }
 
-/** The last element to have had the focus that is still to be seen. */
-export function lastFocus(): Ref | undefined {
-  const element = history.findLast(isVisible);
-  return element && refOf(element);
+/** Gives the focus back to the last element to have had it that is still to be seen. */
+export function restoreFocus(): void {
+  (history.findLast(isVisible) as HTMLElement | undefined)?.focus({ preventScroll: true });
 }
 
 /** Stops the next key, should a layer take the focus between now and then. */
