@@ -190,6 +190,7 @@ const LONGEST_PROMOTION = 800;
 export function kindOf(text: string, hints: string): Kind {
   const line = collapseSpaces(text);
   if ((COOKIES.test(line) && CONSENT.test(line)) || SERVICES.test(line)) return 'cookie banner';
+  if (/cookie|gdpr/i.test(hints) && CONSENT.test(line)) return 'cookie banner';
   const promotes = PROMOTIONS.some((topic) => topic.test(line)) || PROMOTION_MARKUP.test(hints);
   return promotes && line.length <= LONGEST_PROMOTION ? 'promotion' : 'notice';
 }
