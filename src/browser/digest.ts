@@ -34,7 +34,7 @@ type Entry = DigestEntry & { frame: Frame; line: string };
 
 function lineOf({ text = '', control, isRelevant }: DigestEntry): string {
   const quote = (words: string, length: number) => JSON.stringify(clip(words, length));
-  if (!control) return quote(text, isRelevant ? 400 : 200);
+  if (!control) return `"${clip(text, isRelevant ? 400 : 200)}"`;
   const { role, name, state, context } = control;
   return [role, name && quote(name, 100), state, context && `in ${quote(context, 120)}`]
     .filter(Boolean)

@@ -46,8 +46,8 @@ export class StepReview {
 
   /** Only a no that quotes the page fails the step: nobody asked for this check, so doubt is not enough. */
   async finish(): Promise<void> {
-    const { context, task, action, log } = this;
-    const { name, via } = log.result;
+    const { context, task, log } = this;
+    const { name } = log.result;
     const { step, deadline } = context;
     await context.visit.tab.settler.beforeRead(deadline.within(deadline.left / 2));
     const evidence = changes(
@@ -57,6 +57,8 @@ export class StepReview {
     );
     const claim = [...new Set(unjudged.get(task)).add(name)].join(', then ');
     unjudged.delete(task);
+    // With nothing to quote, no verdict could count.
+    if (step.planned && evidence.every(({ text }) => text === '')) return this.noteVerified();
     const verdict = await task.judge.ask({ kind: 'step', claim, evidence });
 
     const [expected, actual] = ['no sign that the step went wrong', describeVerdict(verdict)];
@@ -79,7 +81,17 @@ export class StepReview {
       },
     ]);
     if (error) throw error;
-    if (via !== 'fallback')
+    this.noteVerified();
+  }
+
+  private noteVerified(): void {
+    const {
+      context: { step },
+      task,
+      action,
+      log,
+    } = this;
+    if (log.result.via !== 'fallback')
       task.lock.noteVerified(stepKey(task.spec, step), step.name ?? action.label(step.args));
   }
 }

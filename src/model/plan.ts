@@ -7,7 +7,7 @@ export interface PlanQuestion {
   task: string;
   /** What each verb does. */
   menu: Record<string, string>;
-  page: { url: string; title: string; digest: string };
+  page: { url: string; digest: string };
   /** A line for each step so far and how it went. They hold names from pages. */
   history: string[];
   notes: string[];
@@ -90,7 +90,7 @@ export function askPlan(model: TaskModel, question: PlanQuestion): Promise<PlanA
   const { task, menu, page, history, notes, advice } = question;
   const numbered = history.map((line, index) => `${index + 1}. ${line}`).slice(-MOST_HISTORY);
   const sections = [
-    fence({ label: 'Page', text: `${JSON.stringify(page.title)} at ${page.url}\n${page.digest}` }),
+    fence({ label: 'Page', text: `Address: ${page.url}\n${page.digest}` }),
     /^\+/m.test(page.digest) && 'Lines that start with + are new.',
     history.length > 0 && fence({ label: 'Steps so far', text: numbered.join('\n') }),
     notes.length > 0 && fence({ label: 'Your notes', text: notes.join('\n') }),

@@ -33,7 +33,7 @@ test('controls are numbered with their states, across frames, and hidden matter 
     '[2] password field "Password" filled',
     '[3] checkbox "News" on',
     '[4] select "Plan" = "Free", options: "Free", "Team"',
-    '"[9] button \\"Fake\\""',
+    '"[9] button "Fake""',
     '[5] clickable "Help"',
     '[6] button "Send" disabled',
   ]);

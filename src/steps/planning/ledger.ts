@@ -65,15 +65,22 @@ export class Ledger {
   vet(step: PlannedStep, state: PageState, turn: number, use?: Use): void {
     if (step.do !== 'click' && step.do !== 'press') return;
     const isRetry = use?.names.some((name) => RETRY.test(name));
-    const repeats = ({ action, state: earlier, sent, submitsForm, turn: then }: Deed) => {
+    const repeats = ({ action, state: earlier, sent, submitsForm, turn: then }: Deed, index: number) => {
+      const isLatest = index === this.deeds.length - 1;
       const isSame = action === actionOf(step);
       const isSameSending = isSame || (submitsForm && use?.submitsForm === true);
-      if (sent === 'read') return isSame && earlier.whole === state.whole && !use?.isLink;
+      // A socket or the page's own storage may have taken what no request shows.
+      if (sent !== 'write')
+        return (
+          isSame &&
+          earlier.whole === state.whole &&
+          !use?.isLink &&
+          (sent === 'read' || (isLatest && then !== turn))
+        );
       if (then === turn && earlier.whole !== state.whole) return false;
       return sent === 'write' && (isRetry || (isSameSending && earlier.form === state.form));
     };
-    if (this.deeds.some(repeats))
-      throw refusal('That has been sent to the site already, and may not be sent twice.');
+    if (this.deeds.some(repeats)) throw refusal('That has been done already, and may not be done twice.');
   }
 
   add(step: PlannedStep, deed: Omit<Deed, 'action'>): void {

@@ -91,7 +91,6 @@ export class Planner {
       const digest = await takeDigest(tab, { about, shown, follows: shown.length === 0 }, deadline);
       const page = {
         url: clip(tab.page.url()),
-        title: clip(await tab.call(deadline, 'title'), 80),
         digest: digest.text,
       };
       const answer = await askPlan(this.model, {
