@@ -37,6 +37,8 @@ export interface Sketch {
   /** The names of the first fields in its form. */
   form: string[];
   inDialog: boolean;
+  /** In a row, an item or a card, where an id may belong to whichever record is there. */
+  inRow: boolean;
   page: string;
   title: string;
 }

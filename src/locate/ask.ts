@@ -40,13 +40,19 @@ function objection(
   { words, look, values, was }: Request,
   element: PageElement,
   sketch: Sketch,
+  inList: boolean,
 ): string | undefined {
   const [wanted = '', name = ''] = [was?.print.names?.[0] ?? words ?? look, sketch.names[0]];
   const isPress = !/^(field|password|chooser)$/.test(sketch.kind);
+  const isName = was !== undefined || (!look && !isDescription(wanted));
   // A description may say how a control looks, and nothing of what it does.
-  const isTold = was !== undefined || actionsOf(wanted).length > 0 || (!look && !isDescription(wanted));
+  const isTold = isName || actionsOf(wanted).length > 0;
   if (isPress && isTold && doesOtherwise(wanted, name)) return 'it does something else';
+  const near = isName && nearMiss(wanted, values, sketch);
+  if (near) return `it is not exactly ${quoted(near, 40)}`;
   if (was) {
+    const sharesWord = wordsOf(name).some((word) => wordsOf(wanted).includes(word));
+    if (inList && !was.print.row && !sharesWord) return 'it is another item of a list';
     if ((was.print.kind === 'password') !== (sketch.kind === 'password'))
       return 'it is another kind of field';
     const isUntoldTwin = sketch.hasTwins && !was.print.row && values.length === 0;
@@ -62,6 +68,19 @@ function objection(
   return sketch.hasTwins && !isDescription(wanted) && !isNamedBy(wanted, sketch)
     ? 'it is one of several that fit'
     : undefined;
+}
+
+/** A record that is missing must not become its neighbour: "Lamp" is not "Lamp shade", nor "Room 12" "Room 13". */
+function nearMiss(name: string, values: string[], { names, around }: Sketch): string | undefined {
+  const texts = [...names, ...around].map((text) => wordsOf(text).join(' '));
+  const isShown = (value: string) =>
+    texts.some((text) =>
+      /\d/.test(value) ? hasWords(text, wordsOf(value).join(' ')) : text === wordsOf(value).join(' '),
+    );
+  return [
+    ...values.filter((value) => hasWords(name, value)),
+    ...wordsOf(name).filter((word) => /\d/.test(word)),
+  ].find((value) => !isShown(value));
 }
 
 /** Whether the words themselves tell the element from the others of its list. */
@@ -84,7 +103,7 @@ async function chosen(
   { deadline }: Search,
 ): Promise<Chosen | Abstention> {
   const sketch = await element.call(deadline, 'sketch');
-  const why = objection(request, element, sketch);
+  const why = objection(request, element, sketch, inList);
   if (why)
     return {
       why: [`The model chose ${await element.call(deadline, 'describe')}, but ${why}.`],

@@ -5,15 +5,13 @@ import { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Via } from '../core/results.js';
 import { describeTarget, type Target } from '../core/target.js';
-import { dayOffset } from '../core/template.js';
 import { isStill } from '../lock/index.js';
-import { askModel, isDescription, type Request } from './ask.js';
-import type { Abstention, Chosen, Climb } from './climb.js';
-import { healByFingerprint } from './heal.js';
+import type { Chosen, Climb } from './climb.js';
 import { type Located, type Look, locate, type Search } from './locate.js';
 import { Memory } from './memory.js';
 import { explainMiss } from './miss.js';
 import { outOfBounds } from './refusal.js';
+import { Rungs } from './rungs.js';
 
 export interface Found extends Located {
   /** The chain that `winner` counts in. */
@@ -33,76 +31,40 @@ export class Ladder {
 
   /** Waits for the target, and throws the reason if no rung finds it. */
   async find(whole: Search): Promise<Found> {
-    const { lock, key, spec, isOptional } = this.climb;
     const search = { ...whole, target: whole.target.filter(({ by }) => by !== 'look') };
-    const afresh = () => ({ ...search, deadline: new Deadline(whole.deadline.ms, whole.deadline.signal) });
-    const why: string[] = [];
-    // A name that is missing may only be late. A description will match no name however long it waits.
-    const asksEarly = this.asksEarly(whole.target);
-    let look = await this.byChain({ ...search, impatient: search.impatient || asksEarly });
+    const rungs = new Rungs(this.climb, this.memory, whole.target);
+    const { areTriedEarly } = rungs;
+    let look = await this.byChain({ ...search, impatient: search.impatient || areTriedEarly });
     if ('target' in look) return look;
 
-    for (const isLast of asksEarly && !search.impatient ? [false, true] : [true]) {
-      const isBroken = look.entries.every(
-        ({ elements, hidden }, index) =>
-          elements.length === 0 && (hidden === 0 || (search.target[index]?.by === 'words' && asksEarly)),
-      );
-      if (!isBroken || !this.hasRungs(whole.target, why)) break;
-      if (!isOptional && this.memory.entry?.by !== 'model, each run') {
-        await lock.awaitTurn(key, new Deadline(spec.limits.task / 2, whole.deadline.signal));
-        const again = await this.byChain({
-          ...afresh(),
-          deadline: afresh().deadline.within(this.memory.found.length > 0 ? Infinity : 0),
-          impatient: true,
-        });
-        if ('target' in again) return again;
-      }
-      const before = isLast ? '' : await search.tab.text(search.deadline);
-      const current = afresh();
-      const outcome = await steadily(current.deadline, () => this.byRungs(whole.target, current));
-      if ('element' in outcome) return this.adopt(outcome, afresh());
-      why.splice(0, why.length, ...outcome.why);
-      if (isLast || outcome.isFinal) break;
-      look = await this.untilChanged(before, afresh());
+    // A target that has several matches, or a hidden one, is not broken: the page is not as it should be.
+    const isBroken = ({ entries }: Look) =>
+      entries.every(({ elements, hidden }) => elements.length === 0 && (hidden === 0 || areTriedEarly));
+    let why = isBroken(look) ? rungs.whyNot() : [];
+    for (
+      let tries = why ? 0 : areTriedEarly && !search.impatient ? 2 : 1;
+      tries > 0 && isBroken(look);
+      tries--
+    ) {
+      const shared = await this.fromOtherTask(search);
+      if (shared) return shared;
+      const before = tries > 1 ? await textOf(search) : '';
+      const current = afresh(search);
+      const outcome = await steadily(current.deadline, () => rungs.try(current));
+      if ('element' in outcome) return this.adopt(outcome, afresh(search));
+      why = outcome.why;
+      // What the model did not find may still come. It is asked once more, if the page has something new.
+      if (tries === 1 || outcome.isFinal || !(await changesFrom(before, afresh(search)))) break;
+      look = await this.byChain({ ...afresh(search), impatient: true });
       if ('target' in look) return look;
-      if ((await search.tab.text(current.deadline)) === before) break;
     }
     const { code, message, details } = await explainMiss(search.target.length > 0 ? search : whole, look);
-    throw new TaskError(code, [message, ...why].join('\n'), details);
+    throw new TaskError(code, [message, ...(why ?? [])].join('\n'), details);
   }
 
   /** The step has passed, so what was learned about its element may go in the lock. */
   keep(): void {
     this.memory.keep();
-  }
-
-  private asksEarly(target: Target): boolean {
-    const { model, frozen } = this.climb;
-    const { entry } = this.memory;
-    if (entry?.by === 'model, each run') return model !== undefined;
-    const isDescribed = target.some(
-      ({ by, value }) => by === 'look' || (by === 'words' && isDescription(value)),
-    );
-    return isDescribed && !entry && model !== undefined && !frozen;
-  }
-
-  /** Whether anything below the lock may try. If not, `why` is told what would. */
-  private hasRungs(target: Target, why: string[]): boolean {
-    const { model, frozen, isOptional } = this.climb;
-    const { entry, wanted } = this.memory;
-    const hasWords = target.some(({ by }) => by === 'words' || by === 'look');
-    if (isOptional) return this.asksEarly(target);
-    if (frozen && entry?.by !== 'model, each run') {
-      if (wanted || (model && hasWords)) why.push('--frozen is set, so nothing was healed or asked.');
-      return false;
-    }
-    if (wanted || (model && hasWords)) return true;
-    const needsModel = 'Set TASKRUN_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL.';
-    if (target.every(({ by }) => by === 'look'))
-      throw new TaskError('MODEL_MISSING', `"look" needs a vision model. ${needsModel}`);
-    if (target.some(({ by, value }) => by === 'look' || (by === 'words' && isDescription(value))))
-      why.push(`A description needs a model. ${needsModel}`);
-    return false;
   }
 
   /** The step's own chain, with the locked target as its last entries. */
@@ -133,51 +95,14 @@ export class Ladder {
     };
   }
 
-  /** What the model did not find may still come. It is asked once more, when the page has something new and has settled. */
-  private async untilChanged(before: string, search: Search): Promise<Found | Look> {
-    const { tab, deadline } = search;
-    while ((await steadily(deadline, () => tab.text(deadline))) === before && (await deadline.poll()));
-    return this.byChain({ ...search, impatient: true });
-  }
-
-  private async byRungs(target: Target, search: Search): Promise<Chosen | Abstention> {
-    const { climb, memory } = this;
-    const doubt = memory.wanted && (await search.tab.doubt(search.deadline));
-    if (doubt?.startsWith('an error')) return { why: [`Not healed: this is ${doubt}.`] };
-    const isPositional = climb.written.some(
-      ({ nth, value }) => nth !== undefined || /:(?:first|last)-|\[last\(/.test(value),
-    );
-    if (isPositional && memory.entry?.element?.hasTwins)
-      return { why: ['Not healed: it was chosen by its position.'] };
-
-    let outcome = memory.wanted ? await healByFingerprint(memory.wanted, search) : { why: [] };
-    if ('why' in outcome && !outcome.isFinal && climb.model) {
-      const asked = await askModel(this.request(target), climb.model, search);
-      outcome = 'why' in asked ? { ...asked, why: [...outcome.why, ...asked.why] } : asked;
-    }
-    if ('why' in outcome) return outcome;
-    const refusal = outOfBounds(climb, outcome.element, outcome.sketch, outcome.by);
-    if (!refusal) return outcome;
-    return {
-      why: [`Refused ${await outcome.element.call(search.deadline, 'describe')}: ${refusal}.`],
-      isFinal: true,
-    };
-  }
-
-  private request(target: Target): Request {
-    const { values, wanted, entry } = this.memory;
-    const [words, look] = ['words', 'look'].map((form) => target.find(({ by }) => by === form)?.value);
-    // Words that the model once read are read again. Anything else is looked for as it last was.
-    const isReread =
-      look !== undefined || (words !== undefined && entry?.by === 'model' && isDescription(words));
-    return {
-      words,
-      look,
-      values: [...values.used.values()],
-      isDated: [...values.used.keys()].some((name) => dayOffset(name) !== undefined),
-      was: isReread ? undefined : wanted,
-      verb: this.climb.verb,
-    };
+  /** Waits for a task that is already working this step out, and tries what it has locked. */
+  private async fromOtherTask(search: Search): Promise<Found | undefined> {
+    const { lock, key, spec, isOptional } = this.climb;
+    if (isOptional || this.memory.entry?.by === 'model, each run') return undefined;
+    await lock.awaitTurn(key, new Deadline(spec.limits.task / 2, search.deadline.signal));
+    if (this.memory.found.length === 0) return undefined;
+    const look = await this.byChain({ ...afresh(search), impatient: true });
+    return 'target' in look ? look : undefined;
   }
 
   private async adopt(chosen: Chosen, search: Search): Promise<Found> {
@@ -198,4 +123,18 @@ export class Ladder {
     };
     return { elements: [element], winner: 0, fellBack: false, isSure: true, target, detour: this.detour };
   }
+}
+
+/** The same search with the step's whole time again. */
+function afresh(search: Search): Search {
+  return { ...search, deadline: new Deadline(search.deadline.ms, search.deadline.signal) };
+}
+
+function textOf({ tab, deadline }: Search): Promise<string> {
+  return steadily(deadline, () => tab.text(deadline));
+}
+
+async function changesFrom(before: string, search: Search): Promise<boolean> {
+  while ((await textOf(search)) === before) if (!(await search.deadline.poll())) return false;
+  return true;
 }

@@ -1,9 +1,10 @@
 import { unlessGone } from '../browser/errors.js';
 import { query } from '../browser/query.js';
 import type { Sketch } from '../core/fingerprint.js';
-import { mapText } from '../core/json.js';
 import { renderTarget } from '../core/render.js';
 import type { Target } from '../core/target.js';
+import { hasValues } from '../core/template.js';
+import { hasWords } from '../core/text.js';
 import { readTarget, writeTarget } from '../core/written-target.js';
 import {
   filled,
@@ -11,6 +12,7 @@ import {
   reconcile,
   referencesIn,
   type StoredTarget,
+  sharedBy,
   Values,
   type Wanted,
 } from '../lock/index.js';
@@ -35,7 +37,8 @@ export class Memory {
 
   get wanted(): Wanted | undefined {
     const print = this.entry?.element && filled(this.entry.element, this.values);
-    return print && { print, values: [...this.values.used.values()] };
+    const isTasksRow = this.entry?.element?.row?.some(hasValues) ?? false;
+    return print && { print, values: [...this.values.used.values()], isTasksRow };
   }
 
   /** The locked target, with this task's values in it. */
@@ -53,7 +56,7 @@ export class Memory {
 
   /** Gives a target that finds the chosen element now, if there is one that can be locked. */
   async chose({ element, sketch, by, isLockable }: Chosen, search: Search): Promise<Target> {
-    const found = isLockable ? await this.lockable(element, search) : [];
+    const found = isLockable ? await this.lockable(element, sketch, search) : [];
     const print = fingerprintOf(sketch, this.values);
     const { step } = this;
     if (found.length > 0) this.lesson = { step, found: writeTarget(found), by, element: print };
@@ -72,8 +75,17 @@ export class Memory {
     const { lock, key, isOptional, redact } = this.climb;
     if (!this.lesson || isOptional) return;
     // What the step typed into a password field has become a secret since the element was sketched.
-    const json = JSON.parse(JSON.stringify(this.lesson));
-    lock.note('targets', key, mapText(json, redact) as StoredTarget);
+    const { element, found, by } = this.lesson;
+    const isClean = redact(JSON.stringify(found ?? [])) === JSON.stringify(found ?? []);
+    const print =
+      element &&
+      sharedBy(element, {
+        ...JSON.parse(JSON.stringify(element), (_, value) =>
+          typeof value === 'string' ? redact(value) : value,
+        ),
+        kind: element.kind,
+      });
+    lock.note('targets', key, { step: this.step, ...(isClean && { found, by }), element: print });
   }
 
   private get step(): string {
@@ -89,8 +101,14 @@ export class Memory {
   }
 
   /** Entries that hold templates for values, and that name each value which the step's own target does. */
-  private async lockable(element: Chosen['element'], { tab, intent, deadline }: Search): Promise<Target> {
-    const durable = await unlessGone(durableTarget(element, tab, intent, deadline, this.values.texts));
+  private async lockable(
+    element: Chosen['element'],
+    sketch: Sketch,
+    { tab, intent, deadline }: Search,
+  ): Promise<Target> {
+    // Only what the page already shows is sent into it.
+    const shown = this.values.texts.filter((text) => sketch.around.some((run) => hasWords(run, text)));
+    const durable = await unlessGone(durableTarget(element, tab, intent, deadline, shown));
     if (!durable || durable.byPosition) return [];
     const entries = durable.target.flatMap((entry) => {
       let isSafe = true;

@@ -38,7 +38,7 @@ export function fingerprintOf(sketch: Sketch, values: Values): Fingerprint {
   const isChance = (name: Template) => /^\$\{[^}]*\}$/.test(name) && !values.used.has(name.slice(2, -1));
   const names = sketch.names.slice(0, 3).map(bareName);
   const first = keep(names[0]);
-  const href = readable(sketch.href ?? '');
+  const href = CREDENTIAL.test(sketch.href ?? '') ? undefined : keep(readable(sketch.href ?? ''));
   return {
     kind: sketch.kind,
     names:
@@ -47,7 +47,8 @@ export function fingerprintOf(sketch: Sketch, values: Values): Fingerprint {
         : first && !isChance(first)
           ? keepAll(names)?.filter((name) => !isChance(name))
           : undefined,
-    href: CREDENTIAL.test(href) ? undefined : keep(href),
+    // A target that holds a value leads somewhere else for each value.
+    href: values.used.size === 0 || hasValues(href ?? '') ? href : undefined,
     marks: keepAll(sketch.marks),
     // Classes change with every restyling, so they are kept only where nothing else names the element.
     classes: /\p{L}{2}/u.test(names.join()) ? undefined : keepAll(sketch.classes),

@@ -7,8 +7,6 @@ import { readable } from './fingerprint.js';
 const STAND_INS: Kind[][] = [
   ['link', 'button'],
   ['submit', 'button'],
-  ['other', 'button'],
-  ['other', 'link'],
   ['field', 'chooser'],
 ];
 const FIELDS = /^(field|password|chooser|toggle|radio|file)$/;
@@ -28,6 +26,8 @@ const worded = (names: string[] = []) =>
   names.filter((name) => /\p{L}{2}|\d|[^\P{L}\p{sc=Latin}]/u.test(name));
 
 export function isSameKind(a: Kind, b: Kind): boolean {
+  // Text may become a control, but a heading that reads like a lost control is not that control.
+  if (a === 'other' && (b === 'button' || b === 'link')) return true;
   return a === b || STAND_INS.some((pair) => pair.includes(a) && pair.includes(b));
 }
 

@@ -4,5 +4,5 @@ export { Lock } from './lock.js';
 export { choose, isStill, missingValue, otherRow, untold, type Wanted } from './match.js';
 export { stepKey } from './spec-contents.js';
 export { mergePlans, plannedKey, valuesHash } from './stored-plans.js';
-export type { StoredTarget } from './stored-target.js';
+export { type StoredTarget, sharedBy } from './stored-target.js';
 export { referencesIn, Values } from './values.js';

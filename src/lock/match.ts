@@ -17,6 +17,8 @@ import {
 export interface Wanted {
   print: Fingerprint;
   values: string[];
+  /** Whether its row was known by the task's values. */
+  isTasksRow: boolean;
 }
 
 export interface Choice<S> {
@@ -51,12 +53,14 @@ export function missingValue(values: string[], sketch: Sketch): string | undefin
 }
 
 /** Why the element belongs to another row, card or dialog. Not even a model may overrule this. */
-export function otherRow({ print, values }: Wanted, sketch: Sketch): string | undefined {
+export function otherRow({ print, values, isTasksRow }: Wanted, sketch: Sketch): string | undefined {
   const value = missingValue(values, sketch);
   if (value !== undefined) return `it does not show ${quoted(value, 40)}`;
   if (Boolean(print.inDialog) !== sketch.inDialog)
     return sketch.inDialog ? 'it is in a dialog' : 'it is not in the dialog';
   if (isSameLink(print, sketch) && !print.href?.startsWith('#')) return undefined;
+  const hasOwnId = sharedMarks(print, sketch).some((mark) => mark.startsWith('id='));
+  if (hasOwnId && !isTasksRow && values.length === 0 && !print.inDialog && !sketch.inRow) return undefined;
   const near = [
     ...sketch.around,
     ...sketch.names,

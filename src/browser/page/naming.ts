@@ -1,4 +1,5 @@
 // The ways in which a target could name an element.
+import { isVolatile } from '../../core/meaning.js';
 import { isStableName } from '../../core/stable-name.js';
 import type { Intent, TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords } from '../../core/text.js';
@@ -15,7 +16,7 @@ const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, th, [ro
 const LANDMARKS = /^(dialog|alertdialog|navigation|banner|contentinfo|main|search|complementary|form|menu)$/;
 
 const css = (value: string): TargetEntry => ({ by: 'css', value });
-const isShort = (text: string) => text !== '' && text.length <= LONGEST_NAME;
+const isLasting = (text: string) => text !== '' && text.length <= LONGEST_NAME && !isVolatile(text);
 
 function byWording(element: Element): TargetEntry[] {
   const role = roleOf(element);
@@ -26,7 +27,7 @@ function byWording(element: Element): TargetEntry[] {
     ...placeholdersOf(element).map((value) => ({ by: 'placeholder' as const, value })),
     { by: 'text', value: collapseSpaces(text) },
   ];
-  return entries.filter(({ name, value }) => isShort(name ?? value));
+  return entries.filter(({ name, value }) => isLasting(name ?? value));
 }
 
 function byMarkup(element: Element): TargetEntry[] {
@@ -63,7 +64,7 @@ function captionsOf(box: Element, element: Element, preferred: string[]): string
     .flatMap((node) => (element.contains(node) ? [] : node.data));
   const captions = [...titles, ...runs].map(collapseSpaces).filter((each) => /\p{L}|\d{4}/u.test(each));
   return [...new Set([...preferred, ...captions])]
-    .filter((caption) => isShort(caption) && hasWords(text, caption))
+    .filter((caption) => (preferred.includes(caption) || isLasting(caption)) && hasWords(text, caption))
     .slice(0, MOST_CAPTIONS);
 }
 

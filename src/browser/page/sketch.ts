@@ -1,90 +1,29 @@
 // Describes elements for fingerprints.
-import type { Kind, Sketch } from '../../core/fingerprint.js';
+import type { Sketch } from '../../core/fingerprint.js';
 import { meaningOf } from '../../core/meaning.js';
-import { isStableName } from '../../core/stable-name.js';
 import type { Intent } from '../../core/target.js';
-import { collapseSpaces } from '../../core/text.js';
-import { CANDIDATES, CONTROLS, isClickable, labelElementsOf, namesOf, TOGGLES } from './controls.js';
+import { CANDIDATES, CONTROLS, isClickable, labelElementsOf } from './controls.js';
 import { selectAll } from './css.js';
 import { type Ref, refOf } from './refs.js';
-import { isPassword, standInFor } from './state.js';
+import { standInFor } from './state.js';
 import {
   captionOf,
   DIALOGS,
   headingsOver,
   INPUTS,
+  isInRow,
   lasting,
   nearestRuns,
-  rowAmong,
   runsBeside,
-  runsIn,
+  runsOfRow,
 } from './surroundings.js';
-import { closest, descendants, encloses, lineage } from './tree.js';
+import { allNamesOf, classesOf, hrefOf, kindOf, marksOf, valuesOf } from './traits.js';
+import { closest, descendants, encloses, lineage, parentOf } from './tree.js';
 import { presence } from './visibility.js';
 import { withText } from './words.js';
 
 const USUAL_CAPTIONS = 3;
 const MOST_CAPTIONS = 6;
-
-/** Where a link leads, unless it only runs a script. */
-function hrefOf(element: Element): string | undefined {
-  if (!(element instanceof HTMLAnchorElement) || element.matches('[data-method], [data-turbo-method]'))
-    return;
-  if (/^(?:#!?|javascript:.*)?$/i.test(element.getAttribute('href')?.trim() ?? '')) return undefined;
-  const { origin, host, pathname, search, hash } = element;
-  if (origin !== location.origin) return host ? host + pathname + search : element.href;
-  return element.getAttribute('href')?.startsWith('#') ? hash : pathname + search + hash;
-}
-
-function kindOf(element: Element): Kind {
-  const { type, form } = element as HTMLInputElement;
-  if (element.matches('input[type=file i]')) return 'file';
-  if (element.matches('input[type=radio i], [role=radio]')) return 'radio';
-  if (element.matches(TOGGLES)) return 'toggle';
-  if (isPassword(element)) return 'password';
-  if (element.matches(CANDIDATES.fill)) return 'field';
-  if (element.matches(CANDIDATES.select)) return 'chooser';
-  if (form && (type === 'submit' || type === 'image')) return 'submit';
-  return hrefOf(element) ? 'link' : isClickable(element) ? 'button' : 'other';
-}
-
-function marksOf(element: Element): string[] {
-  const own = (attribute: string) => element.getAttribute(attribute) ?? '';
-  const value = element.matches('[type=radio i], [type=checkbox i], button[value]') ? own('value') : '';
-  return [
-    ...['id', 'data-testid'].flatMap((name) => (isStableName(own(name)) ? `${name}=${own(name)}` : [])),
-    ...(/^[a-z_][a-z_.[\]-]*\d?$/i.test(own('name')) ? [`name=${own('name')}${value && `:${value}`}`] : []),
-  ];
-}
-
-/** Its own classes, and what its icon is called. */
-function classesOf(element: Element): string[] {
-  const icons = [...element.querySelectorAll('i, svg, span, use, img')].slice(0, 3);
-  const files = icons.flatMap(
-    (icon) =>
-      /([\w-]+)(?:\.\w+)?$/.exec(icon.getAttribute('href') ?? icon.getAttribute('src') ?? '')?.[1] ?? [],
-  );
-  const names = [element, ...icons].flatMap((each) => [...each.classList]);
-  return [...new Set([...names, ...files])].filter(isStableName).slice(0, 8);
-}
-
-function valuesOf(element: Element): string[] {
-  return [...lineage(element)]
-    .slice(0, 4)
-    .flatMap((box) => [...box.attributes])
-    .flatMap(({ name, value }) =>
-      /^(id$|data-(?!.*(index|row$|pos))|href$|action$)/.test(name) ? value.slice(0, 200) : [],
-    );
-}
-
-function allNamesOf(element: Element): string[] {
-  const isUnlabelled = element.matches(INPUTS) && labelElementsOf(element).length === 0;
-  const caption = isUnlabelled ? captionOf(element) : undefined;
-  const names = namesOf(element).map(collapseSpaces);
-  // A caption says more than a placeholder, and less than a label.
-  const ordered = element.hasAttribute('aria-label') ? [...names, caption] : [caption, ...names];
-  return [...new Set(ordered)].filter((name): name is string => Boolean(name));
-}
 
 /** Equal for controls that a person could mistake for each other. It is cheap enough to ask of every control. */
 function lookOf(element: Element): string {
@@ -125,6 +64,7 @@ function baseOf(element: Element): Omit<Sketch, 'hasTwins' | 'row' | 'around'> {
       .slice(0, 4)
       .flatMap((field) => (field === element ? [] : allNamesOf(field).slice(0, 1))),
     inDialog: closest(element, (box) => box.matches(DIALOGS)) !== undefined,
+    inRow: isInRow(element),
     page: location.pathname,
     title: document.title,
     values: valuesOf(element),
@@ -132,7 +72,7 @@ function baseOf(element: Element): Omit<Sketch, 'hasTwins' | 'row' | 'around'> {
 }
 
 function placeOf(element: Element, shared?: Set<Element>): Pick<Sketch, 'hasTwins' | 'row' | 'around'> {
-  const runs = shared ? runsIn(rowAmong(element, shared), element) : runsBeside(element);
+  const runs = shared ? runsOfRow(element, shared) : runsBeside(element);
   const around = shared || runs.length > 0 ? runs : nearestRuns(element);
   return { hasTwins: shared !== undefined, row: lasting(runs).slice(0, USUAL_CAPTIONS), around };
 }
@@ -140,7 +80,7 @@ function placeOf(element: Element, shared?: Set<Element>): Pick<Sketch, 'hasTwin
 /** Enough of its row's texts that no twin's row has them all; none if there is no telling. */
 function tellingRuns(element: Element, twins: Element[], shared: Set<Element>): string[] {
   const textsOf = (each: Element) => {
-    const runs = runsIn(rowAmong(each, shared), each);
+    const runs = runsOfRow(each, shared);
     return runs.length > 0 ? runs : headingsOver(each).slice(0, 1);
   };
   const [own, neighbour] = [lasting(textsOf(element)), twins[0] ? textsOf(twins[0]) : []];
@@ -193,7 +133,8 @@ export function sketchCandidates(intent: Intent, texts: string[]): (Sketch & { r
         ),
         ...texts.flatMap((text) => withText(document, text)),
       ].filter(isFree);
-  const homeMade = others.filter((each) => !others.some((outer) => outer !== each && outer.contains(each)));
+  const all = new Set(others);
+  const homeMade = others.filter((each) => !closest(parentOf(each), (outer) => all.has(outer)));
   const shown = [...new Set([...controls, ...homeMade])].filter(
     (element) => /visible|transparent/.test(presence(element)) || standInFor(element),
   );

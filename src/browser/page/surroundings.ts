@@ -11,7 +11,8 @@ const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption';
 const ROWS = `tr, li, article, [role=row], [role=listitem], [role=article], ${DIALOGS}`;
 const SITE_FRAME =
   ':is(nav, header, search, [role=navigation], [role=banner], [role=search]):not(:is(article, section, main, li, dialog, [role=dialog]) *)';
-const NO_CAPTION = 'button, [role=button], select, textarea, script, style';
+const NO_TEXT = 'select, textarea, script, style';
+const NO_CAPTION = `button, [role=button], ${NO_TEXT}`;
 const MOST_RUNS = 40;
 const LONGEST_RUN = 80;
 const SMALL_BOX = 200;
@@ -49,8 +50,23 @@ function isRepeated(box: Element): boolean {
   );
 }
 
+export function isInRow(element: Element): boolean {
+  const isRow = (box: Element) => box.matches(ROWS) || (isRepeated(box) && box.classList.length > 0);
+  const isCard = (box: Element) => /card|item|row|tile|entry/i.test(box.getAttribute('class') ?? '');
+  return [...lineage(parentOf(element))]
+    .slice(0, 3)
+    .some((box) => (isRow(box) || isCard(box)) && runsIn(box, element).length > 0);
+}
+
+/** The texts of an element's row. Where it has only buttons, one of them is its title. */
+export function runsOfRow(element: Element, shared: Set<Element>): string[] {
+  const row = rowAmong(element, shared);
+  const runs = runsIn(row, element);
+  return runs.length > 0 ? runs : runsIn(row, element, NO_TEXT);
+}
+
 /** The row of an element that has look-alikes. `shared` are the boxes that hold more than one of them. */
-export function rowAmong(element: Element, shared: Set<Element>): Element {
+function rowAmong(element: Element, shared: Set<Element>): Element {
   let row = element;
   for (const box of lineage(parentOf(element))) {
     if (shared.has(box)) break;
