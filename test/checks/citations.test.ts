@@ -135,7 +135,7 @@ describe('the guard', () => {
 test('a source is read as a PDF or in its own encoding, and a picture is not read', async () => {
   const gbk = Buffer.from('<meta charset="gbk"><p>\xb2\xe8', 'latin1');
   expect(await textOf({ type: 'text/html', body: gbk })).toBe('茶');
-  expect(await textOf({ type: 'application/pdf', body: pdf(['Tea is steamed']) })).toBe('Tea is steamed');
+  expect(await textOf({ type: 'application/pdf', body: pdf('Tea is steamed') })).toBe('Tea is steamed');
   expect(await textOf({ type: 'image/png', body: gbk })).toBeUndefined();
 });
 
