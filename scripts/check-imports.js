@@ -22,7 +22,8 @@ const MAY_IMPORT = {
   run: [...ENGINE, 'machine', 'report'],
   demo: ['core'],
   index: LIBRARY,
-  cli: [...LIBRARY, 'index', 'demo'],
+  service: LIBRARY,
+  cli: [...LIBRARY, 'index', 'demo', 'service'],
 };
 
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*['"`](\.[^'"`]*)/g;

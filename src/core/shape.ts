@@ -1,3 +1,4 @@
+import type { Confinement } from './confinement.js';
 import { DURATION_PATTERN, LONGEST_DURATION, parseDuration } from './duration.js';
 import { messageOf } from './errors.js';
 import type { Json, JsonObject } from './json.js';
@@ -24,6 +25,7 @@ export interface SourceNode {
 export interface Reader {
   /** The absolute path of the file that is being read. */
   readonly file: string;
+  readonly confinement?: Confinement;
   problem(node: SourceNode, message: string): void;
   /** Whether the schema found nothing wrong in this node or under it. */
   isSound(node: SourceNode): boolean;

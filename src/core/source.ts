@@ -12,6 +12,8 @@ export interface Position {
 export interface Problem {
   message: string;
   at?: Position;
+  /** The var that the run has to supply, when that is the mistake. */
+  missingVar?: string;
 }
 
 export function formatPosition({ file, line, column }: Position): string {

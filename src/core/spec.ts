@@ -1,4 +1,5 @@
 import type { Pacing, Rows } from './batch.js';
+import type { Confinement } from './confinement.js';
 import type { JsonObject } from './json.js';
 import type { Via } from './results.js';
 import type { BrowserName } from './settings.js';
@@ -101,4 +102,6 @@ export interface Spec {
   pacing: Pacing;
   limits: Limits;
   browser: BrowserOptions;
+  /** Set when the service runs it. */
+  confinement?: Confinement;
 }

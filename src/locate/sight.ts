@@ -45,11 +45,19 @@ export async function findBySight(
   model: TaskModel,
   search: Search,
 ): Promise<PageElement | undefined> {
-  const { tab, intent, deadline } = search;
+  const { tab } = search;
   const { arrival } = tab.navigation;
-  let point = await placeIn(await takePicture(tab), wanted, model, search);
+  const point = await placeIn(await takePicture(tab), wanted, model, search);
   // A place in one page's picture means nothing on the next.
   if (tab.navigation.arrival !== arrival) return undefined;
+  return elementAtPoint(point, search);
+}
+
+/** The element that is drawn at a place in the viewport, in whichever frame. */
+export async function elementAtPoint(
+  point: Point | undefined,
+  { tab, intent, deadline }: Pick<Search, 'tab' | 'intent' | 'deadline'>,
+): Promise<PageElement | undefined> {
   for (let frame = tab.page.mainFrame(); point; ) {
     const hit = await callFrame(frame, deadline, 'elementAt', point, intent);
     const element = hit && new PageElement(frame, hit.ref, hit.point);

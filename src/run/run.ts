@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { BrowserHost } from '../browser/host.js';
+import type { Visits } from '../browser/visit.js';
 import { messageOf } from '../core/errors.js';
 import type { Reporter } from '../core/events.js';
 import type { RunSummary } from '../core/results.js';
@@ -18,6 +19,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** Hear the run's events, after the reporters that fill its folder. */
   reporters?: (dir: string) => Reporter[];
+  /** Supplies the pages, in place of a browser that the run starts and closes. */
+  visits?: Visits;
 }
 
 export interface RunOutcome {
@@ -41,11 +44,11 @@ export async function runSpecs(
   try {
     await prepared.read();
     server = settings.server && (await startServer(settings.server, settings.env, signal));
-    if (settings.queue === undefined) await browser.start(specs);
+    if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
     else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue);
     const { id, dir, startedAt } = await prepared.openFolder();
     const reporter = broadcast([...fileReporters(dir, settings), ...(options.reporters?.(dir) ?? [])]);
-    const context = { ...sharedBy(settings, browser), dir, settings, reporter, signal };
+    const context = { ...sharedBy(settings, options.visits ?? browser), dir, settings, reporter, signal };
     const runner: Runner = queue?.serve(context) ?? {
       workers: settings.workers,
       attempt: (task, gate) => attempt(task, context, gate),

@@ -107,7 +107,7 @@ export function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Sco
 }
 
 /** Aborts, with the error to report, when the run is interrupted or the task's time is up. */
-function limitOf({ limits }: Spec, interruption: AbortSignal) {
+export function limitOf({ limits }: Spec, interruption: AbortSignal) {
   const controller = new AbortController();
   const onTimeout = () =>
     controller.abort(

@@ -1,3 +1,4 @@
+import type { Confinement } from '../core/confinement.js';
 import type { Settings } from '../core/settings.js';
 
 /** The command line's flags. Paths are relative to `cwd`. */
@@ -45,4 +46,6 @@ export interface ProjectOptions extends SettingsOptions {
   grep?: string;
   /** `inspect` does not ask that secrets and a model are set. Default: `run`. */
   purpose?: 'run' | 'inspect';
+  /** Keeps the specs to one folder's files. An unsaved spec stands in that folder. */
+  confinement?: Confinement;
 }

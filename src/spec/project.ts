@@ -6,6 +6,7 @@ import type { Spec } from '../core/spec.js';
 import { loadConfig } from './config.js';
 import { discover } from './discover.js';
 import { type Document, loadDocument } from './document.js';
+import { guestConfig } from './guest-config.js';
 import type { ProjectOptions, SettingsOptions } from './options.js';
 import { isSubflowName, readSpec, type Surroundings } from './read-spec.js';
 import { type ReadSpec, RowBinder, rowFilesOf } from './rows/attach.js';
@@ -24,11 +25,12 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const cwd = resolve(options.cwd ?? '.');
   const running = options.purpose !== 'inspect';
   const general: Problem[] = [];
-  const { unsaved } = options;
+  const { unsaved, confinement } = options;
   const files = unsaved
-    ? [resolve(cwd, basename(unsaved.name))]
+    ? [resolve(confinement?.folder ?? cwd, basename(unsaved.name))]
     : await discover(options.files, cwd, options.config, general);
-  const config = loadConfig(options, cwd, files);
+  const written = loadConfig(options, cwd, files);
+  const config = confinement?.callerWrote === 'all' ? guestConfig(written) : written;
   const settings = await resolveSettings(options, cwd, config, general);
 
   const subflows = new Map<string, Document>();
@@ -36,6 +38,7 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
     // On a queue, the secrets are the workers' own.
     secretValues: running && !settings.queue ? settings.env : undefined,
     varNames: new Set(),
+    confinement,
     subflow(file) {
       const document = subflows.get(file) ?? loadDocument(file, cwd, 'subflow');
       subflows.set(file, document);
@@ -50,7 +53,12 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const load = (file: string) => {
     if (loaded.has(file)) return loaded.get(file)?.read;
     const asSubflow = !running && isSubflowName(file);
-    const document = loadDocument(file, cwd, asSubflow ? 'subflow' : 'spec', unsaved?.text);
+    const document = loadDocument(
+      file,
+      cwd,
+      asSubflow ? 'subflow' : 'spec',
+      file === files[0] ? unsaved?.text : undefined,
+    );
     const read = document.root && readSpec(document, document.root, surroundings, asSubflow);
     loaded.set(file, { document, read });
     return read;
@@ -58,7 +66,7 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const readSoFar = () => [...loaded.values()].flatMap(({ read }) => read ?? []);
   for (const file of files) load(file);
   for (const file of rowFilesOf(readSoFar(), options, cwd)) loaded.delete(file);
-  const binder = new RowBinder(cwd, load);
+  const binder = new RowBinder(cwd, load, confinement);
   binder.bindAll(
     readSoFar().filter(({ spec }) => isSelected(spec, options)),
     options,

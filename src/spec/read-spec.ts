@@ -97,6 +97,7 @@ export function readSpec(
     never: layers.flatMap((layer) => layer.never ?? []),
     limits: Object.assign({ ...DEFAULT_LIMITS }, ...layers.map((layer) => layer.limits)),
     browser,
+    confinement: workspace.confinement,
   };
   if (!findings.problems.length && document.isSound(root)) spec.hosts = hostsOf(spec);
   const writtenRows = root.entries.get('rows');

@@ -30,6 +30,10 @@ export class SpecReader implements Reader {
     return this.scope.document.file;
   }
 
+  get confinement() {
+    return this.scope.workspace.confinement;
+  }
+
   problem(node: SourceNode, message: string): void {
     this.scope.findings.problems.push({ at: node.at, message });
   }

@@ -13,6 +13,7 @@ interface Complaint {
   message: string;
   /** The spec may be right: the run has not supplied something. */
   unmet?: boolean;
+  missingVar?: string;
 }
 
 export function namesIn(text: string): string[] {
@@ -42,8 +43,9 @@ export function checkReferences(node: SourceNode, scope: Scope, inVar = false): 
       continue;
     }
     const complaint = complaintAbout(name, scope, inVar);
-    if (complaint)
-      (complaint.unmet ? unmet : problems).push({ at: placeOf(name, node.at), message: complaint.message });
+    if (!complaint) continue;
+    const { unmet: isUnmet, ...problem } = complaint;
+    (isUnmet ? unmet : problems).push({ at: placeOf(name, node.at), ...problem });
   }
 }
 
@@ -108,7 +110,7 @@ function aboutVar(name: string, path: string[], scope: Scope): Complaint | undef
       ? `Add it to \`vars\` here, or in the \`use\` step at ${formatPosition(caller.at)}.`
       : `Add it to \`vars\`, or pass ${code(`--var ${name}=…`)}.`,
   );
-  return { message, unmet: true };
+  return { message, unmet: true, missingVar: name };
 }
 
 function aboutPath(node: SourceNode, walked: string, [segment, ...rest]: string[]): Complaint | undefined {

@@ -1,3 +1,4 @@
+import type { Confinement } from '../core/confinement.js';
 import type { SourceNode } from '../core/shape.js';
 import type { Position, Problem } from '../core/source.js';
 import type { Document } from './document.js';
@@ -7,6 +8,7 @@ import type { WrittenRows } from './schema/batch-shapes.js';
 export interface Workspace {
   /** The environment that secrets must be set in. Undefined when nothing is going to run. */
   secretValues?: Record<string, string | undefined>;
+  confinement?: Confinement;
   subflow(file: string): Document;
   /** Every var that some file declares or uses. */
   varNames: Set<string>;

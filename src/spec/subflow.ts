@@ -1,8 +1,9 @@
 import { dirname, resolve } from 'node:path';
+import { realPath, whyOutOfReach } from '../core/confinement.js';
 import type { Reader, SourceNode } from '../core/shape.js';
 import type { Subflow } from '../core/spec.js';
 import type { Document } from './document.js';
-import { LARGEST_FILE, noSuchFile, statOf } from './files.js';
+import { LARGEST_FILE, noSuchFile, statOf, YAML_ENDING } from './files.js';
 import { SUBFLOW_BODY, TASK_HEAD } from './schema/task-shape.js';
 import type { Scope, Variable } from './scope.js';
 import { readVars } from './vars.js';
@@ -60,6 +61,11 @@ function open(node: SourceNode, { document, callers, findings, workspace }: Scop
     );
   }
   const file = resolve(dirname(document.file), node.text.replaceAll('\\', '/'));
+  const outOfReach = whyOutOfReach(workspace.confinement, file);
+  if (outOfReach) return refuse(outOfReach);
+  // The mistakes in any other file would quote its lines.
+  if (workspace.confinement?.callerWrote === 'all' && !YAML_ENDING.test(realPath(file)))
+    return refuse('A sub-flow is a .yaml or .yml file.');
   if (!statOf(file)?.isFile())
     return refuse(`${noSuchFile(node.text, file)} The path is relative to ${document.path}.`);
 

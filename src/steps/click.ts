@@ -1,7 +1,7 @@
 import { PageElement } from '../browser/element.js';
 import type { Deadline } from '../core/deadline.js';
 import { messageOf } from '../core/errors.js';
-import { choice, flag, optional, required, textOrEmpty } from '../core/shape.js';
+import { choice, flag, integer, object, optional, required, textOrEmpty } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { defineStep } from './definition.js';
 
@@ -36,6 +36,10 @@ export const click = defineStep({
     click: required(target, 'Click a target.'),
     double: optional(flag, 'Double-click.'),
     button: optional(choice(['left', 'right', 'middle']), 'Which mouse button.'),
+    position: optional(
+      object({ x: integer(0), y: integer(0) }),
+      "Where to click on a canvas or a map, as `{ x, y }` in pixels from the target's top left corner.",
+    ),
     dialog,
     answer,
   },
@@ -45,6 +49,7 @@ export const click = defineStep({
   async act(args, { element, deadline, visit, scope }) {
     visit.tabs.answerWith({ ...args, answer: args.answer && scope.text(args.answer) });
     if (args.button === 'middle') visit.tabs.expectTab();
-    await clickOn(element, deadline, { button: args.button, clickCount: args.double ? 2 : 1 });
+    const aimed = args.position ? new PageElement(element.frame, element.ref, args.position) : element;
+    await clickOn(aimed, deadline, { button: args.button, clickCount: args.double ? 2 : 1 });
   },
 });

@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url';
+import { whyNotOpen } from '../core/confinement.js';
 import { TaskError } from '../core/errors.js';
 import { renderAddress } from '../core/render.js';
 import { integer, optional, refine, required, text } from '../core/shape.js';
@@ -35,6 +36,8 @@ export function destination(
   const written = renderAddress(template, context.scope).trim();
   const url = isBlank(written) ? '' : resolve(written, context, here);
   const scheme = URL.canParse(url) ? new URL(url).protocol : '';
+  const refusal = scheme && whyNotOpen(context.spec.confinement, template, new URL(url).href);
+  if (refusal) throw new TaskError('NOT_ALLOWED', refusal);
   // An address that a page supplied must not open this machine's files.
   const [start] = parseTemplate(template);
   const source = context.spec.rows?.source;

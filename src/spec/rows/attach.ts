@@ -1,6 +1,8 @@
 // Gives the specs of a project their rows.
+
 import { dirname, resolve } from 'node:path';
 import type { RowFile, RowSource, Rows } from '../../core/batch.js';
+import { type Confinement, whyOutOfReach } from '../../core/confinement.js';
 import { UsageError } from '../../core/errors.js';
 import type { Position, Problem } from '../../core/source.js';
 import type { Spec } from '../../core/spec.js';
@@ -37,6 +39,7 @@ export class RowBinder {
   constructor(
     private readonly cwd: string,
     private readonly load: (file: string) => ReadSpec | undefined,
+    private readonly confinement?: Confinement,
   ) {}
 
   /** `--rows` goes to the specs that have or use rows, or to the only spec. */
@@ -93,6 +96,11 @@ export class RowBinder {
     if (!findings.rows) return undefined;
     const { source, at } = findings.rows;
     if ('items' in source) return { kind: 'list', items: source.items.map(asTyped) };
+    const outOfReach = whyOutOfReach(
+      this.confinement,
+      beside(spec, 'file' in source ? source.file : source.from),
+    );
+    if (outOfReach) return this.refuse(outOfReach, at);
     if ('file' in source) return this.fileSource(source.file, beside(spec, source.file), source, at);
 
     const file = beside(spec, source.from);

@@ -1,6 +1,7 @@
 // Which of this machine's files a step may send.
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { whyNotUpload } from '../../core/confinement.js';
 import { TaskError } from '../../core/errors.js';
 import type { Scope } from '../../core/scope.js';
 import { type Shape, text } from '../../core/shape.js';
@@ -51,7 +52,7 @@ export const uploadPath: Shape<UploadPath> = {
   read(node, reader) {
     const path = { written: text.read(node, reader), folder: dirname(reader.file) };
     const file = reader.isSound(node) && literalFile(path);
-    const trouble = file && troubleWith(file);
+    const trouble = file && (whyNotUpload(reader.confinement, path.written, file) ?? troubleWith(file));
     if (trouble) reader.problem(node, trouble);
     return path;
   },
@@ -82,6 +83,8 @@ export function filesAt({ written, folder }: UploadPath, { scope, spec, users }:
         `The path ${quoted(path)} was read from a page, and a page may not choose which file is uploaded. Write it in the spec, its vars or its rows.`,
       );
     }
+    const refusal = !madeByTask.get(users)?.has(file) && whyNotUpload(spec.confinement, written, file);
+    if (refusal) throw new TaskError('NOT_ALLOWED', refusal);
     const copies = madeByTask.get(users)?.has(file) ? undefined : lent.get(spec);
     const copy = copies?.get(uploadKey(folder, path));
     if (copy) return copy;
