@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { TaskError } from '../../core/errors.js';
-import type { Json } from '../../core/json.js';
+import type { Json, JsonObject } from '../../core/json.js';
 import { Redactor } from '../../core/redact.js';
 import type { Scope } from '../../core/scope.js';
 import type { Settings } from '../../core/settings.js';
@@ -62,7 +62,9 @@ function uploadsIn(steps: Step[], scope: Scope, spec: Spec): [string, string][] 
   return steps.flatMap((step) => {
     const behaviour = behaviourOf(step);
     if ('children' in behaviour)
-      return roundsOf(step, scope).flatMap((round) => uploadsIn(behaviour.children(step.args), round, spec));
+      return roundsOf(step, scope, spec).flatMap((round) =>
+        uploadsIn(behaviour.children(step.args), round, spec),
+      );
     const written = step.verb === 'upload' ? (step.args as { with: UploadPath[] }).with : [];
     return written
       .filter((each) => !isChosenByPage(each.written, scope, spec))
@@ -75,10 +77,13 @@ function uploadsIn(steps: Step[], scope: Scope, spec: Spec): [string, string][] 
   });
 }
 
-function roundsOf(step: Step, scope: Scope): Scope[] {
-  const { forEach: list } = step.args as { forEach?: Json };
+function roundsOf(step: Step, scope: Scope, spec: Spec): Scope[] {
+  const { forEach: list, vars = {} } = step.args as { forEach?: Json; vars?: JsonObject };
+  // Once filled in, a sub-flow's var no longer shows that a page chose it.
+  const trusted = Object.entries(vars).filter(([, value]) => !isChosenByPage(value, scope, spec));
+  const args = { ...(step.args as object), vars: Object.fromEntries(trusted) };
   const items = list === undefined ? undefined : ifKnown(() => scope.fill(list));
   return Array.isArray(items)
     ? items.map((item) => scope.withItem(item, list ?? null))
-    : [scopeInside(step, scope)];
+    : [scopeInside({ ...step, args }, scope)];
 }

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { whyNotUpload } from '../../core/confinement.js';
 import { TaskError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
 import type { Scope } from '../../core/scope.js';
 import { type Shape, text } from '../../core/shape.js';
 import type { Spec, Template } from '../../core/spec.js';
@@ -64,7 +65,7 @@ export function pathsAt({ written }: UploadPath, scope: Scope): string[] {
   return Array.isArray(value) ? value.map(String) : [scope.text(written)];
 }
 
-export function isChosenByPage(written: Template, scope: Scope, { rows }: Spec): boolean {
+export function isChosenByPage(written: Json, scope: Scope, { rows }: Spec): boolean {
   // Rows that another spec extracted are a page's text too.
   return scope.isFromPage(written, rows?.source.kind === 'result' ? ['data', 'row'] : ['data']);
 }

@@ -20,7 +20,10 @@ export function shownIn(root: Element, selector: string): Element[] {
 function isPutAway(field: Element): boolean {
   const { width, height } = field.getBoundingClientRect();
   // A transparent select laid over a drawing of one takes the clicks itself.
-  return width <= 2 || height <= 2 || presence(field) === 'hidden';
+  const takesClicks =
+    getComputedStyle(field).pointerEvents !== 'none' && !field.matches('[hidden], [tabindex="-1"]');
+  const state = presence(field);
+  return width <= 2 || height <= 2 || state === 'hidden' || (state === 'transparent' && !takesClicks);
 }
 
 /** A neighbour that has a name or a label of its own is another question of the form. */
