@@ -6,6 +6,8 @@ export interface CommandDefinition<Flags = never> {
   description: string;
   argument?: Argument;
   options?: Option[];
+  /** Its action gets every word after its name, options included. */
+  parsesItself?: boolean;
   /** Gives the exit code. */
   action(args: string[], flags: Flags): Promise<number>;
 }

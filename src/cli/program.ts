@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import type { CommandDefinition } from './command.js';
+import { browserCommand } from './commands/browser.js';
 import { cleanCommand } from './commands/clean.js';
 import { demoCommand } from './commands/demo.js';
 import { doCommand } from './commands/do.js';
@@ -8,10 +9,12 @@ import { doctorCommand } from './commands/doctor.js';
 import { healCommand } from './commands/heal.js';
 import { initCommand } from './commands/init.js';
 import { loginCommand } from './commands/login.js';
+import { mcpCommand } from './commands/mcp.js';
 import { mergeCommand } from './commands/merge.js';
 import { planCommand } from './commands/plan.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
+import { serveCommand } from './commands/serve.js';
 import { validateCommand } from './commands/validate.js';
 import { workerCommand } from './commands/worker.js';
 import { EXIT } from './exit-codes.js';
@@ -31,6 +34,9 @@ const COMMANDS: CommandDefinition[] = [
   mergeCommand,
   cleanCommand,
   workerCommand,
+  serveCommand,
+  mcpCommand,
+  browserCommand,
 ];
 
 const EXAMPLES = `
@@ -42,6 +48,10 @@ Exit codes: 0 all passed, 1 a task failed, 2 bad spec or usage, 3 could not be j
 
 /** Runs a command line, and gives its exit code. */
 export async function runProgram(args: string[]): Promise<number> {
+  const [first, ...rest] = args[0] === 'help' ? [...args.slice(1), '--help'] : args;
+  const own = COMMANDS.find(({ name, parsesItself }) => parsesItself && name === first);
+  if (own) return own.action(rest, undefined as never);
+
   let code: number = EXIT.ok;
   const program = new Command('taskrun')
     .description(MANIFEST.description)

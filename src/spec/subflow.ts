@@ -64,7 +64,7 @@ function open(node: SourceNode, { document, callers, findings, workspace }: Scop
   const outOfReach = whyOutOfReach(workspace.confinement, file);
   if (outOfReach) return refuse(outOfReach);
   // The mistakes in any other file would quote its lines.
-  if (workspace.confinement?.callerWrote === 'all' && !YAML_ENDING.test(realPath(file)))
+  if (workspace.confinement && !YAML_ENDING.test(realPath(file)))
     return refuse('A sub-flow is a .yaml or .yml file.');
   if (!statOf(file)?.isFile())
     return refuse(`${noSuchFile(node.text, file)} The path is relative to ${document.path}.`);

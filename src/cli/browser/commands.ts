@@ -1,0 +1,169 @@
+// Each command's words, and the request that they make.
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
+import { isInside } from '../../core/confinement.js';
+import { parseDuration } from '../../core/duration.js';
+import type { JsonObject } from '../../core/json.js';
+import { asTemplate } from '../../core/template.js';
+import type { Client } from './client.js';
+import { STATE_FILE } from './state.js';
+
+type Flags = Record<string, string | undefined>;
+
+export interface PageCommand {
+  usage: string;
+  description: string;
+  options?: Option[];
+  send(client: Client, words: string[], flags: Flags): Promise<JsonObject>;
+}
+
+export const refusal = (code: string, message: string): JsonObject => ({
+  ok: false,
+  error: { code, message },
+});
+
+const pathOf = (page = '', rest = '') => `/pages/${encodeURIComponent(page)}${rest}`;
+
+/** `[3]` is a control of the last digest, and `@120,80` a place in the screenshot. */
+function aimedAt(key: string, target?: string): object {
+  const [, number] = /^\[(\d+)\]$/.exec(target ?? '') ?? [];
+  const [, x, y] = /^@(\d+),(\d+)$/.exec(target ?? '') ?? [];
+  return number || x ? { number, x, y } : { [key]: target };
+}
+
+const STEP_OPTIONS = [
+  new Option('--expect <checks>', "what must hold afterwards, such as 'see: Saved'"),
+  new Option('--timeout <time>', 'how long it may take, such as 30s'),
+];
+
+function step(
+  usage: string,
+  description: string,
+  argsOf: (words: string[]) => object,
+  more: Option[] = [],
+): PageCommand {
+  const [verb] = usage.split(' ');
+  return {
+    usage,
+    description,
+    options: [...more, ...STEP_OPTIONS],
+    send: (client, [page, ...words], flags) =>
+      client.ask('POST', pathOf(page, `/${verb}`), { ...argsOf(words), ...flags }),
+  };
+}
+
+function look(name: string, description: string, options: Option[] = [], path = `/${name}`): PageCommand {
+  return {
+    usage: `${name} <page>`,
+    description,
+    options,
+    send: (client, [page], flags) => client.ask('GET', pathOf(page, path), flags),
+  };
+}
+
+const PART = [
+  new Option('--from <n>', 'the first character'),
+  new Option('--limit <n>', 'how many characters'),
+];
+
+/** A time or checks as a spec writes them. Anything else is an element or text to wait for. */
+function waitFor(what = ''): unknown {
+  if (parseDuration(what) !== undefined || what.startsWith('{')) return what;
+  if (/^(see|notSee|url|title|element|complete|verify|that): /.test(what))
+    return `{${what.replace(/: (.*)/s, (_, value) => `: ${JSON.stringify(value)}`)}}`;
+  return /^([#.[]|\/\/)/.test(what) ? { element: what } : { see: what };
+}
+
+async function screenshot(client: Client, [page, name]: string[], flags: Flags): Promise<JsonObject> {
+  const file = resolve(name ?? join(dirname(STATE_FILE), `screenshot-${Date.now()}-${process.pid}.png`));
+  if (!/\.(png|jpe?g)$/i.test(file)) throw new InvalidArgumentError('Name a file that ends in .png or .jpg.');
+  const format = /\.png$/i.test(file) ? 'png' : 'jpeg';
+  const { image, ...answer } = await client.ask('GET', pathOf(page, '/screenshot'), { ...flags, format });
+  if (!answer.ok) return answer;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, await client.send('GET', new URL(String(image)).pathname));
+  return { ...answer, file };
+}
+
+/** The service writes only inside its folder. Whoever runs this command may write anywhere. */
+async function save(client: Client, [page, name = '']: string[], flags: Flags): Promise<JsonObject> {
+  const file = resolve(name);
+  if (isInside(resolve('.'), file))
+    return client.ask('POST', pathOf(page, '/save'), { ...flags, file: relative('.', file) });
+  if (existsSync(file)) return refusal('FILE_EXISTS', `${name} exists already. Choose another name.`);
+  const answer = await client.ask('POST', pathOf(page, '/save'), flags);
+  if (!answer.ok) return answer;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, String(answer.yaml), { flag: 'wx' });
+  return { ...answer, file };
+}
+
+export const PAGE_COMMANDS: PageCommand[] = [
+  {
+    usage: 'open <url>',
+    description: 'open a page with cookies of its own',
+    options: [new Option('--alias <name>', 'a name to use in place of its id')],
+    send: (client, [url], flags) => client.ask('POST', '/pages', { url, ...flags }),
+  },
+  { usage: 'list', description: 'list the open pages', send: (client) => client.ask('GET', '/pages') },
+  look('info', "give a page's address, title and tabs", [], ''),
+  {
+    usage: 'close <page>',
+    description: 'close a page',
+    send: (client, [page]) => client.ask('DELETE', pathOf(page)),
+  },
+  { usage: 'close-all', description: 'close every page', send: (client) => client.ask('DELETE', '/pages') },
+  step('goto <page> <url>', 'open an address', ([goto]) => ({ goto })),
+  step('click <page> <target>', 'click a name, a selector, a [number] or a place @x,y', ([target]) =>
+    aimedAt('click', target),
+  ),
+  step('fill <page> <target> <text>', 'replace the text in a field', ([target, text]) => ({
+    ...aimedAt('fill', target),
+    with: text && asTemplate(text),
+  })),
+  step('press <page> <key> [target]', 'press a key, such as Enter', ([press, on]) => ({
+    press,
+    ...aimedAt('on', on),
+  })),
+  step('scroll <page> <target>', 'scroll to the top, the bottom or a target', ([target]) =>
+    aimedAt('scroll', target),
+  ),
+  step(
+    'wait <page> <what>',
+    "wait for text, a selector, a check such as 'url: /done', or a time",
+    ([what]) => ({ wait: waitFor(what) }),
+  ),
+  step(
+    'eval <page> <code>',
+    'run JavaScript in the page, and give its result',
+    ([code]) => ({ eval: code }),
+    [new Option('--with <value>', "the function's argument")],
+  ),
+  {
+    usage: 'step <page> <step>',
+    description: "take any step, written as in a spec: '{ select: Country, with: Norway }'",
+    send: (client, [page, written]) => client.ask('POST', pathOf(page, '/step'), { step: written }),
+  },
+  look('text', 'give the visible text', PART),
+  look('html', 'give the HTML', PART),
+  look('digest', 'list the controls, numbered', [
+    new Option('--about <words>', 'what you are looking for'),
+    new Option('--more', 'what the last digest left out'),
+  ]),
+  {
+    usage: 'screenshot <page> [file]',
+    description: 'write a screenshot to a .png or .jpg file',
+    options: [new Option('--full-page', 'the whole page')],
+    send: screenshot,
+  },
+  {
+    usage: 'save <page> <file>',
+    description: "write the page's steps so far as a spec",
+    options: [
+      new Option('--accept <checks>', "what shows that the job was done, such as 'see: Order placed'"),
+      new Option('--name <name>', 'what reports call it'),
+    ],
+    send: save,
+  },
+];

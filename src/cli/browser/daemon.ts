@@ -1,0 +1,51 @@
+// The service behind `taskrun browser`. It tells the command that started it how that went, and ends when idle.
+import { rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import type { HttpBindings } from '@hono/node-server';
+import { messageOf } from '../../core/errors.js';
+import { writePrivately } from '../../core/private-files.js';
+import { appFor } from '../../service/http/app.js';
+import { listen } from '../../service/http/listen.js';
+import { newToken } from '../../service/http/token.js';
+import { type ServiceFlags, startService } from '../service-options.js';
+import { readState, STATE_FILE, STATE_VERSION, type State } from './state.js';
+
+const HOST = '127.0.0.1';
+
+async function serve(flags: ServiceFlags): Promise<void> {
+  const service = await startService('.', flags);
+  let closing: Promise<void> | undefined;
+  const close = () => {
+    if (readState()?.pid === process.pid) rmSync(STATE_FILE, { force: true });
+    closing ??= service.close();
+    return closing;
+  };
+  const end = () => close().finally(() => process.exit());
+
+  let underWay = 0;
+  const idle = setTimeout(
+    () => (underWay > 0 || service.runs.running.length > 0 ? idle.refresh() : end()),
+    flags.idle,
+  );
+  const token = newToken();
+  const app = appFor(service, { token, host: HOST }, async (work) => {
+    underWay++;
+    await work().finally(() => underWay--);
+    idle.refresh();
+  });
+  app.post('/stop', async (c) => {
+    await close();
+    (c.env as HttpBindings).outgoing.once('close', end);
+    return c.json({ ok: true });
+  });
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, end);
+
+  const { url } = await listen(app, HOST, 0);
+  const state: State = { version: STATE_VERSION, pid: process.pid, url, token };
+  await writePrivately(STATE_FILE, (draft) => writeFile(draft, JSON.stringify(state), { mode: 0o600 }));
+}
+
+await serve(JSON.parse(process.argv[2] ?? '{}')).then(
+  () => process.send?.({}, () => {}),
+  (error) => process.send?.({ trouble: messageOf(error) }, () => process.exit(1)),
+);

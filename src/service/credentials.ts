@@ -1,0 +1,47 @@
+import type { Rows } from '../core/batch.js';
+import { Redactor } from '../core/redact.js';
+import { Scope } from '../core/scope.js';
+import type { Spec, Step } from '../core/spec.js';
+import { compile, walk } from '../machine/compile.js';
+import { EventGate } from '../run/passwords.js';
+
+/** Every step, with those in loops, sub-flows and the clean-up. */
+export function stepsOf(spec: Spec): Step[] {
+  const { states, cleanup } = compile(spec);
+  return walk([...states, ...cleanup]).map(({ state }) => state.step);
+}
+
+/** For what can be known of a spec's values without its environment. */
+export function scopeWithoutSecrets({ secrets, vars }: Spec): Scope {
+  const blanks = Object.fromEntries(secrets.map((name) => [name, '']));
+  return Scope.forTask({ id: '', secrets: blanks, today: '2000-01-01' }, vars);
+}
+
+/** Tells the redactor of the passwords that are written in the spec. */
+export function foreseePasswords(spec: Spec, scope: Scope, redactor: Redactor): void {
+  new EventGate(spec, scope, redactor, () => {});
+}
+
+export function writesPassword(spec: Spec): boolean {
+  const redactor = new Redactor();
+  foreseePasswords(spec, scopeWithoutSecrets(spec), redactor);
+  return !redactor.isEmpty;
+}
+
+/** Whether it draws on the machine's environment or its saved logins. */
+export function usesOwnersSecrets(spec: Spec): boolean {
+  return spec.secrets.length > 0 || stepsOf(spec).some(({ verb }) => verb === 'session');
+}
+
+export function hasSecretColumn({ secret, columns }: Rows): boolean {
+  return secret.length > 0 || columns.some(({ name }) => /password|passwd|passphrase|pwd|密码/i.test(name));
+}
+
+export function holdsCredentials(spec: Spec): boolean {
+  const { browser, rows } = spec;
+  return (
+    Boolean(browser.headers || browser.proxy || (rows && hasSecretColumn(rows))) ||
+    usesOwnersSecrets(spec) ||
+    writesPassword(spec)
+  );
+}

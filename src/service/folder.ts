@@ -1,0 +1,137 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { basename, dirname, resolve, sep } from 'node:path';
+import { type Confinement, isInside, realPath } from '../core/confinement.js';
+import { UsageError } from '../core/errors.js';
+import type { Spec } from '../core/spec.js';
+import { CONFIG_NAMES } from '../spec/config.js';
+import { discover } from '../spec/discover.js';
+import { readText, shownPath, statOf, YAML_ENDING } from '../spec/files.js';
+import { loadProject, type Project, type ProjectOptions, type SettingsOptions } from '../spec/index.js';
+import { hasSecretColumn, usesOwnersSecrets } from './credentials.js';
+import { ServiceError } from './errors.js';
+
+/** Heads a spec that a caller saved. Without it, saving would be a way to write a served spec. */
+export const UNREVIEWED =
+  '# Saved from a page. Until this line is removed, the service gives this spec no secret, login or header.';
+
+export interface Served {
+  /** Relative to the served folder. */
+  path: string;
+  /** Without a caller's vars. Those in `required` are blank. */
+  spec: Spec;
+  /** With it, those that its rows come from. */
+  specs: Spec[];
+  required: string[];
+}
+
+type Loading = Pick<ProjectOptions, 'vars' | 'purpose'> & Pick<Confinement, 'secretFiles'>;
+
+/** The served folder. Files are read at each request, so an edit needs no restart. */
+export class Folder {
+  constructor(
+    readonly dir: string,
+    private readonly options: SettingsOptions,
+  ) {}
+
+  /** YAML that is no sound spec is listed in `invalid`. */
+  async list(): Promise<{ served: Served[]; invalid: string[] }> {
+    const [served, invalid]: [Served[], string[]] = [[], []];
+    for (const path of await this.paths()) {
+      await this.describe(path).then(
+        (each) => served.push(each),
+        (error) => (error instanceof UsageError ? invalid.push(path) : Promise.reject(error)),
+      );
+    }
+    return { served, invalid };
+  }
+
+  /** The name is only compared, so it can be neither a glob nor a way out. */
+  async find(name: string): Promise<Served> {
+    const wanted = name.replaceAll('\\', '/').replace(/^\.\//, '');
+    const paths = await this.paths();
+    const path = paths.find((each) => each === wanted || each.replace(YAML_ENDING, '') === wanted);
+    if (path) return this.describe(path);
+    const known = paths.length > 0 ? `It has: ${paths.slice(0, 20).join(', ')}.` : 'It has none.';
+    throw new ServiceError(
+      'SPEC_NOT_FOUND',
+      `The served folder has no spec ${JSON.stringify(name)}. ${known}`,
+    );
+  }
+
+  load(path: string, { secretFiles, ...loading }: Loading): Promise<Project> {
+    const file = resolve(this.dir, path);
+    const isCallers = readText(file, path).split('\n').includes(UNREVIEWED);
+    const callerWrote = isCallers ? 'all' : Object.keys(loading.vars ?? {}).length > 0 ? 'vars' : 'nothing';
+    const confinement: Confinement = { folder: this.dir, callerWrote, secretFiles };
+    return loadProject({ ...this.options, ...loading, files: [file], confinement });
+  }
+
+  /** Reads a caller's text as a spec that lies in the folder. No secret is looked up for it. */
+  async read(text: string, trust: Omit<Confinement, 'folder'>): Promise<Spec> {
+    const { specs } = await loadProject({
+      ...this.options,
+      files: [],
+      unsaved: { name: 'request.yaml', text },
+      purpose: 'inspect',
+      confinement: { ...trust, folder: this.dir },
+    });
+    return specs.at(-1) as Spec;
+  }
+
+  async secretFiles(): Promise<string[]> {
+    const { served } = await this.list();
+    return served.flatMap(({ spec: { rows } }) =>
+      rows?.source.kind === 'file' && hasSecretColumn(rows) ? realPath(rows.source.file) : [],
+    );
+  }
+
+  /** Where a caller's spec of this name goes. It may not stand in for a config or a sub-flow. */
+  placeFor(name: string): string {
+    const file = resolve(this.dir, YAML_ENDING.test(name) ? name : `${name}.yaml`);
+    const isSupport =
+      CONFIG_NAMES.includes(basename(file).toLowerCase()) ||
+      /(^|\/)(_|node_modules\/)/.test(shownPath(this.dir, file));
+    if (isInside(this.dir, file) && !isSupport) return file;
+    throw new ServiceError(
+      'FORBIDDEN',
+      'A spec is saved inside the served folder, under a name that starts with neither "." nor "_" and is not the config\'s.',
+    );
+  }
+
+  async write(file: string, text: string): Promise<void> {
+    const taken = new ServiceError(
+      'FILE_EXISTS',
+      `${shownPath(this.dir, file)} exists already. Choose another name.`,
+    );
+    // Two endings of one name would share a lock, and answer to the same short name.
+    if (['.yaml', '.yml'].some((ending) => statOf(file.replace(YAML_ENDING, ending)))) throw taken;
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, `${UNREVIEWED}\n${text}`, { flag: 'wx' }).catch((error) => {
+      throw error.code === 'EEXIST' ? taken : error;
+    });
+  }
+
+  private async paths(): Promise<string[]> {
+    const files = await discover([this.dir + sep], resolve('.'), this.options.config, []);
+    return files.filter((file) => isInside(this.dir, file)).map((file) => shownPath(this.dir, file));
+  }
+
+  private async describe(path: string, required: string[] = []): Promise<Served> {
+    const vars = Object.fromEntries(required.map((name) => [name, '']));
+    try {
+      const { specs } = await this.load(path, { vars, purpose: 'inspect' });
+      return { path, spec: specs.at(-1) as Spec, specs, required };
+    } catch (error) {
+      const problems = error instanceof UsageError ? error.problems : [];
+      const missing = new Set(problems.flatMap(({ missingVar }) => missingVar ?? []));
+      if (required.length > 0 || missing.size === 0) throw error;
+      return this.describe(path, [...missing]);
+    }
+  }
+}
+
+/** What a caller wrote may use none of the owner's credentials. */
+export function refuseOwnersSecrets(spec: Spec, remedy: string): void {
+  if (spec.confinement?.callerWrote === 'all' && usesOwnersSecrets(spec))
+    throw new ServiceError('FORBIDDEN', `Only a served spec may use a secret or a named login. ${remedy}`);
+}

@@ -1,0 +1,118 @@
+import { Judge } from '../../checks/judge.js';
+import type { JsonObject } from '../../core/json.js';
+import { Redactor } from '../../core/redact.js';
+import type { Failure, StepResult } from '../../core/results.js';
+import type { Scope } from '../../core/scope.js';
+import type { Spec } from '../../core/spec.js';
+import type { Lock } from '../../lock/index.js';
+import { compile } from '../../machine/compile.js';
+import { execute } from '../../machine/execute.js';
+import { toFailure } from '../../machine/step-record.js';
+import type { TaskContext } from '../../machine/task-context.js';
+import { mask } from '../../run/mask.js';
+import { pictureSaver } from '../../run/pictures.js';
+import { Stay } from '../../run/stay.js';
+import { limitOf, type RunContext, scopeFor } from '../../run/task.js';
+import { fileSaver } from '../../run/task-files.js';
+import { foreseePasswords } from '../credentials.js';
+
+export interface Performed {
+  /** Each step before its children. */
+  steps: StepResult[];
+  /** What these steps saved. */
+  data: JsonObject;
+  error?: Failure;
+}
+
+/** Also remembers its secrets, which a saved spec has to name. */
+export class Keeper extends Redactor {
+  readonly values = new Set<string>();
+
+  override add(secret: string): void {
+    super.add(secret);
+    if (secret.trim() !== '') this.values.add(secret);
+  }
+}
+
+/** A task whose steps come one request at a time. Each gets the machine, and a task's limits, afresh. */
+export class LiveTask {
+  readonly redactor = new Keeper();
+  readonly scope: Scope;
+  private readonly stay: Stay;
+  /** One object for all steps: the machine keeps notes by it. */
+  private readonly context = {} as TaskContext;
+
+  constructor(
+    private readonly id: string,
+    readonly spec: Spec,
+    private readonly lock: Lock,
+    private readonly run: RunContext,
+  ) {
+    this.scope = scopeFor({ id, spec, lock }, run.settings, this.redactor);
+    this.stay = new Stay(
+      { taskId: id, spec, scope: this.scope, redactor: this.redactor },
+      run,
+      () => this.context,
+    );
+  }
+
+  get tab() {
+    return this.context.visit.tab;
+  }
+
+  get tabs() {
+    return this.context.visit.tabs;
+  }
+
+  async open(): Promise<void> {
+    const { id, run, stay, redactor } = this;
+    Object.assign(this.context, {
+      settings: run.settings,
+      visit: await stay.open(),
+      users: stay.users,
+      redactor,
+      hasChecked: false,
+      savePicture: pictureSaver(run.dir, id),
+      saveFile: fileSaver(run.dir, id),
+      onPhase() {},
+      onStepEnd() {},
+    } satisfies Partial<TaskContext>);
+  }
+
+  /** The result has its secrets masked. Without `keepsData`, later steps do not see what these saved. */
+  async perform(spec: Spec, keepsData = true): Promise<Performed> {
+    const redact = (text: string) => this.redactor.text(text);
+    const { signal, clock, release } = limitOf(spec, this.run.signal);
+    const model = this.run.model?.forTask({ limits: spec.limits, signal, redact, onCall() {} });
+    const lock = this.lock.draft(redact);
+    Object.assign(this.context, {
+      spec,
+      signal,
+      clock,
+      model,
+      lock,
+      judge: new Judge(model, lock, undefined),
+    });
+    const data: JsonObject = {};
+    const scope = this.scope.savingInto(data);
+    try {
+      foreseePasswords(spec, scope, this.redactor);
+      const machine = compile(spec);
+      // The last state would accept a whole task.
+      const { steps, error } = await execute(
+        { ...machine, states: machine.states.slice(0, -1) },
+        scope,
+        this.context,
+      );
+      if (keepsData && !error) for (const [name, value] of Object.entries(data)) this.scope.save(name, value);
+      return mask({ steps, data, error: error && toFailure(error) }, this.redactor);
+    } finally {
+      release();
+      lock.close();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.stay.close();
+  }
+}

@@ -1,0 +1,122 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import type { Settings } from '../../core/settings.js';
+import { asTemplate } from '../../core/template.js';
+import { Lock } from '../../lock/index.js';
+import { sharedBy } from '../../run/shared.js';
+import { ServiceError } from '../errors.js';
+import type { Folder } from '../folder.js';
+import type { Limits } from '../limits.js';
+import type { Shared } from '../shared.js';
+import { LiveTask } from './live-task.js';
+import { loadSteps } from './load-step.js';
+import { Page } from './page.js';
+
+const SWEEP_MS = 5000;
+
+export class Pages {
+  private readonly open = new Map<string, Page>();
+  /** The aliases of pages that are still opening, by id. They count against the limit too. */
+  private readonly opening = new Map<string, string | undefined>();
+  private readonly sweeper: NodeJS.Timeout;
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly shared: Shared,
+    private readonly settings: Settings,
+    private readonly limits: Limits,
+  ) {
+    this.sweeper = setInterval(() => this.closeIdle(), Math.min(SWEEP_MS, limits.idle)).unref();
+  }
+
+  get all(): Page[] {
+    return [...this.open.values()];
+  }
+
+  get(name: string): Page {
+    const page = this.open.get(name) ?? this.all.find(({ alias }) => alias === name);
+    if (page) return page;
+    throw new ServiceError(
+      'PAGE_NOT_FOUND',
+      `No open page has the id or alias ${JSON.stringify(name)}. A page that is left unused is closed.`,
+    );
+  }
+
+  /** A page whose first address fails, or whose caller has left, is not kept. */
+  async add(url: string | undefined, alias: string | undefined, signal: AbortSignal): Promise<Page> {
+    const id = this.reserve(alias);
+    let page: Page | undefined;
+    try {
+      page = await this.create(id, alias);
+      await Promise.all([page.task.open(), this.startSiteOf(url)]);
+      if (url !== undefined) await page.step({ goto: asTemplate(url) });
+      if (signal.aborted) throw new ServiceError('INTERRUPTED', 'The caller left before the page opened.');
+      page.usedAt = Date.now();
+      this.open.set(id, page);
+      return page;
+    } catch (error) {
+      await page?.close();
+      throw error;
+    } finally {
+      this.opening.delete(id);
+    }
+  }
+
+  async close(pages = this.all): Promise<string[]> {
+    for (const { id } of pages) this.open.delete(id);
+    await Promise.all(pages.map((page) => page.close()));
+    return pages.map(({ id }) => id);
+  }
+
+  async end(): Promise<void> {
+    clearInterval(this.sweeper);
+    await this.close();
+  }
+
+  private reserve(alias?: string): string {
+    const taken = [...this.all.flatMap((page) => [page.id, page.alias]), ...[...this.opening].flat()];
+    if (alias !== undefined && taken.includes(alias))
+      throw new ServiceError(
+        'ALIAS_EXISTS',
+        `A page is already called ${JSON.stringify(alias)}. Close it, or choose another alias.`,
+      );
+    if (this.open.size + this.opening.size >= this.limits.pages)
+      throw new ServiceError(
+        'TOO_MANY_PAGES',
+        `The limit of ${this.limits.pages} open pages is reached. Close one, or raise --max-pages.`,
+      );
+    const id = `p${randomBytes(6).toString('hex')}`;
+    this.opening.set(id, alias);
+    return id;
+  }
+
+  private async create(id: string, alias?: string): Promise<Page> {
+    const { folder, shared } = this;
+    // The caller judges its own steps, and asks for the pictures that it wants.
+    const settings: Settings = { ...this.settings, env: {}, screenshots: 'off', verify: 'written' };
+    const dir = join(settings.out, 'pages', id);
+    const closing = new AbortController();
+    const run = {
+      ...sharedBy(settings, shared.browser),
+      dir,
+      settings,
+      reporter: { onEvent() {} },
+      signal: closing.signal,
+    };
+    // No such lock exists, and none is written.
+    const lock = await Lock.open(join(dir, 'page.yaml'));
+    return new Page(id, alias, new LiveTask(id, await loadSteps(folder, []), lock, run), folder, closing);
+  }
+
+  private async startSiteOf(url?: string): Promise<void> {
+    const { server, env } = this.settings;
+    const isElsewhere =
+      url && server && URL.canParse(url) && new URL(url).origin !== new URL(server.url).origin;
+    if (!isElsewhere) await this.shared.startServer(server, env);
+  }
+
+  private closeIdle(): void {
+    const isIdle = ({ isBusy, usedAt }: Page) => !isBusy && Date.now() - usedAt >= this.limits.idle;
+    void this.close(this.all.filter(isIdle));
+  }
+}

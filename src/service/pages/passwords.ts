@@ -1,0 +1,66 @@
+// Takes a page's passwords out of the spec that is saved from it.
+import { isRecord, type Json } from '../../core/json.js';
+import { asTemplate, hasValues, parseTemplate } from '../../core/template.js';
+import { ServiceError } from '../errors.js';
+import type { Keeper } from './live-task.js';
+
+export const cannotHide = (where: string) =>
+  new ServiceError(
+    'FORBIDDEN',
+    `The steps cannot be saved: ${where}. Type passwords with "fill" only, on a new page.`,
+  );
+
+export class PasswordNames {
+  private readonly names = new Map<string, string>();
+
+  /** The prefix keeps a caller from choosing which of the machine's variables the spec reads. */
+  constructor(
+    private readonly keeper: Keeper,
+    private readonly stem: string,
+  ) {}
+
+  get secrets(): string[] {
+    return [...this.names.values()];
+  }
+
+  /** A copy with `${secrets.NAME}` for each password. */
+  hide(value: Json, key = ''): Json {
+    if (Array.isArray(value)) return value.map((item) => this.hide(item, key));
+    if (isRecord(value))
+      return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.hide(item, name)]));
+    if (typeof value !== 'string' && !/^(with|totp|answer)$/.test(key)) return value;
+    const text = String(value);
+    const hidden = this.hideIn(text);
+    if (hidden !== text && key === 'eval')
+      throw cannotHide('a password or token is in the code of an "eval"');
+    return hidden === text ? value : hidden;
+  }
+
+  private hideIn(template: string): string {
+    const { keeper } = this;
+    const isPlain = !hasValues(template);
+    const text = isPlain ? parseTemplate(template).join('') : template;
+    if (keeper.values.has(text)) return this.reference(text);
+    const written = (part: string) => (isPlain ? asTemplate(part) : part);
+    let [hidden, from] = ['', 0];
+    for (const [start, end] of keeper.spans(text)) {
+      const found = text.slice(start, end);
+      // Any other spelling of an everyday word is there by chance.
+      if (!keeper.values.has(found) && keeper.data(found) === found) continue;
+      if (!keeper.values.has(found)) throw cannotHide('a step holds a password or token in another spelling');
+      hidden += written(text.slice(from, start)) + this.reference(found);
+      from = end;
+    }
+    return hidden + written(text.slice(from));
+  }
+
+  private reference(password: string): string {
+    const { names } = this;
+    const stem = this.stem.toUpperCase().replace(/[^A-Z\d]+/g, '_');
+    const name =
+      names.get(password) ??
+      `SAVED_${stem}_PASSWORD${names.size > 0 ? `_${names.size + 1}` : ''}`.replace(/_+/g, '_');
+    names.set(password, name);
+    return `\${secrets.${name}}`;
+  }
+}

@@ -1,0 +1,63 @@
+// From a number in the digest, or a place in a screenshot, to a target that a spec can hold.
+import { type Control, takeDigest } from '../../browser/digest.js';
+import type { PageElement } from '../../browser/element.js';
+import { Gone } from '../../browser/errors.js';
+import type { DigestRequest } from '../../browser/page/digest/index.js';
+import type { Point } from '../../browser/page/point.js';
+import type { Ref } from '../../browser/page/refs.js';
+import type { Tab } from '../../browser/tab.js';
+import type { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import type { Intent } from '../../core/target.js';
+import { writeTarget } from '../../core/written-target.js';
+import { durableTarget } from '../../locate/durable.js';
+import { elementAtPoint } from '../../locate/sight.js';
+import { ServiceError } from '../errors.js';
+
+export interface Pointed {
+  target: Json;
+  /** Where in a canvas or a map. */
+  position?: { x: number; y: number };
+  byPosition: boolean;
+}
+
+const stale = (why: string) => new ServiceError('STALE_NUMBER', `${why} Take a new digest.`);
+
+export class Pointer {
+  private last?: { tab: Tab; request: DigestRequest; controls: Control[]; shown: Ref[] };
+
+  /** `more` goes on from the last digest. Only the newest one's numbers count. */
+  async digest(tab: Tab, about: string, more: boolean, deadline: Deadline) {
+    const request = { about, shown: more ? this.last?.shown : undefined };
+    const { text, controls, refs, omitted } = await takeDigest(tab, request, deadline);
+    this.last = { tab, request, controls, shown: [...(request.shown ?? []), ...refs] };
+    return { text, omitted };
+  }
+
+  async byNumber(number: number, tab: Tab, intent: Intent, deadline: Deadline): Promise<Pointed> {
+    const control = this.last?.tab === tab ? this.last.controls[number - 1] : undefined;
+    if (!this.last || !control) throw stale(`No control of this tab has the number ${number}.`);
+    // A page may reuse an element for another row, and the number must not follow it there.
+    const { controls } = await takeDigest(tab, this.last.request, deadline);
+    const now = controls.find(({ element }) => element.ref === control.element.ref);
+    const hasChanged = now && (now.name !== control.name || now.context !== control.context);
+    if (hasChanged) throw stale(`Control ${number} has changed since the digest.`);
+    return named(control.element, tab, intent, deadline).catch((error) => {
+      throw error instanceof Gone ? stale(`Control ${number} has left the page.`) : error;
+    });
+  }
+
+  async byPlace(place: Point, tab: Tab, intent: Intent, deadline: Deadline): Promise<Pointed> {
+    const element = await elementAtPoint(place, { tab, intent, deadline });
+    if (element) return named(element, tab, intent, deadline);
+    throw new TaskError('TARGET_NOT_FOUND', `There is nothing to ${intent} at ${place.x},${place.y}.`);
+  }
+}
+
+async function named(element: PageElement, tab: Tab, intent: Intent, deadline: Deadline): Promise<Pointed> {
+  const { target, byPosition } = await durableTarget(element, tab, intent, deadline);
+  const [entries, { point }] = [writeTarget(target), element];
+  const position = point && { x: Math.max(0, Math.round(point.x)), y: Math.max(0, Math.round(point.y)) };
+  return { target: entries.length === 1 ? (entries[0] as Json) : entries, position, byPosition };
+}

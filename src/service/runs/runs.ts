@@ -1,0 +1,88 @@
+import type { JsonObject } from '../../core/json.js';
+import type { Spec } from '../../core/spec.js';
+import { runSpecs } from '../../run/index.js';
+import { holdsCredentials } from '../credentials.js';
+import { ServiceError } from '../errors.js';
+import { type Folder, refuseOwnersSecrets, type Served } from '../folder.js';
+import type { Shared } from '../shared.js';
+import { refuseNewHosts, varsFor } from './inputs.js';
+import { Run } from './run.js';
+import { Wall } from './wall.js';
+
+/** Older runs are forgotten. Their folders stay. */
+const MOST_REMEMBERED = 200;
+
+export class Runs {
+  private readonly known = new Map<string, Run>();
+  private starting = 0;
+  private isClosed = false;
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly shared: Shared,
+    private readonly most: number,
+  ) {}
+
+  get all(): Run[] {
+    return [...this.known.values()];
+  }
+
+  get running(): Run[] {
+    return this.all.filter(({ status }) => status === 'running');
+  }
+
+  get(id: string): Run {
+    const run = this.known.get(id);
+    if (run) return run;
+    throw new ServiceError('RUN_NOT_FOUND', `There is no run ${JSON.stringify(id)}.`);
+  }
+
+  async start(name: string, given: JsonObject): Promise<Run> {
+    if (this.running.length + this.starting >= this.most)
+      throw new ServiceError(
+        'TOO_MANY_RUNS',
+        `The limit of ${this.most} runs at once is reached. Wait for one to end, or raise --max-runs.`,
+      );
+    this.starting++;
+    try {
+      const run = await this.begin(await this.folder.find(name), given);
+      this.known.set(run.id, run);
+      for (const old of this.all.slice(0, -MOST_REMEMBERED))
+        if (old.status !== 'running') this.known.delete(old.id);
+      return run;
+    } finally {
+      this.starting--;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    for (const run of this.running) run.cancel();
+    await Promise.all(this.running.map(({ ended }) => ended));
+  }
+
+  private async begin(served: Served, given: JsonObject): Promise<Run> {
+    const { folder, shared } = this;
+    const vars = varsFor(served, given);
+    refuseOwnersSecrets(served.spec, 'This one was saved from a page: read it, then remove its first line.');
+    const hasVars = Object.keys(vars).length > 0;
+    const isCallers = hasVars || served.spec.confinement?.callerWrote === 'all';
+    const secretFiles = isCallers ? await folder.secretFiles() : undefined;
+    const { specs, settings } = await folder.load(served.path, { vars, secretFiles });
+
+    const guarded = hasVars && served.specs.some(holdsCredentials) ? boundsOf(served.specs) : undefined;
+    if (guarded)
+      for (const [index, spec] of specs.entries()) refuseNewHosts(served.specs[index] ?? served.spec, spec);
+    const wall = new Wall(shared.browser, { folder: folder.dir, callerWrote: 'vars', secretFiles }, guarded);
+    if (this.isClosed) throw new ServiceError('UNAVAILABLE', 'The service is stopping.');
+    return new Run(served.path, wall.blocked, async (options) => {
+      await Promise.all([shared.startServer(settings.server, settings.env), shared.browser.start(specs)]);
+      const visits = hasVars ? wall : shared.browser;
+      return runSpecs(specs, { ...settings, server: undefined }, { ...options, visits });
+    });
+  }
+}
+
+function boundsOf(specs: Spec[]): Pick<Spec, 'hosts' | 'allow'> {
+  return { hosts: specs.flatMap(({ hosts }) => hosts), allow: specs.flatMap(({ allow }) => allow) };
+}

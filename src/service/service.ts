@@ -1,0 +1,50 @@
+import { resolve } from 'node:path';
+import { UsageError } from '../core/errors.js';
+import type { Settings } from '../core/settings.js';
+import { statOf } from '../spec/files.js';
+import { loadSettings, type SettingsOptions } from '../spec/index.js';
+import { Folder } from './folder.js';
+import type { Limits } from './limits.js';
+import { Pages } from './pages/pages.js';
+import { Runs } from './runs/runs.js';
+import { Shared } from './shared.js';
+
+export interface ServiceOptions extends SettingsOptions {
+  folder: string;
+  limits: Limits;
+  version: string;
+}
+
+/** The pages and runs behind every door. */
+export class Service {
+  readonly folder: Folder;
+  readonly pages: Pages;
+  readonly runs: Runs;
+  readonly limits: Limits;
+  readonly version: string;
+  private readonly shared: Shared;
+
+  private constructor(
+    { folder, limits, version, ...options }: ServiceOptions,
+    readonly settings: Settings,
+  ) {
+    this.limits = limits;
+    this.version = version;
+    this.folder = new Folder(resolve(folder), options);
+    this.shared = new Shared(settings);
+    this.pages = new Pages(this.folder, this.shared, settings, limits);
+    this.runs = new Runs(this.folder, this.shared, limits.runs);
+  }
+
+  static async start(options: ServiceOptions): Promise<Service> {
+    if (!statOf(options.folder)?.isDirectory())
+      throw new UsageError(`There is no folder ${options.folder}. Name the folder that holds the specs.`);
+    return new Service(options, await loadSettings(options));
+  }
+
+  /** Runs are cancelled, and still clean up and write their reports. */
+  async close(): Promise<void> {
+    await Promise.all([this.pages.end(), this.runs.close()]);
+    await this.shared.close();
+  }
+}

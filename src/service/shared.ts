@@ -1,0 +1,30 @@
+import { BrowserHost } from '../browser/host.js';
+import type { ServerSettings, Settings } from '../core/settings.js';
+import { type RunningServer, startServer } from '../run/server.js';
+
+/** What all pages and runs share, and none of them may stop: the browser, and the config's server. */
+export class Shared {
+  readonly browser: BrowserHost;
+  private readonly servers = new Map<string, Promise<RunningServer>>();
+  private readonly ending = new AbortController();
+
+  constructor(settings: Settings) {
+    this.browser = new BrowserHost(settings);
+  }
+
+  async startServer(server: ServerSettings | undefined, env: Settings['env']): Promise<void> {
+    if (!server) return;
+    const starting = this.servers.get(server.url) ?? startServer(server, env, this.ending.signal);
+    this.servers.set(server.url, starting);
+    await starting.catch((error) => {
+      this.servers.delete(server.url);
+      throw error;
+    });
+  }
+
+  async close(): Promise<void> {
+    this.ending.abort();
+    const stopping = [...this.servers.values()].map(async (server) => (await server).stop());
+    await Promise.allSettled([this.browser.close(), ...stopping]);
+  }
+}
