@@ -7,6 +7,7 @@ import { type Deadline, raced, TIMED_OUT } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { clip, quoted } from '../core/text.js';
 import { asCrash, reasonOf } from './errors.js';
+import { answered } from './runtime.js';
 import type { Tab } from './tab.js';
 import type { Tabs } from './tabs.js';
 
@@ -83,6 +84,7 @@ async function shownIn(
   deadline: Deadline,
 ): Promise<Received | undefined> {
   const url = tab.page.url().replace(/#.*/, '');
+  if (url.startsWith('blob:')) return blobAt(url, opener, deadline);
   const response = responses.get(url);
   const { 'content-type': type = '', 'content-disposition': disposition = '' } = response?.headers() ?? {};
   if (!response || !SHOWN_FILE.test(type)) return undefined;
@@ -103,12 +105,25 @@ async function shownIn(
 async function pdfBehind(response: Response, { page }: Tab): Promise<Buffer> {
   if (response.request().method() !== 'GET')
     throw new Error('it answers a form and opened in the PDF viewer, and the form is not sent twice');
-  if (!response.url().startsWith('blob:')) return (await page.request.get(response.url())).body();
-  const bytes = await page.evaluate(
-    async (url) => new Uint8Array(await (await fetch(url)).arrayBuffer()),
-    response.url(),
+  return (await page.request.get(response.url())).body();
+}
+
+/** A file that the page made itself. */
+async function blobAt(url: string, { page }: Tab, deadline: Deadline): Promise<Received> {
+  const reading = page.evaluate(async (address) => {
+    const blob = await (await fetch(address)).blob();
+    return { type: blob.type, bytes: new Uint8Array(await blob.arrayBuffer()) };
+  }, url);
+  const blob = await answered(
+    reading.catch(() => undefined),
+    deadline,
   );
-  return Buffer.from(bytes);
+  if (!blob)
+    throw new TaskError(
+      'ACTION_FAILED',
+      'The page showed a file of its own making, and let go of it before it could be read.',
+    );
+  return { name: blob.type.includes('pdf') ? 'download.pdf' : 'download', content: Buffer.from(blob.bytes) };
 }
 
 function nameOf(url: string, disposition: string, ending: string): string {

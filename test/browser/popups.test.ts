@@ -26,7 +26,7 @@ const sending = (submit = 'click: Send', more = '') => `
   extract: { clicked: { page: title } }
   accept: { see: Sent ann }
   ${more}`;
-const BRIEFLY = 'limits: { step: 2s }';
+const BLOCKED = 'click: Send, timeout: 2s';
 const notesOf = (result) => result.steps.flatMap(({ notes }) => notes ?? []).join('\n');
 const closed = (clicked: string, note: RegExp) => (result) => {
   passed(result);
@@ -141,15 +141,15 @@ scenario(
   'a banner that can only be accepted stays, and is named',
   {
     page: shop(`show('We use cookies <button>Accept</button><button>OK</button>')`),
-    spec: sending('click: Send', BRIEFLY),
+    spec: sending(BLOCKED),
   },
   leftOpen('We use cookies'),
 );
 scenario(
   'with popups off, one stays',
   {
-    page: shop(`show(${NEWSLETTER}, { modal: true })`),
-    spec: sending('click: Send', `popups: off\n  ${BRIEFLY}`),
+    page: shop(`show(${NEWSLETTER})`),
+    spec: sending(BLOCKED, 'popups: off'),
   },
   leftOpen('Join our newsletter'),
 );
@@ -159,7 +159,7 @@ scenario(
     page: shop(
       `email.oninput = () => { email.oninput = null; show('Your discount is not valid <button>Close</button>') }`,
     ),
-    spec: sending('click: Send', BRIEFLY),
+    spec: sending(BLOCKED),
   },
   leftOpen('not valid'),
 );
@@ -168,8 +168,7 @@ scenario(
   {
     page: shop(`show(${NEWSLETTER})`),
     spec: `
-      accept: { notSee: Join our newsletter }
-      ${BRIEFLY}`,
+      steps: [{ extract: { clicked: { page: title } } }, { expect: { notSee: Join our newsletter }, timeout: 2s }]`,
   },
   endsWith('CHECK_FAILED', 'notSee'),
 );

@@ -42,7 +42,7 @@ for (const target of ['_self', '_blank']) {
 scenario(
   'a PDF that a script makes and opens counts',
   {
-    page: `<h1>Files</h1><button onclick="fetch('/file').then(r => r.blob()).then(b => window.open(URL.createObjectURL(b)))">Get</button>`,
+    page: `<h1>Files</h1><button onclick="fetch('/file').then(r => r.blob()).then(b => window.open(window.URL.createObjectURL(b)))">Get</button>`,
     routes: sends(invoice, { 'content-type': 'application/pdf' }),
     spec,
   },
@@ -70,7 +70,11 @@ scenario(
 );
 scenario(
   'a page in place of the file fails',
-  { page: link(), routes: { '/file': '<h1>Files: log in</h1>' }, spec: `${spec}\n  limits: { step: 2s }` },
+  {
+    page: link(),
+    routes: { '/file': '<h1>Files: log in</h1>' },
+    spec: spec.replace('save: file', 'timeout: 4s'),
+  },
   endsWith('ACTION_FAILED', /No download began.*led to the page/),
 );
 for (const [name, body] of [
