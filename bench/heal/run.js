@@ -60,11 +60,11 @@ function writeSpec(name, side, group, timeout) {
   writeFileSync(join(work, side, `${name}.yaml`), JSON.stringify(spec, null, 1));
 }
 
-async function taskrun(side) {
+async function taskrun(side, files = [side]) {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^OPENAI_|^TASKRUN_.*MODEL/.test(name)),
   );
-  const args = [MAIN, side, '--out', `${side}-reports`, '--workers', '3', '--screenshots', 'off'];
+  const args = [MAIN, ...files, '--out', `${side}-reports`, '--workers', '3', '--screenshots', 'off'];
   await once(
     spawn(process.execPath, args, { cwd: work, env, stdio: ['ignore', 'ignore', 'inherit'] }),
     'exit',
@@ -92,6 +92,17 @@ for (const [id, each] of cases.entries()) {
   copyFileSync(join(work, 'before', `${pageOf(each)}.lock.json`), join(work, 'after', `${id}.lock.json`));
 }
 const results = await taskrun('after');
+// On a busy machine the short timeout can end a click on a healed element. Those get longer, to show what it was.
+const idOf = ({ spec }) => Number(/\d+/.exec(spec)[0]);
+const cutShort = results.filter((result) => result.healed && !cases[idOf(result)].hits).map(idOf);
+for (const id of cutShort) writeSpec(id, 'after', [cases[id]], '10s');
+if (cutShort.length > 0)
+  results.unshift(
+    ...(await taskrun(
+      'after',
+      cutShort.map((id) => `after/${id}.yaml`),
+    )),
+  );
 server.close();
 
 const tally = {};

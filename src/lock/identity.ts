@@ -67,6 +67,8 @@ function isSameIcon(print: Fingerprint, sketch: Sketch): boolean {
     string[],
     string[],
   ];
+  if (FIELDS.test(print.kind) && sharedMarks(print, sketch).some((mark) => mark.startsWith('id=')))
+    return true;
   if (!isSameSet(actionsOf(was.join(' ')), actionsOf(is.join(' ')))) return false;
   if (sharedMarks(print, sketch).length > 0) return true;
   return (

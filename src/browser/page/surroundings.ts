@@ -13,6 +13,7 @@ const SITE_FRAME =
   ':is(nav, header, search, [role=navigation], [role=banner], [role=search]):not(:is(article, section, main, li, dialog, [role=dialog]) *)';
 const NO_TEXT = 'select, textarea, script, style';
 const NO_CAPTION = `button, [role=button], ${NO_TEXT}`;
+const MOST_SIBLINGS = 50;
 const MOST_RUNS = 40;
 const LONGEST_RUN = 80;
 const SMALL_BOX = 200;
@@ -110,19 +111,25 @@ export function captionOf(field: Element): string | undefined {
   return undefined;
 }
 
-function headingBefore(element: Element): Element | undefined {
-  for (
-    let other = element.previousElementSibling, left = 50;
-    other && left--;
-    other = other.previousElementSibling
-  ) {
-    if (other.matches(HEADINGS)) return other;
-    // A card's header holds its heading. The card before this one holds another's.
-    const isHeader = other.localName !== element.localName || other.className !== element.className;
-    const heading = isHeader && other.querySelector(HEADINGS);
-    if (heading && lengthOf(other) < SMALL_BOX && !other.querySelector(INPUTS)) return heading;
+/** The heading before an element among its siblings, and those of higher rank before that. */
+function headingsBefore(element: Element): Element[] {
+  const rankOf = (heading: Element) => Number(/^h(\d)$/.exec(heading.localName)?.[1] ?? 0);
+  const headings: Element[] = [];
+  let other = element.previousElementSibling;
+  for (let left = MOST_SIBLINGS; other && left > 0; other = other.previousElementSibling, left--) {
+    const heading = other.matches(HEADINGS) ? other : headingIn(other, element);
+    const last = headings.at(-1);
+    if (heading && (!last || rankOf(heading) < rankOf(last))) headings.push(heading);
   }
-  return undefined;
+  return headings;
+}
+
+/** A card's header holds its heading. The card before this one holds another's, and so does a menu. */
+function headingIn(header: Element, body: Element): Element | null {
+  const isAlike = header.localName === body.localName && header.className === body.className;
+  const heading = isAlike ? null : header.querySelector(HEADINGS);
+  const isHeader = heading && lengthOf(header) < SMALL_BOX && !header.querySelector(`${INPUTS}, li`);
+  return isHeader ? heading : null;
 }
 
 /** Nearest first. What is over a dialog is no part of it, and the site's own frame belongs to no section. */
@@ -131,8 +138,7 @@ export function headingsOver(element: Element): string[] {
   const headings: string[] = [];
   for (const box of lineage(element)) {
     if (box.matches(DIALOGS)) return [...headings, box.getAttribute('aria-label') ?? ''].filter(Boolean);
-    const heading = headingBefore(box);
-    if (heading) headings.push(collapseSpaces(visibleText(heading)));
+    headings.push(...headingsBefore(box).map((heading) => collapseSpaces(visibleText(heading))));
   }
   return headings.filter(Boolean);
 }

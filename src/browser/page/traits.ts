@@ -25,7 +25,8 @@ export function kindOf(element: Element): Kind {
   if (isPassword(element)) return 'password';
   if (element.matches(CANDIDATES.fill)) return 'field';
   if (element.matches(CANDIDATES.select)) return 'chooser';
-  if (form && (type === 'submit' || type === 'image')) return 'submit';
+  // A form with no fields is only a way to send a POST, and its button may have been a link.
+  if (form?.querySelector(INPUTS) && (type === 'submit' || type === 'image')) return 'submit';
   return hrefOf(element) ? 'link' : isClickable(element) ? 'button' : 'other';
 }
 
