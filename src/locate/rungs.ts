@@ -1,12 +1,13 @@
 import { TaskError } from '../core/errors.js';
 import type { Target } from '../core/target.js';
 import { dayOffset } from '../core/template.js';
-import { askModel, isDescription, type Request } from './ask.js';
+import { askModel } from './ask.js';
 import type { Abstention, Chosen, Climb } from './climb.js';
 import { healByFingerprint } from './heal.js';
 import type { Search } from './locate.js';
 import type { Memory } from './memory.js';
 import { outOfBounds } from './refusal.js';
+import { isDescription, type Request } from './vet.js';
 
 const SET_A_MODEL = 'Set TASKRUN_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL.';
 const POSITIONAL = /:(?:first|last)-|\[last\(/;

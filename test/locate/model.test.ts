@@ -57,7 +57,8 @@ const answers = depending(({ prompt, hasImage }) => {
   if (!asked.startsWith('Wanted'))
     return prompt.includes('out of stock') ? no('Error: out of stock') : unsure();
   return json({
-    control: 'That one',
+    closest: 'That one',
+    same: true,
     number: Object.entries(PICKS).find(([words]) => asked.includes(words))?.[1] ?? 1,
   });
 });
