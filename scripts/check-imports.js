@@ -21,9 +21,11 @@ const MAY_IMPORT = {
   report: ['core'],
   run: [...ENGINE, 'machine', 'report'],
   demo: ['core'],
+  audit: [...ENGINE, 'report'],
+  playwright: LIBRARY,
   index: LIBRARY,
   service: LIBRARY,
-  cli: [...LIBRARY, 'index', 'demo', 'service'],
+  cli: [...LIBRARY, 'index', 'audit', 'demo', 'service'],
 };
 
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*['"`](\.[^'"`]*)/g;
@@ -52,7 +54,7 @@ function breachesIn(file) {
   });
 }
 
-const files = readdirSync(src, { recursive: true }).filter((path) => /\.tsx?$/.test(path));
+const files = readdirSync(src, { recursive: true }).filter((path) => /\.c?tsx?$/.test(path));
 const breaches = files.flatMap((path) => breachesIn(join(src, path)));
 if (breaches.length > 0) fail(breaches.join('\n'));
 console.log(`The imports of ${files.length} files follow the rules.`);

@@ -51,7 +51,7 @@ steps:
 
 accept:
   - { element: *claim, count: 1 }
-  - { field: receipt.rows, count: 1 }
+  - { field: receipt.rows, count: 1, required: Claim }
   - that: receipt.rows[0].Description = $vars.description and receipt.rows[0].Date = $vars.day
   - { field: "receipt.rows[0].Amount", equals: 86.40 }
   - { field: "receipt.rows[0].Attachment", equals: ticket.txt }

@@ -43,7 +43,7 @@ accept:
   - { field: order, matches: '^LN-\d{4}$' }
   - field: recipient
     equals: ${vars.customer}, ${vars.address}
-  - { field: items, count: 2, unique: name }
+  - { field: items, count: 2, unique: name, required: [name, quantity, amount] }
   - that: items[name = "Dragon Well green tea"].quantity = 2
   - that: total = $sum(items.amount) + delivery
   - { field: total, equals: 135 }

@@ -61,10 +61,13 @@ steps:
         fields:
           title: [.search-view-card__title, "[class*=card__title]"]
           url: { attr: href }
-          snippet: [.search-view-card__snippet, "[class*=card__snippet]"]
+          snippet: { from: [.search-view-card__snippet, "[class*=card__snippet]"], optional: true }
 
 accept:
   - { field: answer, minLength: 500 }
+  # A whole answer ends in a full stop, a citation or the like, and not in the middle of a sentence.
+  - { field: answer, matches: '[^\p{L},，、]$' }
   - { field: sources, minCount: 3, required: [title, url], unique: url }
   - that: $count(sources) >= 0.6 * pagesRead
+  - that: $count(sources[snippet]) > 0
   - citations: { text: answer, sources: sources, min: 3 }

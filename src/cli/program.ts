@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import type { CommandDefinition } from './command.js';
+import { auditCommand } from './commands/audit.js';
 import { browserCommand } from './commands/browser.js';
 import { cleanCommand } from './commands/clean.js';
 import { demoCommand } from './commands/demo.js';
@@ -24,6 +25,7 @@ const COMMANDS: CommandDefinition[] = [
   runCommand,
   validateCommand,
   planCommand,
+  auditCommand,
   healCommand,
   doCommand,
   loginCommand,

@@ -124,6 +124,8 @@ export interface TaskResult extends TaskInfo {
   startedAt: string;
   ms: number;
   data: JsonObject;
+  /** What `${task.id}` and `${today}` were, so that its checks can be made again. */
+  values?: { id: string; today: string };
   /** The fields of `data` that its spec wants in files. */
   output?: { from: string; file: string }[];
   error?: Failure;

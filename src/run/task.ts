@@ -197,6 +197,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     healed: steps.some(({ via }) => via === 'healed'),
     ms: Math.round(performance.now() - began),
     data: scope.data,
+    values: { id: scope.text('${task.id}'), today: scope.today },
     output: spec.output?.map(({ from, file }) => ({ from, file: scope.label(file) })),
     error: error && toFailure(error),
     steps,

@@ -37,13 +37,17 @@ describe('the bundled specs', () => {
     const before = bundled();
     const model = await serve({});
     const env = { TASKRUN_MODEL: 'unused', OPENAI_BASE_URL: model.url, OPENAI_API_KEY: 'unused' };
-    const { code, stdout, results } = await taskrun(['demo'], { env });
+    const { code, stdout, results, dir } = await taskrun(['demo'], { env });
 
     expect(code, stdout).toBe(0);
     expect(results.map(({ spec }) => spec).sort()).toEqual(SPECS.map((name) => `specs/${name}`));
     expect(stdout).toContain('index.html');
     expect(model.requests).toEqual([]);
     expect(bundled()).toEqual(before);
+
+    const audit = await taskrun(['audit', 'specs', '--run', dir], { cwd: ROOT });
+    expect(audit.code, audit.stdout).toBe(0);
+    expect(audit.stdout).not.toMatch(/NOT AUDITED|PARTLY/);
   });
 
   test("pass in a clone, through the config's server", async () => {

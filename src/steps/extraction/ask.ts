@@ -100,7 +100,7 @@ function withLinks(text: string, links: { label: string; url: string }[]): strin
 }
 
 /** A property that the page lacks is null in the data, and absent as far as `required` goes. */
-function withoutNulls(value: Json): Json {
+export function withoutNulls(value: Json): Json {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isRecord(value)) return value;
   return Object.fromEntries(

@@ -1,0 +1,90 @@
+// Reads from a spec's steps where each value comes from, and which checks look at it afterwards.
+import type { Field } from '../core/field.js';
+import type { Json, JsonObject } from '../core/json.js';
+import type { Scope } from '../core/scope.js';
+import type { Check, Spec, Step, Subflow } from '../core/spec.js';
+import type { AskField } from '../steps/extraction/ask-field.js';
+import { behaviourOf } from '../steps/index.js';
+
+export interface Origin {
+  step: Step;
+  /** The step's place in the task. A check that comes earlier never sees the value. */
+  order: number;
+  field?: Field | AskField;
+  /** What each round of a `forEach` saves. */
+  inner?: Origins;
+}
+
+export type Origins = Map<string, Origin>;
+
+export interface Guard {
+  check: Check;
+  order: number;
+  /** An `expect` is part of its step, which may be skipped. */
+  role: 'accept' | 'failIf' | 'expect' | 'conditional';
+  /** The scopes in which it is made: one for each round of the loops around it. */
+  scopesIn(task: Scope): Scope[];
+}
+
+export interface Survey {
+  origins: Origins;
+  guards: Guard[];
+  steps: Step[];
+}
+
+export interface StepArgs {
+  extract?: Record<string, Field | AskField>;
+  save?: string;
+  clipboard?: string;
+  forEach?: Json;
+  flow?: Subflow;
+  vars?: JsonObject;
+}
+
+export const argsOf = (step: Step) => (step.args ?? {}) as StepArgs;
+
+export function surveyOf(spec: Spec): Survey {
+  const survey: Survey = { origins: new Map(), guards: [], steps: [] };
+  const walk = (steps: Step[], origins: Origins, scopesIn: Guard['scopesIn'], mayBeSkipped: boolean) => {
+    for (const step of steps) {
+      const { extract = {}, save, clipboard, forEach } = argsOf(step);
+      const order = survey.steps.push(step);
+      const isConditional = mayBeSkipped || step.if !== undefined || step.optional === true;
+      const inner: Origins | undefined = forEach && save ? new Map() : undefined;
+      for (const [name, field] of Object.entries(extract)) origins.set(name, { step, order, field });
+      for (const name of [save, clipboard]) if (name) origins.set(name, { step, order, inner });
+
+      const behaviour = behaviourOf(step);
+      if ('children' in behaviour) {
+        const rounds = (task: Scope) => scopesIn(task).flatMap((scope) => roundsOf(step, scope));
+        walk(behaviour.children(step.args), inner ?? origins, rounds, isConditional);
+      }
+      const own = step.verb === 'verify' ? [{ kind: 'verify', args: step.args, at: step.at }] : [];
+      const role = isConditional ? 'conditional' : 'expect';
+      for (const check of [...own, ...checksIn(step.args), ...(step.expect ?? [])])
+        survey.guards.push({ check, order: survey.steps.length, role, scopesIn });
+    }
+  };
+  const scopesIn = (task: Scope) => [task];
+  walk(spec.steps, survey.origins, scopesIn, false);
+  for (const role of ['accept', 'failIf'] as const)
+    for (const check of spec[role]) survey.guards.push({ check, order: Infinity, role, scopesIn });
+  return survey;
+}
+
+function roundsOf(step: Step, scope: Scope): Scope[] {
+  const { flow, vars = {}, forEach, save } = argsOf(step);
+  if (flow) return [scope.withVars(vars, flow.vars)];
+  if (!forEach) return [scope];
+  const rounds = [scope.fill(forEach)].flat().map((item) => scope.withItem(item, forEach));
+  // Without `save`, each round overwrites what the one before it read.
+  if (!save) return rounds.slice(-1);
+  const records = (scope.data[save] ?? []) as JsonObject[];
+  return rounds.map((round, index) => round.savingInto(records[index] ?? {}));
+}
+
+/** Those of `expect`, `wait` and `until`. Steps inside have their own turn, and a login's checks see no data. */
+function checksIn(args: unknown): Check[] {
+  if (typeof args !== 'object' || args === null || 'verb' in args || 'session' in args) return [];
+  return 'kind' in args && 'args' in args ? [args as Check] : Object.values(args).flatMap(checksIn);
+}

@@ -1,0 +1,19 @@
+import { loadRun, type StoredRun } from '../report/stored-run.js';
+
+/** Looks through run folders, newest first, and reads each at most once. */
+export class RunFinder {
+  private readonly loaded = new Map<string, StoredRun>();
+
+  constructor(private readonly dirs: string[]) {}
+
+  /** The newest in which a task of this spec passed, or with no spec, the newest with any result. */
+  async newest(spec?: string): Promise<StoredRun | undefined> {
+    for (const dir of this.dirs) {
+      const run = this.loaded.get(dir) ?? (await loadRun(dir));
+      this.loaded.set(dir, run);
+      if (run.entries.some((entry) => !spec || (entry.spec === spec && entry.status === 'passed')))
+        return run;
+    }
+    return undefined;
+  }
+}
