@@ -49,13 +49,19 @@ function pasteInto(text: string): boolean {
   );
 }
 
+/** A page that a program lends may serve one task after another, and a function can be exposed only once. */
+const installed = new WeakMap<Page, TaskClipboard>();
+
 export class TaskClipboard {
   text = '';
   /** Whether something has been copied since a step last read it. */
   isFresh = false;
 
   static async on(page: Page): Promise<TaskClipboard> {
+    const earlier = installed.get(page);
+    if (earlier) return Object.assign(earlier, { text: '', isFresh: false });
     const clipboard = new TaskClipboard();
+    installed.set(page, clipboard);
     // A context with other tabs in it may be a person's own.
     const reach = page.context().pages().length === 1 ? page.context() : page;
     await reach.exposeFunction('__taskrunClipboard', (text?: unknown) => {

@@ -1,0 +1,35 @@
+// A program that lists specs. Tests are collected synchronously, and specs cannot be loaded so.
+import { json } from 'node:stream/consumers';
+import { messageOf } from '../core/errors.js';
+import type { Spec } from '../core/spec.js';
+import { compile, walk } from '../machine/compile.js';
+import { behaviourOf } from '../steps/index.js';
+import { load, rowsOf } from './load.js';
+import type { Listing, Selection } from './options.js';
+
+/** A project's `retries` must not place an order twice. */
+function retriesOf(spec: Spec): number | undefined {
+  const { repeatable, retries } = spec.pacing;
+  // Playwright cannot be told to retry only when a check holds.
+  if (retries.max > 0 && (repeatable || !retries.when)) return retries.max;
+  const { states, cleanup } = compile(spec);
+  const onlyReads = walk([...states, ...cleanup]).every(({ state: { step } }) => {
+    const behaviour = behaviourOf(step);
+    return 'children' in behaviour ? step.verb !== 'do' : behaviour.harmless;
+  });
+  return repeatable || onlyReads ? undefined : 0;
+}
+
+async function listingOf(spec: Spec): Promise<Listing> {
+  const { file, path, name, tags, pacing } = spec;
+  const isPaced = pacing.interval !== undefined || pacing.concurrency !== undefined;
+  return { file, path, name, tags, isPaced, rows: (await rowsOf(spec))?.length, retries: retriesOf(spec) };
+}
+
+try {
+  const { specs } = await load({ ...((await json(process.stdin)) as Selection), purpose: 'inspect' });
+  console.log(JSON.stringify(await Promise.all(specs.map(listingOf))));
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+}

@@ -1,0 +1,26 @@
+import { UsageError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import type { Spec } from '../core/spec.js';
+import { formatProblems } from '../report/index.js';
+import { loadProject, type Project, type ProjectOptions } from '../spec/index.js';
+
+/** Playwright shows only an error's message, so that must hold the places of the mistakes. */
+export function explained(error: unknown): never {
+  throw error instanceof UsageError ? new Error(formatProblems(error.problems)) : error;
+}
+
+export function load(options: ProjectOptions): Promise<Project> {
+  return loadProject(options).catch(explained);
+}
+
+export async function rowsOf({ rows, path }: Spec): Promise<JsonObject[] | undefined> {
+  if (!rows) return undefined;
+  if (rows.source.kind === 'result')
+    throw new Error(
+      `${path} takes its rows from another spec's result, but Playwright Test must know its tests before any runs. Leave it out, and run it with \`taskrun\`.`,
+    );
+  const { readRows } = await import('../spec/rows/read.js');
+  const all: JsonObject[] = [];
+  for await (const row of readRows(rows)) all.push(row);
+  return all;
+}

@@ -1,0 +1,96 @@
+// Runs one task inside the current test, and fails the test unless the task passes.
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import type { Page } from 'playwright';
+import { messageOf } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import type { TaskResult } from '../core/results.js';
+import type { Settings } from '../core/settings.js';
+import type { Spec } from '../core/spec.js';
+import { Lock } from '../lock/index.js';
+import { describeFinding } from '../report/failure-text.js';
+import { findingsOf } from '../report/findings.js';
+import { sharedBy } from '../run/shared.js';
+import { runTask } from '../run/task.js';
+import { hostsOf } from '../spec/hosts.js';
+import { LentPage } from './lent-page.js';
+import { explained } from './load.js';
+import { failure, StepMirror, type Test } from './steps.js';
+
+/** For opening and closing, which the task's own clock does not cover. */
+const SPARE_MS = 10_000;
+
+export interface Job {
+  spec: Spec;
+  settings: Settings;
+  row?: JsonObject;
+}
+
+export async function perform(
+  test: Test,
+  page: Page,
+  { spec: written, settings, row }: Job,
+): Promise<TaskResult> {
+  const info = test.info();
+  const lent = new LentPage(page);
+  const spec = adapted(written, lent, page, test);
+  const lock = await Lock.open(spec.file).catch(explained);
+  await mkdir(info.outputDir, { recursive: true });
+  const dir = await mkdtemp(info.outputPath('taskrun-'));
+  const reporter = new StepMirror(test, dir);
+  const run = { ...sharedBy(settings, lent), dir, settings, reporter, signal: new AbortController().signal };
+
+  const result = await onOwnTime(test, spec, async () => {
+    try {
+      return await lent.unlisted(() => runTask({ id: 'task', spec, lock, row }, run));
+    } finally {
+      lent.giveBack();
+      await reporter.finished();
+    }
+  });
+  if (!settings.frozen) await lock.save(written).catch((error) => note(test, messageOf(error)));
+  for (const { name, via, notes = [] } of result.steps) {
+    if (via === 'fallback' || via === 'healed')
+      info.annotations.push({ type: via, description: [name, ...notes].join('. ') });
+  }
+  await info.attach('result', { body: JSON.stringify(result, null, 2), contentType: 'application/json' });
+  if (result.status === 'passed') return result;
+
+  // Playwright writes a failed test's page into error-context.md, typed text and all. This worker ends with the test.
+  if (lent.hasSecrets) process.env.PLAYWRIGHT_NO_COPY_PROMPT = '1';
+  const findings = findingsOf(result).map(describeFinding).join('\n\n');
+  throw failure(
+    `${spec.path} ${result.status === 'failed' ? 'failed' : 'could not be judged'} (${result.error?.code}).\n${findings}`,
+  );
+}
+
+function note(test: Test, description: string): void {
+  test.info().annotations.push({ type: 'taskrun', description });
+}
+
+/** The project says where the site is and what the browser is like. */
+function adapted(spec: Spec, { options }: LentPage, page: Page, test: Test): Spec {
+  const { headers, proxy, ...rest } = spec.browser;
+  if (proxy && !options.proxy)
+    throw failure(`${spec.path} must go through a proxy. Set \`use.proxy\` in Playwright's config.`);
+  const unused = Object.entries(rest).flatMap(([key, value]) =>
+    value === undefined ? [] : `browser.${key}`,
+  );
+  if (unused.length > 0) note(test, `The project's settings replace ${unused.join(', ')}.`);
+  const own = {
+    ...spec,
+    baseUrl: options.baseURL ?? spec.baseUrl,
+    browser: { headers, timezone: options.timezoneId },
+  };
+  // The test's author chose the page that is open, as a spec's author chooses its `url`.
+  const opened = /^https?:/.test(page.url()) ? [new URL(page.url()).host] : [];
+  return { ...own, hosts: [...new Set([...hostsOf(own), ...opened])] };
+}
+
+/** The spec's limits end a task at a step and let it clean up, which Playwright's timeout would not. */
+async function onOwnTime<T>(test: Test, { limits, cleanup }: Spec, work: () => Promise<T>): Promise<T> {
+  const info = test.info();
+  const [{ timeout }, began] = [info, performance.now()];
+  if (timeout === 0) return work();
+  info.setTimeout(timeout + limits.task * (cleanup.length > 0 ? 2 : 1) + SPARE_MS);
+  return work().finally(() => info.setTimeout(timeout + Math.ceil(performance.now() - began)));
+}

@@ -1,0 +1,84 @@
+// Shows a task's steps as Playwright's, from its events, in which secrets are masked already.
+import { AsyncResource } from 'node:async_hooks';
+import { join } from 'node:path';
+import type { test } from '@playwright/test';
+import type { Reporter, RunEvent } from '../core/events.js';
+import type { StepResult } from '../core/results.js';
+import { printable } from '../report/printable.js';
+
+export type Test = Pick<typeof test, 'step' | 'info'>;
+
+/** Runs `work` where Playwright takes it to be inside some step, or directly inside the test. */
+type Within = <T>(work: () => T) => T;
+
+interface OpenStep {
+  id: string;
+  within: Within;
+  end(result: StepResult): Promise<void>;
+}
+
+const here = () => AsyncResource.bind((work: () => unknown) => work()) as Within;
+
+/** A stack would only point into taskrun. The message names the spec's line. */
+export function failure(message: string): Error {
+  const error = new Error(printable(message));
+  error.stack = `Error: ${error.message}`;
+  return error;
+}
+
+export class StepMirror implements Reporter {
+  private readonly outermost = here();
+  private readonly open: OpenStep[] = [];
+  private queue = Promise.resolve();
+
+  constructor(
+    private readonly test: Test,
+    private readonly dir: string,
+  ) {}
+
+  onEvent(event: RunEvent): void {
+    this.queue = this.queue.then(async () => {
+      if (event.type === 'step.entered') await this.enter(event);
+      if (event.type !== 'step.ended') return;
+      await this.enter(event.step);
+      await this.open.pop()?.end(event.step);
+    });
+    // `finished` tells of it.
+    this.queue.catch(() => {});
+  }
+
+  finished(): Promise<void> {
+    return this.queue;
+  }
+
+  private async enter({ id, name }: { id: string; name: string }): Promise<void> {
+    const parent = this.open.at(-1);
+    if (parent?.id === id) return;
+    const { file, line, column } = this.test.info();
+    let settle: (result: StepResult) => void;
+    const ended = new Promise<StepResult>((resolve) => (settle = resolve));
+    await new Promise<void>((opened, reject) => {
+      const step = (parent?.within ?? this.outermost)(() =>
+        this.test.step(
+          printable(name),
+          async (info) => {
+            this.open.push({ id, within: here(), end });
+            opened();
+            const { status, shot, notes, error } = await ended;
+            if (shot) await info.attach(printable(name), { path: join(this.dir, shot.path) });
+            info.skip(status === 'skipped', notes?.join(' '));
+            if (error) throw failure([error.message, error.at].filter(Boolean).join('\n  in '));
+          },
+          // Given the spec's own line, the report would copy the lines around it, passwords included.
+          { location: { file, line, column } },
+        ),
+      );
+      // The task's result decides the test: a planned step may fail and be made good.
+      const done = step.catch(reject);
+      function end(result: StepResult): Promise<void> {
+        settle(result);
+        return done;
+      }
+    });
+  }
+}
