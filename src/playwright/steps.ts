@@ -21,7 +21,8 @@ const here = () => AsyncResource.bind((work: () => unknown) => work()) as Within
 
 /** A stack would only point into taskrun. The message names the spec's line. */
 export function failure(message: string): Error {
-  const error = new Error(printable(message));
+  // Playwright takes a line that starts with "at" for a stack frame, and prints that file's lines unmasked.
+  const error = new Error(printable(message).replace(/^(\s+)at (?=.*:\d)/gm, '$1in '));
   error.stack = `Error: ${error.message}`;
   return error;
 }

@@ -132,7 +132,8 @@ accept: { element: "#answer", equals: "true" }`,
         'secret.yaml': `url: /
 secrets: [CODE]
 steps: [{ fill: Code, with: "\${secrets.CODE}" }]
-accept: { that: "1 = 2" }`,
+accept: { that: "1 = 2" }
+vars: { password: ${SECRET} }`,
         'mixed.spec.js': `const { test, expect } = require('@playwright/test');
 const { runSpec, testSpecs } = require('taskrun/playwright');
 test.describe.configure({ retries: 0 });
