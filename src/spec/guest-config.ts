@@ -7,8 +7,17 @@ export function guestConfig(config: Config): Config {
   return { ...config, base: withoutCredentials(config.base), profile: withoutCredentials(config.profile) };
 }
 
-function withoutCredentials({ vars, secrets, session, sessions, browser, ...rest }: Profile): Profile {
+function withoutCredentials({
+  vars,
+  secrets,
+  session,
+  sessions,
+  browser,
+  baseUrl,
+  ...rest
+}: Profile): Profile {
   const { headers, proxy, ...looks } = browser ?? {};
   const isPlain = proxy && !scalarsIn(proxy).some(({ text }) => text.includes('${'));
-  return { ...rest, browser: { ...looks, ...(isPlain && { proxy }) } };
+  const site = baseUrl?.replace(/^(\w+:\/\/)[^/]*@/, '$1');
+  return { ...rest, baseUrl: site, browser: { ...looks, ...(isPlain && { proxy }) } };
 }
