@@ -2,9 +2,9 @@ import { asCrash } from '../browser/errors.js';
 import { raced } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Phase } from '../core/results.js';
-import { clipboardOf } from '../steps/clipboard.js';
 import type { StepContext } from '../steps/definition.js';
 import { PopupWatch } from '../steps/popups/index.js';
+import { clipboardOf } from '../steps/verbs/clipboard.js';
 
 /** A call fails a moment before its tab is known to have closed. */
 const CLOSING_MS = 500;

@@ -2,7 +2,7 @@
 import type { Session } from '../core/session.js';
 import type { Reader, SourceNode } from '../core/shape.js';
 import type { Step } from '../core/spec.js';
-import { readSession } from '../steps/session.js';
+import { readSession } from '../steps/verbs/session.js';
 import type { Document } from './document.js';
 import { entryNode, listNode } from './nodes.js';
 import type { Scope } from './scope.js';

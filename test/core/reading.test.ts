@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { readDate } from '../../src/core/date.js';
 import { readNumber } from '../../src/core/number.js';
 import { hasPhrase, hasWords } from '../../src/core/text.js';
-import { showsTyped } from '../../src/steps/typed-value.js';
+import { showsTyped } from '../../src/steps/controls/typed-value.js';
 
 describe('numbers', () => {
   test.each([

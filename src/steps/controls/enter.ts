@@ -4,13 +4,13 @@ import { unlessGone } from '../../browser/errors.js';
 import { answered, callFrame } from '../../browser/runtime.js';
 import { TaskError } from '../../core/errors.js';
 import type { StepContext } from '../definition.js';
-import { showsTyped } from '../typed-value.js';
 import { enterCode } from './code-boxes.js';
 import { datesIn, enterDate } from './date.js';
 import { choose } from './dropdown.js';
 import { optionsNamed } from './options.js';
 import { slideTo } from './slider.js';
 import { enterText, type Field } from './text.js';
+import { showsTyped } from './typed-value.js';
 import { type ReadBack, Widget } from './widget.js';
 
 async function fieldOf(context: StepContext): Promise<Field> {

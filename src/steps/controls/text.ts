@@ -5,8 +5,8 @@ import { unlessGone } from '../../browser/errors.js';
 import type { FieldFacts } from '../../browser/page/widgets/fields.js';
 import { quoted } from '../../core/text.js';
 import type { StepContext } from '../definition.js';
-import { showsTyped } from '../typed-value.js';
 import { pressIn, typeKeys } from './keys.js';
+import { showsTyped } from './typed-value.js';
 import { notKept, type ReadBack } from './widget.js';
 
 const RETYPINGS = 2;

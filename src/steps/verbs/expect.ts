@@ -1,8 +1,8 @@
-import { firstError, labelOf, makeChecks, readsPage } from '../checks/evaluate.js';
-import { VERIFY_FIELDS } from '../checks/verify.js';
-import { checks, required } from '../core/shape.js';
-import type { Check } from '../core/spec.js';
-import { defineStep, type StepContext } from './definition.js';
+import { firstError, labelOf, makeChecks, readsPage } from '../../checks/evaluate.js';
+import { VERIFY_FIELDS } from '../../checks/verify.js';
+import { checks, required } from '../../core/shape.js';
+import type { Check } from '../../core/spec.js';
+import { defineStep, type StepContext } from '../definition.js';
 
 /** With no `accept`, the last step's checks decide the task. */
 const endsTask = ({ spec, step }: StepContext) => spec.accept.length === 0 && spec.steps.at(-1) === step;

@@ -1,10 +1,10 @@
-import { wantedText } from '../checks/see.js';
-import { TaskError } from '../core/errors.js';
-import { integer, optional, refine, required, text } from '../core/shape.js';
-import { quoted } from '../core/text.js';
-import { dataName } from './data-name.js';
-import { defineStep } from './definition.js';
-import { MOST_HITS, searchWeb } from './web-search/index.js';
+import { wantedText } from '../../checks/see.js';
+import { TaskError } from '../../core/errors.js';
+import { integer, optional, refine, required, text } from '../../core/shape.js';
+import { quoted } from '../../core/text.js';
+import { dataName } from '../data-name.js';
+import { defineStep } from '../definition.js';
+import { MOST_HITS, searchWeb } from '../web-search/index.js';
 
 const most = refine(integer(1), (count) =>
   count > MOST_HITS ? `One search gives at most ${MOST_HITS} results.` : undefined,

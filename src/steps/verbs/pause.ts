@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { TaskError } from '../core/errors.js';
-import { required, text } from '../core/shape.js';
-import { quoted } from '../core/text.js';
-import { defineStep } from './definition.js';
+import { TaskError } from '../../core/errors.js';
+import { required, text } from '../../core/shape.js';
+import { quoted } from '../../core/text.js';
+import { defineStep } from '../definition.js';
 
 /** There is one keyboard, so tasks take turns at it. */
 let turn: Promise<unknown> = Promise.resolve();

@@ -1,11 +1,11 @@
-import { unlessGone } from '../browser/errors.js';
-import type { Tab } from '../browser/tab.js';
-import { wantedText } from '../checks/see.js';
-import { TaskError } from '../core/errors.js';
-import { required, text } from '../core/shape.js';
-import { clip, hasPhrase, quoted } from '../core/text.js';
-import { defineStep, type StepContext } from './definition.js';
-import { isForeign } from './popups/adverts.js';
+import { unlessGone } from '../../browser/errors.js';
+import type { Tab } from '../../browser/tab.js';
+import { wantedText } from '../../checks/see.js';
+import { TaskError } from '../../core/errors.js';
+import { required, text } from '../../core/shape.js';
+import { clip, hasPhrase, quoted } from '../../core/text.js';
+import { defineStep, type StepContext } from '../definition.js';
+import { isForeign } from '../popups/adverts.js';
 
 /** A click may open an advert beside the tab that it is for. */
 function newest({ visit: { tabs }, spec }: StepContext): Tab | undefined {

@@ -1,19 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { FileChooser } from 'playwright';
-import { PageElement } from '../browser/element.js';
-import { unlessGone } from '../browser/errors.js';
-import { answered, callFrame } from '../browser/runtime.js';
-import { asElement } from '../browser/tab.js';
-import { raced } from '../core/deadline.js';
-import { TaskError } from '../core/errors.js';
-import { oneOrMore, required } from '../core/shape.js';
-import { describeTarget, target } from '../core/target.js';
-import { quoted } from '../core/text.js';
+import { PageElement } from '../../browser/element.js';
+import { unlessGone } from '../../browser/errors.js';
+import { answered, callFrame } from '../../browser/runtime.js';
+import { asElement } from '../../browser/tab.js';
+import { raced } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { oneOrMore, required } from '../../core/shape.js';
+import { describeTarget, target } from '../../core/target.js';
+import { quoted } from '../../core/text.js';
+import { Memo } from '../controls/memo.js';
+import { filesAt, uploadPath } from '../controls/upload-paths.js';
+import { defineStep, type StepContext } from '../definition.js';
 import { clickOn } from './click.js';
-import { Memo } from './controls/memo.js';
-import { filesAt, uploadPath } from './controls/upload-paths.js';
-import { defineStep, type StepContext } from './definition.js';
 
 /** A chooser opens within the click that asks for it, or soon after the work that the click starts. */
 const CHOOSER_MS = 1500;

@@ -1,12 +1,12 @@
-import type { PageElement } from '../browser/element.js';
-import { unlessGone } from '../browser/errors.js';
-import { TaskError } from '../core/errors.js';
-import { renderCss } from '../core/render.js';
-import { optional, required, text } from '../core/shape.js';
-import type { Template } from '../core/spec.js';
-import { describeTarget, target } from '../core/target.js';
+import type { PageElement } from '../../browser/element.js';
+import { unlessGone } from '../../browser/errors.js';
+import { TaskError } from '../../core/errors.js';
+import { renderCss } from '../../core/render.js';
+import { optional, required, text } from '../../core/shape.js';
+import type { Template } from '../../core/spec.js';
+import { describeTarget, target } from '../../core/target.js';
+import { defineStep, type StepContext } from '../definition.js';
 import { clickOn } from './click.js';
-import { defineStep, type StepContext } from './definition.js';
 
 const state = optional(text, 'For a home-made toggle: a CSS selector that fits it when it is on.');
 

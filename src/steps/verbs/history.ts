@@ -1,6 +1,6 @@
-import { TaskError } from '../core/errors.js';
-import { required } from '../core/shape.js';
-import { defineStep, nothing, type StepContext } from './definition.js';
+import { TaskError } from '../../core/errors.js';
+import { required } from '../../core/shape.js';
+import { defineStep, nothing, type StepContext } from '../definition.js';
 
 /** The browser would send the form again, and the site might act on it twice. */
 function refuseResubmission({ visit }: StepContext): void {

@@ -1,6 +1,6 @@
-import type { TaskError } from '../core/errors.js';
-import type { Json } from '../core/json.js';
-import type { Session } from '../core/session.js';
+import type { TaskError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import type { Session } from '../../core/session.js';
 import {
   byKind,
   checks,
@@ -15,8 +15,8 @@ import {
   type SourceNode,
   text,
   textOrEmpty,
-} from '../core/shape.js';
-import type { Action, StepContext, StepDefinition } from './definition.js';
+} from '../../core/shape.js';
+import type { Action, StepContext, StepDefinition } from '../definition.js';
 
 /** The users whom a task acts as. */
 export interface Users {

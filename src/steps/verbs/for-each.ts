@@ -1,11 +1,21 @@
-import { kindOf } from '../checks/values.js';
-import { TaskError } from '../core/errors.js';
-import type { Json, JsonObject } from '../core/json.js';
-import { byKind, list, optional, record, refine, required, type Shape, steps, text } from '../core/shape.js';
-import type { Step } from '../core/spec.js';
-import { parseTemplate } from '../core/template.js';
-import { dataName } from './data-name.js';
-import { defineStep } from './definition.js';
+import { kindOf } from '../../checks/values.js';
+import { TaskError } from '../../core/errors.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import {
+  byKind,
+  list,
+  optional,
+  record,
+  refine,
+  required,
+  type Shape,
+  steps,
+  text,
+} from '../../core/shape.js';
+import type { Step } from '../../core/spec.js';
+import { parseTemplate } from '../../core/template.js';
+import { dataName } from '../data-name.js';
+import { defineStep } from '../definition.js';
 
 const listValue = refine(text, (written) => {
   const [only, ...rest] = parseTemplate(written);

@@ -1,6 +1,6 @@
-import { required } from '../core/shape.js';
-import { describeTarget, type Target, target } from '../core/target.js';
-import { defineStep } from './definition.js';
+import { required } from '../../core/shape.js';
+import { describeTarget, type Target, target } from '../../core/target.js';
+import { defineStep } from '../definition.js';
 
 function endNamedBy([first, ...rest]: Target): 'top' | 'bottom' | undefined {
   const word = first?.by === 'words' && rest.length === 0 ? first.value : undefined;

@@ -1,14 +1,14 @@
 import { extname } from 'node:path';
-import { receiveFile } from '../browser/downloads.js';
-import { literal, optional, required } from '../core/shape.js';
-import { describeTarget, target } from '../core/target.js';
-import { quoted } from '../core/text.js';
+import { receiveFile } from '../../browser/downloads.js';
+import { literal, optional, required } from '../../core/shape.js';
+import { describeTarget, target } from '../../core/target.js';
+import { quoted } from '../../core/text.js';
+import { allowUpload } from '../controls/upload-paths.js';
+import { dataName } from '../data-name.js';
+import { defineStep } from '../definition.js';
+import { contentsOf } from '../downloads/contents.js';
+import { mayHoldSecret } from '../downloads/secrecy.js';
 import { clickOn, dialog } from './click.js';
-import { allowUpload } from './controls/upload-paths.js';
-import { dataName } from './data-name.js';
-import { defineStep } from './definition.js';
-import { contentsOf } from './downloads/contents.js';
-import { mayHoldSecret } from './downloads/secrecy.js';
 
 export const download = defineStep({
   key: 'download',

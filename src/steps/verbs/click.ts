@@ -1,9 +1,9 @@
-import { PageElement } from '../browser/element.js';
-import type { Deadline } from '../core/deadline.js';
-import { messageOf } from '../core/errors.js';
-import { choice, flag, integer, object, optional, required, textOrEmpty } from '../core/shape.js';
-import { describeTarget, target } from '../core/target.js';
-import { defineStep } from './definition.js';
+import { PageElement } from '../../browser/element.js';
+import type { Deadline } from '../../core/deadline.js';
+import { messageOf } from '../../core/errors.js';
+import { choice, flag, integer, object, optional, required, textOrEmpty } from '../../core/shape.js';
+import { describeTarget, target } from '../../core/target.js';
+import { defineStep } from '../definition.js';
 
 /** A real click on the element, or on the label that stands in for it. It never goes through a cover. */
 export async function clickOn(

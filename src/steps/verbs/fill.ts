@@ -1,10 +1,10 @@
-import { optional, required, text, textOrEmpty } from '../core/shape.js';
-import { describeTarget, target } from '../core/target.js';
-import { fillIn } from './controls/enter.js';
-import { Memo } from './controls/memo.js';
-import { oneTimeCode } from './controls/totp.js';
-import type { ReadBack } from './controls/widget.js';
-import { defineStep } from './definition.js';
+import { optional, required, text, textOrEmpty } from '../../core/shape.js';
+import { describeTarget, target } from '../../core/target.js';
+import { fillIn } from '../controls/enter.js';
+import { Memo } from '../controls/memo.js';
+import { oneTimeCode } from '../controls/totp.js';
+import type { ReadBack } from '../controls/widget.js';
+import { defineStep } from '../definition.js';
 
 const readBack = new Memo<ReadBack>();
 

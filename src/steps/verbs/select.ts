@@ -1,9 +1,9 @@
-import { oneOrMore, required, textOrEmpty } from '../core/shape.js';
-import { describeTarget, target } from '../core/target.js';
-import { selectIn } from './controls/enter.js';
-import { Memo } from './controls/memo.js';
-import type { ReadBack } from './controls/widget.js';
-import { defineStep } from './definition.js';
+import { oneOrMore, required, textOrEmpty } from '../../core/shape.js';
+import { describeTarget, target } from '../../core/target.js';
+import { selectIn } from '../controls/enter.js';
+import { Memo } from '../controls/memo.js';
+import type { ReadBack } from '../controls/widget.js';
+import { defineStep } from '../definition.js';
 
 const readBack = new Memo<ReadBack>();
 

@@ -1,17 +1,17 @@
 import type { Mouse } from 'playwright';
-import type { PageElement } from '../browser/element.js';
-import { Gone, unlessGone } from '../browser/errors.js';
-import { answered } from '../browser/runtime.js';
-import type { Deadline } from '../core/deadline.js';
-import { TaskError } from '../core/errors.js';
-import { renderTarget } from '../core/render.js';
-import type { Box } from '../core/results.js';
-import { required } from '../core/shape.js';
-import { describeTarget, target } from '../core/target.js';
-import { Aim } from '../locate/aim.js';
-import { fallbackNote } from '../locate/locate.js';
-import { Memo } from './controls/memo.js';
-import { defineStep, type StepContext } from './definition.js';
+import type { PageElement } from '../../browser/element.js';
+import { Gone, unlessGone } from '../../browser/errors.js';
+import { answered } from '../../browser/runtime.js';
+import type { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { renderTarget } from '../../core/render.js';
+import type { Box } from '../../core/results.js';
+import { required } from '../../core/shape.js';
+import { describeTarget, target } from '../../core/target.js';
+import { Aim } from '../../locate/aim.js';
+import { fallbackNote } from '../../locate/locate.js';
+import { Memo } from '../controls/memo.js';
+import { defineStep, type StepContext } from '../definition.js';
 
 /** Further than any page's threshold between a click and a drag. */
 const LIFT_PX = 12;

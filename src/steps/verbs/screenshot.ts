@@ -1,5 +1,5 @@
-import { required, text } from '../core/shape.js';
-import { defineStep } from './definition.js';
+import { required, text } from '../../core/shape.js';
+import { defineStep } from '../definition.js';
 
 export const screenshot = defineStep({
   key: 'screenshot',

@@ -1,6 +1,6 @@
-import { required } from '../core/shape.js';
-import { describeTarget, target } from '../core/target.js';
-import { defineStep } from './definition.js';
+import { required } from '../../core/shape.js';
+import { describeTarget, target } from '../../core/target.js';
+import { defineStep } from '../definition.js';
 
 export const hover = defineStep({
   key: 'hover',

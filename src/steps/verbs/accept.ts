@@ -1,7 +1,7 @@
-import { goalCheck } from '../checks/verify.js';
-import { TaskError } from '../core/errors.js';
-import type { Check } from '../core/spec.js';
-import type { Action, StepContext } from './definition.js';
+import { goalCheck } from '../../checks/verify.js';
+import { TaskError } from '../../core/errors.js';
+import type { Check } from '../../core/spec.js';
+import type { Action, StepContext } from '../definition.js';
 import { requireChecks } from './expect.js';
 
 /** With no criteria the goal is judged, unless there is no model and the steps have checked their own work. */

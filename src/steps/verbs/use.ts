@@ -1,8 +1,8 @@
-import type { Json, JsonObject } from '../core/json.js';
-import { byKind, list, literal, optional, record, required, textOrEmpty } from '../core/shape.js';
-import type { Subflow } from '../core/spec.js';
-import { asTemplate } from '../core/template.js';
-import type { Control, StepDefinition } from './definition.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import { byKind, list, literal, optional, record, required, textOrEmpty } from '../../core/shape.js';
+import type { Subflow } from '../../core/spec.js';
+import { asTemplate } from '../../core/template.js';
+import type { Control, StepDefinition } from '../definition.js';
 
 interface Args {
   flow: Subflow;

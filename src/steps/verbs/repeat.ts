@@ -1,9 +1,9 @@
-import { labelOf, readsOnlyPage, whyNot } from '../checks/evaluate.js';
-import { wholeNumber } from '../checks/matchers.js';
-import { TaskError } from '../core/errors.js';
-import { amount, checks, optional, required, steps } from '../core/shape.js';
-import { counted } from '../core/text.js';
-import { defineStep } from './definition.js';
+import { labelOf, readsOnlyPage, whyNot } from '../../checks/evaluate.js';
+import { wholeNumber } from '../../checks/matchers.js';
+import { TaskError } from '../../core/errors.js';
+import { amount, checks, optional, required, steps } from '../../core/shape.js';
+import { counted } from '../../core/text.js';
+import { defineStep } from '../definition.js';
 
 const DEFAULT_MAX = 20;
 

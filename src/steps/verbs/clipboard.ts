@@ -1,12 +1,12 @@
-import { TaskClipboard } from '../browser/clipboard.js';
-import type { Visit } from '../browser/visit.js';
-import { TaskError } from '../core/errors.js';
-import { required } from '../core/shape.js';
-import { asTemplate } from '../core/template.js';
-import { isBlank } from '../core/text.js';
-import { dataName } from './data-name.js';
-import { defineStep, type StepContext } from './definition.js';
-import { writtenIn } from './popups/interest.js';
+import { TaskClipboard } from '../../browser/clipboard.js';
+import type { Visit } from '../../browser/visit.js';
+import { TaskError } from '../../core/errors.js';
+import { required } from '../../core/shape.js';
+import { asTemplate } from '../../core/template.js';
+import { isBlank } from '../../core/text.js';
+import { dataName } from '../data-name.js';
+import { defineStep, type StepContext } from '../definition.js';
+import { writtenIn } from '../popups/interest.js';
 
 export const PASTE = /^(control|ctrl|meta|cmd|command|controlormeta) ?\+ ?(key)?v$|^shift ?\+ ?insert$/i;
 

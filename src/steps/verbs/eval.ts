@@ -1,13 +1,13 @@
 import { Script } from 'node:vm';
-import { asCrash, isDocumentGone, reasonOf } from '../browser/errors.js';
-import { raced, TIMED_OUT } from '../core/deadline.js';
-import { messageOf, TaskError } from '../core/errors.js';
-import type { Json } from '../core/json.js';
-import { literal, optional, refine, required, type Shape } from '../core/shape.js';
-import { asTemplate } from '../core/template.js';
-import { clip } from '../core/text.js';
-import { dataName } from './data-name.js';
-import { defineStep } from './definition.js';
+import { asCrash, isDocumentGone, reasonOf } from '../../browser/errors.js';
+import { raced, TIMED_OUT } from '../../core/deadline.js';
+import { messageOf, TaskError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { literal, optional, refine, required, type Shape } from '../../core/shape.js';
+import { asTemplate } from '../../core/template.js';
+import { clip } from '../../core/text.js';
+import { dataName } from '../data-name.js';
+import { defineStep } from '../definition.js';
 
 const expressionOf = (code: string) => `(${code.trim().replace(/;$/, '')}\n)`;
 

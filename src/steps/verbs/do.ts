@@ -1,14 +1,14 @@
-import { Deadline } from '../core/deadline.js';
-import { TaskError } from '../core/errors.js';
-import { flag, optional, required, text } from '../core/shape.js';
-import { mergePlans, stepKey } from '../lock/index.js';
-import { defineStep, type Rounds, type StepContext } from './definition.js';
-import { earlyChecks, whyNotDone, whyNotMet } from './planning/finish.js';
-import { planFor, planOf } from './planning/lockable.js';
-import { Planner } from './planning/pursue.js';
-import { replay } from './planning/replay.js';
-import { Sentence } from './planning/sentence.js';
-import { Trail } from './planning/trail.js';
+import { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { flag, optional, required, text } from '../../core/shape.js';
+import { mergePlans, stepKey } from '../../lock/index.js';
+import { defineStep, type Rounds, type StepContext } from '../definition.js';
+import { earlyChecks, whyNotDone, whyNotMet } from '../planning/finish.js';
+import { planFor, planOf } from '../planning/lockable.js';
+import { Planner } from '../planning/pursue.js';
+import { replay } from '../planning/replay.js';
+import { Sentence } from '../planning/sentence.js';
+import { Trail } from '../planning/trail.js';
 
 const REPLAN = 'Three tries in a row have failed. Plan what is left afresh, in another way.';
 

@@ -1,12 +1,12 @@
-import { Gone, unlessGone } from '../browser/errors.js';
-import { answered, callFrame } from '../browser/runtime.js';
-import { TaskError } from '../core/errors.js';
-import { optional, refine, required, text } from '../core/shape.js';
-import { describeTarget, target } from '../core/target.js';
-import { hasValues } from '../core/template.js';
+import { Gone, unlessGone } from '../../browser/errors.js';
+import { answered, callFrame } from '../../browser/runtime.js';
+import { TaskError } from '../../core/errors.js';
+import { optional, refine, required, text } from '../../core/shape.js';
+import { describeTarget, target } from '../../core/target.js';
+import { hasValues } from '../../core/template.js';
+import { defineStep } from '../definition.js';
 import { answer, dialog } from './click.js';
 import { clipboardOf, PASTE } from './clipboard.js';
-import { defineStep } from './definition.js';
 
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'Meta', 'ControlOrMeta'];
 const NAMED_KEYS = [
