@@ -1,10 +1,10 @@
 // Criteria that might catch a spoiling, best first. None is shown before it has been tried.
 import { isFilled } from '../checks/values.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { lookUp } from '../core/path.js';
 import { MASK } from '../core/redact.js';
-import type { Scope } from '../core/scope.js';
 import { escapeRegex } from '../core/text.js';
+import { lookUp } from '../core/values/path.js';
+import type { Scope } from '../core/values/scope.js';
 import { ERROR_MESSAGE, type Spoiling, sourcesOf } from './spoilings.js';
 import { EVERY, pathOf, type Spot } from './spots.js';
 

@@ -1,8 +1,8 @@
 // Reads from a spec's steps where each value comes from, and which checks look at it afterwards.
 import type { Field } from '../core/field.js';
 import type { Json, JsonObject } from '../core/json.js';
-import type { Scope } from '../core/scope.js';
 import type { Check, Spec, Step, Subflow } from '../core/spec.js';
+import type { Scope } from '../core/values/scope.js';
 import type { AskField } from '../steps/extraction/ask-field.js';
 import { behaviourOf } from '../steps/index.js';
 

@@ -6,8 +6,8 @@ import { TaskError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { MASK } from '../core/redact.js';
 import type { TaskResult } from '../core/results.js';
-import { Scope } from '../core/scope.js';
 import type { Check, Spec } from '../core/spec.js';
+import { Scope } from '../core/values/scope.js';
 import type { Guard } from './origins.js';
 
 /** Stored data has the mask where a secret was, so the mask stands for each secret. */

@@ -4,7 +4,7 @@ import { readCitations } from '../checks/citations/data.js';
 import { markersIn } from '../checks/citations/markers.js';
 import { isFilled } from '../checks/values.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { lookUp } from '../core/path.js';
+import { lookUp } from '../core/values/path.js';
 import { argsOf, type Origins } from './origins.js';
 import { changed, EVERY, type Spot } from './spots.js';
 

@@ -1,8 +1,8 @@
 import type { BrowserContextOptions } from 'playwright';
 import { TaskError, UsageError } from '../core/errors.js';
 import type { Redactor } from '../core/redact.js';
-import type { Scope } from '../core/scope.js';
 import type { BrowserOptions } from '../core/spec.js';
+import type { Scope } from '../core/values/scope.js';
 
 const PLAIN_HEADER = /^(accept|user-agent$|referer$|origin$|content-type$|cache-control$|pragma$|dnt$)/i;
 const SECRET_HEADER = /auth|token|key|secret|pass|cookie/i;

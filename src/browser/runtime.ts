@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import type { Frame } from 'playwright';
 import { type Deadline, raced, TIMED_OUT } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
-import { execPattern } from '../core/pattern.js';
+import { execPattern } from '../core/values/pattern.js';
 import { asCrash, Gone, isDocumentGone } from './errors.js';
 import type { PageApi } from './page/api.js';
 import type { Reply } from './page/main.js';

@@ -1,6 +1,6 @@
 import type { BrowserContext, Page } from 'playwright';
 import { type Deadline, raced } from '../core/deadline.js';
-import { writePrivately } from '../core/private-files.js';
+import { writePrivately } from '../core/files/private-files.js';
 import type { Redactor } from '../core/redact.js';
 import type { PageLog } from '../core/results.js';
 import type { BrowserOptions } from '../core/spec.js';

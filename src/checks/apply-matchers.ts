@@ -1,5 +1,5 @@
 import type { Json } from '../core/json.js';
-import type { Scope } from '../core/scope.js';
+import type { Scope } from '../core/values/scope.js';
 import { MATCHERS, type MatcherName, type Matchers, type Outcome, wholeNumber } from './matchers.js';
 import { isEmpty } from './values.js';
 

@@ -1,11 +1,11 @@
 import { readElements } from '../browser/read.js';
-import { dateReadings } from '../core/date.js';
 import type { Json } from '../core/json.js';
-import { readNumber } from '../core/number.js';
-import { renderTarget } from '../core/render.js';
 import { flag, optional, required } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { counted, isBlank } from '../core/text.js';
+import { dateReadings } from '../core/values/date.js';
+import { readNumber } from '../core/values/number.js';
+import { renderTarget } from '../core/values/render.js';
 import { fallbackNote, lookFor } from '../locate/locate.js';
 import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, matchersIn } from './apply-matchers.js';
 import { defineCheck } from './definition.js';

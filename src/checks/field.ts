@@ -1,7 +1,7 @@
 import type { Json } from '../core/json.js';
-import { type Found, lookUp, parsePath, spreads } from '../core/path.js';
-import type { Scope } from '../core/scope.js';
 import { literal, refine, required } from '../core/shape.js';
+import { type Found, lookUp, parsePath, spreads } from '../core/values/path.js';
+import type { Scope } from '../core/values/scope.js';
 import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, matchersIn } from './apply-matchers.js';
 import { namingData } from './data-names.js';
 import { defineCheck } from './definition.js';

@@ -2,8 +2,8 @@ import { createRequire } from 'node:module';
 import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
 import { messageOf } from '../core/errors.js';
 import { isRecord, type Json } from '../core/json.js';
-import { guarded } from '../core/pattern.js';
 import { json, refine } from '../core/shape.js';
+import { guarded } from '../core/values/pattern.js';
 import { show } from './values.js';
 
 // Specs are read synchronously, and most never need ajv.

@@ -1,7 +1,7 @@
 // How matchers see and describe extracted values.
 import { isRecord, type Json } from '../core/json.js';
-import { lookUp } from '../core/path.js';
 import { clip, collapseSpaces, counted, isBlank, quoted } from '../core/text.js';
+import { lookUp } from '../core/values/path.js';
 
 const graphemes = new Intl.Segmenter();
 const CHUNK = 500;

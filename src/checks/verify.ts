@@ -1,10 +1,10 @@
 import { readElements } from '../browser/read.js';
 import { takePicture } from '../browser/screenshot.js';
-import { renderTarget } from '../core/render.js';
 import { flag, optional, required, text } from '../core/shape.js';
 import type { Check, Spec } from '../core/spec.js';
 import { type Target, target } from '../core/target.js';
 import { clip, isBlank, quoted } from '../core/text.js';
+import { renderTarget } from '../core/values/render.js';
 import type { Evidence, Question, Verdict } from '../core/verdict.js';
 import { fallbackNote, locate } from '../locate/locate.js';
 import { explainMiss } from '../locate/miss.js';

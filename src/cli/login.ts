@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { glob } from 'tinyglobby';
 import { UsageError } from '../core/errors.js';
 import type { Settings } from '../core/settings.js';
-import { asTemplate } from '../core/template.js';
+import { asTemplate } from '../core/values/template.js';
 import { loggable } from '../report/printable.js';
 import { saveLogins, sessionsOf } from '../run/logins/save.js';
 import { loadProject, type ProjectOptions } from '../spec/index.js';

@@ -13,7 +13,7 @@ import { dirname, format, join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stringify } from 'yaml';
 import type { PlannedStep } from '../core/plan.js';
-import { asTemplate } from '../core/template.js';
+import { asTemplate } from '../core/values/template.js';
 import type { StoredPlans } from '../lock/stored-plans.js';
 import { namesIn } from '../steps/planning/sentence.js';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Argument, InvalidArgumentError, Option } from 'commander';
-import { LONGEST_DURATION, parseDuration } from '../core/duration.js';
+import { LONGEST_DURATION, parseDuration } from '../core/values/duration.js';
 import { DEFAULT_LIMITS } from '../service/limits.js';
 import type { Service } from '../service/service.js';
 import {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { formatDuration } from './duration.js';
+import { formatDuration } from './values/duration.js';
 
 const POLL_MS = 30;
 

@@ -1,5 +1,3 @@
-import { orderOfFormat } from './date.js';
-import { knownLocale } from './number.js';
 import {
   amount,
   byKey,
@@ -22,6 +20,8 @@ import {
 import type { Position } from './source.js';
 import type { Template } from './spec.js';
 import { type Target, target } from './target.js';
+import { orderOfFormat } from './values/date.js';
+import { knownLocale } from './values/number.js';
 
 export const locale = refine(literal, (tag) =>
   knownLocale(tag) ? undefined : `"${tag}" is not a language tag. Write one such as en-GB, de or zh-CN.`,

@@ -1,11 +1,11 @@
-import type { Confinement } from './confinement.js';
-import { DURATION_PATTERN, LONGEST_DURATION, parseDuration } from './duration.js';
 import { messageOf } from './errors.js';
+import type { Confinement } from './files/confinement.js';
 import type { Json, JsonObject } from './json.js';
 import type { Session } from './session.js';
 import type { Position } from './source.js';
 import type { Check, Step, Subflow, Template } from './spec.js';
-import { hasValues, parseTemplate } from './template.js';
+import { DURATION_PATTERN, LONGEST_DURATION, parseDuration } from './values/duration.js';
+import { hasValues, parseTemplate } from './values/template.js';
 
 /** A YAML value with its place in the file. Parts that do not fit its kind are empty. */
 export interface SourceNode {

@@ -1,5 +1,5 @@
 import type { Pacing, Rows } from './batch.js';
-import type { Confinement } from './confinement.js';
+import type { Confinement } from './files/confinement.js';
 import type { JsonObject } from './json.js';
 import type { Via } from './results.js';
 import type { BrowserName } from './settings.js';

@@ -1,9 +1,9 @@
 // What the ladder's rungs share.
 import type { PageElement } from '../browser/element.js';
 import type { Sketch } from '../core/fingerprint.js';
-import type { Scope } from '../core/scope.js';
 import type { Spec, Template } from '../core/spec.js';
 import type { Target } from '../core/target.js';
+import type { Scope } from '../core/values/scope.js';
 import type { Draft } from '../lock/index.js';
 import type { TaskModel } from '../model/index.js';
 

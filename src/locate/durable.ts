@@ -5,7 +5,7 @@ import { asElement, type Tab } from '../browser/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Intent, Target, TargetEntry } from '../core/target.js';
-import { asTemplate } from '../core/template.js';
+import { asTemplate } from '../core/values/template.js';
 
 export interface DurableTarget {
   /** As a spec would have it: a `${` in the page's text is escaped. */

@@ -1,10 +1,10 @@
 import { unlessGone } from '../browser/errors.js';
 import { query } from '../browser/query.js';
 import type { Sketch } from '../core/fingerprint.js';
-import { renderTarget } from '../core/render.js';
 import type { Target } from '../core/target.js';
-import { hasValues } from '../core/template.js';
 import { hasWords } from '../core/text.js';
+import { renderTarget } from '../core/values/render.js';
+import { hasValues } from '../core/values/template.js';
 import { readTarget, writeTarget } from '../core/written-target.js';
 import {
   filled,

@@ -1,6 +1,6 @@
 import { TaskError } from '../core/errors.js';
 import type { Target } from '../core/target.js';
-import { dayOffset } from '../core/template.js';
+import { dayOffset } from '../core/values/template.js';
 import { askModel } from './ask.js';
 import type { Abstention, Chosen, Climb } from './climb.js';
 import { healByFingerprint } from './heal.js';

@@ -1,9 +1,9 @@
 // The model proposes an element. What it proposes is held to the same rules as a heal.
 import type { Control } from '../browser/digest.js';
 import type { PageElement } from '../browser/element.js';
-import { actionsOf, doesOtherwise } from '../core/actions.js';
 import type { Sketch } from '../core/fingerprint.js';
-import { meaningOf, wordsOf } from '../core/meaning.js';
+import { actionsOf, doesOtherwise } from '../core/names/actions.js';
+import { meaningOf, wordsOf } from '../core/names/meaning.js';
 import { hasWords, quoted } from '../core/text.js';
 import { missingValue, otherRow, untold, type Wanted } from '../lock/index.js';
 

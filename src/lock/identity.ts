@@ -1,7 +1,8 @@
 // Whether an element is the same control as a fingerprint's, wherever it is.
-import { actionsOf } from '../core/actions.js';
+
 import type { Fingerprint, Kind, Sketch } from '../core/fingerprint.js';
-import { meaningOf, wordsOf } from '../core/meaning.js';
+import { actionsOf } from '../core/names/actions.js';
+import { meaningOf, wordsOf } from '../core/names/meaning.js';
 import { readable } from './fingerprint.js';
 
 const STAND_INS: Kind[][] = [

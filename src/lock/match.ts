@@ -1,6 +1,6 @@
 // Which of a page's elements a fingerprint means. Every test is a veto: no score can outweigh the wrong row.
 import type { Fingerprint, Sketch } from '../core/fingerprint.js';
-import { meaningOf } from '../core/meaning.js';
+import { meaningOf } from '../core/names/meaning.js';
 import { hasWords, nameKey, quoted } from '../core/text.js';
 import { PART, pageKey, readable } from './fingerprint.js';
 import {

@@ -1,11 +1,11 @@
 import { TaskError } from '../core/errors.js';
 import { isRecord, type Json } from '../core/json.js';
-import { wordsOf } from '../core/meaning.js';
-import type { Scope } from '../core/scope.js';
+import { wordsOf } from '../core/names/meaning.js';
 import type { Template } from '../core/spec.js';
 import type { Target } from '../core/target.js';
-import { asTemplate, parseTemplate } from '../core/template.js';
 import { escapeRegex } from '../core/text.js';
+import type { Scope } from '../core/values/scope.js';
+import { asTemplate, parseTemplate } from '../core/values/template.js';
 
 const ROOTS = ['row', 'item', 'data', 'task'];
 const LONGEST_VALUE = 200;

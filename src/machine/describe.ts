@@ -1,9 +1,9 @@
 import { labelOf } from '../checks/evaluate.js';
-import { formatDuration } from '../core/duration.js';
 import { formatPosition } from '../core/source.js';
 import type { Check } from '../core/spec.js';
 import { describeEntry } from '../core/target.js';
 import { clip } from '../core/text.js';
+import { formatDuration } from '../core/values/duration.js';
 import { behaviourOf } from '../steps/index.js';
 import { type Machine, type State, walk } from './compile.js';
 

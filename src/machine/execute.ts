@@ -1,10 +1,10 @@
 import { asCrash } from '../browser/errors.js';
 import { Countdown } from '../core/countdown.js';
 import { raced, TIMED_OUT } from '../core/deadline.js';
-import { formatDuration, LONGEST_DURATION } from '../core/duration.js';
 import { EnvironmentError, messageOf, TaskError } from '../core/errors.js';
 import type { StepResult } from '../core/results.js';
-import type { Scope } from '../core/scope.js';
+import { formatDuration, LONGEST_DURATION } from '../core/values/duration.js';
+import type { Scope } from '../core/values/scope.js';
 import type { Machine, State } from './compile.js';
 import { FailIf } from './fail-if.js';
 import { StepRun } from './step-run.js';

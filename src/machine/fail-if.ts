@@ -3,8 +3,8 @@ import { makeChecks } from '../checks/evaluate.js';
 import { checkDefinition } from '../checks/index.js';
 import { Deadline, raced, TIMED_OUT } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
-import type { Scope } from '../core/scope.js';
 import type { Check } from '../core/spec.js';
+import type { Scope } from '../core/values/scope.js';
 import type { TaskContext } from './task-context.js';
 
 const LOOK_EVERY_MS = 200;

@@ -1,6 +1,6 @@
-import type { Scope } from '../core/scope.js';
 import type { Step } from '../core/spec.js';
 import type { Target } from '../core/target.js';
+import type { Scope } from '../core/values/scope.js';
 import { Ladder } from '../locate/ladder.js';
 import { stepKey } from '../lock/index.js';
 import type { Action } from '../steps/definition.js';

@@ -1,6 +1,6 @@
 import { raced } from '../core/deadline.js';
-import { LONGEST_DURATION } from '../core/duration.js';
 import type { ModelSettings } from '../core/settings.js';
+import { LONGEST_DURATION } from '../core/values/duration.js';
 import { type Dialect, FIRST_DIALECT } from './dialect.js';
 import type { Trouble } from './trouble.js';
 

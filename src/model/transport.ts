@@ -1,8 +1,8 @@
 import type { OpenAI } from 'openai';
-import { formatDuration } from '../core/duration.js';
 import { messageOf } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { ModelSettings } from '../core/settings.js';
+import { formatDuration } from '../core/values/duration.js';
 import { Trouble } from './trouble.js';
 
 const DEFAULT_BASE_URL = 'https://api.openai.com/v1';

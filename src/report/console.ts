@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chalk, type ChalkInstance } from 'chalk';
-import { formatDuration } from '../core/duration.js';
 import type { Reporter, RunInfo } from '../core/events.js';
 import type { RunSummary, TaskResult } from '../core/results.js';
+import { formatDuration } from '../core/values/duration.js';
 import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
 import { annotations } from './github.js';

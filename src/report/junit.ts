@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import XmlBuilder from 'fast-xml-builder';
-import { formatDuration } from '../core/duration.js';
 import type { Failure, StepResult, TaskResult } from '../core/results.js';
+import { formatDuration } from '../core/values/duration.js';
 import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
 import { shortPath, specStem, UniqueNames } from './names.js';

@@ -1,8 +1,8 @@
 // The files that specs ask for with `output`.
 import { join, parse } from 'node:path';
-import { safeFileName } from '../core/file-name.js';
+import { safeFileName } from '../core/files/file-name.js';
 import { isRecord, type Json } from '../core/json.js';
-import { lookUp, spreads } from '../core/path.js';
+import { lookUp, spreads } from '../core/values/path.js';
 import { csvParts, recordsOf } from './csv.js';
 import type { DataLine } from './data-files.js';
 import { markdownTable } from './markdown-table.js';

@@ -1,6 +1,6 @@
 import type { createLogUpdate } from 'log-update';
-import { formatDuration } from '../core/duration.js';
 import type { RunEvent, RunInfo } from '../core/events.js';
+import { formatDuration } from '../core/values/duration.js';
 import { loggable } from './printable.js';
 import { formatCount, hasFailed, oneLine, taskTitle } from './wording.js';
 

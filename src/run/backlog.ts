@@ -1,8 +1,8 @@
 // Which tasks a run has to do.
 import type { Shard } from '../core/batch.js';
 import type { JsonObject } from '../core/json.js';
-import { lookUp } from '../core/path.js';
 import type { Spec } from '../core/spec.js';
+import { lookUp } from '../core/values/path.js';
 import { hash } from '../lock/hash.js';
 import { loadRun } from '../report/stored-run.js';
 import type { Item } from '../spec/rows/read.js';

@@ -1,8 +1,8 @@
-import { formatDuration } from '../core/duration.js';
 import { TaskError, UsageError } from '../core/errors.js';
 import type { Reporter } from '../core/events.js';
 import type { TaskResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
+import { formatDuration } from '../core/values/duration.js';
 import type { Attempt, Gate, Runner } from './attempt.js';
 import { backlogOf, originOf, shardFilter } from './backlog.js';
 import { recordOf, soleTaskId } from './identity.js';

@@ -1,6 +1,7 @@
 // What follows an attempt: another, the end of the task, or the end of its spec.
-import { formatDuration } from '../core/duration.js';
+
 import type { TaskResult } from '../core/results.js';
+import { formatDuration } from '../core/values/duration.js';
 import { totalUsage } from '../report/usage.js';
 import { failureShot } from '../report/wording.js';
 import type { Attempt } from './attempt.js';

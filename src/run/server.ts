@@ -3,9 +3,9 @@ import http from 'node:http';
 import https from 'node:https';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { formatDuration } from '../core/duration.js';
 import { EnvironmentError, messageOf } from '../core/errors.js';
 import type { ServerSettings, Settings } from '../core/settings.js';
+import { formatDuration } from '../core/values/duration.js';
 
 const POLL_MS = 50;
 const REUSE_PROBE_MS = 5000;

@@ -1,7 +1,7 @@
 import type { Rows } from '../core/batch.js';
 import { Redactor } from '../core/redact.js';
-import { Scope } from '../core/scope.js';
 import type { Spec, Step } from '../core/spec.js';
+import { Scope } from '../core/values/scope.js';
 import { compile, walk } from '../machine/compile.js';
 import { EventGate } from '../run/passwords.js';
 

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve, sep } from 'node:path';
-import { type Confinement, isInside, realPath } from '../core/confinement.js';
 import { UsageError } from '../core/errors.js';
+import { type Confinement, isInside, realPath } from '../core/files/confinement.js';
 import type { Spec } from '../core/spec.js';
 import { CONFIG_NAMES } from '../spec/config.js';
 import { discover } from '../spec/discover.js';

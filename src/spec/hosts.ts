@@ -1,9 +1,9 @@
 import { TaskError } from '../core/errors.js';
 import { type JsonObject, mapText } from '../core/json.js';
-import { Scope } from '../core/scope.js';
 import type { Session } from '../core/session.js';
 import type { Spec, Step, Subflow, Template } from '../core/spec.js';
-import { asTemplate } from '../core/template.js';
+import { Scope } from '../core/values/scope.js';
+import { asTemplate } from '../core/values/template.js';
 import { behaviourOf } from '../steps/index.js';
 
 /** The hosts that a spec's author wrote: in `baseUrl`, and in addresses that start with text or vars. */

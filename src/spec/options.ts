@@ -1,4 +1,4 @@
-import type { Confinement } from '../core/confinement.js';
+import type { Confinement } from '../core/files/confinement.js';
 import type { Settings } from '../core/settings.js';
 
 /** The command line's flags. Paths are relative to `cwd`. */

@@ -1,7 +1,7 @@
 import { basename, parse } from 'node:path';
 import type { Read, SourceNode } from '../core/shape.js';
 import type { Limits, Spec, Step } from '../core/spec.js';
-import { asTemplate } from '../core/template.js';
+import { asTemplate } from '../core/values/template.js';
 import { readBrowser } from './browser.js';
 import type { Config } from './config.js';
 import type { Document } from './document.js';

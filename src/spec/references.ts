@@ -1,8 +1,9 @@
 // Checks the `${…}` names in a piece of text against what is known at that point.
-import { parsePath } from '../core/path.js';
+
 import type { SourceNode } from '../core/shape.js';
 import { formatPosition, type Position } from '../core/source.js';
-import { dayOffset, parseTemplate } from '../core/template.js';
+import { parsePath } from '../core/values/path.js';
+import { dayOffset, parseTemplate } from '../core/values/template.js';
 import { childOf } from './nodes.js';
 import type { Scope } from './scope.js';
 import { code, nearest, sentences, suggestion } from './wording.js';

@@ -1,4 +1,4 @@
-import type { Confinement } from '../core/confinement.js';
+import type { Confinement } from '../core/files/confinement.js';
 import type { SourceNode } from '../core/shape.js';
 import type { Position, Problem } from '../core/source.js';
 import type { Document } from './document.js';

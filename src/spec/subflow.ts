@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { realPath, whyOutOfReach } from '../core/confinement.js';
+import { realPath, whyOutOfReach } from '../core/files/confinement.js';
 import type { Reader, SourceNode } from '../core/shape.js';
 import type { Subflow } from '../core/spec.js';
 import type { Document } from './document.js';

@@ -3,11 +3,11 @@ import type { CheckContext } from '../checks/definition.js';
 import type { Made } from '../checks/evaluate.js';
 import type { Syntax } from '../core/definition.js';
 import type { TaskError } from '../core/errors.js';
-import type { Scope } from '../core/scope.js';
 import type { Settings } from '../core/settings.js';
 import { type Fields, object, type ReadFields, refine, type Shape } from '../core/shape.js';
 import type { Spec, Step, Template } from '../core/spec.js';
 import type { Intent, Target } from '../core/target.js';
+import type { Scope } from '../core/values/scope.js';
 import type { Draft } from '../lock/index.js';
 import type { Users } from './verbs/session.js';
 

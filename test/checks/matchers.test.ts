@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { field } from '../../src/checks/field.js';
 import { that } from '../../src/checks/that.js';
-import { Scope } from '../../src/core/scope.js';
+import { Scope } from '../../src/core/values/scope.js';
 
 const scope = Scope.forTask({ id: 't', secrets: {}, today: '2026-03-04' }, { least: '2', none: '' });
 const DATA = {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { readDate } from '../../src/core/date.js';
-import { readNumber } from '../../src/core/number.js';
 import { hasPhrase, hasWords } from '../../src/core/text.js';
+import { readDate } from '../../src/core/values/date.js';
+import { readNumber } from '../../src/core/values/number.js';
 import { showsTyped } from '../../src/steps/controls/typed-value.js';
 
 describe('numbers', () => {

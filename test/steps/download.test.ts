@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { safeFileName } from '../../src/core/file-name.js';
+import { safeFileName } from '../../src/core/files/file-name.js';
 import { contentsOf } from '../../src/steps/downloads/contents.js';
 import { pdf } from '../support/pdf.js';
 import { endsWith, passed, scenarios } from '../support/scenarios.js';

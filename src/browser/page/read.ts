@@ -1,7 +1,7 @@
 // Reads fields as raw text in one pass. Node turns that into numbers, dates and Markdown.
 import type { Field, ListField, ValueField } from '../../core/field.js';
-import { knownLocale } from '../../core/number.js';
 import type { Intent, Target } from '../../core/target.js';
+import { knownLocale } from '../../core/values/number.js';
 import { keepNth } from '../nth.js';
 import { attributeOf, visibleHtml } from './html.js';
 import { matchEntry } from './match.js';

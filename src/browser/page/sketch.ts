@@ -1,6 +1,6 @@
 // Describes elements for fingerprints.
 import type { Sketch } from '../../core/fingerprint.js';
-import { meaningOf } from '../../core/meaning.js';
+import { meaningOf } from '../../core/names/meaning.js';
 import type { Intent } from '../../core/target.js';
 import { CANDIDATES, CONTROLS, isClickable, labelElementsOf } from './controls.js';
 import { selectAll } from './css.js';

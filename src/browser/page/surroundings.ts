@@ -1,5 +1,5 @@
 // The row, card or section that an element is in, and the texts that tell it from the next.
-import { isVolatile } from '../../core/meaning.js';
+import { isVolatile } from '../../core/names/meaning.js';
 import { collapseSpaces } from '../../core/text.js';
 import { CANDIDATES, labelElementsOf } from './controls.js';
 import { visibleText } from './text.js';

@@ -1,6 +1,6 @@
 // What an element is by itself, wherever it stands.
 import type { Kind } from '../../core/fingerprint.js';
-import { isStableName } from '../../core/stable-name.js';
+import { isStableName } from '../../core/names/stable-name.js';
 import { collapseSpaces } from '../../core/text.js';
 import { CANDIDATES, isClickable, labelElementsOf, namesOf, TOGGLES } from './controls.js';
 import { isPassword } from './state.js';

@@ -1,8 +1,8 @@
 // The part of `citations` that needs only the data: no browser, network or model.
 import { isAllowedHost } from '../../core/hosts.js';
 import { isRecord, type Json } from '../../core/json.js';
-import { lookUp, spreads } from '../../core/path.js';
 import { counted, quoted } from '../../core/text.js';
+import { lookUp, spreads } from '../../core/values/path.js';
 import { kindOf, show } from '../values.js';
 import { type Marker, markersIn } from './markers.js';
 

@@ -1,7 +1,7 @@
-import { parsePath } from '../../core/path.js';
-import type { Scope } from '../../core/scope.js';
 import { amount, byKind, flag, list, object, optional, type Read, required, text } from '../../core/shape.js';
 import { counted } from '../../core/text.js';
+import { parsePath } from '../../core/values/path.js';
+import type { Scope } from '../../core/values/scope.js';
 import { defineCheck, type Observation } from '../definition.js';
 import { fieldPath } from '../field.js';
 import { wholeNumber } from '../matchers.js';

@@ -1,5 +1,5 @@
 import iconv from 'iconv-lite';
-import { pdfText } from '../../core/pdf.js';
+import { pdfText } from '../../core/files/pdf.js';
 import type { Loaded } from './load.js';
 
 const SKIPPED = ['img', 'nav', 'svg', 'noscript', 'template', 'select', '[hidden]'];

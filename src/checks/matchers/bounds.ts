@@ -1,8 +1,8 @@
 // Matchers on how long, how large or how many.
 import { TaskError } from '../../core/errors.js';
 import { amount, refine, text } from '../../core/shape.js';
-import { hasValues } from '../../core/template.js';
 import { counted, quoted } from '../../core/text.js';
+import { hasValues } from '../../core/values/template.js';
 import { isIsoDate, lengthOf, show, writtenNumber } from '../values.js';
 import { matcher, wholeNumber, wrongType } from './definition.js';
 

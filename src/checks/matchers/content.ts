@@ -1,7 +1,5 @@
 // Matchers on what a value says.
 import type { Json } from '../../core/json.js';
-import { execPattern } from '../../core/pattern.js';
-import { renderPattern } from '../../core/render.js';
 import {
   byKind,
   list,
@@ -14,6 +12,8 @@ import {
   textOrEmpty,
 } from '../../core/shape.js';
 import { hasPart, quoted } from '../../core/text.js';
+import { execPattern } from '../../core/values/pattern.js';
+import { renderPattern } from '../../core/values/render.js';
 import { wantedText } from '../see.js';
 import { comparable, isEqual, show } from '../values.js';
 import { matcher, wrongType } from './definition.js';

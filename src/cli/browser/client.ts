@@ -5,9 +5,9 @@ import { type IncomingMessage, request } from 'node:http';
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { raced, TIMED_OUT } from '../../core/deadline.js';
-import { LONGEST_DURATION } from '../../core/duration.js';
 import { messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
+import { LONGEST_DURATION } from '../../core/values/duration.js';
 import type { ServiceFlags } from '../service-options.js';
 import { readState, STATE_FILE, type State } from './state.js';
 

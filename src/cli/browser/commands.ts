@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
-import { isInside } from '../../core/confinement.js';
-import { parseDuration } from '../../core/duration.js';
+import { isInside } from '../../core/files/confinement.js';
 import type { JsonObject } from '../../core/json.js';
-import { asTemplate } from '../../core/template.js';
+import { parseDuration } from '../../core/values/duration.js';
+import { asTemplate } from '../../core/values/template.js';
 import type { Client } from './client.js';
 import { STATE_FILE } from './state.js';
 

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import type { HttpBindings } from '@hono/node-server';
 import { messageOf } from '../../core/errors.js';
-import { writePrivately } from '../../core/private-files.js';
+import { writePrivately } from '../../core/files/private-files.js';
 import { appFor } from '../../service/http/app.js';
 import { listen } from '../../service/http/listen.js';
 import { newToken } from '../../service/http/token.js';

@@ -1,6 +1,6 @@
-import { formatDuration } from '../../core/duration.js';
 import { messageOf, TaskError } from '../../core/errors.js';
 import type { ModelSettings } from '../../core/settings.js';
+import { formatDuration } from '../../core/values/duration.js';
 import { Model, type Prompt } from '../../model/index.js';
 import type { Finding } from './finding.js';
 

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { formatDuration } from '../../core/duration.js';
 import type { TaskResult } from '../../core/results.js';
+import { formatDuration } from '../../core/values/duration.js';
 import type { Overview } from '../page-data.js';
 import { describeUsage, headline, STATUSES } from '../wording.js';
 import { useView } from './address.js';

@@ -1,5 +1,5 @@
-import { formatDuration } from '../../core/duration.js';
 import type { StepResult, Via } from '../../core/results.js';
+import { formatDuration } from '../../core/values/duration.js';
 import { stepTitle } from '../wording.js';
 import { Checks } from './evidence.js';
 import { Text } from './parts.js';

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { formatDuration } from '../../core/duration.js';
 import type { StepResult } from '../../core/results.js';
+import { formatDuration } from '../../core/values/duration.js';
 import { hasFailed, noticesOf } from '../wording.js';
 import { Badges, Mark, moveWithArrows } from './parts.js';
 import { stepsIn, type Visit } from './path.js';

@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import { formatDuration } from '../../core/duration.js';
 import type { PageLog, StepResult, TaskResult } from '../../core/results.js';
+import { formatDuration } from '../../core/values/duration.js';
 import { findingsOf } from '../findings.js';
 import { describeUsage, failingStep, noticesOf, plural, retryNotices, stepTitle } from '../wording.js';
 import { Value } from './data.js';

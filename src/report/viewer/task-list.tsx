@@ -1,4 +1,4 @@
-import { formatDuration } from '../../core/duration.js';
+import { formatDuration } from '../../core/values/duration.js';
 import { addressOf, type View } from './address.js';
 import type { Task } from './blocks.js';
 import { Badges, Mark, moveWithArrows, usePages } from './parts.js';

@@ -1,8 +1,8 @@
 import { scryptSync } from 'node:crypto';
 import { TaskError } from '../../core/errors.js';
-import type { Scope } from '../../core/scope.js';
 import type { Session } from '../../core/session.js';
 import type { Spec, Subflow } from '../../core/spec.js';
+import type { Scope } from '../../core/values/scope.js';
 import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';
 import type { TaskContext } from '../../machine/task-context.js';

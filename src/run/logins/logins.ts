@@ -1,9 +1,9 @@
 import type { StoredState } from '../../browser/stored-state.js';
 import type { CheckContext } from '../../checks/definition.js';
 import { raced } from '../../core/deadline.js';
-import { LONGEST_DURATION } from '../../core/duration.js';
 import { TaskError } from '../../core/errors.js';
 import type { Session } from '../../core/session.js';
+import { LONGEST_DURATION } from '../../core/values/duration.js';
 import { type LoginId, readLogin, type SavedLogin, writeLogin } from './store.js';
 
 /** Logins that stay in memory. The rest are read from disk again. */

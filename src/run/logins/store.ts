@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { StoredState } from '../../browser/stored-state.js';
 import { TaskError } from '../../core/errors.js';
-import { writePrivately } from '../../core/private-files.js';
+import { writePrivately } from '../../core/files/private-files.js';
 
 const VERSION = 1;
 

@@ -4,9 +4,9 @@ import { basename } from 'node:path';
 import { TaskError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { Redactor } from '../../core/redact.js';
-import type { Scope } from '../../core/scope.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec, Step } from '../../core/spec.js';
+import type { Scope } from '../../core/values/scope.js';
 import { statOf } from '../../spec/files.js';
 import { ifKnown, scopeInside } from '../../spec/hosts.js';
 import {

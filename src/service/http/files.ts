@@ -6,7 +6,7 @@ import { Readable } from 'node:stream';
 import type { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { lookup } from 'mrmime';
-import { isInside } from '../../core/confinement.js';
+import { isInside } from '../../core/files/confinement.js';
 import { statOf } from '../../spec/files.js';
 import { ServiceError } from '../errors.js';
 import type { Image } from '../operations/operation.js';

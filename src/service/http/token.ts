@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { chmod, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '../../core/errors.js';
-import { writePrivately } from '../../core/private-files.js';
+import { writePrivately } from '../../core/files/private-files.js';
 import type { Settings } from '../../core/settings.js';
 
 /** The prefix is the format's version. */

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Settings } from '../../core/settings.js';
-import { asTemplate } from '../../core/template.js';
+import { asTemplate } from '../../core/values/template.js';
 import { Lock } from '../../lock/index.js';
 import { sharedBy } from '../../run/shared.js';
 import { ServiceError } from '../errors.js';

@@ -1,6 +1,6 @@
 // Takes a page's passwords out of the spec that is saved from it.
 import { isRecord, type Json } from '../../core/json.js';
-import { asTemplate, hasValues, parseTemplate } from '../../core/template.js';
+import { asTemplate, hasValues, parseTemplate } from '../../core/values/template.js';
 import { ServiceError } from '../errors.js';
 import type { Keeper } from './live-task.js';
 

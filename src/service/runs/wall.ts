@@ -3,7 +3,7 @@
 import { fileURLToPath } from 'node:url';
 import type { BrowserContext, Page } from 'playwright';
 import type { Visit, Visits } from '../../browser/visit.js';
-import { type Confinement, isShareable } from '../../core/confinement.js';
+import { type Confinement, isShareable } from '../../core/files/confinement.js';
 import { isAllowedHost, isOwnHost } from '../../core/hosts.js';
 import type { Redactor } from '../../core/redact.js';
 import type { Spec } from '../../core/spec.js';

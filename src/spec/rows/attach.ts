@@ -2,8 +2,8 @@
 
 import { dirname, resolve } from 'node:path';
 import type { RowFile, RowSource, Rows } from '../../core/batch.js';
-import { type Confinement, whyOutOfReach } from '../../core/confinement.js';
 import { UsageError } from '../../core/errors.js';
+import { type Confinement, whyOutOfReach } from '../../core/files/confinement.js';
 import type { Position, Problem } from '../../core/source.js';
 import type { Spec } from '../../core/spec.js';
 import { noSuchFile, shownPath, statOf } from '../files.js';

@@ -1,6 +1,5 @@
 // The keys that make a spec a batch job.
 import type { Retries } from '../../core/batch.js';
-import { LONGEST_DURATION, parseDuration } from '../../core/duration.js';
 import {
   byKey,
   byKind,
@@ -18,6 +17,7 @@ import {
   type SourceNode,
 } from '../../core/shape.js';
 import type { Position } from '../../core/source.js';
+import { LONGEST_DURATION, parseDuration } from '../../core/values/duration.js';
 
 export type WrittenSource =
   | { file: string; sheet?: string; encoding?: string }

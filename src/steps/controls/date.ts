@@ -1,9 +1,9 @@
 // Sets a date in whatever way the field takes one.
 import { unlessGone } from '../../browser/errors.js';
 import type { Move } from '../../browser/page/widgets/calendar.js';
-import { dateReadings } from '../../core/date.js';
 import { TaskError } from '../../core/errors.js';
 import { hasWords, quoted } from '../../core/text.js';
+import { dateReadings } from '../../core/values/date.js';
 import type { StepContext } from '../definition.js';
 import { typeKeys } from './keys.js';
 import { enterText, type Field } from './text.js';

@@ -1,6 +1,6 @@
-import { dateReadings } from '../../core/date.js';
-import { numberReadings } from '../../core/number.js';
 import { collapseSpaces } from '../../core/text.js';
+import { dateReadings } from '../../core/values/date.js';
+import { numberReadings } from '../../core/values/number.js';
 
 const essence = (text: string) =>
   text

@@ -1,14 +1,14 @@
 // Which of this machine's files a step may send.
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { whyNotUpload } from '../../core/confinement.js';
 import { TaskError } from '../../core/errors.js';
+import { whyNotUpload } from '../../core/files/confinement.js';
 import type { Json } from '../../core/json.js';
-import type { Scope } from '../../core/scope.js';
 import { type Shape, text } from '../../core/shape.js';
 import type { Spec, Template } from '../../core/spec.js';
-import { hasValues, parseTemplate } from '../../core/template.js';
 import { isBlank, quoted } from '../../core/text.js';
+import type { Scope } from '../../core/values/scope.js';
+import { hasValues, parseTemplate } from '../../core/values/template.js';
 import type { StepContext } from '../definition.js';
 
 export interface UploadPath {

@@ -3,8 +3,8 @@ import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import type { Received } from '../../browser/downloads.js';
 import { messageOf, TaskError } from '../../core/errors.js';
+import { pdfText } from '../../core/files/pdf.js';
 import type { JsonObject } from '../../core/json.js';
-import { pdfText } from '../../core/pdf.js';
 import { clip, isBlank, quoted } from '../../core/text.js';
 import { csvRows, sheetRows } from './rows.js';
 

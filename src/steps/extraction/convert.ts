@@ -1,13 +1,13 @@
 // From the raw text that the page gave to the values that the spec asked for.
 import type { RawMatches, RawRecord, RawValue } from '../../browser/page/read.js';
-import { readDate } from '../../core/date.js';
 import { TaskError } from '../../core/errors.js';
 import type { Field, ListField, ValueField } from '../../core/field.js';
 import type { Json, JsonObject } from '../../core/json.js';
-import { readNumber } from '../../core/number.js';
-import { execPattern } from '../../core/pattern.js';
 import { describeTarget } from '../../core/target.js';
 import { isBlank } from '../../core/text.js';
+import { readDate } from '../../core/values/date.js';
+import { readNumber } from '../../core/values/number.js';
+import { execPattern } from '../../core/values/pattern.js';
 import { fallbackNote } from '../../locate/locate.js';
 import { toMarkdown } from './markdown.js';
 import { toRecords } from './table.js';

@@ -1,10 +1,10 @@
 // Holds what the model read against the page, and converts it.
 import { isDeepStrictEqual } from 'node:util';
-import { readDate } from '../../core/date.js';
 import { TaskError } from '../../core/errors.js';
 import { isRecord, type Json, type JsonObject } from '../../core/json.js';
-import { readNumber } from '../../core/number.js';
 import { collapseSpaces, hasWords, isBlank, quoted } from '../../core/text.js';
+import { readDate } from '../../core/values/date.js';
+import { readNumber } from '../../core/values/number.js';
 
 export interface Source {
   text: string;

@@ -1,7 +1,7 @@
 import { wholeNumber } from '../../checks/matchers.js';
 import type { Field } from '../../core/field.js';
-import { renderPattern, renderTarget } from '../../core/render.js';
-import type { Scope } from '../../core/scope.js';
+import { renderPattern, renderTarget } from '../../core/values/render.js';
+import type { Scope } from '../../core/values/scope.js';
 
 /** The field with its values filled in, at every depth. */
 export function renderField(field: Field, scope: Scope): Field {

@@ -4,7 +4,7 @@ import type { PlannedStep, PlannedVerb } from '../../core/plan.js';
 import type { Position } from '../../core/source.js';
 import type { Check, Step, Template } from '../../core/spec.js';
 import type { Intent, Target } from '../../core/target.js';
-import { asTemplate } from '../../core/template.js';
+import { asTemplate } from '../../core/values/template.js';
 import { readTarget } from '../../core/written-target.js';
 import { namesIn, type Sentence } from './sentence.js';
 

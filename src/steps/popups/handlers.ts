@@ -1,7 +1,7 @@
 // The spec's own `popups`.
 import type { PageElement } from '../../browser/element.js';
-import { renderTarget } from '../../core/render.js';
 import type { PopupHandler } from '../../core/spec.js';
+import { renderTarget } from '../../core/values/render.js';
 import { lookFor } from '../../locate/locate.js';
 import type { StepContext } from '../definition.js';
 import { partsOf } from './find.js';

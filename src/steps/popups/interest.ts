@@ -1,10 +1,10 @@
 // Whether the spec itself has business with a popup.
 import { query } from '../../browser/query.js';
 import { TaskError } from '../../core/errors.js';
-import { renderTarget } from '../../core/render.js';
 import type { Spec } from '../../core/spec.js';
 import type { Target } from '../../core/target.js';
 import { hasPhrase } from '../../core/text.js';
+import { renderTarget } from '../../core/values/render.js';
 import type { StepContext } from '../definition.js';
 import { type Popup, partsOf } from './find.js';
 import { type Kind, sharesTopic, speaksOfPopups } from './wording.js';

@@ -1,10 +1,10 @@
 import type { PageElement } from '../../browser/element.js';
 import { unlessGone } from '../../browser/errors.js';
 import { TaskError } from '../../core/errors.js';
-import { renderCss } from '../../core/render.js';
 import { optional, required, text } from '../../core/shape.js';
 import type { Template } from '../../core/spec.js';
 import { describeTarget, target } from '../../core/target.js';
+import { renderCss } from '../../core/values/render.js';
 import { defineStep, type StepContext } from '../definition.js';
 import { clickOn } from './click.js';
 

@@ -4,8 +4,8 @@ import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { messageOf, TaskError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { literal, optional, refine, required, type Shape } from '../../core/shape.js';
-import { asTemplate } from '../../core/template.js';
 import { clip } from '../../core/text.js';
+import { asTemplate } from '../../core/values/template.js';
 import { dataName } from '../data-name.js';
 import { defineStep } from '../definition.js';
 

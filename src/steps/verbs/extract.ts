@@ -1,7 +1,7 @@
 import { checkDefinition } from '../../checks/index.js';
 import { type Field, field, hasNext } from '../../core/field.js';
 import { byKey, record, required, type Shape } from '../../core/shape.js';
-import { asTemplate } from '../../core/template.js';
+import { asTemplate } from '../../core/values/template.js';
 import { defineStep, type StepContext } from '../definition.js';
 import { askFor } from '../extraction/ask.js';
 import { type AskField, askField } from '../extraction/ask-field.js';

@@ -13,7 +13,7 @@ import {
   text,
 } from '../../core/shape.js';
 import type { Step } from '../../core/spec.js';
-import { parseTemplate } from '../../core/template.js';
+import { parseTemplate } from '../../core/values/template.js';
 import { dataName } from '../data-name.js';
 import { defineStep } from '../definition.js';
 

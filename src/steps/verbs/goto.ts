@@ -1,11 +1,11 @@
 import { pathToFileURL } from 'node:url';
-import { whyNotOpen } from '../../core/confinement.js';
 import { TaskError } from '../../core/errors.js';
-import { renderAddress } from '../../core/render.js';
+import { whyNotOpen } from '../../core/files/confinement.js';
 import { integer, optional, refine, required, text } from '../../core/shape.js';
 import type { Template } from '../../core/spec.js';
-import { parseTemplate } from '../../core/template.js';
 import { isBlank, quoted } from '../../core/text.js';
+import { renderAddress } from '../../core/values/render.js';
+import { parseTemplate } from '../../core/values/template.js';
 import { defineStep, type StepContext } from '../definition.js';
 
 const SCHEMES = ['http:', 'https:', 'file:', 'about:', 'data:'];

@@ -3,7 +3,7 @@ import { answered, callFrame } from '../../browser/runtime.js';
 import { TaskError } from '../../core/errors.js';
 import { optional, refine, required, text } from '../../core/shape.js';
 import { describeTarget, target } from '../../core/target.js';
-import { hasValues } from '../../core/template.js';
+import { hasValues } from '../../core/values/template.js';
 import { defineStep } from '../definition.js';
 import { answer, dialog } from './click.js';
 import { clipboardOf, PASTE } from './clipboard.js';

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../core/json.js';
 import { byKind, list, literal, optional, record, required, textOrEmpty } from '../../core/shape.js';
 import type { Subflow } from '../../core/spec.js';
-import { asTemplate } from '../../core/template.js';
+import { asTemplate } from '../../core/values/template.js';
 import type { Control, StepDefinition } from '../definition.js';
 
 interface Args {

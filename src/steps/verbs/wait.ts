@@ -1,9 +1,9 @@
 import { firstError, labelOf, type Made, makeChecks, readsPage } from '../../checks/evaluate.js';
-import { formatDuration } from '../../core/duration.js';
 import { TaskError } from '../../core/errors.js';
 import { byKey, byKind, checks, duration, required } from '../../core/shape.js';
 import type { Check } from '../../core/spec.js';
 import { describeTarget } from '../../core/target.js';
+import { formatDuration } from '../../core/values/duration.js';
 import { type Completion, completion, waitForCompletion } from '../complete/index.js';
 import { defineStep, type StepContext } from '../definition.js';
 

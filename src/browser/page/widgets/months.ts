@@ -1,6 +1,6 @@
 // Finds the months that a calendar shows, by how any calendar looks: the numbers from 1 to 28 or more, under a title.
-import { dateReadings } from '../../../core/date.js';
-import { knownLocale } from '../../../core/number.js';
+import { dateReadings } from '../../../core/values/date.js';
+import { knownLocale } from '../../../core/values/number.js';
 import { contentOf, isField } from '../state.js';
 import { encloses, lineage } from '../tree.js';
 import { ownText, shownUnder } from './opened.js';

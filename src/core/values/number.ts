@@ -1,5 +1,5 @@
-import { TaskError } from './errors.js';
-import { quoted } from './text.js';
+import { TaskError } from '../errors.js';
+import { quoted } from '../text.js';
 
 const NUMBER = /(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?<![\p{L}\d.])(?=\.\d))(?:[.,]\d+)*/gu;
 const MAGNITUDE = /^(?:[kKMB]\b|bn\b|e[+-]?\d| ?(?:[万萬亿億千]|thousand\b|million\b|billion\b))/;

@@ -1,4 +1,4 @@
-import { isRecord, type Json } from './json.js';
+import { isRecord, type Json } from '../json.js';
 
 /** A value found at a path, or undefined where the path leads nowhere. */
 export interface Found {

@@ -1,4 +1,4 @@
-import type { Template } from './spec.js';
+import type { Template } from '../spec.js';
 
 /** The inside of one `${…}`, such as `vars.site` or `today+7d`. */
 export interface Reference {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmod, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { EnvironmentError, messageOf } from './errors.js';
+import { EnvironmentError, messageOf } from '../errors.js';
 
 /** Makes a file that holds credentials: whole or not at all, for its owner only, and ignored by git. */
 export async function writePrivately(file: string, write: (draft: string) => Promise<void>): Promise<void> {

@@ -1,4 +1,4 @@
-import { messageOf } from './errors.js';
+import { messageOf } from '../errors.js';
 
 /** An error's message finishes a sentence about the file. */
 export async function pdfText(content: Buffer): Promise<string> {

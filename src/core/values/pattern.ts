@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
-import { messageOf, TaskError } from './errors.js';
-import { clip } from './text.js';
+import { messageOf, TaskError } from '../errors.js';
+import { clip } from '../text.js';
 
 const LIMIT_MS = 1000;
 const sandbox = createContext({ work: undefined });

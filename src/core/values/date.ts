@@ -1,5 +1,5 @@
-import { TaskError } from './errors.js';
-import { escapeRegex, quoted } from './text.js';
+import { TaskError } from '../errors.js';
+import { escapeRegex, quoted } from '../text.js';
 
 type Order = 'dmy' | 'mdy' | 'ymd';
 

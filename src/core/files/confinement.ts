@@ -2,8 +2,8 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Template } from './spec.js';
-import { hasValues } from './template.js';
+import type { Template } from '../spec.js';
+import { hasValues } from '../values/template.js';
 
 export interface Confinement {
   /** The served folder, absolute. */
