@@ -1,7 +1,7 @@
 import type { Deadline } from '../core/deadline.js';
 import type { ListField, ValueField } from '../core/field.js';
 import type { PageElement } from './element.js';
-import type { RawRecord, RawValue } from './page/read.js';
+import type { RawRecord, RawValue } from './page/reading/read.js';
 import { callFrame } from './runtime.js';
 
 /** Reads the elements as raw text, with one call for each frame that holds some. */

@@ -7,7 +7,7 @@ import { execPattern } from '../core/values/pattern.js';
 import { asCrash, Gone, isDocumentGone } from './errors.js';
 import type { PageApi } from './page/api.js';
 import type { Reply } from './page/main.js';
-import type { PatternAnswer } from './page/patterns.js';
+import type { PatternAnswer } from './page/targets/patterns.js';
 
 export type Answer<K extends keyof PageApi> = Awaited<ReturnType<PageApi[K]>>;
 

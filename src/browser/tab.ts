@@ -2,14 +2,14 @@ import type { ElementHandle, Frame, Page } from 'playwright';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { clip } from '../core/text.js';
-import { Completed } from './completed.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
-import { doubtAbout } from './health.js';
-import { type Arrival, Navigation } from './navigation.js';
 import type { PageApi } from './page/api.js';
 import { type Answer, answered, callFrame } from './runtime.js';
-import { Settler } from './settle.js';
-import { Traffic } from './traffic.js';
+import { doubtAbout } from './settling/health.js';
+import { type Arrival, Navigation } from './settling/navigation.js';
+import { Settler } from './settling/settle.js';
+import { Completed } from './streams/completed.js';
+import { Traffic } from './streams/traffic.js';
 
 /** One browser tab, with its frames. */
 export class Tab {

@@ -1,7 +1,7 @@
 import type { Page, Request } from 'playwright';
 import { raced } from '../core/deadline.js';
 import { answerDialog } from './dialogs.js';
-import type { Arrival } from './navigation.js';
+import type { Arrival } from './settling/navigation.js';
 import { Tab } from './tab.js';
 
 const CLOSE_MS = 2000;

@@ -1,5 +1,5 @@
 // Makes lists of checks: again and again on the page, once on data, and last of all with the model.
-import { notSettled } from '../browser/settle.js';
+import { notSettled } from '../browser/settling/settle.js';
 import { steadily } from '../browser/tab.js';
 import { TaskError } from '../core/errors.js';
 import type { CheckResult } from '../core/results.js';

@@ -1,5 +1,5 @@
 import { unescape as decodePercent } from 'node:querystring';
-import { errorShown } from '../browser/health.js';
+import { errorShown } from '../browser/settling/health.js';
 import { required, text } from '../core/shape.js';
 import { clip, quoted } from '../core/text.js';
 import { defineCheck } from './definition.js';

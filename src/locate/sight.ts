@@ -1,7 +1,7 @@
 // The last rung: the model points at a screenshot.
 import { PageElement } from '../browser/element.js';
 import { magnify } from '../browser/magnify.js';
-import type { Point } from '../browser/page/point.js';
+import type { Point } from '../browser/page/targets/point.js';
 import { answered, callFrame } from '../browser/runtime.js';
 import { type Picture, takePicture } from '../browser/screenshot.js';
 import type { TaskModel } from '../model/index.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readTranscript } from '../../src/browser/transcript.js';
+import { readTranscript } from '../../src/browser/streams/transcript.js';
 
 const events = (...data: unknown[]) =>
   data.map((each) => `data: ${typeof each === 'string' ? each : JSON.stringify(each)}\r\n\r\n`).join('');

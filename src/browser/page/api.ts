@@ -7,24 +7,24 @@ import { CANDIDATES, describe, namesOf } from './controls.js';
 import { selectAll } from './css.js';
 import { digest } from './digest/index.js';
 import { useOf, useOfFocus } from './digest/uses.js';
+import { sketch, sketchCandidates } from './fingerprint/sketch.js';
 import { followApi } from './follow-api.js';
 import { frameApi } from './frames.js';
 import { asksForPassword } from './login-form.js';
-import { matchContainer, matchEntry } from './match.js';
-import { namesFor, namesForFrame } from './naming.js';
-import { elementAt } from './point.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { popupApi } from './popups/api.js';
-import { readMatch } from './read.js';
+import { readMatch } from './reading/read.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
 import { secretsApi } from './secrets.js';
-import { sketch, sketchCandidates } from './sketch.js';
 import { contentOf, controlStates, isPassword, optionsOf, standInFor, toggleState } from './state.js';
+import { matchContainer, matchEntry } from './targets/match.js';
+import { namesFor, namesForFrame } from './targets/naming.js';
+import { elementAt } from './targets/point.js';
 import { mainHeadings, pageText } from './text.js';
 import { encloses } from './tree.js';
-import { isVisible } from './visibility.js';
+import { isVisible } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
-import { activity } from './work.js';
+import { activity } from './work/work.js';
 
 export const api = {
   ...frameApi,

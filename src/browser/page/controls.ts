@@ -5,7 +5,7 @@ import { clip, collapseSpaces } from '../../core/text.js';
 import { selectAll } from './css.js';
 import { visibleText } from './text.js';
 import { parentOf } from './tree.js';
-import { isVisible } from './visibility.js';
+import { isVisible } from './visibility/visibility.js';
 
 const roles = (...names: string[]) => names.map((name) => `[role~=${name}]`).join(', ');
 const typeIsNot = (...types: string[]) => types.map((type) => `:not([type=${type} i])`).join('');

@@ -1,8 +1,9 @@
 // What Node asks while it follows a streamed answer or a long list.
-import { changeOf } from './changes.js';
-import { traffic } from './feeds.js';
-import { pagerState, readRows, scrollRows } from './list.js';
+
+import { pagerState, readRows, scrollRows } from './reading/list.js';
 import { onElement } from './refs.js';
+import { changeOf } from './work/changes.js';
+import { traffic } from './work/feeds.js';
 
 export const followApi = {
   traffic,

@@ -1,5 +1,5 @@
 import { selectAll } from './css.js';
-import { isVisible } from './visibility.js';
+import { isVisible } from './visibility/visibility.js';
 
 /** A form that changes a password has more than one such field, or marks it as new. */
 export function asksForPassword(): boolean {

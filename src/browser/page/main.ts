@@ -1,16 +1,16 @@
 // Runs in every frame before the page's own scripts. The build bundles it into one file.
 
 import { api } from './api.js';
-import { watchChanges } from './changes.js';
 import { watchClickListeners } from './controls.js';
-import { watchInput } from './jobs.js';
-import { SelectorError } from './match.js';
-import { type PatternAnswer, type PatternQuestion, withAnswers } from './patterns.js';
 import { watchFocus } from './popups/focus.js';
 import { findElement, GoneError } from './refs.js';
-import { watchRequests } from './requests.js';
-import { watchTimers } from './timers.js';
-import { watchDocument } from './work.js';
+import { SelectorError } from './targets/match.js';
+import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
+import { watchChanges } from './work/changes.js';
+import { watchInput } from './work/jobs.js';
+import { watchRequests } from './work/requests.js';
+import { watchTimers } from './work/timers.js';
+import { watchDocument } from './work/work.js';
 
 export type Reply =
   { value: unknown } | { questions: PatternQuestion[] } | { gone: true } | { badSelector: string };

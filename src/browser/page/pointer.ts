@@ -2,7 +2,7 @@ import { describe } from './controls.js';
 import { selectAll } from './css.js';
 import { standInFor } from './state.js';
 import { closest, encloses, lineage } from './tree.js';
-import { isVisible } from './visibility.js';
+import { isVisible } from './visibility/visibility.js';
 
 /** The innermost element that a click in the middle of this one would reach. */
 export function hitAtCentre(element: Element): Element | undefined {

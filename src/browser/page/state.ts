@@ -12,7 +12,7 @@ import {
 import { selectAll } from './css.js';
 import { visibleText } from './text.js';
 import { closest, parentOf } from './tree.js';
-import { isVisible } from './visibility.js';
+import { isVisible } from './visibility/visibility.js';
 import { boxAround, faceOf } from './widgets/face.js';
 
 export interface Option {

@@ -1,7 +1,7 @@
-import { curtainTest } from './curtain.js';
-import { isBlurred, showsText } from './legibility.js';
 import { childrenOf } from './tree.js';
-import { hidesContent, isVisible } from './visibility.js';
+import { curtainTest } from './visibility/curtain.js';
+import { isBlurred, showsText } from './visibility/legibility.js';
+import { hidesContent, isVisible } from './visibility/visibility.js';
 
 const NO_TEXT =
   'script, style, noscript, template, iframe, canvas, video, audio, object, select, title, desc';

@@ -1,5 +1,5 @@
 import type { PageElement } from '../../browser/element.js';
-import type { Change } from '../../browser/page/changes.js';
+import type { Change } from '../../browser/page/work/changes.js';
 import { query } from '../../browser/query.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';

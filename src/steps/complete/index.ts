@@ -1,6 +1,7 @@
 // `wait: { complete }`: a new answer, then the end of what fed it, then stillness.
+
+import type { Sighting } from '../../browser/streams/traffic.js';
 import { steadily } from '../../browser/tab.js';
-import type { Sighting } from '../../browser/traffic.js';
 import { firstError, type Made, makeChecks } from '../../checks/evaluate.js';
 import { TaskError } from '../../core/errors.js';
 import { checks, duration, object, optional, type Read, required } from '../../core/shape.js';

@@ -1,8 +1,9 @@
 // Where an answer stands, from its text and from what the page has received since the last action.
-import { goesFurther, samplesIn, samplesOf } from '../../browser/coverage.js';
-import type { Change } from '../../browser/page/changes.js';
-import type { Delivery } from '../../browser/traffic.js';
-import { lettersOf } from '../../browser/transcript.js';
+
+import type { Change } from '../../browser/page/work/changes.js';
+import { goesFurther, samplesIn, samplesOf } from '../../browser/streams/coverage.js';
+import type { Delivery } from '../../browser/streams/traffic.js';
+import { lettersOf } from '../../browser/streams/transcript.js';
 
 export type Standing =
   | { is: 'broken'; by: Delivery; fault: string }

@@ -1,5 +1,5 @@
 // From the raw text that the page gave to the values that the spec asked for.
-import type { RawMatches, RawRecord, RawValue } from '../../browser/page/read.js';
+import type { RawMatches, RawRecord, RawValue } from '../../browser/page/reading/read.js';
 import { TaskError } from '../../core/errors.js';
 import type { Field, ListField, ValueField } from '../../core/field.js';
 import type { Json, JsonObject } from '../../core/json.js';

@@ -1,4 +1,4 @@
-import { notSettled } from '../../browser/settle.js';
+import { notSettled } from '../../browser/settling/settle.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 

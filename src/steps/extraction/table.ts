@@ -1,4 +1,4 @@
-import type { TableText } from '../../browser/page/table.js';
+import type { TableText } from '../../browser/page/reading/table.js';
 import type { JsonObject } from '../../core/json.js';
 
 /** One key for each column, none blank and no two alike. Stacked headers are joined: `Price Net`. */

@@ -1,11 +1,11 @@
 // An item as a model is told of it.
 import { clip, collapseSpaces } from '../../../core/text.js';
 import { CANDIDATES, isClickable, namesOf, roleOf, TOGGLES } from '../controls.js';
-import { showsText } from '../legibility.js';
 import { contentOf, isPassword, optionsOf, standInFor, toggleState } from '../state.js';
 import { visibleText } from '../text.js';
 import { encloses, lineage, parentOf } from '../tree.js';
-import { isVisible } from '../visibility.js';
+import { showsText } from '../visibility/legibility.js';
+import { isVisible } from '../visibility/visibility.js';
 import type { Item } from './survey.js';
 
 export interface ControlFacts {

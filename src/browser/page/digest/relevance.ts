@@ -1,6 +1,6 @@
 // Which of a page's items matter to a task.
 import { escapeRegex } from '../../../core/text.js';
-import { isInViewport } from '../visibility.js';
+import { isInViewport } from '../visibility/visibility.js';
 import type { Item } from './survey.js';
 
 const SMALL_WORDS = /^(a|an|and|are|as|at|by|for|from|in|into|is|it|its|of|on|or|that|the|then|to|with)$/;

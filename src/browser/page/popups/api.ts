@@ -1,7 +1,7 @@
 import { elementOf, onElement, type Ref, refOf } from '../refs.js';
 import { visibleText } from '../text.js';
 import { encloses } from '../tree.js';
-import { isVisible } from '../visibility.js';
+import { isVisible } from '../visibility/visibility.js';
 import { buttonsIn } from './buttons.js';
 import { guardKeys, releaseKeys, restoreFocus } from './focus.js';
 import { layerAround, survey } from './layers.js';

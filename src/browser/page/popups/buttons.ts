@@ -3,7 +3,7 @@ import { type Ref, refOf } from '../refs.js';
 import { standInFor } from '../state.js';
 import { visibleText } from '../text.js';
 import { descendants, encloses } from '../tree.js';
-import { isVisible } from '../visibility.js';
+import { isVisible } from '../visibility/visibility.js';
 
 export interface Button {
   ref: Ref;

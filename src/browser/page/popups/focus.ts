@@ -1,6 +1,7 @@
 // Keeps keys going where the steps left the focus, when a popup takes it.
-import { native } from '../jobs.js';
-import { isVisible } from '../visibility.js';
+
+import { isVisible } from '../visibility/visibility.js';
+import { native } from '../work/jobs.js';
 import { focused, layerAround } from './layers.js';
 
 const REMEMBERED = 20;

@@ -3,7 +3,7 @@ import { hitAtCentre } from '../pointer.js';
 import { type Ref, refOf } from '../refs.js';
 import { visibleText } from '../text.js';
 import { closest, descendants, encloses, lineage } from '../tree.js';
-import { isInViewport, isVisible } from '../visibility.js';
+import { isInViewport, isVisible } from '../visibility/visibility.js';
 
 export interface Layer {
   ref: Ref;

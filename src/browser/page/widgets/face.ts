@@ -4,7 +4,7 @@ import { CANDIDATES, labelElementsOf } from '../controls.js';
 import { selectAll } from '../css.js';
 import { visibleText } from '../text.js';
 import { encloses, lineage, parentOf } from '../tree.js';
-import { isVisible, presence } from '../visibility.js';
+import { isVisible, presence } from '../visibility/visibility.js';
 
 const OPENS_LIST = '[role=combobox], [role=listbox], [aria-haspopup]:not([aria-haspopup=false])';
 const EDITORS = 'iframe, [contenteditable]:not([contenteditable=false])';

@@ -3,7 +3,7 @@ import { CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../control
 import { selectAll } from '../css.js';
 import { type Ref, refOf } from '../refs.js';
 import { isPassword } from '../state.js';
-import { isVisible } from '../visibility.js';
+import { isVisible } from '../visibility/visibility.js';
 import { backingOf, drawnBox, layersOf } from './face.js';
 import { pageLocale } from './months.js';
 import { focused } from './opened.js';

@@ -1,6 +1,7 @@
 // Hands files to a page, and sees what it makes of them.
-import { intercept } from '../jobs.js';
+
 import { hitAtCentre } from '../pointer.js';
+import { intercept } from '../work/jobs.js';
 
 let input: HTMLInputElement | undefined;
 let used: Set<string> | undefined;

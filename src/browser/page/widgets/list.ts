@@ -1,11 +1,11 @@
 // Reads the list that a custom drop-down has opened, and the choice that it shows.
 import { collapseSpaces } from '../../../core/text.js';
 import { CANDIDATES } from '../controls.js';
-import { native } from '../jobs.js';
 import { type Ref, refOf } from '../refs.js';
 import { type Option, optionsOf } from '../state.js';
 import { visibleText } from '../text.js';
 import { closest, encloses, lineage, parentOf } from '../tree.js';
+import { native } from '../work/jobs.js';
 import { backingOf, shownIn } from './face.js';
 import { boxOf, focused, isGreyedOut, ownText, shownUnder, type Watch } from './opened.js';
 

@@ -2,7 +2,7 @@
 import { collapseSpaces } from '../../../core/text.js';
 import { bringIntoView, hitAtCentre } from '../pointer.js';
 import { childrenOf, closest, encloses, lineage } from '../tree.js';
-import { hidesContent, isVisible } from '../visibility.js';
+import { hidesContent, isVisible } from '../visibility/visibility.js';
 import { drawnBox } from './face.js';
 
 export interface Watch {

@@ -1,6 +1,6 @@
-import { samplesIn, samplesOf } from '../../../browser/coverage.js';
+import { samplesIn, samplesOf } from '../../../browser/streams/coverage.js';
+import type { Delivery, Sighting } from '../../../browser/streams/traffic.js';
 import type { Tab } from '../../../browser/tab.js';
-import type { Delivery, Sighting } from '../../../browser/traffic.js';
 import type { Deadline } from '../../../core/deadline.js';
 import { TaskError } from '../../../core/errors.js';
 import { quoted } from '../../../core/text.js';

@@ -1,6 +1,6 @@
 import type { PageElement } from '../../../browser/element.js';
-import type { RawRow } from '../../../browser/page/list.js';
-import type { RawRecord, RawValue } from '../../../browser/page/read.js';
+import type { RawRow } from '../../../browser/page/reading/list.js';
+import type { RawRecord, RawValue } from '../../../browser/page/reading/read.js';
 import { query } from '../../../browser/query.js';
 import { callFrame } from '../../../browser/runtime.js';
 import { steadily, type Tab } from '../../../browser/tab.js';

@@ -1,8 +1,8 @@
-import { showsText } from './legibility.js';
-import { isPassword } from './state.js';
-import { isTextless } from './text.js';
-import { childrenOf, descendants } from './tree.js';
-import { hidesContent } from './visibility.js';
+import { isPassword } from '../state.js';
+import { isTextless } from '../text.js';
+import { childrenOf, descendants } from '../tree.js';
+import { showsText } from '../visibility/legibility.js';
+import { hidesContent } from '../visibility/visibility.js';
 
 const ADDRESS_ATTRIBUTES = ['href', 'src', 'action', 'poster'];
 

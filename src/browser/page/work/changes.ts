@@ -1,7 +1,8 @@
 // Remembers when each part of the page last changed, to tell a new answer from those before it.
+
+import { contentOf, isField } from '../state.js';
+import { closest, descendants, lineage, textNodesUnder } from '../tree.js';
 import { intercept, native } from './jobs.js';
-import { contentOf, isField } from './state.js';
-import { closest, descendants, lineage, textNodesUnder } from './tree.js';
 
 export interface Change {
   text: string;

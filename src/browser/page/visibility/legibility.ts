@@ -1,5 +1,5 @@
 // Whether text that is drawn can be read.
-import { closest, lineage } from './tree.js';
+import { closest, lineage } from '../tree.js';
 
 const isClear = (color: string) => /^rgba\(.*, 0\)$/.test(color);
 

@@ -1,7 +1,7 @@
 // Whether a page is fit to show that something is not there.
-import type { Deadline } from '../core/deadline.js';
-import { clip, isBlank } from '../core/text.js';
-import type { Tab } from './tab.js';
+import type { Deadline } from '../../core/deadline.js';
+import { clip, isBlank } from '../../core/text.js';
+import type { Tab } from '../tab.js';
 
 /** What servers, frameworks and bot walls put on a page that failed, though its status may be 200. */
 const ERROR_WORDS =

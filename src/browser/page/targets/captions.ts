@@ -1,10 +1,10 @@
 // Finds the control that a caption belongs to, where the page has not tied the two in a way that names it.
-import { nameKey } from '../../core/text.js';
-import { isClickable, labelsOf } from './controls.js';
-import { selectAll } from './css.js';
-import { visibleText } from './text.js';
-import { closest, encloses, lineage, parentOf } from './tree.js';
-import { isVisible } from './visibility.js';
+import { nameKey } from '../../../core/text.js';
+import { isClickable, labelsOf } from '../controls.js';
+import { selectAll } from '../css.js';
+import { visibleText } from '../text.js';
+import { closest, encloses, lineage, parentOf } from '../tree.js';
+import { isVisible } from '../visibility/visibility.js';
 
 const within = (root: Element, selector: string) =>
   root.matches(selector) ? [root] : selectAll(root, selector);

@@ -1,11 +1,11 @@
 // What an element is by itself, wherever it stands.
-import type { Kind } from '../../core/fingerprint.js';
-import { isStableName } from '../../core/names/stable-name.js';
-import { collapseSpaces } from '../../core/text.js';
-import { CANDIDATES, isClickable, labelElementsOf, namesOf, TOGGLES } from './controls.js';
-import { isPassword } from './state.js';
+import type { Kind } from '../../../core/fingerprint.js';
+import { isStableName } from '../../../core/names/stable-name.js';
+import { collapseSpaces } from '../../../core/text.js';
+import { CANDIDATES, isClickable, labelElementsOf, namesOf, TOGGLES } from '../controls.js';
+import { isPassword } from '../state.js';
+import { lineage } from '../tree.js';
 import { captionOf, INPUTS } from './surroundings.js';
-import { lineage } from './tree.js';
 
 /** Where a link leads, unless it only runs a script. */
 export function hrefOf(element: Element): string | undefined {

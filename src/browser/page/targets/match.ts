@@ -1,15 +1,15 @@
 // From a target's entries to this frame's elements.
-import type { Intent, Target, TargetEntry } from '../../core/target.js';
-import { collapseSpaces, hasWords, nameKey } from '../../core/text.js';
-import { keepNth } from '../nth.js';
-import { CANDIDATES, controlOf, labelsOf, nameOf, placeholdersOf, roleOf } from './controls.js';
-import { selectAll, selectByXPath } from './css.js';
+import type { Intent, Target, TargetEntry } from '../../../core/target.js';
+import { collapseSpaces, hasWords, nameKey } from '../../../core/text.js';
+import { keepNth } from '../../nth.js';
+import { CANDIDATES, controlOf, labelsOf, nameOf, placeholdersOf, roleOf } from '../controls.js';
+import { selectAll, selectByXPath } from '../css.js';
+import { contentOf, standInFor } from '../state.js';
+import { closest, descendants, innermost, parentOf } from '../tree.js';
+import { isVisible, presence } from '../visibility/visibility.js';
+import { workedThrough } from '../widgets/face.js';
+import { boxesWith } from '../widgets/fields.js';
 import { fitsPattern } from './patterns.js';
-import { contentOf, standInFor } from './state.js';
-import { closest, descendants, innermost, parentOf } from './tree.js';
-import { isVisible, presence } from './visibility.js';
-import { workedThrough } from './widgets/face.js';
-import { boxesWith } from './widgets/fields.js';
 import { namedBy, withText } from './words.js';
 
 export interface Matches {

@@ -1,6 +1,6 @@
 // Reads what a stream delivered: the text in it, and what its messages say about its end.
-import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { quoted } from '../core/text.js';
+import { isRecord, type Json, type JsonObject } from '../../core/json.js';
+import { quoted } from '../../core/text.js';
 
 export interface Transcript {
   /** Letters and digits only. Tokens that came under one key are joined again. */

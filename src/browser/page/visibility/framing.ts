@@ -1,5 +1,5 @@
 // What is laid out and drawn, but kept where nobody can see it or scroll to it.
-import { childrenOf, lineage, parentOf } from './tree.js';
+import { childrenOf, lineage, parentOf } from '../tree.js';
 
 const CUTS_OFF = /^(hidden|clip)$/;
 const SCROLLS = /^(auto|scroll)$/;

@@ -1,8 +1,8 @@
 import type { Request } from 'playwright';
-import type { Deadline } from '../core/deadline.js';
-import { clip } from '../core/text.js';
-import type { Feed } from './page/feeds.js';
-import type { Tab } from './tab.js';
+import type { Deadline } from '../../core/deadline.js';
+import { clip } from '../../core/text.js';
+import type { Feed } from '../page/work/feeds.js';
+import type { Tab } from '../tab.js';
 import { readTranscript, type Transcript } from './transcript.js';
 
 /** A request, event stream or socket, with what it has delivered in the time that is asked about. */

@@ -1,11 +1,11 @@
 // Finds what a person means by a name.
-import type { Intent } from '../../core/target.js';
-import { nameKey } from '../../core/text.js';
+import type { Intent } from '../../../core/target.js';
+import { nameKey } from '../../../core/text.js';
+import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf } from '../controls.js';
+import { selectAll } from '../css.js';
+import { visibleText } from '../text.js';
+import { closest, encloses, innermost, lineage, parentOf, type Root, textNodesUnder } from '../tree.js';
 import { clickableBeside, controlBeside, labelledBy, leavesPage } from './captions.js';
-import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf } from './controls.js';
-import { selectAll } from './css.js';
-import { visibleText } from './text.js';
-import { closest, encloses, innermost, lineage, parentOf, type Root, textNodesUnder } from './tree.js';
 
 /** The smallest elements whose whole visible text is this. */
 export function withText(root: Root, text: string): Element[] {

@@ -1,5 +1,5 @@
 // A splash screen or lock screen: an opaque layer over the whole window, with the page still under it.
-import { closest, encloses } from './tree.js';
+import { closest, encloses } from '../tree.js';
 
 function isCurtain(element: Element): boolean {
   const { position, backgroundColor, opacity, zIndex } = getComputedStyle(element);

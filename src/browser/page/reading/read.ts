@@ -1,15 +1,15 @@
 // Reads fields as raw text in one pass. Node turns that into numbers, dates and Markdown.
-import type { Field, ListField, ValueField } from '../../core/field.js';
-import type { Intent, Target } from '../../core/target.js';
-import { knownLocale } from '../../core/values/number.js';
-import { keepNth } from '../nth.js';
+import type { Field, ListField, ValueField } from '../../../core/field.js';
+import type { Intent, Target } from '../../../core/target.js';
+import { knownLocale } from '../../../core/values/number.js';
+import { keepNth } from '../../nth.js';
+import { contentOf, isField, isPassword } from '../state.js';
+import { matchEntry } from '../targets/match.js';
+import { closest } from '../tree.js';
+import { presence } from '../visibility/visibility.js';
 import { attributeOf, visibleHtml } from './html.js';
-import { matchEntry } from './match.js';
 import { proseHtml } from './prose.js';
-import { contentOf, isField, isPassword } from './state.js';
 import { readTable, type TableText } from './table.js';
-import { closest } from './tree.js';
-import { presence } from './visibility.js';
 
 export interface RawValue {
   /** Null for an attribute that the element lacks. */

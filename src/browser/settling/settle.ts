@@ -1,13 +1,13 @@
 import type { Frame, Request } from 'playwright';
-import type { Deadline } from '../core/deadline.js';
-import { TaskError } from '../core/errors.js';
-import { clip } from '../core/text.js';
-import { unlessGone } from './errors.js';
+import type { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { clip } from '../../core/text.js';
+import { unlessGone } from '../errors.js';
+import type { Work } from '../page/work/work.js';
+import { callFrame } from '../runtime.js';
+import type { Tab } from '../tab.js';
 import { FailedLoads } from './failed-loads.js';
 import type { Arrival } from './navigation.js';
-import type { Work } from './page/work.js';
-import { callFrame } from './runtime.js';
-import type { Tab } from './tab.js';
 
 /** How long after an action its work holds up the next action. */
 const BRIEF_MS = 3000;

@@ -1,6 +1,6 @@
 import type { Page, Request } from 'playwright';
-import { TaskError } from '../core/errors.js';
-import { clip } from '../core/text.js';
+import { TaskError } from '../../core/errors.js';
+import { clip } from '../../core/text.js';
 
 /** Statuses with which a site hands a form back. Such a page may be what a spec is about. */
 const REFUSALS = [400, 401, 403, 409, 422];

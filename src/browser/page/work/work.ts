@@ -1,10 +1,10 @@
 // What the page is still doing.
-import { clip } from '../../core/text.js';
-import { describe } from './controls.js';
+import { clip } from '../../../core/text.js';
+import { describe } from '../controls.js';
+import { descendants, parentOf, textNodesUnder } from '../tree.js';
+import { isInViewport, isVisible } from '../visibility/visibility.js';
 import { hasHadInput, native, pending } from './jobs.js';
 import { tickInterval } from './timers.js';
-import { descendants, parentOf, textNodesUnder } from './tree.js';
-import { isInViewport, isVisible } from './visibility.js';
 
 export interface Work {
   what: string;

@@ -1,5 +1,5 @@
 import type { Page, Request } from 'playwright';
-import { clip } from '../core/text.js';
+import { clip } from '../../core/text.js';
 
 /** The content that a page asked its own site for, and that the site failed to give. */
 export class FailedLoads {

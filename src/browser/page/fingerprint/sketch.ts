@@ -1,11 +1,14 @@
 // Describes elements for fingerprints.
-import type { Sketch } from '../../core/fingerprint.js';
-import { meaningOf } from '../../core/names/meaning.js';
-import type { Intent } from '../../core/target.js';
-import { CANDIDATES, CONTROLS, isClickable, labelElementsOf } from './controls.js';
-import { selectAll } from './css.js';
-import { type Ref, refOf } from './refs.js';
-import { standInFor } from './state.js';
+import type { Sketch } from '../../../core/fingerprint.js';
+import { meaningOf } from '../../../core/names/meaning.js';
+import type { Intent } from '../../../core/target.js';
+import { CANDIDATES, CONTROLS, isClickable, labelElementsOf } from '../controls.js';
+import { selectAll } from '../css.js';
+import { type Ref, refOf } from '../refs.js';
+import { standInFor } from '../state.js';
+import { withText } from '../targets/words.js';
+import { closest, descendants, encloses, lineage, parentOf } from '../tree.js';
+import { presence } from '../visibility/visibility.js';
 import {
   captionOf,
   DIALOGS,
@@ -18,9 +21,6 @@ import {
   runsOfRow,
 } from './surroundings.js';
 import { allNamesOf, classesOf, hrefOf, kindOf, marksOf, valuesOf } from './traits.js';
-import { closest, descendants, encloses, lineage, parentOf } from './tree.js';
-import { presence } from './visibility.js';
-import { withText } from './words.js';
 
 const USUAL_CAPTIONS = 3;
 const MOST_CAPTIONS = 6;

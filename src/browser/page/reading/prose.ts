@@ -1,8 +1,9 @@
 // Rewrites what a page draws as the plain HTML that Markdown can say.
+
+import { visibleText } from '../text.js';
+import { lineage } from '../tree.js';
 import { attributeOf, shownChildren } from './html.js';
 import { linesOf, TABLES } from './table.js';
-import { visibleText } from './text.js';
-import { lineage } from './tree.js';
 
 const KEPT = /^(p|h[1-6]|ul|ol|li|blockquote|hr|br|a|img|em|i|strong|b|del|s|code|sup|sub)$/;
 const BLOCKS = /^(p|h[1-6]|ul|ol|li|blockquote|hr|div)$/;

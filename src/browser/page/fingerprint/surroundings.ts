@@ -1,9 +1,9 @@
 // The row, card or section that an element is in, and the texts that tell it from the next.
-import { isVolatile } from '../../core/names/meaning.js';
-import { collapseSpaces } from '../../core/text.js';
-import { CANDIDATES, labelElementsOf } from './controls.js';
-import { visibleText } from './text.js';
-import { closest, encloses, lineage, parentOf, textNodesUnder } from './tree.js';
+import { isVolatile } from '../../../core/names/meaning.js';
+import { collapseSpaces } from '../../../core/text.js';
+import { CANDIDATES, labelElementsOf } from '../controls.js';
+import { visibleText } from '../text.js';
+import { closest, encloses, lineage, parentOf, textNodesUnder } from '../tree.js';
 
 export const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 export const INPUTS = 'input:not([type=hidden i], [type=submit i], [type=button i]), select, textarea';

@@ -1,10 +1,10 @@
-import { collapseSpaces } from '../../core/text.js';
-import { controlOf } from './controls.js';
-import { selectAll } from './css.js';
-import { contentOf, isField } from './state.js';
-import { visibleText } from './text.js';
-import { closest, encloses, parentOf } from './tree.js';
-import { hidesContent } from './visibility.js';
+import { collapseSpaces } from '../../../core/text.js';
+import { controlOf } from '../controls.js';
+import { selectAll } from '../css.js';
+import { contentOf, isField } from '../state.js';
+import { visibleText } from '../text.js';
+import { closest, encloses, parentOf } from '../tree.js';
+import { hidesContent } from '../visibility/visibility.js';
 
 export interface TableText {
   header: string[][];

@@ -1,13 +1,13 @@
 // The ways in which a target could name an element.
-import { isVolatile } from '../../core/names/meaning.js';
-import { isStableName } from '../../core/names/stable-name.js';
-import type { Intent, TargetEntry } from '../../core/target.js';
-import { collapseSpaces, hasWords } from '../../core/text.js';
-import { CANDIDATES, labelsOf, nameOf, placeholdersOf, roleOf } from './controls.js';
-import { selectAll } from './css.js';
+import { isVolatile } from '../../../core/names/meaning.js';
+import { isStableName } from '../../../core/names/stable-name.js';
+import type { Intent, TargetEntry } from '../../../core/target.js';
+import { collapseSpaces, hasWords } from '../../../core/text.js';
+import { CANDIDATES, labelsOf, nameOf, placeholdersOf, roleOf } from '../controls.js';
+import { selectAll } from '../css.js';
+import { visibleText } from '../text.js';
+import { lineage, parentOf, textNodesUnder } from '../tree.js';
 import { matchEntry } from './match.js';
-import { visibleText } from './text.js';
-import { lineage, parentOf, textNodesUnder } from './tree.js';
 
 const LONGEST_NAME = 80;
 const MOST_BOXES = 8;

@@ -1,6 +1,7 @@
 // What a person could see, scrolling allowed.
+
+import { lineage, parentOf } from '../tree.js';
 import { isFacingAway, isOutOfFrame } from './framing.js';
-import { lineage, parentOf } from './tree.js';
 
 const CLIPS = /^(hidden|clip|auto|scroll)$/;
 const CLIPPED_AWAY = /^(inset\((50%\)|[^)]*100%)|circle\(0(px|%)?[ )])/;

@@ -1,8 +1,8 @@
 // From a place in a screenshot to the element that is drawn there.
-import type { Intent } from '../../core/target.js';
-import { CANDIDATES, isClickable } from './controls.js';
-import { type Ref, refOf } from './refs.js';
-import { closest } from './tree.js';
+import type { Intent } from '../../../core/target.js';
+import { CANDIDATES, isClickable } from '../controls.js';
+import { type Ref, refOf } from '../refs.js';
+import { closest } from '../tree.js';
 
 export interface Point {
   x: number;

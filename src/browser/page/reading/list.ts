@@ -1,10 +1,10 @@
 // A list's rows as they lie in the pane that scrolls it, and the control that leads to more of them.
-import type { ListField } from '../../core/field.js';
-import { nameOf } from './controls.js';
+import type { ListField } from '../../../core/field.js';
+import { nameOf } from '../controls.js';
+import { elementOf, type Ref } from '../refs.js';
+import { visibleText } from '../text.js';
+import { closest, lineage, parentOf } from '../tree.js';
 import { type RawRecord, readMatch } from './read.js';
-import { elementOf, type Ref } from './refs.js';
-import { visibleText } from './text.js';
-import { closest, lineage, parentOf } from './tree.js';
 
 export interface RawRow {
   record: RawRecord;
