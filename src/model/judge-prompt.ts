@@ -1,6 +1,6 @@
 import type { JsonObject } from '../core/json.js';
 import type { Evidence, Question, Verdict } from '../core/verdict.js';
-import { fence } from './fence.js';
+import { fence } from './enclose.js';
 import type { Prompt } from './task-model.js';
 
 const ANSWERS = ['yes', 'no', 'unsure'] as const;

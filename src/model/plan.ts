@@ -1,6 +1,6 @@
 // The question "what next?". It is short and its answer is flat, so that small models can follow it.
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { fence } from './fence.js';
+import { fence } from './enclose.js';
 import type { TaskModel } from './task-model.js';
 
 export interface PlanQuestion {

@@ -1,6 +1,6 @@
 import { TaskError } from '../core/errors.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { fence } from './fence.js';
+import { fence } from './enclose.js';
 import { splitEvidence } from './parts.js';
 import type { Prompt, TaskModel } from './task-model.js';
 

@@ -10,7 +10,7 @@ import { Lock } from '../lock/index.js';
 import { describeFinding } from '../report/failure-text.js';
 import { findingsOf } from '../report/findings.js';
 import { sharedBy } from '../run/shared.js';
-import { runTask } from '../run/task.js';
+import { runTask } from '../run/task/task.js';
 import { hostsOf } from '../spec/hosts.js';
 import { LentPage } from './lent-page.js';
 import { explained } from './load.js';

@@ -5,12 +5,12 @@ import { Lock } from '../lock/index.js';
 import { createRunFolder, reopenRunFolder } from '../report/index.js';
 import { readManifest } from '../report/manifest.js';
 import { plural } from '../report/wording.js';
-import { backlogOf, originOf, shardFilter } from './backlog.js';
-import { recordOf } from './identity.js';
-import { Journal } from './journal.js';
-import { Lane } from './lane.js';
-import { ownRun } from './owner.js';
-import { type Plan, refuseChanges, runToContinue, writePlan } from './plan.js';
+import { recordOf } from './folder/identity.js';
+import { Journal } from './folder/journal.js';
+import { ownRun } from './folder/owner.js';
+import { type Plan, refuseChanges, runToContinue, writePlan } from './folder/plan.js';
+import { backlogOf, originOf, shardFilter } from './pool/backlog.js';
+import { Lane } from './pool/lane.js';
 
 export class Preparation {
   journal = new Journal();

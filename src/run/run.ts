@@ -7,12 +7,12 @@ import type { RunSummary } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { broadcast, fileReporters } from '../report/index.js';
-import { attempt, type Runner } from './attempt.js';
-import { Foreman, type Sitting } from './foreman.js';
+import { Foreman, type Sitting } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
 import { type RunningServer, startServer } from './server.js';
 import { sharedBy } from './shared.js';
+import { attempt, type Runner } from './task/attempt.js';
 
 export interface RunOptions {
   /** Ends running tasks and skips the rest. The reports are still written. */

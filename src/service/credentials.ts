@@ -3,7 +3,7 @@ import { Redactor } from '../core/redact.js';
 import type { Spec, Step } from '../core/spec.js';
 import { Scope } from '../core/values/scope.js';
 import { compile, walk } from '../machine/compile.js';
-import { EventGate } from '../run/passwords.js';
+import { EventGate } from '../run/secrets/event-gate.js';
 
 /** Every step, with those in loops, sub-flows and the clean-up. */
 export function stepsOf(spec: Spec): Step[] {

@@ -13,7 +13,7 @@ export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
   options: [OUT_OPTION, new Option('--junit <file>', 'also write the JUnit report here'), ...CONFIG_OPTIONS],
   async action(folders, flags) {
     const { loadSettings } = await import('../../spec/index.js');
-    const { mergeRuns } = await import('../../run/merge.js');
+    const { mergeRuns } = await import('../../run/folder/merge.js');
     const { describeCounts } = await import('../../report/wording.js');
     const dirs = await Promise.all(folders.map(shardsIn));
     const { dir, summary } = await mergeRuns(dirs.flat(), await loadSettings(flags));
@@ -28,7 +28,7 @@ export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
 async function shardsIn(folder: string): Promise<string[]> {
   if (!existsSync(join(folder, 'runs'))) return [folder];
   const { listRuns } = await import('../../report/index.js');
-  const { readPlan } = await import('../../run/plan.js');
+  const { readPlan } = await import('../../run/folder/plan.js');
   const runs = (await listRuns(folder)).map(({ dir }) => ({ dir, shard: readPlan(dir)?.shard }));
   const total = runs.findLast(({ shard }) => shard)?.shard?.total;
   const newest = new Map(

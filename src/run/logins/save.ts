@@ -9,7 +9,7 @@ import { Lock } from '../../lock/index.js';
 import { compile, walk } from '../../machine/compile.js';
 import { Model } from '../../model/index.js';
 import { startServer } from '../server.js';
-import { runTask } from '../task.js';
+import { runTask } from '../task/task.js';
 import { type AskPerson, logInByHand } from './by-hand.js';
 import { Logins } from './logins.js';
 

@@ -4,7 +4,7 @@ import { join, relative, resolve, sep } from 'node:path';
 import { EnvironmentError } from '../../core/errors.js';
 import { type Json, mapText } from '../../core/json.js';
 import type { TaskResult } from '../../core/results.js';
-import { writeNew } from '../task-files.js';
+import { writeNew } from '../task/task-files.js';
 import { MOST_FILE_BYTES } from './order.js';
 import type { Delivery } from './protocol.js';
 

@@ -5,8 +5,8 @@ import type { RunEvent } from '../../core/events.js';
 import type { Settings } from '../../core/settings.js';
 import type { Lessons } from '../../lock/draft.js';
 import type { Sections } from '../../lock/sections.js';
-import type { Attempt } from '../attempt.js';
-import type { Task } from '../task.js';
+import type { Attempt } from '../task/attempt.js';
+import type { Task } from '../task/task.js';
 import type { Sealed } from './seal.js';
 
 export const QUEUE_NAME = 'taskrun';

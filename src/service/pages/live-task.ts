@@ -9,11 +9,11 @@ import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import type { TaskContext } from '../../machine/task-context.js';
-import { mask } from '../../run/mask.js';
-import { pictureSaver } from '../../run/pictures.js';
-import { Stay } from '../../run/stay.js';
-import { limitOf, type RunContext, scopeFor } from '../../run/task.js';
-import { fileSaver } from '../../run/task-files.js';
+import { mask } from '../../run/secrets/mask.js';
+import { pictureSaver } from '../../run/task/pictures.js';
+import { limitOf, type RunContext, scopeFor } from '../../run/task/task.js';
+import { Stay } from '../../run/task/task-browser.js';
+import { fileSaver } from '../../run/task/task-files.js';
 import { foreseePasswords } from '../credentials.js';
 
 export interface Performed {

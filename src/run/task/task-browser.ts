@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
-import { filledIn } from '../browser/context-options.js';
-import type { Visit } from '../browser/visit.js';
-import type { Redactor } from '../core/redact.js';
-import type { PageLog } from '../core/results.js';
-import type { Spec } from '../core/spec.js';
-import type { Scope } from '../core/values/scope.js';
-import type { TaskContext } from '../machine/task-context.js';
-import { TaskUsers } from './logins/task-users.js';
+import { filledIn } from '../../browser/context-options.js';
+import type { Visit } from '../../browser/visit.js';
+import type { Redactor } from '../../core/redact.js';
+import type { PageLog } from '../../core/results.js';
+import type { Spec } from '../../core/spec.js';
+import type { Scope } from '../../core/values/scope.js';
+import type { TaskContext } from '../../machine/task-context.js';
+import { TaskUsers } from '../logins/task-users.js';
 import type { RunContext } from './task.js';
 
 interface Guest {

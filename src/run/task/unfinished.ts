@@ -1,11 +1,11 @@
 // Results for tasks that never got a page, or never came back from one.
-import type { TaskError } from '../core/errors.js';
-import { Redactor } from '../core/redact.js';
-import type { TaskResult } from '../core/results.js';
-import type { Settings } from '../core/settings.js';
-import { toFailure } from '../machine/step-record.js';
-import { mask } from './mask.js';
-import { EventGate } from './passwords.js';
+import type { TaskError } from '../../core/errors.js';
+import { Redactor } from '../../core/redact.js';
+import type { TaskResult } from '../../core/results.js';
+import type { Settings } from '../../core/settings.js';
+import { toFailure } from '../../machine/step-record.js';
+import { EventGate } from '../secrets/event-gate.js';
+import { mask } from '../secrets/mask.js';
 import { scopeFor, skippedTask, type Task } from './task.js';
 
 export function unrunTask(task: Task, settings: Settings, reason?: string): TaskResult {

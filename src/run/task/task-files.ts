@@ -1,9 +1,9 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, parse } from 'node:path';
-import { EnvironmentError, messageOf } from '../core/errors.js';
-import { safeFileName } from '../core/files/file-name.js';
-import type { SaveFile } from '../steps/definition.js';
+import { EnvironmentError, messageOf } from '../../core/errors.js';
+import { safeFileName } from '../../core/files/file-name.js';
+import type { SaveFile } from '../../steps/definition.js';
 
 /** Writes a file under its name, or under the first numbered one that is free. Gives its path. */
 export async function writeNew(path: string, content: Buffer | string): Promise<string> {

@@ -1,4 +1,4 @@
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../../core/errors.js';
 import type { Lane } from './lane.js';
 
 const SAVE_EVERY_MS = 2000;

@@ -1,15 +1,15 @@
 // What is typed into a password field is a secret, also in all that is reported before it is typed.
 
-import type { RunEvent } from '../core/events.js';
-import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { Redactor } from '../core/redact.js';
-import type { Session } from '../core/session.js';
-import { formatPosition } from '../core/source.js';
-import type { Spec, Step, Subflow, Template } from '../core/spec.js';
-import type { Target } from '../core/target.js';
-import type { Scope } from '../core/values/scope.js';
-import { ifKnown } from '../spec/hosts.js';
-import { behaviourOf } from '../steps/index.js';
+import type { RunEvent } from '../../core/events.js';
+import { isRecord, type Json, type JsonObject } from '../../core/json.js';
+import { Redactor } from '../../core/redact.js';
+import type { Session } from '../../core/session.js';
+import { formatPosition } from '../../core/source.js';
+import type { Spec, Step, Subflow, Template } from '../../core/spec.js';
+import type { Target } from '../../core/target.js';
+import type { Scope } from '../../core/values/scope.js';
+import { ifKnown } from '../../spec/hosts.js';
+import { behaviourOf } from '../../steps/index.js';
 import { mask } from './mask.js';
 
 const PASSWORD =

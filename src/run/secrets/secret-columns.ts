@@ -1,8 +1,8 @@
-import { isSecretColumn } from '../core/batch.js';
-import { type JsonObject, mapText } from '../core/json.js';
-import { MASK, type Redactor } from '../core/redact.js';
-import type { TaskResult } from '../core/results.js';
-import type { Task } from './task.js';
+import { isSecretColumn } from '../../core/batch.js';
+import { type JsonObject, mapText } from '../../core/json.js';
+import { MASK, type Redactor } from '../../core/redact.js';
+import type { TaskResult } from '../../core/results.js';
+import type { Task } from '../task/task.js';
 
 /** The task's row as reports and queue jobs may have it. */
 export function shownRow({ row, spec: { rows } }: Task): JsonObject | undefined {

@@ -1,18 +1,18 @@
-import { TaskError, UsageError } from '../core/errors.js';
-import type { Reporter } from '../core/events.js';
-import type { TaskResult } from '../core/results.js';
-import type { Settings } from '../core/settings.js';
-import { formatDuration } from '../core/values/duration.js';
-import type { Attempt, Gate, Runner } from './attempt.js';
+import { TaskError, UsageError } from '../../core/errors.js';
+import type { Reporter } from '../../core/events.js';
+import type { TaskResult } from '../../core/results.js';
+import type { Settings } from '../../core/settings.js';
+import { formatDuration } from '../../core/values/duration.js';
+import { recordOf, soleTaskId } from '../folder/identity.js';
+import type { Journal } from '../folder/journal.js';
+import { FoundSecrets } from '../secrets/secret-columns.js';
+import type { Attempt, Gate, Runner } from '../task/attempt.js';
+import { endedTask, unrunTask } from '../task/unfinished.js';
 import { backlogOf, originOf, shardFilter } from './backlog.js';
-import { recordOf, soleTaskId } from './identity.js';
-import type { Journal } from './journal.js';
 import type { Job, Lane } from './lane.js';
 import { LockKeeper } from './lock-keeper.js';
 import { drain, type PoolWork } from './pool.js';
 import { Obstacles, resultOf, triesAgain } from './retry.js';
-import { FoundSecrets } from './secret-columns.js';
-import { endedTask, unrunTask } from './unrun.js';
 
 export interface Sitting {
   dir: string;

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { raced } from '../core/deadline.js';
-import { LONGEST_DURATION } from '../core/values/duration.js';
+import { raced } from '../../core/deadline.js';
+import { LONGEST_DURATION } from '../../core/values/duration.js';
 import type { Job, Lane } from './lane.js';
 
 /** On a queue, the workers' own number is the limit. These only keep Redis from filling up. */

@@ -1,10 +1,10 @@
 // What makes a task, or a spec, the same one in a later process or on another machine.
 import { createHash, scryptSync } from 'node:crypto';
-import { columnKey, isSecretColumn } from '../core/batch.js';
-import type { JsonObject } from '../core/json.js';
-import type { Spec } from '../core/spec.js';
-import { hash } from '../lock/hash.js';
-import { portableHash } from '../lock/spec-contents.js';
+import { columnKey, isSecretColumn } from '../../core/batch.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Spec } from '../../core/spec.js';
+import { hash } from '../../lock/hash.js';
+import { portableHash } from '../../lock/spec-contents.js';
 
 /** What a spec's part of a run was made from. It holds no value of a row. */
 export interface SpecRecord {

@@ -5,8 +5,8 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { connect, createServer } from 'node:net';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { UsageError } from '../core/errors.js';
-import { errorCode, replaceFile, writing } from '../report/disk.js';
+import { UsageError } from '../../core/errors.js';
+import { errorCode, replaceFile, writing } from '../../report/disk.js';
 
 const OWNERS_FOLDER = 'owners';
 const BEAT_MS = 5000;

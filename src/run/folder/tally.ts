@@ -1,6 +1,6 @@
-import type { RunSummary, TaskResult } from '../core/results.js';
-import { totalUsage } from '../report/usage.js';
-import { hasFailed } from '../report/wording.js';
+import type { RunSummary, TaskResult } from '../../core/results.js';
+import { totalUsage } from '../../report/usage.js';
+import { hasFailed } from '../../report/wording.js';
 
 /** A run's totals, kept without keeping its results. */
 export class Tally {

@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Shard } from '../core/batch.js';
-import { UsageError } from '../core/errors.js';
-import { replaceFile } from '../report/disk.js';
-import { listRuns, type RunListing } from '../report/index.js';
+import type { Shard } from '../../core/batch.js';
+import { UsageError } from '../../core/errors.js';
+import { replaceFile } from '../../report/disk.js';
+import { listRuns, type RunListing } from '../../report/index.js';
 import type { SpecRecord } from './identity.js';
 
 const PLAN_FILE = 'plan.json';

@@ -1,10 +1,10 @@
 // What a run's folder knows of its tasks: which have ended, and which have begun to act.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TaskResult } from '../core/results.js';
-import type { Spec } from '../core/spec.js';
-import { appendJsonLine, jsonLines, replaceFile } from '../report/disk.js';
-import { type Entry, loadRun, REPLACED_FILE, RESULTS_FILE, type StoredRun } from '../report/stored-run.js';
+import type { TaskResult } from '../../core/results.js';
+import type { Spec } from '../../core/spec.js';
+import { appendJsonLine, jsonLines, replaceFile } from '../../report/disk.js';
+import { type Entry, loadRun, REPLACED_FILE, RESULTS_FILE, type StoredRun } from '../../report/stored-run.js';
 import { Tally } from './tally.js';
 
 const MARKS_FILE = 'marks.jsonl';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { writing } from '../report/disk.js';
+import { writing } from '../../report/disk.js';
 
 /**
  * A first-in, first-out list on disk. Rows wait here, so that they take no memory and their own file may be

@@ -1,10 +1,10 @@
 // What follows an attempt: another, the end of the task, or the end of its spec.
 
-import type { TaskResult } from '../core/results.js';
-import { formatDuration } from '../core/values/duration.js';
-import { totalUsage } from '../report/usage.js';
-import { failureShot } from '../report/wording.js';
-import type { Attempt } from './attempt.js';
+import type { TaskResult } from '../../core/results.js';
+import { formatDuration } from '../../core/values/duration.js';
+import { totalUsage } from '../../report/usage.js';
+import { failureShot } from '../../report/wording.js';
+import type { Attempt } from '../task/attempt.js';
 import type { Job } from './lane.js';
 
 const UNREACHABLE_IN_A_ROW = 5;

@@ -2,15 +2,15 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { UsageError } from '../core/errors.js';
-import type { Settings } from '../core/settings.js';
-import { buildReports } from '../report/build-reports.js';
-import { jsonLines, replaceFile, writing } from '../report/disk.js';
-import { createRunFolder } from '../report/index.js';
-import { newManifest, writeManifest } from '../report/manifest.js';
-import { loadRun, RESULTS_FILE, type StoredRun } from '../report/stored-run.js';
+import { UsageError } from '../../core/errors.js';
+import type { Settings } from '../../core/settings.js';
+import { buildReports } from '../../report/build-reports.js';
+import { jsonLines, replaceFile, writing } from '../../report/disk.js';
+import { createRunFolder } from '../../report/index.js';
+import { newManifest, writeManifest } from '../../report/manifest.js';
+import { loadRun, RESULTS_FILE, type StoredRun } from '../../report/stored-run.js';
+import type { RunOutcome } from '../run.js';
 import { type Plan, pathsOf, readPlan } from './plan.js';
-import type { RunOutcome } from './run.js';
 import { Tally } from './tally.js';
 
 /** What tasks write. All else follows from the results, or is about one process. */

@@ -1,13 +1,13 @@
 // Which tasks a run has to do.
-import type { Shard } from '../core/batch.js';
-import type { JsonObject } from '../core/json.js';
-import type { Spec } from '../core/spec.js';
-import { lookUp } from '../core/values/path.js';
-import { hash } from '../lock/hash.js';
-import { loadRun } from '../report/stored-run.js';
-import type { Item } from '../spec/rows/read.js';
-import { RowNamer, recordOf, type SpecRecord, soleTaskId } from './identity.js';
-import type { Journal } from './journal.js';
+import type { Shard } from '../../core/batch.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Spec } from '../../core/spec.js';
+import { lookUp } from '../../core/values/path.js';
+import { hash } from '../../lock/hash.js';
+import { loadRun } from '../../report/stored-run.js';
+import type { Item } from '../../spec/rows/read.js';
+import { RowNamer, recordOf, type SpecRecord, soleTaskId } from '../folder/identity.js';
+import type { Journal } from '../folder/journal.js';
 import { Spool } from './spool.js';
 
 export interface Pending {
@@ -67,7 +67,7 @@ export async function backlogOf(
     return backlog;
   }
 
-  const { readRows } = await import('../spec/rows/read.js');
+  const { readRows } = await import('../../spec/rows/read.js');
   const { source } = spec.rows;
   const results = source.kind === 'result' && dir ? resultItems(dir, source) : [];
   const namer = new RowNamer(spec);

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import type { Picture } from '../browser/screenshot.js';
+import type { Picture } from '../../browser/screenshot.js';
 import { writeNew } from './task-files.js';
 
 /** Writes one task's screenshots into the run's folder, beside those of its earlier runs, and gives their paths there. */
