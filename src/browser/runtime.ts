@@ -1,8 +1,10 @@
 // Node's end of the script that runs in every frame.
+
 import { readFileSync } from 'node:fs';
 import type { Frame } from 'playwright';
 import { type Deadline, raced, TIMED_OUT } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
+import { builtFile } from '../core/package.js';
 import { execPattern } from '../core/values/pattern.js';
 import { asCrash, Gone, isDocumentGone } from './errors.js';
 import type { PageApi } from './page/api.js';
@@ -20,7 +22,7 @@ const MOST_ROUNDS = 10;
 let source: string | undefined;
 
 export function runtimeSource(): string {
-  source ??= readFileSync(new URL('./page.js', import.meta.url), 'utf8');
+  source ??= readFileSync(builtFile('browser/page.js'), 'utf8');
   return source;
 }
 

@@ -1,7 +1,11 @@
 #!/usr/bin/env node
+import modules from 'node:module';
 import { EXIT } from './exit-codes.js';
 import { explain } from './explain.js';
 import { runProgram } from './program.js';
+
+// Node 22 and later keep what they have compiled, which is most of the time that Playwright takes to load.
+(modules as { enableCompileCache?(): void }).enableCompileCache?.();
 
 let outputTrouble: Error | undefined;
 

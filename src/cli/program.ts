@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
+import { MANIFEST } from '../core/package.js';
 import type { CommandDefinition } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { browserCommand } from './commands/browser.js';
@@ -19,7 +20,6 @@ import { serveCommand } from './commands/serve.js';
 import { validateCommand } from './commands/validate.js';
 import { workerCommand } from './commands/worker.js';
 import { EXIT } from './exit-codes.js';
-import { MANIFEST } from './package.js';
 
 const COMMANDS: CommandDefinition[] = [
   runCommand,

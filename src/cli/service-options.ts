@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Argument, InvalidArgumentError, Option } from 'commander';
+import { MANIFEST } from '../core/package.js';
 import { LONGEST_DURATION, parseDuration } from '../core/values/duration.js';
 import { DEFAULT_LIMITS } from '../service/limits.js';
 import type { Service } from '../service/service.js';
@@ -10,7 +11,6 @@ import {
   RUN_OPTIONS,
   wholeNumberFrom,
 } from './options.js';
-import { MANIFEST } from './package.js';
 
 export const FOLDER_ARGUMENT = new Argument(
   '[folder]',

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { builtFile } from '../core/package.js';
 import { found, type Handler, type Routes } from './router.js';
 
 export const fileRoutes: Routes = {
@@ -23,5 +24,5 @@ export function page(name: string, title: string): Handler {
 }
 
 async function read(path: string): Promise<string> {
-  return found(await readFile(new URL(path, import.meta.url), 'utf8').catch(() => undefined));
+  return found(await readFile(builtFile(`demo/${path}`), 'utf8').catch(() => undefined));
 }

@@ -1,13 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { builtFile } from '../core/package.js';
 import type { TaskResult } from '../core/results.js';
 import { type BlockKind, type Listing, PACKED_TYPE } from './page-data.js';
 import type { Entry, StoredRun } from './stored-run.js';
 import { headline, noticesOf, rowText, STATUSES, shorten } from './wording.js';
-
-/** The same place from src/report and from dist/report. */
-const VIEWER = new URL('../../dist/report/viewer/', import.meta.url);
 
 const BATCH_BYTES = 1_000_000;
 /** Results up to here stay plain, so that an ordinary report can be searched with grep. */
@@ -20,7 +18,7 @@ interface Batch {
 }
 
 export function* htmlParts(run: StoredRun): Generator<string> {
-  const script = readFileSync(new URL('main.js', VIEWER), 'utf8');
+  const script = readFileSync(builtFile('report/viewer/main.js'), 'utf8');
   const hash = createHash('sha256').update(script).digest('base64');
   const title = headline(run.overview);
   yield `<!doctype html>
@@ -30,7 +28,7 @@ export function* htmlParts(run: StoredRun): Generator<string> {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
 <title>${title} · taskrun</title>
 <link rel="icon" href="data:,">
-<style>${readFileSync(new URL('style.css', VIEWER), 'utf8')}</style>
+<style>${readFileSync(builtFile('report/viewer/style.css'), 'utf8')}</style>
 <div id="app"><p class="empty">${title}. The details show once this page's script has run.</p></div>
 `;
   yield block('overview', run.overview, false);

@@ -7,6 +7,7 @@ import { buffer } from 'node:stream/consumers';
 import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
+import { builtFile } from '../../core/package.js';
 import { LONGEST_DURATION } from '../../core/values/duration.js';
 import type { ServiceFlags } from '../service-options.js';
 import { readState, STATE_FILE, type State } from './state.js';
@@ -87,7 +88,7 @@ export class Client {
 }
 
 async function start(flags: ServiceFlags): Promise<State> {
-  const child = fork(new URL('./daemon.js', import.meta.url), [JSON.stringify(flags)], {
+  const child = fork(builtFile('cli/browser/daemon.js'), [JSON.stringify(flags)], {
     detached: true,
     stdio: 'ignore',
     execArgv: [],

@@ -1,11 +1,11 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { PACKAGE_DIR } from '../../core/package.js';
 import type { Options } from '../../index.js';
 import type { CommandDefinition } from '../command.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { DISPLAY_OPTIONS } from '../options.js';
-import { PACKAGE_DIR } from '../package.js';
 import { terminalControls } from '../terminal.js';
 
 export const demoCommand: CommandDefinition<Pick<Options, 'out' | 'workers' | 'headed'>> = {

@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { builtFile, PACKAGE_DIR } from '../../core/package.js';
 import type { CommandDefinition } from '../command.js';
 import { EXIT } from '../exit-codes.js';
-import { PACKAGE_DIR } from '../package.js';
 
 const SPEC = 'specs/first-task.yaml';
 const IGNORED = ['node_modules/', 'reports/', '.taskrun/', '.env'];
@@ -22,7 +22,7 @@ export const initCommand: CommandDefinition = {
 };
 
 function starter(name: string): string {
-  return readFileSync(new URL(`../starter/${name}`, import.meta.url), 'utf8');
+  return readFileSync(builtFile(`cli/starter/${name}`), 'utf8');
 }
 
 function create(path: string, text: string): void {

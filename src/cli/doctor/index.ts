@@ -1,9 +1,9 @@
 import { UsageError } from '../../core/errors.js';
+import { MANIFEST } from '../../core/package.js';
 import type { Settings } from '../../core/settings.js';
 import { formatProblems } from '../../report/index.js';
 import { loadSettings } from '../../spec/index.js';
 import type { ConfigFlags } from '../options.js';
-import { MANIFEST } from '../package.js';
 import { examineBrowser } from './browser.js';
 import type { Finding } from './finding.js';
 import { examineModel } from './model.js';

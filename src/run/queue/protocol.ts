@@ -1,7 +1,8 @@
 // What a run and its workers say to each other. A job is only a ticket, which the run honours once. So the
 // run decides whether a task may start or act, however often the queue delivers its job.
-import { createRequire } from 'node:module';
+
 import type { RunEvent } from '../../core/events.js';
+import { MANIFEST } from '../../core/package.js';
 import type { Settings } from '../../core/settings.js';
 import type { Lessons } from '../../lock/draft.js';
 import type { Sections } from '../../lock/sections.js';
@@ -10,7 +11,7 @@ import type { Task } from '../task/task.js';
 import type { Sealed } from './seal.js';
 
 export const QUEUE_NAME = 'taskrun';
-export const VERSION: string = createRequire(import.meta.url)('../../../package.json').version;
+export const VERSION = MANIFEST.version;
 
 export interface Ticket {
   /** The run's mailbox. */
