@@ -6,6 +6,7 @@ import type { BrowserOptions } from '../core/spec.js';
 import { contextOptions, deviceNamed } from './context-options.js';
 import { reasonOf } from './errors.js';
 import { attach, launch } from './launch.js';
+import { ReusedPage } from './reused-page.js';
 import { Visit, type VisitRequest, type Visits } from './visit.js';
 import { Wear } from './wear.js';
 
@@ -20,6 +21,8 @@ export class BrowserHost implements Visits {
   private readonly running = new Map<BrowserName, Promise<Browser>>();
   /** Those that stopped answering. Tasks that are in them may yet finish. */
   private readonly retired: Browser[] = [];
+  /** Wiped, and waiting for another task. */
+  private readonly spares: ReusedPage[] = [];
   private isClosed = false;
 
   constructor(
@@ -43,6 +46,8 @@ export class BrowserHost implements Visits {
     for (let tries = 1; ; tries++) {
       const starting = this.browser(request.options);
       const browser = await starting;
+      const spare = this.takeSpare(browser, request);
+      if (spare) return this.reusing(spare, Visit.again(spare.page, request));
       const opening = this.open(browser, request);
       if (!this.settings.cdp && this.wear.add(browser, opening))
         this.running.delete(this.nameFor(request.options));
@@ -74,7 +79,28 @@ export class BrowserHost implements Visits {
   private async open(browser: Browser, request: VisitRequest): Promise<Visit> {
     const [theirs] = this.settings.cdp && !request.isFurtherUser ? browser.contexts() : [];
     if (theirs) return Visit.beside(theirs, request);
-    return Visit.open(await browser.newContext(await contextOptions(request.options)), request);
+    const visit = await Visit.open(await browser.newContext(await contextOptions(request.options)), request);
+    const { reuseKey } = request;
+    const canWipe = !this.settings.cdp && browser.browserType().name() === 'chromium';
+    return reuseKey && canWipe ? this.reusing(new ReusedPage(visit.tab.page, reuseKey), visit) : visit;
+  }
+
+  private reusing(reused: ReusedPage, visit: Visit): Visit {
+    visit.handOn = async () => {
+      const isWiped = await reused.wipe();
+      if (isWiped) this.spares.push(reused);
+      return isWiped;
+    };
+    return visit;
+  }
+
+  /** Where none fits, the oldest makes way for the new context, so that they never outnumber the workers. */
+  private takeSpare(browser: Browser, { reuseKey }: VisitRequest): ReusedPage | undefined {
+    const index = this.spares.findIndex((spare) => spare.suits(browser, reuseKey));
+    if (index >= 0) return this.spares.splice(index, 1)[0];
+    const unwanted = this.spares.shift()?.page.context();
+    unwanted?.close().catch(() => {});
+    return undefined;
   }
 
   private nameFor(options: BrowserOptions): BrowserName {

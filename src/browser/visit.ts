@@ -25,6 +25,8 @@ export interface VisitRequest {
   traceFile?: string;
   /** The task already has a visit, whose login this one must not share. */
   isFurtherUser?: boolean;
+  /** Set for a task that only reads. It may have the wiped page of an earlier task with the same key. */
+  reuseKey?: string;
 }
 
 /** Where tasks get their pages. */
@@ -40,6 +42,8 @@ export class Visit {
   readonly logs: PageLog[] = [];
   tabs: Tabs;
   readonly redactor: Redactor;
+  /** Takes the page over for another task, or says that it cannot. */
+  handOn?: () => Promise<boolean>;
   private readonly notes: string[] = [];
   private readonly pages = new Set<Page>();
   private headers?: OwnHeaders;
@@ -62,6 +66,11 @@ export class Visit {
     if (request.traceFile) visit.notes.push(`The trace is ${request.traceFile}`);
     await visit.addHeaders(context);
     return visit;
+  }
+
+  /** On the page of an earlier visit, which has been wiped. */
+  static again(page: Page, request: VisitRequest): Visit {
+    return new Visit(page, 'task', request);
   }
 
   /** On a page that another program supplies, and closes. */
@@ -118,9 +127,12 @@ export class Visit {
     for (const token of tokens) this.redactor.add(token);
   }
 
-  /** A context that will not close, or whose browser has died, goes with the browser. */
-  async close(): Promise<void> {
-    if (this.owner === 'program') return;
+  /**
+   * A context that will not close, or whose browser has died, goes with the browser. The page of a task
+   * that has not passed is never handed on: a step that was given up may still be at work in it.
+   */
+  async close({ hasPassed = false } = {}): Promise<void> {
+    if (this.owner === 'program' || (hasPassed && (await this.handOn?.()))) return;
     const { context, request } = this;
     if (request.traceFile && this.owner === 'task') {
       const saving = writePrivately(request.traceFile, (path) => context.tracing.stop({ path }));

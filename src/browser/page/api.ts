@@ -24,6 +24,7 @@ import { mainHeadings, pageText } from './text.js';
 import { encloses } from './tree.js';
 import { isVisible } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
+import { wipeTab } from './wipe.js';
 import { activity } from './work/work.js';
 
 export const api = {
@@ -61,6 +62,7 @@ export const api = {
   useOfFocus,
   scrollToEnd,
   activity,
+  wipeTab,
 
   exists: onElement(() => true),
   describe: onElement(describe),

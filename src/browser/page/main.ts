@@ -6,6 +6,7 @@ import { watchFocus } from './popups/focus.js';
 import { findElement, GoneError } from './refs.js';
 import { SelectorError } from './targets/match.js';
 import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
+import { watchDeferred } from './wipe.js';
 import { watchChanges } from './work/changes.js';
 import { watchInput } from './work/jobs.js';
 import { watchRequests } from './work/requests.js';
@@ -41,6 +42,7 @@ if (!window.__taskrun) {
   watchFocus();
   watchTimers();
   watchRequests();
+  watchDeferred();
   watchChanges();
   watchClickListeners();
 }

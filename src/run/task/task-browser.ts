@@ -5,9 +5,21 @@ import type { Redactor } from '../../core/redact.js';
 import type { PageLog } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
+import { compile, walk } from '../../machine/compile.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import { TaskUsers } from '../logins/task-users.js';
 import type { RunContext } from './task.js';
+
+/** Verbs that leave nothing of taskrun's own on a page or its context. */
+const READING = /^(goto|reload|wait|scroll|extract|expect|verify|accept|screenshot|forEach|repeat|use)$/;
+
+/** The service puts routes on the contexts of a confined spec. */
+function onlyReads(spec: Spec): boolean {
+  const { states, cleanup } = compile(spec);
+  return (
+    !spec.confinement && walk([...states, ...cleanup]).every(({ state }) => READING.test(state.step.verb))
+  );
+}
 
 interface Guest {
   taskId: string;
@@ -38,16 +50,18 @@ export class Stay {
     const { spec, scope, redactor } = this.guest;
     const options = filledIn(spec.browser, scope, redactor);
     const request = { options, hosts: spec.hosts, redactor, isFurtherUser, traceFile: this.traceFile() };
-    const visit = await this.run.browser.visit(request);
+    const mayReuse = spec.rows && !options.headers && !request.traceFile && onlyReads(spec);
+    const reuseKey = mayReuse ? JSON.stringify([spec.file, options]) : undefined;
+    const visit = await this.run.browser.visit({ ...request, reuseKey });
     this.visits.push(visit);
     // The task ran out of time while this was opening.
     if (this.isOver) await visit.close();
     return visit;
   }
 
-  async close(): Promise<void> {
+  async close(hasPassed = false): Promise<void> {
     this.isOver = true;
-    await Promise.all(this.visits.map((visit) => visit.close()));
+    await Promise.all(this.visits.map((visit) => visit.close({ hasPassed })));
   }
 
   /** A trace holds cookies and typed passwords, which nothing can take out of it. */

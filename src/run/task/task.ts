@@ -154,6 +154,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   const lock = task.lock.draft(redact);
   const stay = new Stay({ taskId, spec, scope, redactor }, run, () => context as TaskContext);
   let execution: Execution;
+  let hasPassed = false;
   try {
     context = {
       spec,
@@ -178,6 +179,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     };
     await task.watcher?.onOpen(context.visit);
     execution = await execute(compile(spec), scope, context);
+    hasPassed = !execution.error;
     if (execution.error) await task.watcher?.onFailure({ ...context, scope });
   } catch (error) {
     lock.close();
@@ -185,7 +187,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
   } finally {
     release();
-    await Promise.all([stay.close(), gate.open()]);
+    await Promise.all([stay.close(hasPassed), gate.open()]);
   }
 
   const { steps, error } = execution;
