@@ -150,3 +150,16 @@ test('a cycle ends as LOOP, and a long way round at limits.steps', async () => {
   ).run(model.env);
   expect(limited.result.error.code).toBe('STEP_LIMIT');
 });
+
+test('a goal is not done while a button that it says to click has not been, whatever the judge says', async () => {
+  const site = await serve({ '/': '<label><input type="checkbox"> Gift wrap</label> <button>Send</button>' });
+  const judge = yes('checkbox "Gift wrap" is checked');
+  const run = async (goal, ...answers) =>
+    task(`url: ${site.url}\ngoal: ${goal}`).run(
+      (await planner([plans([['check', 'Gift wrap']]), ...answers], judge)).env,
+    );
+  const forgetful = await run('Choose gift wrap and click Send', plans([]));
+  expect(forgetful.result.error.message).toContain('The task says to click "Send", and no step has.');
+  const hedged = await run('Choose gift wrap, but do not click Send');
+  expect(hedged.code, hedged.said).toBe(0);
+});

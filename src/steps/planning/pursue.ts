@@ -5,12 +5,13 @@ import type { Visit } from '../../browser/visit.js';
 import { TaskError } from '../../core/errors.js';
 import type { PlannedVerb } from '../../core/plan.js';
 import type { Via } from '../../core/results.js';
-import { clip, counted } from '../../core/text.js';
+import { clip, counted, quoted } from '../../core/text.js';
 import type { TaskModel } from '../../model/index.js';
 import { askPlan, type PlanAnswer } from '../../model/plan.js';
 import type { Rounds } from '../definition.js';
 import { PopupWatch } from '../popups/index.js';
 import { MENU } from './menu.js';
+import { forgottenClick } from './orders.js';
 import { type Move, toMove } from './proposals.js';
 import type { Trail } from './trail.js';
 
@@ -59,7 +60,12 @@ export class Planner {
       if (error && error === refused) this.trail.history.push(`A step was refused: ${error.message}`);
       const hasEnded = !error && taken === moves.length && (answer.finished || moves.length === 0);
       advice = undefined;
-      if (hasEnded) {
+      const { sentence, history } = this.trail;
+      const forgotten = hasEnded && whyNotDone && forgottenClick(sentence.trusted, digest.controls, history);
+      if (forgotten) {
+        advice = `The task says to click ${quoted(forgotten)}, and no step has.`;
+        error = new TaskError('PLAN_FAILED', advice);
+      } else if (hasEnded) {
         const unchecked = answer.finished && !endsWith ? undefined : 'It gave no step.';
         const why =
           whyNotDone && (answer.finished || this.trail.history.length > 0) ? await whyNotDone() : unchecked;

@@ -1,0 +1,23 @@
+// A judge that sees a filled form may say yes, though its button was never clicked. That much taskrun can tell by itself.
+import type { Control } from '../../browser/digest.js';
+import { hasPhrase, hasWords, nameKey } from '../../core/text.js';
+
+const ORDER =
+  /(?:\b(?:click|press|tap|hit)\s+(?:on\s+)?(?:the\s+)?(?:(?:button|link|tab)\s+)?|点击|单击)["'“‘「]?(?=(.{1,80}))/gi;
+/** With one of these, a click that the sentence names may not be wanted. */
+const HEDGE = /\b(not|never|without|if|unless|until|or|when|instead)\b|n['’]t\b|[不别勿或若]|如果|直到/i;
+
+/** The name of a control on the page that the sentence says to click, and that no step so far has tried. */
+export function forgottenClick(sentence: string, controls: Control[], history: string[]): string | undefined {
+  // A key may have sent the form in its button's place.
+  if (HEDGE.test(sentence) || history.some((line) => line.startsWith('press'))) return undefined;
+  const names = controls
+    .flatMap(({ use, name }) => (use === 'click' && nameKey(name) !== '' ? name : []))
+    .sort((a, b) => b.length - a.length);
+  return [...sentence.matchAll(ORDER)]
+    .flatMap(
+      ([, rest = '']) =>
+        names.find((name) => nameKey(rest).startsWith(nameKey(name)) && hasWords(rest, name)) ?? [],
+    )
+    .find((name) => !history.some((line) => line.startsWith('click') && hasPhrase(line, name.slice(0, 50))));
+}
