@@ -1,0 +1,6 @@
+import { fileURLToPath } from 'node:url';
+
+/** A path relative to this folder. */
+export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+export const TASKRUN = here('../../dist/cli/main.js');
