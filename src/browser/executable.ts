@@ -30,7 +30,7 @@ export async function findBrowser(browserPath?: string, headed = false): Promise
   const installed = usualPlaces(headed).find(isProgram);
   if (installed) return installed;
   throw new EnvironmentError(
-    'No browser was found. Run `npx playwright install chromium`, install Chrome, Chromium or Edge, ' +
+    'No browser was found. Run `taskrun install`, install Chrome, Chromium or Edge, ' +
       'or set TASKRUN_BROWSER_PATH.',
   );
 }

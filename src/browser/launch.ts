@@ -31,10 +31,11 @@ export async function launch(
         : Promise.reject(error),
     );
   } catch (error) {
-    if (name !== 'chromium' && /Executable doesn't exist|distribution .* is not found/.test(String(error)))
-      throw new EnvironmentError(
-        `The browser ${name} is not installed. Run \`npx playwright install ${name}\`.`,
-      );
+    if (name !== 'chromium' && /Executable doesn't exist|distribution .* is not found/.test(String(error))) {
+      const isPlaywrights = name === 'firefox' || name === 'webkit';
+      const remedy = isPlaywrights ? `Run \`taskrun install ${name}\`.` : 'Install it, or choose chromium.';
+      throw new EnvironmentError(`The browser ${name} is not installed. ${remedy}`);
+    }
     const hasNoScreen = headed && /XServer|X server|DISPLAY/.test(String(error));
     const why = hasNoScreen ? 'there is no screen for its window' : reasonOf(error);
     throw new EnvironmentError(

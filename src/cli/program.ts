@@ -10,6 +10,7 @@ import { doCommand } from './commands/do.js';
 import { doctorCommand } from './commands/doctor.js';
 import { healCommand } from './commands/heal.js';
 import { initCommand } from './commands/init.js';
+import { installCommand } from './commands/install.js';
 import { loginCommand } from './commands/login.js';
 import { mcpCommand } from './commands/mcp.js';
 import { mergeCommand } from './commands/merge.js';
@@ -32,6 +33,7 @@ const COMMANDS: CommandDefinition[] = [
   initCommand,
   demoCommand,
   doctorCommand,
+  installCommand,
   reportCommand,
   mergeCommand,
   cleanCommand,

@@ -90,7 +90,7 @@ test('a browser that is not installed is named, with the command that gets it', 
     cwd,
     env: { PLAYWRIGHT_BROWSERS_PATH: cwd },
   });
-  expect(run).toMatchObject({ code: 3, stderr: expect.stringContaining('npx playwright install webkit') });
+  expect(run).toMatchObject({ code: 3, stderr: expect.stringContaining('taskrun install webkit') });
 });
 
 test("--cdp uses a person's login, and leaves their tabs as they were", async () => {

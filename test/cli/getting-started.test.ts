@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { firefox } from 'playwright';
 import { describe, expect, test } from 'vitest';
 import { project, serve, taskrun } from '../support/index.js';
 
@@ -58,6 +59,16 @@ describe('the bundled specs', () => {
   });
 });
 
+test("`install` asks for the build that taskrun's Playwright wants, and says when it cannot be had", async () => {
+  const mirror = await serve({});
+  const env = { PLAYWRIGHT_DOWNLOAD_HOST: mirror.url, PLAYWRIGHT_BROWSERS_PATH: project() };
+  const { code, stderr } = await taskrun(['install', 'firefox'], { env });
+  const [build] = firefox.executablePath().match(/(?<=firefox-)\d+/);
+  expect(mirror.requests[0].path).toContain(`/firefox/${build}/`);
+  expect(stderr).toContain('Playwright could not install firefox.');
+  expect(code).toBe(3);
+});
+
 describe('doctor', () => {
   const withModel = (url: string) => ({
     TASKRUN_MODEL: 'small',
@@ -80,7 +91,7 @@ describe('doctor', () => {
     const model = await serve({ '*': json(401, { error: { message: 'Wrong credentials' } }) });
     const env = { ...withModel(model.url), TASKRUN_BROWSER_PATH: process.execPath };
     const { code, stdout } = await taskrun(['doctor'], { env });
-    expect(stdout).toMatch(/✗ Browser +It does not launch.*\n +→ .*playwright install/);
+    expect(stdout).toMatch(/✗ Browser +It does not launch.*\n +→ .*taskrun install/);
     expect(stdout).toMatch(/✗ Model .*Wrong credentials.*→ .*OPENAI_API_KEY/s);
     expect(code).toBe(3);
   });

@@ -1,11 +1,12 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { builtFile, PACKAGE_DIR } from '../../core/package.js';
 import type { CommandDefinition } from '../command.js';
 import { EXIT } from '../exit-codes.js';
 
 const SPEC = 'specs/first-task.yaml';
+const OWN_COPY = 'node_modules/taskrun';
 const IGNORED = ['node_modules/', 'reports/', '.taskrun/', '.env'];
 
 export const initCommand: CommandDefinition = {
@@ -16,7 +17,8 @@ export const initCommand: CommandDefinition = {
     create('specs/first-task.html', starter('first-task.html'));
     create('.github/workflows/taskrun.yml', starter('workflow.yml'));
     ignore(IGNORED);
-    console.log(`\nNext: taskrun ${SPEC}`);
+    const command = existsSync(OWN_COPY) ? join('node_modules', '.bin', 'taskrun') : 'taskrun';
+    console.log(`\nNext: ${command} ${SPEC}`);
     return EXIT.ok;
   },
 };
@@ -50,7 +52,7 @@ function ignore(patterns: string[]): void {
 /** The project's own copy comes first, because that path holds on every machine. */
 function schemaLocation(): string {
   const schemaIn = (dir: string) => resolve(dir, 'schemas/task.schema.json');
-  const own = schemaIn('node_modules/taskrun');
+  const own = schemaIn(OWN_COPY);
   return existsSync(own)
     ? relative(dirname(SPEC), own).replaceAll(sep, '/')
     : pathToFileURL(schemaIn(PACKAGE_DIR)).href;

@@ -21,7 +21,7 @@ export async function examineBrowser(browserPath?: string): Promise<Finding[]> {
     if (error instanceof EnvironmentError)
       return [{ subject: 'Browser', state: 'missing', detail: error.message }];
     const detail = `It does not launch: ${messageOf(error).split('\n')[0]}`;
-    const remedy = `${browserPath ? 'Unset TASKRUN_BROWSER_PATH, or point it at a browser. ' : ''}To get a working one: npx playwright install --with-deps chromium`;
+    const remedy = `${browserPath ? 'Unset TASKRUN_BROWSER_PATH, or point it at a browser. ' : ''}To get a working one: taskrun install --with-deps`;
     return [{ subject: 'Browser', state: 'missing', detail, remedy }];
   }
 }

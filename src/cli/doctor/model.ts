@@ -23,7 +23,7 @@ const PING: Prompt<true> = {
 /** Asks one tiny question, in the way that a run would. */
 export async function examineModel(settings?: ModelSettings): Promise<Finding> {
   if (!settings) {
-    const detail = 'None is set. Only `verify` and goals with no `accept` need one.';
+    const detail = 'None is set. Specs with written steps and checks need none.';
     return { subject: 'Model', state: 'note', detail, remedy: `To use one, set ${VARIABLES}.` };
   }
   const patience = new AbortController();

@@ -1,4 +1,4 @@
-# Needs taskrun in this project's package.json, installed from its git address or a packed file.
+# Needs taskrun in package.json. If it was installed from a packed file, commit that file too.
 name: taskrun
 on: [push, pull_request]
 permissions:
