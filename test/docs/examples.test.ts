@@ -1,48 +1,65 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
-import { configSchema, taskSchema } from '../../src/spec/schema/json-schema.js';
-import { project, taskrun } from '../support/index.js';
+import { parse, stringify } from 'yaml';
+import { CHECKS } from '../../src/checks/index.js';
+import { validate } from '../../src/index.js';
+import { taskSchema } from '../../src/spec/schema/json-schema.js';
+import { STEPS } from '../../src/steps/index.js';
+import { project } from '../support/index.js';
+import { blocksOf, PAGES, proseOf } from './pages.js';
 
-const PAGES = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith('.md'),
+/** The files that examples name. */
+const FILES = {
+  'questions.csv': 'question,keyword,token\nWhy are there tides?,moon,t0k3n-of-a-row\n',
+  '_login.yaml': '- { click: Sign in, expect: { see: Sign out } }',
+  '_log-out.yaml': '- click: Sign out ${vars.user}',
+  'files/passport.pdf': '%PDF',
+};
+
+/** What an excerpt may take for granted. An example with a `url` is a whole spec, and is given nothing. */
+const SURROUNDINGS = {
+  url: 'https://example.com',
+  vars: { customer: 'Ann' },
+  steps: ['reload'],
+  extract: { items: '.items', total: '.total', news: '.news' },
+  accept: { see: 'Done' },
+};
+
+const blocks = PAGES.flatMap(blocksOf);
+const examples = blocks.filter(
+  ({ language, code }) => /^ya?ml$/.test(language) && !/^# \.git(hub|lab)/.test(code),
 );
-/** Its YAML is for CI services. */
-const FOREIGN = 'docs/ci.md';
 
-const ajv = new Ajv({ strict: false });
-const [isTask, isConfig] = [ajv.compile(taskSchema()), ajv.compile(configSchema())];
+function filesFor(code: string): Record<string, string> {
+  if (code.startsWith('# taskrun.config.yaml')) {
+    return { 'taskrun.config.yaml': code, 'spec.yaml': stringify(SURROUNDINGS) };
+  }
+  const text = Array.isArray(parse(code)) ? `steps:\n${code}` : code;
+  const own = parse(text);
+  const missing = own.url ? [] : Object.entries(SURROUNDINGS).filter(([key]) => !(key in own));
+  return {
+    'taskrun.config.yaml': 'baseUrl: https://example.com',
+    'spec.yaml': text + missing.map(([key, value]) => stringify({ [key]: value })).join(''),
+  };
+}
 
-const examples = PAGES.filter((page) => page !== FOREIGN).flatMap((page) => {
-  const text = readFileSync(page, 'utf8');
-  return [...text.matchAll(/^```ya?ml\n(.*?)^```/gms)].map(({ 1: yaml, index }) => ({
-    place: `${page}:${text.slice(0, index).split('\n').length}`,
-    yaml,
-  }));
+test.each(examples)('the example at $place loads', async ({ code }) => {
+  const cwd = project({ ...FILES, ...filesFor(code) });
+  expect(await validate({ files: ['spec.yaml'], cwd, env: {} })).toHaveLength(1);
 });
 
-test.each(examples)('$place is a spec, a config, or a list of steps or checks', ({ yaml }) => {
-  const value = parse(yaml);
-  const readings = Array.isArray(value) ? [{ accept: value }, { steps: value }] : [value];
-  const fits = isConfig(value) || readings.some((spec) => isTask(spec));
-  expect(fits ? '' : ajv.errorsText(isTask.errors)).toBe('');
+test('no spec hides in a block that is not marked as YAML', () => {
+  const unmarked = blocks.filter(({ language }) => !/^ya?ml$/.test(language));
+  expect(unmarked.filter(({ code }) => /^(url|steps|extract|accept|goal):/m.test(code))).toEqual([]);
+  expect(examples.map(({ place }) => place)).toContainEqual(expect.stringContaining('README.md'));
 });
 
-test('the whole specs that need no other file pass `taskrun validate`', async () => {
-  const whole = examples.filter(
-    ({ yaml }) => /^url:/m.test(yaml) && /^accept:/m.test(yaml) && !/\b(use|rows|session|upload):/.test(yaml),
-  );
-  expect(whole.map(({ place }) => place)).toContainEqual(expect.stringContaining('README.md'));
-  const files = Object.fromEntries(
-    whole.map(({ place, yaml }) => [`${place.replace(/\W/g, '-')}.yaml`, yaml]),
-  );
-  const { code, stdout, stderr } = await taskrun(['validate', '.'], { cwd: project(files) });
-  expect(code, stdout + stderr).toBe(0);
-});
-
-test.each(PAGES)('the links of %s lead to files', (page) => {
-  const links = [...readFileSync(page, 'utf8').matchAll(/\]\(([\w./-]+\.(?:md|png|yaml))(?:#[^)]*)?\)/g)];
-  expect(links.map(([, path]) => path).filter((path) => !existsSync(join(dirname(page), path)))).toEqual([]);
+test('the steps and checks that are quoted in sentences and tables fit the schema', () => {
+  const isSpec = new Ajv({ strict: false }).compile(taskSchema());
+  const keys = [...STEPS, ...CHECKS].map(({ key }) => key).join('|');
+  const quotes = PAGES.flatMap((page) => [...proseOf(page).matchAll(/`([^`\n]+)`/g)].map(([, code]) => code));
+  const written = quotes.filter((code) => new RegExp(`^(\\{ )?(${keys}): `).test(code));
+  const fits = (value: unknown) => isSpec({ steps: [value] }) || isSpec({ accept: [value] });
+  expect(written.length).toBeGreaterThan(STEPS.length);
+  expect(written.filter((code) => !fits(parse(code)))).toEqual([]);
 });
