@@ -10,6 +10,8 @@ interface Frame {
   phase: Phase;
   /** Attempts that have failed so far. */
   failures: number;
+  /** One of them had acted, here or in a child. */
+  wentWrong?: boolean;
 }
 
 /** Outermost first. An empty stack has ended. */
@@ -67,27 +69,34 @@ export function transition(stack: Stack, outcome: Outcome): Move {
         ? { stack: [...outer, { ...frame, phase }], effects: [] }
         : leave({ type: 'end', status: 'passed' });
     }
-    case 'fail': {
-      const { error, fatal } = outcome;
-      if (!fatal && frame.failures < (state.step.retries ?? 0)) {
-        // An `if` that held is not asked again: the failed attempt may have changed the page under it.
-        const phase = state.phases.find((each) => each !== 'guard' || frame.phase === 'guard') ?? 'act';
-        return {
-          stack: [...outer, { ...frame, phase, failures: frame.failures + 1 }],
-          effects: [{ type: 'retry', error }],
-        };
-      }
-      // `optional` excuses what could not be done, never what was done and went wrong.
-      const wasDone = frame.phase === 'settle' || frame.phase === 'verify';
-      if (!fatal && state.step.optional && error.status === 'failed' && !wasDone) {
-        return leave({ type: 'end', status: 'skipped', reason: `Optional, and not done. ${error.message}` });
-      }
-      if (!fatal && position(outer)?.state.recovers)
-        return { stack: outer, effects: [{ type: 'end', status: 'failed', error }] };
-      const rest = outer.length > 0 ? transition(outer, outcome) : { stack: [], effects: [], error };
-      return { ...rest, effects: [{ type: 'end', status: 'failed', error }, ...rest.effects] };
-    }
+    case 'fail':
+      return fail(outer, frame, state, outcome);
   }
+}
+
+function fail(outer: Stack, frame: Frame, state: State, outcome: Extract<Outcome, { type: 'fail' }>): Move {
+  const { error, fatal } = outcome;
+  const wentWrong = frame.wentWrong || frame.phase === 'settle' || frame.phase === 'verify';
+  if (!fatal && frame.failures < (state.step.retries ?? 0)) {
+    // An `if` that held is not asked again: the failed attempt may have changed the page under it.
+    const phase = state.phases.find((each) => each !== 'guard' || frame.phase === 'guard') ?? 'act';
+    return {
+      stack: [...outer, { ...frame, phase, failures: frame.failures + 1, wentWrong }],
+      effects: [{ type: 'retry', error }],
+    };
+  }
+  // `optional` excuses what could not be done, never what was done and went wrong.
+  if (!fatal && state.step.optional && error.status === 'failed' && !wentWrong) {
+    const reason = `Optional, and not done. ${error.message}`;
+    return enter(outer, frame.states, frame.index + 1, [{ type: 'end', status: 'skipped', reason }]);
+  }
+
+  const ending: Effect = { type: 'end', status: 'failed', error };
+  const parent = outer.at(-1);
+  if (!parent) return { stack: [], effects: [ending], error };
+  if (!fatal && position(outer)?.state.recovers) return { stack: outer, effects: [ending] };
+  const rest = transition(outer.with(-1, { ...parent, wentWrong: parent.wentWrong || wentWrong }), outcome);
+  return { ...rest, effects: [ending, ...rest.effects] };
 }
 
 /** Past the last sibling, the parent's `act` comes round again, to ask for another round or to finish. */

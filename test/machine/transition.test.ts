@@ -59,6 +59,16 @@ test('optional excuses a miss, but no error and no failed verification', () => {
   );
 });
 
+test('nor is an action excused because its retry missed, or because it is in an optional loop', () => {
+  const wrong = [done, done, fail('CHECK_FAILED')];
+  expect(trace([state('a', { optional: true, retries: 1 })], [...wrong, fail()])).toMatch(
+    /failed TARGET_NOT_FOUND$/,
+  );
+  const states = [loop('a', { optional: true }, [state('a.1')])];
+  expect(trace(states, [descend, ...wrong])).toMatch(/failed failed CHECK_FAILED$/);
+  expect(trace(states, [descend, fail()])).toMatch(/failed skipped end$/);
+});
+
 test('a loop is asked again after each round', () => {
   const states = [loop('a', {}, [loop('a.1', {}, [])])];
   expect(trace(states, [descend, done, descend, done, done])).toBe(
