@@ -44,3 +44,14 @@ test('a long secret is masked quickly in a large page', () => {
   const key = Array.from({ length: 60 }, (_, line) => `${line}`.padEnd(64, 'Ab+/')).join('\n');
   expect(redacting(key).text(`${'lorem \\\\ ipsum '.repeat(50_000)}${key}`)).toMatch(/ipsum \[secret\]$/);
 });
+
+test('a secret with many backslashes is looked for quickly among others', () => {
+  const secret = `a${'\\'.repeat(12)}b7`;
+  const decoy = `a${'\\'.repeat(40)}`;
+  expect(redacting(secret).text(`${decoy} ${JSON.stringify(secret)}`)).toBe(`${decoy} "[secret]"`);
+});
+
+test('a long secret that is mostly signs is masked', () => {
+  const secret = JSON.stringify(Array.from({ length: 900 }, (_, index) => ['/?', index]));
+  expect(redacting(secret).text(`a ${secret} b`)).toBe('a [secret] b');
+});
