@@ -3,7 +3,9 @@ import { quoted } from '../text.js';
 
 const NUMBER = /(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?<![\p{L}\d.])(?=\.\d))(?:[.,]\d+)*/gu;
 const MAGNITUDE = /^(?:[kKMB]\b|bn\b|e[+-]?\d| ?(?:[万萬亿億千]|thousand\b|million\b|billion\b))/;
-const MINUS = /(?:^|[^\p{L}\d])[-−–](?:[A-Z]{0,3}\p{Sc}|[A-Z]{3})? ?$/u;
+const MINUS = /(?:^|[^\p{L}\d])[-−–](?:[A-Z]{0,3}\p{Sc}|\p{L}{1,3}\.?)? ?$/u;
+const DIRECTION_MARKS = /[\u200e\u200f\u061c]/g;
+const magnitudes = new Map<string, string[]>();
 
 function withDecimalMark(digits: string, mark: '.' | ','): number | undefined {
   const group = mark === '.' ? ',' : '\\.';
@@ -21,7 +23,7 @@ export function numberReadings(digits: string): number[] {
 /** The one number in text such as `1.299,00 €`. `locale` decides only what the digits leave open. */
 export function readNumber(written: string, locale?: string): number {
   const refuse = (why: string) => new TaskError('BAD_VALUE', `${quoted(written, 80)} ${why}`);
-  const text = written.normalize('NFKC');
+  const text = written.normalize('NFKC').replace(DIRECTION_MARKS, '');
   const [match, ...others] = text.matchAll(NUMBER);
   if (!match) throw refuse('holds no number.');
   if (others.length > 0) throw refuse('holds more than one number. Pick one with "pattern".');
@@ -31,7 +33,7 @@ export function readNumber(written: string, locale?: string): number {
     text.slice(0, match.index),
     text.slice(match.index + match[0].length),
   ];
-  if (MAGNITUDE.test(after))
+  if (isShortened(after, locale))
     throw refuse('is a shortened number. Keep its digits with "pattern", or read it as text.');
 
   const readings = numberReadings(digits);
@@ -45,8 +47,44 @@ export function readNumber(written: string, locale?: string): number {
   if (value > Number.MAX_SAFE_INTEGER) throw refuse('has too many digits for a number. Read it as text.');
 
   const isBracketedAmount = /^\s*\([^()]*\)\s*$/.test(text) && /\p{Sc}|[.,]\d\d\b/u.test(text);
-  const isNegative = MINUS.test(before) || /^[-−]\s*$/.test(after) || isBracketedAmount;
+  const isNegative =
+    MINUS.test(before) || isSwissDebit(before, digits) || /^[-−]\s*$/.test(after) || isBracketedAmount;
   return isNegative && value !== 0 ? -value : value;
+}
+
+/** `CHF-4.20` is how the Swiss write it, where `INV-42` is only a number. */
+function isSwissDebit(before: string, digits: string): boolean {
+  const [, unit] = /(?<!\p{L})([A-Z]{3}|kr|zł)-$/u.exec(before) ?? [];
+  if (!unit || unit === 'CHF') return unit === 'CHF';
+  return /\.\d\d$/.test(digits) && (unit.length < 3 || Intl.supportedValuesOf('currency').includes(unit));
+}
+
+function isShortened(after: string, locale?: string): boolean {
+  if (MAGNITUDE.test(after)) return true;
+  if (!locale || !/^ ?\p{L}/u.test(after)) return false;
+  return magnitudesIn(locale).some(
+    (word) => after.startsWith(word) && !/\p{L}/u.test(after.charAt(word.length)),
+  );
+}
+
+/** What follows the digits when a language shortens a number: ` Mio.`, ` миллиона`, `만`. */
+function magnitudesIn(locale: string): string[] {
+  const known = magnitudes.get(locale);
+  if (known) return known;
+  // Each of these may take another plural.
+  const samples = [1, 1.1, 2, 5].flatMap((digits) =>
+    Array.from({ length: 11 }, (_, zeros) => digits * 1000 * 10 ** zeros),
+  );
+  const words = (['short', 'long'] as const).flatMap((compactDisplay) => {
+    const format = new Intl.NumberFormat(locale, { notation: 'compact', compactDisplay });
+    return samples.flatMap(
+      (sample) =>
+        /\d( ?\p{L}+)\D*$/u.exec(format.format(sample).normalize('NFKC').replace(DIRECTION_MARKS, ''))?.[1] ??
+        [],
+    );
+  });
+  magnitudes.set(locale, [...new Set(words)]);
+  return words;
 }
 
 function decimalMark(locale: string): '.' | ',' {
