@@ -4,8 +4,9 @@ import { wordsOf } from '../core/names/meaning.js';
 import type { Template } from '../core/spec.js';
 import type { Target } from '../core/target.js';
 import { escapeRegex } from '../core/text.js';
+import { pathToField } from '../core/values/path.js';
 import type { Scope } from '../core/values/scope.js';
-import { asTemplate, parseTemplate } from '../core/values/template.js';
+import { asTemplate, joinTemplate, namesIn } from '../core/values/template.js';
 
 const ROOTS = ['row', 'item', 'data', 'task'];
 const LONGEST_VALUE = 200;
@@ -14,9 +15,7 @@ const EDGE = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
 
 export function referencesIn(target: Target): string[] {
   const names = target.flatMap(({ value, name = '', has = '', matches = '', within = [] }) => [
-    ...[value, name, has, matches]
-      .flatMap(parseTemplate)
-      .flatMap((part) => (typeof part === 'string' ? [] : part.name)),
+    ...[value, name, has, matches].flatMap(namesIn),
     ...referencesIn(within),
   ]);
   return [...new Set(names)];
@@ -29,7 +28,7 @@ function leavesOf(name: string, value: Json | undefined): [string, string][] {
       ? []
       : value.flatMap((each, index) => leavesOf(`${name}[${index}]`, each));
   if (isRecord(value))
-    return Object.entries(value).flatMap(([key, each]) => leavesOf(`${name}.${key}`, each));
+    return Object.entries(value).flatMap(([key, each]) => leavesOf(pathToField(name, key), each));
   return [[name, String(value)]];
 }
 
@@ -91,9 +90,9 @@ export class Values {
     );
     const parts = pieces.map((piece, index) => {
       const value = present[(index % (present.length + 1)) - 1];
-      return piece === undefined ? '' : value ? `\${${value.name}}` : asTemplate(piece);
+      return piece === undefined ? '' : (value ?? piece);
     });
-    const template = parts.join('');
+    const template = joinTemplate(parts);
     return this.fill(template) === undefined ? undefined : template;
   }
 

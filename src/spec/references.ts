@@ -3,22 +3,21 @@
 import type { SourceNode } from '../core/shape.js';
 import { formatPosition, type Position } from '../core/source.js';
 import { parsePath } from '../core/values/path.js';
-import { dayOffset, parseTemplate } from '../core/values/template.js';
+import { dayOffset, namesIn } from '../core/values/template.js';
 import { childOf } from './nodes.js';
 import type { Scope } from './scope.js';
 import { code, nearest, sentences, suggestion } from './wording.js';
 
 const ROOTS = ['vars', 'row', 'data', 'item', 'secrets', 'task', 'today'];
 
+/** A `${` that is plain text, with the name that it would have stood for. */
+const ESCAPED = /(?<!\$)(?:\$\$)+\{(?=([^{}]*)\}|)/g;
+
 interface Complaint {
   message: string;
   /** The spec may be right: the run has not supplied something. */
   unmet?: boolean;
   missingVar?: string;
-}
-
-export function namesIn(text: string): string[] {
-  return parseTemplate(text).flatMap((part) => (typeof part === 'string' ? [] : part.name));
 }
 
 /** `vars.users[0].name` as `vars`, `users`, `0`, `name`, up to any `[*]`. None for a malformed name. */
@@ -31,12 +30,14 @@ export function segmentsOf(name: string): string[] {
 export function checkReferences(node: SourceNode, scope: Scope, inVar = false): void {
   if (!node.text.includes('${')) return;
   const { problems, unmet } = scope.findings;
-  if (/\$\{(?![^{}]*\})/.test(node.text.replaceAll('$${', ''))) {
+  if (/\$\{(?![^{}]*\})/.test(node.text.replace(ESCAPED, ''))) {
     problems.push({
       at: node.at,
       message: 'A `${` is not closed. End the name with `}`, or write `$${` for a plain `${`.',
     });
   }
+  // A var, and what a caller of the service types, may be any text.
+  if (!inVar && !scope.workspace.confinement) refuseLostValues(node, scope);
   for (const name of new Set(namesIn(node.text))) {
     const [root, column] = segmentsOf(name);
     if (root === 'row' && column) {
@@ -47,6 +48,17 @@ export function checkReferences(node: SourceNode, scope: Scope, inVar = false): 
     if (!complaint) continue;
     const { unmet: isUnmet, ...problem } = complaint;
     (isUnmet ? unmet : problems).push({ at: placeOf(name, node.at), ...problem });
+  }
+}
+
+/** `$${row.price}` is meant as a price. Taken as plain text, it would let a `notSee` pass. */
+function refuseLostValues({ text, at }: SourceNode, { vars, inLoop, findings }: Scope): void {
+  for (const [, name = ''] of text.matchAll(ESCAPED)) {
+    const [root, key = ''] = segmentsOf(name);
+    const known = { row: true, item: inLoop, vars: vars.has(key), data: findings.data.has(key) };
+    if (known[root as keyof typeof known] !== true) continue;
+    const message = `\`$\${\` is a plain \`\${\`, so ${code(name)} would not be filled in. For a dollar sign and the value, write ${code(`$$\${${name}}`)}. For the text itself, put it in a var.`;
+    findings.problems.push({ at, message });
   }
 }
 

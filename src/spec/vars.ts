@@ -1,8 +1,9 @@
 import type { Json, JsonObject } from '../core/json.js';
 import type { SourceNode } from '../core/shape.js';
+import { namesIn } from '../core/values/template.js';
 import { LARGEST_FILE } from './files.js';
 import { scalarsIn } from './nodes.js';
-import { checkReferences, namesIn, segmentsOf } from './references.js';
+import { checkReferences, segmentsOf } from './references.js';
 import type { Scope } from './scope.js';
 import { code } from './wording.js';
 

@@ -12,11 +12,14 @@ describe('names', () => {
     '${today} ${today+7d} ${today-2w}',
     '$${vars.nope} costs $5 {net}',
   ])('%s is known', async (text) => {
-    expect((await specOf(`${VARS}url: /\ngoal: ${text}\naccept: { see: Done }`)).goal.text).toBe(text);
+    expect((await specOf(`${VARS}steps: [reload]\ngoal: ${text}\naccept: { see: Done }`)).goal.text).toBe(
+      text,
+    );
   });
 
   test.each([
     ['${vars.ctiy}', 'Did you mean `city`?'],
+    ['$${vars.city}', 'write `$$${vars.city}`'],
     ['${city}', 'Did you mean `${vars.city}`?'],
     ['${var.city}', 'Did you mean `${vars.city}`?'],
     ['${vars.user.nmae}', 'Did you mean `name`?'],

@@ -30,7 +30,9 @@ const sentences = new Intl.Segmenter(undefined, { granularity: 'sentence' });
 
 function numbersIn(list: string): number[] {
   return [...list.normalize('NFKC').matchAll(/(\d+)(?:\s*[–-]\s*(\d+))?/g)].flatMap(([, from, to = from]) =>
-    Array.from({ length: Math.max(1, Number(to) - Number(from) + 1) }, (_, index) => Number(from) + index),
+    Number(to) < Number(from)
+      ? [Number(from), Number(to)]
+      : Array.from({ length: Number(to) - Number(from) + 1 }, (_, index) => Number(from) + index),
   );
 }
 
@@ -70,7 +72,7 @@ export function markersIn(text: string): Marker[] {
   return tidied.split('\n').flatMap((line) =>
     [...sentences.segment(line)].flatMap(({ segment }) => {
       const words = segment
-        .replace(/ ?\uE000/g, '')
+        .replace(/ ?\uE000(?:[ ,]*\uE000)*/g, '')
         .replace(/\*\*|\\(?=\W)|^[\s>#*-]+/g, '')
         .trim();
       const sentence = /\p{L}/u.test(words) ? words : previous;

@@ -34,11 +34,17 @@ export function lookUp(root: Json, path: string): Found[] {
   return found;
 }
 
+/** The path of a record's field. A name that would read as syntax goes in quotes. */
+export function pathToField(record: string, key: string): string {
+  if (!/^[^.[\]]+$/.test(key)) return `${record}["${key}"]`;
+  return record ? `${record}.${key}` : key;
+}
+
 function child({ path, value }: Found, key: string): Found {
   if (Array.isArray(value) && /^-?\d+$/.test(key))
     return { path: `${path}[${key}]`, value: value.at(Number(key)) };
   return {
-    path: path ? `${path}.${key}` : key,
+    path: pathToField(path, key),
     value: isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined,
   };
 }

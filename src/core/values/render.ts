@@ -46,7 +46,7 @@ export function renderCss(selector: Template, scope: Scope): string {
 function renderXPath(expression: Template, scope: Scope): string {
   const literal = (text: string) =>
     text.includes('"') ? `concat("${text.split('"').join(`", '"', "`)}")` : `"${text}"`;
-  return expression.replace(/\$\{[^{}]*\}|"[^"]*"|'[^']*'/g, (token) => {
+  return expression.replace(/\$\{[^{}]*\}|"(?:\$\{[^{}]*\}|[^"])*"|'(?:\$\{[^{}]*\}|[^'])*'/g, (token) => {
     if (!token.startsWith('$')) return literal(scope.text(token.slice(1, -1)));
     const value = scope.text(token);
     return /^\d+$/.test(value) ? value : literal(value);
@@ -57,7 +57,10 @@ function renderXPath(expression: Template, scope: Scope): string {
 export function renderAddress(address: Template, scope: Scope): string {
   return scope.text(address, (value, before, name) => {
     if (/\?[^#]*$/.test(before)) return encodeURIComponent(value);
-    const isSegment = before.endsWith('/') && !name.startsWith('vars.');
+    // In `${vars.site}${row.path}` and `/app#${row.route}`, the value is all the rest of the address.
+    const isRest =
+      before === '' || /#[^/]*$/.test(before) || (/^[/?#]/.test(value) && !/[/_-]$/.test(before));
+    const isSegment = !isRest && !name.startsWith('vars.');
     return isSegment ? value.replace(/[?#\\]|%(?![\da-f]{2})/gi, encodeURIComponent) : value;
   });
 }

@@ -2,7 +2,7 @@ import { TaskError } from '../errors.js';
 import { type Json, type JsonObject, mapText } from '../json.js';
 import type { Template } from '../spec.js';
 import { lookUp, parsePath, spreads } from './path.js';
-import { dayOffset, parseTemplate, type Reference } from './template.js';
+import { dayOffset, namesIn, parseTemplate, type Reference } from './template.js';
 
 export interface TaskValues {
   id: string;
@@ -58,9 +58,7 @@ export class Scope {
   /** Whether these templates draw on `roots`, which hold a page's text, through any loops and sub-flows. */
   isFromPage(value: Json, roots: string[]): boolean {
     const names: string[] = [];
-    mapText(value, (template) =>
-      names.push(...parseTemplate(template).flatMap((part) => (typeof part === 'string' ? [] : part.name))),
-    );
+    mapText(value, (template) => names.push(...namesIn(template)));
     return names.some((name) => {
       const [root, key] = parsePath(name) ?? [];
       return (

@@ -1,6 +1,7 @@
 // Takes a page's passwords out of the spec that is saved from it.
+
 import { isRecord, type Json } from '../../core/json.js';
-import { asTemplate, hasValues, parseTemplate } from '../../core/values/template.js';
+import { hasValues, joinTemplate, parseTemplate, type Reference } from '../../core/values/template.js';
 import { ServiceError } from '../errors.js';
 import type { Keeper } from './live-task.js';
 
@@ -40,27 +41,28 @@ export class PasswordNames {
     const { keeper } = this;
     const isPlain = !hasValues(template);
     const text = isPlain ? parseTemplate(template).join('') : template;
-    if (keeper.values.has(text)) return this.reference(text);
-    const written = (part: string) => (isPlain ? asTemplate(part) : part);
-    let [hidden, from] = ['', 0];
+    if (keeper.values.has(text)) return joinTemplate([this.reference(text)]);
+    const partsOf = (part: string) => (isPlain ? [part] : parseTemplate(part));
+    const parts: (string | Reference)[] = [];
+    let from = 0;
     for (const [start, end] of keeper.spans(text)) {
       const found = text.slice(start, end);
       // Any other spelling of an everyday word is there by chance.
       if (!keeper.values.has(found) && keeper.data(found) === found) continue;
       if (!keeper.values.has(found)) throw cannotHide('a step holds a password or token in another spelling');
-      hidden += written(text.slice(from, start)) + this.reference(found);
+      parts.push(...partsOf(text.slice(from, start)), this.reference(found));
       from = end;
     }
-    return hidden + written(text.slice(from));
+    return parts.length > 0 ? joinTemplate([...parts, ...partsOf(text.slice(from))]) : template;
   }
 
-  private reference(password: string): string {
+  private reference(password: string): Reference {
     const { names } = this;
     const stem = this.stem.toUpperCase().replace(/[^A-Z\d]+/g, '_');
     const name =
       names.get(password) ??
       `SAVED_${stem}_PASSWORD${names.size > 0 ? `_${names.size + 1}` : ''}`.replace(/_+/g, '_');
     names.set(password, name);
-    return `\${secrets.${name}}`;
+    return { name: `secrets.${name}` };
   }
 }
