@@ -1,19 +1,18 @@
-import type { PageElement } from '../browser/element.js';
 import { steadily } from '../browser/tab.js';
-import { type Made, whyNot } from '../checks/evaluate.js';
-import { Deadline, raced } from '../core/deadline.js';
+import { whyNot } from '../checks/evaluate.js';
+import { raced } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
 import type { Phase, StepResult } from '../core/results.js';
-import type { Step } from '../core/spec.js';
 import { renderTarget } from '../core/values/render.js';
 import { Scope } from '../core/values/scope.js';
 import { Aim } from '../locate/aim.js';
 import type { Ladder } from '../locate/ladder.js';
-import type { Action, Behaviour, Control, PlannedRound, Rounds, StepContext } from '../steps/definition.js';
+import type { Action, Behaviour, Control, PlannedRound, Rounds } from '../steps/definition.js';
 import { behaviourOf } from '../steps/index.js';
 import { PopupWatch } from '../steps/popups/index.js';
 import { requireChecks } from '../steps/verbs/expect.js';
 import { compileStep, type State } from './compile.js';
+import { RunningStep } from './step-context.js';
 import { ladderFor } from './step-ladder.js';
 import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';
@@ -27,123 +26,27 @@ const DONE: Outcome = { type: 'done' };
 /** Where a step runs. Its failure is left here for the step that encloses it. */
 type Round = Place & { scope: Scope; planned?: PlannedRound; failure?: TaskError };
 
-/** One step being performed: each phase's effects, and what its verb may use. */
-export class StepRun implements StepContext {
-  readonly step: Step;
-  readonly scope: Scope;
-  deadline: Deadline;
+/** Performs the phases of one step. */
+export class StepRun extends RunningStep {
   /** Where this step's children are, while it has some running. */
   round?: Round;
   private readonly behaviour: Behaviour;
-  private readonly log: StepRecord;
-  private aim?: Aim;
   private ladder?: Ladder;
   private rounds?: Rounds<void>;
   private stepsPlanned = 0;
   private review?: StepReview;
 
   constructor(
-    private readonly state: State,
+    state: State,
     private readonly place: Round,
-    private readonly task: TaskContext,
+    task: TaskContext,
   ) {
-    this.step = state.step;
-    this.scope = place.scope;
+    super(state, place.scope, task, new StepRecord(state, place.scope, place, task));
     this.behaviour = behaviourOf(state.step);
-    this.deadline = this.freshDeadline();
-    this.log = new StepRecord(state, this.scope, place, task);
   }
 
   get result(): StepResult {
     return this.log.result;
-  }
-
-  get spec() {
-    return this.task.spec;
-  }
-
-  get settings() {
-    return this.task.settings;
-  }
-
-  get lock() {
-    return this.task.lock;
-  }
-
-  get visit() {
-    return this.task.visit;
-  }
-
-  get users() {
-    return this.task.users;
-  }
-
-  get judge() {
-    return this.task.judge;
-  }
-
-  get model() {
-    return this.task.model;
-  }
-
-  get hasChecked(): boolean {
-    return this.task.hasChecked;
-  }
-
-  get element(): PageElement {
-    if (!this.aim?.element) throw new Error(`${this.step.verb} has no element.`);
-    return this.aim.element;
-  }
-
-  async elementNow(): Promise<PageElement | undefined> {
-    return this.aim?.now(this.deadline);
-  }
-
-  note(note: string): void {
-    this.log.note(note);
-  }
-
-  noteFallback(note: string): void {
-    this.log.noteFallback(note);
-  }
-
-  record(made: Made[]): void {
-    this.log.addChecks(made.map(({ result }) => result));
-    const counts = ({ check, error }: Made) => !error && check.at.file === this.spec.at.file;
-    this.task.hasChecked ||= this.step.verb !== 'wait' && !this.step.planned && made.some(counts);
-  }
-
-  restartClock(): void {
-    this.deadline = this.freshDeadline();
-  }
-
-  keepSecret(value: string): void {
-    this.task.redactor.add(value);
-  }
-
-  redact(text: string): string {
-    return this.task.redactor.text(text);
-  }
-
-  isSecret(value: string): boolean {
-    return this.task.redactor.text(value) !== value;
-  }
-
-  get hasSecrets(): boolean {
-    return !this.task.redactor.isEmpty;
-  }
-
-  get saveFile() {
-    return this.task.saveFile;
-  }
-
-  shoot(): Promise<void> {
-    return this.log.shoot('after');
-  }
-
-  async offTheClock(work: () => Promise<void>): Promise<void> {
-    await this.task.clock.stoppedFor(work);
-    this.deadline = this.freshDeadline();
   }
 
   perform(phase: Phase): Promise<Outcome> {
@@ -173,7 +76,7 @@ export class StepRun implements StepContext {
 
   retry(error: TaskError): void {
     this.log.retry(error);
-    this.deadline = this.freshDeadline();
+    this.restartClock();
     this.rounds = undefined;
     this.round = undefined;
   }
@@ -189,13 +92,9 @@ export class StepRun implements StepContext {
     await this.log.end(ending, { element: this.aim?.element, isLeaf: !this.round });
   }
 
-  private freshDeadline(): Deadline {
-    return new Deadline(this.state.timeout, this.task.signal);
-  }
-
   private async guard(): Promise<Outcome> {
     const reason = await whyNot(this.step.if ?? [], this);
-    this.deadline = this.freshDeadline();
+    this.restartClock();
     return reason === undefined ? DONE : { type: 'skip', reason: `Its "if" did not hold. ${reason}` };
   }
 
@@ -209,7 +108,7 @@ export class StepRun implements StepContext {
     const found = await this.aim.take(this.deadline);
     this.log.located(aim.target, found);
     // The wait for a target that never came has used the step's time up.
-    if (found.detour) this.deadline = this.freshDeadline();
+    if (found.detour) this.restartClock();
     return DONE;
   }
 
@@ -239,11 +138,11 @@ export class StepRun implements StepContext {
   }
 
   private async nextRound(control: Control<unknown>): Promise<Outcome> {
-    this.deadline = this.freshDeadline();
+    this.restartClock();
     this.rounds ??= control.rounds(this.step.args, this);
     const { value: next } = await this.rounds.next(this.round?.failure);
     // The last round may have asked the model, and the step's own checks are still to come.
-    this.deadline = this.freshDeadline();
+    this.restartClock();
     if (!next) return DONE;
     const depth = this.place.depth + 1;
     if (next instanceof Scope) {

@@ -8,7 +8,7 @@ import type { Spec } from '../core/spec.js';
 import type { Draft } from '../lock/index.js';
 import type { TaskModel } from '../model/index.js';
 import type { RunSettings, SaveFile } from '../steps/definition.js';
-import type { Users } from '../steps/verbs/session.js';
+import type { Users } from '../steps/users.js';
 
 /** What the machine needs from outside to run one task. */
 export interface TaskContext {

@@ -1,4 +1,4 @@
-import type { Reader } from '../core/shape.js';
+import type { Reader } from '../core/reader.js';
 import type { BrowserOptions } from '../core/spec.js';
 import { HEADERS, PROXY } from './schema/browser-shapes.js';
 import type { Profile } from './schema/config-shape.js';

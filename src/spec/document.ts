@@ -1,6 +1,6 @@
 import type { ValidateFunction } from 'ajv';
 import { UsageError } from '../core/errors.js';
-import type { SourceNode } from '../core/shape.js';
+import type { SourceNode } from '../core/reader.js';
 import type { Position, Problem } from '../core/source.js';
 import { readText, shownPath } from './files.js';
 import { childrenOf, entryNode, mapNode } from './nodes.js';

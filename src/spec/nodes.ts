@@ -1,5 +1,5 @@
 import type { Json } from '../core/json.js';
-import type { SourceNode } from '../core/shape.js';
+import type { SourceNode } from '../core/reader.js';
 import type { Position } from '../core/source.js';
 
 export function scalarNode(at: Position, text: string, value: Json = text): SourceNode {

@@ -1,4 +1,4 @@
-import type { Reader } from '../core/shape.js';
+import type { Reader } from '../core/reader.js';
 import type { Problem } from '../core/source.js';
 import type { Document } from './document.js';
 

@@ -1,5 +1,6 @@
 import { basename, parse } from 'node:path';
-import type { Read, SourceNode } from '../core/shape.js';
+import type { SourceNode } from '../core/reader.js';
+import type { Read } from '../core/shape.js';
 import type { Limits, Spec, Step } from '../core/spec.js';
 import { asTemplate } from '../core/values/template.js';
 import { readBrowser } from './browser.js';

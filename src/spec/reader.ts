@@ -1,6 +1,7 @@
 import type { Syntax } from '../core/definition.js';
+import type { Reader, SourceNode } from '../core/reader.js';
 import type { Session } from '../core/session.js';
-import { object, type Reader, type SourceNode } from '../core/shape.js';
+import { object } from '../core/shape.js';
 import type { Check, Step, Subflow, Template } from '../core/spec.js';
 import { entryNode, scalarNode, scalarsIn } from './nodes.js';
 import { checkReferences, noteColumn } from './references.js';

@@ -1,6 +1,6 @@
 // Checks the `${…}` names in a piece of text against what is known at that point.
 
-import type { SourceNode } from '../core/shape.js';
+import type { SourceNode } from '../core/reader.js';
 import { formatPosition, type Position } from '../core/source.js';
 import { parsePath } from '../core/values/path.js';
 import { dayOffset, namesIn } from '../core/values/template.js';

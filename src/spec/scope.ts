@@ -1,5 +1,5 @@
 import type { Confinement } from '../core/files/confinement.js';
-import type { SourceNode } from '../core/shape.js';
+import type { SourceNode } from '../core/reader.js';
 import type { Position, Problem } from '../core/source.js';
 import type { Document } from './document.js';
 import type { WrittenRows } from './schema/batch-shapes.js';

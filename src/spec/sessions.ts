@@ -1,6 +1,7 @@
 // Finds what a session's name stands for. A description is read where it is used, so an unused one needs no secrets.
+
+import type { Reader, SourceNode } from '../core/reader.js';
 import type { Session } from '../core/session.js';
-import type { Reader, SourceNode } from '../core/shape.js';
 import type { Step } from '../core/spec.js';
 import { readSession } from '../steps/verbs/session.js';
 import type { Document } from './document.js';

@@ -9,7 +9,7 @@ import type { Spec, Step, Template } from '../core/spec.js';
 import type { Intent, Target } from '../core/target.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Draft } from '../lock/index.js';
-import type { Users } from './verbs/session.js';
+import type { Users } from './users.js';
 
 /** Keeps a file for the user, and gives its absolute path. A private one stays out of the reports. */
 export type SaveFile = (name: string, content: Buffer, options: { isPrivate: boolean }) => Promise<string>;

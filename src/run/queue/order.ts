@@ -17,7 +17,8 @@ import {
   uploadKey,
 } from '../../steps/controls/upload-paths.js';
 import { behaviourOf } from '../../steps/index.js';
-import { scopeFor, type Task } from '../task/task.js';
+import type { Task } from '../task/task.js';
+import { scopeFor } from '../task/task-scope.js';
 import type { Order } from './protocol.js';
 
 /** Each way, for one task. Redis holds a message whole. */

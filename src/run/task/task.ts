@@ -1,18 +1,15 @@
-import { randomBytes } from 'node:crypto';
 import type { Visit, Visits } from '../../browser/visit.js';
 import { Judge } from '../../checks/judge.js';
-import { Countdown } from '../../core/countdown.js';
 import { TaskError } from '../../core/errors.js';
 import type { Reporter, RunEvent } from '../../core/events.js';
 import type { JsonObject } from '../../core/json.js';
 import { Redactor } from '../../core/redact.js';
-import type { TaskInfo, TaskResult } from '../../core/results.js';
+import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
-import { formatDuration } from '../../core/values/duration.js';
-import { Scope } from '../../core/values/scope.js';
+import type { Scope } from '../../core/values/scope.js';
 import type { Lock } from '../../lock/index.js';
-import { compile, walk } from '../../machine/compile.js';
+import { compile } from '../../machine/compile.js';
 import { type Execution, execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import type { TaskContext } from '../../machine/task-context.js';
@@ -20,10 +17,12 @@ import type { Model } from '../../model/index.js';
 import type { Logins } from '../logins/logins.js';
 import { EventGate } from '../secrets/event-gate.js';
 import { mask } from '../secrets/mask.js';
-import { keepRowSecrets, shownRow } from '../secrets/secret-columns.js';
+import { infoOf, skippedTask } from './blank-result.js';
 import { pictureSaver } from './pictures.js';
 import { Stay } from './task-browser.js';
 import { fileSaver } from './task-files.js';
+import { scopeFor } from './task-scope.js';
+import { limitOf } from './time-limit.js';
 
 export interface Task {
   id: string;
@@ -55,79 +54,6 @@ export interface RunContext {
   model?: Model;
   reporter: Reporter;
   signal: AbortSignal;
-}
-
-function infoOf(task: Task): TaskInfo {
-  const { id, spec } = task;
-  return {
-    id,
-    spec: spec.path,
-    name: spec.name,
-    goal: spec.goal?.text,
-    tags: spec.tags,
-    row: shownRow(task),
-  };
-}
-
-export function skippedTask(task: Task, reason?: string): TaskResult {
-  const { states, cleanup } = compile(task.spec);
-  const outline = walk([...states, ...cleanup]).map(({ state: { id, name }, depth }) => ({
-    id,
-    name,
-    depth,
-  }));
-  const model = { calls: 0, inputTokens: 0, outputTokens: 0 };
-  const startedAt = new Date().toISOString();
-  return {
-    ...infoOf(task),
-    status: 'skipped',
-    reason,
-    healed: false,
-    startedAt,
-    ms: 0,
-    data: {},
-    outline,
-    steps: [],
-    logs: [],
-    model,
-  };
-}
-
-export function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Scope {
-  const { secrets, vars, browser } = task.spec;
-  keepRowSecrets(task, redactor);
-  const values = Object.fromEntries(secrets.map((name) => [name, env[name] ?? '']));
-  for (const value of Object.values(values)) redactor.add(value);
-  // Sweden writes dates as ISO does. The day is the one that the page is living in.
-  const today = new Date().toLocaleDateString('sv-SE', { timeZone: browser.timezone });
-  return Scope.forTask(
-    { id: `t${randomBytes(5).toString('hex')}`, secrets: values, row: task.row, today },
-    vars,
-  );
-}
-
-/** Aborts, with the error to report, when the run is interrupted or the task's time is up. */
-export function limitOf({ limits }: Spec, interruption: AbortSignal) {
-  const controller = new AbortController();
-  const onTimeout = () =>
-    controller.abort(
-      new TaskError(
-        'TIMEOUT',
-        `The task did not finish within its limit of ${formatDuration(limits.task)} (limits.task).`,
-      ),
-    );
-  const onInterrupt = () => controller.abort(new TaskError('INTERRUPTED', 'The run was interrupted.'));
-  const clock = new Countdown(limits.task, onTimeout);
-  if (interruption.aborted) onInterrupt();
-  interruption.addEventListener('abort', onInterrupt);
-  return {
-    signal: controller.signal,
-    clock,
-    release() {
-      clock.cancel();
-      interruption.removeEventListener('abort', onInterrupt);
-    },
-  };
 }
 
 /** Runs one task in a browser context of its own. The result has its secrets masked. */

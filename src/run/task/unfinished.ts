@@ -6,7 +6,9 @@ import type { Settings } from '../../core/settings.js';
 import { toFailure } from '../../machine/step-record.js';
 import { EventGate } from '../secrets/event-gate.js';
 import { mask } from '../secrets/mask.js';
-import { scopeFor, skippedTask, type Task } from './task.js';
+import { skippedTask } from './blank-result.js';
+import type { Task } from './task.js';
+import { scopeFor } from './task-scope.js';
 
 export function unrunTask(task: Task, settings: Settings, reason?: string): TaskResult {
   const redactor = new Redactor();

@@ -1,5 +1,6 @@
 // The keys that make a spec a batch job.
 import type { Retries } from '../../core/batch.js';
+import type { SourceNode } from '../../core/reader.js';
 import {
   byKey,
   byKind,
@@ -14,7 +15,6 @@ import {
   refine,
   required,
   type Shape,
-  type SourceNode,
 } from '../../core/shape.js';
 import type { Position } from '../../core/source.js';
 import { LONGEST_DURATION, parseDuration } from '../../core/values/duration.js';

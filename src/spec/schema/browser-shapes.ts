@@ -1,4 +1,6 @@
 // The keys `browser`, `session` and `sessions`, which a spec and the config share.
+
+import type { SourceNode } from '../../core/reader.js';
 import { BROWSER_NAMES } from '../../core/settings.js';
 import {
   byKind,
@@ -12,7 +14,6 @@ import {
   refine,
   required,
   type Shape,
-  type SourceNode,
   text,
 } from '../../core/shape.js';
 import type { BrowserOptions } from '../../core/spec.js';

@@ -1,6 +1,7 @@
 // Keys that a spec and the config share.
 
 import { readHost } from '../../core/hosts.js';
+import type { SourceNode } from '../../core/reader.js';
 import {
   byKind,
   duration,
@@ -14,7 +15,6 @@ import {
   refine,
   SCALAR,
   type Shape,
-  type SourceNode,
 } from '../../core/shape.js';
 import { code } from '../wording.js';
 import { BROWSER_FIELDS } from './browser-shapes.js';

@@ -1,6 +1,6 @@
 // Messages for a step or a check that is not recognisable as one, or has a key too many.
 import type { Syntax } from '../../core/definition.js';
-import type { SourceNode } from '../../core/shape.js';
+import type { SourceNode } from '../../core/reader.js';
 import { code, listed, nearest, quoted, sentences, suggestion } from '../wording.js';
 import { typingSlip } from '../yaml/typing-slips.js';
 import type { Site } from './explain.js';

@@ -1,7 +1,7 @@
 // Turns ajv's errors into messages that say what to write.
 import type { ErrorObject } from 'ajv';
 import type { JsonObject } from '../../core/json.js';
-import type { SourceNode } from '../../core/shape.js';
+import type { SourceNode } from '../../core/reader.js';
 import { childOf } from '../nodes.js';
 import { code, listed, nearest, sentences, suggestion } from '../wording.js';
 import { quoteIt } from '../yaml/misreadings.js';

@@ -1,6 +1,6 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import type { Json } from '../../core/json.js';
-import type { SourceNode } from '../../core/shape.js';
+import type { SourceNode } from '../../core/reader.js';
 import type { Position } from '../../core/source.js';
 import { LARGEST_FILE } from '../files.js';
 import { listNode, mapNode, scalarNode } from '../nodes.js';

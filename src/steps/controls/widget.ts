@@ -5,7 +5,7 @@ import type { Ref } from '../../browser/page/refs.js';
 import { type Answer, answered, callFrame } from '../../browser/runtime.js';
 import { TaskError } from '../../core/errors.js';
 import type { StepContext } from '../definition.js';
-import { clickOn } from '../verbs/click.js';
+import { clickOn } from './click.js';
 
 /** Throws unless the page, now settled, shows that the step took. */
 export type ReadBack = () => Promise<void>;

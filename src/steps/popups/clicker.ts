@@ -4,8 +4,8 @@ import { Gone, unlessGone } from '../../browser/errors.js';
 import { callFrame } from '../../browser/runtime.js';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
+import { clickOn } from '../controls/click.js';
 import type { StepContext } from '../definition.js';
-import { clickOn } from '../verbs/click.js';
 import { findPopups } from './find.js';
 
 /** How long one click on a popup, and its leaving, may take. */

@@ -5,8 +5,8 @@ import { optional, required, text } from '../../core/shape.js';
 import type { Template } from '../../core/spec.js';
 import { describeTarget, target } from '../../core/target.js';
 import { renderCss } from '../../core/values/render.js';
+import { clickOn } from '../controls/click.js';
 import { defineStep, type StepContext } from '../definition.js';
-import { clickOn } from './click.js';
 
 const state = optional(text, 'For a home-made toggle: a CSS selector that fits it when it is on.');
 

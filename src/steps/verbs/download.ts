@@ -3,12 +3,13 @@ import { receiveFile } from '../../browser/downloads.js';
 import { literal, optional, required } from '../../core/shape.js';
 import { describeTarget, target } from '../../core/target.js';
 import { quoted } from '../../core/text.js';
+import { clickOn } from '../controls/click.js';
 import { allowUpload } from '../controls/upload-paths.js';
 import { dataName } from '../data-name.js';
 import { defineStep } from '../definition.js';
 import { contentsOf } from '../downloads/contents.js';
 import { mayHoldSecret } from '../downloads/secrecy.js';
-import { clickOn, dialog } from './click.js';
+import { dialog } from './click.js';
 
 export const download = defineStep({
   key: 'download',

@@ -10,10 +10,10 @@ import { TaskError } from '../../core/errors.js';
 import { oneOrMore, required } from '../../core/shape.js';
 import { describeTarget, target } from '../../core/target.js';
 import { quoted } from '../../core/text.js';
+import { clickOn } from '../controls/click.js';
 import { Memo } from '../controls/memo.js';
 import { filesAt, uploadPath } from '../controls/upload-paths.js';
 import { defineStep, type StepContext } from '../definition.js';
-import { clickOn } from './click.js';
 
 /** A chooser opens within the click that asks for it, or soon after the work that the click starts. */
 const CHOOSER_MS = 1500;

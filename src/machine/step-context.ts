@@ -1,0 +1,115 @@
+import type { PageElement } from '../browser/element.js';
+import type { Made } from '../checks/evaluate.js';
+import { Deadline } from '../core/deadline.js';
+import type { Step } from '../core/spec.js';
+import type { Scope } from '../core/values/scope.js';
+import type { Aim } from '../locate/aim.js';
+import type { StepContext } from '../steps/definition.js';
+import type { State } from './compile.js';
+import type { StepRecord } from './step-record.js';
+import type { TaskContext } from './task-context.js';
+
+/** What a verb may use while its step runs: the task's things, and the step's own element, clock and record. */
+export class RunningStep implements StepContext {
+  readonly step: Step;
+  deadline: Deadline;
+  protected aim?: Aim;
+
+  constructor(
+    protected readonly state: State,
+    readonly scope: Scope,
+    protected readonly task: TaskContext,
+    protected readonly log: StepRecord,
+  ) {
+    this.step = state.step;
+    this.deadline = new Deadline(state.timeout, task.signal);
+  }
+
+  get spec() {
+    return this.task.spec;
+  }
+
+  get settings() {
+    return this.task.settings;
+  }
+
+  get lock() {
+    return this.task.lock;
+  }
+
+  get visit() {
+    return this.task.visit;
+  }
+
+  get users() {
+    return this.task.users;
+  }
+
+  get judge() {
+    return this.task.judge;
+  }
+
+  get model() {
+    return this.task.model;
+  }
+
+  get hasChecked(): boolean {
+    return this.task.hasChecked;
+  }
+
+  get element(): PageElement {
+    if (!this.aim?.element) throw new Error(`${this.step.verb} has no element.`);
+    return this.aim.element;
+  }
+
+  async elementNow(): Promise<PageElement | undefined> {
+    return this.aim?.now(this.deadline);
+  }
+
+  note(note: string): void {
+    this.log.note(note);
+  }
+
+  noteFallback(note: string): void {
+    this.log.noteFallback(note);
+  }
+
+  record(made: Made[]): void {
+    this.log.addChecks(made.map(({ result }) => result));
+    const counts = ({ check, error }: Made) => !error && check.at.file === this.spec.at.file;
+    this.task.hasChecked ||= this.step.verb !== 'wait' && !this.step.planned && made.some(counts);
+  }
+
+  restartClock(): void {
+    this.deadline = new Deadline(this.state.timeout, this.task.signal);
+  }
+
+  keepSecret(value: string): void {
+    this.task.redactor.add(value);
+  }
+
+  redact(text: string): string {
+    return this.task.redactor.text(text);
+  }
+
+  isSecret(value: string): boolean {
+    return this.task.redactor.text(value) !== value;
+  }
+
+  get hasSecrets(): boolean {
+    return !this.task.redactor.isEmpty;
+  }
+
+  get saveFile() {
+    return this.task.saveFile;
+  }
+
+  shoot(): Promise<void> {
+    return this.log.shoot('after');
+  }
+
+  async offTheClock(work: () => Promise<void>): Promise<void> {
+    await this.task.clock.stoppedFor(work);
+    this.restartClock();
+  }
+}
