@@ -8,14 +8,14 @@ import { plural } from '../report/wording.js';
 import { recordOf } from './folder/identity.js';
 import { Journal } from './folder/journal.js';
 import { ownRun } from './folder/owner.js';
-import { type Plan, refuseChanges, runToContinue, writePlan } from './folder/plan.js';
+import { type RunPlan, refuseChanges, runToContinue, writePlan } from './folder/plan.js';
 import { backlogOf, originOf, shardFilter } from './pool/backlog.js';
 import { Lane } from './pool/lane.js';
 
 export class Preparation {
   journal = new Journal();
   readonly lanes: Lane[] = [];
-  private readonly plan: Plan;
+  private readonly plan: RunPlan;
   private earlier?: Awaited<ReturnType<typeof runToContinue>>;
   private letGo?: () => void;
 

@@ -7,7 +7,7 @@ import type { RunSummary } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { broadcast, fileReporters } from '../report/index.js';
-import { Foreman, type Sitting } from './pool/supervisor.js';
+import { type Supervision, Supervisor } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
 import { type RunningServer, startServer } from './server.js';
@@ -67,8 +67,8 @@ export async function runSpecs(
   }
 }
 
-async function runTasks(sitting: Sitting): Promise<RunSummary> {
-  const { reporter, signal, journal } = sitting;
+async function runTasks(supervision: Supervision): Promise<RunSummary> {
+  const { reporter, signal, journal } = supervision;
   const began = performance.now() - journal.earlierMs;
   const end = async (interrupted: boolean) => {
     const summary = journal.tally.summary(performance.now() - began, interrupted);
@@ -76,7 +76,7 @@ async function runTasks(sitting: Sitting): Promise<RunSummary> {
     return summary;
   };
   try {
-    await new Foreman(sitting).work();
+    await new Supervisor(supervision).work();
   } catch (error) {
     // What has finished is still reported, if the disk allows. The first trouble is the one to tell.
     await reporter.onEvent({ type: 'run.warned', message: `The run stopped early: ${messageOf(error)}` });

@@ -4,14 +4,14 @@ import type { Settings } from '../core/settings.js';
 import { statOf } from '../spec/files.js';
 import { loadSettings, type SettingsOptions } from '../spec/index.js';
 import { Folder } from './folder.js';
-import type { Limits } from './limits.js';
+import type { ServiceLimits } from './limits.js';
 import { Pages } from './pages/pages.js';
 import { Runs } from './runs/runs.js';
-import { Shared } from './shared.js';
+import { SharedResources } from './shared.js';
 
 export interface ServiceOptions extends SettingsOptions {
   folder: string;
-  limits: Limits;
+  limits: ServiceLimits;
   version: string;
 }
 
@@ -20,9 +20,9 @@ export class Service {
   readonly folder: Folder;
   readonly pages: Pages;
   readonly runs: Runs;
-  readonly limits: Limits;
+  readonly limits: ServiceLimits;
   readonly version: string;
-  private readonly shared: Shared;
+  private readonly shared: SharedResources;
 
   private constructor(
     { folder, limits, version, ...options }: ServiceOptions,
@@ -31,7 +31,7 @@ export class Service {
     this.limits = limits;
     this.version = version;
     this.folder = new Folder(resolve(folder), options);
-    this.shared = new Shared(settings);
+    this.shared = new SharedResources(settings);
     this.pages = new Pages(this.folder, this.shared, settings, limits);
     this.runs = new Runs(this.folder, this.shared, limits.runs);
   }

@@ -3,7 +3,7 @@ import type { ServerSettings, Settings } from '../core/settings.js';
 import { type RunningServer, startServer } from '../run/server.js';
 
 /** What all pages and runs share, and none of them may stop: the browser, and the config's server. */
-export class Shared {
+export class SharedResources {
   readonly browser: BrowserHost;
   private readonly servers = new Map<string, Promise<RunningServer>>();
   private readonly ending = new AbortController();

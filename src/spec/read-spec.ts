@@ -13,7 +13,7 @@ import { plainReader } from './plain-reader.js';
 import { SpecReader } from './reader.js';
 import type { Profile } from './schema/config-shape.js';
 import { TASK_BODY, TASK_HEAD } from './schema/task-shape.js';
-import { Findings, type Scope, type Workspace } from './scope.js';
+import { Findings, type ReadingScope, type Workspace } from './scope.js';
 import { readSessions } from './sessions.js';
 import { readVars } from './vars.js';
 
@@ -52,7 +52,7 @@ export function readSpec(
   const secrets = layers.flatMap((layer) => layer.secrets ?? []);
   for (const name of secrets) findings.secrets.add(name);
 
-  const scope: Scope = {
+  const scope: ReadingScope = {
     workspace,
     findings,
     document,

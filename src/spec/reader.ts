@@ -17,7 +17,7 @@ import {
   SIMPLE_CHECKS,
   VERBS,
 } from './schema/vocabulary.js';
-import type { Scope } from './scope.js';
+import type { ReadingScope } from './scope.js';
 import { sessionNamed } from './sessions.js';
 import { readSubflow } from './subflow.js';
 
@@ -25,7 +25,7 @@ const BEFORE_VERB = object(OPTIONS_BEFORE);
 
 /** Reads steps and checks in the order that they will run, so that each sees the names known by then. */
 export class SpecReader implements Reader {
-  constructor(private readonly scope: Scope) {}
+  constructor(private readonly scope: ReadingScope) {}
 
   get file(): string {
     return this.scope.document.file;

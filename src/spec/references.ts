@@ -5,7 +5,7 @@ import { formatPosition, type Position } from '../core/source.js';
 import { parsePath } from '../core/values/path.js';
 import { dayOffset, namesIn } from '../core/values/template.js';
 import { childOf } from './nodes.js';
-import type { Scope } from './scope.js';
+import type { ReadingScope } from './scope.js';
 import { code, nearest, sentences, suggestion } from './wording.js';
 
 const ROOTS = ['vars', 'row', 'data', 'item', 'secrets', 'task', 'today'];
@@ -27,7 +27,7 @@ export function segmentsOf(name: string): string[] {
   return (every < 0 ? segments : segments.slice(0, every)) as string[];
 }
 
-export function checkReferences(node: SourceNode, scope: Scope, inVar = false): void {
+export function checkReferences(node: SourceNode, scope: ReadingScope, inVar = false): void {
   if (!node.text.includes('${')) return;
   const { problems, unmet } = scope.findings;
   if (/\$\{(?![^{}]*\})/.test(node.text.replace(ESCAPED, ''))) {
@@ -52,7 +52,7 @@ export function checkReferences(node: SourceNode, scope: Scope, inVar = false): 
 }
 
 /** `$${row.price}` is meant as a price. Taken as plain text, it would let a `notSee` pass. */
-function refuseLostValues({ text, at }: SourceNode, { vars, inLoop, findings }: Scope): void {
+function refuseLostValues({ text, at }: SourceNode, { vars, inLoop, findings }: ReadingScope): void {
   for (const [, name = ''] of text.matchAll(ESCAPED)) {
     const [root, key = ''] = segmentsOf(name);
     const known = { row: true, item: inLoop, vars: vars.has(key), data: findings.data.has(key) };
@@ -63,7 +63,7 @@ function refuseLostValues({ text, at }: SourceNode, { vars, inLoop, findings }: 
 }
 
 /** Whether the rows have it is known only once they are read. */
-export function noteColumn(name: string, at: Position, { findings: { columns } }: Scope): void {
+export function noteColumn(name: string, at: Position, { findings: { columns } }: ReadingScope): void {
   if (!columns.has(name)) columns.set(name, at);
 }
 
@@ -72,7 +72,7 @@ function placeOf(name: string, at: Position): Position {
   return index < 0 ? at : { ...at, column: index + 1 };
 }
 
-function complaintAbout(name: string, scope: Scope, inVar: boolean): Complaint | undefined {
+function complaintAbout(name: string, scope: ReadingScope, inVar: boolean): Complaint | undefined {
   if (name === 'task.id' || dayOffset(name) !== undefined) return undefined;
   const [root = '', key, ...rest] = segmentsOf(name);
   const value = code(`\${${name}}`);
@@ -92,7 +92,7 @@ function complaintAbout(name: string, scope: Scope, inVar: boolean): Complaint |
   return { message: `${value} is not a value. ${adviceFor(name, scope)}` };
 }
 
-function adviceFor(name: string, { vars, secrets, findings }: Scope): string {
+function adviceFor(name: string, { vars, secrets, findings }: ReadingScope): string {
   const [root = '', ...rest] = segmentsOf(name);
   if (root === 'row') return 'Name a column, as in `${row.NAME}`.';
   if (root === 'task') return 'The task has only `${task.id}`.';
@@ -109,7 +109,7 @@ function adviceFor(name: string, { vars, secrets, findings }: Scope): string {
   return 'Write `${vars.NAME}`, `${row.NAME}`, `${data.NAME}`, `${secrets.NAME}`, `${item}`, `${task.id}` or `${today}`, or `$${` for a plain `${`.';
 }
 
-function aboutVar(name: string, path: string[], scope: Scope): Complaint | undefined {
+function aboutVar(name: string, path: string[], scope: ReadingScope): Complaint | undefined {
   scope.workspace.varNames.add(name);
   const variable = scope.vars.get(name);
   if (variable) return variable === 'passed' ? undefined : aboutPath(variable, `vars.${name}`, path);
@@ -145,14 +145,14 @@ function aboutPath(node: SourceNode, walked: string, [segment, ...rest]: string[
   return { message: sentences(`${code(walked)} has no ${code(segment)}.`, advice[node.kind]) };
 }
 
-function aboutData(name: string, { findings, open }: Scope): Complaint | undefined {
+function aboutData(name: string, { findings, open }: ReadingScope): Complaint | undefined {
   if (findings.data.has(name) || findings.dataIncomplete || open) return undefined;
   const advice =
     suggestion(name, [...findings.data], 'So far there is') || 'Add an `extract` step before this one.';
   return { message: `Nothing named ${code(name)} has been extracted at this point. ${advice}` };
 }
 
-function aboutSecret(name: string, { secrets, open, workspace }: Scope): Complaint | undefined {
+function aboutSecret(name: string, { secrets, open, workspace }: ReadingScope): Complaint | undefined {
   if (open) return undefined;
   if (!secrets.includes(name)) {
     const near = nearest(name, secrets);

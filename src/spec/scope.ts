@@ -39,7 +39,7 @@ export class Findings {
 export type Variable = SourceNode | 'passed';
 
 /** Where in a spec the reader is. */
-export interface Scope {
+export interface ReadingScope {
   workspace: Workspace;
   findings: Findings;
   document: Document;

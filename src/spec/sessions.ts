@@ -6,7 +6,7 @@ import type { Step } from '../core/spec.js';
 import { readSession } from '../steps/verbs/session.js';
 import type { Document } from './document.js';
 import { entryNode, listNode } from './nodes.js';
-import type { Scope } from './scope.js';
+import type { ReadingScope } from './scope.js';
 
 /** The keys `session` and `sessions`, as one file or profile has them. */
 interface Layer {
@@ -15,10 +15,10 @@ interface Layer {
   sessions?: Record<string, SourceNode>;
 }
 
-type ReaderIn = (scope: Scope) => Reader;
+type ReaderIn = (scope: ReadingScope) => Reader;
 
 /** Notes the sessions that the layers describe, weakest first, and gives the step that starts the task in one. */
-export function readSessions(layers: Layer[], scope: Scope, readerIn: ReaderIn): Step[] {
+export function readSessions(layers: Layer[], scope: ReadingScope, readerIn: ReaderIn): Step[] {
   for (const { document = scope.document, session, sessions = {} } of layers) {
     const name = session?.entries.get('name')?.text;
     const own = session && name && session.entries.size > 1 ? { [name]: session } : {};
@@ -31,7 +31,7 @@ export function readSessions(layers: Layer[], scope: Scope, readerIn: ReaderIn):
 }
 
 /** A name that nothing describes is that of a login saved by hand. */
-export function sessionNamed(named: SourceNode, scope: Scope, readerIn: ReaderIn): Session {
+export function sessionNamed(named: SourceNode, scope: ReadingScope, readerIn: ReaderIn): Session {
   const { document = scope.document, node = named } = scope.findings.sessions.get(named.text) ?? {};
   return readSession(named, node, readerIn({ ...scope, document }));
 }

@@ -5,7 +5,7 @@ import type { Subflow } from '../core/spec.js';
 import type { Document } from './document.js';
 import { LARGEST_FILE, noSuchFile, statOf, YAML_ENDING } from './files.js';
 import { SUBFLOW_BODY, TASK_HEAD } from './schema/task-shape.js';
-import type { Scope, Variable } from './scope.js';
+import type { ReadingScope, Variable } from './scope.js';
 import { readVars } from './vars.js';
 
 const DEEPEST = 20;
@@ -14,8 +14,8 @@ const DEEPEST = 20;
 export function readSubflow(
   node: SourceNode,
   passed: string[],
-  caller: Scope,
-  readerIn: (scope: Scope) => Reader,
+  caller: ReadingScope,
+  readerIn: (scope: ReadingScope) => Reader,
 ): Subflow {
   const { findings, workspace } = caller;
   const document = open(node, caller);
@@ -34,7 +34,7 @@ export function readSubflow(
   for (const name of Object.keys(head.vars ?? {})) workspace.varNames.add(name);
   for (const name of head.secrets ?? []) findings.secrets.add(name);
 
-  const scope: Scope = {
+  const scope: ReadingScope = {
     ...caller,
     document,
     callers,
@@ -52,7 +52,10 @@ export function readSubflow(
   return { path: document.path, vars, steps };
 }
 
-function open(node: SourceNode, { document, callers, findings, workspace }: Scope): Document | undefined {
+function open(
+  node: SourceNode,
+  { document, callers, findings, workspace }: ReadingScope,
+): Document | undefined {
   const refuse = (message: string, at = node.at): undefined => void findings.problems.push({ at, message });
   if (!document.isSound(node)) return undefined;
   if (node.text.includes('${')) {

@@ -4,13 +4,13 @@ import { namesIn } from '../core/values/template.js';
 import { LARGEST_FILE } from './files.js';
 import { scalarsIn } from './nodes.js';
 import { checkReferences, segmentsOf } from './references.js';
-import type { Scope } from './scope.js';
+import type { ReadingScope } from './scope.js';
 import { code } from './wording.js';
 
 const LONGEST_CHAIN = 100;
 
 /** Checks written vars, all of which `scope` must hold, and gives them with every scalar as it was typed. */
-export function readVars(written: Record<string, SourceNode>, scope: Scope): JsonObject {
+export function readVars(written: Record<string, SourceNode>, scope: ReadingScope): JsonObject {
   const entries = Object.entries(written);
   for (const [, node] of entries) for (const scalar of scalarsIn(node)) checkReferences(scalar, scope, true);
   checkExpansion(new Map(entries), scope);
@@ -24,7 +24,7 @@ export function asTyped(node: SourceNode): Json {
 }
 
 /** Refuses vars that use each other in a circle, or that multiply into more text than a file may hold. */
-function checkExpansion(written: Map<string, SourceNode>, { findings }: Scope): void {
+function checkExpansion(written: Map<string, SourceNode>, { findings }: ReadingScope): void {
   const lengths = new Map<string, number>();
 
   const refuse = (node: SourceNode, message: string): number => {

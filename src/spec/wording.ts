@@ -10,7 +10,7 @@ export function code(text: string): string {
 }
 
 /** `text` in the YAML quotes that change it least. */
-export function quoted(text: string): string {
+export function yamlString(text: string): string {
   return /["\\]/.test(text) ? `'${text.replaceAll("'", "''")}'` : `"${text}"`;
 }
 

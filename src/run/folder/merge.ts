@@ -10,13 +10,13 @@ import { createRunFolder } from '../../report/index.js';
 import { newManifest, writeManifest } from '../../report/manifest.js';
 import { loadRun, RESULTS_FILE, type StoredRun } from '../../report/stored-run.js';
 import type { RunOutcome } from '../run.js';
-import { type Plan, pathsOf, readPlan } from './plan.js';
+import { pathsOf, type RunPlan, readPlan } from './plan.js';
 import { Tally } from './tally.js';
 
 /** What tasks write. All else follows from the results, or is about one process. */
 const TASK_FOLDERS = ['shots', 'downloads'];
 
-type Part = StoredRun & Required<Plan>;
+type Part = StoredRun & Required<RunPlan>;
 
 /** The merged run has no plan, so `--resume` passes it over: it is the shards that are resumed. */
 export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promise<RunOutcome> {

@@ -10,18 +10,18 @@ import type { SpecRecord } from './identity.js';
 
 const PLAN_FILE = 'plan.json';
 
-export interface Plan {
+export interface RunPlan {
   shard?: Shard;
   /** By the spec's path. */
   specs: Record<string, SpecRecord>;
 }
 
-export function writePlan(dir: string, plan: Plan): void {
+export function writePlan(dir: string, plan: RunPlan): void {
   replaceFile(join(dir, PLAN_FILE), [`${JSON.stringify(plan, null, 2)}\n`], { flush: true });
 }
 
 /** Undefined for a run that was killed before its first task. */
-export function readPlan(dir: string): Plan | undefined {
+export function readPlan(dir: string): RunPlan | undefined {
   const file = join(dir, PLAN_FILE);
   try {
     return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
@@ -30,10 +30,10 @@ export function readPlan(dir: string): Plan | undefined {
   }
 }
 
-export const pathsOf = ({ specs }: Plan) => Object.keys(specs).sort();
+export const pathsOf = ({ specs }: RunPlan) => Object.keys(specs).sort();
 
 /** The newest run of these very specs and this shard. One that read the same row files comes first. */
-export async function runToContinue(out: string, wanted: Plan): Promise<RunListing & { plan: Plan }> {
+export async function runToContinue(out: string, wanted: RunPlan): Promise<RunListing & { plan: RunPlan }> {
   const runs = (await listRuns(out)).reverse().flatMap((run) => {
     const plan = readPlan(run.dir);
     return plan ? { ...run, plan } : [];
@@ -42,7 +42,7 @@ export async function runToContinue(out: string, wanted: Plan): Promise<RunListi
   const alike = runs.filter(
     ({ plan }) => isDeepStrictEqual(pathsOf(plan), paths) && isDeepStrictEqual(plan.shard, wanted.shard),
   );
-  const hasSameFiles = (plan: Plan) =>
+  const hasSameFiles = (plan: RunPlan) =>
     paths.every((path) => plan.specs[path]?.file === wanted.specs[path]?.file);
   const found = alike.find(({ plan }) => hasSameFiles(plan)) ?? alike[0];
   if (found) return found;
@@ -56,7 +56,7 @@ export async function runToContinue(out: string, wanted: Plan): Promise<RunListi
 }
 
 /** Refuses what would mix the results of two different jobs, or take done rows for new ones. */
-export function refuseChanges(id: string, before: Plan, now: Plan): void {
+export function refuseChanges(id: string, before: RunPlan, now: RunPlan): void {
   const problems = Object.entries(now.specs).flatMap(([path, record]) => {
     const change = changeIn(before.specs[path] ?? record, record);
     return change ? { message: `Run ${id} cannot be continued: ${path} ${change}` } : [];

@@ -14,7 +14,7 @@ import { LockKeeper } from './lock-keeper.js';
 import { drain, type PoolWork } from './pool.js';
 import { Obstacles, resultOf, triesAgain } from './retry.js';
 
-export interface Sitting {
+export interface Supervision {
   dir: string;
   settings: Settings;
   lanes: Lane[];
@@ -28,25 +28,25 @@ const CUT_SHORT =
   'The run was killed after this task had begun to act, so it may or may not have been done. It is not done again unless the spec says `repeatable: true`.';
 
 /** Sees each task through to its one result. */
-export class Foreman implements PoolWork {
+export class Supervisor implements PoolWork {
   private readonly obstacles = new Map<Lane, Obstacles>();
   private readonly secrets = new FoundSecrets();
   private readonly locks?: LockKeeper;
 
-  constructor(private readonly sitting: Sitting) {
-    if (!sitting.settings.frozen) this.locks = new LockKeeper((message) => this.warn(message));
+  constructor(private readonly supervision: Supervision) {
+    if (!supervision.settings.frozen) this.locks = new LockKeeper((message) => this.warn(message));
   }
 
   get signal(): AbortSignal {
-    return this.sitting.signal;
+    return this.supervision.signal;
   }
 
   get workers(): number | undefined {
-    return this.sitting.runner.workers;
+    return this.supervision.runner.workers;
   }
 
   async work(): Promise<void> {
-    const { lanes } = this.sitting;
+    const { lanes } = this.supervision;
     try {
       for (const lane of lanes) await this.reportCutShort(lane);
       await drain(lanes, this);
@@ -56,7 +56,7 @@ export class Foreman implements PoolWork {
   }
 
   async open(lane: Lane): Promise<void> {
-    const { lanes, journal, settings, dir, reporter } = this.sitting;
+    const { lanes, journal, settings, dir, reporter } = this.supervision;
     const { spec, lock } = lane;
     const specs = lanes.map((each) => each.spec);
     const origin = lanes.find((each) => each.spec === originOf(spec, specs));
@@ -85,7 +85,7 @@ export class Foreman implements PoolWork {
   }
 
   reasonToSkip(lane: Lane): string | undefined {
-    const { signal, settings, journal } = this.sitting;
+    const { signal, settings, journal } = this.supervision;
     if (signal.aborted) return 'The run was interrupted.';
     if (settings.bail && journal.tally.hasTrouble) return 'An earlier task did not pass, and --bail is set.';
     return lane.stopped;
@@ -94,12 +94,12 @@ export class Foreman implements PoolWork {
   skip({ task, failures }: Job, reason: string): Promise<void> {
     const last = failures.at(-1);
     return this.end(
-      last ? resultOf(failures.slice(0, -1), last) : unrunTask(task, this.sitting.settings, reason),
+      last ? resultOf(failures.slice(0, -1), last) : unrunTask(task, this.supervision.settings, reason),
     );
   }
 
   async run(lane: Lane, job: Job, start: () => Promise<void>): Promise<void> {
-    const { runner, journal, dir, reporter } = this.sitting;
+    const { runner, journal, dir, reporter } = this.supervision;
     const { task, failures } = job;
     const gate: Gate = {
       start,
@@ -130,7 +130,7 @@ export class Foreman implements PoolWork {
   private async reportCutShort({ backlog, spec, lock }: Lane): Promise<void> {
     const error = new TaskError('INTERRUPTED', CUT_SHORT, { at: spec.at });
     for (const task of backlog?.cutShort ?? [])
-      await this.end(endedTask({ ...task, spec, lock }, this.sitting.settings, error));
+      await this.end(endedTask({ ...task, spec, lock }, this.supervision.settings, error));
   }
 
   private async pause(lane: Lane, { retryAfter }: Attempt): Promise<void> {
@@ -152,13 +152,13 @@ export class Foreman implements PoolWork {
   }
 
   private async end(ended: TaskResult): Promise<void> {
-    const { journal, reporter } = this.sitting;
+    const { journal, reporter } = this.supervision;
     const result = this.secrets.hide(journal.isMarked(ended.id) ? { ...ended, acted: true } : ended);
     journal.end(result);
     await reporter.onEvent({ type: 'task.ended', result });
   }
 
   private async warn(message: string): Promise<void> {
-    await this.sitting.reporter.onEvent({ type: 'run.warned', message });
+    await this.supervision.reporter.onEvent({ type: 'run.warned', message });
   }
 }

@@ -3,11 +3,11 @@ import { Worker } from 'bullmq';
 import { BrowserHost } from '../../browser/host.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
-import { Line } from './line.js';
 import { Mailbox } from './mailbox.js';
+import { OrderRunner } from './order-runner.js';
 import { type Order, QUEUE_NAME, type Ticket, type ToRun, type ToWorker, VERSION } from './protocol.js';
 import { Opener } from './seal.js';
-import { Workshop } from './workshop.js';
+import { TicketChannel } from './ticket-channel.js';
 
 export interface WorkerOptions {
   /** Takes no more tasks, and lets the running ones end. */
@@ -24,28 +24,28 @@ export async function work(
 ): Promise<void> {
   const mailbox = await Mailbox.open<ToWorker, ToRun>(url, null);
   const browser = new BrowserHost(settings);
-  const workshop = new Workshop(settings, browser);
+  const runner = new OrderRunner(settings, browser);
   const opener = new Opener();
-  const lines = new Map<string, Line>();
+  const channels = new Map<string, TicketChannel>();
 
   const take = async (job: Ticket) => {
-    if (lines.has(job.ticket) || !(await mailbox.isAlive(job.run))) return;
-    const line = new Line(mailbox, job);
-    lines.set(job.ticket, line);
+    if (channels.has(job.ticket) || !(await mailbox.isAlive(job.run))) return;
+    const channel = new TicketChannel(mailbox, job);
+    channels.set(job.ticket, channel);
     try {
       const claim = { type: 'claim', publicKey: opener.publicKey, version: VERSION } as const;
-      const sealed = await line.ask(claim).catch(() => undefined);
+      const sealed = await channel.ask(claim).catch(() => undefined);
       if (!sealed) return;
-      const delivery = await workshop.fill(opener.open<Order>(sealed), job.run, line);
-      await line.deliver(delivery);
+      const delivery = await runner.fill(opener.open<Order>(sealed), job.run, channel);
+      await channel.deliver(delivery);
       onResult(delivery.attempt.result);
     } finally {
-      line.close();
-      lines.delete(job.ticket);
+      channel.close();
+      channels.delete(job.ticket);
     }
   };
   const listen = async () => {
-    for await (const message of mailbox.messages()) lines.get(message.ticket)?.hear(message);
+    for await (const message of mailbox.messages()) channels.get(message.ticket)?.hear(message);
   };
 
   try {

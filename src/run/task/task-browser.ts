@@ -21,7 +21,7 @@ function onlyReads(spec: Spec): boolean {
   );
 }
 
-interface Guest {
+interface Owner {
   taskId: string;
   spec: Spec;
   scope: Scope;
@@ -29,13 +29,13 @@ interface Guest {
 }
 
 /** All that one task has open in the browser: a visit for each of its users. */
-export class Stay {
+export class TaskBrowser {
   readonly users: TaskUsers;
   private readonly visits: Visit[] = [];
   private isOver = false;
 
   constructor(
-    private readonly guest: Guest,
+    private readonly owner: Owner,
     private readonly run: RunContext,
     context: () => TaskContext,
   ) {
@@ -47,7 +47,7 @@ export class Stay {
   }
 
   async open(isFurtherUser = false): Promise<Visit> {
-    const { spec, scope, redactor } = this.guest;
+    const { spec, scope, redactor } = this.owner;
     const options = filledIn(spec.browser, scope, redactor);
     const request = { options, hosts: spec.hosts, redactor, isFurtherUser, traceFile: this.traceFile() };
     const mayReuse = spec.rows && !options.headers && !request.traceFile && onlyReads(spec);
@@ -68,7 +68,7 @@ export class Stay {
   private traceFile(): string | undefined {
     const { settings, dir } = this.run;
     if (!settings.trace) return undefined;
-    const name = `${this.guest.taskId}-${this.guest.scope.text('${task.id}')}-${this.visits.length + 1}.zip`;
+    const name = `${this.owner.taskId}-${this.owner.scope.text('${task.id}')}-${this.visits.length + 1}.zip`;
     return join(settings.privateDir, 'traces', basename(dir), name);
   }
 }

@@ -19,7 +19,7 @@ import { EventGate } from '../secrets/event-gate.js';
 import { mask } from '../secrets/mask.js';
 import { infoOf, skippedTask } from './blank-result.js';
 import { pictureSaver } from './pictures.js';
-import { Stay } from './task-browser.js';
+import { TaskBrowser } from './task-browser.js';
 import { fileSaver } from './task-files.js';
 import { scopeFor } from './task-scope.js';
 import { limitOf } from './time-limit.js';
@@ -78,15 +78,15 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     onCall: (call) => void emit({ type: 'model.called', taskId, call }),
   });
   const lock = task.lock.draft(redact);
-  const stay = new Stay({ taskId, spec, scope, redactor }, run, () => context as TaskContext);
+  const browser = new TaskBrowser({ taskId, spec, scope, redactor }, run, () => context as TaskContext);
   let execution: Execution;
   let hasPassed = false;
   try {
     context = {
       spec,
       settings: run.settings,
-      visit: await stay.open(),
-      users: stay.users,
+      visit: await browser.open(),
+      users: browser.users,
       judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text)),
       model,
       lock,
@@ -99,7 +99,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       saveFile: fileSaver(run.dir, taskId),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
       onStepEnd(step) {
-        stay.users.noteStep(step);
+        browser.users.noteStep(step);
         void emit({ type: 'step.ended', taskId, step });
       },
     };
@@ -113,7 +113,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
   } finally {
     release();
-    await Promise.all([stay.close(hasPassed), gate.open()]);
+    await Promise.all([browser.close(hasPassed), gate.open()]);
   }
 
   const { steps, error } = execution;
@@ -129,7 +129,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     output: spec.output?.map(({ from, file }) => ({ from, file: scope.label(file) })),
     error: error && toFailure(error),
     steps,
-    logs: stay.logs,
+    logs: browser.logs,
     model: model?.usage ?? blank.model,
   };
   return mask(result, redactor);

@@ -12,7 +12,7 @@ import type { TaskContext } from '../../machine/task-context.js';
 import { mask } from '../../run/secrets/mask.js';
 import { pictureSaver } from '../../run/task/pictures.js';
 import type { RunContext } from '../../run/task/task.js';
-import { Stay } from '../../run/task/task-browser.js';
+import { TaskBrowser } from '../../run/task/task-browser.js';
 import { fileSaver } from '../../run/task/task-files.js';
 import { scopeFor } from '../../run/task/task-scope.js';
 import { limitOf } from '../../run/task/time-limit.js';
@@ -27,7 +27,7 @@ export interface Performed {
 }
 
 /** Also remembers its secrets, which a saved spec has to name. */
-export class Keeper extends Redactor {
+export class ListingRedactor extends Redactor {
   readonly values = new Set<string>();
 
   override add(secret: string): void {
@@ -38,9 +38,9 @@ export class Keeper extends Redactor {
 
 /** A task whose steps come one request at a time. Each gets the machine, and a task's limits, afresh. */
 export class LiveTask {
-  readonly redactor = new Keeper();
+  readonly redactor = new ListingRedactor();
   readonly scope: Scope;
-  private readonly stay: Stay;
+  private readonly browser: TaskBrowser;
   /** One object for all steps: the machine keeps notes by it. */
   private readonly context = {} as TaskContext;
 
@@ -51,7 +51,7 @@ export class LiveTask {
     private readonly run: RunContext,
   ) {
     this.scope = scopeFor({ id, spec, lock }, run.settings, this.redactor);
-    this.stay = new Stay(
+    this.browser = new TaskBrowser(
       { taskId: id, spec, scope: this.scope, redactor: this.redactor },
       run,
       () => this.context,
@@ -67,11 +67,11 @@ export class LiveTask {
   }
 
   async open(): Promise<void> {
-    const { id, run, stay, redactor } = this;
+    const { id, run, browser, redactor } = this;
     Object.assign(this.context, {
       settings: run.settings,
-      visit: await stay.open(),
-      users: stay.users,
+      visit: await browser.open(),
+      users: browser.users,
       redactor,
       hasChecked: false,
       savePicture: pictureSaver(run.dir, id),
@@ -115,6 +115,6 @@ export class LiveTask {
   }
 
   close(): Promise<void> {
-    return this.stay.close();
+    return this.browser.close();
   }
 }

@@ -6,8 +6,8 @@ import { Lock } from '../../lock/index.js';
 import { sharedBy } from '../../run/shared.js';
 import { ServiceError } from '../errors.js';
 import type { Folder } from '../folder.js';
-import type { Limits } from '../limits.js';
-import type { Shared } from '../shared.js';
+import type { ServiceLimits } from '../limits.js';
+import type { SharedResources } from '../shared.js';
 import { LiveTask } from './live-task.js';
 import { loadSteps } from './load-step.js';
 import { Page } from './page.js';
@@ -22,9 +22,9 @@ export class Pages {
 
   constructor(
     private readonly folder: Folder,
-    private readonly shared: Shared,
+    private readonly shared: SharedResources,
     private readonly settings: Settings,
-    private readonly limits: Limits,
+    private readonly limits: ServiceLimits,
   ) {
     this.sweeper = setInterval(() => this.closeIdle(), Math.min(SWEEP_MS, limits.idle)).unref();
   }

@@ -3,7 +3,7 @@
 import { isRecord, type Json } from '../../core/json.js';
 import { hasValues, joinTemplate, parseTemplate, type Reference } from '../../core/values/template.js';
 import { ServiceError } from '../errors.js';
-import type { Keeper } from './live-task.js';
+import type { ListingRedactor } from './live-task.js';
 
 export const cannotHide = (where: string) =>
   new ServiceError(
@@ -16,7 +16,7 @@ export class PasswordNames {
 
   /** The prefix keeps a caller from choosing which of the machine's variables the spec reads. */
   constructor(
-    private readonly keeper: Keeper,
+    private readonly redactor: ListingRedactor,
     private readonly stem: string,
   ) {}
 
@@ -38,18 +38,19 @@ export class PasswordNames {
   }
 
   private hideIn(template: string): string {
-    const { keeper } = this;
+    const { redactor } = this;
     const isPlain = !hasValues(template);
     const text = isPlain ? parseTemplate(template).join('') : template;
-    if (keeper.values.has(text)) return joinTemplate([this.reference(text)]);
+    if (redactor.values.has(text)) return joinTemplate([this.reference(text)]);
     const partsOf = (part: string) => (isPlain ? [part] : parseTemplate(part));
     const parts: (string | Reference)[] = [];
     let from = 0;
-    for (const [start, end] of keeper.spans(text)) {
+    for (const [start, end] of redactor.spans(text)) {
       const found = text.slice(start, end);
       // Any other spelling of an everyday word is there by chance.
-      if (!keeper.values.has(found) && keeper.data(found) === found) continue;
-      if (!keeper.values.has(found)) throw cannotHide('a step holds a password or token in another spelling');
+      if (!redactor.values.has(found) && redactor.data(found) === found) continue;
+      if (!redactor.values.has(found))
+        throw cannotHide('a step holds a password or token in another spelling');
       parts.push(...partsOf(text.slice(from, start)), this.reference(found));
       from = end;
     }

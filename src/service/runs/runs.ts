@@ -4,7 +4,7 @@ import { runSpecs } from '../../run/index.js';
 import { holdsCredentials } from '../credentials.js';
 import { ServiceError } from '../errors.js';
 import { type Folder, refuseOwnersSecrets, type Served } from '../folder.js';
-import type { Shared } from '../shared.js';
+import type { SharedResources } from '../shared.js';
 import { refuseNewHosts, varsFor } from './inputs.js';
 import { Run } from './run.js';
 import { Wall } from './wall.js';
@@ -19,7 +19,7 @@ export class Runs {
 
   constructor(
     private readonly folder: Folder,
-    private readonly shared: Shared,
+    private readonly shared: SharedResources,
     private readonly most: number,
   ) {}
 

@@ -1,7 +1,7 @@
 // Messages for a step or a check that is not recognisable as one, or has a key too many.
 import type { Syntax } from '../../core/definition.js';
 import type { SourceNode } from '../../core/reader.js';
-import { code, listed, nearest, quoted, sentences, suggestion } from '../wording.js';
+import { code, listed, nearest, sentences, suggestion, yamlString } from '../wording.js';
 import { typingSlip } from '../yaml/typing-slips.js';
 import type { Site } from './explain.js';
 import { ALL_CHECKS, CLAIM, keysOf, namedIn, STEP_OPTIONS, VERBS } from './vocabulary.js';
@@ -67,7 +67,7 @@ export function strayInStep(key: string, known: string[], step: SourceNode): str
 export function notACheck(node: SourceNode): string {
   if (node.kind === 'list') return 'A check is a mapping, not a list. Remove the extra dash or the brackets.';
   if (node.kind === 'scalar') {
-    const words = quoted(node.text);
+    const words = yamlString(node.text);
     return (
       typingSlip(node.text) ??
       `A check starts with its kind. Write ${code(`{ see: ${words} }`)} for text on the page, or ${code(`{ verify: ${words} }`)} for the model to judge.`

@@ -1,6 +1,6 @@
 // Valid YAML that does not say what was typed: the text lost its head or tail, or became something else.
 import { isScalar, isSeq, type ParsedNode, type Scalar } from 'yaml';
-import { code, quoted } from '../wording.js';
+import { code, yamlString } from '../wording.js';
 import { typingSlip } from './typing-slips.js';
 
 const ATTRIBUTE_SELECTOR = /^\[\s*(?:[\w:-]+[~|^$*]?=[^,]*|(?:data|aria)-[\w-]+)\]$/;
@@ -8,7 +8,7 @@ const CURLY_QUOTED = /^[“”„‘’]([^“”„]*)[“”‘’]$/;
 
 /** What to write in place of the value of `key`, or of a list item. */
 export function quoteIt(text: string, key?: string): string {
-  return `Quote it: ${code(`${key === undefined ? '' : `${key}: `}${quoted(text)}`)}.`;
+  return `Quote it: ${code(`${key === undefined ? '' : `${key}: `}${yamlString(text)}`)}.`;
 }
 
 export function misreading(
@@ -44,8 +44,8 @@ function plainMisreading(node: Scalar.Parsed, text: string, key?: string): strin
   const inner = CURLY_QUOTED.exec(node.source)?.[1];
   if (inner === undefined) return undefined;
   return (
-    `Curly quotes are not quotes to YAML, so they would be part of the text. Write ${code(quoted(inner))}, ` +
-    `or ${code(quoted(node.source))} to keep them.`
+    `Curly quotes are not quotes to YAML, so they would be part of the text. Write ${code(yamlString(inner))}, ` +
+    `or ${code(yamlString(node.source))} to keep them.`
   );
 }
 
@@ -85,5 +85,5 @@ export function unknownAlias(name: string): string {
 }
 
 export function unusedAnchor(name: string, rest: string): string {
-  return `YAML reads ${code(`&${name}`)} as an anchor, and nothing refers to it. Remove it, or if it is text: ${code(quoted(`&${name} ${rest}`))}.`;
+  return `YAML reads ${code(`&${name}`)} as an anchor, and nothing refers to it. Remove it, or if it is text: ${code(yamlString(`&${name} ${rest}`))}.`;
 }

@@ -29,10 +29,10 @@ const STALL_MS = 10_000;
 const SAY_THE_END = 'add "until" with what the page shows at the end, or "quiet: 3s"';
 
 export async function waitForCompletion(args: Completion, context: StepContext): Promise<void> {
-  await new Vigil(args, context).keep();
+  await new CompletionWatch(args, context).keep();
 }
 
-class Vigil {
+class CompletionWatch {
   private state = '';
   private stillSince = 0;
   private until: Made[] = [];

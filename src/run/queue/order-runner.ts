@@ -13,13 +13,13 @@ import type { Task } from '../task/task.js';
 import { writeNew } from '../task/task-files.js';
 import { endedTask } from '../task/unfinished.js';
 import { filesIn } from './delivery.js';
-import type { Line } from './line.js';
 import type { Delivery, Order } from './protocol.js';
+import type { TicketChannel } from './ticket-channel.js';
 
 const MOST_RUNS_REMEMBERED = 16;
 
 /** Makes the attempts that a worker is asked for. */
-export class Workshop {
+export class OrderRunner {
   private readonly runs = new Map<string, Shared>();
 
   constructor(
@@ -28,7 +28,7 @@ export class Workshop {
   ) {}
 
   /** Never rejects: the run is waiting for an answer. */
-  async fill(order: Order, run: string, line: Line): Promise<Delivery> {
+  async fill(order: Order, run: string, channel: TicketChannel): Promise<Delivery> {
     const { spec } = order.task;
     // The worker's browsers serve every run, so this run's --browser goes in as the spec's own choice.
     const browser = { ...spec.browser, name: order.settings.browser ?? spec.browser.name };
@@ -42,11 +42,11 @@ export class Workshop {
       await mkdir(dir);
       lendFiles(task.spec, await layOut(order, folder));
       const permits: Permits = {
-        start: async () => void (await line.ask({ type: 'start' })),
-        mark: async () => void (await line.ask({ type: 'mark' })),
+        start: async () => void (await channel.ask({ type: 'start' })),
+        mark: async () => void (await channel.ask({ type: 'mark' })),
       };
-      const reporter = { onEvent: line.tell.bind(line) };
-      const context = { ...this.sharedBy(run, settings), dir, settings, reporter, signal: line.signal };
+      const reporter = { onEvent: channel.tell.bind(channel) };
+      const context = { ...this.sharedBy(run, settings), dir, settings, reporter, signal: channel.signal };
       const made = await attempt(task, context, permits);
       return {
         attempt: made,

@@ -9,7 +9,7 @@ const LOOK_EVERY_MS = 1000;
 const ANSWER_MS = 60_000;
 
 /** A worker's talk with the run about one ticket. */
-export class Line {
+export class TicketChannel {
   private readonly stopped = new AbortController();
   private readonly looks: NodeJS.Timeout;
   private onYes = (_order?: Sealed) => {};
