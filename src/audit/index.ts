@@ -1,3 +1,3 @@
-export { type Audit, auditSpec } from './audit.js';
+export { auditSpec } from './audit.js';
 export { describeAudit, describeTotals, withOutcome } from './describe.js';
 export { RunFinder } from './runs.js';

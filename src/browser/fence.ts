@@ -1,5 +1,7 @@
 // Keeps a model's steps on the hosts that it may go to, and tells what each step sent there.
+
 import type { BrowserContext, CDPSession, Page, Request, Route } from 'playwright';
+import { siteOf } from '../core/hosts.js';
 
 export interface Traffic {
   /** An address that the tab was kept from. */
@@ -9,9 +11,6 @@ export interface Traffic {
   /** `write` is anything but a GET to the page's own site. */
   sent: 'nothing' | 'read' | 'write';
 }
-
-const siteOf = (url: string) =>
-  URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '';
 
 export class Fence {
   private traffic: Traffic = { sent: 'nothing' };

@@ -1,4 +1,5 @@
 import type { BrowserContext, Response } from 'playwright';
+import { siteOf } from '../core/hosts.js';
 
 const BUSY = [429, 503];
 
@@ -19,7 +20,6 @@ function isFromSite(response: Response): boolean {
   const request = response.request();
   if (request.serviceWorker()) return false;
   if (request.isNavigationRequest()) return true;
-  const domainOf = (url: string) => new URL(url).hostname.split('.').slice(-2).join('.');
-  const page = request.frame().page().url();
-  return URL.canParse(page) && domainOf(page) === domainOf(response.url());
+  const site = siteOf(request.frame().page().url());
+  return site !== '' && site === siteOf(response.url());
 }

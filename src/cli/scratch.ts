@@ -1,4 +1,5 @@
 // The spec that `taskrun do` makes of a sentence, and the one that it leaves with `--save`.
+
 import {
   copyFileSync,
   existsSync,
@@ -9,9 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, format, join, parse } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stringify } from 'yaml';
+import { lockBeside } from '../core/files/lock-path.js';
 import type { PlannedStep } from '../core/plan.js';
 import { asTemplate } from '../core/values/template.js';
 import type { StoredPlans } from '../lock/stored-plans.js';
@@ -22,8 +24,6 @@ interface Request {
   url?: string;
   vars?: Record<string, string>;
 }
-
-const lockBeside = (file: string) => format({ ...parse(file), base: undefined, ext: '.lock.json' });
 
 function written({ do: verb, on = [], with: text, see, url, optional }: PlannedStep): object {
   const target = on.length > 1 ? on : on[0];

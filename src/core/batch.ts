@@ -1,4 +1,5 @@
 import type { Json } from './json.js';
+import { isPasswordName } from './names/password.js';
 import type { Position } from './source.js';
 import type { Check } from './spec.js';
 
@@ -59,10 +60,8 @@ export function columnKey(name: string): string {
   );
 }
 
-const PASSWORD = /(password|passwd|passphrase|pwd|密码)$/;
-
 /** A password column is secret unasked: a row is reported even if its task never gets to type it. */
 export function isSecretColumn(name: string, { secret }: Pick<Rows, 'secret'>): boolean {
   const key = columnKey(name);
-  return PASSWORD.test(key) || secret.some((each) => columnKey(each) === key);
+  return [name, key].some(isPasswordName) || secret.some((each) => columnKey(each) === key);
 }

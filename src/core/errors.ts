@@ -58,7 +58,7 @@ export class TaskError extends Error {
   }
 
   get status(): 'failed' | 'error' {
-    return statusOf(this.code);
+    return STATUS_OF_CODE[this.code];
   }
 }
 
@@ -75,10 +75,6 @@ export class UsageError extends Error {
 
 /** The machine let the run down: a full disk, no browser, a server that would not start. */
 export class EnvironmentError extends Error {}
-
-export function statusOf(code: ErrorCode): 'failed' | 'error' {
-  return STATUS_OF_CODE[code];
-}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

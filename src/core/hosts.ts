@@ -8,7 +8,7 @@ export function readHost(written: string): URL | undefined {
 
 /** Whether an address is on one of a spec's own `hosts`, with or without `www.`. */
 export function isOwnHost(url: string, hosts: readonly string[]): boolean {
-  const host = URL.canParse(url) ? new URL(url).host : '';
+  const host = hostOf(url);
   return host !== '' && hosts.some((own) => bare(own) === bare(host));
 }
 
@@ -21,4 +21,14 @@ export function isAllowedHost(url: string, allow: readonly string[]): boolean {
     if (!allowed) return entry === '*';
     return `.${hostname}`.endsWith(`.${bare(allowed.hostname)}`) && (!allowed.port || allowed.port === port);
   });
+}
+
+/** With its port. Empty for what is no address. */
+export function hostOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).host : '';
+}
+
+/** The last two labels of the host's name, which a site shares with its API and its CDN. */
+export function siteOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '';
 }

@@ -15,3 +15,12 @@ export function mapText(value: Json, replace: (text: string) => Json): Json {
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapText(item, replace)]));
 }
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

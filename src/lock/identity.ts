@@ -33,7 +33,7 @@ export function isSameKind(a: Kind, b: Kind): boolean {
 }
 
 /** Two fields may share a placeholder, so one side's best name must be among the other's. */
-export function isSameName({ names = [] }: Fingerprint, sketch: Sketch): boolean {
+function isSameName({ names = [] }: Fingerprint, sketch: Sketch): boolean {
   const [before, now] = [names.map(meaningOf), sketch.names.map(meaningOf)];
   const isOnlyPicture = worded(names).length === 0 || worded(sketch.names).length === 0;
   return (

@@ -1,4 +1,4 @@
-export type { Asked, Draft, Recalled } from './draft.js';
+export type { Draft } from './draft.js';
 export { filled, fingerprintOf, reconcile } from './fingerprint.js';
 export { Lock } from './lock.js';
 export { choose, isStill, missingValue, otherRow, untold, type Wanted } from './match.js';

@@ -1,4 +1,4 @@
-import { format, parse } from 'node:path';
+import { lockBeside } from '../core/files/lock-path.js';
 import type { Spec, Step } from '../core/spec.js';
 import type { WrittenEntry } from '../core/written-target.js';
 import { Changes } from './changes.js';
@@ -27,8 +27,7 @@ export class Lock {
 
   /** Throws a UsageError for a lock that cannot be trusted. */
   static async open(specFile: string): Promise<Lock> {
-    const { dir, name } = parse(specFile);
-    const file = format({ dir, name, ext: '.lock.json' });
+    const file = lockBeside(specFile);
     return new Lock(file, await readLock(file));
   }
 

@@ -65,3 +65,9 @@ export function compileStep(step: Step, id: string, limits: Limits): State {
 export function walk(states: State[], depth = 0): { state: State; depth: number }[] {
   return states.flatMap((state) => [{ state, depth }, ...walk(state.children, depth + 1)]);
 }
+
+/** Every step, with those in loops, sub-flows and the clean-up. */
+export function stepsOf(spec: Spec): Step[] {
+  const { states, cleanup } = compile(spec);
+  return walk([...states, ...cleanup]).map(({ state }) => state.step);
+}

@@ -75,7 +75,7 @@ async function perform(run: StepRun, work: () => Promise<Outcome>, signal: Abort
   }
 }
 
-export function asTaskError(thrown: unknown): TaskError {
+function asTaskError(thrown: unknown): TaskError {
   if (thrown instanceof TaskError) return thrown;
   return asCrash(thrown) ?? new TaskError('INTERNAL', `taskrun met a fault of its own: ${messageOf(thrown)}`);
 }

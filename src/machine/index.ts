@@ -1,2 +1,2 @@
-export { compile, type Machine, type State, walk } from './compile.js';
+export { compile } from './compile.js';
 export { describeMachine, type PlanFormat } from './describe.js';

@@ -1,5 +1,4 @@
-import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { parseJson } from './json-reply.js';
+import { isRecord, type Json, type JsonObject, parseJson } from '../core/json.js';
 import type { HttpReply } from './transport.js';
 import { Trouble, troubleOf } from './trouble.js';
 

@@ -26,7 +26,7 @@ export interface Chat {
   user: string;
   /** A JPEG. */
   image?: Buffer;
-  /** Strict: an object whose properties are all required, with no others allowed. */
+  /** Made by `strictObject`. */
   schema: JsonObject;
 }
 
@@ -77,4 +77,9 @@ export function changeAskedBy(complaint: string, sent: Dialect, chat: Chat): Par
 export function plainerFormat({ format }: Dialect): Partial<Dialect> | undefined {
   if (format === 'text') return undefined;
   return { format: format === 'json_schema' ? 'json_object' : 'text' };
+}
+
+/** An object whose properties are all required, with no others allowed, as `json_schema` demands. */
+export function strictObject(properties: JsonObject): JsonObject {
+  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }

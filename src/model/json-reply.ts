@@ -1,18 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, type Json, type JsonObject } from '../core/json.js';
+import { isRecord, type JsonObject, parseJson } from '../core/json.js';
 import { Trouble } from './trouble.js';
 
 const THINKING = '(?:think|thinking|thought|reasoning)';
 const LANDMARK = new RegExp(String.raw`<${THINKING}>|</${THINKING}>|\{(?=\s*["'])`, 'gi');
 const JSON_TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/gs;
-
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** The one answer that a reply gives, past any thinking, fences and chat. Throws `Trouble` otherwise. */
 export function readAnswer<T>(reply: string, read: (json: JsonObject) => T | undefined): T {

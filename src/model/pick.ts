@@ -1,4 +1,5 @@
 import type { JsonObject } from '../core/json.js';
+import { strictObject } from './dialect.js';
 import type { Prompt, TaskModel } from './task-model.js';
 
 export interface PickQuestion {
@@ -32,17 +33,12 @@ Wanted: the field for a date of birth
 Wanted: the city field
 {"wanted": "City", "closest": "[1] textbox Town", "number": 1, "same": true}`;
 
-const SCHEMA: JsonObject = {
-  type: 'object',
-  properties: {
-    wanted: { type: 'string' },
-    closest: { type: 'string' },
-    number: { type: 'integer' },
-    same: { type: 'boolean' },
-  },
-  required: ['wanted', 'closest', 'number', 'same'],
-  additionalProperties: false,
-};
+const SCHEMA: JsonObject = strictObject({
+  wanted: { type: 'string' },
+  closest: { type: 'string' },
+  number: { type: 'integer' },
+  same: { type: 'boolean' },
+});
 
 /** Asks which numbered control the words mean. */
 export function pickControl(

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../core/json.js';
+import { strictObject } from './dialect.js';
 import type { TaskModel } from './task-model.js';
 
 const ANSWERS = ['found', 'zoom', 'none'] as const;
@@ -25,12 +26,11 @@ export function pointAt(
   { jpeg, width, height, wanted, mayZoom }: PointQuestion,
 ): Promise<Pointed> {
   const answers = ANSWERS.filter((answer) => mayZoom || answer !== 'zoom');
-  const schema: JsonObject = {
-    type: 'object',
-    properties: { answer: { type: 'string', enum: answers }, x: { type: 'number' }, y: { type: 'number' } },
-    required: ['answer', 'x', 'y'],
-    additionalProperties: false,
-  };
+  const schema: JsonObject = strictObject({
+    answer: { type: 'string', enum: answers },
+    x: { type: 'number' },
+    y: { type: 'number' },
+  });
   return model.ask<Pointed>({
     purpose: 'point',
     system: mayZoom ? `${SYSTEM}\n${ZOOM}` : SYSTEM,

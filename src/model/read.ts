@@ -1,5 +1,6 @@
 import { TaskError } from '../core/errors.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
+import { strictObject } from './dialect.js';
 import { fence } from './enclose.js';
 import { splitEvidence } from './parts.js';
 import type { Prompt, TaskModel } from './task-model.js';
@@ -17,12 +18,7 @@ function copyingSchema(schema: Json | undefined): JsonObject {
   if (items) return { type: 'array', items: copyingSchema(items) };
   if (!isRecord(properties)) return { type: ['string', 'null'] };
   const inner = Object.entries(properties).map(([name, each]) => [name, copyingSchema(each)]);
-  return {
-    type: 'object',
-    properties: Object.fromEntries(inner),
-    required: Object.keys(properties),
-    additionalProperties: false,
-  };
+  return strictObject(Object.fromEntries(inner));
 }
 
 /** Small models follow an outline better than a schema. */

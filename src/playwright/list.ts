@@ -1,8 +1,9 @@
 // A program that lists specs. Tests are collected synchronously, and specs cannot be loaded so.
+
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../core/errors.js';
 import type { Spec } from '../core/spec.js';
-import { compile, walk } from '../machine/compile.js';
+import { stepsOf } from '../machine/compile.js';
 import { behaviourOf } from '../steps/index.js';
 import { load, rowsOf } from './load.js';
 import type { Listing, Selection } from './options.js';
@@ -12,8 +13,8 @@ function retriesOf(spec: Spec): number | undefined {
   const { repeatable, retries } = spec.pacing;
   // Playwright cannot be told to retry only when a check holds.
   if (retries.max > 0 && (repeatable || !retries.when)) return retries.max;
-  const { states, cleanup } = compile(spec);
-  const onlyReads = walk([...states, ...cleanup]).every(({ state: { step } }) => {
+
+  const onlyReads = stepsOf(spec).every((step) => {
     const behaviour = behaviourOf(step);
     return 'children' in behaviour ? step.verb !== 'do' : behaviour.harmless;
   });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Chalk, type ChalkInstance } from 'chalk';
 import type { Reporter, RunInfo } from '../core/events.js';
 import type { RunSummary, TaskResult } from '../core/results.js';
+import { counted, formatCount } from '../core/text.js';
 import { formatDuration } from '../core/values/duration.js';
 import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
@@ -15,10 +16,8 @@ import {
   describeUsage,
   failingStep,
   failureShot,
-  formatCount,
   hasFailed,
   noticeLines,
-  plural,
   STATUS_MARKS,
   stepTitle,
   taskTitle,
@@ -78,10 +77,10 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
 }
 
 function openingLine({ id, tasks, done, workers }: RunInfo): string {
-  const where = workers === undefined ? "on the queue's workers" : `with ${plural(workers, 'worker')}`;
-  if (done === undefined) return `Running ${plural(tasks, 'task')} ${where}`;
+  const where = workers === undefined ? "on the queue's workers" : `with ${counted(workers, 'worker')}`;
+  if (done === undefined) return `Running ${counted(tasks, 'task')} ${where}`;
   const left = tasks > done ? `${formatCount(tasks - done)} to go ${where}` : 'none left';
-  return `Continuing run ${id}: ${plural(done, 'task')} done, ${left}`;
+  return `Continuing run ${id}: ${counted(done, 'task')} done, ${left}`;
 }
 
 function titleLine(result: TaskResult, details: string, chalk: ChalkInstance): string {

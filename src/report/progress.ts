@@ -1,8 +1,9 @@
 import type { createLogUpdate } from 'log-update';
 import type { RunEvent, RunInfo } from '../core/events.js';
+import { formatCount } from '../core/text.js';
 import { formatDuration } from '../core/values/duration.js';
 import { loggable } from './printable.js';
-import { formatCount, hasFailed, oneLine, taskTitle } from './wording.js';
+import { hasFailed, oneLine, taskTitle } from './wording.js';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;

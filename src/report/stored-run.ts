@@ -2,10 +2,10 @@ import { closeSync, createReadStream, existsSync, openSync, readSync } from 'nod
 import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import type { Status, TaskResult } from '../core/results.js';
+import { counted } from '../core/text.js';
 import { type Manifest, readManifest } from './manifest.js';
 import type { Overview } from './page-data.js';
 import { totalUsage } from './usage.js';
-import { plural } from './wording.js';
 
 export const RESULTS_FILE = 'results.jsonl';
 /** The results that `--resume` and `--rerun-failed` set aside. */
@@ -75,7 +75,7 @@ export function groupBySpec(entries: Entry[]): Map<string, Entry[]> {
 }
 
 function whyUnfinished({ summary, tasks }: Manifest, results: number): string | undefined {
-  const missing = results < tasks ? ` No result for ${tasks - results} of ${plural(tasks, 'task')}.` : '';
+  const missing = results < tasks ? ` No result for ${tasks - results} of ${counted(tasks, 'task')}.` : '';
   if (!summary) return `The run never ended: it was killed, or is still going.${missing}`;
   if (summary.interrupted) return `The run was interrupted.${missing}`;
   return missing ? `The run ended early.${missing}` : undefined;

@@ -1,6 +1,8 @@
 // What the console, JUnit and the viewer all say, so that they say it alike. Also runs in the browser.
+
 import type { Json } from '../core/json.js';
 import type { ModelUsage, Status, StepResult, TaskInfo, TaskResult } from '../core/results.js';
+import { counted, formatCount } from '../core/text.js';
 import type { NoticeKind, Overview } from './page-data.js';
 
 /** Worst first. */
@@ -95,13 +97,13 @@ export function taskTitle(task: TaskInfo): string {
   return oneLine(row ? `${task.name} [${shorten(row, LONGEST_ROW_LABEL)}]` : task.name);
 }
 
-export function valueText(value: Json): string {
+function valueText(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 export function describeCounts(counts: Record<Status, number>): string {
   const parts = STATUSES.filter((status) => counts[status] > 0).map((status) =>
-    status === 'error' ? plural(counts.error, 'error') : `${formatCount(counts[status])} ${status}`,
+    status === 'error' ? counted(counts.error, 'error') : `${formatCount(counts[status])} ${status}`,
   );
   return parts.join(', ') || 'No results';
 }
@@ -114,15 +116,7 @@ export function describeUsage({ calls, inputTokens, outputTokens, cost }: ModelU
   const tokens = `${formatCount(inputTokens)} tokens in, ${formatCount(outputTokens)} out`;
   const price =
     cost === undefined ? '' : `, cost ${cost >= 1 ? cost.toFixed(2) : Number(cost.toPrecision(2))}`;
-  return `${plural(calls, 'model call')}, ${tokens}${price}`;
-}
-
-export function formatCount(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+  return `${counted(calls, 'model call')}, ${tokens}${price}`;
 }
 
 export function oneLine(text: string): string {

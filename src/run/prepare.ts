@@ -1,10 +1,10 @@
 // All that can refuse a run, done before a browser starts or a file changes.
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
+import { counted } from '../core/text.js';
 import { Lock } from '../lock/index.js';
 import { createRunFolder, reopenRunFolder } from '../report/index.js';
 import { readManifest } from '../report/manifest.js';
-import { plural } from '../report/wording.js';
 import { recordOf } from './folder/identity.js';
 import { Journal } from './folder/journal.js';
 import { ownRun } from './folder/owner.js';
@@ -73,10 +73,10 @@ export class Preparation {
     for (const { spec, backlog } of this.lanes) {
       const gone = backlog ? (kept.get(spec.path) ?? 0) - backlog.done : 0;
       if (gone > 0)
-        yield `${spec.path} has ${plural(gone, 'result')} for rows that it no longer has. They are kept. A row that was edited counts as a new one.`;
+        yield `${spec.path} has ${counted(gone, 'result')} for rows that it no longer has. They are kept. A row that was edited counts as a new one.`;
     }
     if (doubtful > 0 && this.settings.rerunFailed)
-      yield `Not run again: ${plural(doubtful, 'task')} interrupted after beginning to act. Look at the site, then run those rows by themselves, or set \`repeatable: true\`.`;
+      yield `Not run again: ${counted(doubtful, 'task')} interrupted after beginning to act. Look at the site, then run those rows by themselves, or set \`repeatable: true\`.`;
   }
 
   close(): void {

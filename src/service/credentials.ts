@@ -1,25 +1,14 @@
 import type { Rows } from '../core/batch.js';
 import { Redactor } from '../core/redact.js';
-import type { Spec, Step } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
 import { Scope } from '../core/values/scope.js';
-import { compile, walk } from '../machine/compile.js';
-import { EventGate } from '../run/secrets/event-gate.js';
-
-/** Every step, with those in loops, sub-flows and the clean-up. */
-export function stepsOf(spec: Spec): Step[] {
-  const { states, cleanup } = compile(spec);
-  return walk([...states, ...cleanup]).map(({ state }) => state.step);
-}
+import { stepsOf } from '../machine/compile.js';
+import { foreseePasswords } from '../run/secrets/passwords.js';
 
 /** For what can be known of a spec's values without its environment. */
 export function scopeWithoutSecrets({ secrets, vars }: Spec): Scope {
   const blanks = Object.fromEntries(secrets.map((name) => [name, '']));
   return Scope.forTask({ id: '', secrets: blanks, today: '2000-01-01' }, vars);
-}
-
-/** Tells the redactor of the passwords that are written in the spec. */
-export function foreseePasswords(spec: Spec, scope: Scope, redactor: Redactor): void {
-  new EventGate(spec, scope, redactor, () => {});
 }
 
 export function writesPassword(spec: Spec): boolean {

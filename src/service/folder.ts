@@ -11,7 +11,7 @@ import { hasSecretColumn, usesOwnersSecrets } from './credentials.js';
 import { ServiceError } from './errors.js';
 
 /** Heads a spec that a caller saved. Without it, saving would be a way to write a served spec. */
-export const UNREVIEWED =
+const UNREVIEWED =
   '# Saved from a page. Until this line is removed, the service gives this spec no secret, login or header.';
 
 export interface Served {

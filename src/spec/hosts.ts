@@ -1,4 +1,5 @@
 import { TaskError } from '../core/errors.js';
+import { hostOf } from '../core/hosts.js';
 import { type JsonObject, mapText } from '../core/json.js';
 import type { Session } from '../core/session.js';
 import type { Spec, Step, Subflow, Template } from '../core/spec.js';
@@ -10,7 +11,7 @@ import { behaviourOf } from '../steps/index.js';
 export function hostsOf({ baseUrl = '', vars, steps, cleanup }: Spec): string[] {
   const scope = Scope.forTask({ id: '', secrets: {}, today: '2000-01-01' }, vars);
   const addresses = [baseUrl, ...addressesIn([...steps, ...cleanup], scope)];
-  const hosts = addresses.flatMap((address) => (URL.canParse(address) ? new URL(address).host : []));
+  const hosts = addresses.map(hostOf);
   return [...new Set(hosts)].filter((host) => host !== '' && !host.includes('$'));
 }
 

@@ -1,4 +1,5 @@
 import { basename, parse } from 'node:path';
+import { lockBeside } from '../core/files/lock-path.js';
 import type { SourceNode } from '../core/reader.js';
 import type { Read } from '../core/shape.js';
 import type { Limits, Spec, Step } from '../core/spec.js';
@@ -151,8 +152,4 @@ function checkWhole(
       'Add `accept` with what must hold at the end, or name a model in TASKRUN_MODEL.';
     unmet.push({ at: goal.at, message });
   }
-}
-
-function lockBeside(file: string): string {
-  return `${file.slice(0, file.length - parse(file).ext.length)}.lock.json`;
 }

@@ -1,9 +1,8 @@
 // The service behind `taskrun browser`. It tells the command that started it how that went, and ends when idle.
 import { rmSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import type { HttpBindings } from '@hono/node-server';
 import { messageOf } from '../../core/errors.js';
-import { writePrivately } from '../../core/files/private-files.js';
+import { writePrivateText } from '../../core/files/private-files.js';
 import { appFor } from '../../service/http/app.js';
 import { listen } from '../../service/http/listen.js';
 import { newToken } from '../../service/http/token.js';
@@ -42,7 +41,7 @@ async function serve(flags: ServiceFlags): Promise<void> {
 
   const { url } = await listen(app, HOST, 0);
   const state: State = { version: STATE_VERSION, pid: process.pid, url, token };
-  await writePrivately(STATE_FILE, (draft) => writeFile(draft, JSON.stringify(state), { mode: 0o600 }));
+  await writePrivateText(STATE_FILE, JSON.stringify(state));
 }
 
 await serve(JSON.parse(process.argv[2] ?? '{}')).then(

@@ -1,6 +1,7 @@
 import { messageOf, TaskError } from '../../core/errors.js';
 import type { ModelSettings } from '../../core/settings.js';
 import { formatDuration } from '../../core/values/duration.js';
+import { strictObject } from '../../model/dialect.js';
 import { Model, type Prompt } from '../../model/index.js';
 import type { Finding } from './finding.js';
 
@@ -11,12 +12,7 @@ const PING: Prompt<true> = {
   purpose: 'doctor',
   system: 'Reply with this JSON and nothing else: {"ready": true}',
   user: 'Are you ready?',
-  schema: {
-    type: 'object',
-    properties: { ready: { type: 'boolean' } },
-    required: ['ready'],
-    additionalProperties: false,
-  },
+  schema: strictObject({ ready: { type: 'boolean' } }),
   read: () => true,
 };
 

@@ -19,3 +19,7 @@ export async function writePrivately(file: string, write: (draft: string) => Pro
     throw new EnvironmentError(`Could not write ${file}: ${messageOf(error)}.`);
   }
 }
+
+export function writePrivateText(file: string, text: string): Promise<void> {
+  return writePrivately(file, (draft) => writeFile(draft, text, { mode: 0o600 }));
+}

@@ -24,7 +24,7 @@ export function execPattern(pattern: string, text: string): RegExpExecArray | nu
   return guarded(`The pattern /${clip(pattern)}/`, () => compilePattern(pattern).exec(text));
 }
 
-export function compilePattern(pattern: string): RegExp {
+function compilePattern(pattern: string): RegExp {
   // Unicode mode refuses everyday escapes such as \-, so it is kept for patterns that need it.
   return new RegExp(pattern, /\\[pPu]\{/.test(pattern) ? 'u' : '');
 }

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { formatCount } from '../wording.js';
+import { formatCount } from '../../core/text.js';
 import type { View } from './address.js';
 import type { Task } from './blocks.js';
 

@@ -1,7 +1,8 @@
 import type { ComponentChild, ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Status } from '../../core/results.js';
-import { formatCount, STATUS_MARKS } from '../wording.js';
+import { formatCount } from '../../core/text.js';
+import { STATUS_MARKS } from '../wording.js';
 
 const PAGE_SIZE = 100;
 

@@ -1,8 +1,9 @@
 import { useMemo } from 'preact/hooks';
 import type { PageLog, StepResult, TaskResult } from '../../core/results.js';
+import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { findingsOf } from '../findings.js';
-import { describeUsage, failingStep, noticesOf, plural, retryNotices, stepTitle } from '../wording.js';
+import { describeUsage, failingStep, noticesOf, retryNotices, stepTitle } from '../wording.js';
 import { Value } from './data.js';
 import { Checks, Findings } from './evidence.js';
 import { Mark, Section, usePages } from './parts.js';
@@ -39,7 +40,7 @@ export function TaskDetail({ result, step, onStep }: Props) {
               class="link"
               onClick={() => document.querySelector('.logs')?.scrollIntoView({ block: 'center' })}
             >
-              The page logged {plural(logs.length, 'error')}
+              The page logged {counted(logs.length, 'error')}
             </button>
           )}
         </section>

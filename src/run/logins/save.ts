@@ -1,12 +1,13 @@
 // `taskrun login`: a task for each session, which logs in afresh and opens the spec's first page.
+
 import { BrowserHost } from '../../browser/host.js';
 import { UsageError } from '../../core/errors.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Session } from '../../core/session.js';
 import type { Settings } from '../../core/settings.js';
-import type { Spec, Step } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
 import { Lock } from '../../lock/index.js';
-import { compile, walk } from '../../machine/compile.js';
+import { stepsOf } from '../../machine/compile.js';
 import { Model } from '../../model/index.js';
 import { startServer } from '../server.js';
 import { runTask } from '../task/task.js';
@@ -15,21 +16,18 @@ import { Logins } from './logins.js';
 
 const BY_HAND_MS = 30 * 60_000;
 
-const stepsOf = (spec: Spec, verb: string): Step[] => {
-  const { states, cleanup } = compile(spec);
-  return walk([...states, ...cleanup]).flatMap(({ state: { step } }) => (step.verb === verb ? step : []));
-};
+const stepsWith = (spec: Spec, verb: string) => stepsOf(spec).filter((step) => step.verb === verb);
 
 /** Each session that the spec uses, once. */
 export function sessionsOf(spec: Spec): Session[] {
-  const all = stepsOf(spec, 'session').map(({ args }) => (args as { session: Session }).session);
+  const all = stepsWith(spec, 'session').map(({ args }) => (args as { session: Session }).session);
   return all.filter(({ name }, index) => all.findIndex((each) => each.name === name) === index);
 }
 
 function loginSpec(spec: Spec, session: Session, url?: string): Spec {
   const { at, login, name } = session;
   const address = url ?? session.url;
-  const [page] = address ? [{ verb: 'goto', args: { goto: address }, at }] : stepsOf(spec, 'goto');
+  const [page] = address ? [{ verb: 'goto', args: { goto: address }, at }] : stepsWith(spec, 'goto');
   if (!page) throw new UsageError(`${spec.path} opens no page. Say where to log in with --url.`);
   return {
     ...spec,

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { StoredState } from '../../browser/stored-state.js';
 import { TaskError } from '../../core/errors.js';
-import { writePrivately } from '../../core/files/private-files.js';
+import { writePrivateText } from '../../core/files/private-files.js';
 
 const VERSION = 1;
 
@@ -21,7 +21,7 @@ export interface SavedLogin {
 }
 
 /** The hash tells apart names that differ only in case or in characters that no file name can hold. */
-export function loginFile(folder: string, { name, origin }: LoginId): string {
+function loginFile(folder: string, { name, origin }: LoginId): string {
   const readable = `${name}@${origin.replace(/^\w+:\/\//, '')}`
     .replace(/[^\w@.-]+/g, '_')
     .replace(/^\./, '_');
@@ -54,5 +54,5 @@ export function writeLogin(
     account,
     state,
   });
-  return writePrivately(loginFile(folder, id), (draft) => writeFile(draft, text, { mode: 0o600 }));
+  return writePrivateText(loginFile(folder, id), text);
 }

@@ -1,19 +1,19 @@
 // Results for tasks that never got a page, or never came back from one.
+
 import type { TaskError } from '../../core/errors.js';
 import { Redactor } from '../../core/redact.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import { toFailure } from '../../machine/step-record.js';
-import { EventGate } from '../secrets/event-gate.js';
 import { mask } from '../secrets/mask.js';
+import { foreseePasswords } from '../secrets/passwords.js';
 import { skippedTask } from './blank-result.js';
 import type { Task } from './task.js';
 import { scopeFor } from './task-scope.js';
 
 export function unrunTask(task: Task, settings: Settings, reason?: string): TaskResult {
   const redactor = new Redactor();
-  // It tells the redactor of the values that the task would have typed as passwords.
-  new EventGate(task.spec, scopeFor(task, settings, redactor), redactor, () => {});
+  foreseePasswords(task.spec, scopeFor(task, settings, redactor), redactor);
   return mask(skippedTask(task, reason), redactor);
 }
 

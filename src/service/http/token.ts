@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { chmod, readFile, writeFile } from 'node:fs/promises';
+import { chmod, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '../../core/errors.js';
-import { writePrivately } from '../../core/files/private-files.js';
+import { writePrivateText } from '../../core/files/private-files.js';
 import type { Settings } from '../../core/settings.js';
 
 /** The prefix is the format's version. */
@@ -21,6 +21,6 @@ export async function tokenFor({ env, privateDir }: Settings): Promise<{ token: 
   const kept = (await readFile(file, 'utf8').catch(() => '')).trim();
   const token = kept || newToken();
   if (kept) await chmod(file, 0o600);
-  else await writePrivately(file, (draft) => writeFile(draft, token, { mode: 0o600 }));
+  else await writePrivateText(file, token);
   return { token, file };
 }

@@ -10,13 +10,13 @@ import { execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import { mask } from '../../run/secrets/mask.js';
+import { foreseePasswords } from '../../run/secrets/passwords.js';
 import { pictureSaver } from '../../run/task/pictures.js';
 import type { RunContext } from '../../run/task/task.js';
 import { TaskBrowser } from '../../run/task/task-browser.js';
 import { fileSaver } from '../../run/task/task-files.js';
 import { scopeFor } from '../../run/task/task-scope.js';
 import { limitOf } from '../../run/task/time-limit.js';
-import { foreseePasswords } from '../credentials.js';
 
 export interface Performed {
   /** Each step before its children. */

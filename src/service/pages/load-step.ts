@@ -2,7 +2,8 @@ import { parseDocument, stringify, visit } from 'yaml';
 import { UsageError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { Spec, Step } from '../../core/spec.js';
-import { stepsOf, writesPassword } from '../credentials.js';
+import { stepsOf } from '../../machine/compile.js';
+import { writesPassword } from '../credentials.js';
 import { ServiceError } from '../errors.js';
 import { type Folder, refuseOwnersSecrets } from '../folder.js';
 

@@ -1,7 +1,7 @@
 import { dirname, parse, resolve } from 'node:path';
 import { isRecord, type Json, type JsonObject, mapText } from '../../core/json.js';
+import { stepsOf } from '../../machine/compile.js';
 import { shownPath } from '../../spec/files.js';
-import { stepsOf } from '../credentials.js';
 import { ServiceError } from '../errors.js';
 import { toYaml } from './load-step.js';
 import type { Page } from './page.js';

@@ -3,8 +3,9 @@ import { isOwnHost } from '../../core/hosts.js';
 import type { JsonObject } from '../../core/json.js';
 import { Redactor } from '../../core/redact.js';
 import type { Spec } from '../../core/spec.js';
+import { foreseePasswords } from '../../run/secrets/passwords.js';
 import { ifKnown } from '../../spec/hosts.js';
-import { foreseePasswords, holdsCredentials, scopeWithoutSecrets } from '../credentials.js';
+import { holdsCredentials, scopeWithoutSecrets } from '../credentials.js';
 import { ServiceError } from '../errors.js';
 import type { Served } from '../folder.js';
 

@@ -19,7 +19,7 @@ import {
 import { code } from '../wording.js';
 import { BROWSER_FIELDS } from './browser-shapes.js';
 
-export const VAR_NAME = /^[^\s.[\]{}$]+$/;
+const VAR_NAME = /^[^\s.[\]{}$]+$/;
 
 /** Left unread: which names a var may use depends on the spec and the flags. */
 const unread = (schema: Shape<unknown>['schema']): Shape<SourceNode> => ({ schema, read: (node) => node });

@@ -16,7 +16,7 @@ export function optionsNamed<T extends Option>(options: T[], wanted: string): T[
   return tests.map((test) => options.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
-export function labelsOf(options: Option[]): string {
+function labelsOf(options: Option[]): string {
   const labels = options.slice(0, MOST_LISTED).map(({ label }) => quoted(label, 40));
   return labels.join(', ') + (options.length > MOST_LISTED ? ', …' : '');
 }

@@ -1,13 +1,12 @@
 import type { Tab } from '../../browser/tab.js';
+import { hostOf } from '../../core/hosts.js';
 import type { Spec } from '../../core/spec.js';
 import { clip } from '../../core/text.js';
 import type { StepContext } from '../definition.js';
 
-const hostOf = ({ page }: Tab) => (URL.canParse(page.url()) ? new URL(page.url()).host : '');
-
 /** Whether a tab shows some other site than its opener's and the spec's. */
 export function isForeign(tab: Tab, opener: Tab, { hosts }: Spec): boolean {
-  return ![hostOf(opener), '', ...hosts].includes(hostOf(tab));
+  return ![hostOf(opener.page.url()), '', ...hosts].includes(hostOf(tab.page.url()));
 }
 
 /** Closes the tabs that no step is going to use. */

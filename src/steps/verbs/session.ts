@@ -1,25 +1,11 @@
-import type { Json } from '../../core/json.js';
 import type { Reader, SourceNode } from '../../core/reader.js';
 import type { Session } from '../../core/session.js';
-import {
-  byKind,
-  checks,
-  list,
-  literal,
-  object,
-  optional,
-  record,
-  required,
-  type Shape,
-  text,
-  textOrEmpty,
-} from '../../core/shape.js';
+import { byKind, checks, literal, object, optional, required, type Shape, text } from '../../core/shape.js';
 import type { Action, StepDefinition } from '../definition.js';
-
-const vars = record(byKind<Json>({ scalar: textOrEmpty, list: list(textOrEmpty), map: record(textOrEmpty) }));
+import { passedVars } from '../passed-vars.js';
 
 const DETAILS = {
-  vars: optional(vars, "Values for the login file's `${vars.x}`."),
+  vars: optional(passedVars, "Values for the login file's `${vars.x}`."),
   valid: optional(checks, 'What holds only for someone who is logged in.'),
   url: optional(text, 'The page on which `valid` is checked. Default: the first that the user opens.'),
 };

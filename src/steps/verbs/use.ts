@@ -1,15 +1,14 @@
-import type { Json, JsonObject } from '../../core/json.js';
-import { byKind, list, literal, optional, record, required, textOrEmpty } from '../../core/shape.js';
+import type { JsonObject } from '../../core/json.js';
+import { literal, optional, required } from '../../core/shape.js';
 import type { Subflow } from '../../core/spec.js';
 import { asTemplate } from '../../core/values/template.js';
 import type { Control, StepDefinition } from '../definition.js';
+import { passedVars } from '../passed-vars.js';
 
 interface Args {
   flow: Subflow;
   vars: JsonObject;
 }
-
-const vars = record(byKind<Json>({ scalar: textOrEmpty, list: list(textOrEmpty), map: record(textOrEmpty) }));
 
 const behaviour: Control<Args> = {
   label: ({ flow }) => `use ${asTemplate(flow.path)}`,
@@ -24,11 +23,11 @@ export const use: StepDefinition = {
   example: '{ use: _login.yaml, vars: { user: ann } }',
   fields: {
     use: required(literal, "Run another file's steps here. The path is relative to this file."),
-    vars: optional(vars, "Values for that file's `${vars.x}`."),
+    vars: optional(passedVars, "Values for that file's `${vars.x}`."),
   },
   read(node, reader): Args {
     const given = node.entries.get('vars');
-    const passed = given ? vars.read(given, reader) : {};
+    const passed = given ? passedVars.read(given, reader) : {};
     return { vars: passed, flow: reader.subflow(node.entries.get('use') ?? node, Object.keys(passed)) };
   },
   ...behaviour,

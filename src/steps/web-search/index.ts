@@ -1,9 +1,8 @@
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf, TaskError } from '../../core/errors.js';
-import { isRecord } from '../../core/json.js';
+import { isRecord, parseJson } from '../../core/json.js';
 import type { SearchSettings } from '../../core/settings.js';
 import { clip, quoted } from '../../core/text.js';
-import { parseJson } from '../../model/json-reply.js';
 import type { StepContext } from '../definition.js';
 import { cleanHits, type Hit } from './hits.js';
 import { PROVIDERS } from './providers.js';

@@ -16,7 +16,7 @@ export interface Item {
 
 type Place = Pick<Item, 'row' | 'isChrome' | 'inModal'> & { block: { element: Element; item?: Item } };
 
-export const ROW = 'tr, li, article, [role=row], [role=listitem]';
+const ROW = 'tr, li, article, [role=row], [role=listitem]';
 const INLINE =
   /^(a|abbr|b|bdi|cite|code|em|font|i|kbd|mark|q|s|slot|small|span|strong|sub|sup|td|th|time|u)$/;
 const SKIPPED = /^(script|style|noscript|template|head|option|datalist|iframe)$/;

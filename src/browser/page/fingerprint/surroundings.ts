@@ -21,7 +21,7 @@ const SMALL_BOX = 200;
 const lengthOf = (box: Element) => collapseSpaces(box.textContent).length;
 
 /** The pieces of text in a box, titles first and bare numbers last, without the element's own and its labels'. */
-export function runsIn(box: Element, element: Element, skipped = NO_CAPTION): string[] {
+function runsIn(box: Element, element: Element, skipped = NO_CAPTION): string[] {
   const own = [element, ...labelElementsOf(element)];
   const texts = new Map<Element, string>();
   for (const node of textNodesUnder(box)) {

@@ -32,7 +32,7 @@ export function shownChildren(element: Element): (Text | Element)[] {
 }
 
 /** In a document of its own, a copy loads no pictures and runs no component code. */
-export function bareCopy(element: Element, inert: Document): Element {
+function bareCopy(element: Element, inert: Document): Element {
   const copy = inert.importNode(element, false);
   for (const name of ADDRESS_ATTRIBUTES) {
     const address = attributeOf(element, name);

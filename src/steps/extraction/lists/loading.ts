@@ -3,6 +3,7 @@ import type { Delivery, Sighting } from '../../../browser/streams/traffic.js';
 import type { Tab } from '../../../browser/tab.js';
 import type { Deadline } from '../../../core/deadline.js';
 import { TaskError } from '../../../core/errors.js';
+import { siteOf } from '../../../core/hosts.js';
 import { quoted } from '../../../core/text.js';
 
 const STILL_MS = { usual: 400, socket: 3000 };
@@ -11,8 +12,6 @@ const TIMER_MS = { loop: 1000, earlier: 3000, own: 10_000 };
 const COMPLAINT =
   /\b(?:error|failed|could ?n[o'’]t|unable to|went wrong|try again|retry|too many requests|(?:log|sign) ?in to)\b|失败|重试|出错/i;
 
-const siteOf = (url: string) =>
-  URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '';
 /** Less the numbers that only keep it out of caches. */
 const askedFor = ({ url, sent }: Delivery) => `${url.replace(/\d{10,}/g, '')} ${sent}`;
 
