@@ -1,5 +1,7 @@
 // The specs as they would be with the lock's targets written into them.
+
 import { readFileSync } from 'node:fs';
+import { markedEncoding } from '../core/files/encoding.js';
 import { formatPosition } from '../core/source.js';
 import type { Spec, Step } from '../core/spec.js';
 import type { WrittenEntry } from '../core/written-target.js';
@@ -24,9 +26,9 @@ interface Heal {
 
 function healFile(file: string, heals: Heal[]): HealedFile {
   const stored = readFileSync(file);
-  const mark = stored.toString('hex', 0, 2);
-  const encoding = /fffe|feff/.test(mark) ? 'utf16le' : 'utf8';
-  const ordered = (bytes: Buffer) => (mark === 'feff' ? bytes.swap16() : bytes);
+  const mark = markedEncoding(stored);
+  const encoding = mark?.startsWith('utf-16') ? 'utf16le' : 'utf8';
+  const ordered = (bytes: Buffer) => (mark === 'utf-16be' ? bytes.swap16() : bytes);
   const whole = ordered(stored).toString(encoding);
   const before = whole.replace(/^\ufeff/, '');
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { EnvironmentError, messageOf, UsageError } from '../core/errors.js';
+import { decodeUnicode } from '../core/files/encoding.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
 import { SECTIONS, type Sections } from './sections.js';
 
@@ -13,13 +14,14 @@ const LONGEST_LINE = 100;
 export async function readLock(file: string): Promise<Sections> {
   const refuse = (problem: string) => new UsageError(`${relative('.', file)} ${problem}`);
   const afresh = 'delete it: the next passing run writes it again.';
-  let text: string;
+  let text: string | undefined;
   try {
-    text = new TextDecoder().decode(await readFile(file));
+    text = decodeUnicode(await readFile(file));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return sectionsOf({});
     throw refuse(`cannot be read: ${messageOf(error)}`);
   }
+  if (text === undefined) throw refuse(`is not UTF-8 text. Restore it, or ${afresh}`);
   if (/^(<{7}|>{7})/m.test(text)) throw refuse(`has a merge conflict. Keep either side, or ${afresh}`);
 
   let json: Json;

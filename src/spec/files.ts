@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.js';
+import { decodeUnicode } from '../core/files/encoding.js';
 import { code, nearest, sentences } from './wording.js';
 
 export const LARGEST_FILE = 1024 * 1024;
@@ -38,7 +39,7 @@ function namesIn(folder: string): string[] {
 
 /** The text of a file that a person wrote, with `\n` line ends. Throws a UsageError that names it as `shown`. */
 export function readText(file: string, shown: string): string {
-  const text = decode(readBytes(file, shown));
+  const text = decodeUnicode(readBytes(file, shown));
   if (text === undefined || text.includes('\0')) {
     throw new UsageError(`${shown} is not UTF-8 text. Save it again with the encoding set to UTF-8.`);
   }
@@ -54,14 +55,5 @@ function readBytes(file: string, shown: string): Buffer {
   } catch (error) {
     const denied = (error as NodeJS.ErrnoException).code === 'EACCES';
     throw new UsageError(`${shown} cannot be read: ${denied ? 'permission denied' : messageOf(error)}.`);
-  }
-}
-
-function decode(bytes: Buffer): string | undefined {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
   }
 }

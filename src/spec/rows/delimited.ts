@@ -2,22 +2,17 @@ import { pipeline } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
 import type { RowFile, Rows } from '../../core/batch.js';
+import { CSV_OPTIONS, DELIMITERS } from '../../core/files/cells.js';
 import { RowsProblem } from './problem.js';
 import type { Item } from './read.js';
 import { filled, findHeader, HEAD_LINES, type Header, recordMaker } from './table.js';
 import { textOf } from './text.js';
 
 /** No text holds the first, so a file of one column keeps its commas. */
-const DELIMITERS = ['\0', ',', ';', '\t', '|'];
+const CANDIDATES = ['\0', ...DELIMITERS];
 const LONGEST_ROW = 4 * 1024 * 1024;
 
-const OPTIONS: Options = {
-  record_delimiter: ['\r\n', '\n', '\r'],
-  relax_column_count: true,
-  relax_quotes: true,
-  trim: true,
-  max_record_size: LONGEST_ROW,
-};
+const OPTIONS: Options = { ...CSV_OPTIONS, max_record_size: LONGEST_ROW };
 
 export async function* delimitedItems(source: RowFile, rows: Rows): AsyncGenerator<Item> {
   const layout = await layoutOf(source, rows);
@@ -60,7 +55,7 @@ async function layoutOf(
 ): Promise<{ delimiter: string; header: Header } | undefined> {
   let start = '';
   for await (start of textOf(source)) break;
-  const layouts = DELIMITERS.flatMap((delimiter) => {
+  const layouts = CANDIDATES.flatMap((delimiter) => {
     const head = parseAll(start, { ...OPTIONS, delimiter, to: HEAD_LINES, skip_records_with_error: true });
     const header = findHeader(head, rows);
     return header ? { delimiter, header } : [];

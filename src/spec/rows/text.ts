@@ -1,15 +1,16 @@
 // A row file's bytes as text.
+
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { text as joined } from 'node:stream/consumers';
 import type { RowFile } from '../../core/batch.js';
+import { markedEncoding } from '../../core/files/encoding.js';
 import { statOf } from '../files.js';
 import { code } from '../wording.js';
 import { RowsProblem } from './problem.js';
 
 const LARGEST_WHOLE_FILE = 20 * 1024 * 1024;
-const MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be', efbb: 'utf-8' };
 
 /** Gives the text so far, and with no bytes the rest. Undefined where they are not in its encoding. */
 type Decode = (bytes?: Buffer) => string | undefined;
@@ -21,7 +22,7 @@ export async function* textOf(source: RowFile): AsyncGenerator<string> {
     return text;
   };
   for await (const bytes of createReadStream(source.file)) {
-    const marked = MARKS[bytes.toString('hex', 0, 2)];
+    const marked = markedEncoding(bytes);
     decode ??= marked || !source.encoding ? unicode(marked) : await named(source.encoding);
     yield checked(decode(bytes));
   }

@@ -1,14 +1,12 @@
 import readSheets from 'read-excel-file/node';
 import type { RowFile, Rows } from '../../core/batch.js';
 import { messageOf } from '../../core/errors.js';
+import { cellText } from '../../core/files/cells.js';
 import { code, listed } from '../wording.js';
 import { RowsProblem } from './problem.js';
 import type { Item } from './read.js';
 import { findHeader, recordMaker } from './table.js';
 import { refuseLarge } from './text.js';
-
-/** Excel shows no more, and what lies beyond them is noise: 0.1 + 0.2. */
-const EXCEL_DIGITS = 15;
 
 export async function* workbookItems(source: RowFile, rows: Rows): AsyncGenerator<Item> {
   refuseLarge(source);
@@ -43,16 +41,4 @@ function choose<S extends { name: string; header?: { missing: unknown[] } }>(
   if (found) return found;
   const names = sheets.map(({ name }) => code(name));
   throw new RowsProblem(`${path} has no sheet ${code(sheet)}. It has ${listed(names, 'and')}.`);
-}
-
-function cellText(cell: unknown): string {
-  if (typeof cell === 'number' && !Number.isInteger(cell))
-    return String(Number(cell.toPrecision(EXCEL_DIGITS)));
-  if (!(cell instanceof Date)) return String(cell ?? '');
-  const [date = '', time = ''] = new Date(Math.round(cell.getTime() / 1000) * 1000)
-    .toISOString()
-    .split(/[T.]/);
-  // A time by itself is stored as a time on Excel's day zero.
-  if (date < '1900') return time.replace(/:00$/, '');
-  return time === '00:00:00' ? date : `${date}T${time.replace(/:00$/, '')}`;
 }

@@ -1,8 +1,10 @@
 // What a downloaded file says, and whether it is what its name claims.
+
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import type { Received } from '../../browser/downloads.js';
 import { messageOf, TaskError } from '../../core/errors.js';
+import { markedEncoding } from '../../core/files/encoding.js';
 import { pdfText } from '../../core/files/pdf.js';
 import type { JsonObject } from '../../core/json.js';
 import { clip, isBlank, quoted } from '../../core/text.js';
@@ -76,9 +78,8 @@ function refuseWebPage(text: string, ending: string): void {
 
 /** Null for what is not text. An encoding is never guessed: short files get misread. */
 async function decode(content: Buffer, encoding?: string): Promise<string | null> {
-  const marked = { fffe: 'utf-16le', feff: 'utf-16be', efbb: 'utf-8' }[content.toString('hex', 0, 2)];
   const { default: iconv } = await import('iconv-lite');
-  const used = marked ?? encoding ?? 'utf-8';
+  const used = markedEncoding(content) ?? encoding ?? 'utf-8';
   if (!iconv.encodingExists(used)) throw new Error(`cannot be read: there is no encoding "${encoding}"`);
   const text = iconv.decode(content, used);
   const isGarbled = used === 'utf-8' ? !isUtf8(content) : text.includes('\ufffd');

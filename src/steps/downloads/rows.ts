@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors.js';
+import { CSV_OPTIONS, cellText, DELIMITERS } from '../../core/files/cells.js';
 import type { JsonObject } from '../../core/json.js';
 
-const DELIMITERS = [',', ';', '\t', '|'];
 const HEAD_LINES = 20;
 
 /** The widest of the first lines: a title or a date may stand above the header. */
@@ -31,13 +31,7 @@ export async function csvRows(whole: string): Promise<JsonObject[]> {
   const { parse } = await import('csv-parse/sync');
   const [hint = '', stated] = /^sep=(.)\r?\n/.exec(whole) ?? [];
   const text = whole.slice(hint.length);
-  const options = {
-    record_delimiter: ['\r\n', '\n', '\r'],
-    relax_column_count: true,
-    relax_quotes: true,
-    skip_empty_lines: true,
-    trim: true,
-  };
+  const options = { ...CSV_OPTIONS, skip_empty_lines: true };
   const widthWith = (delimiter: string) => {
     const head = parse(text, { ...options, delimiter, to: HEAD_LINES, skip_records_with_error: true });
     // Decimal commas split the body's lines, but never the header.
@@ -58,7 +52,5 @@ export async function sheetRows(content: Buffer): Promise<JsonObject[]> {
   const lines = await readSheet(content).catch((error) => {
     throw new Error(`is a workbook that cannot be read: ${messageOf(error)}`);
   });
-  const textOf = (cell: unknown) =>
-    cell instanceof Date ? cell.toISOString().replace(/(T00:00:00)?\.000Z$/, '') : String(cell ?? '');
-  return recordsOf(lines.map((cells) => cells.map(textOf)));
+  return recordsOf(lines.map((cells) => cells.map(cellText)));
 }
