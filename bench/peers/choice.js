@@ -16,18 +16,20 @@ export function readChoice() {
     .name('npm run bench --')
     .addArgument(new Argument('[parts...]', 'all by default').choices(Object.keys(PARTS)))
     .option('--runners <ids>', 'only these, with commas between', (ids) => ids.split(','))
+    .option('--no-peers', 'leave out the runners that need installing')
     .option('--rounds <n>', 'for every runner (default: 5, fewer for slow ones)', Number)
     .option('--keep', "keep the files of each runner's last run")
     .addHelpText('after', `\nRunners:\n${menu.join('\n')}`)
     .parse();
-  const { runners: ids, rounds, keep } = program.opts();
+  const { runners: ids, peers, rounds, keep } = program.opts();
   if (rounds !== undefined && !(Number.isInteger(rounds) && rounds > 0))
     program.error('--rounds takes a whole number above 0.');
 
+  const isChosen = ({ id, needs }) => (!ids || ids.includes(id)) && (peers || !needs);
   const parts = (program.args.length > 0 ? [...new Set(program.args)] : Object.keys(PARTS))
     .map((name) => {
       const part = PARTS[name];
-      return { name, part, runners: part.runners.filter(({ id }) => !ids || ids.includes(id)) };
+      return { name, part, runners: part.runners.filter(isChosen) };
     })
     .filter(({ runners }) => runners.length > 0);
   const unknown = ids?.find((id) => !parts.some(({ runners }) => runners.some((each) => each.id === id)));

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findBrowser } from '../../dist/browser/executable.js';
 import { readChoice } from './choice.js';
+import { install } from './install.js';
 import { describeMachine } from './machine.js';
 import { runRounds } from './rounds.js';
 import { startSite } from './site/server.js';
@@ -11,7 +12,8 @@ import { partTable, targetTable } from './tables.js';
 
 const { parts, rounds, keep } = readChoice();
 const browser = await findBrowser(process.env.TASKRUN_BROWSER_PATH);
-console.log(await describeMachine(browser, []));
+const versions = install(parts.flatMap(({ runners }) => runners));
+console.log(await describeMachine(browser, versions));
 
 const site = await startSite();
 const folder = mkdtempSync(join(tmpdir(), 'taskrun-bench-'));

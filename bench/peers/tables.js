@@ -20,8 +20,16 @@ const TIME_COLUMNS = {
 
 const busiest = (runs) => runs.map(({ calls = [] }) => calls).sort((a, b) => b.length - a.length)[0];
 
+function countOf(calls) {
+  const purposes = calls.map(({ purpose }) => purpose);
+  const kinds = [...new Set(purposes)].map(
+    (kind) => `${purposes.filter((each) => each === kind).length} ${kind}`,
+  );
+  return kinds.length > 1 ? `${calls.length} (${kinds.join(', ')})` : calls.length;
+}
+
 const MODEL_COLUMNS = {
-  'model calls': (runs) => runs[0].calls && busiest(runs).length,
+  'model calls': (runs) => runs[0].calls && countOf(busiest(runs)),
   'characters sent': (runs) => runs[0].calls && sumOf(busiest(runs), 'characters').toLocaleString('en'),
   'images sent': (runs) => runs[0].calls && sumOf(busiest(runs), 'images'),
 };

@@ -1,11 +1,10 @@
 // One run of one runner: a whole process, timed, and then held against what the site heard.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { chromium } from 'playwright';
 import { startModel } from './model/server.js';
+import { timeProcess } from './time-process.js';
 
-const MOST_MS = 300_000;
 /** Settings of the caller's that would change what a runner does, or send it to a real model. */
 const FOREIGN =
   /^(TASKRUN_(?!BROWSER_PATH)|OPENAI_|MIDSCENE_|CRAWLEE_|BROWSERBASE_|BROWSER_USE_|GITHUB_|CI$)/;
@@ -19,7 +18,9 @@ export async function trial({ runner, cwd, given }, { site, hears, browser }) {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !FOREIGN.test(name))),
     BENCH_SITE: site.url,
+    // With no path, Playwright starts its own browser. Runners that do not use Playwright need the file.
     BENCH_BROWSER: browser,
+    BENCH_BROWSER_FILE: browser ?? chromium.executablePath(),
     ...(model && { OPENAI_BASE_URL: model.url, OPENAI_API_KEY: 'stand-in', TASKRUN_MODEL: 'stand-in' }),
     ...runner.env,
   };
@@ -34,17 +35,6 @@ export async function trial({ runner, cwd, given }, { site, hears, browser }) {
     .find((path) => !existsSync(join(cwd, path)));
   if (missing) throw new Error(`It left no ${missing}.`);
   return { seconds, calls: model?.calls, ...runner.inspect?.(cwd, output) };
-}
-
-async function timeProcess({ program = process.execPath, args }, cwd, env) {
-  const logPath = join(cwd, 'output.log');
-  const log = openSync(logPath, 'w');
-  const began = performance.now();
-  const child = spawn(program, args, { cwd, env, stdio: ['ignore', log, log], timeout: MOST_MS });
-  const [code, signal] = await once(child, 'exit');
-  const seconds = (performance.now() - began) / 1000;
-  closeSync(log);
-  return { seconds, ending: signal ?? code, output: readFileSync(logPath, 'utf8') };
 }
 
 function requireHeard(heard, wanted) {

@@ -12,12 +12,13 @@ export async function startModel(answer, latencyMs) {
   const faults = [];
   const server = createServer(async (request, response) => {
     try {
-      const { messages, model } = await json(request);
+      const { messages, model, response_format: format } = await json(request);
       const parts = messages.flatMap(({ content }) => (Array.isArray(content) ? content : { text: content }));
       const texts = parts.flatMap(({ text }) => text ?? []);
       const text = texts.join('\n');
       const { purpose, reply } = answer({ text, last: texts.at(-1) });
-      calls.push({ purpose, characters: text.length, images: parts.filter((part) => part.image_url).length });
+      const characters = text.length + (JSON.stringify(format?.json_schema)?.length ?? 0);
+      calls.push({ purpose, characters, images: parts.filter((part) => part.image_url).length });
       await setTimeout(latencyMs);
       const content = typeof reply === 'string' ? reply : JSON.stringify(reply);
       response.setHeader('content-type', 'application/json').end(completionOf(model, content));

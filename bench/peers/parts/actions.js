@@ -1,9 +1,12 @@
 import { answerTaskrun } from '../model/taskrun.js';
 import { timeRatio } from '../numbers.js';
 import { here } from '../paths.js';
+import { browserUse, midscene, stagehand } from '../runners/peers.js';
 import { playwrightTest } from '../runners/playwright-test.js';
 import { taskrun, writtenOrders } from '../runners/taskrun.js';
 import { CONFIRMATION, GOAL, postsOf } from '../site/order.js';
+
+const SLOW = { rounds: 3, warmsUp: false };
 
 const goal = (more) => ({
   ...taskrun((site) => ({ order: { url: `${site}/order/1`, goal: GOAL, ...more } })),
@@ -12,7 +15,7 @@ const goal = (more) => ({
 
 const atBothLatencies = (id, label, runner) => [
   { ...runner, id, label },
-  { ...runner, id: `${id}-1s`, label: `${label}, model at 1 s`, latencyMs: 1000, warmsUp: false },
+  { ...runner, id: `${id}-1s`, label: `${label}, model at 1 s`, latencyMs: 1000, warmsUp: false, rounds: 1 },
 ];
 
 export const actions = {
@@ -35,6 +38,11 @@ export const actions = {
       keeps: ['order.lock.json'],
     },
     ...atBothLatencies('taskrun-goal', 'taskrun, a goal alone', goal()),
+    ...atBothLatencies('stagehand', 'Stagehand, first run', { ...stagehand, ...SLOW }),
+    { id: 'stagehand-cached', label: 'Stagehand, cached', ...stagehand, keeps: ['cache'] },
+    ...atBothLatencies('midscene', 'Midscene, first run', { ...midscene, ...SLOW }),
+    { id: 'midscene-cached', label: 'Midscene, cached', ...midscene, ...SLOW, keeps: ['midscene_run'] },
+    ...atBothLatencies('browser-use', 'browser-use, a goal alone', { ...browserUse, ...SLOW }),
   ].map((runner) => ({ warmsUp: true, ...runner })),
   targets: (runs) => [
     { work: 'Ten actions, written: times bare', value: timeRatio(runs.taskrun, runs.bare), most: 1.25 },

@@ -47,6 +47,7 @@ export const rows = {
       ...script('bare-rows', 'reused'),
       rounds: 3,
     },
+    { id: 'crawlee', label: 'Crawlee', needs: { npm: 'crawlee' }, ...script('crawlee-rows'), rounds: 3 },
     {
       id: 'taskrun',
       label: 'taskrun',
