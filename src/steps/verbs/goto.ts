@@ -1,3 +1,4 @@
+import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { TaskError } from '../../core/errors.js';
 import { whyNotOpen } from '../../core/files/confinement.js';
@@ -22,7 +23,8 @@ const address = refine(text, (written) =>
 function resolve(written: string, { spec, step }: StepContext, here: string): string {
   if (URL.canParse(written)) return written;
   if (spec.baseUrl) return `${spec.baseUrl.replace(/\/+$/, '')}/${written.replace(/^\/+/, '')}`;
-  const file = pathToFileURL(step.at.file).href;
+  // A position's path is from the run's working folder, which a program may have set apart from its own.
+  const file = pathToFileURL(join(dirname(spec.file), relative(dirname(spec.path), step.at.file))).href;
   if (/^https?:/.test(here) || (here.startsWith('file:') && /^[?#]/.test(written)))
     return new URL(written, here).href;
   return new URL(written.replace(/^\/+/, ''), file).href;
