@@ -105,7 +105,11 @@ async function readDotEnv(folder: string, cwd: string, problems: Problem[]): Pro
   // Node 20's own parser loses the variable that follows a line of spaces.
   const { parse } = await import('dotenv');
   try {
-    return parse(readText(file, shownPath(cwd, file)));
+    // The parser would cut `pass#word` short. As in a shell, only a `#` after a space or a quote starts a comment.
+    const text = readText(file, shownPath(cwd, file)).replace(/(?<=[^\s'"`])#/g, '\0');
+    return Object.fromEntries(
+      Object.entries(parse(text)).map(([name, value]) => [name, value.replaceAll('\0', '#')]),
+    );
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     problems.push(...error.problems);

@@ -79,6 +79,11 @@ profiles: { ci: { workers: 3, verify: all, model: { name: profile, visionName: e
 });
 
 describe('.env', () => {
+  test('a # inside a value is part of it', async () => {
+    const { env } = await settingsOf({ '.env': '## Keys\nA=pass#word # old\nB="x #y"# z\n#C=1' });
+    expect(env).toEqual({ A: 'pass#word', B: 'x #y' });
+  });
+
   test('lies under the real environment, which it leaves alone', async () => {
     const dotEnv =
       '\ufeffFROM_DOT_ENV="a #b"\r\n  \r\nexport C=file\r\nB=file\r\nTASKRUN_MODEL=file\r\nTASKRUN_BROWSER_PATH=/b\r\n';

@@ -81,8 +81,8 @@ describe('a mistake gets one message that says what to write', () => {
     [['- teleport: home'], /Unknown verb `teleport`. The verbs are .*click/],
     [['- click: Save', '  fill: Name'], /one verb, but this has both `click` and `fill`/],
     [['- with: Ann'], /no verb.*remove its dash/],
-    [['- Book the cheapest flight'], /plain words are not supported.*`click: Sign in`/],
-    [['- do: Book the cheapest flight'], /plain words are not supported/],
+    [['- Book the cheapest flight'], /plain words needs a model.*`click: Sign in`/],
+    [['- do: Book the cheapest flight'], /plain words needs a model.*`click: Sign in`/],
     [['- click'], /`click` needs a colon and a value/],
     [['- see: Thanks'], /is a check, not a verb/],
     [['- back: false'], /`back` takes no value/],
@@ -112,7 +112,7 @@ describe('a mistake gets one message that says what to write', () => {
     [`${VALID}browser: { timezone: Mars/Olympus }`, /not a time zone/],
     [`${VALID}browser: { locale: en_US }`, /not a locale/],
     [`${VALID}secrets: [my password]`, /names of environment variables/],
-    ['goal: Book a flight', /Planning steps from a goal is not supported/],
+    ['goal: Book a flight', /a model plans them from the `goal`, but none is set/],
   ])('%j', async (text, message) => expect(await onlyProblemOf(text)).toMatch(message));
 
   test('every mistake in every file is reported, in order', async () => {

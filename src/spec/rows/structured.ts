@@ -1,7 +1,9 @@
 // JSON, JSONL and YAML rows. Every scalar stays the text that was typed, as it does in a CSV file.
+
 import { parseDocument } from 'yaml';
 import type { RowFile } from '../../core/batch.js';
 import { isRecord, type Json } from '../../core/json.js';
+import { spacingSlip } from '../yaml/typing-slips.js';
 import { RowsProblem } from './problem.js';
 import type { Item } from './read.js';
 import { linesOf, wholeText } from './text.js';
@@ -10,13 +12,17 @@ const JSON_SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|true|false|null/g;
 
 export async function* jsonItems(source: RowFile): AsyncGenerator<Item> {
   const text = await wholeText(source);
-  if (text.trim() !== '') yield* itemsIn(parseJson(text, source.path), source.path);
+  if (text.trim() !== '')
+    yield* itemsIn(
+      parseJson(text, source.path, 'With a record on each line, name the file .jsonl.'),
+      source.path,
+    );
 }
 
 export async function* jsonLineItems(source: RowFile): AsyncGenerator<Item> {
   for await (const { line, text } of linesOf(source)) {
     const place = `${source.path}:${line}`;
-    yield { place, value: parseJson(text, place) };
+    yield { place, value: parseJson(text, place, 'For one list over many lines, name the file .json.') };
   }
 }
 
@@ -25,14 +31,16 @@ export async function* yamlItems(source: RowFile): AsyncGenerator<Item> {
   const document = parseDocument(text, { schema: 'failsafe', merge: true, logLevel: 'silent' });
   const [error] = document.errors;
   if (error) {
-    const [cause] = error.message.split(/ at line \d|\n/);
-    throw new RowsProblem(`${source.path}:${error.linePos?.[0].line ?? 1} is not valid YAML: ${cause}.`);
+    const line = error.linePos?.[0].line ?? 1;
+    const cause =
+      spacingSlip(text.split('\n')[line - 1] ?? '') ?? `${error.message.split(/ at line \d|\n/)[0]}.`;
+    throw new RowsProblem(`${source.path}:${line} is not valid YAML: ${cause}`);
   }
   const whole = document.toJS();
   if (whole) yield* itemsIn(whole, source.path);
 }
 
-function parseJson(text: string, place: string): Json {
+function parseJson(text: string, place: string, otherForm: string): Json {
   try {
     JSON.parse(text);
   } catch (error) {
@@ -40,7 +48,7 @@ function parseJson(text: string, place: string): Json {
     const offset = /position (\d+)/.exec(String(error))?.[1];
     const line = offset && text.includes('\n') ? `:${text.slice(0, Number(offset)).split('\n').length}` : '';
     throw new RowsProblem(
-      `${place}${line} is not valid JSON. Look for a comment, a single quote or a comma too many. With a record on each line, name the file .jsonl.`,
+      `${place}${line} is not valid JSON. Look for a comment, a single quote or a comma too many. ${otherForm}`,
     );
   }
   // As numbers, 1.10 would lose its zero and a long id its last digits.

@@ -37,6 +37,12 @@ function isTotal(cells: string[]): boolean {
   return TOTAL.test(label) && hasGaps && figures.length > 0 && !figures.some((cell) => /\p{L}/u.test(cell));
 }
 
+/** Currency signs or `(kg)` under some of the names, and nothing under the others. */
+function isUnits(cells: string[]): boolean {
+  const units = filled(cells);
+  return units.length < cells.length && units.every((cell) => /^(\p{Sc}|%|[([]\D{1,8}[)\]])$/u.test(cell));
+}
+
 /** Turns each line under the header into a record. Gives nothing for one that is blank, or the header again. */
 export function recordMaker(header: Header, rows: Rows, place: string) {
   const names = header.cells.map((cell) => cell.replace(/\s+/g, ' ').trim());
@@ -50,6 +56,7 @@ export function recordMaker(header: Header, rows: Rows, place: string) {
   const twice = names.find((name, index) => name && keys.indexOf(columnKey(name)) < index);
   if (twice) throw new RowsProblem(`${place} has two columns called ${code(twice)}. Rename one.`);
 
+  let isFirst = true;
   return (cells: string[], line = place): JsonObject | undefined => {
     const isHeader = names.length > 1 && header.cells.every((cell, index) => cells[index] === cell);
     if (isHeader || filled(cells).length === 0) return undefined;
@@ -58,7 +65,13 @@ export function recordMaker(header: Header, rows: Rows, place: string) {
       throw new RowsProblem(
         `${line} ends before the column ${code(lacking.name)}. Complete the line, or delete it.`,
       );
-    if (isTotal(cells.slice(0, names.findLastIndex(Boolean) + 1)))
+    const named = cells.slice(0, names.findLastIndex(Boolean) + 1);
+    if (isFirst && filled(named).length > 0 && isUnits(named))
+      throw new RowsProblem(
+        `${line} has a line of units under its header, which would be run as a task. Delete it.`,
+      );
+    isFirst = false;
+    if (isTotal(named))
       throw new RowsProblem(`${line} has a line of totals, which would be run as a task. Delete it.`);
     const entries = names.map((name, index) => [name, (cells[index] ?? '').replace(/\r\n?/g, '\n')]);
     return Object.fromEntries(entries.filter(([name]) => name));

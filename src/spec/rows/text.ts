@@ -17,8 +17,14 @@ type Decode = (bytes?: Buffer) => string | undefined;
 
 export async function* textOf(source: RowFile): AsyncGenerator<string> {
   let decode: Decode | undefined;
+  let isStart = true;
   const checked = (text: string | undefined) => {
-    if (text === undefined || text.includes('\0')) throw notText(source);
+    if (text === undefined || text.includes('\0')) throw notText(source, text !== undefined);
+    if (isStart && text.trimStart().startsWith('```'))
+      throw new RowsProblem(
+        `${source.path} starts with a Markdown code fence. Remove it, and the one at the end.`,
+      );
+    isStart = false;
     return text;
   };
   for await (const bytes of createReadStream(source.file)) {
@@ -74,9 +80,9 @@ async function named(encoding: string): Promise<Decode> {
   };
 }
 
-function notText({ path, encoding }: RowFile): RowsProblem {
+function notText({ path, encoding }: RowFile, hasNul: boolean): RowsProblem {
   return new RowsProblem(
-    `${path} is not ${encoding ?? 'UTF-8'} text. Save it as UTF-8, or name its encoding: ` +
+    `${path} is not ${encoding ?? 'UTF-8'} text${hasNul ? ': it holds NUL characters' : ''}. Save it as UTF-8, or name its encoding: ` +
       '`rows: { file: …, encoding: gbk }`, or `--encoding gbk` beside --rows. Excel uses windows-1252 in the West.',
   );
 }

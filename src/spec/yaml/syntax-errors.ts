@@ -3,11 +3,10 @@ import type { Problem } from '../../core/source.js';
 import { code } from '../wording.js';
 import { quoteIt } from './misreadings.js';
 import type { SourceText } from './source-text.js';
-import { typingSlip } from './typing-slips.js';
+import { TABS, typingSlip } from './typing-slips.js';
 
 /** Only the start of a very long line is searched for a cause. */
 const SEARCHED = 1000;
-const TABS = 'This line is indented with a tab. YAML needs spaces.';
 const INDENTATION =
   'This line does not line up with those around it. Keys of one mapping start in the same column, ' +
   'as do the dashes of one list, and each key ends in a colon and a space.';
@@ -60,7 +59,6 @@ function split(line: string): { key?: string; value: string } {
 }
 
 function causeIn(line: string): string | undefined {
-  if (/^[ -]*\t/.test(line)) return TABS;
   if (/^(<{7}|={7}|>{7})/.test(line)) return 'This is a merge conflict marker. Resolve the conflict.';
   if (line.startsWith('```')) return 'This is a Markdown code fence. Remove it.';
   const slip = typingSlip(line);
