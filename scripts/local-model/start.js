@@ -17,6 +17,7 @@ const cache = join(homedir(), '.cache', 'taskrun-local-model');
 const env = { ...process.env, OLLAMA_HOST: HOST, OLLAMA_MODELS: join(cache, 'models'), OLLAMA_NO_CLOUD: '1' };
 // One slot each for the planner's and the judge's prompt, so that neither is read anew at every call.
 env.OLLAMA_NUM_PARALLEL ??= '2';
+env.OLLAMA_KEEP_ALIVE ??= '1h';
 mkdirSync(cache, { recursive: true });
 
 function stop(message) {
