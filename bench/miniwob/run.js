@@ -20,7 +20,7 @@ const TASKS = [
 const [seeds, tasks] = [process.argv[2] ?? '1,2,3', process.argv[3] ?? TASKS].map((list) => list.split(','));
 const site = await serveTasks();
 const folder = mkdtempSync(join(tmpdir(), 'taskrun-miniwob-'));
-const limits = { task: '20m', step: '5s', modelCalls: 8 };
+const limits = { task: '30m', modelCalls: 6 };
 writeFileSync(
   join(folder, 'taskrun.config.yaml'),
   stringify({ model: { timeout: '10m', maxTokens: 400 }, limits }),

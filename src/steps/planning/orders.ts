@@ -1,13 +1,23 @@
-// A judge that sees a filled form may say yes, though its button was never clicked. That much taskrun can tell by itself.
+// What a sentence says about the page's controls in so many words, which takes no model to see.
 import type { Control } from '../../browser/digest.js';
-import { hasPhrase, hasWords, nameKey } from '../../core/text.js';
+import { hasPhrase, hasWords, nameKey, quoted } from '../../core/text.js';
 
 const ORDER =
   /(?:\b(?:click|press|tap|hit)\s+(?:on\s+)?(?:the\s+)?(?:(?:button|link|tab)\s+)?|点击|单击)["'“‘「]?(?=(.{1,80}))/gi;
 /** With one of these, a click that the sentence names may not be wanted. */
 const HEDGE = /\b(not|never|without|if|unless|until|or|when|instead)\b|n['’]t\b|[不别勿或若]|如果|直到/i;
 
-/** The name of a control on the page that the sentence says to click, and that no step so far has tried. */
+/** With their numbers in the digest. */
+export function namedIn(sentence: string, controls: Control[]): string[] {
+  return controls.flatMap(({ name }, index) =>
+    nameKey(name) !== '' && hasWords(sentence, name) ? `[${index + 1}] ${quoted(name)}` : [],
+  );
+}
+
+/**
+ * The name of a control that the sentence says to click, and that no step so far has tried.
+ * A judge that sees a filled form may say yes, though it was never sent.
+ */
 export function forgottenClick(sentence: string, controls: Control[], history: string[]): string | undefined {
   // A key may have sent the form in its button's place.
   if (HEDGE.test(sentence) || history.some((line) => line.startsWith('press'))) return undefined;

@@ -11,7 +11,7 @@ import { askPlan, type PlanAnswer } from '../../model/plan.js';
 import type { Rounds } from '../definition.js';
 import { PopupWatch } from '../popups/index.js';
 import { MENU } from './menu.js';
-import { forgottenClick } from './orders.js';
+import { forgottenClick, namedIn } from './orders.js';
 import { type Move, toMove } from './proposals.js';
 import type { Trail } from './trail.js';
 
@@ -103,6 +103,7 @@ export class Planner {
         task,
         menu: this.menu(digest),
         page,
+        named: namedIn(task, digest.controls),
         history: trail.history,
         notes,
         advice,
