@@ -8,6 +8,7 @@ import { type Answer, answered, callFrame } from './runtime.js';
 import { doubtAbout } from './settling/health.js';
 import { type Arrival, Navigation } from './settling/navigation.js';
 import { Settler } from './settling/settle.js';
+import { Writes } from './settling/writes.js';
 import { Completed } from './streams/completed.js';
 import { Traffic } from './streams/traffic.js';
 
@@ -15,6 +16,7 @@ import { Traffic } from './streams/traffic.js';
 export class Tab {
   readonly navigation: Navigation;
   readonly settler: Settler;
+  readonly writes: Writes;
   readonly traffic: Traffic;
   readonly completed = new Completed();
   private arrivalBeforeAction?: Arrival;
@@ -23,6 +25,7 @@ export class Tab {
   constructor(readonly page: Page) {
     this.navigation = new Navigation(page);
     this.settler = new Settler(this);
+    this.writes = new Writes(this);
     this.traffic = new Traffic(this);
   }
 

@@ -45,6 +45,8 @@ export interface ErrorDetails {
   at?: Position;
   expected?: string;
   actual?: string;
+  /** The step's input had been sent, so `optional` does not excuse it. */
+  isAfterInput?: boolean;
 }
 
 /** Ends a step, and usually its task. */

@@ -14,6 +14,8 @@ export interface State {
   children: State[];
   /** It decides for itself what follows when a child fails. */
   recovers?: boolean;
+  /** It does more than navigate or read. */
+  changes?: true;
 }
 
 /** A spec as plain data, ready to run or print. */
@@ -58,6 +60,7 @@ export function compileStep(step: Step, id: string, limits: Limits): State {
     step,
     children: isControl ? compileSteps(behaviour.children(step.args), `${id}.`, limits) : [],
     recovers: isControl ? behaviour.recovers : undefined,
+    changes: isControl || behaviour.harmless ? undefined : true,
   };
 }
 

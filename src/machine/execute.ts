@@ -1,6 +1,6 @@
 import { asCrash } from '../browser/errors.js';
 import { Countdown } from '../core/countdown.js';
-import { raced, TIMED_OUT } from '../core/deadline.js';
+import { Deadline, raced, TIMED_OUT } from '../core/deadline.js';
 import { EnvironmentError, messageOf, TaskError } from '../core/errors.js';
 import type { StepResult } from '../core/results.js';
 import { formatDuration, LONGEST_DURATION } from '../core/values/duration.js';
@@ -29,7 +29,16 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
   task.clock = new Countdown(limit, () => ownTime.abort(late));
   task.signal = ownTime.signal;
   const cleanup = await runStates(machine.cleanup, scope, task).finally(() => task.clock.cancel());
+  cleanup.error ??= await unfinishedCleanup(machine, task).catch(asTaskError);
   return { steps: [...main.steps, ...cleanup.steps], error: main.error ?? cleanup.error };
+}
+
+/** No check follows a clean-up, and closing the page would cut off what it has set going. */
+async function unfinishedCleanup({ limits }: Machine, { visit, signal, spec }: TaskContext) {
+  const { writes, settler } = visit.tab;
+  const deadline = new Deadline(limits.step, signal);
+  const error = writes.areOpen ? await settler.beforeVerdict(deadline) : undefined;
+  return error && new TaskError(error.code, error.message, { at: spec.cleanup.at(-1)?.at });
 }
 
 /** The loop that performs what `transition` decides. */

@@ -83,6 +83,7 @@ export class StepRun extends RunningStep {
 
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
     this.visit.tabs.acceptsDialog = false;
+    this.visit.tab.writes.endAction();
     if (ending.status === 'failed') this.place.failure = ending.error;
     // A task that ends among its rounds still lets them release what they hold.
     if (this.rounds) await raced(this.rounds.return(), WIND_UP_MS).catch(() => {});
@@ -132,6 +133,9 @@ export class StepRun extends RunningStep {
       this.review = await StepReview.begin(action, this, this.task, this.log);
       this.visit.tabs.beginAction();
       this.visit.tab.beginAction(this.aim?.element?.frame);
+      // What typing sends is a search or a draft, not yet the job.
+      if ((this.aim || action.effect === 'submits') && this.step.verb !== 'fill')
+        this.visit.tab.writes.beginAction();
       await action.act(this.step.args, this);
     });
     return DONE;

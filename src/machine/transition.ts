@@ -10,8 +10,8 @@ interface Frame {
   phase: Phase;
   /** Attempts that have failed so far. */
   failures: number;
-  /** One of them had acted, here or in a child. */
-  wentWrong?: boolean;
+  /** One of them has acted, here or in a child. */
+  hasActed?: boolean;
 }
 
 /** Outermost first. An empty stack has ended. */
@@ -65,9 +65,10 @@ export function transition(stack: Stack, outcome: Outcome): Move {
       return leave({ type: 'end', status: 'skipped', reason: outcome.reason });
     case 'done': {
       const phase = state.phases[state.phases.indexOf(frame.phase) + 1];
-      return phase
-        ? { stack: [...outer, { ...frame, phase }], effects: [] }
-        : leave({ type: 'end', status: 'passed' });
+      if (phase) return { stack: [...outer, { ...frame, phase }], effects: [] };
+      // A block that has changed something can no longer be taken for not done.
+      const blocks = state.changes ? outer.map((each) => ({ ...each, hasActed: true })) : outer;
+      return enter(blocks, frame.states, frame.index + 1, [{ type: 'end', status: 'passed' }]);
     }
     case 'fail':
       return fail(outer, frame, state, outcome);
@@ -76,17 +77,18 @@ export function transition(stack: Stack, outcome: Outcome): Move {
 
 function fail(outer: Stack, frame: Frame, state: State, outcome: Extract<Outcome, { type: 'fail' }>): Move {
   const { error, fatal } = outcome;
-  const wentWrong = frame.wentWrong || frame.phase === 'settle' || frame.phase === 'verify';
+  const hasActed =
+    frame.hasActed || error.details.isAfterInput || frame.phase === 'settle' || frame.phase === 'verify';
   if (!fatal && frame.failures < (state.step.retries ?? 0)) {
     // An `if` that held is not asked again: the failed attempt may have changed the page under it.
     const phase = state.phases.find((each) => each !== 'guard' || frame.phase === 'guard') ?? 'act';
     return {
-      stack: [...outer, { ...frame, phase, failures: frame.failures + 1, wentWrong }],
+      stack: [...outer, { ...frame, phase, failures: frame.failures + 1, hasActed }],
       effects: [{ type: 'retry', error }],
     };
   }
   // `optional` excuses what could not be done, never what was done and went wrong.
-  if (!fatal && state.step.optional && error.status === 'failed' && !wentWrong) {
+  if (!fatal && state.step.optional && error.status === 'failed' && !hasActed) {
     const reason = `Optional, and not done. ${error.message}`;
     return enter(outer, frame.states, frame.index + 1, [{ type: 'end', status: 'skipped', reason }]);
   }
@@ -95,7 +97,7 @@ function fail(outer: Stack, frame: Frame, state: State, outcome: Extract<Outcome
   const parent = outer.at(-1);
   if (!parent) return { stack: [], effects: [ending], error };
   if (!fatal && position(outer)?.state.recovers) return { stack: outer, effects: [ending] };
-  const rest = transition(outer.with(-1, { ...parent, wentWrong: parent.wentWrong || wentWrong }), outcome);
+  const rest = transition(outer.with(-1, { ...parent, hasActed: parent.hasActed || hasActed }), outcome);
   return { ...rest, effects: [ending, ...rest.effects] };
 }
 

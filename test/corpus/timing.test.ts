@@ -36,6 +36,41 @@ pair('a "Saved" that is taken back long after the last step', {
   patience: '6s',
 });
 
+pair('a "Saved" that is taken back after the next click', {
+  spec: SAVE.replace('{ click: Save }', '{ click: Save, timeout: 1s }, { press: Escape }'),
+  done: { page: hopeful, routes: { '/save': after(600, '') } },
+  looksDone: { page: hopeful, routes: { '/save': neverAnswers } },
+  code: 'NOT_SETTLED',
+  message: 'POST /save',
+});
+
+pair('a "Saved" that is taken back after the last round of a loop', {
+  spec: 'steps: [{ forEach: [a], steps: [{ click: Save, expect: { see: Saved }, timeout: 4s }] }]',
+  done: { page: hopeful, routes: { '/save': '' } },
+  looksDone: { page: hopeful, routes: { '/save': after(2500, '', 500) } },
+  code: 'CHECK_FAILED',
+});
+
+const saysSaved = (path: string) =>
+  button('Save', `out.textContent = 'Saved'; fetch('${path}', { method: 'POST' })`);
+
+pair('a "Saved" that the page keeps though the site failed', {
+  spec: SAVE,
+  done: { page: saysSaved('/analytics'), routes: { '/analytics': after(0, '', 500) } },
+  looksDone: { page: saysSaved('/save'), routes: { '/save': after(0, '', 500) } },
+  code: 'HTTP_ERROR',
+  message: 'POST /save had failed (HTTP 500)',
+});
+
+pair("an optional value that is left from a loop's earlier round", {
+  spec: `
+    steps: [{ forEach: [a, b], steps: [{ goto: "/\${item}" }, { extract: { price: .price }, optional: true }] }]
+    accept: { field: price }`,
+  done: { routes: { '/a': '<p class="price">5', '/b': '<p class="price">6' } },
+  looksDone: { routes: { '/a': '<p class="price">5', '/b': '<p>Sold out' } },
+  code: 'CHECK_FAILED',
+});
+
 const forgetful = (status: string) =>
   `${button('Save', `out.textContent = 'Saved'; fetch('/save', { method: 'POST' })`)}<p>${status}`;
 function draft(keeps: boolean) {

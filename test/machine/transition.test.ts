@@ -69,6 +69,15 @@ test('nor is an action excused because its retry missed, or because it is in an 
   expect(trace(states, [descend, fail()])).toMatch(/failed skipped end$/);
 });
 
+test('nor is a block that fails once it has changed something, or a step whose input was sent', () => {
+  const block = (changes) => [loop('a', { optional: true }, [{ ...state('a.1'), changes }, state('a.2')])];
+  const outcomes = [descend, done, done, done, fail()];
+  expect(trace(block(true), outcomes)).toMatch(/failed failed TARGET_NOT_FOUND$/);
+  expect(trace(block(undefined), outcomes)).toMatch(/failed skipped end$/);
+  const late = { ...fail(), error: new TaskError('ACTION_FAILED', 'No file came.', { isAfterInput: true }) };
+  expect(trace([state('a', { optional: true })], [done, late])).toMatch(/failed ACTION_FAILED$/);
+});
+
 test('a loop is asked again after each round', () => {
   const states = [loop('a', {}, [loop('a.1', {}, [])])];
   expect(trace(states, [descend, done, descend, done, done])).toBe(

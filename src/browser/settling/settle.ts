@@ -57,6 +57,7 @@ export class Settler {
   /** A `wait` has held: the spec has said what ready means, and work that goes on is not held against the page. */
   excuse(): void {
     this.isExcused = true;
+    this.tab.writes.forget();
   }
 
   /** After an action: waits for its navigation, and briefly for the rest. */
@@ -91,15 +92,14 @@ export class Settler {
 
   /**
    * Before a task's last checks: waits as a read does. What the page then shows may stand though it is
-   * still busy, but not while the site has yet to answer what the last action sent: it may take a "Saved" back.
+   * still busy, but not while the site has yet to answer what an action sent: it may take a "Saved" back.
    */
   async beforeVerdict(deadline: Deadline): Promise<TaskError | undefined> {
+    const unanswered = await this.tab.writes.answered(deadline);
     const work = await this.outlasting(deadline);
     const isSamePage = this.tab.navigation.arrival === this.actedOn;
-    return notSettled(
-      work.filter(({ what }) => isSamePage && WRITE.test(what)),
-      deadline,
-    );
+    const sending = work.filter(({ what }) => isSamePage && WRITE.test(what));
+    return notSettled(sending, deadline) ?? unanswered;
   }
 
   /** Waits for the page's work to end, and gives what outlasts the deadline. */

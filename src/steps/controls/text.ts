@@ -3,7 +3,8 @@ import type { Request } from 'playwright';
 import type { PageElement } from '../../browser/element.js';
 import { unlessGone } from '../../browser/errors.js';
 import type { FieldFacts } from '../../browser/page/widgets/fields.js';
-import { quoted } from '../../core/text.js';
+import { isWrite } from '../../browser/settling/writes.js';
+import { hasWords, quoted } from '../../core/text.js';
 import type { StepContext } from '../definition.js';
 import { pressIn, typeKeys } from './keys.js';
 import { showsTyped } from './typed-value.js';
@@ -12,6 +13,7 @@ import { notKept, type ReadBack } from './widget.js';
 const RETYPINGS = 2;
 /** Longer text is pasted, as a person would paste it. */
 const MOST_KEYS = 100;
+const SHORTEST_TRACED = 4;
 
 export interface Field {
   element: PageElement;
@@ -26,10 +28,19 @@ export function textNotKept(typed: string, shown: string, context: StepContext) 
 }
 
 function carries(request: Request, value: string): boolean {
-  const sent = `${new URL(request.url()).search} ${request.postData() ?? ''}`;
+  const { pathname, search } = new URL(request.url());
+  // A short value is in many a path by chance.
+  const sent = `${value.length < SHORTEST_TRACED ? '' : pathname}${search} ${request.postData() ?? ''}`;
   const encoded = encodeURIComponent(value);
   const forms = [value, encoded, encoded.replaceAll('%20', '+'), JSON.stringify(value).slice(1, -1)];
   return forms.some((form) => sent.includes(form));
+}
+
+/** A socket, or the page's own storage, takes text with no request to show for it. */
+async function isListed(value: string, { visit, deadline }: StepContext): Promise<boolean> {
+  return (
+    value.length >= SHORTEST_TRACED && hasWords((await unlessGone(visit.tab.text(deadline))) ?? '', value)
+  );
 }
 
 const fitsKeys = (value: string) => value.length <= MOST_KEYS && !/[\r\n\t]/.test(value);
@@ -60,9 +71,10 @@ async function typeFirst(field: Field, value: string, context: StepContext): Pro
 export async function enterText(field: Field, value: string, context: StepContext): Promise<ReadBack> {
   const { deadline, visit } = context;
   const { page, settler } = visit.tab;
-  let wasSent = false;
+  let [wasSent, hasWritten] = [false, false];
   const onRequest = (request: Request) => {
     wasSent ||= value !== '' && carries(request, value);
+    hasWritten ||= isWrite(request, page.url());
   };
   page.on('request', onRequest);
   await typeFirst(field, value, context).catch((error) => {
@@ -80,6 +92,7 @@ export async function enterText(field: Field, value: string, context: StepContex
           return;
         }
         // A field that sends its text and empties itself would send it twice.
+        wasSent ||= shown === '' && (hasWritten || (await isListed(value, context)));
         if (wasSent || retypings === RETYPINGS || deadline.left === 0)
           throw textNotKept(value, shown, context);
         await unlessGone(retype(field, element, value, context));

@@ -12,7 +12,7 @@ import { type Kind, sharesTopic, speaksOfPopups } from './wording.js';
 type Part = Record<string, unknown>;
 
 /** Every list and mapping in a value. A spec is plain data, so this reaches all verbs, loops and sub-flows. */
-function partsIn(value: unknown): Part[] {
+export function partsIn(value: unknown): Part[] {
   if (typeof value !== 'object' || value === null) return [];
   return [value as Part, ...Object.values(value).flatMap(partsIn)];
 }

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { receiveFile } from '../../browser/downloads.js';
+import { TaskError } from '../../core/errors.js';
 import { literal, optional, required } from '../../core/shape.js';
 import { describeTarget, target } from '../../core/target.js';
 import { quoted } from '../../core/text.js';
@@ -26,9 +27,17 @@ export const download = defineStep({
   async act(args, context) {
     const { element, deadline, visit, scope } = context;
     visit.tabs.answerWith(args);
-    const file = await receiveFile(visit.tabs, deadline, () => clickOn(element, deadline));
+    let isAfterInput = false;
+    const rethrow = (error: unknown): never => {
+      if (error instanceof TaskError) error.details.isAfterInput = isAfterInput;
+      throw error;
+    };
+    const file = await receiveFile(visit.tabs, deadline, async () => {
+      await clickOn(element, deadline);
+      isAfterInput = true;
+    }).catch(rethrow);
     const { name, content } = file;
-    const { text, rows } = await contentsOf(file, args.encoding);
+    const { text, rows } = await contentsOf(file, args.encoding).catch(rethrow);
     const isSecret = (value: string) => context.isSecret(value);
     const isPrivate =
       context.hasSecrets && (isSecret(text ?? '') || (await mayHoldSecret(content, isSecret)));

@@ -1,11 +1,21 @@
+import { steadily } from '../../browser/tab.js';
 import { firstError, labelOf, makeChecks, readsPage } from '../../checks/evaluate.js';
 import { VERIFY_FIELDS } from '../../checks/verify.js';
+import type { TaskError } from '../../core/errors.js';
 import { checks, required } from '../../core/shape.js';
 import type { Check } from '../../core/spec.js';
 import { defineStep, type StepContext } from '../definition.js';
+import { partsIn } from '../popups/interest.js';
 
 /** With no `accept`, the last step's checks decide the task. */
 const endsTask = ({ spec, step }: StepContext) => spec.accept.length === 0 && spec.steps.at(-1) === step;
+
+/** So do those of the last step that has any, in a loop or a sub-flow too, though other steps follow. */
+function isLastCheck({ spec, step }: StepContext): boolean {
+  const hasChecks = ({ verb, expect }: Record<string, unknown>) =>
+    verb === 'expect' || verb === 'verify' || (verb !== undefined && expect !== undefined);
+  return spec.accept.length === 0 && Object.is(partsIn(spec.steps).findLast(hasChecks), step);
+}
 
 /** Makes and reports the checks, and fails the step unless all of them hold. */
 export async function requireChecks(
@@ -13,19 +23,20 @@ export async function requireChecks(
   context: StepContext,
   { thorough = false, isFinal = endsTask(context) } = {},
 ): Promise<void> {
+  const { visit, deadline } = context;
   // What a page says while it is still at work, such as a hopeful "Saved", it may yet take back.
-  const unanswered =
-    isFinal && readsPage(wanted)
-      ? await context.visit.tab.settler.beforeVerdict(context.deadline)
-      : undefined;
+  let unanswered: TaskError | undefined;
+  if (isFinal && readsPage(wanted)) unanswered = await visit.tab.settler.beforeVerdict(deadline);
+  else if (isFinal || isLastCheck(context)) unanswered = await visit.tab.writes.answered(deadline);
   const made = await makeChecks(wanted, context, { thorough });
   context.record(made);
   // An error page may well show the words that were asked for.
-  const trouble = readsPage(wanted)
-    ? context.visit.tab.navigation.trouble({ allowRefusal: true })
-    : undefined;
+  const trouble = readsPage(wanted) ? visit.tab.navigation.trouble({ allowRefusal: true }) : undefined;
   const error = firstError(made) ?? trouble ?? unanswered;
   if (error) throw error;
+  // Asked at every check, since a page's complaint may be gone by the last, and a later step may try again.
+  const hidden = await steadily(deadline, () => visit.tab.writes.hiddenFailure(deadline));
+  if (hidden && context.step.verb === 'accept') throw hidden;
 }
 
 export const expect = defineStep({

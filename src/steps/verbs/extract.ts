@@ -1,12 +1,14 @@
 import { checkDefinition } from '../../checks/index.js';
 import { type Field, field, hasNext } from '../../core/field.js';
 import { byKey, record, required, type Shape } from '../../core/shape.js';
+import type { Step } from '../../core/spec.js';
 import { asTemplate } from '../../core/values/template.js';
 import { defineStep, type StepContext } from '../definition.js';
 import { askFor } from '../extraction/ask.js';
 import { type AskField, askField } from '../extraction/ask-field.js';
 import { extractFields, type Reading } from '../extraction/fields.js';
 import { settle } from '../extraction/settle.js';
+import type { Users } from '../users.js';
 
 const named = record(byKey(['ask'], askField, field));
 
@@ -54,6 +56,17 @@ async function readAll(all: Record<string, Field | AskField>, context: StepConte
   return readings;
 }
 
+/** For each task, the step that last gave each name its value. */
+const readers = new WeakMap<Users, Map<string, Step>>();
+
+/** What a step finds nothing for must not keep the value that it found in an earlier round of a loop. */
+function keep({ name, value }: Reading, { users, scope, step }: StepContext): void {
+  const last = readers.get(users) ?? new Map<string, Step>();
+  if (value === undefined && last.get(name) !== step) return;
+  readers.set(users, last.set(name, step));
+  scope.save(name, value ?? null);
+}
+
 export const extract = defineStep({
   key: 'extract',
   example: 'extract: { total: { from: "#total", as: number } }',
@@ -62,11 +75,11 @@ export const extract = defineStep({
   harmless: true,
   label: (args) => `extract ${asTemplate(Object.keys(args.extract).join(', '))}`,
   async act(args, context) {
-    const { visit, scope, deadline } = context;
+    const { visit, deadline } = context;
     const scrolling = Object.values(args.extract).every((own) => 'each' in own && own.next === 'scroll');
     await settle(visit.tab, deadline, { scrolling });
     const results = await readAll(args.extract, context);
-    for (const { name, value } of results) if (value !== undefined) scope.save(name, value);
+    for (const reading of results) keep(reading, context);
     const miss = results.find(
       ({ name, value, miss }) => miss && (value === undefined || !isJudged(name, context)),
     )?.miss;
