@@ -44,7 +44,8 @@ export const element = defineCheck({
     const chain = renderTarget(args.element, scope);
     const many = ofText.length === 0 || ofList.length > 0;
     const { found, entries } = await lookFor({ tab, target: chain, intent: 'read', deadline, many });
-    const read = found ? await readElements(found.elements, {}, deadline) : [];
+    const all = found ? await readElements(found.elements, {}, deadline) : [];
+    const read = ofList.length > 0 && ofText.length === 0 ? all.filter(({ isNotice }) => !isNotice) : all;
     // An element with no size is drawn, but only a check for blank text can be about it.
     const values = read.filter(
       ({ isVisible }) => isVisible || (ofText.length > 0 && asksForEmpty(args, scope)),

@@ -42,7 +42,11 @@ const valueField = object({
   format: optional(dateFormat, 'The order of a date, such as DD/MM/YYYY.'),
 });
 
-export type ValueField = Read<typeof valueField> & { at?: Position };
+export type ValueField = Read<typeof valueField> & {
+  at?: Position;
+  /** Never written in a spec: the element is one row of the table that has this header. */
+  header?: string[][];
+};
 
 export interface ListField {
   each: Target;

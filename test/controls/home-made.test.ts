@@ -108,3 +108,24 @@ scenario('toggles, a web component, a slider and a button that never holds still
     'a=on & t=Oslo & v=5',
   ),
 });
+
+let scans = 0;
+scenario(
+  'a field that hands its text on in another form is not typed in again',
+  {
+    page: `<input aria-label="Code" oninput="if (value.length === 6) { fetch('/scan', { method: 'POST', body: btoa(value) }); value = '' }">`,
+    routes: { '/scan': () => String(++scans) },
+    spec: only('{ fill: Code, with: A12345 }'),
+  },
+  (result) => {
+    endsWith('ACTION_FAILED', 'did not keep')(result);
+    expect(scans).toBe(1);
+  },
+);
+
+scenario('a list in levels takes a path', {
+  page: `${form('<div id="t" role="combobox" aria-label="Place" onclick="a.hidden = false">Choose</div><input type="hidden" name="p" id="p">')}
+    <div id="a" role="menuitem" hidden onclick="b.hidden = false">Norway</div>
+    <div id="b" role="menuitem" hidden onclick="a.hidden = b.hidden = true; p.value = t.textContent = 'Norway / Bergen'">Bergen</div>`,
+  spec: sending(['{ select: Place, with: Norway / Bergen }'], 'p=Norway / Bergen'),
+});

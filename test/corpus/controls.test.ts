@@ -77,3 +77,38 @@ pair('a card is dropped and stays where it was', {
     "style.background = 'green'",
   ),
 });
+
+pair('an earlier choice stays beside the new one', {
+  spec: spec('{ select: Country, with: [Norway] }'),
+  ...twins(
+    (
+      effect,
+    ) => `<div id="t" role="combobox" aria-label="Country" onclick="l.hidden = false" style="border: 1px solid"></div>${LIST}
+      <script>const add = (name) => t.insertAdjacentHTML('beforeend', '<span style="display: inline-block">' + name + '<i onclick="event.stopPropagation(); ${effect}">×</i></span>');
+      add('Chad'); l.onclick = ({ target }) => { l.hidden = true; add(target.textContent) }</script>`,
+    'this.parentElement.remove()',
+    '',
+  ),
+});
+
+pair('a number is brought within bounds as its field is left', {
+  spec: spec('{ fill: Seats, with: 70 }'),
+  ...twins(
+    (most) => `<input role="spinbutton" aria-label="Seats" onblur="value = Math.min(value, ${most})">`,
+    99,
+    10,
+  ),
+});
+
+pair('an editor with a hidden field drops some of the text', {
+  spec: spec('{ fill: "#editor", with: select 1 }'),
+  ...twins(
+    (
+      most,
+    ) => `<div id="editor" style="position: relative"><textarea id="t" style="position: absolute; width: 1px; opacity: 0"></textarea><pre id="p">old</pre></div>
+      <script>t.oninput = () => { p.textContent = t.value.slice(0, ${most}); t.value = '' };
+      t.oncopy = (event) => event.clipboardData.setData('text/plain', p.textContent)</script>`,
+    99,
+    3,
+  ),
+});

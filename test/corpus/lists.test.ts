@@ -1,5 +1,5 @@
 import { batches, ENDLESS, LOAD_MORE, listing, listPage, names } from '../support/list-pages.js';
-import { endsWith, scenarios } from '../support/scenarios.js';
+import { endsWith, extracts, passed, scenarios } from '../support/scenarios.js';
 
 // The twins that are done are in test/steps/lists.test.ts.
 const scenario = scenarios({ args: ['--workers', '5'] });
@@ -77,4 +77,51 @@ scenario(
     spec: listing('next: More', '3s'),
   },
   endsWith('LIST_INCOMPLETE', 'no new rows'),
+);
+
+/** A grid of 14 rows a page that draws 7, in an order that is not the document's. */
+const windowed = (columns = 1) =>
+  listPage(
+    `<div id="pane" role="grid" aria-colcount="${columns}" style="height: 200px">
+      <div role="row" aria-rowindex="1"><b role="columnheader" aria-colindex="1">Name</b></div>
+      <div id="list" style="height: 560px; width: ${columns * 900}px; position: relative"></div></div><button>Next</button>`,
+    `let page = 0;
+     const draw = () => { const top = Math.min(Math.floor(pane.scrollTop / 40), 7);
+       list.innerHTML = Array.from({ length: 7 }, (_, i) => top + 6 - i).map((i) => '<div class="row" role="row" aria-rowindex="' + (i + 2) + '" style="position: absolute; top: ' + i * 40 + 'px"><span role="gridcell" aria-colindex="1">Tea ' + (page * 14 + i) + '</span></div>').join('') };
+     pane.onscroll = draw; button.onclick = () => { page++; button.disabled = true; draw() }; draw()`,
+  );
+const teas = (count: number) => Array.from({ length: count }, (_, index) => `Tea ${index}`);
+const TABLE = 'extract: { rows: { from: "#pane", as: table } }\naccept: { field: rows }';
+
+scenario(
+  'a table that draws only the rows in sight is read whole',
+  { page: windowed(), spec: TABLE },
+  extracts({ rows: teas(14).map((Name) => ({ Name })) }),
+);
+scenario(
+  'so is each page of such a list',
+  { page: windowed(), spec: listing('next: Next') },
+  extracts({ rows: teas(28).map((name) => ({ name })) }),
+);
+scenario(
+  'a table that draws only the columns in sight is refused',
+  { page: windowed(3), spec: TABLE },
+  endsWith('LIST_INCOMPLETE', 'columns in sight'),
+);
+scenario(
+  'a table whose header is drawn elsewhere keeps its first record',
+  { page: '<table id="pane"><thead hidden><tr><th>Name<th>Size<tbody><tr><td>Tea<td>S</table>', spec: TABLE },
+  extracts({ rows: [{ Name: 'Tea', Size: 'S' }] }),
+);
+
+const results = (cells: string) =>
+  `<table><thead><tr><th>Name<th>Size<tbody><tr class="row">${cells}</table>`;
+const ONE_ROW = 'limits: { step: 2s }\naccept: { element: .row, count: 1 }';
+const NOTICE = results('<td colspan="2">No matching records');
+scenario('a row is counted', { page: results('<td>Tea<td>S'), spec: ONE_ROW }, passed);
+scenario('"No results" is not counted as a row', { page: NOTICE, spec: ONE_ROW }, endsWith('CHECK_FAILED'));
+scenario(
+  'nor is it a record',
+  { page: NOTICE, spec: listing('max: 5', '2s') },
+  endsWith('CHECK_FAILED', '0 items'),
 );

@@ -1,12 +1,13 @@
 // What Node asks while it follows a streamed answer or a long list.
 
-import { pagerState, readRows, scrollRows } from './reading/list.js';
+import { listFacts, pagerState, readRows, scrollRows } from './reading/list.js';
 import { onElement } from './refs.js';
 import { changeOf } from './work/changes.js';
 import { traffic } from './work/feeds.js';
 
 export const followApi = {
   traffic,
+  listFacts,
   readRows,
   scrollRows,
   changeOf: onElement(changeOf),

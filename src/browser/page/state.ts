@@ -13,6 +13,7 @@ import { selectAll } from './css.js';
 import { visibleText } from './text.js';
 import { closest, parentOf } from './tree.js';
 import { isVisible } from './visibility/visibility.js';
+import { editorAround } from './widgets/editors.js';
 import { boxAround, faceOf } from './widgets/face.js';
 
 export interface Option {
@@ -86,8 +87,10 @@ export function toggleState(element: Element, onSelector?: string): boolean | 'm
 
 /** What a person clicks for a control that is styled away: its label, or the box drawn around it. */
 export function standInFor(element: Element): Element | undefined {
-  if (!element.matches(`${NATIVE_TOGGLES}, input[type=file i]`))
-    return element instanceof HTMLSelectElement ? faceOf(element) : boxAround(element);
+  if (!element.matches(`${NATIVE_TOGGLES}, input[type=file i], input[type=range i]`))
+    return element instanceof HTMLSelectElement
+      ? faceOf(element)
+      : (boxAround(element) ?? editorAround(element));
   const label = labelElementsOf(element).find((each) => each.localName === 'label' && isVisible(each));
   const parent = parentOf(element);
   const isBox =

@@ -111,7 +111,7 @@ export async function enterDate(
   const isOpen = async () =>
     !!(await widget.ask('calendarMove', date, { anyCalendar: false, mayJump: false }));
   // Only the calendar is sure to be understood by a field that does not say how it writes dates.
-  const prefersCalendar = !takesTyping || (ISO.test(value) && !facts.dateFormat);
+  const prefersCalendar = !takesTyping || (ISO.test(value) && !facts.dateFormat && !facts.half);
   if (prefersCalendar) await widget.open();
   if (!takesTyping && !(await isOpen()) && (await widget.click(await widget.ask('buttonBeside'))))
     await widget.settle();
@@ -121,8 +121,10 @@ export async function enterDate(
     if (text !== value) context.note(`Typed the date as ${facts.dateFormat}.`);
     const readBack = await enterText(field, text, context);
     await widget.settle();
+    // Closed with one end of a range, a picker throws that end away.
+    if (facts.half === 'first' && (await isOpen())) return readBack;
     // A picker takes the text, or throws it away, as it loses the focus.
-    if (await isOpen()) await widget.ask('leaveControl');
+    if (facts.half || (await isOpen())) await widget.ask('leaveControl');
     await widget.settle();
     await widget.close(isOpen);
     return readBack;

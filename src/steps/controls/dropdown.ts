@@ -1,5 +1,5 @@
 // Works a drop-down or an autocomplete that is not a native select.
-import type { Choice, List, Offer } from '../../browser/page/widgets/list.js';
+import type { Chip, Choice, List, Offer } from '../../browser/page/widgets/list.js';
 import { TaskError } from '../../core/errors.js';
 import { hasWords, nameKey, quoted } from '../../core/text.js';
 import type { StepContext } from '../definition.js';
@@ -48,6 +48,24 @@ class Dropdown {
       this.marked = list.offers.flatMap(({ label, selected }) => (selected ? label : []));
     this.closedItself = !(await this.isOpen());
     if (!isListbox) await this.widget.close(() => this.isOpen());
+    await this.dropChips();
+  }
+
+  /** Earlier choices that the list did not mark, or left out, still show in the control. */
+  private async strays(): Promise<Chip[]> {
+    const chips = (await this.widget.ask('readChips')) ?? [];
+    const others = chips.filter(({ text }) => !this.labels.some((label) => isSame(text, label)));
+    const wasThere = ({ text }: Chip) => piecesOf(this.before.texts).some((piece) => isSame(piece, text));
+    return chips.length > this.labels.length ? others.filter(wasThere) : [];
+  }
+
+  private async dropChips(): Promise<void> {
+    const count = (await this.strays()).length;
+    for (let left = count; left > 0; left--) {
+      await this.widget.click((await this.strays())[0]?.ref);
+      await this.widget.settle();
+    }
+    if (count > 0 && !this.isListbox) await this.widget.close(() => this.isOpen());
   }
 
   async readBack(): Promise<void> {
@@ -56,7 +74,12 @@ class Dropdown {
     do {
       choice = await this.choice();
       // Choosing may lead to another page.
-      if (!choice || (choice.backing ? areChosen(choice.backing, this.labels) : this.showsAll(choice)))
+      if (!choice) return;
+      if (
+        choice.backing
+          ? areChosen(choice.backing, this.labels)
+          : this.showsAll(choice) && (await this.strays()).length === 0
+      )
         return;
     } while (await this.widget.context.deadline.poll());
     const shown = quoted([...new Set([...choice.texts, choice.input])].filter(Boolean).join(', '));
@@ -104,7 +127,6 @@ class Dropdown {
   }
 
   private async pick(wanted: string, isOneOfSeveral: boolean): Promise<string> {
-    const { widget } = this;
     const list = this.picked.length > 0 ? await this.opened() : await this.list();
     const { backing, texts } = this.before;
     const isMultiple = list.isMultiple || isOneOfSeveral;
@@ -113,6 +135,18 @@ class Dropdown {
       : list.offers.length > 0 && piecesOf(texts).some((piece) => isSame(piece, wanted));
     // A second click would take it away again, and some lists leave out what is chosen.
     if (wasChosen && (isMultiple || optionsNamed(list.offers, wanted).length === 0)) return wanted;
+    const levels = wanted.split(/ [/>›] /);
+    const isOffered = (label = '') => optionsNamed(list.offers, label).length > 0;
+    if (isOffered(wanted) || !isOffered(levels[0])) return this.take(wanted, list);
+    const path: string[] = [];
+    for (const level of levels) path.push(await this.take(level, list));
+    return path.join(' / ');
+  }
+
+  /** Clicks an option, and gives its label. */
+  private async take(wanted: string, list: List): Promise<string> {
+    const { widget } = this;
+    const { backing } = this.before;
     do {
       const offer = await this.search.find(wanted);
       const isOn = list.isMultiple && offer.selected && !backing;

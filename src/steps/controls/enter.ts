@@ -7,6 +7,7 @@ import type { StepContext } from '../definition.js';
 import { enterCode } from './code-boxes.js';
 import { datesIn, enterDate } from './date.js';
 import { choose } from './dropdown.js';
+import { enterInEditor } from './editor.js';
 import { optionsNamed } from './options.js';
 import { slideTo } from './slider.js';
 import { enterText, type Field } from './text.js';
@@ -38,6 +39,7 @@ export async function fillIn(value: string, context: StepContext): Promise<ReadB
   const { kind, boxes, isPassword } = field.facts;
   if (isPassword) context.keepSecret(value);
   if (kind === 'frame') return enterText(await editorIn(context), value, context);
+  if (kind === 'code') return enterInEditor(field, value, context);
   if (kind === 'slider') return slideTo(value, context);
   if (boxes.length > 0 && value.length > 1) return enterCode(field, value, context);
   if (kind === 'dropdown') return selectIn([value], context);

@@ -86,6 +86,10 @@ export async function enterText(field: Field, value: string, context: StepContex
     try {
       for (let retypings = 0; ; retypings++) {
         const element = await field.now();
+        if (element && field.facts.isSpinner) {
+          await unlessGone(element.call(deadline, 'leaveAndReturn'));
+          await settler.afterAction(deadline);
+        }
         const shown = element && (await unlessGone(element.call(deadline, 'value')));
         if (!element || shown === undefined || showsTyped(shown, value)) {
           if (retypings > 0) context.note('The field lost the text, so it was typed again.');

@@ -34,6 +34,12 @@ function convert({ text: whole, table, language, isMachineFormat }: RawValue, fi
   const { as = 'text', pattern, format } = field;
   if (as === 'table') {
     if (!table) throw new TaskError('BAD_VALUE', 'The target is not a table, and does not hold exactly one.');
+    if (table.columnsInAll) {
+      throw new TaskError(
+        'LIST_INCOMPLETE',
+        `The grid draws only the columns in sight, of ${table.columnsInAll}. Widen "browser.viewport" until it shows them all.`,
+      );
+    }
     return toRecords(table);
   }
   if (whole === null) return null;

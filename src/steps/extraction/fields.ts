@@ -1,4 +1,6 @@
 // Reads a step's fields together, until all are there and none is still growing.
+
+import type { RawValue } from '../../browser/page/reading/read.js';
 import { readElements } from '../../browser/read.js';
 import { steadily } from '../../browser/tab.js';
 import { isEmpty } from '../../checks/values.js';
@@ -10,7 +12,9 @@ import { explainMiss } from '../../locate/miss.js';
 import type { StepContext } from '../definition.js';
 import { type Conversion, convertRecord, convertValue } from './convert.js';
 import { collectList } from './lists/index.js';
+import { asList, factsAbout, valuesIn } from './lists/windowed.js';
 import { renderField } from './render-field.js';
+import { toRecords } from './table.js';
 
 export interface Reading {
   name: string;
@@ -21,6 +25,8 @@ export interface Reading {
   fallbacks: Set<string>;
   /** The index of the chain's entry that found it. */
   winner?: number;
+  /** Set when the page draws only some of its rows: what was read of the first match. */
+  partial?: { first?: RawValue };
 }
 
 /** Steps that have left a list's first page. Another try would start in the middle, and take that for the whole. */
@@ -57,7 +63,9 @@ export async function extractFields(fields: Record<string, Field>, context: Step
   }
   for (const [index, [, field]] of rendered.entries()) {
     const reading = readings[index];
-    if (hasNext(field) && reading?.winner !== undefined) await readWholeList(reading, field, context);
+    if (reading?.winner === undefined || 'page' in field) continue;
+    if (hasNext(field)) await readWholeList(reading, field, context);
+    else if (reading.partial) await readByScrolling(reading, field, context);
   }
   for (const note of readings.flatMap(({ fallbacks }) => [...fallbacks])) context.noteFallback(note);
   return readings;
@@ -72,6 +80,35 @@ async function readWholeList(reading: Reading, field: ListField, context: StepCo
   reading.value = rows.map(({ record, page }, index) =>
     convertRecord(record, field, { path: `${name}[${index}]`, page, fallbacks, keepSecret }),
   );
+}
+
+async function readByScrolling(
+  reading: Reading,
+  field: ListField | ValueField,
+  context: StepContext,
+): Promise<void> {
+  const { name, fallbacks, winner = 0 } = reading;
+  context.note(`${name}: the page draws only the rows in sight, so they were read by scrolling.`);
+  if ('each' in field) return readWholeList(reading, { ...field, next: 'scroll' }, context);
+  const first = reading.partial?.first;
+  const header = field.all ? undefined : first?.table?.header;
+  const rows = await collectList(
+    name,
+    asList(field, (field.from ?? []).slice(winner, winner + 1), header),
+    context,
+  );
+  const page = rows[0]?.page ?? { url: '', title: '' };
+  const convert = (raw: RawValue) =>
+    convertValue(raw, field, {
+      path: name,
+      page,
+      fallbacks,
+      keepSecret: (value) => context.keepSecret(value),
+    });
+  const raws = valuesIn(rows);
+  reading.value = header
+    ? toRecords({ header, body: raws.flatMap(({ table }) => table?.body ?? []) })
+    : raws.map(convert);
 }
 
 async function readField(name: string, field: Field, context: StepContext): Promise<Reading> {
@@ -111,22 +148,29 @@ async function readTarget(field: ListField | ValueField, conversion: Conversion,
   const note = fallbackNote(search.target, look.found);
   if (note) conversion.fallbacks.add(`${conversion.path}: ${note}`);
 
+  const isTable = !isList && 'as' in field && field.as === 'table';
+  const facts = isList || isTable ? await factsAbout(look.found.elements, deadline, isTable) : undefined;
+  const matches = isList && facts?.isNotice ? [] : look.found.elements;
   let value: Json;
+  let partial: Reading['partial'];
   let mayBeBlank = field.optional === true;
   if ('each' in field) {
-    const elements = look.found.elements.slice(0, field.max === undefined ? undefined : Number(field.max));
+    const elements = matches.slice(0, field.max === undefined ? undefined : Number(field.max));
+    if (facts?.isWindowed && elements.length < Number(field.max ?? Infinity)) partial = {};
     const records = await readElements(elements, field, deadline);
     value = records.map((raw, index) =>
       convertRecord(raw, field, { ...conversion, path: `${conversion.path}[${index}]` }),
     );
   } else {
-    const raws = await readElements(look.found.elements, field, deadline);
+    const raws = await readElements(matches, field, deadline);
+    if (facts?.isWindowed) partial = { first: raws[0] };
     const values = raws.map((raw) => convertValue(raw, field, conversion));
     value = isList ? values : (values[0] ?? null);
     // An empty form field is an answer, where an empty paragraph is one that has not come.
-    mayBeBlank ||= raws.every(({ isField }) => isField);
+    mayBeBlank ||= raws.length > 0 && raws.every(({ isField }) => isField);
   }
-  if (mayBeBlank || !isEmpty(value)) return { value, winner: look.found.winner };
+  if (mayBeBlank || !isEmpty(value))
+    return { value, partial, winner: matches.length > 0 ? look.found.winner : undefined };
   const why =
     'pattern' in field && field.pattern
       ? `its text is blank or does not fit /${field.pattern}/`

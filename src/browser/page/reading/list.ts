@@ -5,10 +5,13 @@ import { elementOf, type Ref } from '../refs.js';
 import { visibleText } from '../text.js';
 import { closest, lineage, parentOf } from '../tree.js';
 import { type RawRecord, readMatch } from './read.js';
+import { bodyRowsIn, isNotice } from './table.js';
+import { isWindowed } from './windowed.js';
 
 export interface RawRow {
   record: RawRecord;
   text: string;
+  isNotice: boolean;
   /** From the start of the pane's content, along the way that it scrolls and across it. */
   along: number;
   across: number;
@@ -62,6 +65,22 @@ function paneOf(rows: Element[]) {
   };
 }
 
+export interface ListFacts {
+  /** It has rows that are not drawn. */
+  isWindowed: boolean;
+  /** Its one row says that there are none. */
+  isNotice: boolean;
+}
+
+export function listFacts(refs: Ref[], asTable: boolean): ListFacts {
+  const matches = refs.map(elementOf);
+  const rows = asTable ? matches.flatMap(bodyRowsIn) : matches;
+  return {
+    isWindowed: isWindowed(rows, paneOf(rows).pane),
+    isNotice: matches.length === 1 && matches.every(isNotice),
+  };
+}
+
 export function readRows(refs: Ref[], field: ListField): RawRow[] {
   const rows = refs.map(elementOf);
   const { pane, axis, edge, isPage } = paneOf(rows);
@@ -73,6 +92,7 @@ export function readRows(refs: Ref[], field: ListField): RawRow[] {
     return {
       record: readMatch(row, field) as RawRecord,
       text: visibleText(row),
+      isNotice: rows.length === 1 && isNotice(row),
       along: box[axis.start] - edge + pane[axis.offset],
       across: box[axis.side],
       size: box[axis.end] - box[axis.start],

@@ -3,13 +3,15 @@ import type { Field, ListField, ValueField } from '../../../core/field.js';
 import type { Intent, Target } from '../../../core/target.js';
 import { knownLocale } from '../../../core/values/number.js';
 import { keepNth } from '../../nth.js';
-import { contentOf, isField, isPassword } from '../state.js';
+import { contentOf, isField, isPassword, toggleState } from '../state.js';
 import { matchEntry } from '../targets/match.js';
 import { closest } from '../tree.js';
 import { presence } from '../visibility/visibility.js';
+import { onlySearches } from '../widgets/fields.js';
+import { choiceBeside } from '../widgets/list.js';
 import { attributeOf, visibleHtml } from './html.js';
 import { proseHtml } from './prose.js';
-import { readTable, type TableText } from './table.js';
+import { isNotice, readRow, readTable, type TableText } from './table.js';
 
 export interface RawValue {
   /** Null for an attribute that the element lacks. */
@@ -23,6 +25,8 @@ export interface RawValue {
   isPassword: boolean;
   /** False for an element that is drawn with no size. */
   isVisible: boolean;
+  /** It is a table's "No results" row. */
+  isNotice: boolean;
 }
 
 export type RawRecord = Record<string, RawMatches>;
@@ -38,19 +42,27 @@ function textOf(element: Element, { attr, as }: ValueField): string | null {
   if (attr !== undefined) return attributeOf(element, attr);
   if (as === 'html') return visibleHtml(element);
   if (as === 'markdown') return proseHtml(element);
-  return as === 'table' ? '' : contentOf(element);
+  return as === 'table' ? '' : contentOf(element) || stateShownBy(element);
+}
+
+/** A switch has no text, and a drop-down's input is empty beside its choice. */
+function stateShownBy(element: Element): string {
+  if (element.matches('[aria-checked]')) return String(toggleState(element) ?? '');
+  return element.matches('input') && onlySearches(element) ? choiceBeside(element) : '';
 }
 
 function readValue(element: Element, field: ValueField): RawValue {
   return {
     text: textOf(element, field),
-    table: field.as === 'table' ? readTable(element) : undefined,
+    table:
+      field.as !== 'table' ? undefined : field.header ? readRow(element, field.header) : readTable(element),
     language:
       knownLocale(closest(element, (each) => each.hasAttribute('lang'))?.getAttribute('lang') ?? '') ?? '',
     isMachineFormat: element.matches('input[type=number i], input[type=range i]'),
     isField: isField(element),
     isPassword: isPassword(element),
     isVisible: presence(element) !== 'empty',
+    isNotice: element.matches('tr') && isNotice(element),
   };
 }
 

@@ -9,6 +9,8 @@ import { hidesContent } from '../visibility/visibility.js';
 export interface TableText {
   header: string[][];
   body: string[][];
+  /** Set when the grid has more columns than it draws. */
+  columnsInAll?: number;
 }
 
 export const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
@@ -66,9 +68,25 @@ export function linesOf(table: Element): Line[] {
       left += width;
     }
   }
-  return lines.flatMap(({ row, cells }) =>
-    cellsOf(row).length > 0 ? { row, cells: Array.from(cells) } : [],
+  return asNumbered(
+    lines.flatMap(({ row, cells }) => (cellsOf(row).length > 0 ? { row, cells: Array.from(cells) } : [])),
   );
+}
+
+/** A grid that places its rows and cells by style says their order in ARIA, and may draw one row in several parts. */
+function asNumbered(lines: Line[]): Line[] {
+  if (!lines.every(({ row, cells }) => row.ariaRowIndex && cells.every((cell) => cell?.ariaColIndex)))
+    return lines;
+  const byNumber = new Map<number, Line>();
+  for (const { row, cells } of lines) {
+    const line = byNumber.get(Number(row.ariaRowIndex)) ?? { row, cells: [] };
+    // Numbers that clash say nothing.
+    if (line.cells.some((had) => cells.some((cell) => cell?.ariaColIndex === had?.ariaColIndex)))
+      return lines;
+    line.cells = [...line.cells, ...cells].sort((a, b) => Number(a?.ariaColIndex) - Number(b?.ariaColIndex));
+    byNumber.set(Number(row.ariaRowIndex), line);
+  }
+  return [...byNumber].sort(([a], [b]) => a - b).map(([, line]) => line);
 }
 
 const isIn = (section: string, { row }: Line) => row.parentElement?.localName === section;
@@ -86,8 +104,65 @@ function linesIn(element: Element): Line[] | undefined {
       !encloses(element, closest(parentOf(each), (box) => box.matches(TABLES)) ?? document.documentElement),
   );
   const [head, body, ...more] = outermost.map(linesOf);
-  const isSplit = head?.every(isHeader) && !body?.some(isHeader) && more.length === 0;
+  const isTitled = (line: Line) => isHeader(line) && visibleText(line.row) !== '';
+  const isSplit = head?.every(isHeader) && !body?.some(isTitled) && more.length === 0;
   return head && (!body || isSplit) ? [...head, ...(body ?? [])] : undefined;
+}
+
+/** The rows of the one table that the element is or holds. */
+export function bodyRowsIn(element: Element): Element[] {
+  return (linesIn(element) ?? []).flatMap((line) => (isHeader(line) ? [] : line.row));
+}
+
+/** Whether this is the row, or its one cell, that says "No results" across a table with no others. */
+export function isNotice(element: Element): boolean {
+  const row = element.matches('td') ? element.parentElement : element;
+  if (!(row instanceof HTMLTableRowElement) || row.cells.length !== 1) return false;
+  const others = [...(row.parentElement?.children ?? [])].filter((each) => each !== row);
+  const isWide = (row.cells[0]?.colSpan ?? 1) > 1;
+  return (
+    isWide && row.parentElement?.localName === 'tbody' && others.every((each) => visibleText(each) === '')
+  );
+}
+
+/** A table whose header is drawn elsewhere, or only for screen readers, still has its own. */
+function unseenHeader(line: Line | undefined): string[][] {
+  const rows = [...(line?.row.closest('table')?.tHead?.rows ?? [])];
+  const texts = rows.map((row) =>
+    [...row.cells].flatMap((cell) =>
+      getComputedStyle(cell).display === 'none'
+        ? []
+        : Array(cell.colSpan).fill(collapseSpaces(cell.textContent)),
+    ),
+  );
+  return texts.filter((cells) => cells.length === line?.cells.length && cells.some(Boolean));
+}
+
+function columnsInAll([line]: Line[], width: number): number | undefined {
+  const table = closest(line?.row ?? null, (each) => each.matches(TABLES));
+  const count = Number(table?.ariaColCount);
+  const isWider = (box: Element) => box.scrollWidth > box.clientWidth + 50;
+  return table && count > width && [table, ...selectAll(table, '*')].some(isWider) ? count : undefined;
+}
+
+const recordTexts = ({ cells }: Line, header: string[][]) =>
+  cells.map((cell, column) =>
+    cell ? cellText(cell) || (header.some((texts) => texts[column]) ? signIn(cell) : '') : '',
+  );
+
+/** Kept for one call from Node, which reads every row that is drawn. */
+const linesByTable = new Map<Element, Line[]>();
+
+/** One row of a table whose header is known. It gives no record if it is a header, a notice or a further part. */
+export function readRow(row: Element, header: string[][]): TableText {
+  const table = closest(row, (each) => each.matches(TABLES));
+  if (!table || closest(table, (each) => each.matches(ROWS))) return { header, body: [] };
+  if (linesByTable.size === 0) queueMicrotask(() => linesByTable.clear());
+  const lines = linesByTable.get(table) ?? linesOf(table);
+  linesByTable.set(table, lines);
+  const line = lines.find((each) => each.row === row);
+  const isRecord = line && !isHeader(line) && (header[0]?.length === 1 || new Set(line.cells).size > 1);
+  return { header, body: isRecord ? [recordTexts(line, header)] : [] };
 }
 
 /** Undefined when the element neither is a table nor holds exactly one. */
@@ -108,17 +183,16 @@ export function readTable(element: Element): TableText | undefined {
 
   const hasHead = lines.some((line) => isIn('thead', line));
   const firstRecord = lines.findIndex((line) => (hasHead ? !isIn('thead', line) : !isHeader(line)));
-  const headerRows = firstRecord === -1 ? lines.length : Math.max(1, firstRecord);
-  const header = lines.slice(0, headerRows).map(textsOf);
+  const isHeadless =
+    firstRecord !== -1 && lines.slice(0, firstRecord).every((line) => !textsOf(line).some(Boolean));
+  const unseen = isHeadless ? unseenHeader(lines[firstRecord]) : [];
+  const headerRows = firstRecord === -1 ? lines.length : Math.max(unseen.length > 0 ? 0 : 1, firstRecord);
+  const header = unseen.length > 0 ? unseen : lines.slice(0, headerRows).map(textsOf);
   const repeatsHeader = (line: Line) =>
     isHeader(line) && header.some((texts) => `${texts}` === `${textsOf(line)}`);
   const body = lines
     .slice(headerRows)
     .filter((line) => !repeatsHeader(line))
-    .map(({ cells }) =>
-      cells.map((cell, column) =>
-        cell ? cellText(cell) || (header.some((texts) => texts[column]) ? signIn(cell) : '') : '',
-      ),
-    );
-  return { header, body };
+    .map((line) => recordTexts(line, header));
+  return { header, body, columnsInAll: columnsInAll(lines, width) };
 }

@@ -127,6 +127,14 @@ function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): 
   return [...new Set(controls.filter((each) => each === first || !boxes.includes(each)))];
 }
 
+/** A grid that is sorted moves its rows by style, and leaves the document's order as it was. */
+function inRowOrder(elements: Element[]): Element[] {
+  const rowOf = (element: Element) => element.closest<HTMLElement>('[role=row][aria-rowindex]');
+  const box = elements[1] && rowOf(elements[1])?.parentElement;
+  if (!box || !elements.every((each) => rowOf(each)?.parentElement === box)) return elements;
+  return elements.toSorted((a, b) => Number(rowOf(a)?.ariaRowIndex) - Number(rowOf(b)?.ariaRowIndex));
+}
+
 /** All of an entry's matches, before its `nth`. */
 export function matchEntry(entry: TargetEntry, intent: Intent, scope: Scope = document): Matches {
   const container = entry.within && matchContainer(entry.within, scope);
@@ -137,7 +145,8 @@ export function matchEntry(entry: TargetEntry, intent: Intent, scope: Scope = do
     if (results.every(({ done }) => done)) return { ...fallback, fellBack: container?.fellBack };
     const found = narrowByText([...new Set(results.flatMap(({ value }): Element[] => value ?? []))], entry);
     const { sure, faint } = sortByPresence(toControls(found, intent, entry), intent);
-    if (sure.length > 0) return { elements: sure, rank, hidden: 0, fellBack: container?.fellBack };
+    if (sure.length > 0)
+      return { elements: inRowOrder(sure), rank, hidden: 0, fellBack: container?.fellBack };
     if (fallback.elements.length === 0) {
       fallback = { elements: faint, rank: FAINT_RANK, hidden: fallback.hidden + found.length - faint.length };
     }

@@ -3,10 +3,11 @@ import { selectAll } from '../css.js';
 import { onElement, pin, refOf } from '../refs.js';
 import { confirmButton, nextMove } from './calendar.js';
 import { placement } from './dragging.js';
+import { selectedText } from './editors.js';
 import { shownIn } from './face.js';
 import { factsOf, holdFocus, offeredBy } from './fields.js';
 import { awaitFiles, dropFiles, fileReceipt } from './files.js';
-import { readChoice, readList, scrollList } from './list.js';
+import { readChips, readChoice, readList, scrollList } from './list.js';
 import { boxOf, dialogAround, focused, leave, onWatched, openerOf, watch } from './opened.js';
 
 export const widgetApi = {
@@ -21,6 +22,11 @@ export const widgetApi = {
   opens: onElement(offeredBy),
   hasFocus: onElement((element) => focused() === element),
   holdFocus: onElement(holdFocus),
+  leaveAndReturn: onElement((element) => {
+    (element as HTMLElement).blur();
+    holdFocus(element);
+  }),
+  selectedText: onElement(selectedText),
   sliderValue: onElement((element) => Number(element.ariaValueNow ?? Number.NaN)),
   editableBody: () => {
     const [editor] =
@@ -43,6 +49,7 @@ export const widgetApi = {
   leaveControl: onWatched(leave),
   readList: onWatched(readList),
   scrollList: onWatched(scrollList),
+  readChips: onWatched(readChips),
   readChoice: onWatched(readChoice),
   calendarMove: onWatched(nextMove),
   calendarConfirm: onWatched(confirmButton),

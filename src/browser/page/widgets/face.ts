@@ -5,8 +5,10 @@ import { selectAll } from '../css.js';
 import { visibleText } from '../text.js';
 import { encloses, lineage, parentOf } from '../tree.js';
 import { isVisible, presence } from '../visibility/visibility.js';
+import { keyFieldsIn } from './editors.js';
 
 const OPENS_LIST = '[role=combobox], [role=listbox], [aria-haspopup]:not([aria-haspopup=false])';
+const TAKES_FOCUS = '[tabindex="0"]';
 const EDITORS = 'iframe, [contenteditable]:not([contenteditable=false])';
 /** No widget wraps its control in more layers than this. */
 const LAYERS = 6;
@@ -38,10 +40,18 @@ function isAnotherField(widget: Element, field: Element): boolean {
 
 function drawsField(widget: Element, field: Element): boolean {
   if (!(field instanceof HTMLSelectElement))
-    return shownIn(widget, EDITORS).length === 1 || (field.localName === 'input' && widget.matches('input'));
+    return (
+      shownIn(widget, EDITORS).length === 1 ||
+      keyFieldsIn(widget).length === 1 ||
+      (field.localName === 'input' && widget.matches('input'))
+    );
   const text = collapseSpaces(visibleText(widget));
   const showsChoice = text !== '' && text === collapseSpaces(field.selectedOptions[0]?.label ?? '');
-  return showsChoice || shownIn(widget, OPENS_LIST).length > 0;
+  return (
+    showsChoice ||
+    (widget === parentOf(field) && widget.matches(TAKES_FOCUS)) ||
+    shownIn(widget, OPENS_LIST).length > 0
+  );
 }
 
 export function faceOf(field: Element): Element | undefined {
@@ -52,7 +62,9 @@ export function faceOf(field: Element): Element | undefined {
     ? [
         layersOf(field)
           .slice(1, 3)
-          .find((each) => each.matches(OPENS_LIST)),
+          .find(
+            (each) => each.matches(OPENS_LIST) || (each === parentOf(field) && each.matches(TAKES_FOCUS)),
+          ),
         field.nextElementSibling,
         field.previousElementSibling,
       ]
@@ -77,10 +89,10 @@ export function workedThrough(field: Element): Element {
   const backing = backingOf(field);
   const face = faceOf(backing ?? field);
   if (!face) return field;
-  return shownIn(face, backing ? OPENS_LIST : EDITORS)[0] ?? face;
+  return shownIn(face, backing ? OPENS_LIST : EDITORS)[0] ?? keyFieldsIn(face)[0] ?? face;
 }
 
-function isOutlined(element: Element): boolean {
+export function isOutlined(element: Element): boolean {
   const { borderBottomWidth, boxShadow } = getComputedStyle(element);
   return (
     Number.parseFloat(borderBottomWidth) > 0 ||

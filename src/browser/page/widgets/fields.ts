@@ -4,16 +4,24 @@ import { selectAll } from '../css.js';
 import { type Ref, refOf } from '../refs.js';
 import { isPassword } from '../state.js';
 import { isVisible } from '../visibility/visibility.js';
-import { backingOf, drawnBox, layersOf } from './face.js';
+import { editorAround } from './editors.js';
+import { backingOf, drawnBox, isOutlined, layersOf } from './face.js';
 import { pageLocale } from './months.js';
 import { focused } from './opened.js';
 
 export interface FieldFacts {
-  /** `fixed` takes no typing: it is read-only, or no field at all. `formatted` is a native date, number or colour. */
-  kind: 'line' | 'rich' | 'formatted' | 'dropdown' | 'slider' | 'frame' | 'fixed';
+  /**
+   * `fixed` takes no typing: it is read-only, or no field at all. `formatted` is a native date, number or colour.
+   * `code` is the hidden field through which an editor takes keys.
+   */
+  kind: 'line' | 'rich' | 'formatted' | 'dropdown' | 'slider' | 'frame' | 'code' | 'fixed';
   type: string;
   isPassword: boolean;
   wantsKeys: boolean;
+  /** It may bring its number within bounds as it loses the focus. */
+  isSpinner: boolean;
+  /** Which it is, of two fields that are drawn as one. */
+  half?: 'first' | 'second';
   /** It offers a list as it is typed in. */
   suggests: boolean;
   /** All the boxes, where this is the first of a code that has one for each character. */
@@ -50,7 +58,7 @@ export function boxesWith(element: Element): Element[] {
 }
 
 /** Text typed here only searches a list: the choice is kept elsewhere, and shown beside the input. */
-function onlySearches(input: Element): boolean {
+export function onlySearches(input: Element): boolean {
   if (backingOf(input)) return true;
   if (!input.matches('[role=combobox]')) return false;
   const box = drawnBox(input);
@@ -71,11 +79,22 @@ function kindOf(element: Element): FieldFacts['kind'] {
   if ((element as HTMLElement).isContentEditable) return 'rich';
   if (!element.matches('input, textarea'))
     return element.matches(CANDIDATES.select) || backingOf(element) ? 'dropdown' : 'fixed';
+  if (editorAround(element)) return 'code';
   if (onlySearches(element)) return 'dropdown';
   if (element.matches('[readonly]')) return 'fixed';
   return /^(text|textarea|search|tel|url|email|password|number)$/.test((element as HTMLInputElement).type)
     ? 'line'
     : 'formatted';
+}
+
+function halfOf(element: Element): FieldFacts['half'] {
+  const inputsOf = (layer: Element) => selectAll(layer, 'input').filter(isVisible);
+  const box = layersOf(element)
+    .slice(1, 3)
+    .find((layer) => inputsOf(layer).length > 1);
+  if (!box || isOutlined(element) || !isOutlined(box) || inputsOf(box).length !== 2) return undefined;
+  const isOneLine = box.getBoundingClientRect().height < 2.5 * element.getBoundingClientRect().height;
+  return isOneLine ? (inputsOf(box)[0] === element ? 'first' : 'second') : undefined;
 }
 
 export function factsOf(element: Element): FieldFacts {
@@ -86,6 +105,8 @@ export function factsOf(element: Element): FieldFacts {
     type: element.getAttribute('type')?.toLowerCase() ?? '',
     isPassword: isPassword(element),
     suggests: element.matches('input[role=combobox], input[aria-autocomplete=list]'),
+    isSpinner: element.matches('input[role=spinbutton]'),
+    half: halfOf(element),
     wantsKeys: listensForKeys(element),
     boxes: boxes[0] === element ? boxes.map(refOf) : [],
     dateFormat: DATE_FORMAT.exec(hints.join(' | ').toLowerCase())?.[0],

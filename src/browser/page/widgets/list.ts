@@ -1,12 +1,13 @@
 // Reads the list that a custom drop-down has opened, and the choice that it shows.
 import { collapseSpaces } from '../../../core/text.js';
 import { CANDIDATES } from '../controls.js';
+import { selectAll } from '../css.js';
 import { type Ref, refOf } from '../refs.js';
 import { type Option, optionsOf } from '../state.js';
 import { visibleText } from '../text.js';
 import { closest, encloses, lineage, parentOf } from '../tree.js';
 import { native } from '../work/jobs.js';
-import { backingOf, shownIn } from './face.js';
+import { backingOf, drawnBox, shownIn } from './face.js';
 import { boxOf, focused, isGreyedOut, ownText, shownUnder, type Watch } from './opened.js';
 
 export interface Offer extends Option {
@@ -169,4 +170,44 @@ export function readChoice(watched: Watch, picked: Ref[]): Choice {
     texts: holders.flatMap((each) => [collapseSpaces(visibleText(each)), ownText(each)]).filter(Boolean),
     input: (input as HTMLInputElement | undefined)?.value ?? '',
   };
+}
+
+const REMOVES = /remove|close|delete|cancel|删除|移除|^[×✕]$/i;
+
+export interface Chip {
+  text: string;
+  /** Its own cross. */
+  ref: Ref;
+}
+
+/** The choices that a control shows one by one, each with a way to take it out. */
+export function readChips(watched: Watch): Chip[] {
+  const box = boxOf(watched);
+  const wordsOf = (element: Element) => collapseSpaces(visibleText(element).replace(/[×✕]/g, ''));
+  const isCross = (element: Element) =>
+    wordsOf(element) === '' &&
+    [...[...element.attributes].map(({ value }) => value), ownText(element)].some((hint) =>
+      REMOVES.test(hint),
+    );
+  const chips = new Map<Element, Chip>();
+  for (const cross of shownUnder(box).filter((each) => isOver(each, box) && isCross(each))) {
+    const chip = closest(cross, (each) => wordsOf(each) !== '');
+    // The cross that clears the whole control stands beside its input, not in a choice.
+    if (!chip || chips.has(chip) || encloses(chip, box) || encloses(chip, watched.control)) continue;
+    if (!closest(chip, (each) => each.matches(OPTION)) && selectAll(chip, 'input').length === 0)
+      chips.set(chip, { text: wordsOf(chip), ref: refOf(cross) });
+  }
+  return [...chips.values()];
+}
+
+/** The choice that a drop-down shows beside the input that searches it. */
+export function choiceBeside(input: Element): string {
+  const box = drawnBox(input);
+  const isHint = (each: Element) =>
+    each.matches(`${OPTION}, label, [class*=placeholder i], [id*=placeholder i]`);
+  return textHolders(shownUnder(box))
+    .filter((each) => isOver(each, box) && !closest(each, (outer) => encloses(box, outer) && isHint(outer)))
+    .map((each) => collapseSpaces(visibleText(each).replace(/[×✕]/g, '')))
+    .filter(Boolean)
+    .join(', ');
 }

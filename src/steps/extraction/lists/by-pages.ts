@@ -7,9 +7,11 @@ import { fallbackNote, lookFor } from '../../../locate/locate.js';
 import { explainMiss } from '../../../locate/miss.js';
 import { clickOn } from '../../controls/click.js';
 import type { StepContext } from '../../definition.js';
+import { collectByScrolling } from './by-scrolling.js';
 import { most, pairGrown } from './pairing.js';
 import type { Row } from './rows.js';
 import type { Walk } from './walk.js';
+import { factsAbout } from './windowed.js';
 
 /** A site may answer every page number past the last with the last page. */
 const MOST_REPEATS = 2;
@@ -141,18 +143,37 @@ export class Pager {
     const before = this.walk.collection.view;
     const pairing = pairGrown(before, view);
     if (!pairing) return false;
+    if (await this.isWindowed(view))
+      throw incomplete(
+        `${this.name} adds to a list that draws only the rows in sight. Click it in a "repeat" first.`,
+      );
     // A header or a pinned row stays when pages are turned, too.
     this.hasGrown ||= pairing.filter((was) => was !== undefined).length > before.length / 2;
     return this.walk.take(view, pairing);
   }
 
-  private takePage(view: Row[]): Promise<boolean> {
+  private async takePage(view: Row[]): Promise<boolean> {
     const content = contentOf(view);
     const isRepeat = view.length > 0 && content === contentOf(this.walk.collection.view);
     this.repeats = isRepeat ? this.repeats + 1 : 0;
     if (isRepeat ? this.repeats > MOST_REPEATS : this.pages.has(content)) throw this.repeating();
     this.pages.add(content);
-    return this.walk.take(view, []);
+    if (!(await this.isWindowed(view))) return this.walk.take(view, []);
+    const page = this.walk.throughPage();
+    await collectByScrolling(page);
+    await this.walk.loading.noteRows(view, page.deadline);
+    this.walk.collection.append(page.collection);
+    return true;
+  }
+
+  /** Rows that the page has drawn again since the look are looked at again. */
+  private async isWindowed(view: Row[]): Promise<boolean> {
+    const { walk } = this;
+    let tries = 0;
+    return steadily(walk.deadline, async () => {
+      const elements = (tries++ === 0 ? view : await walk.look()).map(({ element }) => element);
+      return (await factsAbout(elements, walk.deadline)).isWindowed;
+    });
   }
 
   private repeating(): TaskError {

@@ -44,7 +44,8 @@ export function readRows(tab: Tab, field: ListField, deadline: Deadline): Promis
         const texts = textsIn(raw.record);
         const isEmpty =
           PLACEHOLDER.test(raw.text) && texts.every((text) => isBlank(text) || text === raw.text);
-        if (!isEmpty) rows.push({ ...raw, element, page, ref: element.ref, values: JSON.stringify(texts) });
+        if (!isEmpty && !raw.isNotice)
+          rows.push({ ...raw, element, page, ref: element.ref, values: JSON.stringify(texts) });
       }
     }
     return rows;
@@ -57,6 +58,13 @@ export class Collection {
   /** The rows that were drawn at the last look, and their places in `rows`. */
   view: Row[] = [];
   private places: number[] = [];
+
+  /** Adds a page that was read by scrolling, and is now at its end. */
+  append(page: Collection): void {
+    this.places = page.places.map((place) => place + this.rows.length);
+    for (const row of page.rows) this.rows.push(row);
+    this.view = page.view;
+  }
 
   /** Gives the rows that were new. */
   take(view: Row[], pairing: Pairing): Row[] {

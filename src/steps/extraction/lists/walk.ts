@@ -21,6 +21,12 @@ export class Walk {
     this.deadline = new Deadline(ms, signal);
   }
 
+  /** A pass of its own through the page that is showing. */
+  throughPage(): Walk {
+    const left = Number(this.field.max ?? Infinity) - this.collection.rows.length;
+    return new Walk(this.tab, { ...this.field, next: 'scroll', max: String(left) }, this.deadline);
+  }
+
   get isFull(): boolean {
     return this.collection.rows.length >= Number(this.field.max ?? Infinity);
   }
