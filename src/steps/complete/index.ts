@@ -11,6 +11,7 @@ import { renderTarget } from '../../core/values/render.js';
 import { fallbackNote } from '../../locate/locate.js';
 import type { StepContext } from '../definition.js';
 import { type Answer, answerAmong, matchesOf } from './answer.js';
+import { learnEnds, withEndsOwed } from './endings.js';
 import { Sources, type Standing } from './standing.js';
 
 export const completion = object({
@@ -44,7 +45,7 @@ class CompletionWatch {
   ) {}
 
   async keep(): Promise<void> {
-    const { visit, scope, deadline } = this.context;
+    const { visit, scope, deadline, spec } = this.context;
     const { tab } = visit;
     const chain = renderTarget(this.args.complete, scope);
     const look = tab.traffic.follow(tab.traffic.actionAt);
@@ -54,7 +55,7 @@ class CompletionWatch {
       // In this order, whatever the text shows has been delivered by the time that deliveries are read.
       const matches = await steadily(deadline, () => matchesOf(tab, chain, deadline));
       const sighting = await steadily(deadline, () => look(deadline));
-      const sources = new Sources(sighting.deliveries, tab.traffic.actionAt);
+      const sources = new Sources(withEndsOwed(sighting.deliveries, spec), tab.traffic.actionAt);
       const answer = answerAmong(matches, sources);
       const standing = sources.standingOf(answer);
       const untilLacks = await this.lookAtUntil();
@@ -72,6 +73,7 @@ class CompletionWatch {
         const note = fallbackNote(chain, answer);
         if (note) this.context.noteFallback(note);
         tab.completed.keep(answer);
+        learnEnds(sighting.deliveries, spec);
         tab.settler.excuse();
         break;
       }
