@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 180_000 },
+  // Most tests wait on a browser, so more files than cores run at once.
+  test: { include: ['test/**/*.test.ts'], maxWorkers: 3, testTimeout: 120_000, hookTimeout: 240_000 },
 });

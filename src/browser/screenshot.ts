@@ -1,11 +1,10 @@
 import { Deadline } from '../core/deadline.js';
 import type { Box } from '../core/results.js';
+import { capture } from './capture.js';
 import { withSecretsCovered } from './cover-secrets.js';
 import type { PageElement } from './element.js';
 import { answered } from './runtime.js';
 import type { Tab } from './tab.js';
-
-const TIMEOUT_MS = 5000;
 
 export interface Picture {
   jpeg: Buffer;
@@ -18,9 +17,7 @@ export interface Picture {
 export async function takePicture({ page }: Tab, element?: PageElement): Promise<Picture> {
   const deadline = new Deadline(0, new AbortController().signal);
   const [jpeg, target, { width, height }] = await Promise.all([
-    withSecretsCovered(page, deadline, () =>
-      page.screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT_MS }),
-    ),
+    withSecretsCovered(page, deadline, () => capture(page)),
     // The picture is still worth having when its target has gone.
     element && boxOf(element, deadline).catch(() => undefined),
     // In a person's own browser, the window sets the size.
@@ -34,7 +31,9 @@ export async function takePicture({ page }: Tab, element?: PageElement): Promise
 }
 
 async function boxOf(element: PageElement, deadline: Deadline): Promise<Box | undefined> {
-  const box = await answered((await element.handle(deadline)).boundingBox(), deadline);
+  const box = element.frame.parentFrame()
+    ? await answered((await element.handle(deadline)).boundingBox(), deadline)
+    : await element.call(deadline, 'box');
   return box
     ? {
         x: Math.round(box.x),

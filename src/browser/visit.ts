@@ -4,6 +4,7 @@ import { writePrivately } from '../core/files/private-files.js';
 import type { Redactor } from '../core/redact.js';
 import type { PageLog } from '../core/results.js';
 import type { BrowserOptions } from '../core/spec.js';
+import { captureDirectly } from './capture.js';
 import { guardSecrets } from './cover-secrets.js';
 import { OwnHeaders } from './headers.js';
 import { collectLogs } from './page-logs.js';
@@ -142,9 +143,14 @@ export class Visit {
     await raced(Promise.allSettled(closing), CLOSE_MS);
   }
 
+  private get isChromium(): boolean {
+    return this.context.browser()?.browserType().name() === 'chromium';
+  }
+
   private follow(page: Page): void {
     this.pages.add(page);
     guardSecrets(page, this.redactor);
+    if (this.isChromium && this.owner === 'task' && !this.request.options.device) captureDirectly(page);
     collectLogs(page, this.logs);
     page.on('popup', (opened) => {
       this.follow(opened);
@@ -167,6 +173,6 @@ export class Visit {
   }
 
   private async watchRequests(page: Page): Promise<void> {
-    if (this.context.browser()?.browserType().name() === 'chromium') await this.headers?.watch(page);
+    if (this.isChromium) await this.headers?.watch(page);
   }
 }

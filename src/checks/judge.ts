@@ -14,6 +14,8 @@ export class Judge {
     private readonly lock: Draft,
     /** What the task is for. */
     private readonly goal?: string,
+    /** For a step's name and the goal, which go with questions that the spec did not ask. */
+    private readonly veil = (text: string) => text,
   ) {}
 
   get hasModel(): boolean {
@@ -31,8 +33,9 @@ export class Judge {
   }
 
   ask(question: Question): Promise<Verdict> {
-    if (this.model)
-      return judge(this.model, question.kind === 'step' ? { ...question, goal: this.goal } : question);
+    const { model, goal, veil } = this;
+    const context = question.kind === 'step' && { claim: veil(question.claim), goal: goal && veil(goal) };
+    if (model) return judge(model, { ...question, ...context });
     throw new TaskError(
       'MODEL_MISSING',
       'This needs a model: none is set, and the lock has no verdict on this evidence. Set TASKRUN_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL.',

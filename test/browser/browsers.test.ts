@@ -107,7 +107,9 @@ test("--cdp uses a person's login, and leaves their tabs as they were", async ()
   let [answer, dialog] = [];
   const profile = project();
   const theirs = await chromium.launchPersistentContext(profile, {
-    executablePath,
+    // The headless shell has nowhere to show a dialog, and drops it when any debugger leaves.
+    executablePath: await findBrowser(process.env.TASKRUN_BROWSER_PATH, true),
+    channel: 'chromium',
     args: ['--remote-debugging-port=0'],
   });
   afterFile(() => theirs.close());

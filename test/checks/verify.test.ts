@@ -58,10 +58,10 @@ test('a quoted no fails an unchecked click, and the lock learns nothing; doubt d
 
 test('--verify and --frozen decide which steps are asked about', async () => {
   const { run, lock } = spec(`${BUY}accept: { see: confirmed }`);
-  expect(await run([unsure()], '--verify', 'written')).toMatchObject({ code: 0, calls: 0 });
   expect(await run([unsure()], '--frozen')).toMatchObject({ code: 0, calls: 0 });
   expect(await run([unsure()], '--verify', 'all', '--frozen')).toMatchObject({ code: 0, calls: 2 });
   expect(existsSync(lock)).toBe(false);
+  expect(await run([unsure()], '--verify', 'written')).toMatchObject({ code: 0, calls: 0 });
 });
 
 test('in narrows the evidence, and a yes cannot overrule a failed check', async () => {

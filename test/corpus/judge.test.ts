@@ -35,7 +35,13 @@ function judged(
 const OPEN = '<p>Order 1042 is waiting for payment';
 
 judged('an invented quote', OPEN, yes(PROOF), 'CHECK_FAILED');
-judged('a goal judged on an invented quote', OPEN, yes(PROOF), 'CHECK_FAILED', 'goal: Pay for the order');
+judged(
+  'a goal judged on an invented quote',
+  OPEN,
+  yes(PROOF),
+  'CHECK_FAILED',
+  'goal: Pay for the order\nsteps: [reload]',
+);
 judged('a quote too short to mean anything', OPEN, yes('is'), 'CHECK_FAILED');
 judged('a yes with no quote', OPEN, yes(), 'CHECK_FAILED');
 judged('the claim given back as its own proof', OPEN, yes('The order is paid'), 'CHECK_FAILED');

@@ -83,7 +83,8 @@ steps:
   for (const [name, text] of Object.entries(texts)) expect(marks.exec(text)?.[0], name).toBeUndefined();
 
   const traces = filesIn(join(cwd, '.taskrun/traces')).filter((file) => file.endsWith('.zip'));
-  expect(traces.map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600]);
+  // One for each task, and one for the login.
+  expect(traces.map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
   expect(written.filter((file) => file.endsWith('.zip'))).toEqual([]);
 });
 

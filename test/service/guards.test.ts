@@ -290,7 +290,9 @@ test('a body, a page or a run over its limit is refused', async () => {
   const body = JSON.stringify({ url: 'x'.repeat(2 ** 20) });
   for (const headers of [{}, { 'transfer-encoding': 'chunked' }] as Record<string, string>[])
     for (const path of ['/pages', '/mcp']) expect((await raw('POST', path, body, headers)).status).toBe(413);
+  expect((await raw('POST', '/pages', '{}', { 'transfer-encoding': 'chunked' })).status).toBe(200);
 
+  await keyed.call('DELETE /pages');
   const pages = await Promise.all([1, 2].map(() => keyed.call('POST /pages', {})));
   expect(pages.filter(({ ok }) => !ok)).toMatchObject([
     { http: 429, ...refused('TOO_MANY_PAGES', '--max-pages') },

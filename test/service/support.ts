@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { launch } from '../support/index.js';
 
 export const TOKEN = 'test-token-4f9a1c';
@@ -12,9 +12,10 @@ export async function service(
   env: Record<string, string | undefined> = {},
 ) {
   const running = launch(['serve', '--port', '0', ...args], { cwd, env: { TASKRUN_TOKEN: TOKEN, ...env } });
-  await expect
-    .poll(() => running.output.stdout + running.output.stderr, { timeout: 60_000 })
-    .toContain('token is in');
+  await vi.waitFor(
+    () => expect(running.output.stdout + running.output.stderr).toContain('token is in'),
+    60_000,
+  );
   const [url] = /http:\S+/.exec(running.output.stdout) as string[];
 
   const raw = (method: string, path: string, body?: string, headers: Record<string, string> = {}) =>

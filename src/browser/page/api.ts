@@ -66,6 +66,10 @@ export const api = {
 
   exists: onElement(() => true),
   describe: onElement(describe),
+  box: onElement((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return width + height > 0 ? { x, y, width, height } : undefined;
+  }),
   namesFor: onElement(namesFor),
   namesForFrame,
   sketch: onElement(sketch),

@@ -17,6 +17,7 @@ const BLOT = {
   filter: 'contrast(0)',
   color: GREY,
   backgroundColor: GREY,
+  textShadow: 'none',
   boxShadow: `inset 0 0 0 100vmax ${GREY}`,
 };
 
@@ -63,7 +64,8 @@ function shownPieces(): Piece[] {
 function wholeElementFor(source: Text | Element): Element | null {
   if (source instanceof Element) return source;
   const parent = parentOf(source);
-  return !CSS.highlights || parent instanceof SVGElement ? parent : null;
+  const hasShadow = parent !== null && getComputedStyle(parent).textShadow !== 'none';
+  return !CSS.highlights || parent instanceof SVGElement || hasShadow ? parent : null;
 }
 
 function blot(element: Element): void {

@@ -36,6 +36,10 @@ export class EventGate {
     await this.release();
   }
 
+  /** Masks the values that may yet turn out to be passwords, in words that cannot wait to be sent. */
+  readonly veil = (text: string): string =>
+    [...this.undecided.values()].reduce((veiled, value) => value.text(veiled), text);
+
   /** Nothing more will be typed. */
   async open(): Promise<void> {
     this.undecided.clear();

@@ -87,7 +87,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       settings: run.settings,
       visit: await browser.open(),
       users: browser.users,
-      judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text)),
+      judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text), gate.veil),
       model,
       lock,
       redactor,

@@ -7,8 +7,10 @@ import { EnvironmentError } from '../../core/errors.js';
 import { inUrl } from './gate.js';
 
 export async function listen(app: Hono, host: string, port: number): Promise<{ url: string; close(): void }> {
-  // The model's client uses the global Request and Response too.
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  // The model's client uses the global Request too. So it stays Node's own, which cannot copy the adapter's.
+  const answer = ({ url, method, headers, body, signal }: Request, bindings: object) =>
+    app.fetch(new Request(url, { method, headers, body, signal, duplex: 'half' } as RequestInit), bindings);
+  const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));
   // Longer than clients keep a connection, so that none sends a step down one that is closing.
   server.keepAliveTimeout = 120_000;
   await once(server.listen(port, host), 'listening').catch(({ code }) => {

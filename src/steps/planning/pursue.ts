@@ -169,6 +169,8 @@ export class Planner {
       stepsPlanned.set(visit, count + 1);
       const failure = yield* this.trail.take(move, via);
       if (failure) return { taken, failure };
+      const patience = this.trail.freshDeadline();
+      while (visit.tabs.isOpening && (await patience.poll()));
       const opened = visit.tabs.sinceAction.some(
         (each) =>
           each !== visit.tab &&
