@@ -5,9 +5,9 @@ import { chromium } from 'playwright';
 import { startModel } from './model/server.js';
 import { timeProcess } from './time-process.js';
 
-/** Settings of the caller's that would change what a runner does, or send it to a real model. */
+/** Settings of the caller's that would change what a runner does, slow Node's start, or reach a real model. */
 const FOREIGN =
-  /^(TASKRUN_(?!BROWSER_PATH)|OPENAI_|MIDSCENE_|CRAWLEE_|BROWSERBASE_|BROWSER_USE_|GITHUB_|CI$)/;
+  /^(NODE_|TASKRUN_(?!BROWSER_PATH)|OPENAI_|MIDSCENE_|CRAWLEE_|BROWSERBASE_|BROWSER_USE_|GITHUB_|CI$)/;
 
 /** `given` names the files that stay in `cwd`. Whatever else an earlier run left there is removed first. */
 export async function trial({ runner, cwd, given }, { site, hears, browser }) {

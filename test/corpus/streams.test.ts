@@ -51,6 +51,25 @@ for (const [name, script, message] of [
 ] as const)
   scenario(`a stream that ${name} fails`, asked(chat(), [...script]), endsWith('STREAM_BROKEN', message));
 
+/** The first answer shows that this site ends its streams with `[DONE]`. */
+const askedTwice = (second) => ({
+  page: chat(`answer = undefined; await read('/ask?' + main.children.length)`),
+  routes: {
+    '/ask': (request, response) =>
+      streaming(request.url.endsWith('?1') ? [event({ text: 'Ask me anything' }), event('[DONE]')] : second)(
+        request,
+        response,
+      ),
+  },
+  spec: asking().replace('steps:', 'steps:\n    - click: Send\n    - wait: { complete: .answer }'),
+});
+scenario('a second answer ends as the first did', askedTwice([...tokens(), event('[DONE]')]), whole);
+scenario(
+  'a second answer that closes without the end of the first fails',
+  askedTwice(FIRST_HALF),
+  endsWith('STREAM_BROKEN', 'before its end message'),
+);
+
 scenario(
   "the page's own apology is not an answer",
   asked(chat(`if (!(await fetch('/ask')).ok) show('Sorry, please come back later')`), [], {
