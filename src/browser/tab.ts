@@ -1,7 +1,8 @@
 import type { ElementHandle, Frame, Page } from 'playwright';
-import type { Deadline } from '../core/deadline.js';
+import { type Deadline, raced } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { clip } from '../core/text.js';
+import { LONGEST_DURATION } from '../core/values/duration.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
 import type { PageApi } from './page/api.js';
 import { type Answer, answered, callFrame } from './runtime.js';
@@ -12,6 +13,8 @@ import { Writes } from './settling/writes.js';
 import { Completed } from './streams/completed.js';
 import { Traffic } from './streams/traffic.js';
 
+const ARRIVING_MS = 3000;
+
 /** One browser tab, with its frames. */
 export class Tab {
   readonly navigation: Navigation;
@@ -20,6 +23,7 @@ export class Tab {
   readonly traffic: Traffic;
   readonly completed = new Completed();
   private arrivalBeforeAction?: Arrival;
+  private lastLoad: Promise<unknown> = Promise.resolve();
   private readonly owners = new WeakMap<Frame, ElementHandle>();
 
   constructor(readonly page: Page) {
@@ -56,11 +60,15 @@ export class Tab {
   /** Loads a document with `go`. Whether it is an error page is for the caller to ask. */
   async navigate(
     deadline: Deadline,
-    go: (options: { waitUntil: 'commit'; timeout: number; signal: AbortSignal }) => Promise<unknown>,
+    go: (options: { waitUntil: 'commit'; timeout: number }) => Promise<unknown>,
   ): Promise<void> {
+    // Chromium loses a load that begins while one that was cut off is just arriving.
+    await raced(this.lastLoad, ARRIVING_MS, deadline.signal);
     const before = this.navigation.arrival;
+    const load = go({ waitUntil: 'commit', timeout: Math.max(deadline.left, 1) });
+    this.lastLoad = load.catch(() => {});
     try {
-      await go({ waitUntil: 'commit', timeout: Math.max(deadline.left, 1), signal: deadline.signal });
+      await raced(load, LONGEST_DURATION, deadline.signal);
     } catch (error) {
       deadline.signal.throwIfAborted();
       const { arrival, pending } = this.navigation;

@@ -52,9 +52,8 @@ describe('the bundled specs', () => {
   });
 
   test("pass in a clone, through the config's server", async () => {
-    const { code, stdout } = await taskrun(['specs/*.yaml', '--tag', 'smoke', '--out', project()], {
-      cwd: ROOT,
-    });
+    const args = ['specs/*.yaml', '--tag', 'smoke', '--frozen', '--out', project()];
+    const { code, stdout } = await taskrun(args, { cwd: ROOT });
     expect(code, stdout).toBe(0);
   });
 });

@@ -78,6 +78,19 @@ scenario(
   endsWith('HTTP_ERROR'),
 );
 
+scenario(
+  'a relative address in a clean-up stays on a site whose page did not load',
+  {
+    page: (_request, response) => void response.destroy(),
+    routes: { '/tidy': 'Tidy' },
+    spec: 'accept: { see: Here }\nfinally: [{ goto: /tidy }]',
+  },
+  (result, site) => {
+    endsWith('UNREACHABLE')(result);
+    expect(paths(site)).toContain('/tidy');
+  },
+);
+
 test('finally runs on Ctrl-C', async () => {
   const site = await serve({ '/': '<p>Here</p>', '/tidy': 'Tidy' });
   const spec = `url: ${site.url}\nsteps: [{ wait: 4m }]\naccept: { see: Here }\nfinally: [{ goto: /tidy }]`;

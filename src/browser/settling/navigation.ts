@@ -21,6 +21,8 @@ export class Navigation {
   arrival: Arrival = { url: 'about:blank' };
   /** The request for the next document, while it is under way. */
   pending?: Request;
+  /** Where the tab was last sent, whether or not it got there. */
+  sentTo?: string;
   private incoming?: Arrival;
 
   constructor(page: Page) {
@@ -29,6 +31,7 @@ export class Navigation {
     page.on('request', (request) => {
       if (!isMain(request)) return;
       this.pending = request;
+      this.sentTo = request.url();
       this.incoming = undefined;
     });
     page.on('response', (response) => {

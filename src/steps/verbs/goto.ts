@@ -1,5 +1,6 @@
 import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { Tab } from '../../browser/tab.js';
 import { TaskError } from '../../core/errors.js';
 import { whyNotOpen } from '../../core/files/confinement.js';
 import { integer, optional, refine, required, text } from '../../core/shape.js';
@@ -30,10 +31,15 @@ function resolve(written: string, { spec, step }: StepContext, here: string): st
   return new URL(written.replace(/^\/+/, ''), file).href;
 }
 
+/** A tab whose page failed to load, or was cut off, shows a page of the browser's own. */
+function addressOf({ page, navigation }: Tab): string {
+  return /^(https?|file):/.test(page.url()) ? page.url() : (navigation.sentTo ?? page.url());
+}
+
 export function destination(
   template: Template,
   context: StepContext,
-  here = context.visit.tab.page.url(),
+  here = addressOf(context.visit.tab),
 ): string {
   const written = renderAddress(template, context.scope).trim();
   const url = isBlank(written) ? '' : resolve(written, context, here);
@@ -52,6 +58,7 @@ export function destination(
 
 export async function loadPage(url: string, context: StepContext, status?: number): Promise<void> {
   const { tab } = context.visit;
+  tab.navigation.sentTo = url;
   await tab.navigate(context.deadline, (options) => tab.page.goto(url, options));
 
   const { arrival } = tab.navigation;
