@@ -45,7 +45,7 @@ async function explainEntry(search: Search, entry: TargetEntry, matches?: EntryM
   const more = elements.length > listed.length ? [`and ${elements.length - listed.length} more`] : [];
   return [
     `${lead}${elements.length} matches`,
-    ...[...names, ...more].map((line) => `    ${line ?? '(gone)'}`),
+    ...[...names.map((name, nth) => `nth ${nth}: ${name ?? '(gone)'}`), ...more].map((line) => `    ${line}`),
   ];
 }
 

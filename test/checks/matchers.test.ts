@@ -84,6 +84,11 @@ test.each([
   });
 });
 
+test('a part that is there in another case fails, and says so', async () => {
+  const observed = await field.observe({ field: 'text', contains: ['HÉLLO'] }, { scope });
+  expect(observed).toMatchObject({ holds: false, expected: expect.stringContaining('another case') });
+});
+
 test('runaway patterns and expressions are stopped', async () => {
   scope.save('bait', `${'a'.repeat(60)}!`);
   await expect(field.observe({ field: 'bait', matches: '^(a+)+$' }, { scope })).rejects.toThrow(

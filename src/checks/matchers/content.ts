@@ -51,9 +51,15 @@ export const CONTENT_MATCHERS = {
           : typeof part === 'string' && hasPart(comparable(value), comparable(part));
       const missing = parts.filter((part) => !has(part));
       const named = (missing.length > 0 ? missing : parts).map(show).join(' and ');
+      // A style sheet may draw in capitals what the page has in small letters.
+      const isInOtherCase = (part: Json) =>
+        typeof part === 'string' &&
+        typeof value === 'string' &&
+        hasPart(comparable(value).toLowerCase(), comparable(part).toLowerCase());
+      const hint = missing.some(isInOtherCase) ? ' (it is there in another case, and case counts)' : '';
       return {
         holds: missing.length === 0,
-        expected: `${Array.isArray(value) ? 'a list' : 'text'} with ${named}`,
+        expected: `${Array.isArray(value) ? 'a list' : 'text'} with ${named}${hint}`,
         actual: show(value),
       };
     },
