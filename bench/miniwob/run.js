@@ -17,7 +17,7 @@ const TASKS = [
   'enter-text,enter-text-2,enter-text-dynamic,enter-time,login-user',
 ].join(',');
 
-const [seeds, tasks] = [process.argv[2] ?? '1,2,3', process.argv[3] ?? TASKS].map((list) => list.split(','));
+const [seeds, tasks] = [process.argv[2] ?? '4,5,6', process.argv[3] ?? TASKS].map((list) => list.split(','));
 const site = await serveTasks();
 const folder = mkdtempSync(join(tmpdir(), 'taskrun-miniwob-'));
 const limits = { task: '30m', modelCalls: 6 };

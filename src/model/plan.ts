@@ -10,6 +10,8 @@ export interface PlanQuestion {
   page: { url: string; digest: string };
   /** The controls whose names are in the task, as `[2] "City"`. Without them a small model uses every control in turn. */
   named: string[];
+  /** The fields that it may mean to have filled. */
+  empty: string[];
   /** A line for each step so far and how it went. They hold names from pages. */
   history: string[];
   notes: string[];
@@ -51,7 +53,7 @@ Write a \${…} value exactly as the task does.
 
 Example. Page: [1] link "Help" [2] textbox "City" empty [3] checkbox "Pool" off [4] button "Find"
 Task: Find hotels in Oslo with a pool
-It names [3] "Pool" [4] "Find"
+Empty fields: [2]. It names [3] "Pool" [4] "Find"
 {"steps": [{"name": "City", "on": 2, "do": "fill", "text": "Oslo", "expect": "", "compared": false}, {"name": "Pool", "on": 3, "do": "check", "text": "", "expect": "", "compared": false}, {"name": "Find", "on": 4, "do": "click", "text": "", "expect": "hotels", "compared": false}], "finished": true, "note": ""}
 Example. Page: [1] button "Keep" [2] link "Archive" [3] button "Close"
 Task: Open the archive
@@ -91,15 +93,19 @@ function read({ steps, finished, note }: JsonObject): PlanAnswer | undefined {
 }
 
 export function askPlan(model: TaskModel, question: PlanQuestion): Promise<PlanAnswer> {
-  const { task, menu, page, named, history, notes, advice } = question;
+  const { task, menu, page, named, empty, history, notes, advice } = question;
   const numbered = history.map((line, index) => `${index + 1}. ${line}`).slice(-MOST_HISTORY);
+  const hints = [
+    empty.length > 0 && empty.length <= MOST_STEPS && `Empty fields: ${empty.join(' ')}.`,
+    named.length > 0 && `It names ${named.slice(0, MOST_STEPS).join(' ')}`,
+  ];
   const sections = [
     fence({ label: 'Page', text: `Address: ${page.url}\n${page.digest}` }),
     /^\+/m.test(page.digest) && 'Lines that start with + are new.',
     history.length > 0 && fence({ label: 'Steps so far', text: numbered.join('\n') }),
     notes.length > 0 && fence({ label: 'Your notes', text: notes.join('\n') }),
     `Task: ${task}`,
-    named.length > 0 && `It names ${named.slice(0, MOST_STEPS).join(' ')}`,
+    hints.filter(Boolean).join(' '),
     advice,
   ];
   const user = sections.filter(Boolean).join('\n\n');

@@ -127,6 +127,23 @@ test('what has been sent is not sent again, by the same button, by Enter or by R
   expect(posts(site)).toHaveLength(1);
 });
 
+test('a form that the page keeps to itself is not filled and sent a second time', async () => {
+  const site = await serve({
+    '/': `<input id="item" aria-label="Item"><ul id="list"></ul>
+      <button onclick="list.insertAdjacentHTML('beforeend', '<li>' + item.value); item.value = ''">Add</button>`,
+  });
+  const addMilk = plans([
+    ['fill', 'Item', 'milk'],
+    ['click', 'Add'],
+  ]);
+  const model = await planner([addMilk, addMilk, plans([], false)]);
+  const twice = `url: ${site.url}\ngoal: Enter milk\nlimits: { step: 2s }\naccept: { element: { css: li }, count: 2 }`;
+  const { code, said } = await task(twice).run(model.env);
+  expect(code, said).toBe(1);
+  expect(model.prompts('plan')[0]).toContain('Empty fields: [1].');
+  expect(model.prompts('plan')[2]).toContain('may not be done twice');
+});
+
 test('a write that ends in a server error is not planned around', async () => {
   const site = await serve({
     '/': '<form method="post" action="/pay"><button>Order</button></form>',

@@ -19,6 +19,7 @@ export interface PageState {
 
 interface Deed {
   action: string;
+  isFill: boolean;
   state: PageState;
   sent: Traffic['sent'];
   submitsForm: boolean;
@@ -70,20 +71,23 @@ export class Ledger {
       const isSame = action === actionOf(step);
       const isSameSending = isSame || (submitsForm && use?.submitsForm === true);
       // A socket or the page's own storage may have taken what no request shows.
-      if (sent !== 'write')
-        return (
-          isSame &&
-          earlier.whole === state.whole &&
-          !use?.isLink &&
-          (sent === 'read' || (isLatest && then !== turn))
-        );
+      if (sent !== 'write') {
+        if (!isSame || use?.isLink) return false;
+        if (then !== turn && earlier.form === state.form && this.isRetypedAfter(index)) return true;
+        return earlier.whole === state.whole && (sent === 'read' || (isLatest && then !== turn));
+      }
       if (then === turn && earlier.whole !== state.whole) return false;
       return sent === 'write' && (isRetry || (isSameSending && earlier.form === state.form));
     };
     if (this.deeds.some(repeats)) throw refusal('That has been done already, and may not be done twice.');
   }
 
-  add(step: PlannedStep, deed: Omit<Deed, 'action'>): void {
-    this.deeds.push({ ...deed, action: actionOf(step) });
+  add(step: PlannedStep, deed: Omit<Deed, 'action' | 'isFill'>): void {
+    this.deeds.push({ ...deed, action: actionOf(step), isFill: step.do === 'fill' });
+  }
+
+  private isRetypedAfter(index: number): boolean {
+    const typed = this.deeds.slice(0, index).flatMap(({ action, isFill }) => (isFill ? action : []));
+    return this.deeds.slice(index).some(({ action }) => typed.includes(action));
   }
 }

@@ -7,6 +7,16 @@ const ORDER =
 /** With one of these, a click that the sentence names may not be wanted. */
 const HEDGE = /\b(not|never|without|if|unless|until|or|when|instead)\b|n['’]t\b|[不别勿或若]|如果|直到/i;
 
+const TYPING = /\b(enter|type|fill|write|search|find|(log|sign) ?in)\b|输入|填|搜索|登录|\$\{/i;
+
+/** Told only of a button that the sentence names, a small model sends the form empty. */
+export function emptyFields(sentence: string, controls: Control[]): string[] {
+  if (!TYPING.test(sentence)) return [];
+  return controls.flatMap(({ use, state }, index) =>
+    use === 'fill' && /^[^=]*\bempty\b(?!, disabled)/.test(state) ? `[${index + 1}]` : [],
+  );
+}
+
 /** With their numbers in the digest. */
 export function namedIn(sentence: string, controls: Control[]): string[] {
   return controls.flatMap(({ name }, index) =>

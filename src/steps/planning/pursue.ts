@@ -11,7 +11,7 @@ import { askPlan, type PlanAnswer } from '../../model/plan.js';
 import type { Rounds } from '../definition.js';
 import { PopupWatch } from '../popups/index.js';
 import { MENU } from './menu.js';
-import { forgottenClick, namedIn } from './orders.js';
+import { emptyFields, forgottenClick, namedIn } from './orders.js';
 import { type Move, toMove } from './proposals.js';
 import type { Trail } from './trail.js';
 
@@ -104,6 +104,7 @@ export class Planner {
         menu: this.menu(digest),
         page,
         named: namedIn(task, digest.controls),
+        empty: emptyFields(task, digest.controls),
         history: trail.history,
         notes,
         advice,
