@@ -3,6 +3,7 @@ import { TaskError, UsageError } from '../core/errors.js';
 import type { Redactor } from '../core/redact.js';
 import type { BrowserOptions } from '../core/spec.js';
 import type { Scope } from '../core/values/scope.js';
+import { playwright } from './playwright.js';
 
 const PLAIN_HEADER = /^(accept|user-agent$|referer$|origin$|content-type$|cache-control$|pragma$|dnt$)/i;
 const SECRET_HEADER = /auth|token|key|secret|pass|cookie/i;
@@ -60,7 +61,8 @@ export async function contextOptions(options: BrowserOptions): Promise<BrowserCo
 }
 
 export async function deviceNamed(name: string): Promise<BrowserContextOptions> {
-  const [{ devices }, { default: leven }] = await Promise.all([import('playwright'), import('leven')]);
+  const { devices } = playwright();
+  const { default: leven } = await import('leven');
   const distance = (other: string) => leven(other.toLowerCase(), name.toLowerCase());
   const [nearest = ''] = Object.keys(devices).sort((a, b) => distance(a) - distance(b));
   const device = devices[nearest];

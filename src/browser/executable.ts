@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { EnvironmentError } from '../core/errors.js';
+import { playwright } from './playwright.js';
 
 const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge'];
 /** Debian's build with no browser window. It opens a fresh context in a third of the time. */
@@ -26,7 +27,7 @@ export async function findBrowser(browserPath?: string, headed = false): Promise
         'Point it at the program file of Chrome, Chromium or Edge, or unset it.',
     );
   }
-  if (await hasPlaywrightBrowser()) return undefined;
+  if (hasPlaywrightBrowser()) return undefined;
   const installed = usualPlaces(headed).find(isProgram);
   if (installed) return installed;
   throw new EnvironmentError(
@@ -35,9 +36,8 @@ export async function findBrowser(browserPath?: string, headed = false): Promise
   );
 }
 
-async function hasPlaywrightBrowser(): Promise<boolean> {
-  const { chromium } = await import('playwright');
-  const full = chromium.executablePath();
+function hasPlaywrightBrowser(): boolean {
+  const full = playwright().chromium.executablePath();
   // `playwright install --only-shell` leaves only this sibling folder, which no API names.
   const shell = full.replace(/^(.*[\\/])chromium-(\d+)[\\/].*$/, '$1chromium_headless_shell-$2');
   return existsSync(full) || existsSync(shell);

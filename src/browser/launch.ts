@@ -3,6 +3,7 @@ import { EnvironmentError } from '../core/errors.js';
 import type { BrowserName, Settings } from '../core/settings.js';
 import { reasonOf } from './errors.js';
 import { findBrowser } from './executable.js';
+import { playwright } from './playwright.js';
 
 const LAUNCH_MS = 30_000;
 
@@ -13,14 +14,13 @@ export async function launch(
   name: BrowserName,
   { headed, browserPath }: Pick<Settings, 'headed' | 'browserPath'>,
 ): Promise<Browser> {
-  const playwright = await import('playwright');
   const options = { headless: !headed, timeout: LAUNCH_MS, ...SIGNALS };
   const executablePath = name === 'chromium' ? await findBrowser(browserPath, headed) : undefined;
   try {
-    if (name === 'firefox' || name === 'webkit') return await playwright[name].launch(options);
+    if (name === 'firefox' || name === 'webkit') return await playwright()[name].launch(options);
     const channel = name === 'chromium' ? undefined : name;
     const start = (chromiumSandbox: boolean) =>
-      playwright.chromium.launch({ ...options, executablePath, channel, chromiumSandbox });
+      playwright().chromium.launch({ ...options, executablePath, channel, chromiumSandbox });
     // Chromium refuses its sandbox to root, and many containers refuse it what the sandbox is made of.
     if (process.getuid?.() === 0) return await start(false);
     return await start(true).catch((error) =>
@@ -46,7 +46,7 @@ export async function launch(
 
 /** Joins a Chrome that someone is using, and changes none of its settings. */
 export async function attach(address: string): Promise<Browser> {
-  const { chromium } = await import('playwright');
+  const { chromium } = playwright();
   const browser = await chromium
     .connectOverCDP(address, { noDefaults: true, timeout: LAUNCH_MS })
     .catch((error) => {

@@ -7,7 +7,12 @@ const CONFIG = `export default {
   reporter: [['junit', { outputFile: 'junit.xml' }], ['html', { open: 'never' }]],
   use: { baseURL: process.env.BENCH_SITE, launchOptions: { executablePath: process.env.BENCH_BROWSER } },
 };`;
-const SHOT = "await test.info().attach('step', { body: await page.screenshot(), contentType: 'image/png' });";
+// Chromium refuses a screenshot of a document that it has not drawn yet.
+const SHOOT = `async function shoot(page) {
+  await expect(async () => {
+    await test.info().attach('step', { body: await page.screenshot(), contentType: 'image/png' });
+  }).toPass({ intervals: [10] });
+}`;
 
 function lineOf({ role, name, value }) {
   const call = { textbox: `fill('${value}')`, checkbox: 'check()', button: 'click()' }[role];
@@ -15,10 +20,11 @@ function lineOf({ role, name, value }) {
 }
 
 const testOf = (order, hasShots) => `import { expect, test } from '@playwright/test';
+${SHOOT}
 test('Order ${order}', async ({ page }) => {
   await page.goto('/order/1');
   ${actionsOf(order)
-    .flatMap((action) => (hasShots ? [lineOf(action), SHOT] : lineOf(action)))
+    .flatMap((action) => (hasShots ? [lineOf(action), 'await shoot(page);'] : lineOf(action)))
     .join('\n  ')}
   await expect(page.getByText('${CONFIRMATION}')).toBeVisible();
 });`;

@@ -3,6 +3,7 @@ import type { Request } from 'playwright';
 import type { PageElement } from '../../browser/element.js';
 import { unlessGone } from '../../browser/errors.js';
 import type { FieldFacts } from '../../browser/page/widgets/fields.js';
+import { answered } from '../../browser/runtime.js';
 import { isWrite } from '../../browser/settling/writes.js';
 import { hasWords, quoted } from '../../core/text.js';
 import type { StepContext } from '../definition.js';
@@ -55,17 +56,21 @@ async function retype({ facts, now }: Field, element: PageElement, value: string
 
 async function typeFirst(field: Field, value: string, context: StepContext): Promise<void> {
   const { element, facts } = field;
-  const { deadline } = context;
+  const { deadline, visit } = context;
+  const { keyboard } = visit.tab.page;
   if (facts.kind === 'line' && facts.wantsKeys && fitsKeys(value)) {
     await element.input('fill', deadline, (handle, how) => handle.waitForElementState('editable', how));
     return typeKeys(element, value, context, field.now);
   }
   // Some fields are read-only until they have the focus, to keep the browser from filling them in.
   if (facts.kind === 'fixed') await element.call(deadline, 'holdFocus');
-  await element.input('fill', deadline, (handle, how) => handle.fill(value, how));
+  // Playwright's `fill` ends the same way after a dozen calls, and waits for a field that is not ready.
+  if (facts.kind === 'line' && value !== '' && (await element.call(deadline, 'selectIfReady')))
+    await unlessGone(answered(keyboard.insertText(value), deadline));
+  else await element.input('fill', deadline, (handle, how) => handle.fill(value, how));
   // A page may listen further up for a key, and only then look at the field.
   if (facts.kind === 'line' && (await unlessGone(element.call(deadline, 'hasFocus'))))
-    await unlessGone(pressIn(element, 'Shift', context));
+    await unlessGone(answered(keyboard.press('Shift'), deadline));
 }
 
 export async function enterText(field: Field, value: string, context: StepContext): Promise<ReadBack> {

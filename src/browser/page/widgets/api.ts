@@ -5,7 +5,7 @@ import { confirmButton, nextMove } from './calendar.js';
 import { placement } from './dragging.js';
 import { selectedText } from './editors.js';
 import { shownIn } from './face.js';
-import { factsOf, holdFocus, offeredBy } from './fields.js';
+import { factsOf, holdFocus, offeredBy, selectIfReady } from './fields.js';
 import { awaitFiles, dropFiles, fileReceipt } from './files.js';
 import { readChips, readChoice, readList, scrollList } from './list.js';
 import { boxOf, dialogAround, focused, leave, onWatched, openerOf, watch } from './opened.js';
@@ -22,6 +22,7 @@ export const widgetApi = {
   opens: onElement(offeredBy),
   hasFocus: onElement((element) => focused() === element),
   holdFocus: onElement(holdFocus),
+  selectIfReady: onElement(selectIfReady),
   leaveAndReturn: onElement((element) => {
     (element as HTMLElement).blur();
     holdFocus(element);

@@ -3,6 +3,7 @@ import { CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../control
 import { selectAll } from '../css.js';
 import { type Ref, refOf } from '../refs.js';
 import { isPassword } from '../state.js';
+import { closest } from '../tree.js';
 import { isVisible } from '../visibility/visibility.js';
 import { editorAround } from './editors.js';
 import { backingOf, drawnBox, isOutlined, layersOf } from './face.js';
@@ -124,6 +125,17 @@ export function holdFocus(element: Element): boolean {
     focused() === element ||
     (focused()?.contains(element) === true && (element as HTMLElement).isContentEditable)
   );
+}
+
+/** Selects all of a text field that is ready as it stands, so that the next text replaces it. */
+export function selectIfReady(element: Element): boolean {
+  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  if (!isField || element.type === 'number' || !element.matches(':read-write') || !isVisible(element))
+    return false;
+  if (closest(element, (each) => each.matches('[aria-disabled=true], [aria-readonly=true]'))) return false;
+  element.select();
+  element.focus();
+  return focused() === element;
 }
 
 /** What a control has to choose from, as far as it says. `listbox` is a list that is always on show. */
