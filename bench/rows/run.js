@@ -1,5 +1,5 @@
 // Time per row and peak memory at two sizes, through the built command in a real browser.
-// Usage: node bench/rows/run.js [SMALL LARGE]
+// Usage: node bench/rows/run.js [--acts] [SMALL LARGE]. Rows that act get a fresh context each, and take longer.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -7,19 +7,26 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-const [small = 1000, large = 10_000] = process.argv.slice(2).map(Number);
+const { values, positionals } = parseArgs({ options: { acts: { type: 'boolean' } }, allowPositionals: true });
+const [small = 1000, large = 10_000] = positionals.map(Number);
 const PAGE = `<!doctype html><input aria-label="Item"><p></p>
 <button onclick="document.querySelector('p').textContent = 'Got ' + document.querySelector('input').value">Go</button>`;
 
-const site = createServer((_, response) => response.setHeader('content-type', 'text/html').end(PAGE));
-await once(site.listen(0, '127.0.0.1'), 'listening');
-const SPEC = `url: http://127.0.0.1:${site.address().port}/
-rows: rows.csv
-steps:
+const ACTS = `steps:
   - { fill: Item, with: "\${row.item}" }
-  - click: Go
+  - click: Go`;
+
+const site = createServer(({ url }, response) => {
+  const item = new URL(url, 'http://site').searchParams.get('item');
+  response.setHeader('content-type', 'text/html').end(item ? `<p>Got ${item}</p>` : PAGE);
+});
+await once(site.listen(0, '127.0.0.1'), 'listening');
+const SPEC = `url: http://127.0.0.1:${site.address().port}/${values.acts ? '' : '?item=${row.item}'}
+rows: rows.csv
+${values.acts ? ACTS : ''}
 extract: { reply: { css: p } }
 accept: { that: reply = 'Got ' & $row.item }
 `;

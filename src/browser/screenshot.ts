@@ -6,6 +6,10 @@ import type { PageElement } from './element.js';
 import { answered } from './runtime.js';
 import type { Tab } from './tab.js';
 
+const QUALITY = 60;
+/** A third of the size, and small text can still be read. */
+const COARSE_QUALITY = 8;
+
 export interface Picture {
   jpeg: Buffer;
   width: number;
@@ -14,10 +18,10 @@ export interface Picture {
 }
 
 /** The viewport with its secrets covered, and where the element is in it. */
-export async function takePicture({ page }: Tab, element?: PageElement): Promise<Picture> {
+export async function takePicture({ page }: Tab, element?: PageElement, isCoarse = false): Promise<Picture> {
   const deadline = new Deadline(0, new AbortController().signal);
   const [jpeg, target, { width, height }] = await Promise.all([
-    withSecretsCovered(page, deadline, () => capture(page)),
+    withSecretsCovered(page, deadline, () => capture(page, isCoarse ? COARSE_QUALITY : QUALITY)),
     // The picture is still worth having when its target has gone.
     element && boxOf(element, deadline).catch(() => undefined),
     // In a person's own browser, the window sets the size.

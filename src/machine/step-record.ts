@@ -106,10 +106,10 @@ export class StepRecord {
     await this.tryToShoot('before', element);
   }
 
-  async shoot(moment: Shot['moment'], element?: PageElement): Promise<void> {
-    const picture = await takePicture(this.task.visit.tab, element);
+  async shoot(moment: Shot['moment'], element?: PageElement, isCoarse = false): Promise<void> {
+    const picture = await takePicture(this.task.visit.tab, element, isCoarse);
     const { width, height, target } = picture;
-    this.result.shot = { path: await this.task.savePicture(picture), width, height, moment, target };
+    this.result.shot = { path: await this.task.album.save(picture), width, height, moment, target };
   }
 
   async end(
@@ -139,7 +139,7 @@ export class StepRecord {
 
   /** A picture that could not be taken changes no verdict. One that could not be written stops the run. */
   private async tryToShoot(moment: Shot['moment'], element?: PageElement): Promise<void> {
-    await this.shoot(moment, element).catch((error) => {
+    await this.shoot(moment, element, this.task.album.isHeavy && !this.result.error).catch((error) => {
       if (error instanceof EnvironmentError) throw error;
     });
   }

@@ -27,8 +27,7 @@ export interface TaskContext {
   clock: Countdown;
   /** Whether one of the spec's own checks has held. */
   hasChecked: boolean;
-  /** Gives the picture's path in the run's folder. */
-  savePicture(picture: Picture): Promise<string>;
+  album: { isHeavy: boolean; save(picture: Picture): Promise<string> };
   saveFile: SaveFile;
   /** Resolves once it is on record that the task may have changed something. */
   beforeChange?(): Promise<void> | undefined;

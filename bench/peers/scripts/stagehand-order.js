@@ -19,7 +19,9 @@ try {
   const [page] = stagehand.context.pages();
   await page.goto(`${BENCH_SITE}/order/1`);
   for (const action of actionsOf()) await stagehand.act(sentenceOf(action));
-  await page.waitForSelector(`xpath=//h1[text()="${CONFIRMATION}"]`);
+  const confirmed = () => page.waitForSelector(`xpath=//h1[text()="${CONFIRMATION}"]`);
+  // A wait that begins on the form's page ends with that page.
+  await confirmed().catch(confirmed);
 } finally {
   await stagehand.close();
 }

@@ -2,15 +2,31 @@ import { basename, join } from 'node:path';
 import type { Picture } from '../../browser/screenshot.js';
 import { writeNew } from './task-files.js';
 
-/** Writes one task's screenshots into the run's folder, beside those of its earlier runs, and gives their paths there. */
-export function pictureSaver(dir: string, taskId: string): (picture: Picture) => Promise<string> {
-  let count = 0;
-  let last: { jpeg: Buffer; path: string } | undefined;
-  return async ({ jpeg }) => {
+/** A task's pictures may take this many bytes before those of passed steps are made coarse. */
+const ALLOWANCE = { first: 1_500_000, each: 60_000 };
+
+/** Writes one task's screenshots into the run's folder, beside those of its earlier runs. */
+export class Album {
+  private count = 0;
+  private bytes = 0;
+  private last?: { jpeg: Buffer; path: string };
+
+  constructor(
+    private readonly dir: string,
+    private readonly taskId: string,
+  ) {}
+
+  get isHeavy(): boolean {
+    return this.bytes > ALLOWANCE.first + this.count * ALLOWANCE.each;
+  }
+
+  /** Gives the picture's path in the run's folder. */
+  async save({ jpeg }: Picture): Promise<string> {
     // Steps that only read leave the page as it was.
-    if (last?.jpeg.equals(jpeg)) return last.path;
-    const file = await writeNew(join(dir, 'shots', `${taskId}-${++count}.jpg`), jpeg);
-    last = { jpeg, path: `shots/${basename(file)}` };
-    return last.path;
-  };
+    if (this.last?.jpeg.equals(jpeg)) return this.last.path;
+    const file = await writeNew(join(this.dir, 'shots', `${this.taskId}-${++this.count}.jpg`), jpeg);
+    this.bytes += jpeg.length;
+    this.last = { jpeg, path: `shots/${basename(file)}` };
+    return this.last.path;
+  }
 }

@@ -18,7 +18,7 @@ import type { Logins } from '../logins/logins.js';
 import { EventGate } from '../secrets/event-gate.js';
 import { mask } from '../secrets/mask.js';
 import { infoOf, skippedTask } from './blank-result.js';
-import { pictureSaver } from './pictures.js';
+import { Album } from './pictures.js';
 import { TaskBrowser } from './task-browser.js';
 import { fileSaver } from './task-files.js';
 import { scopeFor } from './task-scope.js';
@@ -94,7 +94,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       signal,
       clock,
       hasChecked: false,
-      savePicture: pictureSaver(run.dir, (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId),
+      album: new Album(run.dir, (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId),
       beforeChange: task.watcher?.beforeChange,
       saveFile: fileSaver(run.dir, taskId),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),

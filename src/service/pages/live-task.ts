@@ -11,7 +11,7 @@ import { toFailure } from '../../machine/step-record.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import { mask } from '../../run/secrets/mask.js';
 import { foreseePasswords } from '../../run/secrets/passwords.js';
-import { pictureSaver } from '../../run/task/pictures.js';
+import { Album } from '../../run/task/pictures.js';
 import type { RunContext } from '../../run/task/task.js';
 import { TaskBrowser } from '../../run/task/task-browser.js';
 import { fileSaver } from '../../run/task/task-files.js';
@@ -74,7 +74,7 @@ export class LiveTask {
       users: browser.users,
       redactor,
       hasChecked: false,
-      savePicture: pictureSaver(run.dir, id),
+      album: new Album(run.dir, id),
       saveFile: fileSaver(run.dir, id),
       onPhase() {},
       onStepEnd() {},
