@@ -129,3 +129,8 @@ scenario('a list in levels takes a path', {
     <div id="b" role="menuitem" hidden onclick="a.hidden = b.hidden = true; p.value = t.textContent = 'Norway / Bergen'">Bergen</div>`,
   spec: sending(['{ select: Place, with: Norway / Bergen }'], 'p=Norway / Bergen'),
 });
+
+scenario('a time field takes a time as it shows it', {
+  page: form('<input type="time" name="t" aria-label="Pick-up">'),
+  spec: sending(['{ fill: Pick-up, with: "6:45 PM" }'], 't=18:45'),
+});

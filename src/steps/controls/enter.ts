@@ -34,6 +34,14 @@ async function editorIn({ element, deadline }: StepContext): Promise<Field> {
   );
 }
 
+/** A native time field shows 6:45 PM, and takes only 18:45. */
+function inHours24(time: string): string {
+  const [, hour, rest, half] = /^\s*(\d\d?)((?::\d\d){1,2})\s*(?:([ap])\.?m\.?)?\s*$/i.exec(time) ?? [];
+  if (!hour || (half && Number(hour) > 12)) return time;
+  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hour;
+  return `${String(hours).padStart(2, '0')}${rest}`;
+}
+
 export async function fillIn(value: string, context: StepContext): Promise<ReadBack> {
   const field = await fieldOf(context);
   const { kind, boxes, isPassword } = field.facts;
@@ -43,6 +51,7 @@ export async function fillIn(value: string, context: StepContext): Promise<ReadB
   if (kind === 'slider') return slideTo(value, context);
   if (boxes.length > 0 && value.length > 1) return enterCode(field, value, context);
   if (kind === 'dropdown') return selectIn([value], context);
+  if (field.facts.type === 'time') return enterText(field, inHours24(value), context);
   const dates = kind === 'rich' || isPassword ? [] : datesIn(value, field);
   if (dates.length > 0) return enterDate(field, value, dates, context);
   return field.facts.suggests ? enterSuggested(field, value, context) : enterText(field, value, context);
