@@ -174,6 +174,9 @@ export function readChoice(watched: Watch, picked: Ref[]): Choice {
 
 const REMOVES = /remove|close|delete|cancel|删除|移除|^[×✕]$/i;
 
+/** Without the cross that takes a choice out. */
+const wordsOf = (element: Element) => collapseSpaces(visibleText(element).replace(/[×✕]/g, ''));
+
 export interface Chip {
   text: string;
   /** Its own cross. */
@@ -183,7 +186,6 @@ export interface Chip {
 /** The choices that a control shows one by one, each with a way to take it out. */
 export function readChips(watched: Watch): Chip[] {
   const box = boxOf(watched);
-  const wordsOf = (element: Element) => collapseSpaces(visibleText(element).replace(/[×✕]/g, ''));
   const isCross = (element: Element) =>
     wordsOf(element) === '' &&
     [...[...element.attributes].map(({ value }) => value), ownText(element)].some((hint) =>
@@ -207,7 +209,7 @@ export function choiceBeside(input: Element): string {
     each.matches(`${OPTION}, label, [class*=placeholder i], [id*=placeholder i]`);
   return textHolders(shownUnder(box))
     .filter((each) => isOver(each, box) && !closest(each, (outer) => encloses(box, outer) && isHint(outer)))
-    .map((each) => collapseSpaces(visibleText(each).replace(/[×✕]/g, '')))
+    .map(wordsOf)
     .filter(Boolean)
     .join(', ');
 }
