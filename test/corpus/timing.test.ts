@@ -62,6 +62,13 @@ pair('a "Saved" that the page keeps though the site failed', {
   message: 'POST /save had failed (HTTP 500)',
 });
 
+pair('a "Saved" for an event that the site failed to create', {
+  spec: SAVE,
+  done: { page: saysSaved('/api/events'), routes: { '/api/events': '' } },
+  looksDone: { page: saysSaved('/api/events'), routes: { '/api/events': after(0, '', 500) } },
+  code: 'HTTP_ERROR',
+});
+
 pair("an optional value that is left from a loop's earlier round", {
   spec: `
     steps: [{ forEach: [a, b], steps: [{ goto: "/\${item}" }, { extract: { price: .price }, optional: true }] }]

@@ -7,7 +7,7 @@ import type { Arrival } from './navigation.js';
 
 /** Statistics and long polls are sent as writes are, and change nothing that a task is about. */
 const ASIDE =
-  /(?<![a-z])(track\w*|analytics?|metrics?|telemetry|beacon|collect|logs?|logging|stats|rum|sentry|events?|ping|heartbeat|\w*poll\w*|connect|listen|socket)(?![a-z])/i;
+  /(?<![a-z])(track\w*|analytics?|metrics?|telemetry|beacon|collect|logs?|logging|stats|rum|sentry|ping|heartbeat|\w*poll\w*|connect|listen|socket)(?![a-z])/i;
 const TELLS_OF_TROUBLE =
   /error|fail|could ?n[o'’]t|can ?n?[o'’]t|unable|wrong|unavailable|problem|sorry|busy|offline|again|retry|too many|not (been )?s(aved|ent)|fehl|erreur|échec|失败|错误|出错|异常|重试|繁忙|エラー|失敗/i;
 
