@@ -1,0 +1,6 @@
+import { sendAll } from './send.js';
+
+self.onmessage = async ({ data: { plan, content } }) => {
+  await sendAll(plan, content);
+  self.postMessage('sent');
+};
