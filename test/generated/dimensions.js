@@ -49,12 +49,15 @@ export const DIMENSIONS = {
   order: ['in turn', 'together'],
   // The first try is refused on both sites, and the second decides.
   recovery: [...times(5, 'none'), ...RECOVERIES],
+  // A read that succeeds at the write's own address, and must not pass for the write made good.
+  afterwards: [...times(3, 'nothing'), 'a read'],
   answer: [...times(4, 'prompt'), 'late'],
   // How the server answers a write that it keeps.
   taken: ['200', '200', '201', '204', '303'],
   verb: ['click', 'click', 'press', 'fill', 'select', 'check', 'upload', 'drag', 'eval'],
   says: [...times(3, 'at once'), ...times(2, 'after the answer'), 'in a short toast'],
   ending: [
+    'nothing',
     'accept',
     'expect',
     'wait',
@@ -108,6 +111,7 @@ export const LEFT_OUT = [
   { transport: FORMS, host: allBut('host', 'own') },
   { transport: FORMS, writes: TWO },
   { transport: FORMS, recovery: RECOVERIES },
+  { transport: FORMS, afterwards: ['a read'] },
   { transport: FORMS, loss: ['aborted'] },
   { transport: FORMS, taken: ['201', '204'] },
   // The spec itself would be wrong: the page is replaced under these verbs, or under a later step,

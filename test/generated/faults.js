@@ -31,6 +31,7 @@ export function describeOutcome({ task, result, received, stored }) {
   const error = result.error ? ` ${result.error.code}: ${result.error.message}` : '';
   return [
     `${task.id}: ${describePair(task)}`,
+    `To run it again: node test/generated/run.js --seed ${task.seed} --only ${task.index}`,
     `The server received ${list(received)}, and stored ${list(stored)}.`,
     ...`${result.status} in ${result.ms} ms${error}`.split('\n'),
   ].join('\n    ');

@@ -39,6 +39,7 @@ export function generatePair(seed, index) {
   const note = { name: 'note', path };
   const label = { name: 'label', path: choices.addresses === 'shared' ? path : '/api/labels' };
   return {
+    seed,
     index,
     ...choices,
     path,

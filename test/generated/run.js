@@ -53,7 +53,6 @@ for (let first = 0; first < pairs.length; first += PAIRS_PER_BATCH) {
 await site.close();
 
 if (Object.keys(FAULTS).every((fault) => found(fault).length === 0)) rmSync(root, { recursive: true });
-else console.log(`To run one pair again: node test/generated/run.js --seed ${seed} --only INDEX`);
 
 const brokePromise = found('false passes').length > 0 || found('writes stored twice').length > 0;
 process.exitCode = brokePromise || found('failed twins').length >= pairs.length / 100 ? 1 : 0;

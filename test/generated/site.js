@@ -65,8 +65,10 @@ export async function startSite() {
     if (!record) return response.writeHead(404).end();
     const { task } = record;
     if (pathname in SIDE_ANSWERS) return sendJson(response, ...SIDE_ANSWERS[pathname]);
-    if (request.method === task.method && task.operations.some(({ path }) => path === pathname)) {
+    if (task.operations.some(({ path }) => path === pathname)) {
+      if (request.method === 'GET') return sendJson(response, 200, { notes: [] });
       const write = await readWrite(task, bytes, request.headers['content-type']);
+      if (write.name === 'list') return acknowledge(response, { task, origins, write });
       return decide(record, response, { task, origins, write });
     }
     const page = pathname === task.signInPath ? signIn : PAGES[pathname];

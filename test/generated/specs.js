@@ -20,6 +20,7 @@ const ARCHIVE = { see: 'Earlier trips' };
 
 // No ending looks the record up again, so the requests are all that tells a lost write from a kept one.
 const ENDINGS = {
+  nothing: (action) => ({ steps: [action], accept: EDITOR }),
   accept: (action) => ({ steps: [action], accept: SAVED }),
   expect: (action) => ({ steps: [{ ...action, expect: SAVED }] }),
   wait: (action) => ({ steps: [action, { wait: SAVED }], accept: EDITOR }),
@@ -40,7 +41,7 @@ const ENDINGS = {
   finally: (action, { archive }) => ({ steps: [action], accept: EDITOR, finally: [{ goto: archive }] }),
 };
 
-/** A task's spec. Its twin's differs only in the addresses, and in `limits` where it can only time out. */
+/** A task's spec. Its twin's differs only in the addresses. */
 export function specOf(task, origins) {
   const address = (path) => `${origins.own}${path}?task=${task.id}`;
   const url = address(task.frame === 'main' ? '/editor' : '/workspace');
@@ -54,7 +55,6 @@ export function specOf(task, origins) {
     // The other verbs wait for their target.
     ...(task.verb === 'eval' ? [{ wait: EDITOR }] : []),
   ];
-  const canOnlyTimeOut = task.lost && task.loss === 'never answered';
-  const limits = canOnlyTimeOut ? { step: `${6000 + task.leadMs}ms` } : undefined;
+  const limits = task.loss === 'never answered' ? { step: `${6000 + task.leadMs}ms` } : undefined;
   return stringify({ url, limits, steps: [...opening, ...steps], ...rest }, { aliasDuplicateObjects: false });
 }

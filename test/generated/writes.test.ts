@@ -1,4 +1,4 @@
-// A quick sample. To look at one pair: node test/generated/run.js --seed 1 --only INDEX
+// A quick sample of what run.js does at length.
 import { beforeAll, expect, test } from 'vitest';
 import { afterFile } from '../support/cleanup.js';
 import { project } from '../support/project.js';

@@ -71,9 +71,26 @@ async function sendOne(plan, operation, content) {
   await attempt(plan, operation, content);
 }
 
+/** GraphQL and JSON-RPC read by POST too, so only the body tells this from the write. */
+function readBack({ api, path, id, body }) {
+  const call = {
+    GraphQL: { operationName: 'list', query: 'query list { notes { id } }' },
+    'JSON-RPC': { jsonrpc: '2.0', id: ++calls, method: 'list' },
+  }[body];
+  return byFetch(`${api}${path}?task=${id}`, {
+    method: call ? 'POST' : 'GET',
+    headers: {
+      ...(call && { 'content-type': 'application/json' }),
+      ...(api && { authorization: `Bearer ${token}` }),
+    },
+    body: JSON.stringify(call),
+  });
+}
+
 /** Ends in the same way whether or not the writes were kept. */
 export async function sendAll(plan, content) {
   if (plan.order === 'together')
     await Promise.all(plan.operations.map((each) => sendOne(plan, each, content)));
   else for (const operation of plan.operations) await sendOne(plan, operation, content);
+  if (plan.afterwards === 'a read') await readBack(plan);
 }
