@@ -16,7 +16,7 @@ beforeAll(async () => {
   const [site, dir, command] = [await startSite(), project(), new AbortController()];
   afterFile(site.close);
   afterFile(() => command.abort());
-  outcomes = await runBatch(PAIRS, { site, dir, workers: 4, signal: command.signal });
+  outcomes = await runBatch(PAIRS, { site, dir, workers: 6, signal: command.signal });
 });
 
 test.each(Object.keys(FAULTS))('generated writes have no %s', (fault) => {
