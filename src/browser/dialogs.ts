@@ -7,7 +7,8 @@ export function answerDialog(dialog: Dialog, confirms: boolean, answer?: string)
   const accepts = !asks || confirms;
   // The page may close before its dialog is answered.
   (accepts ? dialog.accept(answer ?? dialog.defaultValue()) : dialog.dismiss()).catch(() => {});
-  if (dialog.type() === 'beforeunload') return undefined;
+  if (dialog.type() === 'beforeunload')
+    return 'The page asked not to be left, as it does when it has unsaved changes. It was left all the same.';
   const outcome = !asks ? 'Closed' : accepts ? 'Accepted' : 'Dismissed';
   const remedy =
     dialog.type() === 'prompt' ? 'To fill it in, add "answer"' : 'To confirm it, add "dialog: accept"';

@@ -1,19 +1,16 @@
-// Keeps a model's steps on the hosts that it may go to, and tells what each step sent there.
+// Keeps a model's steps on the hosts that it may go to.
 
 import type { BrowserContext, CDPSession, Page, Request, Route } from 'playwright';
-import { siteOf } from '../core/hosts.js';
 
 export interface Traffic {
   /** An address that the tab was kept from. */
   blocked?: string;
   /** One that it reached all the same, by a redirect that this browser does not let us stop. */
   escaped?: string;
-  /** `write` is anything but a GET to the page's own site. */
-  sent: 'nothing' | 'read' | 'write';
 }
 
 export class Fence {
-  private traffic: Traffic = { sent: 'nothing' };
+  private traffic: Traffic = {};
   private page?: Page;
   private readonly sessions = new Map<Page, CDPSession | undefined>();
   private readonly opened = new WeakSet<Page>();
@@ -25,7 +22,7 @@ export class Fence {
 
   static async raise(page: Page, allows: (url: string) => boolean): Promise<Fence> {
     const fence = new Fence(page.context(), allows);
-    fence.context.on('request', fence.onRequest).on('response', fence.onResponse);
+    fence.context.on('response', fence.onResponse);
     await fence.context.route(fence.isOutside, fence.onRoute);
     return fence;
   }
@@ -33,7 +30,7 @@ export class Fence {
   /** Starts on the traffic of a step in this tab. */
   async begin(page: Page): Promise<void> {
     this.page = page;
-    this.traffic = { sent: 'nothing' };
+    this.traffic = {};
     if (this.sessions.has(page)) return;
     page.on('popup', (popup) => this.opened.add(popup));
     this.sessions.set(page, await this.holdRedirects(page));
@@ -45,7 +42,7 @@ export class Fence {
 
   /** A page that has closed or crashed has nothing left to lower. */
   async lower(): Promise<void> {
-    this.context.off('request', this.onRequest).off('response', this.onResponse);
+    this.context.off('response', this.onResponse);
     const detached = [...this.sessions.values()].map((session) => session?.detach());
     await Promise.allSettled([this.context.unroute(this.isOutside, this.onRoute), ...detached]);
   }
@@ -69,13 +66,6 @@ export class Fence {
     const tab = this.tabOf(request);
     if (tab === this.page) this.traffic.blocked = request.url();
     await (tab ? route.abort('aborted') : route.fallback()).catch(() => {});
-  };
-
-  private readonly onRequest = (request: Request) => {
-    if (!/^(document|xhr|fetch)$/.test(request.resourceType())) return;
-    const isOwn = request.isNavigationRequest() || siteOf(request.url()) === siteOf(this.page?.url() ?? '');
-    if (isOwn && !/^(GET|HEAD|OPTIONS)$/.test(request.method())) this.traffic.sent = 'write';
-    else if (this.traffic.sent === 'nothing') this.traffic.sent = 'read';
   };
 
   private readonly onResponse = (response: { request(): Request; url(): string }) => {

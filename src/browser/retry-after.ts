@@ -1,5 +1,5 @@
 import type { BrowserContext, Response } from 'playwright';
-import { siteOf } from '../core/hosts.js';
+import { isSameSite } from '../core/hosts.js';
 
 const BUSY = [429, 503];
 
@@ -20,6 +20,5 @@ function isFromSite(response: Response): boolean {
   const request = response.request();
   if (request.serviceWorker()) return false;
   if (request.isNavigationRequest()) return true;
-  const site = siteOf(request.frame().page().url());
-  return site !== '' && site === siteOf(response.url());
+  return isSameSite(request.frame().page().url(), response.url());
 }

@@ -13,6 +13,8 @@ const EVENTS = [
   'requestfinished',
   'requestfailed',
   'framenavigated',
+  'framedetached',
+  'websocket',
   'console',
   'pageerror',
   'dialog',

@@ -1,15 +1,17 @@
 import type { ElementHandle, Frame, Page } from 'playwright';
 import { type Deadline, raced } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
+import type { Deed } from '../core/requests/entry.js';
 import { clip } from '../core/text.js';
 import { LONGEST_DURATION } from '../core/values/duration.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
 import type { PageApi } from './page/api.js';
+import type { Recorder } from './requests/recorder.js';
+import { TabRequests } from './requests/tab-requests.js';
 import { type Answer, answered, callFrame } from './runtime.js';
 import { doubtAbout } from './settling/health.js';
 import { type Arrival, Navigation } from './settling/navigation.js';
 import { Settler } from './settling/settle.js';
-import { Writes } from './settling/writes.js';
 import { Completed } from './streams/completed.js';
 import { Traffic } from './streams/traffic.js';
 
@@ -19,17 +21,22 @@ const ARRIVING_MS = 3000;
 export class Tab {
   readonly navigation: Navigation;
   readonly settler: Settler;
-  readonly writes: Writes;
+  readonly requests: TabRequests;
   readonly traffic: Traffic;
   readonly completed = new Completed();
+  /** The spec's words for the last action, and for the checks since. They tell which page it means to be on. */
+  readonly askedFor = new Set<string>();
   private arrivalBeforeAction?: Arrival;
   private lastLoad: Promise<unknown> = Promise.resolve();
   private readonly owners = new WeakMap<Frame, ElementHandle>();
 
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    recorder: Recorder,
+  ) {
     this.navigation = new Navigation(page);
     this.settler = new Settler(this);
-    this.writes = new Writes(this);
+    this.requests = new TabRequests(this, recorder);
     this.traffic = new Traffic(this);
   }
 
@@ -80,10 +87,11 @@ export class Tab {
   }
 
   /** Whatever the page does from now on is this action's doing. */
-  beginAction(frame?: Frame): void {
+  beginAction(frame?: Frame, how: Pick<Deed, 'isInput' | 'status'> = { isInput: false }): Deed {
     this.arrivalBeforeAction = this.navigation.arrival;
     this.settler.beginAction(frame);
     this.traffic.actionAt = Date.now();
+    return this.requests.beginDeed(how, frame);
   }
 
   /** The error page that the last action led to, if it did. */

@@ -1,6 +1,7 @@
 import type { Page, Request } from 'playwright';
 import { raced } from '../core/deadline.js';
 import { answerDialog } from './dialogs.js';
+import { frameOf, type Recorder } from './requests/recorder.js';
 import type { Arrival } from './settling/navigation.js';
 import { Tab } from './tab.js';
 
@@ -25,6 +26,7 @@ export class Tabs {
 
   constructor(
     first: Page,
+    private readonly recorder: Recorder,
     private readonly note: (note: string) => void,
   ) {
     this.current = this.adopt(first);
@@ -77,7 +79,8 @@ export class Tabs {
   }
 
   private adopt(page: Page, opener?: Tab): Tab {
-    const tab = new Tab(page);
+    const tab = new Tab(page, this.recorder);
+    this.recorder.follow(page);
     this.openers.set(tab, opener);
     page.on('dialog', (dialog) => {
       const note = answerDialog(dialog, this.acceptsDialog && tab === this.current, this.promptAnswer);
@@ -116,12 +119,5 @@ export class Tabs {
 }
 
 function isForNewTab(request: Request): boolean {
-  if (!request.isNavigationRequest() || request.serviceWorker()) return false;
-  try {
-    request.frame();
-    return false;
-  } catch {
-    // Playwright tells in no other way that a request has no frame yet.
-    return true;
-  }
+  return request.isNavigationRequest() && !request.serviceWorker() && !frameOf(request);
 }

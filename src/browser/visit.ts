@@ -8,6 +8,8 @@ import { captureDirectly } from './capture.js';
 import { guardSecrets } from './cover-secrets.js';
 import { OwnHeaders } from './headers.js';
 import { collectLogs } from './page-logs.js';
+import type { RequestLog } from './requests/log.js';
+import { Recorder } from './requests/recorder.js';
 import { answered, callFrame, runtimeSource } from './runtime.js';
 import type { Tab } from './tab.js';
 import { Tabs } from './tabs.js';
@@ -22,6 +24,8 @@ export interface VisitRequest {
   /** Where `options.headers` may go. */
   hosts: string[];
   redactor: Redactor;
+  /** The task's, which all its users share. */
+  requests: RequestLog;
   /** Where to keep a Playwright trace. */
   traceFile?: string;
   /** The task already has a visit, whose login this one must not share. */
@@ -43,10 +47,12 @@ export class Visit {
   readonly logs: PageLog[] = [];
   tabs: Tabs;
   readonly redactor: Redactor;
+  readonly requests: RequestLog;
   /** Takes the page over for another task, or says that it cannot. */
   handOn?: () => Promise<boolean>;
   private readonly notes: string[] = [];
   private readonly pages = new Set<Page>();
+  private readonly recorder: Recorder;
   private headers?: OwnHeaders;
 
   private constructor(
@@ -55,7 +61,12 @@ export class Visit {
     private readonly request: VisitRequest,
   ) {
     this.redactor = request.redactor;
-    this.tabs = new Tabs(page, (note) => this.notes.push(note));
+    this.requests = request.requests;
+    this.recorder = new Recorder(request.requests, page.context(), {
+      has: (each) => owner === 'task' || this.pages.has(each),
+      current: () => this.tab.page,
+    });
+    this.tabs = new Tabs(page, this.recorder, (note) => this.notes.push(note));
     this.follow(page);
   }
 
@@ -103,7 +114,7 @@ export class Visit {
   /** Goes on in a new tab, after a person has closed the window. */
   async reopen(): Promise<void> {
     const page = await this.context.newPage();
-    this.tabs = new Tabs(page, (note) => this.notes.push(note));
+    this.tabs = new Tabs(page, this.recorder, (note) => this.notes.push(note));
     this.follow(page);
     await this.watchRequests(page);
   }
@@ -133,6 +144,7 @@ export class Visit {
    * that has not passed is never handed on: a step that was given up may still be at work in it.
    */
   async close({ hasPassed = false } = {}): Promise<void> {
+    this.recorder.stop();
     if (this.owner === 'program' || (hasPassed && (await this.handOn?.()))) return;
     const { context, request } = this;
     if (request.traceFile && this.owner === 'task') {

@@ -2,6 +2,7 @@
 import { notSettled } from '../browser/settling/settle.js';
 import { steadily } from '../browser/tab.js';
 import { TaskError } from '../core/errors.js';
+import { failedRead } from '../core/requests/wording.js';
 import type { CheckResult } from '../core/results.js';
 import { formatPosition } from '../core/source.js';
 import type { Check } from '../core/spec.js';
@@ -98,8 +99,11 @@ async function makeEach(checks: Check[], context: CheckContext): Promise<Made[]>
 /** The model is paid for final evidence only. */
 async function makeWithModel(checks: Check[], context: CheckContext): Promise<Made[]> {
   if (checks.length === 0) return [];
-  const unsettled = await context.visit.tab.settler.beforeRead(context.deadline);
-  if (unsettled) throw new TaskError(unsettled.code, unsettled.message, { at: checks[0]?.at });
+  const { visit, deadline } = context;
+  const unsettled = await visit.tab.settler.beforeRead(deadline);
+  const failed = unsettled ? undefined : await visit.tab.requests.failedRead('reading', deadline);
+  const unfit = unsettled ?? (failed && failedRead(failed));
+  if (unfit) throw new TaskError(unfit.code, unfit.message, { ...unfit.details, at: checks[0]?.at });
   return makeEach(checks, context);
 }
 
@@ -114,6 +118,7 @@ export async function makeChecks(
 ): Promise<Made[]> {
   const of = (reader: string) => checks.filter((check) => readerOf(check) === reader);
   const onData = await makeEach(of('data'), context);
+  for (const check of of('page')) context.visit.tab.askedFor.add(context.scope.label(labelOf([check])));
   let onPage: Made[];
   do onPage = await makeEach(of('page'), context);
   while (

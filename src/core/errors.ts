@@ -45,8 +45,10 @@ export interface ErrorDetails {
   at?: Position;
   expected?: string;
   actual?: string;
-  /** The step's input had been sent, so `optional` does not excuse it. */
+  /** The step's input had been sent, or the site has failed, so `optional` does not excuse it. */
   isAfterInput?: boolean;
+  /** It is an earlier step's, so no retry of the running one can take it back. */
+  isEarlier?: boolean;
 }
 
 /** Ends a step, and usually its task. */

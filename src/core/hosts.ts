@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+
 const bare = (host: string) => host.replace(/^www\./, '');
 
 /** A host as people write it: bare, with `*.` before it, or as a whole address. */
@@ -28,7 +30,15 @@ export function hostOf(url: string): string {
   return URL.canParse(url) ? new URL(url).host : '';
 }
 
-/** The last two labels of the host's name, which a site shares with its API and its CDN. */
-export function siteOf(url: string): string {
-  return URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : '';
+/** Whether two addresses share a registrable domain, as a site does with its API and its CDN. */
+export function isSameSite(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((url) => (URL.canParse(url) ? new URL(url).hostname : ''));
+  if (!a || !b) return false;
+  if (a === b) return true;
+  // The public suffix list is large, and most addresses differ in their last two labels.
+  const [endOfA, endOfB] = [a, b].map((name) => name.split('.').slice(-2).join('.'));
+  if (endOfA !== endOfB) return false;
+  const { getDomain }: typeof import('tldts') = createRequire(import.meta.url)('tldts');
+  const [siteOfA, siteOfB] = [a, b].map((name) => getDomain(name, { allowPrivateDomains: true }) ?? name);
+  return siteOfA === siteOfB;
 }

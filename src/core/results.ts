@@ -67,6 +67,20 @@ export interface Shot {
   target?: Box;
 }
 
+/** A request to the site itself. */
+export interface RequestResult {
+  method: string;
+  /** Its path, or its whole address if it went to another host. Long values in the query are left out. */
+  address: string;
+  status?: number;
+  /** Absent while it was still open. */
+  ms?: number;
+  isWrite?: true;
+  /** How the site refused it, and the start of what it said. */
+  refusal?: string;
+  body?: string;
+}
+
 export interface StepResult {
   name: string;
   status: Status;
@@ -88,6 +102,9 @@ export interface StepResult {
   /** Things that a reader should know: why it was skipped, a field that fell back, a dialog. */
   notes?: string[];
   checks?: CheckResult[];
+  /** Those that it caused, or that began while it ran, and how many more there were than are kept. */
+  requests?: RequestResult[];
+  moreRequests?: number;
   shot?: Shot;
   /** The page's address when the step ended. */
   url?: string;

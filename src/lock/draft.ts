@@ -59,13 +59,18 @@ export class Draft {
   /** What this task, or else a task that passed, has noted about a step. */
   recall<S extends StepSection>(section: S, stepKey: string): StepEntries[S] | undefined {
     const own = this.lessons.steps.get(section, stepKey);
-    const known: { [K in StepSection]: Map<string, StepEntries[K]> } = this.known;
-    return own === undefined ? known[section].get(stepKey) : (own ?? undefined);
+    return own === undefined ? this.stored(section, stepKey) : (own ?? undefined);
   }
 
   /** The entry must hold templates, and no values or secrets. */
   note<S extends StepSection>(section: S, stepKey: string, entry: StepEntries[S]): void {
     this.lessons.steps.set(section, stepKey, entry);
+  }
+
+  /** What earlier runs have left in the lock, whatever this task has noted since. */
+  stored<S extends StepSection>(section: S, stepKey: string): StepEntries[S] | undefined {
+    const known: { [K in StepSection]: Map<string, StepEntries[K]> } = this.known;
+    return known[section].get(stepKey);
   }
 
   forget(section: StepSection, stepKey: string): void {

@@ -6,7 +6,8 @@ import { decodeUnicode } from '../core/files/encoding.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
 import { SECTIONS, type Sections } from './sections.js';
 
-const VERSION = 1;
+/** Version 1 is the same without the sections that came later. */
+const VERSION = 2;
 const NAMES = Object.keys(SECTIONS) as (keyof Sections)[];
 const LONGEST_LINE = 100;
 
@@ -40,7 +41,7 @@ export async function readLock(file: string): Promise<Sections> {
     const section = stored[name] === undefined ? {} : stored[name];
     return isRecord(section) && Object.values(section).every(SECTIONS[name].isEntry);
   });
-  if (version !== VERSION || !isSound) {
+  if ((version !== VERSION && version !== 1) || !isSound) {
     throw refuse(`is not a lock file as taskrun writes it. Restore it, or ${afresh}`);
   }
   return sectionsOf(stored);

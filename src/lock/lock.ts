@@ -75,6 +75,7 @@ export class Lock {
       sections.verdicts.set(claim, mergeVerdicts(sections.verdicts.get(claim) ?? [], used));
     }
     this.steps.applyTo(sections);
+    for (const [key, { sends }] of sections.writes) if (sends === 'never') sections.writes.delete(key);
     dropOrphans(sections, spec);
     if (formatLock(sections) !== before) await writeLock(this.file, sections);
   }
@@ -91,7 +92,8 @@ export class Lock {
       ]);
     }
     this.steps.add(steps);
-    this.steps.applyTo(this.known);
+    // A task is held to what earlier runs wrote, and not to whichever row happened to go first in this one.
+    this.steps.applyTo({ ...this.known, writes: new Map() });
   }
 }
 

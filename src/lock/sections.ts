@@ -2,6 +2,7 @@
 import { isRecord, type Json } from '../core/json.js';
 import { isStoredPlans, mergePlans, type StoredPlans } from './stored-plans.js';
 import { isStoredTarget, mergeTargets, type StoredTarget } from './stored-target.js';
+import { isStoredWrite, mergeWrites, type StoredWrite } from './stored-write.js';
 
 export type StoredVerdict = {
   /** A hash of the claim with its values filled in, and of all that the model was shown. */
@@ -17,6 +18,7 @@ export interface StepEntries {
   targets: StoredTarget;
   /** The name of a step that the model has judged. */
   verified: string;
+  writes: StoredWrite;
 }
 
 export type StepSection = keyof StepEntries;
@@ -36,6 +38,7 @@ export const STEP_SECTIONS: { [S in StepSection]: Section<StepEntries[S]> } = {
   plans: { isEntry: isStoredPlans, merge: mergePlans },
   targets: { isEntry: isStoredTarget, merge: mergeTargets },
   verified: { isEntry: (name) => typeof name === 'string' },
+  writes: { isEntry: isStoredWrite, merge: mergeWrites },
 };
 
 export const STEP_SECTION_NAMES = Object.keys(STEP_SECTIONS) as StepSection[];

@@ -1,15 +1,18 @@
 import { asCrash } from '../browser/errors.js';
 import { Countdown } from '../core/countdown.js';
-import { Deadline, raced, TIMED_OUT } from '../core/deadline.js';
+import { raced, TIMED_OUT } from '../core/deadline.js';
 import { EnvironmentError, messageOf, TaskError } from '../core/errors.js';
 import type { StepResult } from '../core/results.js';
+import type { Position } from '../core/source.js';
 import { formatDuration, LONGEST_DURATION } from '../core/values/duration.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Machine, State } from './compile.js';
 import { FailIf } from './fail-if.js';
+import { listRequests } from './step-requests.js';
 import { StepRun } from './step-run.js';
 import type { TaskContext } from './task-context.js';
 import { type Outcome, position, start, transition } from './transition.js';
+import { WriteWatch } from './write-watch.js';
 
 export interface Execution {
   /** Each step before its children, in the order in which they began. */
@@ -19,7 +22,9 @@ export interface Execution {
 
 /** Runs the states under the spec's `failIf`, then the clean-up, whose failure never hides an earlier one. */
 export async function execute(machine: Machine, scope: Scope, task: TaskContext): Promise<Execution> {
-  const main = await runStates(machine.states, scope, task, FailIf.watch(scope, task));
+  // A login file, or a few steps on a live page, is not the end of its task.
+  const isWholeTask = machine.states.at(-1)?.id === 'accept';
+  const main = await runPart(machine.states, scope, task, isWholeTask, FailIf.watch(scope, task));
   main.error = await task.users.reconsider(main.error);
   if (machine.cleanup.length === 0) return main;
 
@@ -28,41 +33,59 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
   const late = new TaskError('TIMEOUT', `The clean-up did not finish within ${formatDuration(limit)}.`);
   task.clock = new Countdown(limit, () => ownTime.abort(late));
   task.signal = ownTime.signal;
-  const cleanup = await runStates(machine.cleanup, scope, task).finally(() => task.clock.cancel());
-  cleanup.error ??= await unfinishedCleanup(machine, task).catch(asTaskError);
+  const cleanup = await runPart(machine.cleanup, scope, task, isWholeTask).finally(() => task.clock.cancel());
   return { steps: [...main.steps, ...cleanup.steps], error: main.error ?? cleanup.error };
 }
 
-/** No check follows a clean-up, and closing the page would cut off what it has set going. */
-async function unfinishedCleanup({ limits }: Machine, { visit, signal, spec }: TaskContext) {
-  const { writes, settler } = visit.tab;
-  const deadline = new Deadline(limits.step, signal);
-  const error = writes.areOpen ? await settler.beforeVerdict(deadline) : undefined;
-  return error && new TaskError(error.code, error.message, { at: spec.cleanup.at(-1)?.at });
+/** Runs the steps or the clean-up, and sees their writes to their end. */
+async function runPart(
+  states: State[],
+  scope: Scope,
+  task: TaskContext,
+  endsTask: boolean,
+  failIf?: FailIf,
+): Promise<Execution> {
+  const writes = new WriteWatch(task);
+  const runs: StepRun[] = [];
+  let error = await runStates(
+    states,
+    (state, round) => {
+      const run = new StepRun(state, round ?? { scope, depth: 0 }, task, writes);
+      runs.push(run);
+      return run;
+    },
+    task,
+    failIf,
+  );
+  if (!error && endsTask)
+    error = await writes.finish().then(
+      () => undefined,
+      (thrown) => placed(thrown, task.signal, task.spec.at),
+    );
+  listRequests(
+    runs.map(({ log }) => log),
+    task.visit.requests,
+  );
+  return { steps: runs.map(({ result }) => result), error };
 }
 
 /** The loop that performs what `transition` decides. */
 async function runStates(
   states: State[],
-  scope: Scope,
+  begin: (state: State, round: StepRun['round']) => StepRun,
   task: TaskContext,
   failIf?: FailIf,
-): Promise<Execution> {
-  const steps: StepResult[] = [];
+): Promise<TaskError | undefined> {
   const running: StepRun[] = [];
   let move = start({ states });
   for (;;) {
     for (const effect of move.effects) {
       if (effect.type === 'retry') running.at(-1)?.retry(effect.error);
       else if (effect.type === 'end') await running.pop()?.end(effect);
-      else {
-        const run = new StepRun(effect.state, running.at(-1)?.round ?? { scope, depth: 0 }, task);
-        running.push(run);
-        steps.push(run.result);
-      }
+      else running.push(begin(effect.state, running.at(-1)?.round));
     }
     const [next, run] = [position(move.stack), running.at(-1)];
-    if (!next || !run) return { steps, error: move.error };
+    if (!next || !run) return move.error;
     const work = () => run.perform(next.phase);
     const isLast = next.phase === next.state.phases.at(-1);
     const watched = failIf ? () => failIf.during(work, next.state.timeout, isLast) : work;
@@ -77,11 +100,18 @@ async function perform(run: StepRun, work: () => Promise<Outcome>, signal: Abort
     if (outcome === TIMED_OUT) throw new TaskError('TIMEOUT', 'The step took a whole day.');
     return outcome;
   } catch (thrown) {
-    if (thrown instanceof EnvironmentError) throw thrown;
-    const { code, message, details } = asTaskError(signal.aborted ? signal.reason : thrown);
-    const error = new TaskError(code, message, { ...details, at: details.at ?? run.step.at });
-    return { type: 'fail', error, fatal: signal.aborted || code === 'BROWSER_ERROR' || code === 'INTERNAL' };
+    const error = placed(thrown, signal, run.step.at);
+    const fatal =
+      signal.aborted || error.details.isEarlier || ['BROWSER_ERROR', 'INTERNAL'].includes(error.code);
+    return { type: 'fail', error, fatal };
   }
+}
+
+/** What was thrown, as the error of a line in the spec. */
+function placed(thrown: unknown, signal: AbortSignal, at: Position): TaskError {
+  if (thrown instanceof EnvironmentError) throw thrown;
+  const { code, message, details } = asTaskError(signal.aborted ? signal.reason : thrown);
+  return new TaskError(code, message, { ...details, at: details.at ?? at });
 }
 
 function asTaskError(thrown: unknown): TaskError {

@@ -1,6 +1,7 @@
 import type { PageElement } from '../browser/element.js';
 import type { Made } from '../checks/evaluate.js';
 import { Deadline } from '../core/deadline.js';
+import type { TaskError } from '../core/errors.js';
 import type { Step } from '../core/spec.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Aim } from '../locate/aim.js';
@@ -8,18 +9,22 @@ import type { StepContext } from '../steps/definition.js';
 import type { State } from './compile.js';
 import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
+import type { Done, WriteWatch } from './write-watch.js';
 
 /** What a verb may use while its step runs: the task's things, and the step's own element, clock and record. */
 export class RunningStep implements StepContext {
   readonly step: Step;
   deadline: Deadline;
   protected aim?: Aim;
+  /** What the step last did to the page. */
+  protected done?: Done;
 
   constructor(
     protected readonly state: State,
     readonly scope: Scope,
     protected readonly task: TaskContext,
-    protected readonly log: StepRecord,
+    readonly log: StepRecord,
+    protected readonly writes: WriteWatch,
   ) {
     this.step = state.step;
     this.deadline = new Deadline(state.timeout, task.signal);
@@ -78,6 +83,14 @@ export class RunningStep implements StepContext {
     this.log.addChecks(made.map(({ result }) => result));
     const counts = ({ check, error }: Made) => !error && check.at.file === this.spec.at.file;
     this.task.hasChecked ||= this.step.verb !== 'wait' && !this.step.planned && made.some(counts);
+  }
+
+  writesAnswered(): Promise<TaskError | undefined> {
+    return this.writes.answered(this.deadline);
+  }
+
+  noteUnchanged(): void {
+    if (this.done) this.done.isUnchanged = true;
   }
 
   restartClock(): void {

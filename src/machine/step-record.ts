@@ -32,6 +32,8 @@ export class StepRecord {
   readonly result: StepResult;
   /** Whether the model chose the step's element, in this run. */
   isModelsChoice = false;
+  /** Its number in the request log. */
+  readonly number: number;
   private readonly began = performance.now();
   private phaseBegan = this.began;
   private isRetrying = false;
@@ -43,6 +45,7 @@ export class StepRecord {
     private readonly task: TaskContext,
   ) {
     const at = formatPosition(step.at);
+    this.number = task.visit.requests.newStep();
     this.isModelsChoice = step.planned !== undefined && step.planned.via !== 'lock';
     this.result = {
       name: clip(scope.label(name)),
@@ -58,6 +61,7 @@ export class StepRecord {
   }
 
   enter(phase: Phase): void {
+    this.task.visit.requests.step = this.number;
     // A loop comes back to `act` after each round.
     if (phase === 'act' && this.result.phases.at(-1)?.phase === 'act' && !this.isRetrying) return;
     this.isRetrying = false;
@@ -131,6 +135,12 @@ export class StepRecord {
       : this.shootsEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
     if (wantsShot && isLeaf && !task.visit.tab.navigation.pending) await this.tryToShoot('after', element);
     task.onStepEnd(result);
+  }
+
+  /** The site's answer has come after the step had ended. */
+  overturn(error: TaskError): void {
+    this.result.status = error.status;
+    this.result.error = toFailure(error);
   }
 
   private get shootsEveryStep(): boolean {

@@ -1,7 +1,9 @@
+import { unlessGone } from '../browser/errors.js';
 import { steadily } from '../browser/tab.js';
 import { whyNot } from '../checks/evaluate.js';
 import { raced } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
+import type { Declared } from '../core/requests/entry.js';
 import type { Phase, StepResult } from '../core/results.js';
 import { renderTarget } from '../core/values/render.js';
 import { Scope } from '../core/values/scope.js';
@@ -12,6 +14,7 @@ import { behaviourOf } from '../steps/index.js';
 import { PopupWatch } from '../steps/popups/index.js';
 import { requireChecks } from '../steps/verbs/expect.js';
 import { compileStep, type State } from './compile.js';
+import { explain } from './explain.js';
 import { RunningStep } from './step-context.js';
 import { ladderFor } from './step-ladder.js';
 import { type Place, StepRecord } from './step-record.js';
@@ -19,6 +22,7 @@ import { StepReview } from './step-review.js';
 import { watched } from './step-watch.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect, Outcome } from './transition.js';
+import type { WriteWatch } from './write-watch.js';
 
 const WIND_UP_MS = 2000;
 const DONE: Outcome = { type: 'done' };
@@ -40,8 +44,9 @@ export class StepRun extends RunningStep {
     state: State,
     private readonly place: Round,
     task: TaskContext,
+    writes: WriteWatch,
   ) {
-    super(state, place.scope, task, new StepRecord(state, place.scope, place, task));
+    super(state, place.scope, task, new StepRecord(state, place.scope, place, task), writes);
     this.behaviour = behaviourOf(state.step);
   }
 
@@ -49,11 +54,19 @@ export class StepRun extends RunningStep {
     return this.log.result;
   }
 
-  perform(phase: Phase): Promise<Outcome> {
+  async perform(phase: Phase): Promise<Outcome> {
     this.log.enter(phase);
     const { behaviour } = this;
     const isSafeToRedo = phase !== 'act' || ('effect' in behaviour && behaviour.effect === 'none');
-    return watched(this, phase, !isSafeToRedo, () => this.work(phase));
+    try {
+      const outcome = await watched(this, phase, !isSafeToRedo, () => this.work(phase));
+      // The site may have refused an earlier step's write meanwhile.
+      if (outcome.type === 'done' && phase === this.state.phases.at(-1))
+        await this.writes.requireNoneLost(this.log, this.deadline);
+      return outcome;
+    } catch (error) {
+      throw await explain(error, this, () => this.writes.takeLost(this.log));
+    }
   }
 
   private async work(phase: Phase): Promise<Outcome> {
@@ -83,7 +96,6 @@ export class StepRun extends RunningStep {
 
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
     this.visit.tabs.acceptsDialog = false;
-    this.visit.tab.writes.endAction();
     if (ending.status === 'failed') this.place.failure = ending.error;
     // A task that ends among its rounds still lets them release what they hold.
     if (this.rounds) await raced(this.rounds.return(), WIND_UP_MS).catch(() => {});
@@ -114,6 +126,11 @@ export class StepRun extends RunningStep {
   }
 
   private async act(action: Action<unknown>): Promise<Outcome> {
+    if (await this.letWritesEnd(action)) {
+      this.restartClock();
+      // The page has been drawn anew meanwhile.
+      await this.locate(action);
+    }
     if (!action.harmless) {
       await this.task.beforeChange?.();
       this.deadline.signal.throwIfAborted();
@@ -132,13 +149,32 @@ export class StepRun extends RunningStep {
       await this.place.planned?.beforeAction(this);
       this.review = await StepReview.begin(action, this, this.task, this.log);
       this.visit.tabs.beginAction();
-      this.visit.tab.beginAction(this.aim?.element?.frame);
-      // What typing sends is a search or a draft, not yet the job.
-      if ((this.aim || action.effect === 'submits') && this.step.verb !== 'fill')
-        this.visit.tab.writes.beginAction();
+      this.beginAction(action);
       await action.act(this.step.args, this);
     });
     return DONE;
+  }
+
+  /** Before an action that could cut a write off. True if that has taken time. */
+  private async letWritesEnd(action: Action<unknown>): Promise<boolean> {
+    const { visit, writes, deadline, log } = this;
+    const element =
+      action.effect === 'submits' && visit.tab.settler.hasPutOff ? this.aim?.element : undefined;
+    const leaves =
+      action.leaves?.(this.step.args) ||
+      (element && visit.tab.requests.firstInputAt && (await unlessGone(element.call(deadline, 'leadsAway'))));
+    if (leaves) await writes.beforeLeaving(visit.tab, log, deadline);
+    return leaves ? true : action.effect === 'submits' && writes.beforeSubmitting(log, deadline);
+  }
+
+  private beginAction(action: Action<unknown>): void {
+    const { step, visit, state } = this;
+    const { status } = step.args as { status?: Declared };
+    const deed = visit.tab.beginAction(this.aim?.element?.frame, { isInput: !action.harmless, status });
+    visit.tab.askedFor.clear();
+    visit.tab.askedFor.add(this.scope.label(action.label(step.args)));
+    this.done = { deed, state, tab: visit.tab, record: this.log };
+    this.writes.add(this.done);
   }
 
   private async nextRound(control: Control<unknown>): Promise<Outcome> {
@@ -161,6 +197,8 @@ export class StepRun extends RunningStep {
 
   private async verify(action: Action<unknown>): Promise<Outcome> {
     this.place.planned?.afterAction();
+    await this.writes.requireNoneLost(this.log, this.deadline);
+    if (this.done) await this.writes.requireDeclared(this.done, this.deadline);
     const trouble = action.effect !== 'none' && this.visit.tab.troubleSinceAction();
     if (trouble) throw trouble;
     await action.confirm?.(this.step.args, this);

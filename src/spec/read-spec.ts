@@ -72,6 +72,7 @@ export function readSpec(
   );
   const browser = readBrowser(layers, new SpecReader(scope));
   const body = TASK_BODY.read(root, new SpecReader(scope));
+  const ignoreRequests = layers.flatMap((layer) => layer.ignoreRequests ?? []);
   const spec: Spec = {
     path: document.path,
     file: document.file,
@@ -97,6 +98,7 @@ export function readSpec(
     hosts: [],
     allow: layers.flatMap((layer) => layer.allow ?? []),
     never: layers.flatMap((layer) => layer.never ?? []),
+    ignoreRequests: ignoreRequests.length > 0 ? ignoreRequests : undefined,
     limits: Object.assign({ ...DEFAULT_LIMITS }, ...layers.map((layer) => layer.limits)),
     browser,
     confinement: workspace.confinement,

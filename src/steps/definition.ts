@@ -3,8 +3,9 @@ import type { CheckContext } from '../checks/definition.js';
 import type { Made } from '../checks/evaluate.js';
 import type { Syntax } from '../core/definition.js';
 import type { TaskError } from '../core/errors.js';
+import type { Declared } from '../core/requests/entry.js';
 import type { Settings } from '../core/settings.js';
-import { type Fields, object, type ReadFields, refine, type Shape } from '../core/shape.js';
+import { type Fields, object, optional, type ReadFields, refine, type Shape } from '../core/shape.js';
 import type { Spec, Step, Template } from '../core/spec.js';
 import type { Intent, Target } from '../core/target.js';
 import type { Scope } from '../core/values/scope.js';
@@ -32,6 +33,10 @@ export interface StepContext extends CheckContext {
   readonly users: Users;
   /** Gives the step its whole time again, after a wait that was not its own. */
   restartClock(): void;
+  /** Waits for the site to answer every write. Gives the error for one that it does not. */
+  writesAnswered(): Promise<TaskError | undefined>;
+  /** Says that the control was as the step wants it already, so the page has nothing to save. */
+  noteUnchanged(): void;
   /** Puts checks in the reports. */
   record(made: Made[]): void;
   /** Masks this value wherever it would be written or sent from now on. */
@@ -59,6 +64,8 @@ export interface Action<A> extends Common<A> {
   effect: 'none' | 'acts' | 'submits';
   /** It only navigates or reads. Before any other action the task is marked, and is never resumed unasked. */
   harmless?: boolean;
+  /** It leaves the tab's page, which must first have sent what it has put off, and been answered. */
+  leaves?(args: A): boolean;
   /** The element to find before `act`. */
   aim?(args: A): { target: Target; intent: Intent } | undefined;
   /** Throws `Gone` only before it has sent any input, and is then run again on a fresh element. */
@@ -96,11 +103,29 @@ interface Written<F extends Fields> {
   complain?(args: ReadFields<F>): string | undefined;
 }
 
+const status = optional<Declared>(
+  {
+    schema: {
+      title: 'an HTTP status such as 422, or refused',
+      type: ['integer', 'string'],
+      minimum: 100,
+      maximum: 599,
+      pattern: '^refused$',
+    },
+    read: (node) => (node.value === 'refused' ? 'refused' : Number(node.value)),
+  },
+  'The HTTP status with which the site must answer what this step sends, or `refused` for a refusal of any kind.',
+);
+
 export function defineStep<F extends Fields>(
   definition: Written<F> & Behaviour<ReadFields<F>>,
 ): StepDefinition {
-  const { read } = refine(object(definition.fields), (args) => definition.complain?.(args));
-  return { ...definition, read };
+  const maySend = 'effect' in definition && definition.effect !== 'none';
+  const fields: F = maySend
+    ? { ...definition.fields, status: definition.fields.status ?? status }
+    : definition.fields;
+  const { read } = refine(object(fields), (args) => definition.complain?.(args));
+  return { ...definition, fields, read };
 }
 
 /** The value of a verb that takes none. */

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { BrowserHost } from '../../dist/browser/host.js';
+import { RequestLog } from '../../dist/browser/requests/log.js';
 import { Wear } from '../../dist/browser/wear.js';
 import { Redactor } from '../../dist/core/redact.js';
 import { until } from './desk.js';
@@ -7,7 +8,8 @@ import { until } from './desk.js';
 test('a worn browser takes no more visits, and closes after its last', async () => {
   const host = new BrowserHost({ headed: false, browserPath: process.env.TASKRUN_BROWSER_PATH }, new Wear(2));
   onTestFinished(() => host.close());
-  const visit = () => host.visit({ options: {}, hosts: [], redactor: new Redactor() });
+  const visit = () =>
+    host.visit({ options: {}, hosts: [], redactor: new Redactor(), requests: new RequestLog({ hosts: [] }) });
   const [first, second, third] = [await visit(), await visit(), await visit()];
   const [worn, fresh] = [second.context.browser(), third.context.browser()];
   expect(fresh).not.toBe(worn);

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { takeDigest } from '../../dist/browser/digest.js';
 import { BrowserHost } from '../../dist/browser/host.js';
+import { RequestLog } from '../../dist/browser/requests/log.js';
 import { Deadline } from '../../dist/core/deadline.js';
 import { Redactor } from '../../dist/core/redact.js';
 import { serve } from '../support/index.js';
@@ -12,7 +13,12 @@ afterAll(() => host.close());
 
 async function open(html: string, routes = {}) {
   const site = await serve({ '/': `<!doctype html>${html}`, ...routes });
-  const { tab } = await host.visit({ options: {}, hosts: [], redactor: new Redactor() });
+  const { tab } = await host.visit({
+    options: {},
+    hosts: [],
+    redactor: new Redactor(),
+    requests: new RequestLog({ hosts: [] }),
+  });
   await tab.page.goto(site.url);
   const digest = (about: string, more = {}) =>
     takeDigest(tab, { about, ...more }, new Deadline(20_000, new AbortController().signal));

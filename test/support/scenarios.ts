@@ -43,7 +43,7 @@ export function scenarios({ args = [] as string[], env = {} } = {}) {
       for (const [name, content] of Object.entries(scenario.files ?? {})) files[`${index}/${name}`] = content;
     }
     const specs = all.map((_, index) => `${index}/task.yaml`);
-    run = await taskrun([...specs, '--workers', '3', '--screenshots', 'off', ...args], {
+    run = await taskrun([...specs, '--workers', '3', ...args], {
       cwd: project(files),
       env,
     });

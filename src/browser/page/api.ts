@@ -10,10 +10,13 @@ import { useOf, useOfFocus } from './digest/uses.js';
 import { sketch, sketchCandidates } from './fingerprint/sketch.js';
 import { followApi } from './follow-api.js';
 import { frameApi } from './frames.js';
+import { leadsAway, setAddress } from './leaving.js';
 import { asksForPassword } from './login-form.js';
+import { isNoticeHovered, noticeSince } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { popupApi } from './popups/api.js';
 import { readMatch } from './reading/read.js';
+import { isOnlyInRecords } from './records.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
 import { secretsApi } from './secrets.js';
 import { contentOf, controlStates, isPassword, optionsOf, standInFor, toggleState } from './state.js';
@@ -25,6 +28,7 @@ import { encloses } from './tree.js';
 import { isVisible } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
 import { wipeTab } from './wipe.js';
+import { bringForward, mayTryAgain } from './work/put-off.js';
 import { activity } from './work/work.js';
 
 export const api = {
@@ -62,6 +66,13 @@ export const api = {
   useOfFocus,
   scrollToEnd,
   activity,
+  bringForward,
+  mayTryAgain,
+  noticeSince,
+  isNoticeHovered,
+  isOnlyInRecords,
+  setAddress,
+  leadsAway: onElement(leadsAway),
   wipeTab,
 
   exists: onElement(() => true),

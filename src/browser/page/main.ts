@@ -2,12 +2,14 @@
 
 import { api } from './api.js';
 import { watchClickListeners } from './controls.js';
+import { watchNotices } from './notices.js';
 import { watchFocus } from './popups/focus.js';
 import { findElement, GoneError } from './refs.js';
 import { SelectorError } from './targets/match.js';
 import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
 import { watchDeferred } from './wipe.js';
 import { watchChanges } from './work/changes.js';
+import { watchClock } from './work/clock.js';
 import { watchInput } from './work/jobs.js';
 import { watchRequests } from './work/requests.js';
 import { watchTimers } from './work/timers.js';
@@ -40,9 +42,11 @@ if (!window.__taskrun) {
   watchDocument();
   watchInput();
   watchFocus();
+  watchClock();
   watchTimers();
   watchRequests();
   watchDeferred();
   watchChanges();
+  watchNotices();
   watchClickListeners();
 }

@@ -12,6 +12,7 @@ export interface Arrival {
   /** The network's reason, when nothing came. */
   failure?: string;
   answersForm?: boolean;
+  wasRedirected?: boolean;
   /** The spec asked for this very status. */
   expected?: boolean;
 }
@@ -37,7 +38,8 @@ export class Navigation {
     page.on('response', (response) => {
       if (response.request() !== this.pending) return;
       const answersForm = response.request().method() !== 'GET';
-      this.incoming = { url: response.url(), status: response.status(), answersForm };
+      const wasRedirected = response.request().redirectedFrom() !== null;
+      this.incoming = { url: response.url(), status: response.status(), answersForm, wasRedirected };
     });
     page.on('framenavigated', (frame) => {
       if (frame === page.mainFrame() && this.incoming) this.end(this.incoming);

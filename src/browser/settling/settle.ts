@@ -1,63 +1,49 @@
-import type { Frame, Request } from 'playwright';
+import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
+import { isSameSite } from '../../core/hosts.js';
 import { clip } from '../../core/text.js';
 import { unlessGone } from '../errors.js';
-import type { Work } from '../page/work/work.js';
+import type { Awaited } from '../requests/tab-requests.js';
 import { callFrame } from '../runtime.js';
 import type { Tab } from '../tab.js';
-import { FailedLoads } from './failed-loads.js';
 import type { Arrival } from './navigation.js';
 
 /** How long after an action its work holds up the next action. */
 const BRIEF_MS = 3000;
-/** How long after its start the work of an earlier action holds up a read. */
+/** How long after its start the timers and other sites' requests of an earlier action hold up a read. */
 const EARLIER_WORK_MS = 6000;
 /** The longest timers that count. Toasts usually leave after 2s, and must still be there to be checked. */
 const TIMER_MS = { action: 1000, read: 1500 };
+/** How long a socket must have been silent for its answer to count as whole. */
+const QUIET_MS = { action: 60, read: 600 };
 const WRITE = /^(POST|PUT|PATCH|DELETE) /;
 
 /** Tells whether the work that a tab's last action started has ended. */
 export class Settler {
   /** How long a value must hold still to show that nothing on the page is still adding to it. */
   tick = 0;
+  /** Whether the page had a timer too long to wait for, at the last look. */
+  hasPutOff = false;
   private action = { start: 0, end: 0, frame: undefined as Frame | undefined };
   /** The document that the last action was done on. */
   private actedOn?: Arrival;
-  private readonly failedLoads: FailedLoads;
   private isExcused = false;
   private wasQuiet = false;
-  /** Scripts and style sheets on their way, which the page itself cannot see. */
-  private readonly downloads = new Map<Request, number>();
 
-  constructor(private readonly tab: Tab) {
-    this.failedLoads = new FailedLoads(tab.page);
-    tab.page.on('request', (request) => {
-      const isNeeded = /^(script|stylesheet|document)$/.test(request.resourceType());
-      if (isNeeded) this.downloads.set(request, Date.now());
-    });
-    tab.page.on('requestfinished', (request) => this.downloads.delete(request));
-    tab.page.on('requestfailed', (request) => this.downloads.delete(request));
-  }
-
-  /** Content that has failed to come since the last action. */
-  get failedLoad(): string | undefined {
-    return this.isExcused ? undefined : this.failedLoads.first;
-  }
+  constructor(private readonly tab: Tab) {}
 
   /** Whatever starts from now on is this action's work. */
   beginAction(frame?: Frame): void {
     this.action = { start: Date.now(), end: Date.now(), frame };
     this.actedOn = this.tab.navigation.arrival;
-    this.failedLoads.clear();
     this.isExcused = false;
     this.wasQuiet = false;
   }
 
-  /** A `wait` has held: the spec has said what ready means, and work that goes on is not held against the page. */
+  /** A `wait` has held: the spec has said what ready means, and only an answer that the site owes is still waited for. */
   excuse(): void {
     this.isExcused = true;
-    this.tab.writes.forget();
   }
 
   /** After an action: waits for its navigation, and briefly for the rest. */
@@ -67,19 +53,22 @@ export class Settler {
     const brief = deadline.within(Math.min(BRIEF_MS, deadline.left / 2));
     do {
       await this.tab.arrived(deadline);
-      const work = await this.probe(deadline, TIMER_MS.action);
+      const work = await this.probe(deadline, 'action');
       if (!work.some(({ since }) => since >= this.action.start)) return;
     } while ((await brief.poll()) || this.tab.navigation.pending);
   }
 
   /** One look: what a read would still have to wait for. */
-  async unfinished(deadline: Deadline): Promise<Work[]> {
-    const work = await this.probe(deadline, TIMER_MS.read);
+  async unfinished(deadline: Deadline): Promise<Awaited[]> {
+    const work = await this.probe(deadline, 'read');
     const now = Date.now();
     const isBrief = now < this.action.end + BRIEF_MS;
-    return work.flatMap((each): Work[] => {
+    return work.flatMap((each): Awaited[] => {
       const isOwn = each.since >= this.action.start;
-      if (!this.isExcused && (each.kind === 'busy' || (each.kind === 'job' && isOwn))) return [each];
+      const isLogged = each.ignoreLine !== undefined;
+      if (each.kind === 'owed' || (each.isSocket && !this.isExcused)) return [each];
+      if (!this.isExcused && (each.kind === 'busy' || (each.kind === 'job' && (isOwn || isLogged))))
+        return [each];
       const isEarlier = !this.isExcused && each.kind === 'job' && now < each.since + EARLIER_WORK_MS;
       return (isOwn && isBrief) || isEarlier ? [{ ...each, kind: 'minor' }] : [];
     });
@@ -87,72 +76,81 @@ export class Settler {
 
   /** Before a read: waits up to the deadline. Gives the error for a page that never settled. */
   async beforeRead(deadline: Deadline): Promise<TaskError | undefined> {
-    return notSettled(await this.outlasting(deadline), deadline);
+    return notSettled(await this.outlasting(deadline, () => true), deadline);
   }
 
   /**
-   * Before a task's last checks: waits as a read does. What the page then shows may stand though it is
-   * still busy, but not while the site has yet to answer what an action sent: it may take a "Saved" back.
+   * Before a task's last checks: waits for the last action's work. What the page then shows may stand though
+   * it is still busy, but not while the answer to what the action sent is still coming: it may take a "Saved" back.
    */
   async beforeVerdict(deadline: Deadline): Promise<TaskError | undefined> {
-    const unanswered = await this.tab.writes.answered(deadline);
-    const work = await this.outlasting(deadline);
+    const counts = ({ since, ignoreLine, isSocket }: Awaited) => {
+      if (isSocket) return Date.now() < this.action.end + BRIEF_MS;
+      return !ignoreLine || since >= this.action.start || Date.now() < since + EARLIER_WORK_MS;
+    };
+    const work = await this.outlasting(deadline, counts);
     const isSamePage = this.tab.navigation.arrival === this.actedOn;
-    const sending = work.filter(({ what }) => isSamePage && WRITE.test(what));
-    return notSettled(sending, deadline) ?? unanswered;
+    return notSettled(
+      work.filter(({ what }) => isSamePage && WRITE.test(what)),
+      deadline,
+    );
   }
 
   /** Waits for the page's work to end, and gives what outlasts the deadline. */
-  private async outlasting(deadline: Deadline): Promise<Work[]> {
-    let work: Work[];
-    do work = await this.unfinished(deadline);
+  private async outlasting(deadline: Deadline, counts: (work: Awaited) => boolean): Promise<Awaited[]> {
+    let work: Awaited[];
+    do work = (await this.unfinished(deadline)).filter(counts);
     while (work.length > 0 && (await deadline.poll()));
     return work;
   }
 
-  private async probe(deadline: Deadline, longestTimer: number): Promise<Work[]> {
-    const { page, navigation } = this.tab;
-    const leaving = (): Work[] => [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
+  private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<Awaited[]> {
+    const { page, navigation, requests } = this.tab;
+    const leaving = (): Awaited[] => [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
     if (navigation.pending) return leaving();
 
-    const afterFrame = !this.wasQuiet;
-    const main = await unlessGone(this.tab.call(deadline, 'activity', longestTimer, afterFrame));
+    const longestTimer = TIMER_MS[purpose];
+    const main = await unlessGone(this.tab.call(deadline, 'activity', longestTimer, !this.wasQuiet));
     if (!main || navigation.pending) return leaving();
-    const work = [...main.work];
+    const inPage = [...main.work];
     this.tick = main.tick;
+    this.hasPutOff = main.hasPutOff;
     for (const frame of await this.tab.frames(deadline)) {
       if (frame === page.mainFrame()) continue;
       const inner = await unlessGone(callFrame(frame, deadline, 'activity', longestTimer, false));
       // An advert may be busy for ever. A frame of the same site, or one that is being worked in, is the page.
-      const matters = frame === this.action.frame || isSameSite(frame.url(), page.url());
-      work.push(...(inner?.work ?? []).map((each) => (matters ? each : { ...each, kind: 'minor' as const })));
+      const matters =
+        frame === this.action.frame ||
+        frame.url().startsWith('about:') ||
+        isSameSite(frame.url(), page.url());
+      inPage.push(
+        ...(inner?.work ?? []).map((each) => (matters ? each : { ...each, kind: 'minor' as const })),
+      );
       if (matters) this.tick = Math.max(this.tick, inner?.tick ?? 0);
+      if (matters) this.hasPutOff ||= inner?.hasPutOff === true;
     }
-    for (const [request, since] of this.downloads) {
-      const isAwaitedFrame =
-        request.isNavigationRequest() &&
-        !request.existingResponse() &&
-        (request.frame() === this.action.frame || isSameSite(request.url(), page.url()));
-      work.push({ what: request.url(), since, kind: isAwaitedFrame ? 'job' : 'minor' });
-    }
+    const work = [
+      ...requests.awaited(QUIET_MS[purpose]),
+      ...inPage.filter((each) => !requests.isLeftOut(each)),
+    ];
     this.wasQuiet = work.length === 0;
     return work;
   }
 }
 
 /** The error for work that is still going on, unless all of it is minor. */
-export function notSettled(work: Work[], deadline: Deadline): TaskError | undefined {
-  const names = new Set(work.filter(({ kind }) => kind !== 'minor').map(({ what }) => clip(what, 100)));
-  if (names.size === 0) return undefined;
+export function notSettled(work: Awaited[], deadline: Deadline): TaskError | undefined {
+  const major = work.filter(({ kind }) => kind !== 'minor');
+  if (major.length === 0) return undefined;
+  const logged = major.filter(({ ignoreLine }) => ignoreLine);
+  // The page's own record of a request would name it a second time.
+  const named = major.filter(({ request }) => !request || logged.length === 0);
+  const names = [...new Set(named.map(({ what }) => clip(what, 100)))].slice(0, 3);
+  const remedy = logged[0]
+    ? `If it is slow, raise the timeout. If it is a long poll, or no answer is due, add to the spec: ${logged[0].ignoreLine}`
+    : 'Raise the timeout, or put a "wait" for what ready looks like before this.';
   return new TaskError(
     'NOT_SETTLED',
-    `The page was still at work after ${deadline} (${[...names].slice(0, 3).join('; ')}), so what it shows may not be final. ` +
-      'Raise the timeout, or put a "wait" for what ready looks like before this.',
-  );
-}
-
-function isSameSite(url: string, pageUrl: string): boolean {
-  return (
-    url.startsWith('about:') || (URL.canParse(url) && new URL(url).hostname === new URL(pageUrl).hostname)
+    `The page was still at work after ${deadline} (${names.join('; ')}), so what it shows may not be final. ${remedy}`,
   );
 }

@@ -1,8 +1,10 @@
 import type { StepResult, Via } from '../../core/results.js';
 import { formatDuration } from '../../core/values/duration.js';
+import { causeIn } from '../findings.js';
 import { stepTitle } from '../wording.js';
 import { Checks } from './evidence.js';
 import { Text } from './parts.js';
+import { Requests } from './requests.js';
 import { Screenshot } from './screenshot.js';
 
 const FOUND_BY: Partial<Record<Via, string>> = {
@@ -33,9 +35,10 @@ export function StepDetail({ step, pictured }: { step: StepResult; pictured: Ste
         <Fact label="Found by" values={[FOUND_BY[via]]} />
         <Fact label="Retried" values={retried?.map((why, index) => `Attempt ${index + 1}: ${why}`)} />
         <Fact label="Notes" values={notes} />
-        <Fact label="Failure" values={[checks?.length ? undefined : error?.message]} />
+        <Fact label="Failure" values={[(error && causeIn(error, checks)) || undefined]} />
       </dl>
       {checks && step.id !== 'accept' && <Checks checks={checks} />}
+      <Requests step={step} />
     </section>
   );
 }

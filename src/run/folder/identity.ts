@@ -18,8 +18,8 @@ export interface SpecRecord {
   twins?: string;
 }
 
-/** Leaves out layout, comments and rows, and the pace and limits, which a user may well ease before resuming. */
-export function recordOf({ rows, pacing, limits, tags, file, ...rest }: Spec): SpecRecord {
+/** Leaves out layout, comments and rows, and what a user may well ease before resuming: pace, limits and ignored requests. */
+export function recordOf({ rows, pacing, limits, ignoreRequests, tags, file, ...rest }: Spec): SpecRecord {
   const digest = portableHash([rest, rows?.secret], 16);
   return { digest, file: rows?.source.kind === 'file' ? rows.source.path : undefined };
 }

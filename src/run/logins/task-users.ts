@@ -3,6 +3,7 @@ import type { Visit } from '../../browser/visit.js';
 import { type ErrorCode, TaskError } from '../../core/errors.js';
 import type { StepResult } from '../../core/results.js';
 import type { Session } from '../../core/session.js';
+import { namesSignOut } from '../../core/sign-in.js';
 import type { Check, Spec } from '../../core/spec.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import type { StepContext } from '../../steps/definition.js';
@@ -11,9 +12,6 @@ import { destination, loadPage } from '../../steps/verbs/goto.js';
 import type { Logins } from './logins.js';
 import { User } from './user.js';
 import { signOfLogout, wasSentToLogin, whyLoggedOut } from './validity.js';
-
-const LOGS_OUT =
-  /(?<![a-z])(log[\s_-]?(out|off)|sign[\s_-]?out)(?![a-z])|abmelden|déconne|cerrar sesión|退出|注销|登出|ログアウト/i;
 
 /** Failures that a lost login may have caused. */
 const SUSPECT: ErrorCode[] = ['TIMEOUT', 'NOT_SETTLED'];
@@ -61,7 +59,7 @@ export class TaskUsers implements Users {
     const user = this.current;
     if (/^(about|data):/.test(url)) return load();
     this.firstPage ??= url;
-    if (!user || this.loggedOut.has(user) || (LOGS_OUT.test(new URL(url).pathname) && user.home))
+    if (!user || this.loggedOut.has(user) || (namesSignOut(new URL(url).pathname) && user.home))
       return load();
     if (user.home) return this.return(user, url, step, load);
 
@@ -74,7 +72,7 @@ export class TaskUsers implements Users {
   /** A user who logs out is meant to meet the login page afterwards. */
   noteStep({ name, phases }: StepResult): void {
     const acted = phases.some(({ phase }) => phase === 'settle');
-    if (this.current && acted && LOGS_OUT.test(name)) this.loggedOut.add(this.current);
+    if (this.current && acted && namesSignOut(name)) this.loggedOut.add(this.current);
   }
 
   /** How the task ends, once it is known whether its login lasted. */
@@ -126,7 +124,7 @@ export class TaskUsers implements Users {
     const here = user.checkContext(this.interruption);
     const hasReason =
       wasSentToLogin(visit, home) ||
-      visit.logs.some(({ text }) => /^HTTP 40[13]/.test(text)) ||
+      visit.requests.entries.some(({ status }) => status === 401 || status === 403) ||
       (await signOfLogout(visit, here.deadline)) ||
       (hasFailed && session.valid && (await whyLoggedOut(session, home, here, 0)));
     if (!hasReason) return false;

@@ -139,6 +139,9 @@ export class User {
     this.grant = grant;
     step.restartClock();
     await replaceState(this.visit, grant.state, step.deadline);
+    // What the page was refused as it loaded with the old login, it will ask for again.
+    const { entries, deeds, dealtWith } = this.visit.requests;
+    for (const entry of entries) if (!deeds[entry.deed]?.isInput) dealtWith.add(entry);
     this.visit.tab.beginAction();
   }
 

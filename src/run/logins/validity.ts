@@ -5,6 +5,7 @@ import type { CheckContext } from '../../checks/definition.js';
 import { firstError, makeChecks } from '../../checks/evaluate.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { Session } from '../../core/session.js';
+import { isSignInAddress } from '../../core/sign-in.js';
 
 /** How long `valid` is waited for on a settled page that already looks like a login page. */
 const SECOND_LOOK_MS = 1000;
@@ -19,8 +20,7 @@ export async function signOfLogout({ tab }: Visit, deadline: Deadline): Promise<
 
 /** A site that sends a visitor to its login page may ask for the name first, and for the password later. */
 export function wasSentToLogin({ tab }: Visit, asked: string): boolean {
-  const isLoginPage = (url: string) => /[/.#](log|sign)[-_]?(in|on)\b/i.test(url.replace(/\?[^#]*/, ''));
-  return isLoginPage(tab.page.url()) && !isLoginPage(asked);
+  return isSignInAddress(tab.page.url()) && !isSignInAddress(asked);
 }
 
 /** Why the user is not logged in, on the page that `asked` led to. `patience` is how long `valid` may take. */

@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { filledIn } from '../../browser/context-options.js';
+import { RequestLog } from '../../browser/requests/log.js';
 import type { Visit } from '../../browser/visit.js';
 import type { Redactor } from '../../core/redact.js';
 import type { PageLog } from '../../core/results.js';
@@ -32,6 +33,7 @@ interface Owner {
 export class TaskBrowser {
   readonly users: TaskUsers;
   private readonly visits: Visit[] = [];
+  private readonly requests: RequestLog;
   private isOver = false;
 
   constructor(
@@ -39,6 +41,7 @@ export class TaskBrowser {
     private readonly run: RunContext,
     context: () => TaskContext,
   ) {
+    this.requests = new RequestLog(owner.spec);
     this.users = new TaskUsers(context, run.logins, (apart) => this.open(apart), run.signal);
   }
 
@@ -52,7 +55,7 @@ export class TaskBrowser {
     const request = { options, hosts: spec.hosts, redactor, isFurtherUser, traceFile: this.traceFile() };
     const mayReuse = spec.rows && !options.headers && !request.traceFile && onlyReads(spec);
     const reuseKey = mayReuse ? JSON.stringify([spec.file, options]) : undefined;
-    const visit = await this.run.browser.visit({ ...request, reuseKey });
+    const visit = await this.run.browser.visit({ ...request, requests: this.requests, reuseKey });
     this.visits.push(visit);
     // The task ran out of time while this was opening.
     if (this.isOver) await visit.close();

@@ -2,6 +2,7 @@
 
 import { readHost } from '../../core/hosts.js';
 import type { SourceNode } from '../../core/reader.js';
+import { readPattern } from '../../core/requests/pattern.js';
 import {
   byKind,
   duration,
@@ -56,6 +57,13 @@ const hostPattern = refine(literal, (written) =>
     : `${code(written)} is not a host. Write one such as example.com or localhost:8080, or "*" for any.`,
 );
 
+const requestPattern = refine(literal, (written) => {
+  if (written.includes('${')) return 'A request pattern takes no values. Put `*` where one would be.';
+  return readPattern(written)
+    ? undefined
+    : `${code(written)} is not a request. Write a path or a whole address, perhaps after a method, as in POST /api/presence or /events/*.`;
+});
+
 export const COMMON_FIELDS = {
   vars: optional(vars, 'Values for `${vars.NAME}`: text, or lists and mappings of text.'),
   secrets: optional(
@@ -67,6 +75,10 @@ export const COMMON_FIELDS = {
     'Hosts that the model may go to, besides those written in the spec. Each takes in its subdomains.',
   ),
   never: optional(oneOrMore(literal), 'Words in the names of controls that the model may never use.'),
+  ignoreRequests: optional(
+    oneOrMore(requestPattern),
+    'Requests that no verdict waits for or rests on, each as `[METHOD ]ADDRESS` with `*` for any run of characters.',
+  ),
   limits: optional(
     object({
       step: optional(duration, 'How long one step may take. Default: 15s.'),

@@ -46,6 +46,7 @@ export async function fillIn(value: string, context: StepContext): Promise<ReadB
   const field = await fieldOf(context);
   const { kind, boxes, isPassword } = field.facts;
   if (isPassword) context.keepSecret(value);
+  if (field.facts.value === value) context.noteUnchanged();
   if (kind === 'frame') return enterText(await editorIn(context), value, context);
   if (kind === 'code') return enterInEditor(field, value, context);
   if (kind === 'slider') return slideTo(value, context);
@@ -75,6 +76,7 @@ export async function selectIn(wanted: string[], context: StepContext): Promise<
   const { element, deadline } = context;
   const field = await fieldOf(context);
   const [value = '', ...more] = wanted;
+  if (field.facts.value === wanted.join(', ')) context.noteUnchanged();
   const opens = await element.call(deadline, 'opens');
   // The browser draws a datalist itself, out of any page's reach.
   if (opens === 'datalist' && more.length === 0) return enterText(field, value, context);

@@ -1,10 +1,10 @@
 // Types into a field, and again, key by key, if the page lost the text before it went anywhere.
-import type { Request } from 'playwright';
 import type { PageElement } from '../../browser/element.js';
 import { unlessGone } from '../../browser/errors.js';
 import type { FieldFacts } from '../../browser/page/widgets/fields.js';
 import { answered } from '../../browser/runtime.js';
-import { isWrite } from '../../browser/settling/writes.js';
+import type { Entry } from '../../core/requests/entry.js';
+import { sentSince } from '../../core/requests/writes.js';
 import { hasWords, quoted } from '../../core/text.js';
 import type { StepContext } from '../definition.js';
 import { pressIn, typeKeys } from './keys.js';
@@ -28,10 +28,9 @@ export function textNotKept(typed: string, shown: string, context: StepContext) 
   return notKept('field', quoted(typed), context.isSecret(typed) ? 'something else' : quoted(shown));
 }
 
-function carries(request: Request, value: string): boolean {
-  const { pathname, search } = new URL(request.url());
+function carries({ url: { pathname, search }, sent: body = '' }: Entry, value: string): boolean {
   // A short value is in many a path by chance.
-  const sent = `${value.length < SHORTEST_TRACED ? '' : pathname}${search} ${request.postData() ?? ''}`;
+  const sent = `${value.length < SHORTEST_TRACED ? '' : pathname}${search} ${body}`;
   const encoded = encodeURIComponent(value);
   const forms = [value, encoded, encoded.replaceAll('%20', '+'), JSON.stringify(value).slice(1, -1)];
   return forms.some((form) => sent.includes(form));
@@ -75,40 +74,31 @@ async function typeFirst(field: Field, value: string, context: StepContext): Pro
 
 export async function enterText(field: Field, value: string, context: StepContext): Promise<ReadBack> {
   const { deadline, visit } = context;
-  const { page, settler } = visit.tab;
-  let [wasSent, hasWritten] = [false, false];
-  const onRequest = (request: Request) => {
-    wasSent ||= value !== '' && carries(request, value);
-    hasWritten ||= isWrite(request, page.url());
-  };
-  page.on('request', onRequest);
-  await typeFirst(field, value, context).catch((error) => {
-    page.off('request', onRequest);
-    throw error;
-  });
+  const { settler } = visit.tab;
+  const earlier = visit.requests.entries.length;
+  await typeFirst(field, value, context);
+
+  /** A field that sends its text and empties itself would send it twice. */
+  const wasSent = async (shown: string) =>
+    (value !== '' && visit.requests.entries.slice(earlier).some((entry) => carries(entry, value))) ||
+    (shown === '' && (sentSince(earlier, visit.requests) === 'write' || (await isListed(value, context))));
 
   return async () => {
-    try {
-      for (let retypings = 0; ; retypings++) {
-        const element = await field.now();
-        if (element && field.facts.isSpinner) {
-          await unlessGone(element.call(deadline, 'leaveAndReturn'));
-          await settler.afterAction(deadline);
-        }
-        const shown = element && (await unlessGone(element.call(deadline, 'value')));
-        if (!element || shown === undefined || showsTyped(shown, value)) {
-          if (retypings > 0) context.note('The field lost the text, so it was typed again.');
-          return;
-        }
-        // A field that sends its text and empties itself would send it twice.
-        wasSent ||= shown === '' && (hasWritten || (await isListed(value, context)));
-        if (wasSent || retypings === RETYPINGS || deadline.left === 0)
-          throw textNotKept(value, shown, context);
-        await unlessGone(retype(field, element, value, context));
+    for (let retypings = 0; ; retypings++) {
+      const element = await field.now();
+      if (element && field.facts.isSpinner) {
+        await unlessGone(element.call(deadline, 'leaveAndReturn'));
         await settler.afterAction(deadline);
       }
-    } finally {
-      page.off('request', onRequest);
+      const shown = element && (await unlessGone(element.call(deadline, 'value')));
+      if (!element || shown === undefined || showsTyped(shown, value)) {
+        if (retypings > 0) context.note('The field lost the text, so it was typed again.');
+        return;
+      }
+      if (retypings === RETYPINGS || deadline.left === 0 || (await wasSent(shown)))
+        throw textNotKept(value, shown, context);
+      await unlessGone(retype(field, element, value, context));
+      await settler.afterAction(deadline);
     }
   };
 }

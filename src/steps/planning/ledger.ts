@@ -1,11 +1,11 @@
 // What a model has done to a site, so that it neither does a thing twice nor goes round in circles.
 import { createHash } from 'node:crypto';
-import type { Traffic } from '../../browser/fence.js';
 import type { Use } from '../../browser/page/digest/uses.js';
 import { steadily, type Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { PlannedStep } from '../../core/plan.js';
+import type { Sent } from '../../core/requests/writes.js';
 import { refusal } from './proposals.js';
 
 export interface PageState {
@@ -21,7 +21,7 @@ interface Deed {
   action: string;
   isFill: boolean;
   state: PageState;
-  sent: Traffic['sent'];
+  sent: Sent;
   submitsForm: boolean;
   /** Which answer of the model's it came from. */
   turn: number;

@@ -7,6 +7,7 @@ import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { PlannedStep } from '../../core/plan.js';
+import { sentSince } from '../../core/requests/writes.js';
 import type { Via } from '../../core/results.js';
 import { clip, hasPhrase } from '../../core/text.js';
 import { plannedKey, stepKey } from '../../lock/index.js';
@@ -67,6 +68,8 @@ export class Trail {
     }
     bounds.offer(tab.page.url());
     await fence.begin(tab.page);
+    const { requests } = context.visit;
+    const earlier = requests.entries.length;
 
     let use: Use | undefined;
     let wasTaken = false;
@@ -87,7 +90,8 @@ export class Trail {
       },
     };
 
-    const { sent, blocked, escaped } = fence.seen;
+    const { blocked, escaped } = fence.seen;
+    const sent = sentSince(earlier, requests);
     const error = blocked ? bounds.outside(blocked) : failure;
     if (escaped) throw bounds.outside(escaped);
     if (error?.status === 'error' && error.code !== 'CHECK_ERROR') throw error;

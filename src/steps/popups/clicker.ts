@@ -35,6 +35,8 @@ export class Clicker {
     // The step's leave to confirm a dialog is for its own click.
     const { acceptsDialog } = visit.tabs;
     visit.tabs.acceptsDialog = false;
+    // What a banner sends on being closed is not the last action's doing.
+    tab.requests.beginDeed({ isInput: false });
     try {
       await clickOn(button, deadline.within(CLOSING_MS));
     } catch (error) {

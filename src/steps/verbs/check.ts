@@ -23,7 +23,8 @@ async function turn(on: boolean, selector: Template | undefined, context: StepCo
       `Cannot tell whether ${await element.call(deadline, 'describe')} is on, so it was not clicked. Add "state" with a selector that fits it when it is on, such as .selected.`,
     );
   }
-  if (current !== on) await clickOn(element, deadline);
+  if (current === on) context.noteUnchanged();
+  else await clickOn(element, deadline);
 }
 
 async function confirm(on: boolean, selector: Template | undefined, context: StepContext): Promise<void> {

@@ -1,7 +1,5 @@
-import { steadily } from '../../browser/tab.js';
 import { firstError, labelOf, makeChecks, readsPage } from '../../checks/evaluate.js';
 import { VERIFY_FIELDS } from '../../checks/verify.js';
-import type { TaskError } from '../../core/errors.js';
 import { checks, required } from '../../core/shape.js';
 import type { Check } from '../../core/spec.js';
 import { defineStep, type StepContext } from '../definition.js';
@@ -25,18 +23,15 @@ export async function requireChecks(
 ): Promise<void> {
   const { visit, deadline } = context;
   // What a page says while it is still at work, such as a hopeful "Saved", it may yet take back.
-  let unanswered: TaskError | undefined;
-  if (isFinal && readsPage(wanted)) unanswered = await visit.tab.settler.beforeVerdict(deadline);
-  else if (isFinal || isLastCheck(context)) unanswered = await visit.tab.writes.answered(deadline);
+  const decides = isFinal || isLastCheck(context);
+  let unanswered = decides ? await context.writesAnswered() : undefined;
+  if (isFinal && readsPage(wanted)) unanswered ??= await visit.tab.settler.beforeVerdict(deadline);
   const made = await makeChecks(wanted, context, { thorough });
   context.record(made);
   // An error page may well show the words that were asked for.
   const trouble = readsPage(wanted) ? visit.tab.navigation.trouble({ allowRefusal: true }) : undefined;
   const error = firstError(made) ?? trouble ?? unanswered;
   if (error) throw error;
-  // Asked at every check, since a page's complaint may be gone by the last, and a later step may try again.
-  const hidden = await steadily(deadline, () => visit.tab.writes.hiddenFailure(deadline));
-  if (hidden && context.step.verb === 'accept') throw hidden;
 }
 
 export const expect = defineStep({

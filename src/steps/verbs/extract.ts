@@ -1,3 +1,4 @@
+import { requireContent } from '../../browser/settling/health.js';
 import { checkDefinition } from '../../checks/index.js';
 import { type Field, field, hasNext } from '../../core/field.js';
 import { byKey, record, required, type Shape } from '../../core/shape.js';
@@ -79,6 +80,8 @@ export const extract = defineStep({
     const scrolling = Object.values(args.extract).every((own) => 'each' in own && own.next === 'scroll');
     await settle(visit.tab, deadline, { scrolling });
     const results = await readAll(args.extract, context);
+    // What came late may have come in part.
+    await requireContent(visit.tab, deadline.within(0));
     for (const reading of results) keep(reading, context);
     const miss = results.find(
       ({ name, value, miss }) => miss && (value === undefined || !isJudged(name, context)),

@@ -56,10 +56,26 @@ export function destination(
   throw new TaskError('BAD_VALUE', `${quoted(written)} is not a web address.`);
 }
 
+const withoutFragment = (url: string) => new URL(url).href.replace(/#.*/, '');
+
+/** The old page is not told of the new address, or it would start on that route before it goes. */
+async function loadAgain(url: string, { visit: { tab }, deadline }: StepContext): Promise<void> {
+  if (tab.navigation.arrival.answersForm) {
+    // Reloading would send the form again.
+    await tab.navigate(deadline, (options) => tab.page.goto('about:blank', options));
+    return tab.navigate(deadline, (options) => tab.page.goto(url, options));
+  }
+  await tab.call(deadline, 'setAddress', url);
+  await tab.navigate(deadline, (options) => tab.page.reload(options));
+}
+
 export async function loadPage(url: string, context: StepContext, status?: number): Promise<void> {
   const { tab } = context.visit;
   tab.navigation.sentTo = url;
-  await tab.navigate(context.deadline, (options) => tab.page.goto(url, options));
+  // The browser would only move within the page when nothing but the part after # differs.
+  if (url.includes('#') && withoutFragment(url) === withoutFragment(tab.page.url()))
+    await loadAgain(url, context);
+  else await tab.navigate(context.deadline, (options) => tab.page.goto(url, options));
 
   const { arrival } = tab.navigation;
   arrival.expected = status !== undefined && arrival.status === status;
@@ -88,6 +104,7 @@ export const goto = defineStep({
   },
   effect: 'acts',
   harmless: true,
+  leaves: () => true,
   label: (args) => `goto ${args.goto}`,
   async act(args, context) {
     const url = destination(args.goto, context);

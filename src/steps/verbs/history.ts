@@ -18,6 +18,7 @@ export const back = defineStep({
   fields: { back: required(nothing, 'Go back one page.') },
   effect: 'acts',
   harmless: true,
+  leaves: () => true,
   label: () => 'back',
   async act(_args, { visit: { tab }, deadline }) {
     await tab.navigate(deadline, (options) => tab.page.goBack(options));
@@ -33,6 +34,7 @@ export const reload = defineStep({
   fields: { reload: required(nothing, 'Load the page again. A form is never sent twice.') },
   effect: 'acts',
   harmless: true,
+  leaves: () => true,
   label: () => 'reload',
   async act(_args, context) {
     const { tab } = context.visit;

@@ -36,18 +36,14 @@ async function titled(name: string, { visit, deadline }: StepContext): Promise<T
 const listed = (all: Tab[]) =>
   `The open tabs are: ${all.map(({ page }) => clip(page.url(), 100)).join(', ')}`;
 
-async function closeCurrent({ visit: { tabs }, deadline }: StepContext): Promise<void> {
+async function closeCurrent({ visit: { tabs } }: StepContext): Promise<void> {
   if (tabs.fellBack) return tabs.switchTo(tabs.current);
   if (tabs.all.length === 1)
     throw new TaskError(
       'ACTION_FAILED',
       'This is the only tab. To close a new one, go to it with "tab: last" first.',
     );
-  const closing = tabs.current;
-  // What the last action sent must not be cut off.
-  const unanswered = await closing.settler.beforeVerdict(deadline);
-  if (unanswered) throw unanswered;
-  await tabs.close(closing);
+  await tabs.close(tabs.current);
 }
 
 export const tab = defineStep({
@@ -61,6 +57,7 @@ export const tab = defineStep({
   },
   effect: 'none',
   harmless: true,
+  leaves: (args) => args.tab === 'close',
   label: (args) => `tab ${args.tab}`,
   async act(args, context) {
     const {

@@ -2,7 +2,7 @@
 import { CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../controls.js';
 import { selectAll } from '../css.js';
 import { type Ref, refOf } from '../refs.js';
-import { isPassword } from '../state.js';
+import { contentOf, isPassword } from '../state.js';
 import { closest } from '../tree.js';
 import { isVisible } from '../visibility/visibility.js';
 import { editorAround } from './editors.js';
@@ -18,6 +18,8 @@ export interface FieldFacts {
   kind: 'line' | 'rich' | 'formatted' | 'dropdown' | 'slider' | 'frame' | 'code' | 'fixed';
   type: string;
   isPassword: boolean;
+  /** What it holds now. */
+  value: string;
   wantsKeys: boolean;
   /** It may bring its number within bounds as it loses the focus. */
   isSpinner: boolean;
@@ -105,6 +107,7 @@ export function factsOf(element: Element): FieldFacts {
     kind: kindOf(element),
     type: element.getAttribute('type')?.toLowerCase() ?? '',
     isPassword: isPassword(element),
+    value: contentOf(element),
     suggests: element.matches('input[role=combobox], input[aria-autocomplete=list]'),
     isSpinner: element.matches('input[role=spinbutton]'),
     half: halfOf(element),

@@ -7,16 +7,22 @@ export interface Job {
   origin: number;
   /** A timer's delay. */
   delay?: number;
+  /** A request's method and whole address. */
+  request?: { method: string; url: string };
   /** The jobs that led to this one, by signature. Meeting one's own again means a loop. */
   ancestry: string[];
   background: boolean;
+  /** It, or a job that led to it, is a timer long enough to be meant as a delay. */
+  isPutOff: boolean;
 }
 
 // Taken before the page can replace them.
 export const native = {
   now: Date.now,
   setTimeout: window.setTimeout.bind(window),
+  clearTimeout: window.clearTimeout.bind(window),
   requestAnimationFrame: window.requestAnimationFrame.bind(window),
+  debug: console.debug.bind(console),
   queueMicrotask: window.queueMicrotask.bind(window),
 };
 
@@ -51,6 +57,7 @@ export function startJob(what: string, signature: string): Job {
     origin: current?.origin ?? native.now(),
     ancestry: [...ancestry.slice(-LONGEST_ANCESTRY), signature],
     background: current?.background === true || repeats >= REPEATS_OF_A_LOOP,
+    isPutOff: current?.isPutOff === true,
   };
   pending.add(job);
   return job;

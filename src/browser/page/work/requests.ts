@@ -1,16 +1,28 @@
+import { isWholeAnswer } from '../../../core/requests/answers.js';
 import { closeFeed, deliver, type Feed, hangUp, noteHead, openFeed } from './feeds.js';
-import { hasHadInput, intercept, type Job, pending, resume, startJob } from './jobs.js';
+import { hasHadInput, intercept, type Job, native, pending, resume, startJob } from './jobs.js';
+import { noteSending } from './sending.js';
 import { SOCKET_TICK_MS, watchSockets } from './sockets.js';
 import { noteTick } from './timers.js';
+
+type OnAnswer = ReturnType<typeof noteSending>;
+
+const LONGEST_ANSWER = 1_000_000;
+/** How long the head of a write's answer is kept from the page, for the body to be seen first. */
+const BODY_MS = 250;
 
 const polled = new Set<string>();
 const jobsOfResponses = new WeakMap<object, Job>();
 const onCancel = new WeakMap<object, () => void>();
 const openedRequests = new WeakMap<object, [method: string, url: string]>();
 
+const absolute = (url: string) =>
+  URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href.replace(/#.*/, '') : url;
+
 function startRequest(method: string, url: string): Job {
   const [path] = url.split('?');
   const job = startJob(`${method.toUpperCase()} ${path}`, `${method} ${url.replace(/[\d.]{6,}/g, '')}`);
+  job.request = { method: method.toUpperCase(), url: absolute(url) };
   // A loop may also be how the page notices input, so a request is a poll only once it has come again.
   const kind = `${method} ${url.replace(/=[\w.-]{6,}|\d+/g, '')}`;
   if (job.background && !polled.has(kind)) {
@@ -21,7 +33,7 @@ function startRequest(method: string, url: string): Job {
 }
 
 /** The request lasts until its body has come, which a copy of the body shows whatever the page does. */
-async function followBody(response: Response, job: Job, feed: Feed): Promise<void> {
+async function followBody(response: Response, job: Job, feed: Feed, onAnswer?: OnAnswer): Promise<void> {
   const type = response.headers.get('content-type');
   noteHead(feed, response.status, type);
   const isSocket = !hasHadInput() && type?.includes('text/event-stream');
@@ -34,10 +46,14 @@ async function followBody(response: Response, job: Job, feed: Feed): Promise<voi
     reader.cancel().catch(() => {});
   });
   const decoder = /^(image|audio|video|font)|wasm|pdf|zip/.test(type ?? '') ? undefined : new TextDecoder();
+  let answer = '';
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    deliver(feed, decoder?.decode(chunk.value, { stream: true }) ?? '');
+    const text = decoder?.decode(chunk.value, { stream: true }) ?? '';
+    deliver(feed, text);
+    if (onAnswer && !feed.isStream && answer.length < LONGEST_ANSWER) answer += text;
     if (isSocket) noteTick(SOCKET_TICK_MS);
   }
+  onAnswer?.(answer);
 }
 
 /** A body may be cancelled through its reader, or through a stream that it was piped into. */
@@ -71,22 +87,30 @@ function watchFetch(): void {
     const onAbort = () =>
       signal?.reason?.name === 'TimeoutError' ? closeFeed(feed, 'timed out') : hangUp(feed);
     signal?.addEventListener?.('abort', onAbort);
+    const onAnswer = noteSending(job, init?.body);
     const response = proceed(args) as Promise<Response>;
     const finish = (fault?: string) => {
       pending.delete(job);
       closeFeed(feed, fault);
       signal?.removeEventListener?.('abort', onAbort);
     };
-    response
+    const followed = response
       .then((arrived) => {
         jobsOfResponses.set(arrived, job);
-        return followBody(arrived, job, feed);
+        return followBody(arrived, job, feed, onAnswer);
       })
       .then(
         () => finish(),
         () => finish('broke off'),
       );
-    return continuing(job, response);
+    // A page may leave as soon as it has the head, and the browser then drops the body.
+    const held = async (arrived: Response) => {
+      const { headers } = arrived;
+      if (isWholeAnswer(headers.get('content-type') ?? '', headers.has('content-length')))
+        await Promise.race([followed, new Promise((resolve) => native.setTimeout(resolve, BODY_MS))]);
+      return arrived;
+    };
+    return continuing(job, onAnswer ? response.then(held) : response);
   });
   for (const name of ['json', 'text'] as const) {
     intercept(Response.prototype, name, (proceed, args, response) => {
@@ -97,12 +121,16 @@ function watchFetch(): void {
   }
 }
 
+function textOf({ responseType, response }: XMLHttpRequest): string {
+  const whole = responseType === 'json' ? JSON.stringify(response) : response;
+  return typeof whole === 'string' && whole !== 'null' ? whole : '';
+}
+
 function recordXhr(request: XMLHttpRequest, feed: Feed, signal: AbortSignal): void {
   let length = 0;
   const onData = () => {
     noteHead(feed, request.status, request.getResponseHeader('content-type'));
-    const whole = request.responseType === 'json' ? JSON.stringify(request.response) : request.response;
-    const text = typeof whole === 'string' && whole !== 'null' ? whole : '';
+    const text = textOf(request);
     if (text.length > length) deliver(feed, text.slice(length));
     length = Math.max(length, text.length);
   };
@@ -128,6 +156,7 @@ function watchXhr(): void {
     const request = self as XMLHttpRequest;
     const [method, url] = openedRequests.get(request) ?? ['GET', ''];
     const job = startRequest(method, url);
+    const onAnswer = noteSending(job, args[0]);
     const listening = new AbortController();
     recordXhr(request, openFeed('request', method, url, args[0]), listening.signal);
     let done = () => {};
@@ -137,7 +166,10 @@ function watchXhr(): void {
       done();
     };
     const onStateChange = () => {
-      if (request.readyState === XMLHttpRequest.DONE) done = resume(job);
+      if (request.readyState === XMLHttpRequest.DONE) {
+        onAnswer?.(textOf(request));
+        done = resume(job);
+      }
       // Opened again: this request was dropped, and no event says so.
       else if (request.readyState === XMLHttpRequest.OPENED) finish();
     };

@@ -1,8 +1,22 @@
+import { pageNow } from './clock.js';
 import { intercept, type Job, native, pending, resume, startJob } from './jobs.js';
 
 const FAST_TICK_MS = 300;
+/** A shorter timer only lets other work go first, or draws an animation. */
+export const SHORTEST_DELAY_MS = 100;
 
-const timers = new Map<unknown, Job>();
+export interface Timer {
+  job: Job;
+  /** Its delay and its code, which a loop's timers share. */
+  kind: string;
+  /** When it was set, or last ran. */
+  armedAt: number;
+  /** By the page's clock. */
+  due: number;
+  run(): unknown;
+}
+
+export const timers = new Map<unknown, Timer>();
 let lastTick = { at: 0, delay: 0 };
 
 /** Notes something that may feed the page bit by bit: a fast loop, or a socket's message. */
@@ -13,9 +27,9 @@ export function noteTick(delay: number): void {
 
 /** How long to watch a value to see whether it is still being added to; 0 when nothing is ticking. */
 export function tickInterval(): number {
-  const loops = [...timers.values()].filter(
-    ({ background, delay = 0 }) => background && delay <= FAST_TICK_MS,
-  );
+  const loops = [...timers.values()]
+    .map(({ job }) => job)
+    .filter(({ background, delay = 0 }) => background && delay <= FAST_TICK_MS);
   const recent = native.now() - lastTick.at < 2 * lastTick.delay + 50 ? [lastTick.delay] : [];
   const delays = [...loops.map(({ delay = 0 }) => delay), ...recent];
   return delays.length === 0 ? 0 : Math.max(...delays) + 30;
@@ -27,26 +41,34 @@ export function watchTimers(): void {
       const [callback, wait, ...rest] = args;
       if (typeof callback !== 'function') return proceed(args);
       const delay = Number(wait) || 0;
-      const job = startJob(
-        `a ${Math.round(delay)}ms timer`,
-        Function.prototype.toString.call(callback).slice(0, 200),
-      );
+      const source = Function.prototype.toString.call(callback).slice(0, 200);
+      const job = startJob(`a ${Math.round(delay)}ms timer`, source);
       job.delay = delay;
       job.background ||= name === 'setInterval';
-      const id = proceed([
-        function (this: unknown, ...given: unknown[]) {
-          if (name === 'setTimeout') forget(id);
-          const done = resume(job);
-          try {
-            return Reflect.apply(callback, this, given);
-          } finally {
-            done();
-          }
-        },
-        wait,
-        ...rest,
-      ]);
-      timers.set(id, job);
+      job.isPutOff ||= delay >= SHORTEST_DELAY_MS;
+      const run = () => {
+        if (name === 'setTimeout') {
+          forget(id);
+          // It may be running before its time.
+          native.clearTimeout(id as number);
+        }
+        Object.assign(timer, { armedAt: native.now(), due: pageNow() + delay });
+        const done = resume(job);
+        try {
+          return Reflect.apply(callback, window, rest);
+        } finally {
+          done();
+        }
+      };
+      const timer: Timer = {
+        job,
+        kind: `${delay} ${source}`,
+        armedAt: job.since,
+        due: pageNow() + delay,
+        run,
+      };
+      const id = proceed([run, wait]);
+      timers.set(id, timer);
       return id;
     });
   }
@@ -59,7 +81,7 @@ export function watchTimers(): void {
 }
 
 function forget(id: unknown): void {
-  const job = timers.get(id);
-  if (job) pending.delete(job);
+  const timer = timers.get(id);
+  if (timer) pending.delete(timer.job);
   timers.delete(id);
 }

@@ -1,9 +1,7 @@
 // What the page is still doing.
-import { clip } from '../../../core/text.js';
-import { describe } from '../controls.js';
-import { descendants, parentOf, textNodesUnder } from '../tree.js';
-import { isInViewport, isVisible } from '../visibility/visibility.js';
-import { hasHadInput, native, pending } from './jobs.js';
+import { descendants } from '../tree.js';
+import { busySigns } from './busy.js';
+import { type Job, native, pending } from './jobs.js';
 import { tickInterval } from './timers.js';
 
 export interface Work {
@@ -12,23 +10,21 @@ export interface Work {
   since: number;
   /** `busy` is the page's own word. `minor` is worth a short wait, but may be mere decoration. */
   kind: 'job' | 'busy' | 'minor';
+  request?: Job['request'];
 }
 
 export interface Activity {
   work: Work[];
   /** See `tickInterval`. */
   tick: number;
+  /** A timer is pending that is too long to be waited for. */
+  hasPutOff: boolean;
 }
 
-const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])';
-const BUSY_CLASS = /(^|[\s_-])(spinner|loading|loader|skeleton)($|[\s_-])/i;
-const BUSY_TEXT =
-  /^\s*(?:loading|please wait|加载中|正在加载|请稍[候等]|(?:loading|saving|searching|submitting|processing|sending|updating|fetching|uploading)[\w ]{0,20}(?=[.…])|(?:正在\S{2,4}|\S{2,4}中)(?=[.…。]{2}|…))(?:\.{2,3}|…+|。{3})?\s*$/i;
 const COSMETIC = /color|shadow|outline|background|border|fill|stroke|filter|decoration/;
 const LEAVING_MS = 1000;
 
 const startedAt = native.now();
-const firstSeen = new WeakMap<Element, number>();
 let leftAt = 0;
 let isParsed = document.readyState !== 'loading';
 
@@ -60,27 +56,6 @@ function animations(longest: number, roots: (Document | ShadowRoot)[]): Work[] {
     }));
 }
 
-function busySigns(elements: Element[]): Work[] {
-  const stated = elements.filter((element) => element.matches(BUSY));
-  const worded = textNodesUnder(document).flatMap((node) =>
-    node.length < 200 && BUSY_TEXT.test(node.data) ? (parentOf(node) ?? []) : [],
-  );
-  const styled = elements.filter((element) => BUSY_CLASS.test(element.getAttribute('class') ?? ''));
-  return [...new Set([...stated, ...worded, ...styled])].flatMap((element) => {
-    if (!isVisible(element) || (!stated.includes(element) && !isInViewport(element))) {
-      firstSeen.delete(element);
-      return [];
-    }
-    const isSure =
-      stated.includes(element) || (worded.includes(element) && /[.…。]\s*$/.test(element.textContent));
-    // A spinner that is there before any input is as likely to be decoration as a sign of work.
-    const since =
-      firstSeen.get(element) ?? (isSure || worded.includes(element) || hasHadInput() ? native.now() : 0);
-    firstSeen.set(element, since);
-    return { what: `${clip(describe(element), 80)} showing busy`, since, kind: isSure ? 'busy' : 'minor' };
-  });
-}
-
 /** Lets the page draw, and run whatever it put off until then. */
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
@@ -92,7 +67,7 @@ export function nextFrame(): Promise<void> {
 
 function jobs(longest: number): Work[] {
   const awaited = [...pending].filter(({ background, delay = 0 }) => !background && delay <= longest);
-  return awaited.map(({ what, since }) => ({ what, since, kind: 'job' }));
+  return awaited.map(({ what, since, request }) => ({ what, since, request, kind: 'job' }));
 }
 
 /** Timers and animations with more than `longest` ms to them are not work that anyone waits for. */
@@ -101,12 +76,13 @@ export async function activity(longest: number, afterFrame: boolean): Promise<Ac
   const earlier = afterFrame ? jobs(longest) : [];
   if (afterFrame) await nextFrame();
   const elements = descendants(document);
+  const hasPutOff = [...pending].some(({ delay = 0 }) => delay > longest);
   const work = [
     ...loading(),
     ...jobs(longest),
     ...animations(longest, [document, ...elements.flatMap((element) => element.shadowRoot ?? [])]),
-    ...busySigns(elements),
+    ...busySigns(elements, hasPutOff),
     ...earlier,
   ];
-  return { work, tick: tickInterval() };
+  return { work, tick: tickInterval(), hasPutOff };
 }

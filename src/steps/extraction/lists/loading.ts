@@ -3,7 +3,7 @@ import type { Delivery, Sighting } from '../../../browser/streams/traffic.js';
 import type { Tab } from '../../../browser/tab.js';
 import type { Deadline } from '../../../core/deadline.js';
 import { TaskError } from '../../../core/errors.js';
-import { siteOf } from '../../../core/hosts.js';
+import { isSameSite } from '../../../core/hosts.js';
 import { quoted } from '../../../core/text.js';
 
 const STILL_MS = { usual: 400, socket: 3000 };
@@ -112,7 +112,7 @@ export class Loading {
       isSuspect &&
       kind === 'request' &&
       !isStream &&
-      this.tab.page.frames().some((frame) => siteOf(frame.url()) === siteOf(url))
+      this.tab.page.frames().some((frame) => isSameSite(frame.url(), url))
     );
   }
 }

@@ -1,0 +1,47 @@
+// The signs by which a page says that it is at work.
+import { clip } from '../../../core/text.js';
+import { describe } from '../controls.js';
+import { isInRecord } from '../records.js';
+import { parentOf, textNodesUnder } from '../tree.js';
+import { isInViewport, isVisible } from '../visibility/visibility.js';
+import { hasHadInput, native } from './jobs.js';
+import type { Work } from './work.js';
+
+const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])';
+const BUSY_CLASS = /(^|[\s_-])(spinner|loading|loader|skeleton)($|[\s_-])/i;
+const BUSY_TEXT =
+  /^\s*(?:loading|please wait|加载中|正在加载|请稍[候等]|(?:loading|saving|searching|submitting|processing|sending|updating|fetching|uploading)[\w ]{0,20}(?=[.…])|(?:正在\S{2,4}|\S{2,4}中)(?=[.…。]{2}|…))(?:\.{2,3}|…+|。{3})?\s*$/i;
+/** These speak of the page. "Processing…" may speak of an order. */
+const PLACEHOLDER = /^\s*(?:loading|fetching|please wait|加载|正在加载|请稍)/i;
+
+const firstSeen = new WeakMap<Element, number>();
+
+function isRecordState(element: Element): boolean {
+  const isControl = element.closest('button, [role=button], [role=status], [aria-live]') !== null;
+  return !isControl && !PLACEHOLDER.test(element.textContent) && isInRecord(element);
+}
+
+/** `mayChange`: a timer is pending, which could put something else in a record's state. */
+export function busySigns(elements: Element[], mayChange: boolean): Work[] {
+  const stated = elements.filter((element) => element.matches(BUSY));
+  const worded = textNodesUnder(document).flatMap((node) =>
+    node.length < 200 && BUSY_TEXT.test(node.data) ? (parentOf(node) ?? []) : [],
+  );
+  const styled = elements.filter((element) => BUSY_CLASS.test(element.getAttribute('class') ?? ''));
+  return [...new Set([...stated, ...worded, ...styled])].flatMap((element) => {
+    if (!isVisible(element) || (!stated.includes(element) && !isInViewport(element))) {
+      firstSeen.delete(element);
+      return [];
+    }
+    const isState = worded.includes(element) && !stated.includes(element) && isRecordState(element);
+    if (isState && !mayChange) return [];
+    const isSure =
+      stated.includes(element) ||
+      (!isState && worded.includes(element) && /[.…。]\s*$/.test(element.textContent));
+    // A spinner that is there before any input is as likely to be decoration as a sign of work.
+    const since =
+      firstSeen.get(element) ?? (isSure || worded.includes(element) || hasHadInput() ? native.now() : 0);
+    firstSeen.set(element, since);
+    return { what: `${clip(describe(element), 80)} showing busy`, since, kind: isSure ? 'busy' : 'minor' };
+  });
+}

@@ -1,0 +1,57 @@
+import type { Response } from 'playwright';
+import { raced } from '../../core/deadline.js';
+import { holdsError, STREAM_TYPE } from '../../core/requests/answers.js';
+import type { Entry } from '../../core/requests/entry.js';
+import { isPlainGet, isWrite } from '../../core/requests/operations.js';
+import { isSignInMarkup } from '../../core/sign-in.js';
+
+const READ_MS = 5000;
+const MOST_KEPT = 50_000;
+
+/** Fetches from the browser the bodies that decide something, and keeps what they say in their entries. */
+export class AnswerReader {
+  /** The answers to reads matter only to a step that reads the page, so they are fetched only for one. */
+  private readonly unread = new WeakMap<Entry, Response>();
+
+  add(entry: Entry, response: Response): void {
+    const { kind, status = 0, type = '' } = entry;
+    const isText = /json|^text\/|xml|^$/.test(type) && !STREAM_TYPE.test(type);
+    if (!isText || status === 204 || (status >= 300 && status < 400) || kind === 'beacon') return;
+    const isRedirected = response.request().redirectedFrom() !== null;
+    const endsRedirect =
+      isRedirected && type.includes('html') && (kind === 'fetch' || followsWrite(response));
+    if (status >= 400 || endsRedirect || (kind === 'fetch' && isWrite(entry)))
+      void this.read(entry, response);
+    else if (kind === 'fetch' && type.includes('json')) this.unread.set(entry, response);
+  }
+
+  async readAll(entries: Entry[]): Promise<void> {
+    await Promise.all(
+      entries.map((entry) => {
+        const response = this.unread.get(entry);
+        this.unread.delete(entry);
+        return response && this.read(entry, response);
+      }),
+    );
+  }
+
+  private async read(entry: Entry, response: Response): Promise<void> {
+    entry.isBeingRead = true;
+    // A body goes with its document. The script in the page tells of an error in one before that.
+    const body = await raced(response.text(), READ_MS).catch(() => undefined);
+    entry.isBeingRead = false;
+    if (typeof body !== 'string') return;
+    if ((entry.status ?? 0) < 400) {
+      entry.hasErrorInside ||= holdsError(body, isPlainGet(entry));
+      entry.showsSignIn = entry.type?.includes('html') && isSignInMarkup(body);
+      if (!entry.hasErrorInside) return;
+    }
+    entry.answer = body.slice(0, MOST_KEPT);
+  }
+}
+
+function followsWrite(response: Response): boolean {
+  let first = response.request();
+  for (let before = first.redirectedFrom(); before; before = first.redirectedFrom()) first = before;
+  return first.method() !== 'GET';
+}

@@ -1,0 +1,202 @@
+// Turns the browser's events into entries of the request log.
+import type { BrowserContext, ConsoleMessage, Frame, Page, Request, Response, WebSocket } from 'playwright';
+import { isRecord, parseJson } from '../../core/json.js';
+import type { Entry, SocketMessage } from '../../core/requests/entry.js';
+import { AnswerReader } from './answer-reader.js';
+import type { RequestLog } from './log.js';
+import { type Answered, NOTE_MARK, type Sending } from './notes.js';
+
+const KINDS: Record<string, Entry['kind']> = {
+  document: 'frame',
+  script: 'script',
+  stylesheet: 'style',
+  fetch: 'fetch',
+  xhr: 'fetch',
+  eventsource: 'fetch',
+  ping: 'beacon',
+  cspreport: 'beacon',
+};
+const MOST_SENT = 200_000;
+const MOST_MESSAGES = 100;
+const MOST_NOTES = 100;
+const GIVEN_UP = /ABORTED|cancel|interrupted/i;
+
+interface Tabs {
+  /** Whether a page is this user's. A context may hold other people's too. */
+  has(page: Page): boolean;
+  current(): Page;
+}
+
+/** Records one user's requests. */
+export class Recorder {
+  readonly answers = new AnswerReader();
+  private readonly entries = new WeakMap<Request, Entry>();
+  private readonly open = new Map<Entry, Frame | undefined>();
+  private readonly documents = new WeakMap<Page, number>();
+  /** The document that each frame is about to show. */
+  private readonly incoming = new WeakMap<Frame, Entry>();
+  private readonly unmatched: Sending[] = [];
+  private readonly noted = new Map<string, Entry>();
+
+  constructor(
+    readonly log: RequestLog,
+    private readonly context: BrowserContext,
+    private readonly tabs: Tabs,
+  ) {
+    context.on('request', this.onRequest).on('response', this.onResponse).on('console', this.onConsole);
+    context.on('requestfinished', this.onEnd).on('requestfailed', this.onEnd);
+  }
+
+  stop(): void {
+    const { context } = this;
+    context.off('request', this.onRequest).off('response', this.onResponse).off('console', this.onConsole);
+    context.off('requestfinished', this.onEnd).off('requestfailed', this.onEnd);
+  }
+
+  follow(page: Page): void {
+    page.on('framenavigated', (frame) => this.onNavigated(frame));
+    page.on('framedetached', (frame) => this.abandon((each) => each === frame));
+    page.on('close', () => this.abandon((each) => each.page() === page));
+    page.on('websocket', (socket) => this.onSocket(socket, page));
+  }
+
+  documentOf(page: Page): number {
+    const document = this.documents.get(page) ?? this.log.next();
+    this.documents.set(page, document);
+    return document;
+  }
+
+  private readonly onRequest = (request: Request) => {
+    const [method, address] = [request.method(), request.url()];
+    const frame = frameOf(request);
+    // A service worker reads for its caches, and what the page asked of it is recorded as the page's.
+    const isRead = method === 'GET';
+    const kind = KINDS[request.resourceType()] ?? (isRead ? undefined : 'fetch');
+    if (!kind || /^(HEAD|OPTIONS)$/.test(method) || (isRead && request.serviceWorker())) return;
+    if (!/^https?:/.test(address) || (frame && !this.tabs.has(frame.page()))) return;
+
+    const page = frame?.page() ?? this.tabs.current();
+    const headers = request.headers();
+    const before = this.entryOf(request.redirectedFrom());
+    const note = isRead || before ? undefined : this.takeNote(method, address);
+    const entry = this.log.begin({
+      method,
+      url: new URL(address),
+      kind: kind === 'frame' && !frame?.parentFrame() ? 'page' : kind,
+      document: this.documentOf(page),
+      pageUrl: before?.pageUrl ?? page.url(),
+      cause: note?.cause ?? before?.cause,
+      sent: note?.digest ?? sentBy(request),
+      sentType: headers['content-type'],
+      hasAuthorization: 'authorization' in headers,
+    });
+    if (before) before.next = entry;
+    if (note) this.noted.set(note.id, entry);
+    if (kind === 'frame' && frame) this.incoming.set(frame, entry);
+    this.entries.set(request, entry);
+    this.open.set(entry, frame);
+  };
+
+  private readonly onResponse = (response: Response) => {
+    const entry = this.entryOf(response.request());
+    if (!entry) return;
+    const headers = response.headers();
+    entry.status = response.status();
+    entry.type = headers['content-type'];
+    entry.hasLength = 'content-length' in headers;
+  };
+
+  private readonly onEnd = (request: Request) => {
+    const entry = this.entryOf(request);
+    if (!entry) return;
+    const failure = request.failure()?.errorText;
+    this.open.delete(entry);
+    this.log.end(entry, failure && GIVEN_UP.test(failure) ? { wasGivenUp: true } : { failure });
+    const response = request.existingResponse();
+    if (response && !failure) this.answers.add(entry, response);
+  };
+
+  private readonly onConsole = (message: ConsoleMessage) => {
+    const text = message.text();
+    const parsed = text.startsWith(NOTE_MARK) ? parseJson(text.slice(NOTE_MARK.length)) : undefined;
+    if (!isRecord(parsed)) return;
+    const note = parsed as unknown as Sending | Answered;
+    if ('answer' in note)
+      Object.assign(this.noted.get(note.id) ?? {}, { answer: String(note.answer), hasErrorInside: true });
+    else if (this.unmatched.push(note) > MOST_NOTES) this.unmatched.shift();
+  };
+
+  private takeNote(method: string, url: string): Sending | undefined {
+    const index = this.unmatched.findIndex((note) => note.method === method && note.url === url);
+    return index < 0 ? undefined : this.unmatched.splice(index, 1)[0];
+  }
+
+  private entryOf(request: Request | null): Entry | undefined {
+    return request ? this.entries.get(request) : undefined;
+  }
+
+  /** This also fires when only the address changes, and then no document has come. */
+  private onNavigated(frame: Frame): void {
+    const arrived = this.incoming.get(frame);
+    const hasCome = arrived && !arrived.wasGivenUp && (arrived.status !== undefined || arrived.failure);
+    if (!hasCome && /^https?:/.test(frame.url())) return;
+    this.incoming.delete(frame);
+    this.abandon((each) => each === frame, arrived);
+    if (!frame.parentFrame()) this.documents.set(frame.page(), this.log.next());
+  }
+
+  /** The browser does not always tell of the requests that end with their document. */
+  private abandon(isGone: (frame: Frame) => boolean, except?: Entry): void {
+    for (const [entry, frame] of this.open) {
+      if (!frame || entry === except || !isGone(frame)) continue;
+      this.open.delete(entry);
+      this.log.end(entry, { wasGivenUp: true });
+    }
+  }
+
+  private onSocket(socket: WebSocket, page: Page): void {
+    const messages: SocketMessage[] = [];
+    const place = { document: this.documentOf(page), pageUrl: page.url() };
+    const entry = this.log.begin({
+      method: 'GET',
+      url: new URL(socket.url()),
+      kind: 'socket',
+      messages,
+      ...place,
+    });
+    const hear = (isSent: boolean, payload: string | Buffer) => {
+      entry.status = 101;
+      const text = typeof payload === 'string' ? payload.slice(0, 200) : payload.toString('latin1', 0, 200);
+      messages.push({ at: Date.now(), isSent, text });
+      // A long answer must not push out its question, or its own beginning.
+      const spare = messages.findIndex(
+        (each, index) => !each.isSent && messages[index - 1]?.isSent === false,
+      );
+      if (messages.length > MOST_MESSAGES)
+        messages.splice(spare === messages.length - 1 ? 0 : Math.max(spare, 0), 1);
+    };
+    socket.on('framesent', ({ payload }) => hear(true, payload));
+    socket.on('framereceived', ({ payload }) => hear(false, payload));
+    socket.on('socketerror', (failure) => this.log.end(entry, { failure: failure || 'no connection' }));
+    socket.on('close', () => entry.ended ?? this.log.end(entry));
+  }
+}
+
+/** A service worker's request has no frame, nor has the first of a new tab. */
+export function frameOf(request: Request): Frame | undefined {
+  try {
+    return request.frame();
+  } catch {
+    return undefined;
+  }
+}
+
+function sentBy(request: Request): string | undefined {
+  const body = request.postDataBuffer();
+  const type = request.headers()['content-type'];
+  if (!body) return type && request.method() !== 'GET' && !type.includes('json') ? undefined : '';
+  // Each try draws a new boundary.
+  const [, boundary] = /boundary=(.+)/.exec(type ?? '') ?? [];
+  const text = body.toString('utf8', 0, MOST_SENT) + (body.length > MOST_SENT ? body.length : '');
+  return boundary ? text.replaceAll(boundary, '') : text;
+}

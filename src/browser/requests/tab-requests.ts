@@ -1,0 +1,151 @@
+// What the request log says of one tab.
+import type { Frame } from 'playwright';
+import type { Deadline } from '../../core/deadline.js';
+import type { Deed, Entry } from '../../core/requests/entry.js';
+import { isOpen } from '../../core/requests/outcome.js';
+import { isLeftOut, ownEntries } from '../../core/requests/own.js';
+import { failedReads, openReads, readsOf, refusedReads, type View } from '../../core/requests/reads.js';
+import { awaitedOn } from '../../core/requests/sockets.js';
+import { ignoreLine, nameOf } from '../../core/requests/wording.js';
+import { openWrites } from '../../core/requests/writes.js';
+import { unlessGone } from '../errors.js';
+import type { Work } from '../page/work/work.js';
+import { callFrame } from '../runtime.js';
+import type { Tab } from '../tab.js';
+import type { RequestLog } from './log.js';
+import type { Recorder } from './recorder.js';
+
+/** Another site's socket, such as a support chat's, may never answer. */
+const FOREIGN_SOCKET_MS = 1000;
+/** A worker's timers cannot be seen, so it is given this long to try again. */
+const WORKER_RETRY_MS = 2000;
+
+/** Work that the log knows of. No `wait` excuses what is `owed`. */
+export interface Awaited extends Omit<Work, 'kind'> {
+  kind: Work['kind'] | 'owed';
+  /** The line that would leave it out. */
+  ignoreLine?: string;
+  isSocket?: boolean;
+}
+
+export class TabRequests {
+  readonly log: RequestLog;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly recorder: Recorder,
+  ) {
+    this.log = recorder.log;
+  }
+
+  get document(): number {
+    return this.recorder.documentOf(this.tab.page);
+  }
+
+  /** When the present document first got input. */
+  get firstInputAt(): number | undefined {
+    const { document } = this;
+    return this.log.deeds.find((deed) => deed.isInput && deed.document === document)?.startedAt;
+  }
+
+  private get view(): View {
+    return { document: this.document, url: this.tab.page.url() };
+  }
+
+  beginDeed(how: Pick<Deed, 'isInput' | 'status'>, frame?: Frame): Deed {
+    const frameUrl = frame?.parentFrame() ? frame.url() : undefined;
+    return this.log.beginDeed({ ...how, document: this.document, pageUrl: this.tab.page.url(), frameUrl });
+  }
+
+  /** Whether a job in the page is a request that the spec, or a published protocol, leaves out. */
+  isLeftOut({ request }: Work): boolean {
+    if (!request || !URL.canParse(request.url)) return false;
+    return isLeftOut(this.log, { method: request.method, url: new URL(request.url) });
+  }
+
+  /** What the present view is still to be sent. `quiet` is how long a socket must have been silent. */
+  awaited(quiet: number): Awaited[] {
+    const { log, view } = this;
+    const named = (entry: Entry) => ({
+      what: nameOf(entry),
+      since: entry.startedAt,
+      ignoreLine: ignoreLine(entry),
+    });
+    const here = log.entries.filter(
+      (entry) =>
+        entry.document === view.document &&
+        (entry.kind === 'socket' || entry.ended === undefined) &&
+        !isLeftOut(log, entry),
+    );
+    const writes = openWrites(log).filter(
+      ({ document, cause }) => document === view.document && !cause?.isFromLoop,
+    );
+    const owed = [...openReads(view, log), ...writes];
+    // The page itself cannot see these coming.
+    const files = here.filter((entry) => /^(script|style|frame)$/.test(entry.kind) && !owed.includes(entry));
+    const sockets = here.filter(({ kind }) => kind === 'socket');
+    const own = ownEntries(log, (entry) => sockets.includes(entry));
+    const now = Date.now();
+    return [
+      ...owed.map(
+        (entry): Awaited => ({ ...named(entry), kind: entry.status === undefined ? 'owed' : 'job' }),
+      ),
+      ...files.map((entry): Awaited => ({ ...named(entry), kind: 'minor' })),
+      ...sockets.flatMap((socket): Awaited[] => {
+        const wait = awaitedOn(socket, log, now, quiet);
+        const isOwn = own.includes(socket);
+        if (!wait || (!isOwn && now - wait.since > FOREIGN_SOCKET_MS)) return [];
+        const kind = wait.isOwed && isOwn ? 'job' : 'minor';
+        return [
+          {
+            ...named(socket),
+            what: `${nameOf(socket)}, which has not answered`,
+            since: wait.since,
+            kind,
+            isSocket: true,
+          },
+        ];
+      }),
+    ];
+  }
+
+  /** What the view has asked for and been refused, in any way. */
+  async refusedReads(): Promise<Entry[]> {
+    await this.recorder.answers.readAll(readsOf(this.view, this.log));
+    return refusedReads(this.view, this.log);
+  }
+
+  /** The request whose failure leaves the view unfit for this purpose, once the page has given up trying. */
+  async failedRead(purpose: 'reading' | 'absence', deadline: Deadline): Promise<Entry | undefined> {
+    for (;;) {
+      await this.recorder.answers.readAll(readsOf(this.view, this.log));
+      const failed = failedReads(this.view, this.log, purpose);
+      const mayMend = failed.length > 0 && (await this.mayTryAgain(failed, deadline));
+      if (!mayMend || !(await deadline.poll())) return failedReads(this.view, this.log, purpose)[0];
+    }
+  }
+
+  /** Whether the page may yet make these refusals good within the deadline. */
+  async mayTryAgain(refused: Entry[], deadline: Deadline): Promise<boolean> {
+    const last = refused.findLast((entry) => entry.document === this.document && entry.kind !== 'page');
+    if (!last || deadline.left === 0) return false;
+    const [endedAt, count] = [last.endedAt ?? Date.now(), this.log.entries.length];
+    const { page } = this.tab;
+    const hasWorkers = page.workers().length + page.context().serviceWorkers().length > 0;
+    if (hasWorkers && Date.now() - endedAt < WORKER_RETRY_MS) return true;
+    const isAsking = () =>
+      this.log.entries.some(
+        (entry, index) =>
+          entry.began > last.began &&
+          entry.url.pathname === last.url.pathname &&
+          (isOpen(entry) || index >= count),
+      );
+    if (isAsking() || this.tab.navigation.pending) return isAsking();
+    const answers = await Promise.all(
+      (await this.tab.frames(deadline)).map((frame) =>
+        unlessGone(callFrame(frame, deadline, 'mayTryAgain', endedAt, deadline.left)),
+      ),
+    );
+    return answers.includes(true) || isAsking();
+  }
+}

@@ -1,0 +1,37 @@
+import type { Deadline } from '../../core/deadline.js';
+import { unlessGone } from '../errors.js';
+import { answered, callFrame } from '../runtime.js';
+import type { Tab } from '../tab.js';
+
+/** How long a worker is given to send what a timer has handed it. */
+const WORKER_MS = 200;
+
+/**
+ * Has a tab send now what its inputs have put behind timers. `writesEnded` waits for the writes that are open,
+ * so that no timer runs while one is: it might be that write's own time limit.
+ */
+export async function sendPutOff(
+  tab: Tab,
+  deadline: Deadline,
+  writesEnded: () => Promise<void>,
+): Promise<void> {
+  const { page, requests } = tab;
+  await writesEnded();
+  const [startedAt, inputAt, { document }] = [Date.now(), requests.firstInputAt, requests];
+  if (inputAt === undefined || page.isClosed() || tab.navigation.pending) return;
+  const frames = page.frames().filter((frame) => frame.url() !== '');
+  if (await unlessGone(tab.call(deadline, 'isNoticeHovered')))
+    await answered(page.mouse.move(0, 0), deadline);
+  for (const frame of frames) {
+    for (let sent = requests.log.entries.length; requests.document === document && !frame.isDetached(); ) {
+      const state = await unlessGone(callFrame(frame, deadline, 'bringForward', startedAt, inputAt));
+      const hasWorkers = page.workers().length + page.context().serviceWorkers().length > 0;
+      if (state === 'ran' && hasWorkers) await deadline.sleep(WORKER_MS);
+      await writesEnded();
+      // The answer to what was sent may have set the next timer.
+      if (state !== 'busy' && sent === requests.log.entries.length) break;
+      sent = requests.log.entries.length;
+      if (!(await deadline.poll())) break;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+// Errors inside answers whose status says that all is well. The script in the page uses this too.
+import { isRecord, type Json, parseJson } from '../json.js';
+
+/** Such an answer comes bit by bit, and may never end. */
+export const STREAM_TYPE = /event-stream|stream\+|ndjson|jsonl|json-seq|connect\+|grpc/i;
+
+/** Its body is one thing, which says nothing until all of it has come. */
+export function isWholeAnswer(type: string, hasLength: boolean): boolean {
+  return !STREAM_TYPE.test(type) && (type.includes('json') || hasLength);
+}
+
+/** Spares the parsing of most answers. */
+const MAY_HOLD_ERROR = /"errors?"\s*:|"(?:success|ok)"\s*:\s*false/;
+const GRAPHQL_KEYS = ['data', 'errors', 'extensions'];
+
+/**
+ * Whether an answer holds an error by a known convention: GraphQL's, JSON-RPC's, or a top-level `success`
+ * or `ok` that is false. For a plain GET, a bare list of errors may be the very data that was asked for.
+ */
+export function holdsError(body: string, isPlainGet: boolean): boolean {
+  if (!MAY_HOLD_ERROR.test(body)) return false;
+  const answer = parseJson(body);
+  const isError = (each: Json | undefined) => {
+    if (!isRecord(each)) return false;
+    const isGraphql =
+      Object.keys(each).every((key) => GRAPHQL_KEYS.includes(key)) && (!isPlainGet || 'data' in each);
+    if (isGraphql) return Array.isArray(each.errors) && each.errors.length > 0;
+    return ('jsonrpc' in each || ('id' in each && 'result' in each)) && !!each.error;
+  };
+  if (Array.isArray(answer)) return !isPlainGet && answer.some(isError);
+  return isError(answer) || (isRecord(answer) && (answer.success === false || answer.ok === false));
+}

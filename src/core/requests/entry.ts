@@ -1,0 +1,93 @@
+// What the request log holds. The functions beside this file judge it, and know no browser or clock.
+import type { RequestPattern } from './pattern.js';
+
+/** A status that a step's request must get, or `refused` for a refusal of any kind. */
+export type Declared = number | 'refused';
+
+/** Something that taskrun did to a page: a step's input or navigation, or a click that turned a list's page. */
+export interface Deed {
+  /** Its place among the task's deeds. */
+  id: number;
+  step: number;
+  startedAt: number;
+  /** The tab's top document at the time, and its address. */
+  document: number;
+  pageUrl: string;
+  /** The address of the frame that was worked in. */
+  frameUrl?: string;
+  /** It did more than navigate or look. */
+  isInput: boolean;
+  status?: Declared;
+}
+
+/** What set a script's request off, as the page saw it. */
+export interface Cause {
+  /** When the first of the timers and requests that led to it began. */
+  origin: number;
+  /** It waited behind a timer. */
+  wasPutOff: boolean;
+  /** A loop that runs by itself sent it. */
+  isFromLoop: boolean;
+}
+
+export interface SocketMessage {
+  at: number;
+  isSent: boolean;
+  /** Its start. */
+  text: string;
+}
+
+/** One request, or one hop of a redirect. Times are in milliseconds. */
+export interface Entry {
+  /** Beginnings and ends are numbered in one series, since several may share a millisecond. */
+  began: number;
+  ended?: number;
+  startedAt: number;
+  endedAt?: number;
+  method: string;
+  url: URL;
+  /** A `page` is a tab's top document, and a `frame` any other. */
+  kind: 'page' | 'frame' | 'script' | 'style' | 'fetch' | 'socket' | 'beacon';
+  /** The top document that it belongs to, and that document's address when it began. */
+  document: number;
+  pageUrl: string;
+  /** The step in or after which it began. */
+  step: number;
+  /** The deed that caused it, and the latest one when it ended. -1 is before any. */
+  deed: number;
+  deedAtEnd?: number;
+  cause?: Cause;
+  /** Its body, or what stands for one that holds files. Undefined when the browser does not tell. */
+  sent?: string;
+  sentType?: string;
+  hasAuthorization?: boolean;
+
+  status?: number;
+  /** The answer's content type, and whether it has a stated length. */
+  type?: string;
+  hasLength?: boolean;
+  /** Where it was redirected. */
+  next?: Entry;
+  /** The network's reason for ending it early. */
+  failure?: string;
+  /** The page, or leaving the page, ended it early. */
+  wasGivenUp?: boolean;
+  /** It has ended, and its answer is being fetched from the browser. */
+  isBeingRead?: boolean;
+  /** The start of an answer that decides something. */
+  answer?: string;
+  hasErrorInside?: boolean;
+  showsSignIn?: boolean;
+  /** A socket's latest. */
+  messages?: SocketMessage[];
+}
+
+/** A task's requests, with what its spec declares about them. */
+export interface Log {
+  /** In the order in which they began. */
+  readonly entries: readonly Entry[];
+  readonly deeds: readonly Deed[];
+  /** The hosts that the spec names. */
+  readonly hosts: readonly string[];
+  readonly ignored: readonly RequestPattern[];
+}

@@ -1,0 +1,56 @@
+// How one request has ended.
+import { isSignInAddress, namesSignOut } from '../sign-in.js';
+import { isWholeAnswer, STREAM_TYPE } from './answers.js';
+import type { Declared, Entry } from './entry.js';
+import { isWrite } from './operations.js';
+
+export type Refusal = 'status' | 'network' | 'given up' | 'sign-in' | 'error inside';
+
+/** Whether it is still unknown how the site took it. The head of a stream says so: the rest may never end. */
+export function isOpen(entry: Entry): boolean {
+  if (entry.next && isWrite(entry)) return isOpen(entry.next);
+  if (entry.ended !== undefined) return entry.isBeingRead === true;
+  if (entry.status === undefined) return true;
+  return isWrite(entry) ? isWhole(entry) : entry.kind !== 'page' && !STREAM_TYPE.test(entry.type ?? '');
+}
+
+function isWhole({ kind, type = '', hasLength }: Entry): boolean {
+  return kind === 'fetch' && isWholeAnswer(type, hasLength === true);
+}
+
+export function refusalOf(entry: Entry): Refusal | undefined {
+  const { status, failure, wasGivenUp, hasErrorInside } = entry;
+  if (status !== undefined && status >= 400) return 'status';
+  if (hasErrorInside) return 'error inside';
+  if (wasSentToSignIn(entry)) return 'sign-in';
+  if (failure && (status === undefined || isWhole(entry) || !isWrite(entry))) return 'network';
+  return wasGivenUp && status === undefined ? 'given up' : undefined;
+}
+
+export function wasTaken(entry: Entry): boolean {
+  return !isOpen(entry) && !refusalOf(entry);
+}
+
+export function isAsDeclared(entry: Entry, status: Declared | undefined): boolean {
+  if (status === undefined || isOpen(entry)) return false;
+  return status === 'refused' ? refusalOf(entry) !== undefined : entry.status === status;
+}
+
+export function lastHop(entry: Entry): Entry {
+  return entry.next ? lastHop(entry.next) : entry;
+}
+
+/** Signing in, out or up leads to such a page by design. */
+function wasSentToSignIn(entry: Entry): boolean {
+  const { next, url, kind, pageUrl, sent = '' } = entry;
+  if (!next || (kind !== 'fetch' && !isWrite(entry))) return false;
+  const landing = lastHop(entry);
+  const isSignIn = landing.showsSignIn || isSignInAddress(landing.url.href);
+  const setsPassword = kind !== 'fetch' && /pass(?:word|wd)[^=&]*=[^&]/i.test(sent);
+  const isAtDoor =
+    isSignInAddress(url.href) ||
+    isSignInAddress(pageUrl) ||
+    namesSignOut(url.pathname + url.search) ||
+    setsPassword;
+  return isSignIn && !isAtDoor;
+}

@@ -1,0 +1,41 @@
+// Which requests are the site's own, and which are left out of every verdict.
+import { hostOf, isOwnHost, isSameSite } from '../hosts.js';
+import type { Entry, Log } from './entry.js';
+import { type Addressed, fits } from './pattern.js';
+
+/** The paths that OTLP and Sentry publish for their collectors. */
+const COLLECTOR_PATH = /^\/(?:v1\/(?:traces|metrics|logs)|api\/\d+\/envelope\/?)$/;
+/** What the browser itself sends about a page's security policy. */
+const REPORT_TYPE = /^application\/(?:csp-report|reports\+json)/;
+
+export function isLeftOut(
+  { ignored }: Log,
+  request: Addressed & Partial<Pick<Entry, 'kind' | 'sentType'>>,
+): boolean {
+  const { method, url, kind, sentType = '' } = request;
+  const isCollected = method === 'POST' && kind !== 'page' && COLLECTOR_PATH.test(url.pathname);
+  return (
+    kind === 'beacon' ||
+    isCollected ||
+    REPORT_TYPE.test(sentType) ||
+    ignored.some((pattern) => fits(pattern, request))
+  );
+}
+
+/** The entries that verdicts rest on: of those that `wanted` picks, the site's own that are not left out. */
+export function ownEntries(log: Log, wanted: (entry: Entry) => boolean): Entry[] {
+  const picked = log.entries.filter(wanted);
+  if (picked.length === 0) return picked;
+  const authorized = new Set(log.entries.flatMap((each) => (each.hasAuthorization ? each.url.host : [])));
+  // A frame that a step works in is the page, whoever serves it.
+  const workedIn = [
+    ...new Set(log.deeds.flatMap(({ frameUrl }) => (frameUrl ? `http://${hostOf(frameUrl)}` : []))),
+  ];
+  const isOwn = ({ kind, url, pageUrl }: Entry) =>
+    kind === 'page' ||
+    authorized.has(url.host) ||
+    isSameSite(url.href, pageUrl) ||
+    isOwnHost(url.href, log.hosts) ||
+    workedIn.some((frameUrl) => isSameSite(url.href, frameUrl));
+  return picked.filter((entry) => isOwn(entry) && !isLeftOut(log, entry));
+}

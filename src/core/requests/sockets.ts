@@ -1,0 +1,50 @@
+// Whether a socket still owes the page an answer.
+import type { Entry, Log, SocketMessage } from './entry.js';
+
+const HEARTBEAT =
+  /^(?:[23](?:probe)?|h|\s*|[^a-z]*(?:\w+[^a-z]+){0,2}(?:ping|pong|heartbeat|keep-?alive|ka)\b.*)$/is;
+const LONGEST_HEARTBEAT = 80;
+/** How long after an input a message may be its doing. Typing is often held back for a while. */
+const PROMPTED_MS = 2000;
+/** How long an answer is waited for where none may be due: after connecting, and after a message that no input led to. */
+const PATIENCE_MS = { connecting: 1500, unprompted: 5000 };
+/** A socket that never falls silent is a ticker, and no longer answering. */
+const LONGEST_ANSWER_MS = 3000;
+
+export interface Wait {
+  since: number;
+  /** An input led to the message, so what the page shows is out of date until the answer has come. */
+  isOwed: boolean;
+}
+
+const isHeartbeat = ({ text }: SocketMessage) => text.length <= LONGEST_HEARTBEAT && HEARTBEAT.test(text);
+const shapeOf = ({ text }: SocketMessage) => text.replace(/\d+/g, '');
+
+/** `quiet` is how long the socket must have been silent for its answer to count as whole. */
+export function awaitedOn(socket: Entry, { deeds }: Log, now: number, quiet: number): Wait | undefined {
+  const talk = (socket.messages ?? []).filter((message) => !isHeartbeat(message));
+  const inputBefore = ({ at }: SocketMessage) =>
+    deeds.findLast((deed) => deed.isInput && deed.document === socket.document && deed.startedAt <= at);
+  const isPrompted = (message: SocketMessage) => {
+    const input = inputBefore(message);
+    if (!input || message.at - input.startedAt > PROMPTED_MS) return false;
+    // What follows an answer may only acknowledge it.
+    const since = talk.filter(({ at }) => at >= input.startedAt && at <= message.at);
+    return !since.some(({ isSent }, index) => !isSent && since.slice(0, index).some((each) => each.isSent));
+  };
+  const sent = talk.filter(({ isSent }) => isSent);
+  const isRoutine = (message: SocketMessage) =>
+    sent.some(
+      (each) => each.at < message.at - 100 && shapeOf(each) === shapeOf(message) && !isPrompted(each),
+    );
+  const question = sent.findLast((message) => isPrompted(message) || !isRoutine(message));
+
+  const since = question?.at ?? socket.startedAt;
+  const answers = talk.slice(question ? talk.indexOf(question) : 0).filter(({ isSent }) => !isSent);
+  const [first, last] = [answers[0], answers.at(-1)];
+  if (first && last)
+    return now - last.at < quiet && now - first.at < LONGEST_ANSWER_MS ? { since, isOwed: false } : undefined;
+  if (question && isPrompted(question)) return { since, isOwed: true };
+  const patience = PATIENCE_MS[question ? 'unprompted' : 'connecting'];
+  return socket.ended === undefined && now - since < patience ? { since, isOwed: false } : undefined;
+}

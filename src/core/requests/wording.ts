@@ -1,0 +1,117 @@
+// How messages and reports speak of requests.
+import { TaskError } from '../errors.js';
+import { hostOf } from '../hosts.js';
+import type { RequestResult } from '../results.js';
+import { clip, isBlank, quoted } from '../text.js';
+import type { Declared, Entry } from './entry.js';
+import { isWrite } from './operations.js';
+import { isOpen, lastHop, refusalOf } from './outcome.js';
+import { isMarkup, wordsOf } from './server-words.js';
+
+/** A longer value in a query may be a token that taskrun has not been told of. */
+const LONGEST_VALUE = 19;
+
+function pathOf({ url, pageUrl }: Entry): string {
+  return `${url.host === hostOf(pageUrl) ? '' : url.origin}${url.pathname}`;
+}
+
+function addressOf(entry: Entry): string {
+  const query = entry.url.search.replace(/=([^&]*)/g, (whole, value) =>
+    value.length > LONGEST_VALUE ? '=…' : whole,
+  );
+  return clip(pathOf(entry) + query, 200);
+}
+
+export function nameOf(entry: Entry): string {
+  return `${entry.kind === 'socket' ? 'The socket' : entry.method} ${addressOf(entry)}`;
+}
+
+/** The line that leaves requests like this one out. */
+export function ignoreLine(entry: Entry): string {
+  const path = pathOf(entry).replace(/(?<=\/)(?:\d+|(?=[^/]*\d)[\w-]{16,})(?=\/|$)/g, '*');
+  const pattern = entry.kind === 'socket' ? path : `${entry.method} ${path}`;
+  return `ignoreRequests: [${/[[\]{},#]/.test(pattern) ? JSON.stringify(pattern) : pattern}]`;
+}
+
+/** Finishes a sentence that begins with the request's name. */
+function fateOf(entry: Entry): string {
+  const words = wordsOf(entry.answer ?? '');
+  const said = isBlank(words) ? '' : `: ${quoted(words, 300)}`;
+  switch (refusalOf(entry)) {
+    case 'status':
+      return `was refused with HTTP ${entry.status}${said}`;
+    case 'error inside':
+      return `was refused inside an HTTP ${entry.status}${said}`;
+    case 'sign-in':
+      return `was redirected (HTTP ${entry.status}) to the sign-in page ${clip(pathOf(lastHop(entry)))}`;
+    case 'network':
+      return `failed on the network (${entry.failure})`;
+    case 'given up':
+      return 'was given up by the page before the site had answered';
+    default:
+      return isOpen(entry) ? 'has not been answered' : `was answered with HTTP ${entry.status}`;
+  }
+}
+
+export function describeRequest(entry: Entry): string {
+  return `${nameOf(entry)} ${fateOf(entry)}`;
+}
+
+export function lostWrite(entry: Entry): TaskError {
+  const refusal = refusalOf(entry);
+  const isUnknown = refusal === 'network' || refusal === 'given up';
+  const message =
+    `${describeRequest(entry)}.${isUnknown ? ' The site may have it or not.' : ''}\n` +
+    `If the step is meant to be refused, add to it: status: ${refusal === 'status' ? entry.status : 'refused'}\n` +
+    `If the request is no part of the job, add to the spec: ${ignoreLine(entry)}`;
+  const details = {
+    expected: 'a request that the site took',
+    actual: describeRequest(entry),
+    isAfterInput: true,
+  };
+  return new TaskError(refusal === 'network' ? 'UNREACHABLE' : 'HTTP_ERROR', message, details);
+}
+
+export function unanswered(entry: Entry, waited: string): TaskError {
+  return new TaskError(
+    'NOT_SETTLED',
+    `${nameOf(entry)} had no answer after ${waited}, so the site may not have taken it.\n` +
+      `If it is slow, raise the timeout. If it is a long poll, add to the spec: ${ignoreLine(entry)}`,
+  );
+}
+
+export function notAsDeclared(status: Declared, answers: Entry[]): TaskError {
+  const expected = status === 'refused' ? 'a refusal' : `HTTP ${status}`;
+  const last = answers.at(-1);
+  const actual = last ? describeRequest(last) : 'it sent nothing to the site';
+  return new TaskError('HTTP_ERROR', `The step's "status" asks for ${expected}, but ${actual}.`, {
+    expected,
+    actual,
+    isAfterInput: true,
+  });
+}
+
+export function failedRead(entry: Entry): TaskError {
+  return new TaskError(
+    'HTTP_ERROR',
+    `${describeRequest(entry)}, so the page may not show all that it should.\n` +
+      `If the page does not need it, add to the spec: ${ignoreLine(entry)}`,
+    { expected: 'a page that got its content', actual: describeRequest(entry), isAfterInput: true },
+  );
+}
+
+export function toResult(entry: Entry): RequestResult {
+  const { method, status, startedAt, endedAt, answer } = entry;
+  const isRefused = refusalOf(entry) !== undefined;
+  // A page's markup holds its form tokens, and says little else that its text does not.
+  const body = answer && isMarkup(answer) ? wordsOf(answer) : answer;
+  return {
+    method: entry.kind === 'socket' ? 'SOCKET' : method,
+    address: addressOf(entry),
+    status,
+    ms: endedAt && endedAt - startedAt,
+    isWrite: isWrite(entry) || undefined,
+    refusal: isRefused ? fateOf({ ...entry, answer: undefined }) : undefined,
+    body: isRefused && body ? clip(body, 2000) : undefined,
+  };
+}
