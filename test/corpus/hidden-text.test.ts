@@ -14,6 +14,10 @@ const card = (turn: string) =>
 const layer = (color: string) =>
   `<p>${WORDS}</p><div style="position:fixed;inset:0;background:${color}">Your session</div>`;
 const frame = (style: string) => `<iframe style="${style}" srcdoc="${WORDS}"></iframe>`;
+const scheme = (schemes: string) => `<meta name="color-scheme" content="${schemes}">`;
+const rootScheme = (schemes: string) => `<style>:root { color-scheme: ${schemes} }</style>`;
+const whiteInFrame = (behind: string) =>
+  `<div style="background:${behind}"><iframe srcdoc="<p style='color:#fff'>${WORDS}"></iframe></div>`;
 
 // Each twin comes as near to its look-alike as it can while being readable.
 const FORMS: Record<string, [hidden: string, shown: string]> = {
@@ -33,6 +37,16 @@ const FORMS: Record<string, [hidden: string, shown: string]> = {
   'scaled flat': [styled('transform:scaleY(0)'), styled('transform:rotate(90deg)')],
   'clipped away': [styled('clip-path:circle(0)'), styled('clip-path:inset(0 round 4px)')],
   'all but white on white': [styled('color:#fefefe'), styled('color:#fefefe;background:#063')],
+  'the colour of a dark canvas': [scheme('dark') + styled('color:#121212'), scheme('dark') + styled('')],
+  'white where dark is only on offer': [
+    scheme('light dark') + styled('color:#fff'),
+    scheme('only dark') + styled('color:#fff'),
+  ],
+  'white where the style overrules a dark scheme': [
+    scheme('dark') + rootScheme('light') + styled('color:#fff'),
+    scheme('light') + rootScheme('dark') + styled(''),
+  ],
+  'white in a frame on white': [whiteInFrame('none'), whiteInFrame('#024')],
   'clear ink': [
     styled('-webkit-text-fill-color:transparent'),
     styled('-webkit-text-fill-color:transparent;background:linear-gradient(red,blue);background-clip:text'),
@@ -83,4 +97,12 @@ pair('a row that is covered, not gone', {
   done: { page: '<p>Your session' },
   looksDone: { page: layer('#fff') },
   code: 'CHECK_FAILED',
+});
+
+pair('a row on a dark page is not gone', {
+  spec: 'accept: { notSee: Overdue }',
+  done: { page: `${scheme('dark')}<h1>Paid</h1>` },
+  looksDone: { page: `${scheme('dark')}<h1>Overdue</h1>` },
+  code: 'CHECK_FAILED',
+  message: 'Overdue',
 });

@@ -5,7 +5,8 @@ export type Root = Document | ShadowRoot | Element;
 export function parentOf(node: Node): Element | null {
   const parent = (node as Element).assignedSlot ?? node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
-  return parent instanceof Element ? parent : null;
+  // Not `instanceof`, which fails for an element of the page around a frame.
+  return parent?.nodeType === Node.ELEMENT_NODE ? (parent as Element) : null;
 }
 
 export function childrenOf(element: Element): Node[] {
