@@ -6,6 +6,7 @@ import { watchFocus } from './popups/focus.js';
 import { findElement, GoneError } from './refs.js';
 import { SelectorError } from './targets/match.js';
 import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
+import { watchDrafts } from './visibility/drafts.js';
 import { watchDeferred } from './wipe.js';
 import { watchChanges } from './work/changes.js';
 import { watchInput } from './work/jobs.js';
@@ -44,5 +45,6 @@ if (!window.__taskrun) {
   watchRequests();
   watchDeferred();
   watchChanges();
+  watchDrafts();
   watchClickListeners();
 }

@@ -1,5 +1,6 @@
 import { childrenOf } from './tree.js';
 import { curtainTest } from './visibility/curtain.js';
+import { draftTest } from './visibility/drafts.js';
 import { isBlurred, showsText } from './visibility/legibility.js';
 import { hidesContent, isVisible } from './visibility/visibility.js';
 
@@ -76,10 +77,16 @@ function textOf(element: Element, isObscured?: Obscures): string {
     .trim();
 }
 
-/** What is blurred or behind a splash screen is not `inSight`. It is not gone either, so it is kept otherwise. */
+/**
+ * `inSight` leaves out what proves nothing by being there: what is blurred, behind a splash screen, or in an
+ * editor that has been typed in. That is not gone either, so it is kept otherwise.
+ */
 export function pageText({ inSight = false } = {}): string {
   const root = document.body ?? document.documentElement;
-  return root ? textOf(root, inSight ? curtainTest() : undefined) : '';
+  if (!root) return '';
+  if (!inSight) return textOf(root);
+  const [isCovered, isDraft] = [curtainTest(), draftTest()];
+  return textOf(root, (element) => isDraft(element) || isCovered(element));
 }
 
 /** The title, and the visible headings of the highest level that the page has. */
