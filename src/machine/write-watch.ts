@@ -138,7 +138,7 @@ export class WriteWatch {
       counts(entry) && !(entry.cause?.isFromLoop && entry.startedAt > since);
     for (;;) {
       const open = openWrites(this.log).find(isAwaited);
-      if (!open || !(await deadline.poll())) return open;
+      if (!(open || this.task.visit.tab.requests.awaitsRelay) || !(await deadline.poll())) return open;
     }
   }
 

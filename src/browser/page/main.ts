@@ -7,6 +7,7 @@ import { watchFocus } from './popups/focus.js';
 import { findElement, GoneError } from './refs.js';
 import { SelectorError } from './targets/match.js';
 import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
+import { watchDrafts } from './visibility/drafts.js';
 import { watchDeferred } from './wipe.js';
 import { watchChanges } from './work/changes.js';
 import { watchClock } from './work/clock.js';
@@ -48,5 +49,6 @@ if (!window.__taskrun) {
   watchDeferred();
   watchChanges();
   watchNotices();
+  watchDrafts();
   watchClickListeners();
 }

@@ -19,6 +19,7 @@ const KINDS: Record<string, Entry['kind']> = {
 const MOST_SENT = 200_000;
 const MOST_MESSAGES = 100;
 const MOST_NOTES = 100;
+const RELAY_MS = 2000;
 const GIVEN_UP = /ABORTED|cancel|interrupted/i;
 
 interface Tabs {
@@ -36,6 +37,8 @@ export class Recorder {
   /** The document that each frame is about to show. */
   private readonly incoming = new WeakMap<Frame, Entry>();
   private readonly unmatched: Sending[] = [];
+  /** The page's writes that a service worker may have taken, and has not sent on. */
+  private readonly unrelayed = new Set<Entry>();
   private readonly noted = new Map<string, Entry>();
 
   constructor(
@@ -66,33 +69,42 @@ export class Recorder {
     return document;
   }
 
+  /** Whether a service worker has just answered a write for the site, and may be about to send it. */
+  get awaitsRelay(): boolean {
+    return [...this.unrelayed].some(
+      ({ status, endedAt = Date.now() }) => status && Date.now() - endedAt < RELAY_MS,
+    );
+  }
+
   private readonly onRequest = (request: Request) => {
     const [method, address] = [request.method(), request.url()];
-    const frame = frameOf(request);
-    // A service worker reads for its caches, and what the page asked of it is recorded as the page's.
+    const [frame, before] = [frameOf(request), this.entryOf(request.redirectedFrom())];
     const isRead = method === 'GET';
-    const kind = KINDS[request.resourceType()] ?? (isRead ? undefined : 'fetch');
-    if (!kind || /^(HEAD|OPTIONS)$/.test(method) || (isRead && request.serviceWorker())) return;
-    if (!/^https?:/.test(address) || (frame && !this.tabs.has(frame.page()))) return;
+    const kind = before?.kind ?? KINDS[request.resourceType()] ?? (isRead ? undefined : 'fetch');
+    if (!kind || /^(HEAD|OPTIONS)$/.test(method) || !/^https?:/.test(address)) return;
+    // A service worker reads for its caches, and what the page asked of it is recorded as the page's.
+    if (frame ? !this.tabs.has(frame.page()) : isRead && !before && request.serviceWorker()) return;
 
     const page = frame?.page() ?? this.tabs.current();
     const headers = request.headers();
-    const before = this.entryOf(request.redirectedFrom());
-    const note = isRead || before ? undefined : this.takeNote(method, address);
+    const note = isRead || before || !frame ? undefined : this.takeNote(method, address);
+    const relayed = request.serviceWorker() && !before ? this.takeRelayed(method, address) : undefined;
+    const source = before ?? relayed;
     const entry = this.log.begin({
       method,
       url: new URL(address),
-      kind: kind === 'frame' && !frame?.parentFrame() ? 'page' : kind,
-      document: this.documentOf(page),
-      pageUrl: before?.pageUrl ?? page.url(),
-      cause: note?.cause ?? before?.cause,
-      sent: note?.digest ?? sentBy(request),
+      kind: relayed?.kind ?? (kind === 'frame' && !frame?.parentFrame() ? 'page' : kind),
+      document: source?.document ?? this.documentOf(page),
+      pageUrl: source?.pageUrl ?? page.url(),
+      cause: note?.cause ?? source?.cause,
+      sent: note?.digest ?? sentBy(request) ?? relayed?.sent,
       sentType: headers['content-type'],
       hasAuthorization: 'authorization' in headers,
     });
     if (before) before.next = entry;
     if (note) this.noted.set(note.id, entry);
-    if (kind === 'frame' && frame) this.incoming.set(frame, entry);
+    if (frame && request.isNavigationRequest()) this.incoming.set(frame, entry);
+    if (frame && !isRead) this.unrelayed.add(entry);
     this.entries.set(request, entry);
     this.open.set(entry, frame);
   };
@@ -101,6 +113,8 @@ export class Recorder {
     const entry = this.entryOf(response.request());
     if (!entry) return;
     const headers = response.headers();
+    if (!response.fromServiceWorker()) this.unrelayed.delete(entry);
+    entry.answered = this.log.next();
     entry.status = response.status();
     entry.type = headers['content-type'];
     entry.hasLength = 'content-length' in headers;
@@ -129,6 +143,12 @@ export class Recorder {
   private takeNote(method: string, url: string): Sending | undefined {
     const index = this.unmatched.findIndex((note) => note.method === method && note.url === url);
     return index < 0 ? undefined : this.unmatched.splice(index, 1)[0];
+  }
+
+  private takeRelayed(method: string, url: string): Entry | undefined {
+    const entry = [...this.unrelayed].find((each) => each.method === method && each.url.href === url);
+    if (entry) this.unrelayed.delete(entry);
+    return entry;
   }
 
   private entryOf(request: Request | null): Entry | undefined {

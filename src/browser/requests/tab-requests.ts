@@ -48,6 +48,10 @@ export class TabRequests {
     return this.log.deeds.find((deed) => deed.isInput && deed.document === document)?.startedAt;
   }
 
+  get awaitsRelay(): boolean {
+    return this.recorder.awaitsRelay;
+  }
+
   private get view(): View {
     return { document: this.document, url: this.tab.page.url() };
   }

@@ -39,8 +39,9 @@ export interface SocketMessage {
 
 /** One request, or one hop of a redirect. Times are in milliseconds. */
 export interface Entry {
-  /** Beginnings and ends are numbered in one series, since several may share a millisecond. */
+  /** Beginnings, answers and ends are numbered in one series, since several may share a millisecond. */
   began: number;
+  answered?: number;
   ended?: number;
   startedAt: number;
   endedAt?: number;

@@ -37,7 +37,7 @@ export function makesGood(later: Entry, lost: Entry): boolean {
   if (later.began <= lost.began) return false;
   if (lost.method === 'PUT' && targetOf(later) === targetOf(lost)) return true;
   // Two that were under way together are two writes, unless the first was dropped for the second.
-  const isRetry = lost.wasGivenUp || later.began > (lost.ended ?? lost.began);
+  const isRetry = lost.wasGivenUp || later.began > (lost.answered ?? lost.ended ?? lost.began);
   return isRetry && later.deed <= (lost.deedAtEnd ?? lost.deed) && isSameOperation(later, lost);
 }
 
