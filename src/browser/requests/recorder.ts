@@ -5,6 +5,7 @@ import type { Entry, SocketMessage } from '../../core/requests/entry.js';
 import { AnswerReader } from './answer-reader.js';
 import type { RequestLog } from './log.js';
 import { type Answered, NOTE_MARK, type Sending } from './notes.js';
+import { Relays } from './relays.js';
 
 const KINDS: Record<string, Entry['kind']> = {
   document: 'frame',
@@ -19,7 +20,6 @@ const KINDS: Record<string, Entry['kind']> = {
 const MOST_SENT = 200_000;
 const MOST_MESSAGES = 100;
 const MOST_NOTES = 100;
-const RELAY_MS = 2000;
 const GIVEN_UP = /ABORTED|cancel|interrupted/i;
 
 interface Tabs {
@@ -31,14 +31,13 @@ interface Tabs {
 /** Records one user's requests. */
 export class Recorder {
   readonly answers = new AnswerReader();
+  readonly relays = new Relays();
   private readonly entries = new WeakMap<Request, Entry>();
   private readonly open = new Map<Entry, Frame | undefined>();
   private readonly documents = new WeakMap<Page, number>();
   /** The document that each frame is about to show. */
   private readonly incoming = new WeakMap<Frame, Entry>();
   private readonly unmatched: Sending[] = [];
-  /** The page's writes that a service worker may have taken, and has not sent on. */
-  private readonly unrelayed = new Set<Entry>();
   private readonly noted = new Map<string, Entry>();
 
   constructor(
@@ -69,13 +68,6 @@ export class Recorder {
     return document;
   }
 
-  /** Whether a service worker has just answered a write for the site, and may be about to send it. */
-  get awaitsRelay(): boolean {
-    return [...this.unrelayed].some(
-      ({ status, endedAt = Date.now() }) => status && Date.now() - endedAt < RELAY_MS,
-    );
-  }
-
   private readonly onRequest = (request: Request) => {
     const [method, address] = [request.method(), request.url()];
     const [frame, before] = [frameOf(request), this.entryOf(request.redirectedFrom())];
@@ -88,23 +80,21 @@ export class Recorder {
     const page = frame?.page() ?? this.tabs.current();
     const headers = request.headers();
     const note = isRead || before || !frame ? undefined : this.takeNote(method, address);
-    const relayed = request.serviceWorker() && !before ? this.takeRelayed(method, address) : undefined;
-    const source = before ?? relayed;
     const entry = this.log.begin({
       method,
       url: new URL(address),
-      kind: relayed?.kind ?? (kind === 'frame' && !frame?.parentFrame() ? 'page' : kind),
-      document: source?.document ?? this.documentOf(page),
-      pageUrl: source?.pageUrl ?? page.url(),
-      cause: note?.cause ?? source?.cause,
-      sent: note?.digest ?? sentBy(request) ?? relayed?.sent,
+      kind: kind === 'frame' && !frame?.parentFrame() ? 'page' : kind,
+      document: before?.document ?? this.documentOf(page),
+      pageUrl: before?.pageUrl ?? page.url(),
+      cause: note?.cause ?? before?.cause,
+      sent: note?.digest ?? sentBy(request),
       sentType: headers['content-type'],
       hasAuthorization: 'authorization' in headers,
     });
     if (before) before.next = entry;
     if (note) this.noted.set(note.id, entry);
     if (frame && request.isNavigationRequest()) this.incoming.set(frame, entry);
-    if (frame && !isRead) this.unrelayed.add(entry);
+    if (!isRead && !before) this.relays.add(entry, request.serviceWorker() !== null);
     this.entries.set(request, entry);
     this.open.set(entry, frame);
   };
@@ -113,7 +103,7 @@ export class Recorder {
     const entry = this.entryOf(response.request());
     if (!entry) return;
     const headers = response.headers();
-    if (!response.fromServiceWorker()) this.unrelayed.delete(entry);
+    if (!response.fromServiceWorker()) this.relays.drop(entry);
     entry.answered = this.log.next();
     entry.status = response.status();
     entry.type = headers['content-type'];
@@ -143,12 +133,6 @@ export class Recorder {
   private takeNote(method: string, url: string): Sending | undefined {
     const index = this.unmatched.findIndex((note) => note.method === method && note.url === url);
     return index < 0 ? undefined : this.unmatched.splice(index, 1)[0];
-  }
-
-  private takeRelayed(method: string, url: string): Entry | undefined {
-    const entry = [...this.unrelayed].find((each) => each.method === method && each.url.href === url);
-    if (entry) this.unrelayed.delete(entry);
-    return entry;
   }
 
   private entryOf(request: Request | null): Entry | undefined {

@@ -49,7 +49,7 @@ export class TabRequests {
   }
 
   get awaitsRelay(): boolean {
-    return this.recorder.awaitsRelay;
+    return this.recorder.relays.isOneDue;
   }
 
   private get view(): View {

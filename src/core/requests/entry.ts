@@ -67,6 +67,8 @@ export interface Entry {
   /** The answer's content type, and whether it has a stated length. */
   type?: string;
   hasLength?: boolean;
+  /** A service worker has sent it on. That request's entry says what the site made of it. */
+  wasRelayed?: boolean;
   /** Where it was redirected. */
   next?: Entry;
   /** The network's reason for ending it early. */

@@ -1,0 +1,49 @@
+import type { Entry } from '../../core/requests/entry.js';
+
+/** How long a service worker that has answered a write itself may take to send it on. */
+const RELAY_MS = 2000;
+
+/**
+ * Pairs a page's write with the request by which a service worker sends it on. They are in different
+ * processes, so either may be heard of first.
+ */
+export class Relays {
+  private readonly fromPage = new Set<Entry>();
+  private readonly fromWorker = new Set<Entry>();
+
+  /** Whether a service worker has just answered a write for the site, and may be about to send it. */
+  get isOneDue(): boolean {
+    const isRecent = ({ status, endedAt = Date.now() }: Entry) => status && Date.now() - endedAt < RELAY_MS;
+    return [...this.fromPage].some(isRecent);
+  }
+
+  add(entry: Entry, isWorkers: boolean): void {
+    const [own, others] = isWorkers ? [this.fromWorker, this.fromPage] : [this.fromPage, this.fromWorker];
+    const other = [...others].find(
+      ({ method, url, sent, startedAt }) =>
+        method === entry.method &&
+        url.href === entry.url.href &&
+        (isWorkers || entry.startedAt - startedAt < RELAY_MS) &&
+        (!entry.sentType?.includes('json') || !sent || !entry.sent || sent === entry.sent),
+    );
+    if (!other) return void own.add(entry);
+    others.delete(other);
+    const [asked, relay] = isWorkers ? [other, entry] : [entry, other];
+    const { kind, document, pageUrl, cause, step, deed, sent } = asked;
+    Object.assign(relay, {
+      kind: kind === 'beacon' ? kind : 'fetch',
+      document,
+      pageUrl,
+      cause,
+      step,
+      deed,
+      sent,
+    });
+    asked.wasRelayed = true;
+  }
+
+  /** It has gone to the network by itself. */
+  drop(entry: Entry): void {
+    this.fromPage.delete(entry);
+  }
+}
