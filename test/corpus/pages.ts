@@ -21,3 +21,15 @@ export const redirect = (location: string) => (_request, response) =>
   void response.writeHead(302, { location }).end();
 
 export const neverAnswers = () => undefined;
+
+export const json = (status: number, body: unknown) => (_request, response) =>
+  void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+
+/** Answers in these ways, one after the other, and then as the last. */
+export const inTurn =
+  (...handlers) =>
+  (...request) =>
+    (handlers.length > 1 ? handlers.shift() : handlers[0])(...request);
+
+export const SIGN_IN =
+  '<h1>Sign in</h1><input aria-label="Name"><input type="password" aria-label="Password">';

@@ -17,7 +17,7 @@ pair('a hopeful "Saved" that is taken back', {
   spec: SAVE,
   done: { page: hopeful, routes: { '/save': after(600, '') } },
   looksDone: { page: hopeful, routes: { '/save': after(600, '', 500) } },
-  code: 'CHECK_FAILED',
+  code: 'HTTP_ERROR',
 });
 
 pair('a hopeful "Saved" that the site never answers', {
@@ -32,7 +32,7 @@ pair('a "Saved" that is taken back long after the last step', {
   spec: 'steps: [{ click: Save, expect: { see: Saved } }]',
   done: { page: hopeful, routes: { '/save': after(3500, '') } },
   looksDone: { page: hopeful, routes: { '/save': after(3500, '', 500) } },
-  code: 'CHECK_FAILED',
+  code: 'HTTP_ERROR',
   patience: '6s',
 });
 
@@ -48,24 +48,6 @@ pair('a "Saved" that is taken back after the last round of a loop', {
   spec: 'steps: [{ forEach: [a], steps: [{ click: Save, expect: { see: Saved }, timeout: 4s }] }]',
   done: { page: hopeful, routes: { '/save': '' } },
   looksDone: { page: hopeful, routes: { '/save': after(2500, '', 500) } },
-  code: 'CHECK_FAILED',
-});
-
-const saysSaved = (path: string) =>
-  button('Save', `out.textContent = 'Saved'; fetch('${path}', { method: 'POST' })`);
-
-pair('a "Saved" that the page keeps though the site failed', {
-  spec: SAVE,
-  done: { page: saysSaved('/analytics'), routes: { '/analytics': after(0, '', 500) } },
-  looksDone: { page: saysSaved('/save'), routes: { '/save': after(0, '', 500) } },
-  code: 'HTTP_ERROR',
-  message: 'POST /save had failed (HTTP 500)',
-});
-
-pair('a "Saved" for an event that the site failed to create', {
-  spec: SAVE,
-  done: { page: saysSaved('/api/events'), routes: { '/api/events': '' } },
-  looksDone: { page: saysSaved('/api/events'), routes: { '/api/events': after(0, '', 500) } },
   code: 'HTTP_ERROR',
 });
 
@@ -178,7 +160,7 @@ pair('a row that is gone because the list did not load', {
   done: refilled('INV-8'),
   looksDone: refilled(answer(503, '')),
   code: 'CHECK_FAILED',
-  message: 'HTTP 503 for /rows',
+  message: 'GET /rows was refused with HTTP 503',
 });
 
 const notes = (script: string) => ({

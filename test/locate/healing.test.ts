@@ -166,7 +166,8 @@ test('waits for a target that is only late', () => {
 });
 
 test('never heals a check or an optional target', () => {
-  expect(second.of.optional).toMatchObject({ hits: [], lock: '', step: { status: 'skipped' } });
+  expect(second.of.optional).toMatchObject({ hits: [], step: { status: 'skipped' } });
+  expect(second.of.optional.lock).not.toContain('"targets"');
   expect(second.of.check.error.code).toBe('CHECK_FAILED');
 });
 

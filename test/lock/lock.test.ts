@@ -54,7 +54,7 @@ describe('a verdict', () => {
     await passingRun((draft) => draft.noteVerdict(asked(), YES));
     expect((await fresh()).recallVerdict(asked())).toEqual(YES);
     expect(JSON.parse(stored())).toEqual({
-      version: 1,
+      version: 2,
       verdicts: {
         [CLAIM]: [{ evidence: expect.stringMatching(/^[\da-f]{32}$/), answer: 'yes', quote: '18+23' }],
       },
@@ -208,7 +208,7 @@ test.each([
   ['{\n<<<<<<< HEAD\n=======\n>>>>>>> main\n}', /has a merge conflict/],
   ['{"version": 1, "verd', /is not valid JSON/],
   ['', /is not valid JSON/],
-  ['{"version": 2}', /format version 2.*Update taskrun/],
+  ['{"version": 3}', /format version 3.*Update taskrun/],
   ['[]', /is not a lock file/],
   ['{"version": 1, "verdicts": {"a": [{"answer": "yes"}]}}', /is not a lock file/],
 ])('the lock %j is refused with its name and a fix', async (text, message) => {

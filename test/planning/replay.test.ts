@@ -157,6 +157,26 @@ test('a value that shapes the plan without showing in it keeps the plan to itsel
   expect(posts(site)).toHaveLength(2);
 });
 
+test('so does a value from which an option follows', async () => {
+  const site = await serve({
+    '/': form(
+      '<input name="city" aria-label="City"><select name="country" aria-label="Country"><option>Chile<option>Norway</select><button>Send</button>',
+    ),
+    '/sent': 'Sent',
+  });
+  const order = task(
+    `url: ${site.url}\nvars: { city: Oslo }\ngoal: "Send the parcel to \${vars.city}"\naccept: { see: Sent }`,
+  );
+  const steps = [
+    ['fill', 'City', 'Oslo'],
+    ['select', 'Country', 'Norway'],
+    ['click', 'Send'],
+  ];
+  expect((await order.run((await planner([plans(steps)])).env)).code).toBe(0);
+  expect((await order.run({}, '--var', 'city=Santiago')).result.error.code).toBe('MODEL_MISSING');
+  expect(posts(site)).toEqual(['city=Oslo&country=Norway']);
+});
+
 test('a password that the goal spells out is replayed, and is not in the lock', async () => {
   const site = await serve({
     '/': form('<input type="password" name="pw" aria-label="Password"><button>Enter</button>'),

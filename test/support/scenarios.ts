@@ -10,6 +10,8 @@ export interface Scenario {
   /** The HTML at `/`. */
   page?: Parameters<typeof serve>[0][string];
   routes?: Parameters<typeof serve>[0];
+  /** Takes each WebSocket that is opened to the site. */
+  onSocket?: Parameters<typeof serve>[1];
   /** YAML at any indentation. `url` is added as line 1, and `${vars.site}` is the site's address. */
   spec: string;
   /** More files beside the spec. */
@@ -37,7 +39,7 @@ export function scenarios({ args = [] as string[], env = {} } = {}) {
     for (const [index, scenario] of all.entries()) {
       const { page = '', routes, spec } = scenario;
       const html = typeof page === 'string' ? `<!doctype html>${page}` : page;
-      scenario.site = await serve({ '/': html, ...routes });
+      scenario.site = await serve({ '/': html, ...routes }, scenario.onSocket);
       const yaml = `url: \${vars.site}/\n${dedent(spec)}\n`;
       files[`${index}/task.yaml`] = yaml.replaceAll('${vars.site}', scenario.site.url);
       for (const [name, content] of Object.entries(scenario.files ?? {})) files[`${index}/${name}`] = content;

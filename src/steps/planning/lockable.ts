@@ -2,6 +2,7 @@
 import type { Control } from '../../browser/digest.js';
 import type { Plan, PlannedStep } from '../../core/plan.js';
 import type { Target } from '../../core/target.js';
+import { readTarget } from '../../core/written-target.js';
 import { valuesHash } from '../../lock/index.js';
 import { namesIn, type Sentence } from './sentence.js';
 
@@ -42,12 +43,21 @@ const hashFor = (names: string[], sentence: Sentence) =>
 /** Undefined when the steps rest on a value that will never come again. */
 export function planOf(steps: PlannedStep[], sentence: Sentence): Plan | undefined {
   const used = namesIn(JSON.stringify(steps.map(({ on, with: text }) => [on, text])));
+  // An option that the sentence does not name may follow from any of its values, as a country does from a city.
+  const isInferred = steps.some((step) => !step.chosen && isUnnamedOption(step, sentence));
   const unused = sentence.values
-    .filter(({ name, isSecret }) => !isSecret && !used.includes(name))
+    .filter(({ name, isSecret }) => !isSecret && (!used.includes(name) || (isInferred && !isPassing(name))))
     .map(({ name }) => name);
   const [passing, names] = [unused.filter(isPassing), unused.filter((name) => !isPassing(name))];
   if (passing.length > 0 && !steps.some(({ chosen }) => chosen)) return undefined;
   return names.length > 0 ? { onlyFor: { names, hash: hashFor(names, sentence) }, steps } : { steps };
+}
+
+function isUnnamedOption({ do: verb, on, with: text }: PlannedStep, sentence: Sentence): boolean {
+  const picked = readTarget(on ?? []).find(({ by, value }) => by === 'role' && /radio|option/.test(value));
+  const option = verb === 'select' ? text : picked?.name;
+  if (option === undefined || namesIn(option).length > 0) return false;
+  return ![option, ...(option.match(/[\p{L}\p{N}]{3,}/gu) ?? [])].some((words) => sentence.says(words));
 }
 
 const isPassing = (name: string) => /^(today|task\.)/.test(name);
