@@ -33,6 +33,7 @@ steps:
     fill: Amount
     with: 8640
   - click: Submit claim
+    status: 422
     expect: { see: needs a purchase order }
   - name: Correct the amount
     fill: Amount

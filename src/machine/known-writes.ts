@@ -25,7 +25,7 @@ export function missingWrite(
         `If it need not any more, take "${key}" out of "writes" in ${basename(lockBeside(spec.file))}.`;
       return {
         done,
-        error: new TaskError('ACTION_FAILED', message, { expected: 'a write', actual: 'none' }),
+        error: new TaskError('ACTION_FAILED', message),
       };
     }
   }

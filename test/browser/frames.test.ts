@@ -26,7 +26,7 @@ for (const [kind, page] of Object.entries({
 })) {
   scenario(
     `a frame ${kind}`,
-    { page, routes: { ...routes, '/never': () => undefined }, spec: USING },
+    { page, routes: { ...routes, '/never': () => undefined }, spec: `${USING}\n  ignoreRequests: /never` },
     extracts({ out: 'Saved Ann' }),
   );
 }

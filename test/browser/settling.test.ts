@@ -116,10 +116,10 @@ scenario(
 );
 
 scenario(
-  'a wait that held overrides work that never ends',
+  'a wait that held overrides an answer that has begun and never ends',
   {
     page: HANGING,
-    routes: { '/hang': never },
+    routes: { '/hang': (_request, response) => void response.write('.') },
     spec: `
       steps:
         - click: Go

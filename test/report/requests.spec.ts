@@ -41,7 +41,7 @@ accept: { see: Saved }`,
   await page.goto(pathToFileURL(join(dir, 'index.html')).href);
   await expect(page.getByRole('region', { name: 'Requests' }).getByRole('listitem')).toHaveText([
     /GET \/check\?key=.*200/,
-    /POST \/notes was refused with HTTP 422.*<b>\*+<\/b> is not a key.*"field"/,
+    /POST \/notes was refused with HTTP 422.*<b>\[secret\]<\/b> is not a key.*"field"/,
   ]);
   for (const name of readdirSync(dir).filter((file) => /\.(html|xml|jsonl?)$/.test(file)))
     expect(readFileSync(join(dir, name), 'utf8'), name).not.toMatch(/plum|abcdefghijklmn/);

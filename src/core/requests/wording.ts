@@ -1,5 +1,5 @@
 // How messages and reports speak of requests.
-import { TaskError } from '../errors.js';
+import { type ErrorCode, TaskError } from '../errors.js';
 import { hostOf } from '../hosts.js';
 import type { RequestResult } from '../results.js';
 import { clip, isBlank, quoted } from '../text.js';
@@ -64,12 +64,7 @@ export function lostWrite(entry: Entry): TaskError {
     `${describeRequest(entry)}.${isUnknown ? ' The site may have it or not.' : ''}\n` +
     `If the step is meant to be refused, add to it: status: ${refusal === 'status' ? entry.status : 'refused'}\n` +
     `If the request is no part of the job, add to the spec: ${ignoreLine(entry)}`;
-  const details = {
-    expected: 'a request that the site took',
-    actual: describeRequest(entry),
-    isAfterInput: true,
-  };
-  return new TaskError(refusal === 'network' ? 'UNREACHABLE' : 'HTTP_ERROR', message, details);
+  return new TaskError(refusal === 'network' ? 'UNREACHABLE' : 'HTTP_ERROR', message, { isAfterInput: true });
 }
 
 export function unanswered(entry: Entry, waited: string): TaskError {
@@ -84,19 +79,15 @@ export function notAsDeclared(status: Declared, answers: Entry[]): TaskError {
   const expected = status === 'refused' ? 'a refusal' : `HTTP ${status}`;
   const last = answers.at(-1);
   const actual = last ? describeRequest(last) : 'it sent nothing to the site';
-  return new TaskError('HTTP_ERROR', `The step's "status" asks for ${expected}, but ${actual}.`, {
-    expected,
-    actual,
-    isAfterInput: true,
-  });
+  return new TaskError('HTTP_ERROR', `The step's "status" asks for ${expected}, but ${actual}.`, { isAfterInput: true });
 }
 
-export function failedRead(entry: Entry): TaskError {
+export function failedRead(entry: Entry, code: ErrorCode = 'HTTP_ERROR'): TaskError {
   return new TaskError(
-    'HTTP_ERROR',
+    code,
     `${describeRequest(entry)}, so the page may not show all that it should.\n` +
       `If the page does not need it, add to the spec: ${ignoreLine(entry)}`,
-    { expected: 'a page that got its content', actual: describeRequest(entry), isAfterInput: true },
+    { isAfterInput: true },
   );
 }
 
