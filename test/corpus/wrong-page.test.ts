@@ -56,7 +56,7 @@ pair('the right address on a form that was handed back', {
   spec: ORDER,
   done: form(list('Tea')),
   looksDone: form(answer(422, 'The address is missing')),
-  code: 'CHECK_FAILED',
+  code: 'HTTP_ERROR',
 });
 
 pair('the right address on an app that crashed', {
@@ -80,7 +80,7 @@ pair('a login page in place of the list', {
     accept: { field: orders, maxCount: 50 }`,
   done: { page: list('Tea') },
   looksDone: { page: LOGIN },
-  code: 'CHECK_FAILED',
+  code: 'TARGET_NOT_FOUND',
 });
 
 pair("another order's page", {

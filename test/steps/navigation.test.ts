@@ -64,8 +64,8 @@ scenario(
 
 const FORM = '<form method="post" action="/x"><button>Go</button></form>';
 scenario(
-  'a form that is handed back may be checked',
-  going('click: Go', { '/x': after(0, 'Order needs a name', 422) }, FORM),
+  'a form that is handed back may be checked, if the step expects it',
+  going('{ click: Go, status: 422 }', { '/x': after(0, 'Order needs a name', 422) }, FORM),
 );
 
 scenario(

@@ -1,6 +1,5 @@
 // Whether a page is fit to be read, and to show that something is not there.
 import type { Deadline } from '../../core/deadline.js';
-import type { ErrorCode } from '../../core/errors.js';
 import { describeRequest, failedRead } from '../../core/requests/wording.js';
 import { isSignInAddress, namesSignIn, namesSignOut } from '../../core/sign-in.js';
 import { clip, isBlank } from '../../core/text.js';
@@ -42,9 +41,9 @@ async function isAtSignInUnasked(tab: Tab, text: string, deadline: Deadline): Pr
 }
 
 /** Fails unless the page has got its own data and scripts, or gets them on trying again. */
-export async function requireContent(tab: Tab, deadline: Deadline, code?: ErrorCode): Promise<void> {
+export async function requireContent(tab: Tab, deadline: Deadline): Promise<void> {
   const failed = await tab.requests.failedRead('reading', deadline);
-  if (failed) throw failedRead(failed, code);
+  if (failed) throw failedRead(failed);
 }
 
 /** Why something's not being on this page would prove nothing. */

@@ -1,5 +1,5 @@
 // How messages and reports speak of requests.
-import { type ErrorCode, TaskError } from '../errors.js';
+import { TaskError } from '../errors.js';
 import { hostOf } from '../hosts.js';
 import type { RequestResult } from '../results.js';
 import { clip, isBlank, quoted } from '../text.js';
@@ -82,9 +82,9 @@ export function notAsDeclared(status: Declared, answers: Entry[]): TaskError {
   return new TaskError('HTTP_ERROR', `The step's "status" asks for ${expected}, but ${actual}.`, { isAfterInput: true });
 }
 
-export function failedRead(entry: Entry, code: ErrorCode = 'HTTP_ERROR'): TaskError {
+export function failedRead(entry: Entry): TaskError {
   return new TaskError(
-    code,
+    'HTTP_ERROR',
     `${describeRequest(entry)}, so the page may not show all that it should.\n` +
       `If the page does not need it, add to the spec: ${ignoreLine(entry)}`,
     { isAfterInput: true },

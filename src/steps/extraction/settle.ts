@@ -2,18 +2,10 @@ import { requireContent } from '../../browser/settling/health.js';
 import { notSettled } from '../../browser/settling/settle.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Deadline } from '../../core/deadline.js';
-import type { ErrorCode } from '../../core/errors.js';
 
-interface Manner {
-  /** An endless list may show a spinner until it is scrolled no more. */
-  scrolling?: boolean;
-  /** How data that has failed to come ends the step. */
-  failsAs?: ErrorCode;
-}
-
-/** Waits for a page that is fit to be read. */
-export async function settle(tab: Tab, deadline: Deadline, manner: Manner = {}): Promise<void> {
-  const { settler, navigation, requests } = tab;
+/** Waits for a page that is fit to be read. An endless list may show a spinner until it is `scrolling` no more. */
+export async function settle(tab: Tab, deadline: Deadline, { scrolling = false } = {}): Promise<void> {
+  const { settler, navigation } = tab;
   const outlastJobs = async () => {
     for (;;) {
       const work = (await settler.unfinished(deadline)).filter(({ kind }) => kind !== 'busy');
@@ -21,11 +13,12 @@ export async function settle(tab: Tab, deadline: Deadline, manner: Manner = {}):
     }
   };
   const problem =
-    (await (manner.scrolling ? outlastJobs() : settler.beforeRead(deadline))) ??
+    (await (scrolling ? outlastJobs() : settler.beforeRead(deadline))) ??
     navigation.trouble({ allowRefusal: true });
   if (problem) throw problem;
-  if (!(await requests.failedRead('reading', deadline.within(0)))) return;
-  await requireContent(tab, deadline, manner.failsAs);
-  // The page has tried again, and is yet to draw what it got.
-  await settle(tab, deadline, manner);
+  if (await tab.requests.failedRead('reading', deadline.within(0))) {
+    await requireContent(tab, deadline);
+    // The page has tried again, and is yet to draw what it got.
+    await settle(tab, deadline, { scrolling });
+  }
 }

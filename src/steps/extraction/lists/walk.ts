@@ -39,7 +39,7 @@ export class Walk {
   /** The rows on the settled page, once a fast timer or a socket has stopped adding to them. */
   async look(): Promise<Row[]> {
     const { tab, field, deadline } = this;
-    await settle(tab, deadline, { scrolling: field.next === 'scroll', failsAs: 'LIST_INCOMPLETE' });
+    await settle(tab, deadline, { scrolling: field.next === 'scroll' });
     let rows = await readRows(tab, field, deadline);
     while (tab.settler.tick > 0 && deadline.left > 0) {
       await deadline.sleep(tab.settler.tick);
