@@ -1,3 +1,4 @@
+import { selectorLikeness } from './selector-likeness.js';
 import {
   byKind,
   convert,
@@ -37,6 +38,14 @@ export function entryFromText(value: Template): TargetEntry {
   return { by: /^[#.[]/.test(value) ? 'css' : 'words', value };
 }
 
+/** Words that were meant as a selector match nothing, which passes wherever nothing is an answer. */
+export function mistakenSelector({ by, value }: TargetEntry, least: 'likely' | 'sure'): string | undefined {
+  const likeness = by === 'words' ? selectorLikeness(value) : undefined;
+  if (likeness !== 'sure' && likeness !== least) return undefined;
+  const written = JSON.stringify(value);
+  return `${written} would be looked for as words. For a selector, write { css: ${written} }; for these words, { text: ${written} }.`;
+}
+
 export const target: Shape<Target> = named('target', (self) => {
   const written = object({
     css: optional(text, 'A CSS selector.'),
@@ -70,7 +79,8 @@ export const target: Shape<Target> = named('target', (self) => {
     const { name, within, has, matches, nth } = fields;
     return { by, value: fields[by] ?? '', name, within, has, matches, nth };
   });
-  const entry = named('targetEntry', () => byKind({ scalar: convert(text, entryFromText), map: mapping }));
+  const plain = refine(convert(text, entryFromText), (read) => mistakenSelector(read, 'sure'));
+  const entry = named('targetEntry', () => byKind({ scalar: plain, map: mapping }));
   const single = convert(entry, (only) => [only]);
   return byKind({ scalar: single, map: single, list: list(entry) });
 });
