@@ -19,7 +19,7 @@ import {
 } from './shape.js';
 import type { Position } from './source.js';
 import type { Template } from './spec.js';
-import { type Target, target } from './target.js';
+import { target as anyTarget, mistakenSelector, type Target } from './target.js';
 import { orderOfFormat } from './values/date.js';
 import { knownLocale } from './values/number.js';
 
@@ -31,6 +31,20 @@ export const dateFormat = refine(literal, (format) =>
   orderOfFormat(format) ? undefined : 'Write the order of day, month and year, such as DD/MM/YYYY.',
 );
 
+const mistakeIn = (chain: Target): string | undefined =>
+  chain.map((entry) => mistakenSelector(entry, 'likely') ?? mistakeIn(entry.within ?? [])).find(Boolean);
+
+/** Fields are mostly named by selectors, and one that finds nothing may well pass. */
+const target = refine(anyTarget, mistakeIn);
+
+const next = optional(
+  convert(target, (chain, node) =>
+    node.kind === 'scalar' && node.text === 'scroll' ? ('scroll' as const) : chain,
+  ),
+  'The control that leads to more, followed until it is gone or disabled; or `scroll`.',
+);
+const max = optional(amount, 'Only a part is wanted: stop after this many.');
+
 const valueField = object({
   from: optional(target, 'The element to read. Inside `each`, leave it out to read the item itself.'),
   as: optional(choice(['text', 'markdown', 'html', 'number', 'date', 'table']), 'What to make of it.'),
@@ -40,6 +54,8 @@ const valueField = object({
   optional: optional(flag, 'Give null, or an empty list, when nothing is there.'),
   locale: optional(locale, "The language of a number or date, when it is not the page's."),
   format: optional(dateFormat, 'The order of a date, such as DD/MM/YYYY.'),
+  next,
+  max,
 });
 
 export type ValueField = Read<typeof valueField> & {
@@ -64,7 +80,9 @@ export interface PageField {
 /** What `extract` reads under one name. */
 export type Field = ValueField | ListField | PageField;
 
-function complaintAbout({ as, attr, pattern, format }: ValueField): string | undefined {
+function complaintAbout({ as, attr, pattern, format, all, next, max }: ValueField): string | undefined {
+  if ((next !== undefined || max !== undefined) && !all && as !== 'table')
+    return '"next" and "max" go with a list: "each", "all: true" or "as: table".';
   if (attr !== undefined && (as === 'table' || as === 'markdown' || as === 'html')) {
     return `An attribute cannot be read as ${as}. Remove "attr" or "as".`;
   }
@@ -74,12 +92,8 @@ function complaintAbout({ as, attr, pattern, format }: ValueField): string | und
   return undefined;
 }
 
-const next = convert(target, (chain, node) =>
-  node.kind === 'scalar' && node.text === 'scroll' ? ('scroll' as const) : chain,
-);
-
-export function hasNext(field?: Field): field is ListField {
-  return field !== undefined && 'each' in field && field.next !== undefined;
+export function nextOf(field?: Field): ListField['next'] {
+  return field && 'next' in field ? field.next : undefined;
 }
 
 export const field: Shape<Field> = named('field', (self) => {
@@ -87,15 +101,12 @@ export const field: Shape<Field> = named('field', (self) => {
     each: required(target, 'Read one record from each match.'),
     fields: required(
       refine(record(self), (fields) =>
-        Object.values(fields).some(hasNext) ? 'A list inside an item cannot have "next".' : undefined,
+        Object.values(fields).some(nextOf) ? 'A list inside an item cannot have "next".' : undefined,
       ),
       'What to read inside each item. A field that an item lacks is null.',
     ),
-    next: optional(
-      next,
-      'The control that leads to more, followed until it is gone or disabled; or `scroll`.',
-    ),
-    max: optional(amount, 'Stop after this many records.'),
+    next,
+    max,
     optional: optional(flag, 'Give an empty list when nothing is there.'),
   });
   const pageField = object({ page: required(choice(['url', 'title']), 'Where the browser is.') });

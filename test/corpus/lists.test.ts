@@ -1,4 +1,4 @@
-import { batches, ENDLESS, LOAD_MORE, listing, listPage, names } from '../support/list-pages.js';
+import { batches, ENDLESS, LOAD_MORE, listing, listPage, names, upwards } from '../support/list-pages.js';
 import { endsWith, extracts, passed, scenarios } from '../support/scenarios.js';
 
 // The twins that are done are in test/steps/lists.test.ts.
@@ -25,6 +25,12 @@ for (const [name, [trouble, code, message]] of Object.entries(TROUBLES)) {
     fails,
   );
 }
+
+scenario(
+  'a history that fails to load is not at its start',
+  { page: upwards(true), routes: batches(names(100), 25, TROUBLES.fails[0]), spec: listing('next: scroll') },
+  endsWith('LIST_INCOMPLETE', 'HTTP 500'),
+);
 
 const FIRST = '<p class="row">Tea</p><a href="/2">Next</a>';
 scenario(
@@ -95,8 +101,13 @@ const TABLE = 'extract: { rows: { from: "#pane", as: table } }\naccept: { field:
 
 scenario(
   'a table that draws only the rows in sight is read whole',
-  { page: windowed(), spec: TABLE },
+  { page: windowed().replace('<button>', '<button disabled>'), spec: TABLE },
   extracts({ rows: teas(14).map((Name) => ({ Name })) }),
+);
+scenario(
+  'so is each page of it',
+  { page: windowed(), spec: TABLE.replace('as: table', 'as: table, next: Next') },
+  extracts({ rows: teas(28).map((Name) => ({ Name })) }),
 );
 scenario(
   'so is each page of such a list',

@@ -1,4 +1,13 @@
-import { batches, ENDLESS, LOAD_MORE, listing, listPage, names, records } from '../support/list-pages.js';
+import {
+  batches,
+  ENDLESS,
+  LOAD_MORE,
+  listing,
+  listPage,
+  names,
+  records,
+  upwards,
+} from '../support/list-pages.js';
 import { endsWith, extracts, scenarios } from '../support/scenarios.js';
 
 const scenario = scenarios({ args: ['--workers', '5'] });
@@ -73,6 +82,10 @@ gives(
   batches(names(70), 25),
 );
 gives('endless scroll with max', ENDLESS, 'next: scroll, max: 30', names(30), batches(names(900), 25));
+for (const keepsPlace of [true, false]) {
+  const name = `a list that loads upwards, and ${keepsPlace ? 'keeps' : 'loses'} its place`;
+  gives(name, upwards(keepsPlace), 'next: scroll', names(50).reverse(), batches(names(50), 12));
+}
 
 const pool = (all) =>
   listPage(

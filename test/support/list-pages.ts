@@ -41,6 +41,16 @@ export const ENDLESS = listPage(
    await load(); new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && load()).observe(document.querySelector('#end'))`,
 );
 
+/** A chat's history: it starts at its end, and each batch goes above the others. */
+export const upwards = (keepsPlace: boolean) =>
+  listPage(
+    '<div id="pane" style="overflow-anchor: none"><div id="list"></div></div>',
+    `let busy, more = true;
+     const load = async () => { if (busy || !more) return; busy = true; const got = await get(list.children.length); list.prepend(...got.names.reverse().map(row)); more = got.more; busy = false; return got.names.length };
+     await load(); pane.scrollTop = 1e6;
+     pane.onscroll = async () => { const count = pane.scrollTop < 20 && await load(); if (count && ${keepsPlace}) pane.scrollTop += count * 40 }`,
+  );
+
 export const listing = (options: string, limit = '30s') => `
   limits: { step: ${limit} }
   extract:

@@ -1,6 +1,6 @@
 // What Node asks while it follows a streamed answer or a long list.
 
-import { listFacts, pagerState, readRows, scrollRows } from './reading/list.js';
+import { listEdges, listFacts, pagerState, readRows, scrollRows } from './reading/list.js';
 import { onElement } from './refs.js';
 import { changeOf } from './work/changes.js';
 import { traffic } from './work/feeds.js';
@@ -8,6 +8,7 @@ import { traffic } from './work/feeds.js';
 export const followApi = {
   traffic,
   listFacts,
+  listEdges,
   readRows,
   scrollRows,
   changeOf: onElement(changeOf),

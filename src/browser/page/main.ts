@@ -3,6 +3,7 @@
 import { api } from './api.js';
 import { watchClickListeners } from './controls.js';
 import { watchFocus } from './popups/focus.js';
+import { watchWheelListeners } from './reading/undrawn.js';
 import { findElement, GoneError } from './refs.js';
 import { SelectorError } from './targets/match.js';
 import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
@@ -47,4 +48,5 @@ if (!window.__taskrun) {
   watchChanges();
   watchDrafts();
   watchClickListeners();
+  watchWheelListeners();
 }

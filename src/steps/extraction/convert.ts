@@ -68,14 +68,16 @@ function convertMatches({ winner, items }: RawMatches, field: Field, conversion:
   const note = fallbackNote(target, { winner, fellBack: winner > 0 });
   if (note) conversion.fallbacks.add(`${conversion.path.replace(/\[\d+\]/g, '[*]')}: ${note}`);
 
+  const max = Number(field.max ?? Infinity);
   if ('each' in field) {
-    const kept = (items as RawRecord[]).slice(0, field.max === undefined ? undefined : Number(field.max));
+    const kept = (items as RawRecord[]).slice(0, max);
     return kept.map((item, index) =>
       convertRecord(item, field, { ...conversion, path: `${conversion.path}[${index}]` }),
     );
   }
-  const values = (items as RawValue[]).map((item) => convertValue(item, field, conversion));
-  if (field.all) return values;
+  const read = (items as RawValue[]).map((item) => convertValue(item, field, conversion));
+  if (field.all) return read.slice(0, max);
+  const values = read.map((value) => (Array.isArray(value) ? value.slice(0, max) : value));
   // A card often links to one place twice, from its picture and from its title.
   const distinct = new Set(
     values.filter((value) => value !== null && value !== '').map((value) => JSON.stringify(value)),

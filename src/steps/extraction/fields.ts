@@ -1,20 +1,19 @@
 // Reads a step's fields together, until all are there and none is still growing.
 
-import type { RawValue } from '../../browser/page/reading/read.js';
+import type { TableText } from '../../browser/page/reading/table.js';
 import { readElements } from '../../browser/read.js';
 import { steadily } from '../../browser/tab.js';
 import { isEmpty } from '../../checks/values.js';
 import { TaskError } from '../../core/errors.js';
-import { type Field, hasNext, type ListField, type ValueField } from '../../core/field.js';
+import type { Field, ListField, ValueField } from '../../core/field.js';
 import type { Json } from '../../core/json.js';
 import { fallbackNote, lookFor, type Search } from '../../locate/locate.js';
 import { explainMiss } from '../../locate/miss.js';
 import type { StepContext } from '../definition.js';
 import { type Conversion, convertRecord, convertValue } from './convert.js';
-import { collectList } from './lists/index.js';
-import { asList, factsAbout, valuesIn } from './lists/windowed.js';
+import { factsAbout } from './lists/facts.js';
 import { renderField } from './render-field.js';
-import { toRecords } from './table.js';
+import { type ListStart, readRest } from './rest.js';
 
 export interface Reading {
   name: string;
@@ -23,10 +22,8 @@ export interface Reading {
   /** Explains why the field is missing or empty. */
   miss?: () => Promise<TaskError>;
   fallbacks: Set<string>;
-  /** The index of the chain's entry that found it. */
-  winner?: number;
-  /** Set when the page draws only some of its rows: what was read of the first match. */
-  partial?: { first?: RawValue };
+  /** Set for a list that has rows. */
+  list?: ListStart;
 }
 
 /** Steps that have left a list's first page. Another try would start in the middle, and take that for the whole. */
@@ -63,52 +60,12 @@ export async function extractFields(fields: Record<string, Field>, context: Step
   }
   for (const [index, [, field]] of rendered.entries()) {
     const reading = readings[index];
-    if (reading?.winner === undefined || 'page' in field) continue;
-    if (hasNext(field)) await readWholeList(reading, field, context);
-    else if (reading.partial) await readByScrolling(reading, field, context);
+    if (!reading?.list || 'page' in field) continue;
+    if (Array.isArray(field.next)) underWay.add(context);
+    reading.value = (await readRest(reading, field, reading.list, context)) ?? reading.value;
   }
   for (const note of readings.flatMap(({ fallbacks }) => [...fallbacks])) context.noteFallback(note);
   return readings;
-}
-
-async function readWholeList(reading: Reading, field: ListField, context: StepContext): Promise<void> {
-  const { name, fallbacks, winner = 0 } = reading;
-  if (field.next !== 'scroll') underWay.add(context);
-  // On a page with no rows, a later entry of the chain might match something else.
-  const rows = await collectList(name, { ...field, each: field.each.slice(winner, winner + 1) }, context);
-  const keepSecret = (value: string) => context.keepSecret(value);
-  reading.value = rows.map(({ record, page }, index) =>
-    convertRecord(record, field, { path: `${name}[${index}]`, page, fallbacks, keepSecret }),
-  );
-}
-
-async function readByScrolling(
-  reading: Reading,
-  field: ListField | ValueField,
-  context: StepContext,
-): Promise<void> {
-  const { name, fallbacks, winner = 0 } = reading;
-  context.note(`${name}: the page draws only the rows in sight, so they were read by scrolling.`);
-  if ('each' in field) return readWholeList(reading, { ...field, next: 'scroll' }, context);
-  const first = reading.partial?.first;
-  const header = field.all ? undefined : first?.table?.header;
-  const rows = await collectList(
-    name,
-    asList(field, (field.from ?? []).slice(winner, winner + 1), header),
-    context,
-  );
-  const page = rows[0]?.page ?? { url: '', title: '' };
-  const convert = (raw: RawValue) =>
-    convertValue(raw, field, {
-      path: name,
-      page,
-      fallbacks,
-      keepSecret: (value) => context.keepSecret(value),
-    });
-  const raws = valuesIn(rows);
-  reading.value = header
-    ? toRecords({ header, body: raws.flatMap(({ table }) => table?.body ?? []) })
-    : raws.map(convert);
 }
 
 async function readField(name: string, field: Field, context: StepContext): Promise<Reading> {
@@ -150,27 +107,36 @@ async function readTarget(field: ListField | ValueField, conversion: Conversion,
 
   const isTable = !isList && 'as' in field && field.as === 'table';
   const facts = isList || isTable ? await factsAbout(look.found.elements, deadline, isTable) : undefined;
-  const matches = isList && facts?.isNotice ? [] : look.found.elements;
+  const max = Number(field.max ?? Infinity);
+  const matches = isList ? look.found.elements.slice(0, facts?.isNotice ? 0 : max) : look.found.elements;
   let value: Json;
-  let partial: Reading['partial'];
+  let table: TableText | undefined;
   let mayBeBlank = field.optional === true;
   if ('each' in field) {
-    const elements = matches.slice(0, field.max === undefined ? undefined : Number(field.max));
-    if (facts?.isWindowed && elements.length < Number(field.max ?? Infinity)) partial = {};
-    const records = await readElements(elements, field, deadline);
+    const records = await readElements(matches, field, deadline);
     value = records.map((raw, index) =>
       convertRecord(raw, field, { ...conversion, path: `${conversion.path}[${index}]` }),
     );
   } else {
     const raws = await readElements(matches, field, deadline);
-    if (facts?.isWindowed) partial = { first: raws[0] };
     const values = raws.map((raw) => convertValue(raw, field, conversion));
     value = isList ? values : (values[0] ?? null);
+    table = isTable ? raws[0]?.table : undefined;
     // An empty form field is an answer, where an empty paragraph is one that has not come.
     mayBeBlank ||= raws.length > 0 && raws.every(({ isField }) => isField);
   }
-  if (mayBeBlank || !isEmpty(value))
-    return { value, partial, winner: matches.length > 0 ? look.found.winner : undefined };
+  const rows = Array.isArray(value) ? value.slice(0, max) : undefined;
+  const { winner } = look.found;
+  const list: ListStart | undefined =
+    facts && rows?.length && !table?.isOneRecord
+      ? {
+          found: search.target.slice(winner, winner + 1),
+          count: rows.length,
+          isWindowed: facts.isWindowed,
+          header: table?.header,
+        }
+      : undefined;
+  if (mayBeBlank || !isEmpty(value)) return { value: rows ?? value, list };
   const why =
     'pattern' in field && field.pattern
       ? `its text is blank or does not fit /${field.pattern}/`

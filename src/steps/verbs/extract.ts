@@ -1,5 +1,5 @@
 import { checkDefinition } from '../../checks/index.js';
-import { type Field, field, hasNext } from '../../core/field.js';
+import { type Field, field, nextOf } from '../../core/field.js';
 import { byKey, record, required, type Shape } from '../../core/shape.js';
 import type { Step } from '../../core/spec.js';
 import { asTemplate } from '../../core/values/template.js';
@@ -24,9 +24,7 @@ const fields: Shape<Record<string, Field | AskField>> = {
         reader.problem(child, 'Say what to read with "from". Only a field inside "each" can do without.');
       reader.declareData(name);
     }
-    const paged = Object.values(read).filter(
-      (own) => own && !('ask' in own) && hasNext(own) && own.next !== 'scroll',
-    );
+    const paged = Object.values(read).filter((own) => own && !('ask' in own) && Array.isArray(nextOf(own)));
     if (paged.length > 1)
       reader.problem(
         node,
@@ -76,7 +74,7 @@ export const extract = defineStep({
   label: (args) => `extract ${asTemplate(Object.keys(args.extract).join(', '))}`,
   async act(args, context) {
     const { visit, deadline } = context;
-    const scrolling = Object.values(args.extract).every((own) => 'each' in own && own.next === 'scroll');
+    const scrolling = Object.values(args.extract).every((own) => 'next' in own && own.next === 'scroll');
     await settle(visit.tab, deadline, { scrolling });
     const results = await readAll(args.extract, context);
     for (const reading of results) keep(reading, context);

@@ -4,8 +4,11 @@ import { nameOf } from '../controls.js';
 import { elementOf, type Ref } from '../refs.js';
 import { visibleText } from '../text.js';
 import { closest, lineage, parentOf } from '../tree.js';
+import { surroundingsOf } from './around.js';
+import { isDisabled } from './pieces.js';
 import { type RawRecord, readMatch } from './read.js';
 import { bodyRowsIn, isNotice } from './table.js';
+import { imitatesScrolling, statedRows } from './undrawn.js';
 import { isWindowed } from './windowed.js';
 
 export interface RawRow {
@@ -103,16 +106,16 @@ export function readRows(refs: Ref[], field: ListField): RawRow[] {
 }
 
 /**
- * Scrolls to the start, a little back, or on: up to the row at `along`, which stays in sight so that two views
+ * Scrolls to the start, a little back or ahead, or on: up to the row at `along`, which stays in sight so that two views
  * overlap, and by half a view at least. False when the pane did not move.
  */
-export function scrollRows(refs: Ref[], along: number | 'start' | 'back'): boolean {
+export function scrollRows(refs: Ref[], along: number | 'start' | 'back' | 'ahead'): boolean {
   const { pane, axis, isPage } = paneOf(refs.map(elementOf));
   const [from, view] = [pane[axis.offset], pane[axis.view]];
   const to =
     typeof along === 'number'
       ? Math.max(along - view / 4, from + view / 2)
-      : { start: -pane[axis.whole], back: from - view / 2 }[along];
+      : { start: -pane[axis.whole], back: from - view / 2, ahead: from + view / 2 }[along];
   // A page watches for the list's end to come into sight, which it cannot in a pane that is out of sight.
   if (!isPage) pane.scrollIntoView({ block: 'end', inline: 'nearest', behavior: 'instant' });
   pane.scrollTo({ [axis.start]: to, behavior: 'instant' });
@@ -120,12 +123,13 @@ export function scrollRows(refs: Ref[], along: number | 'start' | 'back'): boole
 }
 
 export function pagerState(control: Element) {
-  const text = visibleText(control);
-  const saysDisabled = (each: Element) =>
-    each.matches(':disabled, [disabled], [aria-disabled=true], [inert]') ||
-    [...each.classList].some((name) => /(^|[_-])(disabled?|inactive)$/i.test(name) && !/not|:/.test(name));
-  // Pagers often mark the list item around the link.
-  const wrappers = [...lineage(control)].slice(0, 3).filter((each) => visibleText(each) === text);
   const href = control.closest('a')?.getAttribute('href') ?? undefined;
-  return { isDisabled: wrappers.some(saysDisabled), href, name: nameOf(control) || text };
+  return { isDisabled: isDisabled(control), href, name: nameOf(control) || visibleText(control) };
+}
+
+/** All that may show that the list goes on past these rows. */
+export async function listEdges(refs: Ref[]) {
+  const rows = refs.map(elementOf);
+  const [surroundings, stated] = [surroundingsOf(rows), rows[0] && statedRows(rows[0])];
+  return { surroundings, stated, imitatesScrolling: await imitatesScrolling(rows) };
 }

@@ -11,10 +11,12 @@ export interface TableText {
   body: string[][];
   /** Set when the grid has more columns than it draws. */
   columnsInAll?: number;
+  /** Its labels run down the side. */
+  isOneRecord?: boolean;
 }
 
 export const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
-const ROWS = 'tr, [role=row]';
+export const ROWS = 'tr, [role=row]';
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 
 /** The shown parts of a table or row, leaving out those of tables nested in it. */
@@ -162,7 +164,10 @@ export function readRow(row: Element, header: string[][]): TableText {
   linesByTable.set(table, lines);
   const line = lines.find((each) => each.row === row);
   const isRecord = line && !isHeader(line) && (header[0]?.length === 1 || new Set(line.cells).size > 1);
-  return { header, body: isRecord ? [recordTexts(line, header)] : [] };
+  const texts = isRecord ? recordTexts(line, header) : [];
+  // A table with no header cells has its first row for a header.
+  const isFirstAgain = line === lines[0] && `${texts}` === `${header[0]}`;
+  return { header, body: texts.some(Boolean) && !isFirstAgain ? [texts] : [] };
 }
 
 /** Undefined when the element neither is a table nor holds exactly one. */
@@ -178,7 +183,11 @@ export function readTable(element: Element): TableText | undefined {
     label?.localName === 'th' && value?.localName === 'td';
   if (width === 2 && lines.length > 0 && lines.every(isLabelled)) {
     const pairs = lines.map(textsOf);
-    return { header: [pairs.map(([label = '']) => label)], body: [pairs.map(([, value = '']) => value)] };
+    return {
+      header: [pairs.map(([label = '']) => label)],
+      body: [pairs.map(([, value = '']) => value)],
+      isOneRecord: true,
+    };
   }
 
   const hasHead = lines.some((line) => isIn('thead', line));

@@ -1,6 +1,7 @@
 import type { PageElement } from '../../../browser/element.js';
 import { steadily } from '../../../browser/tab.js';
 import { TaskError } from '../../../core/errors.js';
+import type { Progress } from '../../../core/paging/pager.js';
 import { describeTarget, type Target } from '../../../core/target.js';
 import { quoted } from '../../../core/text.js';
 import { fallbackNote, lookFor } from '../../../locate/locate.js';
@@ -8,10 +9,10 @@ import { explainMiss } from '../../../locate/miss.js';
 import { clickOn } from '../../controls/click.js';
 import type { StepContext } from '../../definition.js';
 import { collectByScrolling } from './by-scrolling.js';
+import { factsAbout } from './facts.js';
 import { most, pairGrown } from './pairing.js';
 import type { Row } from './rows.js';
 import type { Walk } from './walk.js';
-import { factsAbout } from './windowed.js';
 
 /** A site may answer every page number past the last with the last page. */
 const MOST_REPEATS = 2;
@@ -26,6 +27,7 @@ export class Pager {
   private repeats = 0;
   private wasLink = false;
   private hasGrown = false;
+  private outcome: Progress['next'] = 'missed';
 
   constructor(
     private readonly walk: Walk,
@@ -35,7 +37,8 @@ export class Pager {
     this.name = quoted(describeTarget(target));
   }
 
-  async collect(): Promise<void> {
+  /** Gives what became of the control. */
+  async collect(): Promise<Progress['next']> {
     const { walk } = this;
     await this.takePage(await walk.look());
     let isBarren = false;
@@ -54,6 +57,7 @@ export class Pager {
     }
     if (walk.isFull && this.repeats > 0) throw this.repeating();
     await walk.loading.requireNoFailure(walk.deadline, isBarren);
+    return this.outcome;
   }
 
   /** Undefined when it is gone or disabled. */
@@ -63,6 +67,7 @@ export class Pager {
     return steadily(deadline, async () => {
       const look = await lookFor(search);
       if (!look.found) return undefined;
+      if (this.outcome === 'missed') this.outcome = 'unused';
       const { elements } = look.found;
       const states = await Promise.all(elements.map((element) => element.call(deadline, 'pagerState')));
       // A pager may stand both above and below its list.
@@ -85,6 +90,7 @@ export class Pager {
       this.wasLink = next.isLink;
       tab.beginAction(next.element.frame);
       await clickOn(next.element, deadline);
+      this.outcome = 'followed';
       return true;
     });
   }

@@ -8,8 +8,7 @@ import type { Walk } from './walk.js';
 
 /** Scrolls a list from its start until its end brings no more. */
 export async function collectByScrolling(walk: Walk): Promise<void> {
-  await walk.beginRound();
-  await scroll(walk, await look(walk), 'start');
+  await rewind(walk);
   await takeView(walk);
   while (!walk.isFull) {
     await walk.beginRound();
@@ -28,6 +27,26 @@ export async function collectByScrolling(walk: Walk): Promise<void> {
     if (!(await takeView(walk))) break;
   }
   await walk.loading.requireNoFailure(walk.deadline, !walk.isFull);
+}
+
+/** A list that loads upwards, as a chat's history does, is at its start only when that brings no more. */
+async function rewind(walk: Walk): Promise<void> {
+  await walk.beginRound();
+  let view = await look(walk);
+  if (!(await scroll(walk, view, 'start'))) return;
+  const startOf = (rows: Row[]) => JSON.stringify([rows.length, rows[0]?.values, rows[0]?.along]);
+  while (!walk.isEnough(view)) {
+    const before = startOf(view);
+    await walk.loading.rest(walk.deadline);
+    view = await look(walk);
+    await walk.loading.requireNoFailure(walk.deadline, startOf(view) === before);
+    if (startOf(view) === before) return;
+    await walk.beginRound();
+    // Where the new rows did not push the others down, the start has to come into sight again.
+    if (await scroll(walk, view, 'start')) continue;
+    await scroll(walk, view, 'ahead');
+    await scroll(walk, await look(walk), 'start');
+  }
 }
 
 /** In the order in which they lie: a pool of recycled rows keeps none in the document. */
@@ -53,7 +72,7 @@ async function takeView(walk: Walk): Promise<boolean> {
   );
 }
 
-function scroll(walk: Walk, view: Row[], way: 'start' | 'on' | 'back'): Promise<boolean> {
+function scroll(walk: Walk, view: Row[], way: 'start' | 'on' | 'back' | 'ahead'): Promise<boolean> {
   let tries = 0;
   return steadily(walk.deadline, async () => {
     const rows = tries++ === 0 ? view : await look(walk);

@@ -1,23 +1,79 @@
+import { Deadline } from '../../../core/deadline.js';
 import { TaskError } from '../../../core/errors.js';
 import type { ListField } from '../../../core/field.js';
-import { counted } from '../../../core/text.js';
+import type { Progress } from '../../../core/paging/pager.js';
+import { describeTarget } from '../../../core/target.js';
+import { counted, formatCount, quoted } from '../../../core/text.js';
 import type { StepContext } from '../../definition.js';
 import { Pager } from './by-pages.js';
 import { collectByScrolling } from './by-scrolling.js';
 import type { Row } from './rows.js';
 import { Walk } from './walk.js';
+import { adviceOn, restOf } from './whole.js';
 
-/** All the rows of a list that has a `next`, or an error: never some of them. */
-export async function collectList(name: string, field: ListField, context: StepContext): Promise<Row[]> {
+async function follow(walk: Walk, field: ListField, context: StepContext): Promise<void> {
+  const { tab, collection } = walk;
+  const look = (next: Progress['next']) =>
+    restOf(tab, field.each, { rows: collection.records.length, next }, walk.deadline);
+  const control = Array.isArray(field.next) ? field.next : undefined;
+  const atStart = control && (await look('followed'));
+  const outcome = control ? await new Pager(walk, control, context).collect() : 'unused';
+  if (!control) await collectByScrolling(walk);
+  if (walk.isFull) return;
+
+  const rest = await look(outcome);
+  if (rest.sign) {
+    const missed =
+      control && outcome === 'missed' ? `Nothing is called ${quoted(describeTarget(control))}, but` : 'Yet';
+    const advice = adviceOn(rest, collection.records.length);
+    throw new TaskError('LIST_INCOMPLETE', `${missed} ${rest.sign}. ${advice}`);
+  }
+  const [before, after] = [atStart?.total, rest.total];
+  if (before !== undefined && after !== undefined && before !== after) {
+    throw new TaskError(
+      'LIST_INCOMPLETE',
+      `It went from ${formatCount(before)} to ${counted(after, 'row')} meanwhile, so some may be doubled or missing.`,
+    );
+  }
+}
+
+async function collect(
+  name: string,
+  field: ListField,
+  context: StepContext,
+  read: (walk: Walk) => Promise<void>,
+) {
   const walk = new Walk(context.visit.tab, field, context.deadline);
-  const { rows } = walk.collection;
   try {
-    if (field.next === 'scroll') await collectByScrolling(walk);
-    else await new Pager(walk, field.next ?? [], context).collect();
+    await read(walk);
   } catch (error) {
     if (!(error instanceof TaskError) || context.deadline.signal.aborted) throw error;
-    const message = `${name}: the list broke off after ${counted(rows.length, 'record')}. ${error.message}`;
+    const count = counted(walk.collection.records.length, 'record');
+    const message = `${name}: the list broke off after ${count}. ${error.message}`;
     throw new TaskError(error.code, message, { ...error.details, at: field.at });
   }
-  return rows.slice(0, Number(field.max ?? Infinity));
+  return walk.collection.records.slice(0, Number(field.max ?? Infinity));
+}
+
+/** All the rows of a list that has a `next`, or an error: never some of them. */
+export function collectList(name: string, field: ListField, context: StepContext): Promise<Row[]> {
+  return collect(name, field, context, (walk) => follow(walk, field, context));
+}
+
+/** The rows of the page that is showing, of which it draws only those in sight. */
+export function collectWindowed(name: string, field: ListField, context: StepContext): Promise<Row[]> {
+  return collect(name, { ...field, next: 'scroll' }, context, collectByScrolling);
+}
+
+/** For a list with no `next`, of which `count` rows were read. `max` says that a part will do. */
+export async function requireWhole(name: string, field: ListField, count: number, context: StepContext) {
+  if (count >= Number(field.max ?? Infinity)) return;
+  const { visit, deadline } = context;
+  const progress = { rows: count, next: 'unused' } as const;
+  // Reading by scrolling may have taken all of the step's time.
+  const rest = await restOf(visit.tab, field.each, progress, new Deadline(deadline.ms, deadline.signal));
+  if (!rest.sign) return;
+  const finding = `${name}: the list goes on after ${counted(count, 'record')}: ${rest.sign}.`;
+  if (field.max !== undefined) return context.note(finding);
+  throw new TaskError('LIST_INCOMPLETE', `${finding} ${adviceOn(rest, count)}`, { at: field.at });
 }

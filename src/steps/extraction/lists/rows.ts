@@ -12,20 +12,25 @@ import type { Comparable, Pairing } from './pairing.js';
 export interface Row extends RawRow, Comparable {
   element: PageElement;
   page: { url: string; title: string };
+  /** False for a table's row that is only a title, or a further part of another. */
+  isRecord: boolean;
 }
 
 const PLACEHOLDER = /^(?:loading|加载中|正在加载)?[\s.…]*$/i;
 
 function textsIn(record: RawRecord): string[] {
   return Object.values(record).flatMap(({ items }) =>
-    items.flatMap((item) =>
-      typeof item.language === 'string' ? ((item as RawValue).text ?? '') : textsIn(item as RawRecord),
-    ),
+    items.flatMap((item) => {
+      if (typeof item.language !== 'string') return textsIn(item as RawRecord);
+      const { text, table } = item as RawValue;
+      return table?.body.flat() ?? text ?? '';
+    }),
   );
 }
 
 /** The rows that are drawn now. Spacers and placeholders are not rows. */
 export function readRows(tab: Tab, field: ListField, deadline: Deadline): Promise<Row[]> {
+  const isOfTable = Object.values(field.fields).some((each) => 'header' in each && each.header);
   return steadily(deadline, async () => {
     const elements = (await query(tab, field.each, 'read', deadline))[0]?.elements ?? [];
     const page = { url: tab.page.url(), title: await tab.call(deadline, 'title') };
@@ -44,8 +49,9 @@ export function readRows(tab: Tab, field: ListField, deadline: Deadline): Promis
         const texts = textsIn(raw.record);
         const isEmpty =
           PLACEHOLDER.test(raw.text) && texts.every((text) => isBlank(text) || text === raw.text);
+        const isRecord = !isOfTable || texts.length > 0;
         if (!isEmpty && !raw.isNotice)
-          rows.push({ ...raw, element, page, ref: element.ref, values: JSON.stringify(texts) });
+          rows.push({ ...raw, element, page, isRecord, ref: element.ref, values: JSON.stringify(texts) });
       }
     }
     return rows;
@@ -58,6 +64,10 @@ export class Collection {
   /** The rows that were drawn at the last look, and their places in `rows`. */
   view: Row[] = [];
   private places: number[] = [];
+
+  get records(): Row[] {
+    return this.rows.filter(({ isRecord }) => isRecord);
+  }
 
   /** Adds a page that was read by scrolling, and is now at its end. */
   append(page: Collection): void {

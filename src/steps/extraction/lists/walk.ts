@@ -23,12 +23,16 @@ export class Walk {
 
   /** A pass of its own through the page that is showing. */
   throughPage(): Walk {
-    const left = Number(this.field.max ?? Infinity) - this.collection.rows.length;
+    const left = Number(this.field.max ?? Infinity) - this.collection.records.length;
     return new Walk(this.tab, { ...this.field, next: 'scroll', max: String(left) }, this.deadline);
   }
 
   get isFull(): boolean {
-    return this.collection.rows.length >= Number(this.field.max ?? Infinity);
+    return this.isEnough(this.collection.records);
+  }
+
+  isEnough(rows: Row[]): boolean {
+    return rows.length >= Number(this.field.max ?? Infinity);
   }
 
   async beginRound(): Promise<void> {
