@@ -2,6 +2,7 @@
 
 import { api } from './api.js';
 import { watchClickListeners } from './controls.js';
+import { watchNotices } from './notices.js';
 import { watchFocus } from './popups/focus.js';
 import { watchWheelListeners } from './reading/undrawn.js';
 import { findElement, GoneError } from './refs.js';
@@ -10,6 +11,7 @@ import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets
 import { watchDrafts } from './visibility/drafts.js';
 import { watchDeferred } from './wipe.js';
 import { watchChanges } from './work/changes.js';
+import { watchClock } from './work/clock.js';
 import { watchInput } from './work/jobs.js';
 import { watchRequests } from './work/requests.js';
 import { watchTimers } from './work/timers.js';
@@ -42,10 +44,12 @@ if (!window.__taskrun) {
   watchDocument();
   watchInput();
   watchFocus();
+  watchClock();
   watchTimers();
   watchRequests();
   watchDeferred();
   watchChanges();
+  watchNotices();
   watchDrafts();
   watchClickListeners();
   watchWheelListeners();
