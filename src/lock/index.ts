@@ -1,8 +1,10 @@
 export type { Draft } from './draft.js';
 export { filled, fingerprintOf, reconcile } from './fingerprint.js';
+export { hash } from './hash.js';
 export { Lock } from './lock.js';
 export { choose, isStill, missingValue, otherRow, untold, type Wanted } from './match.js';
-export { stepKey } from './spec-contents.js';
+export { contentsOf, stepKey } from './spec-contents.js';
+export { mergeEnds, type StoredEnds } from './stored-ends.js';
 export { mergePlans, plannedKey, valuesHash } from './stored-plans.js';
 export { type StoredTarget, sharedBy } from './stored-target.js';
 export { referencesIn, Values } from './values.js';

@@ -1,5 +1,6 @@
 // What a lock holds. A section that is keyed by step is one line in `StepEntries` and one in `STEP_SECTIONS`.
 import { isRecord, type Json } from '../core/json.js';
+import { isStoredEnds, mergeEnds, type StoredEnds } from './stored-ends.js';
 import { isStoredPlans, mergePlans, type StoredPlans } from './stored-plans.js';
 import { isStoredTarget, mergeTargets, type StoredTarget } from './stored-target.js';
 import { isStoredWrite, mergeWrites, type StoredWrite } from './stored-write.js';
@@ -15,6 +16,7 @@ export type StoredVerdict = {
 /** What each section keeps under a step's key. */
 export interface StepEntries {
   plans: StoredPlans;
+  streams: StoredEnds;
   targets: StoredTarget;
   /** The name of a step that the model has judged. */
   verified: string;
@@ -36,6 +38,7 @@ interface Section<T> {
 
 export const STEP_SECTIONS: { [S in StepSection]: Section<StepEntries[S]> } = {
   plans: { isEntry: isStoredPlans, merge: mergePlans },
+  streams: { isEntry: isStoredEnds, merge: mergeEnds },
   targets: { isEntry: isStoredTarget, merge: mergeTargets },
   verified: { isEntry: (name) => typeof name === 'string' },
   writes: { isEntry: isStoredWrite, merge: mergeWrites },

@@ -37,3 +37,61 @@ test('half a message is a fault only once the stream has closed', () => {
   expect(readTranscript(raw, false).fault).toBeUndefined();
   expect(readTranscript(raw, true).fault).toContain('middle of a message');
 });
+
+const half = [{ text: 'Tides' }, { text: ' rise' }];
+const gradio = (msg: string, more = {}) => ({ msg, event_id: 'e1', ...more });
+
+test.each([
+  ['Gradio', events(...half, gradio('process_completed', { success: false }), gradio('close_stream'))],
+  [
+    'Gradio, with a job after it',
+    events(
+      ...half,
+      gradio('process_completed', { success: false }),
+      gradio('process_completed', { success: true, text: 'Ready' }),
+    ),
+  ],
+  ['a flag before the end', events(...half, { ok: false }, '[DONE]')],
+  ['a status before the usage', events({ id: 'a', text: 'Hi' }, { status: 'failed' }, { id: 'b', usage: 3 })],
+  ['a workflow', events(...half, { event: 'workflow_finished', data: { status: 'failed' } })],
+  ['a task', events(...half, { result: { status: { state: 'canceled' } } })],
+  ['a named event', `${events(...half)}event: thread.run.failed\ndata: {}\n\n`],
+  ['GraphQL', events(...half, { errors: [{ message: 'Overloaded' }] })],
+  ['an error after the end', events(...half, '[DONE]', { type: 'error' })],
+  ['a tool that nothing follows', events(...half, { type: 'tool_result', is_error: true })],
+  ['Socket.IO', events('42["token","Hi"]', '42["stream_error",{}]')],
+  ['a data stream', '0:"Tides"\n3:"Overloaded"\n'],
+])('%s says that it failed', (_, raw) =>
+  expect(readTranscript(raw, true).failure?.fault).toContain('said that it had failed'),
+);
+
+test.each([
+  [
+    'Gradio',
+    events(
+      ...half,
+      gradio('process_completed', { success: true, output: { error: null } }),
+      gradio('close_stream'),
+    ),
+  ],
+  ['a search that failed on the way', events(half[0], { type: 'search', success: false }, half[1])],
+  ['a tool that failed before the end', events(...half, { type: 'tool_result', is_error: true }, '[DONE]')],
+  ['an answer about failing', events({ text: 'It' }, { text: 'failed' }, { msg: 'error' }, 'error')],
+  ['an answer that quotes a failure', 'The reply is\nas follows\n{"success":false}'],
+])('%s has not failed', (_, raw) =>
+  expect(readTranscript(raw, true)).toMatchObject({ failure: undefined, owesEnd: false }),
+);
+
+test('a job that Gradio starts owes its end', () =>
+  expect(readTranscript(events(gradio('process_starts'), ...half), true).owesEnd).toBe(true));
+
+test.each([
+  ['a flag', { text: ' daily', last: true }, true],
+  ['a word', { kind: 'bye' }, true],
+  ['a count', { usage: { tokens: 3 } }, true],
+  ['sources', { sources: ['a'] }, false],
+  ['a title', { title: 'About tides' }, false],
+  ['a last word with a citation', { text: 'daily', cite: 3 }, false],
+])('whether %s marks the end', (_, last, isMarker) =>
+  expect(readTranscript(events(...half, last), true).marker !== undefined).toBe(isMarker),
+);

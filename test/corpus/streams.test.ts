@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   ANSWER,
   asking,
@@ -47,9 +48,25 @@ for (const [name, script, message] of [
   ],
   ['runs out of tokens', [...FIRST_HALF, event({ finish_reason: 'length' }), event('[DONE]')], 'cut short'],
   ['reports an error', [...FIRST_HALF, event({ error: 'Overloaded' }), event('[DONE]')], 'Overloaded'],
+  [
+    'says at its end that it failed',
+    [...FIRST_HALF, event({ msg: 'process_completed', success: false })],
+    'had failed',
+  ],
   ['breaks before any text', [event({ id: 1 }), 300, BREAK], 'broke off'],
 ] as const)
   scenario(`a stream that ${name} fails`, asked(chat(), [...script]), endsWith('STREAM_BROKEN', message));
+
+scenario(
+  'a stream that says at its end that it worked',
+  asked(chat(), [...tokens(), event({ msg: 'process_completed', success: true })]),
+  whole,
+);
+scenario(
+  'a search that fails on the way, before a pause',
+  asked(chat(), [...FIRST_HALF, event({ type: 'search', success: false }), STALL, ...SECOND_HALF]),
+  whole,
+);
 
 /** The first answer shows that this site ends its streams with `[DONE]`. */
 const askedTwice = (second) => ({
@@ -158,19 +175,22 @@ scenario(
   whole,
 );
 
-/** Answers a WebSocket's handshake, and sends each word in a frame. */
-const socket = (options, isBroken = false) => ({
+/** Answers a WebSocket's handshake, and sends each word in a frame. A number is a pause. */
+const socket = (options, isBroken = false, script: (string | number)[] = WORDS) => ({
   page: chat(
-    `new WebSocket(location.origin.replace('http', 'ws') + '/ask').onmessage = ({ data }) => show(data)`,
+    `new WebSocket(location.origin.replace('http', 'ws') + '/ask').onmessage = ({ data }) => data[0] !== '{' && show(data)`,
   ),
   routes: {
-    '/ask': ({ headers, socket }) => {
+    '/ask': async ({ headers, socket }) => {
       const key = `${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
       const accept = createHash('sha1').update(key).digest('base64');
       socket.write(
         `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
       );
-      for (const word of WORDS) socket.write(Buffer.from([0x81, word.length, ...Buffer.from(word)]));
+      for (const word of script) {
+        if (typeof word === 'number') await delay(word);
+        else socket.write(Buffer.from([0x81, word.length, ...Buffer.from(word)]));
+      }
       if (isBroken) socket.end();
     },
   },
@@ -182,4 +202,14 @@ scenario(
   'a socket that breaks fails, even with quiet',
   socket('quiet: 1s', true),
   endsWith('STREAM_BROKEN', 'broke off'),
+);
+scenario(
+  'a socket whose last word is that it failed',
+  socket('quiet: 1s', false, [...WORDS.slice(0, 6), '{"status":"failed"}']),
+  endsWith('STREAM_BROKEN', 'had failed'),
+);
+scenario(
+  'an until that always held does not end a stall on a socket',
+  socket('until: { see: Send }', false, [...WORDS.slice(0, 6), STALL, ...WORDS.slice(6)]),
+  whole,
 );

@@ -11,7 +11,7 @@ import { renderTarget } from '../../core/values/render.js';
 import { fallbackNote } from '../../locate/locate.js';
 import type { StepContext } from '../definition.js';
 import { type Answer, answerAmong, matchesOf } from './answer.js';
-import { learnEnds, withEndsOwed } from './endings.js';
+import { Endings } from './endings.js';
 import { Sources, type Standing } from './standing.js';
 
 export const completion = object({
@@ -25,7 +25,7 @@ export type Completion = Read<typeof completion>;
 const STILL_MS = 500;
 /** The longest timers that may be a typewriter's: as a rule, and when more text is known or likely to come. */
 const TIMER_MS = { usual: 1500, patient: 10_000 };
-/** How long a request that is still open outweighs `quiet`, or an `until` that was never seen to turn. */
+/** How long silence may be a stall: despite `quiet` on a request that is still open, or an `until` that was never seen to turn. */
 const STALL_MS = 10_000;
 const SAY_THE_END = 'add "until" with what the page shows at the end, or "quiet: 3s"';
 
@@ -45,19 +45,20 @@ class CompletionWatch {
   ) {}
 
   async keep(): Promise<void> {
-    const { visit, scope, deadline, spec } = this.context;
+    const { visit, scope, deadline } = this.context;
     const { tab } = visit;
     const chain = renderTarget(this.args.complete, scope);
     const look = tab.traffic.follow(tab.traffic.actionAt);
+    const endings = new Endings(this.context);
     let lack: string | undefined;
     do {
       const lookedAt = performance.now();
       // In this order, whatever the text shows has been delivered by the time that deliveries are read.
       const matches = await steadily(deadline, () => matchesOf(tab, chain, deadline));
       const sighting = await steadily(deadline, () => look(deadline));
-      const sources = new Sources(withEndsOwed(sighting.deliveries, spec), tab.traffic.actionAt);
+      const sources = new Sources(sighting.deliveries, tab.traffic.actionAt);
       const answer = answerAmong(matches, sources);
-      const standing = sources.standingOf(answer);
+      const standing = endings.applyTo(sources.standingOf(answer));
       const untilLacks = await this.lookAtUntil();
 
       const state = JSON.stringify([answer?.text, answer?.isBusy, standing.is, untilLacks === undefined]);
@@ -70,10 +71,11 @@ class CompletionWatch {
           this.lackOfRest(answer, standing, sighting, stillFor))
         : lackOfAnswer(matches.flat().length, standing, sighting);
       if (answer && !lack) {
+        this.refuseHopeless(byLastWord(standing, sighting), answer, true);
         const note = fallbackNote(chain, answer);
         if (note) this.context.noteFallback(note);
         tab.completed.keep(answer);
-        learnEnds(sighting.deliveries, spec);
+        endings.learn(standing);
         tab.settler.excuse();
         break;
       }
@@ -124,14 +126,15 @@ class CompletionWatch {
     if (standing.is === 'ended') return undefined;
     const { name, owesEnd } = standing.by;
     if (standing.is === 'broken') return `${name} ${standing.fault}`;
-    if (standing.is === 'endless')
-      return this.namesEnd
-        ? undefined
-        : `nothing was seen to bring it and end. If ${name} feeds it, ${SAY_THE_END}`;
+    const mayBeStalled = !this.hasUntilTurned && stillFor < this.atMostHalf(STALL_MS);
+    if (standing.is === 'endless') {
+      if (!this.namesEnd) return `nothing was seen to bring it and end. If ${name} feeds it, ${SAY_THE_END}`;
+      const isTold = this.args.quiet !== undefined || standing.by.hasEnd;
+      return mayBeStalled && !isTold ? 'its "until" had held from the start, which shows no end' : undefined;
+    }
     if (owesEnd) return `${name} had not sent its end message`;
     if (!this.namesEnd) return `${name} had not ended. Raise the timeout; if it never ends, ${SAY_THE_END}`;
-    const mayBeStalled = standing.isOwn && !this.hasUntilTurned && stillFor < this.atMostHalf(STALL_MS);
-    return mayBeStalled ? `${name} had not ended` : undefined;
+    return standing.isOwn && mayBeStalled ? `${name} had not ended` : undefined;
   }
 
   private lackOfRest(answer: Answer, standing: Standing, sighting: Sighting, stillFor: number) {
@@ -155,6 +158,13 @@ class CompletionWatch {
   private atMostHalf(ms: number): number {
     return Math.min(ms, this.context.deadline.ms / 2);
   }
+}
+
+/** What stays open has had its last word once the spec's own end has come. */
+function byLastWord(standing: Standing, { deliveries }: Sighting): Standing {
+  if (standing.is === 'ended') return standing;
+  const by = deliveries.findLast(({ family, times }) => family === standing.by.family && times.length > 0);
+  return by?.failure ? { is: 'broken', by, fault: by.failure.fault } : standing;
 }
 
 function lackOfAnswer(count: number, standing: Standing, { deliveries }: Sighting): string {

@@ -11,8 +11,8 @@ export type Standing =
   | { is: 'open'; by: Delivery; isOwn: boolean }
   /** `isSure`: the answer is known to come that way. */
   | { is: 'endless'; by: Delivery; isSure: boolean }
-  /** `mayGoOn`: there is reason to give the page's timers longer. */
-  | { is: 'ended'; mayGoOn: boolean };
+  /** `mayGoOn`: there is reason to give the page's timers longer. `last` is the stream that brought its end. */
+  | { is: 'ended'; mayGoOn: boolean; last?: Delivery };
 
 /** Texts have a few runs of letters in common by chance. */
 const LEAST_SHARE = 0.05;
@@ -72,7 +72,11 @@ export class Sources {
       brokenAmong(sequels.filter(isSibling)) ??
       (next
         ? { is: 'open', by: next, isOwn: true }
-        : { is: 'ended', mayGoOn: streams.some((each) => goesFurther(each, answer.text)) })
+        : {
+            is: 'ended',
+            mayGoOn: streams.some((each) => goesFurther(each, answer.text)),
+            last: lastOf(streams),
+          })
     );
   }
 
@@ -86,7 +90,9 @@ export class Sources {
     const followsStream = streams.some(({ times: [first = Infinity] }) => first <= (answer?.changedAt ?? 0));
     const other = this.all.find((each) => !this.own.includes(each) && (each.isOpen || this.isEndless(each)));
     const doubt = share < 0.5 && !followsStream && (other ?? streams[0]);
-    return doubt ? { is: 'endless', by: doubt, isSure: false } : { is: 'ended', mayGoOn: true };
+    return doubt
+      ? { is: 'endless', by: doubt, isSure: false }
+      : { is: 'ended', mayGoOn: true, last: share < 0.5 ? lastOf(streams) : undefined };
   }
 
   /** The fewest deliveries that account for the text, with those that the action asked for tried first. */
@@ -121,10 +127,15 @@ function isStreamed({ kind, isStream, times, isOpen, fault }: Delivery): boolean
   return kind !== 'socket' && (isStream || isUnfinished || (times.at(-1) ?? 0) - (times[0] ?? 0) > ONE_GO_MS);
 }
 
+function lastOf(streams: Delivery[]): Delivery | undefined {
+  return streams.toSorted((a, b) => (a.times.at(-1) ?? 0) - (b.times.at(-1) ?? 0)).at(-1);
+}
+
 function brokenAmong(deliveries: Delivery[]): Standing | undefined {
   for (const by of deliveries) {
     const lacksEnd = by.isStream && by.owesEnd && !by.isOpen;
-    const fault = by.fault ?? (lacksEnd ? 'closed before its end message' : undefined);
+    const failure = by.failure?.isFinal || !by.isOpen ? by.failure?.fault : undefined;
+    const fault = by.fault ?? failure ?? (lacksEnd ? 'closed before its end message' : undefined);
     if (fault) return { is: 'broken', by, fault };
   }
   return undefined;
