@@ -94,6 +94,11 @@ scenario(
   extracts(records(['Tea', 'Milk'])),
 );
 
+const NONE = `extract: { rows: { each: .overdue, fields: { name: { as: text } }, optional: true, next: Next } }
+accept: { field: rows, count: 0 }`;
+scenario('no match on the first of several pages', { page: ROWS + NEXT, spec: NONE }, incomplete('no rows'));
+scenario('no match on the only page', { page: ROWS + PAGERS['previous and next'][1], spec: NONE });
+
 /** Three rows a page, with the pager in its foot. `totals` are what each page counts. */
 const table =
   (totals = [8, 8, 8]) =>

@@ -12,6 +12,7 @@ import { explainMiss } from '../../locate/miss.js';
 import type { StepContext } from '../definition.js';
 import { type Conversion, convertRecord, convertValue } from './convert.js';
 import { factsAbout } from './lists/facts.js';
+import { requireEmpty } from './lists/index.js';
 import { renderField } from './render-field.js';
 import { type ListStart, readRest } from './rest.js';
 
@@ -60,7 +61,10 @@ export async function extractFields(fields: Record<string, Field>, context: Step
   }
   for (const [index, [, field]] of rendered.entries()) {
     const reading = readings[index];
-    if (!reading?.list || 'page' in field) continue;
+    if (!reading || 'page' in field) continue;
+    // A field that must be there fails by itself, and says more.
+    if (field.optional && isEmpty(reading.value ?? null)) await requireEmpty(reading.name, field, context);
+    if (!reading.list) continue;
     if (Array.isArray(field.next)) underWay.add(context);
     reading.value = (await readRest(reading, field, reading.list, context)) ?? reading.value;
   }

@@ -1,6 +1,7 @@
 import type { PageElement } from '../../../browser/element.js';
 import { steadily } from '../../../browser/tab.js';
 import { TaskError } from '../../../core/errors.js';
+import { leadOf } from '../../../core/paging/address.js';
 import type { Progress } from '../../../core/paging/pager.js';
 import { describeTarget, type Target } from '../../../core/target.js';
 import { quoted } from '../../../core/text.js';
@@ -60,8 +61,14 @@ export class Pager {
     return this.outcome;
   }
 
+  /** Whether the control leads to another page of this list, and not to another chapter. */
+  async leadsOn(): Promise<boolean> {
+    const next = await this.findNext();
+    return next !== undefined && !/here|elsewhere/.test(leadOf(next.href, next.element.frame.url()));
+  }
+
   /** Undefined when it is gone or disabled. */
-  private findNext(): Promise<{ element: PageElement; isLink: boolean } | undefined> {
+  private findNext(): Promise<{ element: PageElement; href?: string } | undefined> {
     const { tab, deadline } = this.walk;
     const search = { tab, target: this.target, intent: 'click', deadline, many: true } as const;
     return steadily(deadline, async () => {
@@ -75,10 +82,10 @@ export class Pager {
         throw await explainMiss(search, look);
       const note = fallbackNote(this.target, look.found);
       if (note) this.context.noteFallback(note);
-      const isLink = states[0]?.href !== undefined;
-      return states[0]?.isDisabled || (this.wasLink && !isLink)
+      const href = states[0]?.href;
+      return states[0]?.isDisabled || (this.wasLink && href === undefined)
         ? undefined
-        : { element: elements[0], isLink };
+        : { element: elements[0], href };
     });
   }
 
@@ -87,7 +94,7 @@ export class Pager {
     return steadily(deadline, async () => {
       const next = await this.findNext();
       if (!next) return false;
-      this.wasLink = next.isLink;
+      this.wasLink = next.href !== undefined;
       tab.beginAction(next.element.frame);
       await clickOn(next.element, deadline);
       this.outcome = 'followed';

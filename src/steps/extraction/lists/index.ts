@@ -1,6 +1,6 @@
 import { Deadline } from '../../../core/deadline.js';
 import { TaskError } from '../../../core/errors.js';
-import type { ListField } from '../../../core/field.js';
+import type { ListField, ValueField } from '../../../core/field.js';
 import type { Progress } from '../../../core/paging/pager.js';
 import { describeTarget } from '../../../core/target.js';
 import { counted, formatCount, quoted } from '../../../core/text.js';
@@ -76,4 +76,14 @@ export async function requireWhole(name: string, field: ListField, count: number
   const finding = `${name}: the list goes on after ${counted(count, 'record')}: ${rest.sign}.`;
   if (field.max !== undefined) return context.note(finding);
   throw new TaskError('LIST_INCOMPLETE', `${finding} ${adviceOn(rest, count)}`, { at: field.at });
+}
+
+/** A first page with no match says nothing of the pages after it. */
+export async function requireEmpty(name: string, field: ListField | ValueField, context: StepContext) {
+  const { visit, deadline } = context;
+  if (!Array.isArray(field.next)) return;
+  const walk = new Walk(visit.tab, { each: [], fields: {} }, deadline);
+  if (!(await new Pager(walk, field.next, context).leadsOn())) return;
+  const message = `${name}: the first page has no rows, but ${quoted(describeTarget(field.next))} leads on. Name what every page has, and pick from the records afterwards.`;
+  throw new TaskError('LIST_INCOMPLETE', message, { at: field.at });
 }
