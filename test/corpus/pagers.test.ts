@@ -66,6 +66,7 @@ const BYSTANDERS = {
   'the next record': `${ROWS}<a href="/orders/1043">Next</a>`,
   'a wizard': `${ROWS}<button>Back</button><button>Next</button>`,
   'a form': `<form method="post">${ROWS}<button>Next</button></form>`,
+  'a section in a box that is named for its pager': `<div class="paginated">${ROWS}<h2>Reviews</h2>${NEXT}</div>`,
   'a calendar': `<button>‹</button> March <button>›</button>${ROWS}`,
   'a carousel': `${ROWS}<div><button aria-label="Next slide">›</button></div>`,
   'a rating': `${ROWS}Rate us <button>1</button><button>2</button><button>3</button>`,
@@ -80,6 +81,12 @@ const BYSTANDERS = {
 for (const [name, page] of Object.entries(BYSTANDERS))
   scenario(`${name} leaves a list whole`, { page, spec: each() });
 
+scenario(
+  'a link in other words, which next was meant to name',
+  { page: `${ROWS}<a href="?cursor=x9">Keep going</a>`, spec: each('next: Next') },
+  incomplete('Keep going'),
+);
+scenario('a link that sorts', { page: `${ROWS}<a href="?sort=name">By name</a>`, spec: each('next: Next') });
 scenario('a pager above the list', { page: NEXT + ROWS, spec: each() }, incomplete('"Next"'));
 scenario(
   'every match of a value',

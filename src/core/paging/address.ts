@@ -18,15 +18,16 @@ function leadByQuery(from: URLSearchParams, to: URLSearchParams): Lead {
   if (changed.length === 0) return 'here';
   const page = changed.find((key) => PAGE_KEY.test(key));
   if (page && Number(to.get(page)) === Number(from.get(page) ?? 1) + 1) return 'following';
-  return changed.some((key) => PLACE_KEY.test(key) || !from.has(key)) ? 'paging' : 'elsewhere';
+  if (changed.some((key) => PLACE_KEY.test(key))) return 'paging';
+  return changed.some((key) => !from.has(key)) ? 'unknown' : 'elsewhere';
 }
 
 function leadByPath(from: string, to: string): Lead {
   const [was = 1, will] = [from, to].map((path) => PAGE_IN_PATH.exec(path)?.[1]);
   if (will) return Number(will) === Number(was) + 1 ? 'following' : 'paging';
-  const [start, end] = [from.replace(/\/$/, ''), to.replace(/\/$/, '')];
+  const stemOf = (path: string, number: RegExp) => path.replace(/\.\w+$|\/$/, '').replace(number, '');
   // A second page, or a second chapter.
-  return end === `${start.replace(/\/1$/, '')}/2` ? 'unknown' : 'elsewhere';
+  return stemOf(from, /[/_-]?1$/) === stemOf(to, /[/_-]?2$/) ? 'unknown' : 'elsewhere';
 }
 
 export function leadOf(href: string | undefined, address: string, base = address): Lead {

@@ -49,6 +49,7 @@ const turning = (way: string) =>
   whole(`(?:go to (?:the )?)?(?:${PAGE} )?${way}(?: ?${PAGE}| \\d+(?: \\p{L}+)?| results)?`);
 const [NEXT, PREVIOUS] = [turning(wordFor('next')), turning(wordFor('previous'))];
 const MORE = whole(wordFor('more'));
+const ADDS_ABOVE = /older|earlier/i;
 const NAMES_PAGE = new RegExp(PAGE, 'iu');
 const NUMBERED = whole(`(?:go to )?(?:${PAGE} ?)?(\\d{1,6})(?: ?${PAGE})?`);
 const [ONWARD, BACKWARD] = [/^[>›»→❯⟩▶►▸]+$/, /^[<‹«←❮⟨◀◄◂]+$/];
@@ -83,7 +84,7 @@ function countIn(pieces: Piece[], { rows, next }: Progress): Omit<Pager, 'contro
 
 /** Undefined where there are no page numbers, or they do not show which page this is. */
 function numbersGoOn(pieces: Piece[], { next }: Progress): boolean | undefined {
-  const pages = pieces.filter((piece) => numberOf(piece) > 0 && !piece.isStep);
+  const pages = pieces.filter((piece) => numberOf(piece) > 0 && (piece.isInPager || !piece.isStep));
   const follows = (piece: Piece) => {
     const other = pieces[pieces.indexOf(piece) + 1];
     return isLive(other) && numberOf(other) === numberOf(piece) + 1;
@@ -124,19 +125,28 @@ function farEndOf(pieces: Piece[]): Piece | undefined {
     : undefined;
 }
 
+function addsToList(control: Piece, isAfter: boolean): boolean {
+  const isInPlace = isAfter || ADDS_ABOVE.test(control.text);
+  return isInPlace && control.lead !== 'elsewhere' && MORE.test(wordsOf(control));
+}
+
+/** Where the spec says that there is a pager, less is needed to take a control for it. */
+function mayLeadOn(control: Piece, pieces: Piece[], isAfter: boolean): boolean {
+  if (isNext(control) || MORE.test(wordsOf(control))) return true;
+  if (!isAfter || control.lead === 'elsewhere' || isPrevious(control) || /\d/.test(control.text))
+    return false;
+  const isPart = control.lead === 'paging' || (control.isInPager === true && !control.isStep);
+  return /^more\b/i.test(control.text) || (isPart && !pieces.some(isNext));
+}
+
 function onwardControl(pieces: Piece[], isAfter: boolean, { next }: Progress): Piece | undefined {
   const live = pieces.filter(isLive);
-  const isMissed = next === 'missed';
   return (
-    live.find((piece) => isNext(piece) && (isMissed || turnsThisList(piece, pieces, isAfter))) ??
+    live.find((piece) => isNext(piece) && turnsThisList(piece, pieces, isAfter)) ??
     live.find((piece) => piece.lead === 'following' && Number.isNaN(numberOf(piece))) ??
-    live.find(
-      (piece) =>
-        MORE.test(wordsOf(piece)) &&
-        (isMissed || (piece.lead !== 'elsewhere' && (isAfter || /older|earlier/i.test(piece.text)))),
-    ) ??
-    live.find((piece) => isMissed && isAfter && /\bmore\b/i.test(piece.text) && piece.lead !== 'elsewhere') ??
-    farEndOf(pieces)
+    live.find((piece) => addsToList(piece, isAfter)) ??
+    farEndOf(pieces) ??
+    live.find((piece) => next === 'missed' && mayLeadOn(piece, pieces, isAfter))
   );
 }
 

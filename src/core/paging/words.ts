@@ -2,7 +2,7 @@
 
 const LANGUAGES = {
   en: {
-    next: 'next|older(?: posts| entries)?',
+    next: 'next|forward|older(?: posts| entries)?',
     previous: 'prev(?:ious)?|newer(?: posts| entries)?',
     more: '(?:load|show|view|see) (?:\\d+ )?(?:more|older|earlier)(?: \\p{L}+)?|more results',
     page: 'page',

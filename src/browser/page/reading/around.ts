@@ -5,7 +5,7 @@ import { isTextless } from '../text.js';
 import { childrenOf, closest, encloses, lineage, parentOf } from '../tree.js';
 import { showsText } from '../visibility/legibility.js';
 import { hidesContent, isVisible } from '../visibility/visibility.js';
-import { callsItselfPager, pieceOf } from './pieces.js';
+import { callsItselfPager, isInPager, pieceOf } from './pieces.js';
 import { ROWS, TABLES } from './table.js';
 
 const MOST_LETTERS = 300;
@@ -32,11 +32,10 @@ function areKin(a: Element, b: Element): boolean {
 }
 
 function isAnotherList(element: Element): boolean {
-  if (element.matches(TABLES)) return element.querySelectorAll(ROWS).length > 1 && !callsItselfPager(element);
+  if (element.matches(TABLES)) return element.querySelectorAll(ROWS).length > 1;
   const [first, ...rest] = [...element.children].filter(hasWords);
   const kin = first ? rest.filter((each) => areKin(first, each)) : [];
-  if (!first || kin.length < (first.localName === 'li' ? 1 : 2) || closest(element, callsItselfPager))
-    return false;
+  if (!first || kin.length < (first.localName === 'li' ? 1 : 2)) return false;
   const { bottom, height } = first.getBoundingClientRect();
   return (
     height > BAR_HEIGHT || (height > 0 && kin.every((each) => each.getBoundingClientRect().top >= bottom - 1))
@@ -95,8 +94,8 @@ class Sweep {
     const piece = pieceOf(element, this.item);
     if (++this.elements > MOST_ELEMENTS) this.stop = 'distance';
     else if (piece) isVisible(element) && this.add(piece);
-    else if (element.matches(HEADINGS) && !closest(element, callsItselfPager)) this.stop = 'section';
-    else if (!isInOwnTable && isAnotherList(element)) this.stop = 'list';
+    else if (element.matches(HEADINGS) && !isInPager(element, this.item)) this.stop = 'section';
+    else if (!isInOwnTable && isAnotherList(element) && !isInPager(element, this.item)) this.stop = 'list';
     else for (const child of this.inOrder(element)) this.visit(child, element);
   }
 

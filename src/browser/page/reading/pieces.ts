@@ -5,7 +5,7 @@ import { clip, collapseSpaces } from '../../../core/text.js';
 import { CANDIDATES, isClickable, nameOf } from '../controls.js';
 import { contentOf, isField, isPassword } from '../state.js';
 import { visibleText } from '../text.js';
-import { closest, lineage } from '../tree.js';
+import { closest, encloses, lineage } from '../tree.js';
 
 const BUTTONS =
   'a[href], button, [role=button], [role=link], input:is([type=submit], [type=button], [type=image])';
@@ -14,9 +14,13 @@ const LONGEST_NAME = 60;
 const classesOf = (element: Element) => [...element.classList].filter((name) => !/not|:/.test(name));
 
 export const callsItselfPager = (element: Element) =>
-  /pagin|pager|paging|page-?(?:nav|numbers)/i.test(
+  /pagin|pager|paging|\bpage-?(?:nav|numbers)/i.test(
     `${element.localName} ${element.id} ${element.getAttribute('class')} ${element.ariaLabel}`,
   );
+
+/** What holds the list too is no pager, whatever it is called. `list` is any part of that. */
+export const isInPager = (element: Element, list: Element) =>
+  closest(element, (each) => callsItselfPager(each) && !encloses(each, list)) !== undefined;
 
 /** Pagers often mark the list item around the link. */
 function withWrappers(element: Element): Element[] {
@@ -63,7 +67,7 @@ function isControl(element: Element): boolean {
   );
 }
 
-/** Undefined for an element that only holds pieces. `list` is any part of the list. */
+/** Undefined for an element that only holds pieces. */
 export function pieceOf(element: Element, list: Element): Piece | undefined {
   if (!element.matches(BUTTONS) && element.matches(`${CANDIDATES.fill}, ${CANDIDATES.select}, input`)) {
     // The page's number may stand in a field: "Page [1] of 9".
@@ -73,14 +77,13 @@ export function pieceOf(element: Element, list: Element): Piece | undefined {
   if (!isControl(element)) return undefined;
   const shown = collapseSpaces(visibleText(element));
   const wrappers = withWrappers(element);
-  const pager = closest(element, callsItselfPager);
   const opensMenu = element.matches('[aria-haspopup]:not([aria-haspopup=false])');
   return {
     kind: opensMenu ? 'field' : isDisabled(element) ? 'off' : 'control',
     text: clip(/^\d+$/.test(shown) ? shown : nameOf(element) || shown, LONGEST_NAME),
     lead: leadOf(element.getAttribute('href') ?? undefined, location.href, document.baseURI),
     isMarked: wrappers.some(isMarked),
-    isInPager: pager !== undefined && !pager.contains(list),
+    isInPager: isInPager(element, list),
     isStyledNext: wrappers.some(isStyledNext),
     isStep: isStep(element),
   };
