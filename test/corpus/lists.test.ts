@@ -64,14 +64,14 @@ scenario(
   'a step that is tried again does not take the rest for the whole',
   {
     page: LOAD_MORE,
-    routes: batches(names(100), 25, TROUBLES.fails[0]),
+    routes: batches(names(100), 25, TROUBLES['fails with status 200'][0]),
     spec: `
       steps:
         - extract: { rows: { each: .row, fields: { name: { as: text } }, next: More } }
           retries: 1
       accept: { field: rows, minCount: 1 }`,
   },
-  endsWith('LIST_INCOMPLETE'),
+  endsWith('LIST_INCOMPLETE', 'from the middle'),
 );
 scenario(
   'a button that stays disabled, with nothing loaded, is no end',

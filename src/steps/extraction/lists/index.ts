@@ -50,7 +50,12 @@ async function collect(
     if (!(error instanceof TaskError) || context.deadline.signal.aborted) throw error;
     const count = counted(walk.collection.records.length, 'record');
     const message = `${name}: the list broke off after ${count}. ${error.message}`;
-    throw new TaskError(error.code, message, { ...error.details, at: field.at });
+    // Rows that were refused leave the list incomplete. An error page keeps its own code.
+    const lacksRows = error.code === 'HTTP_ERROR' && !walk.tab.navigation.trouble({ allowRefusal: true });
+    throw new TaskError(lacksRows ? 'LIST_INCOMPLETE' : error.code, message, {
+      ...error.details,
+      at: field.at,
+    });
   }
   return walk.collection.records.slice(0, Number(field.max ?? Infinity));
 }
