@@ -1,5 +1,5 @@
 // A list that shows that it goes on is not whole. Each twin is as like a pager as a whole list can be.
-import { listPage, names, records } from '../support/list-pages.js';
+import { batches, ENDLESS, listPage, names, records } from '../support/list-pages.js';
 import { endsWith, extracts, passed, scenarios } from '../support/scenarios.js';
 
 const scenario = scenarios({ args: ['--workers', '4'] });
@@ -156,4 +156,14 @@ for (const options of ['', 'next: scroll']) {
     incomplete('wheel'),
   );
   scenario(`such a box with all rows drawn ${options}`, { page: wheeled(5), spec: each(options) }, passed);
+}
+
+const BY_LISTENER = ENDLESS.replace(
+  /new IntersectionObserver.*/,
+  "addEventListener('scroll', () => scrollY + innerHeight > document.body.scrollHeight - 50 && load())",
+);
+for (const [name, page] of Object.entries({ observer: ENDLESS, listener: BY_LISTENER })) {
+  const of = (count: number) => ({ page, routes: batches(names(count), 25), spec: each() });
+  scenario(`an endless list with no next, by ${name}`, of(70), incomplete('next: "scroll"'));
+  scenario(`such a list that has ended, by ${name}`, of(25), extracts(records(names(25))));
 }

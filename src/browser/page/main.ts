@@ -4,7 +4,7 @@ import { api } from './api.js';
 import { watchClickListeners } from './controls.js';
 import { watchNotices } from './notices.js';
 import { watchFocus } from './popups/focus.js';
-import { watchWheelListeners } from './reading/undrawn.js';
+import { watchScrollWatchers } from './reading/watchers.js';
 import { findElement, GoneError } from './refs.js';
 import { SelectorError } from './targets/match.js';
 import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
@@ -52,5 +52,5 @@ if (!window.__taskrun) {
   watchNotices();
   watchDrafts();
   watchClickListeners();
-  watchWheelListeners();
+  watchScrollWatchers();
 }

@@ -4,11 +4,13 @@ import { nameOf } from '../controls.js';
 import { elementOf, type Ref } from '../refs.js';
 import { visibleText } from '../text.js';
 import { closest, lineage, parentOf } from '../tree.js';
+import { nextFrame } from '../work/work.js';
 import { surroundingsOf } from './around.js';
 import { isDisabled } from './pieces.js';
 import { type RawRecord, readMatch } from './read.js';
 import { bodyRowsIn, isNotice } from './table.js';
 import { imitatesScrolling, statedRows } from './undrawn.js';
+import { noticesScrolling } from './watchers.js';
 import { isWindowed } from './windowed.js';
 
 export interface RawRow {
@@ -120,6 +122,28 @@ export function scrollRows(refs: Ref[], along: number | 'start' | 'back' | 'ahea
   if (!isPage) pane.scrollIntoView({ block: 'end', inline: 'nearest', behavior: 'instant' });
   pane.scrollTo({ [axis.start]: to, behavior: 'instant' });
   return Math.abs(pane[axis.offset] - from) >= 1;
+}
+
+let visited: { pane: Element; top: number; left: number } | undefined;
+
+/** Brings the list's end into sight, and then its pane's. False where that could bring no rows. */
+export async function visitEnd(refs: Ref[]): Promise<boolean> {
+  const rows = refs.map(elementOf);
+  const { pane, axis, edge } = paneOf(rows);
+  const [from, view] = [pane[axis.offset], pane[axis.view]];
+  if (from + view >= pane[axis.whole] - 1 || !noticesScrolling(pane)) return false;
+  visited = { pane, top: pane.scrollTop, left: pane.scrollLeft };
+  const end = (rows.at(-1)?.getBoundingClientRect()[axis.end] ?? 0) - edge + from;
+  for (const to of [end - view / 2, pane[axis.whole]]) {
+    pane.scrollTo({ [axis.start]: to, behavior: 'instant' });
+    await nextFrame();
+  }
+  return true;
+}
+
+export function leaveEnd(): void {
+  visited?.pane.scrollTo({ top: visited.top, left: visited.left, behavior: 'instant' });
+  visited = undefined;
 }
 
 export function pagerState(control: Element) {

@@ -2,22 +2,13 @@
 import { selectAll } from '../css.js';
 import { visibleText } from '../text.js';
 import { closest, lineage, parentOf } from '../tree.js';
-import { intercept } from '../work/jobs.js';
 import { nextFrame } from '../work/work.js';
 import { ROWS, TABLES } from './table.js';
+import { listensFor } from './watchers.js';
 
 /** How far above its rows a widget may listen. */
 const LAYERS = 4;
 const WHEEL_PX = 300;
-
-const listeningForWheel = new WeakSet<object>();
-
-export function watchWheelListeners(): void {
-  intercept(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
-    if (/^(mouse)?wheel$/.test(String(args[0])) && target instanceof Element) listeningForWheel.add(target);
-    return proceed(args);
-  });
-}
 
 /** How many rows the list tells screen readers that it has, if it has not drawn the last of them. */
 export function statedRows(match: Element): number | undefined {
@@ -36,9 +27,7 @@ export function statedRows(match: Element): number | undefined {
 export async function imitatesScrolling(matches: Element[]): Promise<boolean> {
   const last = matches.at(-1);
   const list = last && closest(parentOf(last), (each) => each.contains(matches[0] ?? null));
-  const widget = [...lineage(list ?? null)]
-    .slice(0, LAYERS)
-    .find((box) => listeningForWheel.has(box) || (box as HTMLElement).onwheel);
+  const widget = [...lineage(list ?? null)].slice(0, LAYERS).find((box) => listensFor('wheel', box));
   if (!list || !widget || widget === document.body || widget === document.documentElement) return false;
 
   const lines = () => visibleText(widget).split('\n');

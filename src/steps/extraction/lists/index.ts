@@ -9,7 +9,7 @@ import { Pager } from './by-pages.js';
 import { collectByScrolling } from './by-scrolling.js';
 import type { Row } from './rows.js';
 import { Walk } from './walk.js';
-import { adviceOn, restOf } from './whole.js';
+import { adviceOn, restBelow, restOf } from './whole.js';
 
 async function follow(walk: Walk, field: ListField, context: StepContext): Promise<void> {
   const { tab, collection } = walk;
@@ -76,7 +76,9 @@ export async function requireWhole(name: string, field: ListField, count: number
   const { visit, deadline } = context;
   const progress = { rows: count, next: 'unused' } as const;
   // Reading by scrolling may have taken all of the step's time.
-  const rest = await restOf(visit.tab, field.each, progress, new Deadline(deadline.ms, deadline.signal));
+  const afresh = new Deadline(deadline.ms, deadline.signal);
+  let rest = await restOf(visit.tab, field.each, progress, afresh);
+  if (!rest.sign && field.max === undefined) rest = await restBelow(visit.tab, field.each, afresh);
   if (!rest.sign) return;
   const finding = `${name}: the list goes on after ${counted(count, 'record')}: ${rest.sign}.`;
   if (field.max !== undefined) return context.note(finding);

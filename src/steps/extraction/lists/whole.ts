@@ -6,6 +6,7 @@ import type { Deadline } from '../../../core/deadline.js';
 import { type Pager, type Progress, pagerBy } from '../../../core/paging/pager.js';
 import type { Target } from '../../../core/target.js';
 import { counted, quoted } from '../../../core/text.js';
+import { settle } from '../settle.js';
 
 const MOST_NAMED = 8;
 
@@ -28,13 +29,29 @@ function describe({ says, controls }: Pager): string {
   return `its pager ${parts.filter(Boolean).join(' and ') || 'leads on'}`;
 }
 
+async function drawn(tab: Tab, rows: Target, deadline: Deadline) {
+  const elements = (await query(tab, rows, 'read', deadline))[0]?.elements ?? [];
+  const frame = elements.at(-1)?.frame;
+  return { frame, refs: elements.flatMap((each) => (each.frame === frame ? each.ref : [])) };
+}
+
+/** An endless list shows nothing of its rest until its end is in sight. The page is left scrolled as it was. */
+export function restBelow(tab: Tab, rows: Target, deadline: Deadline): Promise<Rest> {
+  return steadily(deadline, async () => {
+    const { frame, refs } = await drawn(tab, rows, deadline);
+    if (!frame || !(await callFrame(frame, deadline, 'visitEnd', refs))) return {};
+    await settle(tab, deadline, { scrolling: true });
+    const hasGrown = (await drawn(tab, rows, deadline)).refs.length > refs.length;
+    await callFrame(frame, deadline, 'leaveEnd');
+    return hasGrown ? { sign: 'scrolling brings more', next: 'scroll' } : {};
+  });
+}
+
 /** What the page shows of rows beyond those that `rows` matches now. */
 export function restOf(tab: Tab, rows: Target, progress: Progress, deadline: Deadline): Promise<Rest> {
   return steadily(deadline, async () => {
-    const elements = (await query(tab, rows, 'read', deadline))[0]?.elements ?? [];
-    const frame = elements.at(-1)?.frame;
+    const { frame, refs } = await drawn(tab, rows, deadline);
     if (!frame) return {};
-    const refs = elements.flatMap((each) => (each.frame === frame ? each.ref : []));
     const {
       surroundings,
       stated = 0,
