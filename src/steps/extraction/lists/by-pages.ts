@@ -1,6 +1,8 @@
 import type { PageElement } from '../../../browser/element.js';
 import { steadily } from '../../../browser/tab.js';
 import { TaskError } from '../../../core/errors.js';
+import { leadOf } from '../../../core/paging/address.js';
+import type { Progress } from '../../../core/paging/pager.js';
 import { describeTarget, type Target } from '../../../core/target.js';
 import { quoted } from '../../../core/text.js';
 import { fallbackNote, lookFor } from '../../../locate/locate.js';
@@ -8,10 +10,10 @@ import { explainMiss } from '../../../locate/miss.js';
 import { clickOn } from '../../controls/click.js';
 import type { StepContext } from '../../definition.js';
 import { collectByScrolling } from './by-scrolling.js';
+import { factsAbout } from './facts.js';
 import { most, pairGrown } from './pairing.js';
 import type { Row } from './rows.js';
 import type { Walk } from './walk.js';
-import { factsAbout } from './windowed.js';
 
 /** A site may answer every page number past the last with the last page. */
 const MOST_REPEATS = 2;
@@ -26,6 +28,7 @@ export class Pager {
   private repeats = 0;
   private wasLink = false;
   private hasGrown = false;
+  private outcome: Progress['next'] = 'missed';
 
   constructor(
     private readonly walk: Walk,
@@ -35,7 +38,8 @@ export class Pager {
     this.name = quoted(describeTarget(target));
   }
 
-  async collect(): Promise<void> {
+  /** Gives what became of the control. */
+  async collect(): Promise<Progress['next']> {
     const { walk } = this;
     await this.takePage(await walk.look());
     let isBarren = false;
@@ -54,15 +58,23 @@ export class Pager {
     }
     if (walk.isFull && this.repeats > 0) throw this.repeating();
     await walk.loading.requireNoFailure(walk.deadline, isBarren);
+    return this.outcome;
+  }
+
+  /** Whether the control leads to another page of this list, and not to another chapter. */
+  async leadsOn(): Promise<boolean> {
+    const next = await this.findNext();
+    return next !== undefined && !/here|elsewhere/.test(leadOf(next.href, next.element.frame.url()));
   }
 
   /** Undefined when it is gone or disabled. */
-  private findNext(): Promise<{ element: PageElement; isLink: boolean } | undefined> {
+  private findNext(): Promise<{ element: PageElement; href?: string } | undefined> {
     const { tab, deadline } = this.walk;
     const search = { tab, target: this.target, intent: 'click', deadline, many: true } as const;
     return steadily(deadline, async () => {
       const look = await lookFor(search);
       if (!look.found) return undefined;
+      if (this.outcome === 'missed') this.outcome = 'unused';
       const { elements } = look.found;
       const states = await Promise.all(elements.map((element) => element.call(deadline, 'pagerState')));
       // A pager may stand both above and below its list.
@@ -70,10 +82,10 @@ export class Pager {
         throw await explainMiss(search, look);
       const note = fallbackNote(this.target, look.found);
       if (note) this.context.noteFallback(note);
-      const isLink = states[0]?.href !== undefined;
-      return states[0]?.isDisabled || (this.wasLink && !isLink)
+      const href = states[0]?.href;
+      return states[0]?.isDisabled || (this.wasLink && href === undefined)
         ? undefined
-        : { element: elements[0], isLink };
+        : { element: elements[0], href };
     });
   }
 
@@ -82,9 +94,10 @@ export class Pager {
     return steadily(deadline, async () => {
       const next = await this.findNext();
       if (!next) return false;
-      this.wasLink = next.isLink;
+      this.wasLink = next.href !== undefined;
       tab.beginAction(next.element.frame);
       await clickOn(next.element, deadline);
+      this.outcome = 'followed';
       return true;
     });
   }
