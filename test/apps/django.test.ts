@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { freePort, project, taskrun } from '../support/index.js';
-import { createSite, installDjango, PYTHON } from './django-site.js';
+import { createSite, install, PYTHON } from './django/site.js';
 
 const SPEC = readFileSync(new URL('django-users.yaml', import.meta.url), 'utf8');
 const SECRETS = { ADMIN_PASSWORD: 'correct horse & battery', NEW_PASSWORD: 'plum-blossom-7391' };
@@ -19,7 +19,7 @@ describe('the Django admin', () => {
   const addUser = (flags: string[], env = SECRETS) => taskrun(['users.yaml', ...flags], { cwd, env });
 
   beforeAll(async () => {
-    missing = installDjango();
+    missing = await install();
     if (missing && process.env.CI) throw new Error(missing);
     if (missing) return console.warn(`Skipped. ${missing}`);
 

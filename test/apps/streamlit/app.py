@@ -1,0 +1,35 @@
+"""Expense claims: a form, a filter, and a list that is kept in a file on the server."""
+
+import json
+from pathlib import Path
+
+import streamlit as st
+
+STORE = Path("claims.jsonl")
+
+st.set_page_config(page_title="Expense claims")
+st.title("Expense claims")
+
+with st.form("claim", clear_on_submit=True):
+    description = st.text_input("Description")
+    category = st.selectbox("Category", ["Meals", "Travel", "Books"])
+    amount = st.number_input("Amount", min_value=0, step=1)
+    receipt = st.file_uploader("Receipt")
+    submitted = st.form_submit_button("Add claim")
+
+if submitted and not description:
+    st.error("A claim needs a description.")
+elif submitted:
+    claim = {"description": description, "category": category, "amount": amount}
+    claim["receipt"] = receipt.getvalue().decode(errors="replace") if receipt else None
+    with STORE.open("a") as store:
+        store.write(json.dumps(claim) + "\n")
+    st.toast("Claim added")
+
+wanted = st.text_input("Filter").lower()
+claims = [json.loads(line) for line in STORE.read_text().splitlines()]
+shown = [claim for claim in claims if wanted in claim["description"].lower()]
+
+st.caption(f"Showing {len(shown)} of {len(claims)} claims")
+if shown:
+    st.table([{name.title(): claim[name] for name in ["description", "category", "amount"]} for claim in shown])

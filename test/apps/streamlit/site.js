@@ -1,0 +1,39 @@
+// A small Streamlit app. Needs Python 3.10 or later.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { fromPyPi } from '../harness/install.js';
+import { launch } from '../harness/servers.js';
+
+const packages = fromPyPi('streamlit', { streamlit: '1.69.0' });
+
+export const { install } = packages;
+
+const APP = fileURLToPath(new URL('app.py', import.meta.url));
+const FIRST_CLAIM = { description: 'Team lunch', category: 'Meals', amount: 60, receipt: null };
+const FLAGS = [
+  // With no address, Streamlit listens on all of them and asks a service for its public one.
+  '--server.address=127.0.0.1',
+  '--server.headless=true',
+  '--server.fileWatcherType=none',
+  '--browser.gatherUsageStats=false',
+];
+
+export async function start(cwd) {
+  const store = join(cwd, 'claims.jsonl');
+  writeFileSync(store, `${JSON.stringify(FIRST_CLAIM)}\n`);
+  const command = (port) => [
+    packages.python,
+    '-m',
+    'streamlit',
+    'run',
+    APP,
+    `--server.port=${port}`,
+    ...FLAGS,
+  ];
+  const lines = () => readFileSync(store, 'utf8').trim().split('\n');
+  return {
+    ...(await launch(command, { cwd, ready: '/_stcore/health' })),
+    stored: () => lines().map((line) => JSON.parse(line)),
+  };
+}
