@@ -1,7 +1,7 @@
 // Installs the applications' packages under .cache/, each once.
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -45,10 +45,11 @@ function folderFor(name, versions) {
 
 /** Gives the reason when this machine cannot install it. */
 async function installOnce(name, folder, product, fill) {
-  // The marker is written last, so half an install is done again. It holds the folder's path, since a
-  // virtual environment does not survive a move.
+  // The marker is written last, so half an install is done again. It holds the folder's real path, since
+  // a virtual environment does not survive a move, though checkouts may share one through a link.
   const marker = join(folder, 'installed');
-  const isWhole = () => existsSync(product) && existsSync(marker) && readFileSync(marker, 'utf8') === folder;
+  const isWhole = () =>
+    existsSync(product) && existsSync(marker) && readFileSync(marker, 'utf8') === realpathSync(folder);
   if (isWhole()) return undefined;
 
   mkdirSync(CACHE, { recursive: true });
@@ -59,7 +60,7 @@ async function installOnce(name, folder, product, fill) {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder);
     await fill();
-    writeFileSync(marker, folder);
+    writeFileSync(marker, realpathSync(folder));
     return undefined;
   } catch (error) {
     return `${name} could not be installed: ${error.message}${error.stdout ?? ''}`;
