@@ -8,10 +8,16 @@ export const { python: PYTHON, install } = fromPyPi('django', { django: '5.2.20'
 const SECRETS = { ADMIN_PASSWORD: 'correct-horse-4417', NEW_PASSWORD: 'plum-blossom-7391' };
 
 // Straight from SQLite, which is much quicker than starting Django for each look.
-const READ_USERS = `import json, sqlite3
+const READ_TABLES = `import json, sqlite3
 db = sqlite3.connect('db.sqlite3')
 db.row_factory = sqlite3.Row
-print(json.dumps([dict(row) for row in db.execute('select * from auth_user')]))`;
+rows = lambda table: [dict(row) for row in db.execute('select * from ' + table)]
+tables = {'users': 'auth_user', 'groups': 'auth_group', 'grants': 'auth_group_permissions', 'log': 'django_admin_log'}
+print(json.dumps({name: rows(table) for name, table in tables.items()}))`;
+
+const EMPTY_LISTS = `import sqlite3
+sqlite3.connect('db.sqlite3').executescript('''
+delete from auth_group_permissions; delete from auth_group; delete from auth_user where not is_superuser''')`;
 
 /** Makes an untouched Django project in `dir` with one superuser, and gives its `manage.py` as a function. */
 export function createSite(dir, password) {
@@ -30,6 +36,7 @@ export async function start(cwd) {
   return {
     ...(await launch(command, { cwd, ready: '/admin/login/' })),
     secrets: SECRETS,
-    stored: () => JSON.parse(execFileSync(PYTHON, ['-c', READ_USERS], { cwd, encoding: 'utf8' })),
+    reset: () => execFileSync(PYTHON, ['-c', EMPTY_LISTS], { cwd }),
+    stored: () => JSON.parse(execFileSync(PYTHON, ['-c', READ_TABLES], { cwd, encoding: 'utf8' })),
   };
 }

@@ -19,6 +19,8 @@ const SETTINGS = {
   editorTheme: { tours: false, palette: { catalogues: [] } },
 };
 
+const READINGS = 'readings.txt';
+
 const FLOW = [
   { id: 'main', type: 'tab', label: 'Greenhouse' },
   {
@@ -33,7 +35,7 @@ const FLOW = [
     payloadType: 'num',
     x: 140,
     y: 80,
-    wires: [['log']],
+    wires: [['log', 'record']],
   },
   {
     id: 'log',
@@ -46,16 +48,33 @@ const FLOW = [
     y: 80,
     wires: [],
   },
+  {
+    id: 'record',
+    type: 'file',
+    z: 'main',
+    name: 'Record',
+    filename: READINGS,
+    filenameType: 'str',
+    appendNewline: true,
+    overwriteFile: 'false',
+    x: 350,
+    y: 140,
+    wires: [[]],
+  },
 ];
 
 export async function start(cwd) {
   const [settings, flows] = [join(cwd, 'settings.js'), join(cwd, SETTINGS.flowFile)];
   writeFileSync(settings, `module.exports = ${JSON.stringify(SETTINGS)};`);
   writeFileSync(flows, JSON.stringify(FLOW));
+  writeFileSync(join(cwd, READINGS), '');
   const red = join(packages.folder, 'node_modules/node-red/red.js');
   const command = (port) => [process.execPath, red, '--userDir', cwd, '--settings', settings, '--port', port];
   return {
     ...(await launch(command, { cwd, ready: '/flows' })),
-    stored: () => JSON.parse(readFileSync(flows, 'utf8')),
+    stored: () => ({
+      nodes: JSON.parse(readFileSync(flows, 'utf8')),
+      readings: readFileSync(join(cwd, READINGS), 'utf8').split('\n').filter(Boolean),
+    }),
   };
 }

@@ -1,41 +1,48 @@
-// Products in memory, in the REST dialect of ra-data-simple-rest.
+// Invoices in memory, in the REST dialect of ra-data-simple-rest.
 import { json } from 'node:stream/consumers';
 
+const FIRST_INVOICES = [
+  { customer: 'Harbour Books', status: 'Sent', amount: 180 },
+  { customer: 'Lakeside Tea', status: 'Paid', amount: 140 },
+];
+
 export function createApi() {
-  const products = new Map();
+  const invoices = new Map();
+  const deleted = [];
   let lastId = 0;
 
   function add(fields) {
-    const product = { ...fields, id: ++lastId };
-    products.set(product.id, product);
-    return product;
+    const invoice = { ...fields, id: ++lastId };
+    invoices.set(invoice.id, invoice);
+    return invoice;
   }
 
   function list(query) {
     const parameter = (name, otherwise) => JSON.parse(query.get(name)) ?? otherwise;
     const [field, order] = parameter('sort', ['id', 'ASC']);
-    const [first, last] = parameter('range', [0, products.size]);
+    const [first, last] = parameter('range', [0, invoices.size]);
     const { q = '' } = parameter('filter', {});
-    const found = [...products.values()]
-      .filter(({ name }) => name.toLowerCase().includes(q.toLowerCase()))
+    const found = [...invoices.values()]
+      .filter(({ customer }) => customer.toLowerCase().includes(q.toLowerCase()))
       .sort((a, b) => String(a[field]).localeCompare(String(b[field]), 'en', { numeric: true }));
     if (order === 'DESC') found.reverse();
-    const range = `products ${first}-${last}/${found.length}`;
+    const range = `invoices ${first}-${last}/${found.length}`;
     return [200, found.slice(first, last + 1), { 'content-range': range }];
   }
 
   /** Gives the status, the body and any headers. */
   async function answer(request, { pathname, searchParams }) {
     const { method } = request;
-    if (pathname === '/api/products')
+    if (pathname === '/api/invoices')
       return method === 'POST' ? [201, add(await json(request))] : list(searchParams);
 
-    const product = products.get(Number(pathname.match(/^\/api\/products\/(\d+)$/)?.[1]));
-    if (!product) return [404, { message: 'No such product' }];
-    if (method === 'PUT') Object.assign(product, await json(request), { id: product.id });
-    if (method === 'DELETE') products.delete(product.id);
-    return [200, product];
+    const invoice = invoices.get(Number(pathname.match(/^\/api\/invoices\/(\d+)$/)?.[1]));
+    if (!invoice) return [404, { message: 'No such invoice' }];
+    if (method === 'PUT') Object.assign(invoice, await json(request), { id: invoice.id });
+    if (method === 'DELETE' && invoices.delete(invoice.id)) deleted.push(invoice);
+    return [200, invoice];
   }
 
-  return { add, answer, all: () => [...products.values()] };
+  for (const fields of FIRST_INVOICES) add(fields);
+  return { answer, stored: () => structuredClone({ invoices: [...invoices.values()], deleted }) };
 }

@@ -17,43 +17,43 @@ import {
 } from 'react-admin';
 import { createRoot } from 'react-dom/client';
 
-const CATEGORIES = ['Tea', 'Coffee', 'Cocoa'].map((name) => ({ id: name, name }));
+const STATUSES = ['Draft', 'Sent', 'Paid'].map((name) => ({ id: name, name }));
 const FILTERS = [<SearchInput key="q" source="q" alwaysOn />];
 
-const ProductList = () => (
+const InvoiceList = () => (
   <List filters={FILTERS} sort={{ field: 'id', order: 'DESC' }}>
     <DataTable>
-      <DataTable.Col source="name" />
-      <DataTable.Col source="category" />
-      <DataTable.NumberCol source="price" />
-      <DataTable.Col source="available" />
+      <DataTable.Col source="customer" />
+      <DataTable.Col source="status" />
+      <DataTable.NumberCol source="amount" />
+      <DataTable.Col source="due" />
     </DataTable>
   </List>
 );
 
-const ProductForm = () => (
+const InvoiceForm = () => (
   <SimpleForm>
-    <TextInput source="name" validate={required()} />
-    <SelectInput source="category" choices={CATEGORIES} />
-    <NumberInput source="price" />
-    <DateInput source="available" />
+    <TextInput source="customer" validate={required()} />
+    <SelectInput source="status" choices={STATUSES} />
+    <NumberInput source="amount" />
+    <DateInput source="due" />
   </SimpleForm>
 );
 
-const ProductCreate = () => (
+const InvoiceCreate = () => (
   <Create>
-    <ProductForm />
+    <InvoiceForm />
   </Create>
 );
 
-const ProductEdit = () => (
+const InvoiceEdit = () => (
   <Edit>
-    <ProductForm />
+    <InvoiceForm />
   </Edit>
 );
 
 createRoot(document.querySelector('#root')).render(
   <Admin dataProvider={simpleRestProvider('/api')} disableTelemetry>
-    <Resource name="products" list={ProductList} create={ProductCreate} edit={ProductEdit} />
+    <Resource name="invoices" list={InvoiceList} create={InvoiceCreate} edit={InvoiceEdit} />
   </Admin>,
 );

@@ -24,7 +24,7 @@ const packages = fromNpm('react-admin', {
 
 export const { install } = packages;
 
-const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Shop admin</title>
+const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Billing</title>
 <link rel="icon" href="data:,"><body style="margin: 0"><div id="root"></div><script src="/app.js"></script>`;
 
 async function bundle() {
@@ -44,9 +44,10 @@ async function bundle() {
 
 export async function start() {
   const files = { '/': ['text/html', PAGE], '/app.js': ['text/javascript', await bundle()] };
-  const api = createApi();
-  api.add({ name: 'Longjing', category: 'Tea', price: 18 });
-  api.add({ name: 'Yirgacheffe', category: 'Coffee', price: 14 });
+  let api = createApi();
+  const reset = () => {
+    api = createApi();
+  };
 
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, 'http://site');
@@ -55,5 +56,5 @@ export async function start() {
     const [status, body, headers] = await api.answer(request, url).catch(({ message }) => [400, { message }]);
     response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
   });
-  return { ...(await listen(server)), stored: api.all, add: api.add };
+  return { ...(await listen(server)), stored: () => api.stored(), reset };
 }

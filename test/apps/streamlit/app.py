@@ -1,4 +1,4 @@
-"""Expense claims: a form, a filter, and a list that is kept in a file on the server."""
+"""Expense claims: a form, a filter, a way to withdraw one, and a list that is kept in a file on the server."""
 
 import json
 from pathlib import Path
@@ -26,8 +26,19 @@ elif submitted:
         store.write(json.dumps(claim) + "\n")
     st.toast("Claim added")
 
-wanted = st.text_input("Filter").lower()
 claims = [json.loads(line) for line in STORE.read_text().splitlines()]
+
+with st.sidebar.form("withdrawal", clear_on_submit=True):
+    unwanted = st.text_input("Claim to withdraw")
+    if st.form_submit_button("Withdraw"):
+        # A paid claim is kept without a word, so only the list can tell.
+        for claim in claims:
+            if claim["description"] == unwanted and not claim.get("paid"):
+                claim["withdrawn"] = True
+        STORE.write_text("".join(json.dumps(claim) + "\n" for claim in claims))
+
+wanted = st.text_input("Filter").lower()
+claims = [claim for claim in claims if not claim.get("withdrawn")]
 shown = [claim for claim in claims if wanted in claim["description"].lower()]
 
 st.caption(f"Showing {len(shown)} of {len(claims)} claims")

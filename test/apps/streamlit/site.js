@@ -10,7 +10,7 @@ const packages = fromPyPi('streamlit', { streamlit: '1.69.0' });
 export const { install } = packages;
 
 const APP = fileURLToPath(new URL('app.py', import.meta.url));
-const FIRST_CLAIM = { description: 'Team lunch', category: 'Meals', amount: 60, receipt: null };
+const FIRST_CLAIM = { description: 'Team lunch', category: 'Meals', amount: 60, receipt: null, paid: true };
 const FLAGS = [
   // With no address, Streamlit listens on all of them and asks a service for its public one.
   '--server.address=127.0.0.1',
@@ -21,7 +21,8 @@ const FLAGS = [
 
 export async function start(cwd) {
   const store = join(cwd, 'claims.jsonl');
-  writeFileSync(store, `${JSON.stringify(FIRST_CLAIM)}\n`);
+  const reset = () => writeFileSync(store, `${JSON.stringify(FIRST_CLAIM)}\n`);
+  reset();
   const command = (port) => [
     packages.python,
     '-m',
@@ -34,6 +35,7 @@ export async function start(cwd) {
   const lines = () => readFileSync(store, 'utf8').trim().split('\n');
   return {
     ...(await launch(command, { cwd, ready: '/_stcore/health' })),
+    reset,
     stored: () => lines().map((line) => JSON.parse(line)),
   };
 }

@@ -1,0 +1,5 @@
+- fill: Username
+  with: admin
+- fill: Password
+  with: ${secrets.ADMIN_PASSWORD}
+- click: Log in
