@@ -1,0 +1,44 @@
+// Runs one flow on a healthy site, and then with each of its writes refused in each way.
+import { CAUGHT, DONE, NAMED, ofHealthy, ofImpossible, ofRefused } from '../../test/apps/harness/outcomes.js';
+
+/** Yields each run as it ends, with its `kind`, `label` and `outcome`, and whether that is a miss. */
+export async function* measure(trial, flow, { repeats, ways, only }) {
+  const judged = (kind, label, run, outcome, right) => ({
+    ...run,
+    kind,
+    label,
+    outcome,
+    isMiss: outcome !== right,
+  });
+
+  if (flow.mustFailOn) {
+    if (only === 'healthy') return;
+    const run = await trial.run(flow.name);
+    yield judged('impossible', 'must fail', run, ofImpossible(run, flow.mustFailOn), CAUGHT);
+    return;
+  }
+
+  // The refusals need one healthy run, to learn the flow's writes from.
+  const writes = new Map();
+  for (let round = 1; round <= (only === 'refused' ? 1 : repeats); round++) {
+    const run = await trial.run(flow.name);
+    for (const write of run.writes) writes.set(nameOf(write), write);
+    yield judged('healthy', `healthy ${round}`, run, ofHealthy(run), DONE);
+  }
+  if (only === 'healthy') return;
+
+  for (const [name, write] of writes) {
+    if (flow.ignored.some((pattern) => matches(pattern, write))) continue;
+    for (const way of ways) {
+      const run = await trial.run(flow.name, { operation: write.operation, nth: write.nth, way });
+      yield judged('refused', `${way} for ${name}`, run, ofRefused(run), NAMED);
+    }
+  }
+}
+
+const nameOf = ({ operation, nth }) => (nth > 1 ? `${operation} (${nth})` : operation);
+
+function matches(pattern, { method, path }) {
+  const source = pattern.replace(/[^\w/ *]/g, '\\$&').replaceAll('*', '.*');
+  return [path, `${method} ${path}`].some((request) => new RegExp(`^${source}$`).test(request));
+}
