@@ -1,5 +1,9 @@
 // Runs one flow on a healthy site, and then with each of its writes refused in each way.
 import { CAUGHT, DONE, NAMED, ofHealthy, ofImpossible, ofRefused } from '../../test/apps/harness/outcomes.js';
+import { oneTo } from '../peers/numbers.js';
+
+// Such a flow can pass by a race, so once is too few, but each red run waits out a step's time.
+const MOST_MUST_FAIL_RUNS = 5;
 
 /** Yields each run as it ends, with its `kind`, `label` and `outcome`, and whether that is a miss. */
 export async function* measure(trial, flow, { repeats, ways, only }) {
@@ -13,16 +17,19 @@ export async function* measure(trial, flow, { repeats, ways, only }) {
 
   if (flow.mustFailOn) {
     if (only === 'healthy') return;
-    const run = await trial.run(flow.name);
-    yield judged('impossible', 'must fail', run, ofImpossible(run, flow.mustFailOn), CAUGHT);
+    for (const round of oneTo(Math.min(repeats, MOST_MUST_FAIL_RUNS))) {
+      const run = await trial.run(flow.name);
+      yield judged('impossible', `must fail ${round}`, run, ofImpossible(run, flow.mustFailOn), CAUGHT);
+    }
     return;
   }
 
-  // The refusals need one healthy run, to learn the flow's writes from.
+  // A flow's writes are learnt from its second run on: Node-RED saves its settings on its first visit only.
+  const rounds = { healthy: repeats, refused: 2 }[only] ?? Math.max(repeats, 2);
   const writes = new Map();
-  for (let round = 1; round <= (only === 'refused' ? 1 : repeats); round++) {
+  for (const round of oneTo(rounds)) {
     const run = await trial.run(flow.name);
-    for (const write of run.writes) writes.set(nameOf(write), write);
+    if (round > 1) for (const write of run.writes) writes.set(nameOf(write), write);
     yield judged('healthy', `healthy ${round}`, run, ofHealthy(run), DONE);
   }
   if (only === 'healthy') return;
