@@ -89,7 +89,7 @@ export class Tab {
   /** Whatever the page does from now on is this action's doing. */
   beginAction(frame?: Frame, how: Pick<Deed, 'isInput' | 'status'> = { isInput: false }): Deed {
     this.arrivalBeforeAction = this.navigation.arrival;
-    this.settler.beginAction(frame);
+    this.settler.beginAction();
     this.traffic.actionAt = Date.now();
     return this.requests.beginDeed(how, frame);
   }

@@ -62,6 +62,24 @@ scenario(
   extracts({ total: '20' }),
 );
 
+const streaming = (end) => ({
+  page: button(
+    'Ask',
+    `for await (const part of (await fetch('/ask', { method: 'POST' })).body) out.textContent += new TextDecoder().decode(part)`,
+  ),
+  routes: {
+    '/ask': (_request, response) => void response.write('Green tea', () => setTimeout(end, 200, response)),
+  },
+});
+
+pair('an answer whose connection breaks half-way', {
+  spec: 'steps: [{ click: Ask }]\nextract: { out: "#out" }\naccept: { field: out }',
+  done: streaming((response) => response.end(' is steamed')),
+  looksDone: streaming((response) => response.destroy()),
+  code: 'HTTP_ERROR',
+  message: 'POST /ask broke off',
+});
+
 pair("the page's own script failed", {
   spec: ROWS,
   done: { page: `${list('Tea')}<script src="/app.js"></script>`, routes: { '/app.js': '' } },

@@ -1,10 +1,18 @@
 // What the request log says of one tab.
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
+import { isSameSite } from '../../core/hosts.js';
 import type { Deed, Entry } from '../../core/requests/entry.js';
 import { isOpen } from '../../core/requests/outcome.js';
 import { isLeftOut, ownEntries } from '../../core/requests/own.js';
-import { failedReads, openReads, readsOf, refusedReads, type View } from '../../core/requests/reads.js';
+import {
+  brokenStreams,
+  failedReads,
+  openReads,
+  readsOf,
+  refusedReads,
+  type View,
+} from '../../core/requests/reads.js';
 import { awaitedOn } from '../../core/requests/sockets.js';
 import { ignoreLine, nameOf } from '../../core/requests/wording.js';
 import { openWrites } from '../../core/requests/writes.js';
@@ -59,6 +67,13 @@ export class TabRequests {
   beginDeed(how: Pick<Deed, 'isInput' | 'status'>, frame?: Frame): Deed {
     const frameUrl = frame?.parentFrame() ? frame.url() : undefined;
     return this.log.beginDeed({ ...how, document: this.document, pageUrl: this.tab.page.url(), frameUrl });
+  }
+
+  /** An advert may be busy for ever. A frame of the same site, or one that a step has worked in, is the page. */
+  isPartOfPage(frame: Frame): boolean {
+    const url = frame.url();
+    if (!frame.parentFrame() || url.startsWith('about:') || isSameSite(url, this.tab.page.url())) return true;
+    return this.log.deeds.some(({ frameUrl }) => frameUrl && (frameUrl === url || isSameSite(frameUrl, url)));
   }
 
   /** Whether a job in the page is a request that the spec, or a published protocol, leaves out. */
@@ -123,10 +138,16 @@ export class TabRequests {
   async failedRead(purpose: 'reading' | 'absence', deadline: Deadline): Promise<Entry | undefined> {
     for (;;) {
       await this.recorder.answers.readAll(readsOf(this.view, this.log));
-      const failed = failedReads(this.view, this.log, purpose);
+      const failed = this.failures(purpose);
       const mayMend = failed.length > 0 && (await this.mayTryAgain(failed, deadline));
-      if (!mayMend || !(await deadline.poll())) return failedReads(this.view, this.log, purpose)[0];
+      if (!mayMend || !(await deadline.poll())) return this.failures(purpose)[0];
     }
+  }
+
+  /** A `wait` that held has seen all that it wanted of a stream. */
+  private failures(purpose: 'reading' | 'absence'): Entry[] {
+    const streams = this.tab.settler.isExcused ? [] : brokenStreams(this.view, this.log);
+    return [...failedReads(this.view, this.log, purpose), ...streams];
   }
 
   /** Whether the page may yet make these refusals good within the deadline. */

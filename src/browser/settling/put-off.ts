@@ -19,7 +19,7 @@ export async function sendPutOff(
   await writesEnded();
   const [startedAt, inputAt, { document }] = [Date.now(), requests.firstInputAt, requests];
   if (inputAt === undefined || page.isClosed() || tab.navigation.pending) return;
-  const frames = page.frames().filter((frame) => frame.url() !== '');
+  const frames = page.frames().filter((frame) => requests.isPartOfPage(frame));
   if (await unlessGone(tab.call(deadline, 'isNoticeHovered')))
     await answered(page.mouse.move(0, 0), deadline);
   for (const frame of frames) {

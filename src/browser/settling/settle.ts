@@ -1,7 +1,5 @@
-import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
-import { isSameSite } from '../../core/hosts.js';
 import { clip } from '../../core/text.js';
 import { unlessGone } from '../errors.js';
 import type { Awaited } from '../requests/tab-requests.js';
@@ -25,17 +23,18 @@ export class Settler {
   tick = 0;
   /** Whether the page had a timer too long to wait for, at the last look. */
   hasPutOff = false;
-  private action = { start: 0, end: 0, frame: undefined as Frame | undefined };
+  /** Whether a `wait` has held since the last action. */
+  isExcused = false;
+  private action = { start: 0, end: 0 };
   /** The document that the last action was done on. */
   private actedOn?: Arrival;
-  private isExcused = false;
   private wasQuiet = false;
 
   constructor(private readonly tab: Tab) {}
 
   /** Whatever starts from now on is this action's work. */
-  beginAction(frame?: Frame): void {
-    this.action = { start: Date.now(), end: Date.now(), frame };
+  beginAction(): void {
+    this.action = { start: Date.now(), end: Date.now() };
     this.actedOn = this.tab.navigation.arrival;
     this.isExcused = false;
     this.wasQuiet = false;
@@ -118,11 +117,7 @@ export class Settler {
     for (const frame of await this.tab.frames(deadline)) {
       if (frame === page.mainFrame()) continue;
       const inner = await unlessGone(callFrame(frame, deadline, 'activity', longestTimer, false));
-      // An advert may be busy for ever. A frame of the same site, or one that is being worked in, is the page.
-      const matters =
-        frame === this.action.frame ||
-        frame.url().startsWith('about:') ||
-        isSameSite(frame.url(), page.url());
+      const matters = requests.isPartOfPage(frame);
       inPage.push(
         ...(inner?.work ?? []).map((each) => (matters ? each : { ...each, kind: 'minor' as const })),
       );

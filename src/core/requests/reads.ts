@@ -1,4 +1,5 @@
 // The verdict on what a view was drawn from.
+import { STREAM_TYPE } from './answers.js';
 import type { Entry, Log } from './entry.js';
 import { isSameOperation, isWrite } from './operations.js';
 import { isAsDeclared, isOpen, refusalOf, wasTaken } from './outcome.js';
@@ -65,8 +66,26 @@ export function refusedReads(view: View, log: Log): Entry[] {
 export function failedReads(view: View, log: Log, purpose: 'reading' | 'absence'): Entry[] {
   return refusedReads(view, log).filter((entry) => {
     const [refusal, { status = 0 }] = [refusalOf(entry), entry];
+    if (isBrokenStream(entry)) return false;
     // A visitor who is not signed in may be refused one part, and rightly read the rest.
     if (refusal === 'sign-in' || status === 401 || status === 403) return purpose === 'absence';
     return refusal !== 'status' || status >= 500 || status === 429 || status === 408;
   });
+}
+
+function isBrokenStream(entry: Entry): boolean {
+  const { kind, status = 400, failure, type = '' } = entry;
+  const isStream = isWrite(entry) ? !refusalOf(entry) : STREAM_TYPE.test(type);
+  return kind === 'fetch' && status < 400 && failure !== undefined && isStream;
+}
+
+/** The last deed's answers that were coming bit by bit when their connection broke, and were not asked for again. */
+export function brokenStreams(view: View, log: Log): Entry[] {
+  const caused = ownEntries(
+    log,
+    ({ document, deed }) => document === view.document && deed === log.deeds.length - 1,
+  );
+  const isResumed = (broken: Entry) =>
+    caused.some((later) => later.began > broken.began && later.url.pathname === broken.url.pathname);
+  return caused.filter((entry) => isBrokenStream(entry) && !isResumed(entry));
 }

@@ -2,7 +2,7 @@
 import type { Entry, Log, SocketMessage } from './entry.js';
 
 const HEARTBEAT =
-  /^(?:[23](?:probe)?|h|\s*|[^a-z]*(?:\w+[^a-z]+){0,2}(?:ping|pong|heartbeat|keep-?alive|ka)\b.*)$/is;
+  /^(?:[23](?:probe)?|h|\s*|[^a-z]*(?:[a-z]+[^a-z]+){0,2}(?:ping|pong|heartbeat|keep-?alive|ka)\b.*)$/is;
 const LONGEST_HEARTBEAT = 80;
 /** How long after an input a message may be its doing. Typing is often held back for a while. */
 const PROMPTED_MS = 2000;

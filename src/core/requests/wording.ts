@@ -49,6 +49,7 @@ function fateOf(entry: Entry): string {
     case 'given up':
       return 'was given up by the page before the site had answered';
     default:
+      if (entry.failure) return `broke off (${entry.failure})`;
       return isOpen(entry) ? 'has not been answered' : `was answered with HTTP ${entry.status}`;
   }
 }
@@ -79,7 +80,9 @@ export function notAsDeclared(status: Declared, answers: Entry[]): TaskError {
   const expected = status === 'refused' ? 'a refusal' : `HTTP ${status}`;
   const last = answers.at(-1);
   const actual = last ? describeRequest(last) : 'it sent nothing to the site';
-  return new TaskError('HTTP_ERROR', `The step's "status" asks for ${expected}, but ${actual}.`, { isAfterInput: true });
+  return new TaskError('HTTP_ERROR', `The step's "status" asks for ${expected}, but ${actual}.`, {
+    isAfterInput: true,
+  });
 }
 
 export function failedRead(entry: Entry): TaskError {
