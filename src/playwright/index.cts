@@ -33,6 +33,8 @@ function list(selection: Selection): Listing[] {
     },
   );
   if (status !== 0) throw error ?? new Error(stderr.trim());
+  // Each worker lists the specs again, and one warning is enough.
+  if (process.env.TEST_WORKER_INDEX === undefined) process.stderr.write(stderr);
   return JSON.parse(stdout);
 }
 

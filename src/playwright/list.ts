@@ -24,7 +24,8 @@ function retriesOf(spec: Spec): number | undefined {
 async function listingOf(spec: Spec): Promise<Listing> {
   const { file, path, name, tags, pacing } = spec;
   const isPaced = pacing.interval !== undefined || pacing.concurrency !== undefined;
-  return { file, path, name, tags, isPaced, rows: (await rowsOf(spec))?.length, retries: retriesOf(spec) };
+  const rows = (await rowsOf(spec, console.error))?.length;
+  return { file, path, name, tags, isPaced, rows, retries: retriesOf(spec) };
 }
 
 try {

@@ -3,6 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import type { Spec } from '../core/spec.js';
 import { formatProblems } from '../report/index.js';
 import { loadProject, type Project, type ProjectOptions } from '../spec/index.js';
+import { hiddenRows } from '../spec/rows/hidden.js';
 
 /** Playwright shows only an error's message, so that must hold the places of the mistakes. */
 export function explained(error: unknown): never {
@@ -13,14 +14,23 @@ export function load(options: ProjectOptions): Promise<Project> {
   return loadProject(options).catch(explained);
 }
 
-export async function rowsOf({ rows, path }: Spec): Promise<JsonObject[] | undefined> {
+export async function rowsOf(
+  { rows, path }: Spec,
+  warn?: (message: string) => void,
+): Promise<JsonObject[] | undefined> {
   if (!rows) return undefined;
   if (rows.source.kind === 'result')
     throw new Error(
       `${path} takes its rows from another spec's result, but Playwright Test must know its tests before any runs. Leave it out, and run it with \`taskrun\`.`,
     );
-  const { readRows } = await import('../spec/rows/read.js');
+  const { readEntries } = await import('../spec/rows/read.js');
   const all: JsonObject[] = [];
-  for await (const row of readRows(rows)) all.push(row);
+  let hidden = 0;
+  for await (const { row, isHidden } of readEntries(rows)) {
+    if (isHidden) hidden++;
+    else all.push(row);
+  }
+  const warning = hiddenRows(rows, hidden);
+  if (warning) warn?.(warning);
   return all;
 }

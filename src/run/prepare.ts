@@ -5,6 +5,7 @@ import { counted } from '../core/text.js';
 import { Lock } from '../lock/index.js';
 import { createRunFolder, reopenRunFolder } from '../report/index.js';
 import { readManifest } from '../report/manifest.js';
+import { hiddenRows } from '../spec/rows/hidden.js';
 import { recordOf } from './folder/identity.js';
 import { Journal } from './folder/journal.js';
 import { ownRun } from './folder/owner.js';
@@ -67,10 +68,12 @@ export class Preparation {
     return { id, dir, startedAt: readManifest(dir).startedAt };
   }
 
-  /** What the user may not expect of a run that is continued. */
+  /** What the user may not expect of the run. */
   *warnings(): Generator<string> {
     const { kept, doubtful } = this.journal;
     for (const { spec, backlog } of this.lanes) {
+      const hidden = hiddenRows(spec.rows, backlog?.hidden);
+      if (hidden) yield hidden;
       const gone = backlog ? (kept.get(spec.path) ?? 0) - backlog.done : 0;
       if (gone > 0)
         yield `${spec.path} has ${counted(gone, 'result')} for rows that it no longer has. They are kept. A row that was edited counts as a new one.`;

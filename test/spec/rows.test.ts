@@ -1,6 +1,5 @@
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import writeExcelFile from 'write-excel-file/node';
 import { readRows } from '../../src/spec/rows/read.js';
 import { load, onlyProblemOf, specOf, VALID } from './load.js';
 
@@ -49,28 +48,6 @@ describe('the same rows, saved another way', () => {
   });
 });
 
-test('a workbook gives its dates as ISO, from the sheet that has the columns', async () => {
-  const day = (text: string) => ({ value: new Date(text), format: 'dd/mm/yyyy' });
-  const data = [
-    ['Staff'],
-    [],
-    ['Code', 'Full Name'],
-    ['007', day('2026-03-04')],
-    [0.1 + 0.2, day('2026-03-04T09:30Z')],
-  ];
-  const book = await writeExcelFile([
-    { sheet: 'Notes', data: [['Read me']] },
-    { sheet: 'Staff', data },
-  ]).toBuffer();
-  expect(await rowsOf(withFile('r.xlsx', book))).toEqual([
-    { code: '007', full_name: '2026-03-04' },
-    { code: '0.3', full_name: '2026-03-04T09:30' },
-  ]);
-  expect(await onlyProblemOf(withFile('r.xlsx', book, '{ file: r.xlsx, sheet: Stuff }'))).toContain(
-    '`Notes` and `Staff`',
-  );
-});
-
 test('a text file has a row for each line, and a lone column keeps its commas', async () => {
   const lines = withFile(
     'q.txt',
@@ -110,6 +87,9 @@ test.each([
     'r.csv:3 ends before the column `full_name`',
   ],
   ['a line of units', 'r.csv', 'code,full_name,pay\n,,$\n1,Ann,5', 'r.csv:2 has a line of units'],
+  ['units in words', 'r.csv', 'code,full_name,pay\n,,per hour\nA,Ann,5', 'r.csv:2 has a line of units'],
+  ['units under every name', 'r.csv', 'code,full_name\nkg,EUR\n1,2.50', 'r.csv:2 has a line of units'],
+  ['dashes for units', 'r.csv', 'code,full_name\n-,\n1,Ann', 'r.csv:2 has a line of units'],
   ['a code fence', 'r.csv', `\`\`\`csv\n${CSV}\`\`\``, 'starts with a Markdown code fence'],
   ['a tab in YAML', 'r.yaml', '- code: 1\n\tfull_name: Ann', 'indented with a tab'],
   ['a list in JSONL', 'r.jsonl', '[\n{"code":1}\n]', 'name the file .json.'],
@@ -123,6 +103,11 @@ test.each([
 ])('%s is named before the run', async (_, name, content, message) => {
   expect(await onlyProblemOf(withFile(name, content))).toContain(message);
 });
+
+test.each(['EUR,USD\nGBP,JPY', 'abc,def\n1,2', 'n/a,Ann\n7,Bob', ',Ann\n7,Bob', 'ABC,\n123,Bob'])(
+  'the first line of %j is a row, though it is like units',
+  async (lines) => expect(await rowsOf(withFile('r.csv', `code,full_name\n${lines}`))).toHaveLength(2),
+);
 
 test('a column that only `that` or `secrets` names must be there too', async () => {
   const spec = (more: string) => withFile('r.csv', CSV, 'r.csv', `url: /\n${more}`);

@@ -22,6 +22,8 @@ export interface Backlog {
   cutShort: Pending[];
   /** How many of its tasks have a result already. */
   done: number;
+  /** How many rows were left out because their workbook hides them. */
+  hidden?: number;
   record: SpecRecord;
 }
 
@@ -67,12 +69,17 @@ export async function backlogOf(
     return backlog;
   }
 
-  const { readRows } = await import('../../spec/rows/read.js');
+  const { readEntries } = await import('../../spec/rows/read.js');
   const { source } = spec.rows;
   const results = source.kind === 'result' && dir ? resultItems(dir, source) : [];
   const namer = new RowNamer(spec);
   try {
-    for await (const row of readRows(spec.rows, results)) add({ id: namer.name(row), row });
+    for await (const { row, stored, isHidden } of readEntries(spec.rows, results)) {
+      // A hidden row keeps its place among identical ones, so that a filter renames no task.
+      const id = namer.name(stored);
+      if (isHidden) backlog.hidden = (backlog.hidden ?? 0) + 1;
+      else add({ id, row });
+    }
   } catch (error) {
     backlog.todo.close?.();
     throw error;

@@ -2,7 +2,7 @@ import type { Rows } from '../../core/batch.js';
 import { UsageError } from '../../core/errors.js';
 import { code, listed, nearest, sentences } from '../wording.js';
 
-/** What is wrong with rows as they were saved. `readRows` adds the place in the spec. */
+/** What is wrong with rows as they were saved. `readEntries` adds the place in the spec. */
 export class RowsProblem extends Error {}
 
 export function missingColumns(missing: Rows['columns'], found: string[], place: string): UsageError {

@@ -10,6 +10,16 @@ import { linesOf } from './text.js';
 export interface Item {
   place: string;
   value: Json;
+  /** In a workbook, the values without their formats. */
+  stored?: Json;
+  isHidden?: boolean;
+}
+
+export interface Entry {
+  row: JsonObject;
+  /** What the row is known by, so that a new number format does not make it a new task. */
+  stored: JsonObject;
+  isHidden: boolean;
 }
 
 type Items = AsyncIterable<Item> | Iterable<Item>;
@@ -17,11 +27,16 @@ type Items = AsyncIterable<Item> | Iterable<Item>;
 /** The names under which a row that is a plain value can be read. */
 const PLAIN_NAMES = ['line', 'value'];
 
+/** The rows that are to be run. */
+export async function* readRows(rows: Rows): AsyncGenerator<JsonObject> {
+  for await (const { row, isHidden } of readEntries(rows)) if (!isHidden) yield row;
+}
+
 /**
  * Gives rows one at a time, with each column that the spec uses under the spec's spelling. `results` are the
  * items for rows that come from another spec. Throws a UsageError for what is wrong, having no rows included.
  */
-export async function* readRows(rows: Rows, results: Items = []): AsyncGenerator<JsonObject> {
+export async function* readEntries(rows: Rows, results: Items = []): AsyncGenerator<Entry> {
   const { source, at } = rows;
   const name =
     source.kind === 'file'
@@ -29,12 +44,15 @@ export async function* readRows(rows: Rows, results: Items = []): AsyncGenerator
       : source.kind === 'list'
         ? '`rows`'
         : `\`${source.field}\` of ${source.spec}`;
-  let isEmpty = true;
+  let [isEmpty, hasHidden] = [true, false];
   try {
     for await (const item of source.kind === 'result' ? results : await itemsOf(source, rows)) {
       if (item.value === '' || item.value === null) continue;
-      isEmpty = false;
-      yield rowOf(item, rows);
+      const { place, stored, isHidden = false } = item;
+      if (isHidden) hasHidden = true;
+      else isEmpty = false;
+      const row = rowOf(item, rows);
+      yield { row, stored: stored ? rowOf({ place, value: stored }, rows) : row, isHidden };
     }
   } catch (error) {
     if (error instanceof UsageError) throw error;
@@ -42,7 +60,8 @@ export async function* readRows(rows: Rows, results: Items = []): AsyncGenerator
       error instanceof RowsProblem ? error.message : `${name} cannot be read: ${messageOf(error)}.`;
     throw new UsageError([{ at, message }]);
   }
-  if (isEmpty) throw new UsageError([{ at, message: `${name} has no rows, so there is nothing to run.` }]);
+  const message = `${name} has ${hasHidden ? 'only hidden' : 'no'} rows, so there is nothing to run.`;
+  if (isEmpty) throw new UsageError([{ at, message }]);
 }
 
 async function itemsOf(source: RowFile | { kind: 'list'; items: Json[] }, rows: Rows): Promise<Items> {

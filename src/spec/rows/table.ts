@@ -37,15 +37,36 @@ function isTotal(cells: string[]): boolean {
   return TOTAL.test(label) && hasGaps && figures.length > 0 && !figures.some((cell) => /\p{L}/u.test(cell));
 }
 
-/** Currency signs or `(kg)` under some of the names, and nothing under the others. */
-function isUnits(cells: string[]): boolean {
-  const units = filled(cells);
-  return units.length < cells.length && units.every((cell) => /^(\p{Sc}|%|[([]\D{1,8}[)\]])$/u.test(cell));
+const UNIT_SIGN = /^(\p{Sc}|%|[([]\D{1,12}[)\]])$/u;
+const UNIT_WORD = /^([mk]?g|t|lbs?|oz|[mck]?m[²³]?|in|ft|m?l|h|min|m?s|days?|pcs|k?Wh?|°[CF])$/i;
+const FIGURE = /^\P{L}*\d\P{L}*$/u;
+
+const isUnit = (cell: string) =>
+  UNIT_SIGN.test(cell) || UNIT_WORD.test(cell) || Intl.supportedValuesOf('currency').includes(cell);
+
+/** Signs such as `$` or `(kg)` among gaps; or, over the next line's figures alone, units or any words after a gap. */
+function isUnits(cells: string[], next: string[] = []): boolean {
+  const written = [...cells.entries()].filter(([, cell]) => !/^[\s\-–]*$/.test(cell));
+  const hasGaps = written.length < cells.length;
+  const isOverFigure = (index: number) => FIGURE.test(next[index] ?? '');
+  if (written.length === 0) return cells.some((cell, index) => cell !== '' && isOverFigure(index));
+  return written.every(([index, cell]) =>
+    isOverFigure(index)
+      ? isUnit(cell) || (cells[0] === '' && !/\d/.test(cell))
+      : hasGaps && UNIT_SIGN.test(cell),
+  );
+}
+
+const namesIn = ({ cells }: Header) => cells.map((cell) => cell.replace(/\s+/g, ' ').trim());
+
+export function recordUnder(header: Header, cells: string[]): JsonObject {
+  const entries = namesIn(header).map((name, index) => [name, (cells[index] ?? '').replace(/\r\n?/g, '\n')]);
+  return Object.fromEntries(entries.filter(([name]) => name));
 }
 
 /** Turns each line under the header into a record. Gives nothing for one that is blank, or the header again. */
 export function recordMaker(header: Header, rows: Rows, place: string) {
-  const names = header.cells.map((cell) => cell.replace(/\s+/g, ' ').trim());
+  const names = namesIn(header);
   if (header.missing.length > 0) {
     // In a file with no header, what seem to be names are values.
     const isGuess = header.missing.length === rows.columns.length;
@@ -56,7 +77,8 @@ export function recordMaker(header: Header, rows: Rows, place: string) {
   const twice = names.find((name, index) => name && keys.indexOf(columnKey(name)) < index);
   if (twice) throw new RowsProblem(`${place} has two columns called ${code(twice)}. Rename one.`);
 
-  let isFirst = true;
+  let first: { cells: string[]; line: string } | undefined;
+  let count = 0;
   return (cells: string[], line = place): JsonObject | undefined => {
     const isHeader = names.length > 1 && header.cells.every((cell, index) => cells[index] === cell);
     if (isHeader || filled(cells).length === 0) return undefined;
@@ -66,14 +88,13 @@ export function recordMaker(header: Header, rows: Rows, place: string) {
         `${line} ends before the column ${code(lacking.name)}. Complete the line, or delete it.`,
       );
     const named = cells.slice(0, names.findLastIndex(Boolean) + 1);
-    if (isFirst && filled(named).length > 0 && isUnits(named))
+    first ??= { cells: named, line };
+    if (++count <= 2 && isUnits(first.cells, count === 2 ? named : []))
       throw new RowsProblem(
-        `${line} has a line of units under its header, which would be run as a task. Delete it.`,
+        `${first.line} has a line of units under its header, which would be run as a task. Delete it.`,
       );
-    isFirst = false;
     if (isTotal(named))
       throw new RowsProblem(`${line} has a line of totals, which would be run as a task. Delete it.`);
-    const entries = names.map((name, index) => [name, (cells[index] ?? '').replace(/\r\n?/g, '\n')]);
-    return Object.fromEntries(entries.filter(([name]) => name));
+    return recordUnder(header, cells);
   };
 }

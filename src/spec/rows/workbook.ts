@@ -1,42 +1,44 @@
-import readSheets from 'read-excel-file/node';
+import { readFile } from 'node:fs/promises';
 import type { RowFile, Rows } from '../../core/batch.js';
 import { messageOf } from '../../core/errors.js';
-import { cellText } from '../../core/files/cells.js';
+import { readWorkbook, type Sheet } from '../../core/files/workbook.js';
 import { code, listed } from '../wording.js';
 import { RowsProblem } from './problem.js';
 import type { Item } from './read.js';
-import { findHeader, recordMaker } from './table.js';
+import { filled, findHeader, HEAD_LINES, type Header, recordMaker, recordUnder } from './table.js';
 import { refuseLarge } from './text.js';
 
 export async function* workbookItems(source: RowFile, rows: Rows): AsyncGenerator<Item> {
   refuseLarge(source);
-  const read = await readSheets(source.file).catch((error) => {
+  const read = await readWorkbook(await readFile(source.file)).catch((error) => {
     throw new RowsProblem(
       `${source.path} cannot be read as a workbook (${messageOf(error)}). Save it as .xlsx with no password, or as CSV.`,
     );
   });
-  const sheets = read.map(({ sheet: name, data }) => {
-    const lines = data.map((cells) => cells.map(cellText));
-    return { name, lines, header: findHeader(lines, rows) };
+  const sheets = read.map((sheet) => {
+    const head = sheet.lines.slice(0, HEAD_LINES).map(({ shown }) => shown);
+    return { ...sheet, header: findHeader(head, rows) };
   });
-  const sheet = choose(sheets, source);
-  if (!sheet?.header) return;
-  const place = sheets.length > 1 ? `${source.path} (${sheet.name})` : source.path;
-  const recordOf = recordMaker(sheet.header, rows, place);
-  for (const cells of sheet.lines.slice(sheet.header.index + 1)) {
-    const value = recordOf(cells);
-    if (value) yield { place, value };
+  const { name, lines = [], header } = choose(sheets, source) ?? {};
+  if (!header) return;
+  const place = sheets.length > 1 ? `${source.path} (${name})` : source.path;
+  const recordOf = recordMaker(header, rows, place);
+  for (const { shown, stored, isHidden } of lines.slice(header.index + 1)) {
+    // What is wrong with a hidden line stops nothing.
+    const value = isHidden ? filled(shown).length > 0 && recordUnder(header, shown) : recordOf(shown);
+    if (value) yield { place, value, stored: recordUnder(header, stored), isHidden };
   }
 }
 
-/** The sheet that is named, else the first with the spec's columns. */
-function choose<S extends { name: string; header?: { missing: unknown[] } }>(
-  sheets: S[],
-  { sheet, path }: RowFile,
-) {
-  if (sheet === undefined)
-    return sheets.find(({ header }) => header?.missing.length === 0) ?? sheets.find(({ header }) => header);
-  const isNamed = ({ name }: S) => name.trim().toLowerCase() === sheet.trim().toLowerCase();
+type Headed = Sheet & { header?: Header };
+
+/** The sheet that is named, else the first that shows and has the spec's columns. */
+function choose(sheets: Headed[], { sheet, path }: RowFile): Headed | undefined {
+  if (sheet === undefined) {
+    const shown = sheets.filter(({ isHidden }) => !isHidden);
+    return shown.find(({ header }) => header?.missing.length === 0) ?? shown.find(({ header }) => header);
+  }
+  const isNamed = ({ name }: Sheet) => name.trim().toLowerCase() === sheet.trim().toLowerCase();
   const found = sheets.find(isNamed) ?? sheets[Number(sheet) - 1];
   if (found) return found;
   const names = sheets.map(({ name }) => code(name));

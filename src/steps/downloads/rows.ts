@@ -1,5 +1,5 @@
 import { messageOf } from '../../core/errors.js';
-import { CSV_OPTIONS, cellText, DELIMITERS } from '../../core/files/cells.js';
+import { CSV_OPTIONS, DELIMITERS } from '../../core/files/cells.js';
 import type { JsonObject } from '../../core/json.js';
 
 const HEAD_LINES = 20;
@@ -46,11 +46,11 @@ export async function csvRows(whole: string): Promise<JsonObject[]> {
   }
 }
 
-/** The first sheet, with its cells as text, as they would be in a CSV file. */
+/** The first sheet that shows, with its cells as text, as they would be in a CSV file. */
 export async function sheetRows(content: Buffer): Promise<JsonObject[]> {
-  const { readSheet } = await import('read-excel-file/node');
-  const lines = await readSheet(content).catch((error) => {
+  const { readWorkbook } = await import('../../core/files/workbook.js');
+  const sheets = await readWorkbook(content).catch((error) => {
     throw new Error(`is a workbook that cannot be read: ${messageOf(error)}`);
   });
-  return recordsOf(lines.map((cells) => cells.map(cellText)));
+  return recordsOf(sheets.find(({ isHidden }) => !isHidden)?.lines.map(({ shown }) => shown) ?? []);
 }
