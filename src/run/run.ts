@@ -45,7 +45,7 @@ export async function runSpecs(
     await prepared.read();
     server = settings.server && (await startServer(settings.server, settings.env, signal));
     if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
-    else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue);
+    else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue, signal);
     const { id, dir, startedAt } = await prepared.openFolder();
     const reporter = broadcast([...fileReporters(dir, settings), ...(options.reporters?.(dir) ?? [])]);
     const context = { ...sharedBy(settings, options.visits ?? browser), dir, settings, reporter, signal };

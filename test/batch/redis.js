@@ -16,13 +16,16 @@ export function installRedis() {
 }
 
 /** A Redis of its own on this loopback port, which keeps nothing on disk. */
-export async function startRedis(port) {
+export async function startRedis(port, more = []) {
   const args = ['--port', String(port), '--bind', '127.0.0.1', '--save', '', '--appendonly', 'no'];
-  const server = spawn('redis-server', args, { cwd: tmpdir(), stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn('redis-server', [...args, ...more], {
+    cwd: tmpdir(),
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   const ended = once(server, 'exit');
   await new Promise((ready, fail) => {
     server.stdout.on('data', (text) => /Ready to accept/.test(text) && ready());
     ended.then(() => fail(new Error('redis-server ended before it was ready.')));
   });
-  return { url: `redis://127.0.0.1:${port}`, stop: () => server.kill('SIGKILL') && ended };
+  return { url: `redis://127.0.0.1:${port}`, server, stop: () => server.kill('SIGKILL') && ended };
 }

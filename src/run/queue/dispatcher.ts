@@ -8,11 +8,21 @@ import { endedTask, unrunTask } from '../task/unfinished.js';
 import { unpack } from './delivery.js';
 import { Mailbox } from './mailbox.js';
 import { orderFor } from './order.js';
-import { QUEUE_NAME, type Ticket, type ToRun, type ToWorker, VERSION } from './protocol.js';
+import {
+  QUEUE_NAME,
+  QUEUE_OPTIONS,
+  type Ticket,
+  type ToRun,
+  type ToWorker,
+  VERSION,
+  WORKERS,
+} from './protocol.js';
 import { seal } from './seal.js';
 
 const ROUND_MS = 1000;
-const REDIS_PATIENCE_S = 30;
+const REDIS_PATIENCE_S = 20;
+/** Once the run is interrupted, it has no time to wait for a worker that may come back. */
+const LAST_SEEN_MS = 3000;
 const ALONE_WARNING_MS = 10_000;
 const ALONE_LIMIT_MS = 600_000;
 /** Beyond the task's own limit and its clean-up's: for a login, a browser's start and the files' way back. */
@@ -37,11 +47,12 @@ export class Dispatcher implements Runner {
   private run!: Run;
 
   private constructor(private readonly mailbox: Mailbox<ToRun, ToWorker>) {
-    this.queue = new Queue<Ticket>(QUEUE_NAME, { connection: mailbox.redis }).on('error', () => {});
+    this.queue = new Queue<Ticket>(QUEUE_NAME, { ...QUEUE_OPTIONS, connection: mailbox.redis });
+    this.queue.on('error', (error) => mailbox.notice(error));
   }
 
-  static async connect(url: string): Promise<Dispatcher> {
-    return new Dispatcher(await Mailbox.open(url, REDIS_PATIENCE_S));
+  static async connect(url: string, signal: AbortSignal): Promise<Dispatcher> {
+    return new Dispatcher(await Mailbox.open(url, { seconds: REDIS_PATIENCE_S, signal }));
   }
 
   serve(run: Run): this {
@@ -65,14 +76,13 @@ export class Dispatcher implements Runner {
 
   async close(): Promise<void> {
     this.closed.abort();
-    await this.queue.close();
-    await this.mailbox.close();
+    await this.mailbox.close(this.queue.close());
   }
 
   /** Changes nothing while the ticket's job is on the queue. */
   private async offer(ticket: string): Promise<void> {
     const options = { jobId: ticket, removeOnComplete: true, removeOnFail: true };
-    await this.queue.add('task', { run: this.mailbox.id, ticket }, options);
+    await this.mailbox.answer(this.queue.add('task', { run: this.mailbox.id, ticket }, options));
   }
 
   private async listen(): Promise<void> {
@@ -125,13 +135,10 @@ export class Dispatcher implements Runner {
       await delay(ROUND_MS, undefined, { signal: this.closed.signal });
       await Promise.all([...this.flights].map(([ticket, flight]) => this.lookAfter(ticket, flight)));
       const isWaiting = this.flights.size > 0 && ![...this.flights.values()].some(({ holder }) => holder);
-      if (!isWaiting || (await this.queue.getWorkersCount()) > 0)
+      if (!isWaiting || (await this.mailbox.isAlive(WORKERS)))
         [attendedAt, hasWarned] = [performance.now(), false];
       const alone = performance.now() - attendedAt;
-      if (alone > ALONE_LIMIT_MS)
-        throw new EnvironmentError(
-          `No worker came to ${where} in 10m. Start one, and continue with --resume.`,
-        );
+      if (alone > ALONE_LIMIT_MS) throw new EnvironmentError(`No worker came to ${where} in 10m. Start one.`);
       if (alone < ALONE_WARNING_MS || hasWarned) continue;
       hasWarned = true;
       await reporter.onEvent({
@@ -151,7 +158,10 @@ export class Dispatcher implements Runner {
       else if (!gate.isPaused()) await this.offer(ticket);
       return;
     }
-    const isLost = performance.now() > holder.until || (await holder.hasGone());
+    const hasGone = signal.aborted
+      ? !(await this.mailbox.isAlive(holder.id, LAST_SEEN_MS))
+      : await holder.hasGone();
+    const isLost = hasGone || performance.now() > holder.until;
     if (isLost || signal.aborted) await this.mailbox.send(holder.id, { ticket, type: 'stop' });
     const error = new TaskError('INTERRUPTED', 'Its worker went away before the task had ended.', {
       at: task.spec.at,
@@ -161,12 +171,8 @@ export class Dispatcher implements Runner {
 
   private fail(error: unknown): void {
     if (this.closed.signal.aborted) return;
-    this.trouble ??=
-      error instanceof EnvironmentError
-        ? error
-        : new EnvironmentError(
-            `The queue at ${this.mailbox.host} failed: ${messageOf(error)}\nContinue with --resume.`,
-          );
+    const lead = error instanceof EnvironmentError ? '' : `The queue at ${this.mailbox.host} failed: `;
+    this.trouble ??= new EnvironmentError(`${lead}${messageOf(error)}\nContinue with --resume.`);
     for (const { land } of [...this.flights.values()]) land(Promise.reject(this.trouble));
   }
 }

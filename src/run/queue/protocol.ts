@@ -10,7 +10,14 @@ import type { Attempt } from '../task/attempt.js';
 import type { Task } from '../task/task.js';
 import type { Sealed } from './seal.js';
 
-export const QUEUE_NAME = 'taskrun';
+/** Every key starts with it, so a user of Redis can be held to them. */
+export const PREFIX = 'taskrun';
+/** The braces keep BullMQ's keys on one node of a cluster. */
+export const QUEUE_NAME = '{tasks}';
+/** BullMQ's check of the version needs INFO, which a restricted user lacks. */
+export const QUEUE_OPTIONS = { prefix: PREFIX, skipVersionCheck: true };
+/** The group of the workers' mailboxes. */
+export const WORKERS = 'workers';
 export const VERSION = MANIFEST.version;
 
 export interface Ticket {

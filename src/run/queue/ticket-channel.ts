@@ -1,4 +1,4 @@
-import { raced } from '../../core/deadline.js';
+import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { RunEvent } from '../../core/events.js';
 import type { Mailbox } from './mailbox.js';
@@ -23,7 +23,7 @@ export class TicketChannel {
       () =>
         hasGone().then(
           (is) => is && this.stop(),
-          () => {},
+          () => mailbox.lost.aborted && this.stop(),
         ),
       LOOK_EVERY_MS,
     );
@@ -49,7 +49,7 @@ export class TicketChannel {
       sent.then(() => yes),
       ANSWER_MS,
       this.signal,
-    );
+    ).catch(() => TIMED_OUT);
     if (typeof answer !== 'symbol') return answer;
     // A late yes must not be taken for the answer to the next question.
     this.stop();

@@ -5,7 +5,16 @@ import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import { Mailbox } from './mailbox.js';
 import { OrderRunner } from './order-runner.js';
-import { type Order, QUEUE_NAME, type Ticket, type ToRun, type ToWorker, VERSION } from './protocol.js';
+import {
+  type Order,
+  QUEUE_NAME,
+  QUEUE_OPTIONS,
+  type Ticket,
+  type ToRun,
+  type ToWorker,
+  VERSION,
+  WORKERS,
+} from './protocol.js';
 import { Opener } from './seal.js';
 import { TicketChannel } from './ticket-channel.js';
 
@@ -22,7 +31,9 @@ export async function work(
   settings: Settings,
   { signal, onReady, onResult }: WorkerOptions,
 ): Promise<void> {
-  const mailbox = await Mailbox.open<ToWorker, ToRun>(url, null);
+  // A worker outlasts any absence of Redis, unless it is told to stop.
+  const patience = { seconds: Number.POSITIVE_INFINITY, signal };
+  const mailbox = await Mailbox.open<ToWorker, ToRun>(url, patience, WORKERS);
   const browser = new BrowserHost(settings);
   const runner = new OrderRunner(settings, browser);
   const opener = new Opener();
@@ -48,17 +59,27 @@ export async function work(
     for await (const message of mailbox.messages()) channels.get(message.ticket)?.hear(message);
   };
 
+  // The run honours a ticket once, so a job that comes round again does no harm.
+  const worker = new Worker<Ticket>(QUEUE_NAME, ({ data }) => take(data), {
+    ...QUEUE_OPTIONS,
+    connection: mailbox.redis,
+    concurrency: settings.workers,
+    lockDuration: 10_000,
+    stalledInterval: 5000,
+    autorun: false,
+  });
+  worker.on('error', (error) => mailbox.notice(error));
   try {
     await browser.start();
-    // The run honours a ticket once, so a job that comes round again does no harm.
-    const stalling = { lockDuration: 10_000, stalledInterval: 5000 };
-    const options = { connection: mailbox.redis, concurrency: settings.workers, ...stalling };
-    const worker = new Worker<Ticket>(QUEUE_NAME, ({ data }) => take(data), options).on('error', () => {});
-    await worker.waitUntilReady();
+    await mailbox.answer(worker.waitUntilReady());
+    worker.run().catch((error) => mailbox.notice(error));
     onReady(mailbox.host);
     const stop = signal.aborted ? Promise.resolve() : once(signal, 'abort');
-    await Promise.race([listen(), stop.then(() => worker.close(mailbox.redis.status !== 'ready'))]);
+    await Promise.race([listen(), stop.then(() => mailbox.answer(worker.close()))]);
+  } catch (error) {
+    // With no task in hand, a worker that was told to stop has lost nothing.
+    if (!signal.aborted || channels.size > 0) throw error;
   } finally {
-    await Promise.all([browser.close(), mailbox.close()]);
+    await Promise.all([browser.close(), mailbox.close(worker.close(true))]);
   }
 }
