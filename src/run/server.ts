@@ -1,15 +1,16 @@
-import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import http from 'node:http';
 import https from 'node:https';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { EnvironmentError, messageOf } from '../core/errors.js';
+import { builtFile } from '../core/package.js';
 import type { ServerSettings, Settings } from '../core/settings.js';
 import { formatDuration } from '../core/values/duration.js';
+import { GRACE_MS, signalGroup } from './process-group.js';
 
 const POLL_MS = 50;
 const REUSE_PROBE_MS = 5000;
-const GRACE_MS = 3000;
 const KEPT_OUTPUT = 4000;
 
 export interface RunningServer {
@@ -66,6 +67,7 @@ class ServerProcess implements RunningServer {
   ending?: string;
   private output = '';
   private readonly child: ChildProcess;
+  private readonly guard?: ChildProcess;
   private readonly closed: Promise<void>;
   private readonly killNow = () => this.kill('SIGKILL');
 
@@ -74,6 +76,7 @@ class ServerProcess implements RunningServer {
     const detached = process.platform !== 'win32';
     // Standard input stays open, because some development servers quit when it closes.
     this.child = spawn(command, { cwd, env, shell: true, detached, windowsHide: true });
+    if (this.child.pid !== undefined) this.guard = guardOver(this.child.pid);
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.setEncoding('utf8').on('data', (text: string) => {
         this.output = (this.output + text).slice(-KEPT_OUTPUT);
@@ -94,6 +97,7 @@ class ServerProcess implements RunningServer {
     this.kill('SIGTERM');
     await Promise.race([this.closed, delay(GRACE_MS, undefined, { ref: false })]);
     this.killNow();
+    this.guard?.kill('SIGKILL');
     process.off('exit', this.killNow);
     for (const stream of this.child.stdio) stream?.destroy();
   }
@@ -105,15 +109,17 @@ class ServerProcess implements RunningServer {
 
   private kill(signal: NodeJS.Signals): void {
     const { pid, exitCode } = this.child;
-    if (pid === undefined) return;
-    if (process.platform === 'win32') {
-      if (exitCode === null) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-      return;
-    }
-    try {
-      process.kill(-pid, signal);
-    } catch {
-      // The whole group has ended already.
-    }
+    // Windows has no groups, and soon gives an ended process's number to another.
+    if (pid !== undefined && (process.platform !== 'win32' || exitCode === null)) signalGroup(pid, signal);
   }
+}
+
+/** Stops the server if this process is killed. It is detached, so that it is not killed as well. */
+function guardOver(pid: number): ChildProcess {
+  return spawn(process.execPath, [builtFile('run/server-guard.js'), String(pid)], {
+    env: { ...process.env, NODE_OPTIONS: '' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    windowsHide: true,
+  }).on('error', () => {});
 }

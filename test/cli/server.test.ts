@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { EnvironmentError } from '../../src/core/errors.js';
 import { startServer } from '../../src/run/server.js';
-import { freePort, project, serve } from '../support/index.js';
+import { freePort, launch, project, serve } from '../support/index.js';
+import { descendantsOf, survivorsOf } from './processes.js';
 
 const LISTEN = (handler: string) =>
   `require('http').createServer((_, res) => { ${handler} }).listen(process.env.PORT, '127.0.0.1')`;
@@ -35,6 +36,23 @@ describe("the config's server", () => {
     expect((await fetch(url)).status).toBe(200);
     await server.stop();
     await expect.poll(() => answers(url)).toBe(false);
+  });
+
+  test('does not outlive a run that is killed, though it ignores being asked to end', async () => {
+    const PORT = String(await freePort());
+    const url = `http://127.0.0.1:${PORT}`;
+    const cwd = project({
+      'taskrun.config.yaml': `server: { command: node server.cjs, url: "${url}" }`,
+      't.yaml': `url: ${url}\naccept: { see: Up }`,
+      'server.cjs': "require('child_process').fork('worker.cjs')",
+      'worker.cjs': `process.on('SIGTERM', () => {}); ${LISTEN('res.writeHead(503).end()')}`,
+    });
+    const { child } = launch(['t.yaml'], { cwd, env: { PORT } });
+    await expect.poll(() => answers(url), { timeout: 60_000 }).toBe(true);
+    const started = descendantsOf(child.pid);
+    expect(started.map(({ command }) => command).join()).toContain('worker.cjs');
+    child.kill('SIGKILL');
+    await expect.poll(() => survivorsOf(started), { timeout: 30_000 }).toEqual([]);
   });
 
   test('is not started, or stopped, when one answers already', async () => {
