@@ -1,11 +1,13 @@
 import type { Page, Request } from 'playwright';
-import { raced } from '../core/deadline.js';
+import { raced, unlessAborted } from '../core/deadline.js';
+import { TaskError } from '../core/errors.js';
 import { answerDialog } from './dialogs.js';
 import { frameOf, type Recorder } from './requests/recorder.js';
 import type { Arrival } from './settling/navigation.js';
 import { Tab } from './tab.js';
 
 const CLOSE_MS = 2000;
+const MOST_TABS = 30;
 
 /** The tabs of one user: the page that a task opened, and those that it opened in turn. */
 export class Tabs {
@@ -23,6 +25,7 @@ export class Tabs {
   /** A new tab is announced only once its first document has come, so that is followed from here. */
   private readonly opening = new Set<Request>();
   private readonly arrivals = new Map<string, Arrival>();
+  private overLimit = new AbortController();
 
   constructor(
     first: Page,
@@ -53,6 +56,19 @@ export class Tabs {
 
   get isOpening(): boolean {
     return this.opening.size > 0;
+  }
+
+  /** Rejects as soon as a tab has been turned away, since a later step might have needed it. */
+  async withinLimit<T>(work: () => Promise<T>): Promise<T> {
+    const { signal } = this.overLimit;
+    try {
+      signal.throwIfAborted();
+      return await unlessAborted(work(), signal);
+    } catch (error) {
+      // The clean-up, or a live page's next step, starts afresh.
+      if (error === signal.reason) this.overLimit = new AbortController();
+      throw error;
+    }
   }
 
   beginAction(): void {
@@ -95,7 +111,22 @@ export class Tabs {
     return tab;
   }
 
+  private turnAway(page: Page): void {
+    page.on('popup', (popup) => this.turnAway(popup));
+    page.close().catch(() => {});
+    this.overLimit.abort(
+      new TaskError(
+        'BROWSER_ERROR',
+        `The page opened more than ${MOST_TABS} tabs at once, which is the limit. If they are meant, close each with "tab: close".`,
+      ),
+    );
+  }
+
   private welcome(page: Page, opener: Tab): void {
+    if (this.openers.size >= MOST_TABS) {
+      this.turnAway(page);
+      return;
+    }
     const tab = this.adopt(page, opener);
     const url = page.url().replace(/#.*/, '');
     const failure = url.startsWith('chrome-error:') ? 'no answer' : undefined;

@@ -64,3 +64,13 @@ export function raced<T>(work: Promise<T>, ms: number, signal?: AbortSignal): Pr
     else signal?.addEventListener('abort', onAbort);
   });
 }
+
+/** Stops waiting for `work` when the signal aborts, and rejects with its reason. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const onAbort = () => reject(signal.reason);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
+    if (signal.aborted) onAbort();
+    else signal.addEventListener('abort', onAbort);
+  });
+}

@@ -59,7 +59,9 @@ export class StepRun extends RunningStep {
     const { behaviour } = this;
     const isSafeToRedo = phase !== 'act' || ('effect' in behaviour && behaviour.effect === 'none');
     try {
-      const outcome = await watched(this, phase, !isSafeToRedo, () => this.work(phase));
+      const outcome = await this.visit.tabs.withinLimit(() =>
+        watched(this, phase, !isSafeToRedo, () => this.work(phase)),
+      );
       // The site may have refused an earlier step's write meanwhile.
       if (outcome.type === 'done' && phase === this.state.phases.at(-1))
         await this.writes.requireNoneLost(this.log, this.deadline);

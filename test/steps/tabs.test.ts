@@ -120,3 +120,12 @@ test("a task's clock stands still during a pause", async () => {
   expect(onEnd).toHaveBeenCalled();
   vi.useRealTimers();
 });
+
+scenario(
+  'a page that opens tabs without end meets the limit, whatever the step is waiting for',
+  {
+    page: '<button onclick="setInterval(() => window.open(), 50)">Go</button>',
+    spec: 'steps: [{ click: Go, timeout: 2m }, { wait: { see: Never }, timeout: 2m }]\naccept: { see: Go }',
+  },
+  endsWith('BROWSER_ERROR', 'more than 30 tabs'),
+);

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { deserialize, serialize } from 'node:v8';
-import { raced, TIMED_OUT } from '../../core/deadline.js';
-import { LONGEST_DURATION } from '../../core/values/duration.js';
+import { raced, unlessAborted } from '../../core/deadline.js';
 import { type Connection, connect, isRefusal, unusable } from './connection.js';
 import { PREFIX } from './protocol.js';
 import { type Patience, Pulse } from './pulse.js';
@@ -55,9 +54,7 @@ export class Mailbox<In, Out> {
   /** Every wait for Redis goes through here, so that none outlasts it. */
   async answer<T>(asked: Promise<T>): Promise<T> {
     try {
-      const answer = await raced(asked, LONGEST_DURATION, this.lost);
-      if (answer === TIMED_OUT) throw new Error('no answer');
-      return answer;
+      return await unlessAborted(asked, this.lost);
     } catch (error) {
       this.notice(error);
       throw unusable(this.host, this.lost.reason ?? error);
