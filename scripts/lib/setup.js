@@ -10,9 +10,9 @@ const BUILT = join(ROOT, 'dist/.built');
 /** Installs, builds and gets a browser, leaving out whatever is already done. */
 export async function setUp() {
   const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 12)) {
+  if (major < 20 || (major === 20 && minor < 19)) {
     fail(
-      `taskrun needs Node 20.12 or later, and this is ${process.version}. Get it from https://nodejs.org.`,
+      `taskrun needs Node 20.19 or later, and this is ${process.version}. Get it from https://nodejs.org.`,
     );
   }
   if (isStale(INSTALLED, ['package-lock.json'])) install();

@@ -8,9 +8,9 @@ import { TaskError } from '../core/errors.js';
 /** Left in place, a task's listeners for these would go on answering the test's dialogs. */
 const ANSWERED = ['dialog', 'popup'];
 
-/** Two things that Playwright has no public way to. */
+/** Two things that Playwright has no public way to. The peer range starts where they are known to hold. */
 interface Internals {
-  _options?: BrowserContextOptions;
+  _options: BrowserContextOptions;
   _wrapApiCall<T>(work: () => Promise<T>, options: { internal: true }): Promise<T>;
 }
 
@@ -21,13 +21,17 @@ export class LentPage implements Visits {
   private readonly theirs: Set<unknown>;
 
   constructor(private readonly page: Page) {
+    if (!this.options || !(page as unknown as Partial<Internals>)._wrapApiCall)
+      throw new Error(
+        'This Playwright lacks the private parts with which taskrun reads its settings and keeps secrets out of its report. Use Playwright 1.55 to 1.66.',
+      );
     const pages = page.context().pages();
     this.theirs = new Set(pages.flatMap((each) => ANSWERED.flatMap((event) => listenersOf(each, event))));
   }
 
   /** What the project, and any `test.use`, made the page with. */
   get options(): BrowserContextOptions {
-    return (this.page.context() as unknown as Internals)._options ?? {};
+    return (this.page.context() as unknown as Internals)._options;
   }
 
   get hasSecrets(): boolean {

@@ -1,4 +1,13 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+} from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { EnvironmentError } from '../core/errors.js';
 import { draftOf, dropTornLine, errorCode, writing } from './disk.js';
@@ -90,11 +99,16 @@ function link(path: string, target: string): void {
   }
   try {
     // Windows cannot rename onto a junction.
-    if (process.platform === 'win32') rmSync(path, { force: true });
+    if (process.platform === 'win32') removeLink(path);
     renameSync(draft, path);
   } finally {
-    rmSync(draft, { force: true });
+    removeLink(draft);
   }
+}
+
+/** `rmSync` takes a link to a folder for the folder on Node 23 to 24.13. */
+function removeLink(path: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })) unlinkSync(path);
 }
 
 function manifestIfAny(dir: string): Manifest | undefined {

@@ -4,6 +4,7 @@ import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/se
 import type { JsonObject } from '../core/json.js';
 import { hash } from '../lock/hash.js';
 import { YAML_ENDING } from '../spec/files.js';
+import { sentences } from '../spec/wording.js';
 import { asServiceError, ServiceError } from './errors.js';
 import type { Served } from './folder.js';
 import { OPERATIONS } from './operations/index.js';
@@ -29,13 +30,27 @@ function toolNameOf({ path }: Served): string {
   return isPlain ? PREFIX + name : `${PREFIX}${name.slice(-LONGEST_STEM)}__${hash([path], 6)}`;
 }
 
+/** Clients refuse a whole list of tools if one property's name has other characters than these, or is longer. */
+function propertyOf(name: string): string {
+  if (/^[\w-]{1,64}$/.test(name)) return name;
+  const stem = name.replace(/[^\w-]+/g, '').slice(0, LONGEST_STEM);
+  return `${stem || 'var'}__${hash([name], 6)}`;
+}
+
+function varsFrom(args: JsonObject, served: Served): JsonObject {
+  const names = new Map(inputsOf(served).map(({ name }) => [propertyOf(name), name]));
+  return Object.fromEntries(Object.entries(args).map(([key, value]) => [names.get(key) ?? key, value]));
+}
+
 function toolFor(served: Served): Tool {
   const [{ name, goal }, inputs] = [aboutSpec(served.spec), inputsOf(served)];
-  const parameters = inputs.map((input) => [
-    input.name,
-    text(input.default === undefined ? `The spec's var "${input.name}".` : `Default: ${input.default}`),
-  ]);
-  const required = inputs.filter((input) => input.required).map((input) => input.name);
+  const parameters = inputs.map((input) => {
+    const property = propertyOf(input.name);
+    const meaning =
+      (input.default === undefined || property !== input.name) && `The spec's var "${input.name}".`;
+    return [property, text(sentences(meaning, input.default !== undefined && `Default: ${input.default}`))];
+  });
+  const required = inputs.filter((input) => input.required).map((input) => propertyOf(input.name));
   return {
     name: toolNameOf(served),
     description: `${name}. ${goal ? `${goal} ` : ''}Runs ${served.path}. If its "status" is still "running", ask get_run, and do not start it again.`,
@@ -50,8 +65,9 @@ async function requestFor(service: Service, name: string, args: JsonObject) {
     return { operation, args: { wait: USUAL_WAIT, ...args } };
   if (operation) return { operation, args };
   const served = name.startsWith(PREFIX) ? (await service.folder.list()).served : [];
-  const spec = served.find((each) => toolNameOf(each) === name)?.path;
-  if (spec) return { operation: startRun, args: { spec, vars: args, wait: USUAL_WAIT } };
+  const found = served.find((each) => toolNameOf(each) === name);
+  if (found)
+    return { operation: startRun, args: { spec: found.path, vars: varsFrom(args, found), wait: USUAL_WAIT } };
   throw new ServiceError('NOT_FOUND', `There is no tool called ${JSON.stringify(name)}.`);
 }
 

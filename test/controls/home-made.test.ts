@@ -7,7 +7,7 @@ const SEED = 'JBSWY3DPEHPK3PXP';
 const scenario = scenarios({
   env: {
     SEED: 'jbsw y3dp ehpk 3pxp',
-    ADDRESS: `otpauth://totp/a?secret=${SEED}&digits=8`,
+    ADDRESS: `otpauth://totp/?secret=${SEED}&amp;digits=8&`,
     BAD: 'not-a-seed-189',
   },
 });

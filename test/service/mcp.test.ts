@@ -96,3 +96,25 @@ test.each(['stdio', 'http'])(
   },
   120_000,
 );
+
+test('vars of any name are inputs that clients take, and reach the spec', async () => {
+  const long = 'n'.repeat(70);
+  const cwd = project({
+    't.yaml': `url: ${demo.url}/shop?a=\${vars.城市}&b=\${vars.商品}&c=\${vars.größe}
+vars: { 城市: x, 商品: x, größe: x, ${long}: x }
+accept: { url: /shop?a=0&b=1&c=2 }`,
+  });
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(TRANSPORTS.stdio(cwd));
+  afterFile(() => client.close());
+  const { properties } = (await client.listTools()).tools.find(({ name }) => name === 'spec_t').inputSchema;
+  const names = Object.keys(properties);
+  expect(names).toEqual(Array(4).fill(expect.stringMatching(/^[\w-]{1,64}$/)));
+  expect(properties[names[0]].description).toContain('城市');
+  const given = Object.fromEntries(names.map((name, index) => [name, String(index)]));
+  const call = async (name: string, args: object) =>
+    JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
+  let answer = await call('spec_t', given);
+  while (answer.status === 'running') answer = await call('get_run', { run: answer.run });
+  expect(answer.status).toBe('passed');
+});

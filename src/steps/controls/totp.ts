@@ -5,13 +5,28 @@ import type { StepContext } from '../definition.js';
 /** Time enough to type the code and send it. */
 const LEAST_LIFE_MS = 5000;
 
-async function generatorFor(seed: string): Promise<TOTP | undefined> {
-  const { TOTP, URI } = await import('otpauth');
+/**
+ * Only what bears on the code is read. Sites leave labels empty or unescaped, and write `&amp;`, all of which
+ * authenticator apps take and the library's own parser refuses.
+ */
+function settingsIn(address: string) {
+  const query = new URLSearchParams(address.toLowerCase().replace(/&amp;|[?#]/g, '&'));
+  const count = (name: string) => (query.get(name) ? Number(query.get(name)) : undefined);
+  return {
+    secret: query.get('secret') ?? '',
+    algorithm: query.get('algorithm')?.replace(/^hmac-?/, '') || undefined,
+    digits: count('digits'),
+    period: count('period'),
+  };
+}
+
+export async function generatorFor(seed: string): Promise<TOTP | undefined> {
+  const { TOTP } = await import('otpauth');
+  const { secret, ...settings } = /^otpauth:\/\/totp\b/i.test(seed) ? settingsIn(seed) : { secret: seed };
   try {
-    const parsed = /^otpauth:/i.test(seed)
-      ? URI.parse(seed)
-      : new TOTP({ secret: seed.replace(/[\s-]/g, '') });
-    return parsed instanceof TOTP && parsed.secret.bytes.length > 0 ? parsed : undefined;
+    const generator = new TOTP({ ...settings, secret: secret.replace(/[\s-]/g, '') });
+    const counts = [generator.secret.bytes.length, generator.digits, generator.period];
+    return counts.every((count) => Number.isInteger(count) && count > 0) ? generator : undefined;
   } catch {
     // The library's message quotes the seed.
     return undefined;
