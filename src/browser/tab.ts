@@ -26,6 +26,8 @@ export class Tab {
   readonly completed = new Completed();
   /** The spec's words for the last action, and for the checks since. They tell which page it means to be on. */
   readonly askedFor = new Set<string>();
+  /** A toast that came after this counts as seen: the start of the last input, unless the spec has paused since. */
+  watchingSince = Number.POSITIVE_INFINITY;
   private arrivalBeforeAction?: Arrival;
   private lastLoad: Promise<unknown> = Promise.resolve();
   private readonly owners = new WeakMap<Frame, ElementHandle>();
@@ -91,6 +93,7 @@ export class Tab {
     this.arrivalBeforeAction = this.navigation.arrival;
     this.settler.beginAction();
     this.traffic.actionAt = Date.now();
+    this.watchingSince = how.isInput ? Date.now() : Number.POSITIVE_INFINITY;
     return this.requests.beginDeed(how, frame);
   }
 

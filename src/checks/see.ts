@@ -30,6 +30,12 @@ async function search(template: Template, context: CheckContext, inSight = false
   return { phrase, page, isThere: hasPhrase(page, phrase) };
 }
 
+/** A toast may have come and gone while taskrun waited for the page to settle. */
+async function expiredWith(phrase: string, { visit: { tab }, deadline }: CheckContext) {
+  const texts = await tab.callAll(deadline, 'expiredSince', tab.watchingSince);
+  return texts.flat().find((text) => hasPhrase(text, phrase));
+}
+
 export const see = defineCheck({
   key: 'see',
   example: 'see: Order placed',
@@ -40,6 +46,9 @@ export const see = defineCheck({
   label: (args) => `see ${args.see}`,
   async observe(args, context) {
     const { phrase, page, isThere } = await search(args.see, context, true);
+    const expected = `${quoted(phrase)} on the page`;
+    const toast = isThere ? undefined : await expiredWith(phrase, context);
+    if (toast) return { holds: true, expected, actual: `${quoted(toast)}, which has since left by itself` };
     const line = nearestLine(page, phrase);
     const otherwise = isBlank(page) ? 'a blank page' : `no such text in ${quoted(page, 300)}`;
     const actual = isThere
@@ -47,7 +56,7 @@ export const see = defineCheck({
       : line
         ? `no such text; the nearest is ${quoted(line)}`
         : otherwise;
-    return { holds: isThere, expected: `${quoted(phrase)} on the page`, actual };
+    return { holds: isThere, expected, actual };
   },
 });
 

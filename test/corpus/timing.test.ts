@@ -51,6 +51,32 @@ pair('a "Saved" that is taken back after the last round of a loop', {
   code: 'HTTP_ERROR',
 });
 
+const briefly = (then: string) => ({
+  page: button('Save', `out.textContent = 'Saved'; ${then}`),
+  routes: { '/save': after(700, 'no') },
+});
+for (const [name, takeBack] of Object.entries({
+  'with other words': `setTimeout(() => (out.textContent = 'Could not save'), 700)`,
+  'on hearing from the site': `await (await fetch('/save', { method: 'POST' })).text(); out.textContent = ''`,
+})) {
+  pair(`a "Saved" that is taken back ${name}, beside a toast that runs its time`, {
+    spec: SAVE,
+    done: briefly(`setTimeout(() => (out.textContent = ''), 700)`),
+    looksDone: briefly(takeBack),
+    code: 'CHECK_FAILED',
+  });
+}
+
+const adding = (then: string) => ({
+  page: `${button('Save', `const row = rows.appendChild(document.createElement('li')); row.append('Saved'); ${then}`)}<ul id="rows"><li>Tea</ul>`,
+});
+pair('a row that soon leaves is no toast', {
+  spec: SAVE,
+  done: adding(''),
+  looksDone: adding('setTimeout(() => row.remove(), 700)'),
+  code: 'CHECK_FAILED',
+});
+
 pair("an optional value that is left from a loop's earlier round", {
   spec: `
     steps: [{ forEach: [a, b], steps: [{ goto: "/\${item}" }, { extract: { price: .price }, optional: true }] }]

@@ -59,6 +59,10 @@ refusal(
     page: hopeful(`await ${post()}; location = '/done'`),
   },
 );
+refusal('an error in a 200 that answers a form', json(200, { success: false }), 'inside an HTTP 200', {
+  page: '<form method="post" action="/api/notes"><button>Save</button></form>',
+  spec: 'steps: [{ click: Save }]\naccept: { notSee: Draft }',
+});
 refusal('a redirect to the sign-in page', redirect('/login'), 'to the sign-in page /login');
 refusal('a dropped connection', (request) => void request.socket.destroy(), 'failed on the network', {
   code: 'UNREACHABLE',

@@ -104,6 +104,9 @@ export const LEFT_OUT = [
   { telemetry: ['third party'], host: allBut('host', 'own') },
   { telemetry: ['third party'], frame: ['cross-site frame'] },
 
+  // `eval` works in the top page, and another site's frame that no step works in is as good as an advert.
+  { verb: ['eval'], frame: ['cross-site frame'] },
+
   // A form is one POST of its fields, with no script to add a header, give up or try again.
   { transport: FORMS, body: allBut('body', 'form fields') },
   { transport: allBut('transport', ...FORMS), body: ['form fields'] },

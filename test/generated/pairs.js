@@ -53,7 +53,7 @@ export function generatePair(seed, index) {
     answerMs: choices.answer === 'late' ? between(500, 6000) : 0,
     retryMs: between(0, 800),
     abortMs: between(200, 1200),
-    toastMs: between(1000, 2500),
+    toastMs: between(500, 2500),
   };
 }
 

@@ -16,7 +16,7 @@ test('a flight search is planned once, then replayed with no model and for other
     url: ${site.url}/flights
     vars: { from: Shanghai, to: Chengdu }
     goal: Search for direct flights from \${vars.from} to \${vars.to} on \${today+7d}
-    extract: { from: "#from", flights: { from: .flight .stops, all: true } }
+    extract: { from: "#from", flights: { from: .flight .stops, all: true, max: 4 } }
     accept:
       - { see: "flights on \${today+7d}" }
       - { field: from, contains: "\${vars.from}" }
@@ -174,7 +174,7 @@ test('so does a value from which an option follows', async () => {
   ];
   expect((await order.run((await planner([plans(steps)])).env)).code).toBe(0);
   expect((await order.run({}, '--var', 'city=Santiago')).result.error.code).toBe('MODEL_MISSING');
-  expect(posts(site)).toEqual(['city=Oslo&country=Norway']);
+  expect(posts(site)).toEqual(['name=&city=Oslo&country=Norway']);
 });
 
 test('a password that the goal spells out is replayed, and is not in the lock', async () => {

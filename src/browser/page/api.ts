@@ -12,7 +12,7 @@ import { followApi } from './follow-api.js';
 import { frameApi } from './frames.js';
 import { leadsAway, setAddress } from './leaving.js';
 import { asksForPassword } from './login-form.js';
-import { isNoticeHovered, noticeSince } from './notices.js';
+import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { popupApi } from './popups/api.js';
 import { readMatch } from './reading/read.js';
@@ -69,6 +69,7 @@ export const api = {
   bringForward,
   mayTryAgain,
   noticeSince,
+  expiredSince,
   isNoticeHovered,
   isOnlyInRecords,
   setAddress,

@@ -2,7 +2,7 @@
 
 import { api } from './api.js';
 import { watchClickListeners } from './controls.js';
-import { watchNotices } from './notices.js';
+import { watchMessages } from './messages.js';
 import { watchFocus } from './popups/focus.js';
 import { watchScrollWatchers } from './reading/watchers.js';
 import { findElement, GoneError } from './refs.js';
@@ -49,7 +49,7 @@ if (!window.__taskrun) {
   watchRequests();
   watchDeferred();
   watchChanges();
-  watchNotices();
+  watchMessages();
   watchDrafts();
   watchClickListeners();
   watchScrollWatchers();

@@ -20,7 +20,7 @@ export class AnswerReader {
     const isRedirected = response.request().redirectedFrom() !== null;
     const endsRedirect =
       isRedirected && type.includes('html') && (kind === 'fetch' || followsWrite(response));
-    if (status >= 400 || endsRedirect || (kind === 'fetch' && isWrite(entry)))
+    if (status >= 400 || endsRedirect || (isWrite(entry) && (kind === 'fetch' || !type.includes('html'))))
       void this.read(entry, response);
     else if (kind === 'fetch' && type.includes('json')) this.unread.set(entry, response);
   }

@@ -39,7 +39,8 @@ export class Relays {
       deed,
       sent,
     });
-    asked.wasRelayed = true;
+    asked.relay = relay;
+    relay.relayOf = asked;
   }
 
   /** It has gone to the network by itself. */

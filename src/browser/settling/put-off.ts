@@ -3,7 +3,7 @@ import { unlessGone } from '../errors.js';
 import { answered, callFrame } from '../runtime.js';
 import type { Tab } from '../tab.js';
 
-/** How long a worker is given to send what a timer has handed it. */
+/** How long a service worker is given to send what a timer has handed it. */
 const WORKER_MS = 200;
 
 /**
@@ -25,8 +25,7 @@ export async function sendPutOff(
   for (const frame of frames) {
     for (let sent = requests.log.entries.length; requests.document === document && !frame.isDetached(); ) {
       const state = await unlessGone(callFrame(frame, deadline, 'bringForward', startedAt, inputAt));
-      const hasWorkers = page.workers().length + page.context().serviceWorkers().length > 0;
-      if (state === 'ran' && hasWorkers) await deadline.sleep(WORKER_MS);
+      if (state === 'ran' && page.context().serviceWorkers().length > 0) await deadline.sleep(WORKER_MS);
       await writesEnded();
       // The answer to what was sent may have set the next timer.
       if (state !== 'busy' && sent === requests.log.entries.length) break;

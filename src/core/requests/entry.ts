@@ -67,8 +67,10 @@ export interface Entry {
   /** The answer's content type, and whether it has a stated length. */
   type?: string;
   hasLength?: boolean;
-  /** A service worker has sent it on. That request's entry says what the site made of it. */
-  wasRelayed?: boolean;
+  /** The request by which a service worker has sent it on, which says what the site made of it. */
+  relay?: Entry;
+  /** The page's request, for such a one. The browser keeps only the page's copy of an answer that was handed on. */
+  relayOf?: Entry;
   /** Where it was redirected. */
   next?: Entry;
   /** The network's reason for ending it early. */

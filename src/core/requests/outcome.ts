@@ -8,6 +8,7 @@ export type Refusal = 'status' | 'network' | 'given up' | 'sign-in' | 'error ins
 
 /** Whether it is still unknown how the site took it. The head of a stream says so: the rest may never end. */
 export function isOpen(entry: Entry): boolean {
+  if (entry.relayOf && isOpen(entry.relayOf)) return true;
   if (entry.next && isWrite(entry)) return isOpen(entry.next);
   if (entry.ended !== undefined) return entry.isBeingRead === true;
   if (entry.status === undefined) return true;
@@ -15,13 +16,13 @@ export function isOpen(entry: Entry): boolean {
 }
 
 function isWhole({ kind, type = '', hasLength }: Entry): boolean {
-  return kind === 'fetch' && isWholeAnswer(type, hasLength === true);
+  return (kind === 'fetch' || type.includes('json')) && isWholeAnswer(type, hasLength === true);
 }
 
 export function refusalOf(entry: Entry): Refusal | undefined {
   const { status, failure, wasGivenUp, hasErrorInside } = entry;
   if (status !== undefined && status >= 400) return 'status';
-  if (hasErrorInside) return 'error inside';
+  if (hasErrorInside || entry.relayOf?.hasErrorInside) return 'error inside';
   if (wasSentToSignIn(entry)) return 'sign-in';
   if (failure && (status === undefined || isWhole(entry) || !isWrite(entry))) return 'network';
   return wasGivenUp && status === undefined ? 'given up' : undefined;

@@ -37,5 +37,5 @@ export function ownEntries(log: Log, wanted: (entry: Entry) => boolean): Entry[]
     isSameSite(url.href, pageUrl) ||
     isOwnHost(url.href, log.hosts) ||
     workedIn.some((frameUrl) => isSameSite(url.href, frameUrl));
-  return picked.filter((entry) => !entry.wasRelayed && isOwn(entry) && !isLeftOut(log, entry));
+  return picked.filter((entry) => !entry.relay && isOwn(entry) && !isLeftOut(log, entry));
 }

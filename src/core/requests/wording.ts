@@ -33,9 +33,11 @@ export function ignoreLine(entry: Entry): string {
   return `ignoreRequests: [${/[[\]{},#]/.test(pattern) ? JSON.stringify(pattern) : pattern}]`;
 }
 
+const answerOf = ({ answer, relayOf }: Entry) => answer || relayOf?.answer;
+
 /** Finishes a sentence that begins with the request's name. */
-function fateOf(entry: Entry): string {
-  const words = wordsOf(entry.answer ?? '');
+function fateOf(entry: Entry, answer = ''): string {
+  const words = wordsOf(answer);
   const said = isBlank(words) ? '' : `: ${quoted(words, 300)}`;
   switch (refusalOf(entry)) {
     case 'status':
@@ -55,7 +57,7 @@ function fateOf(entry: Entry): string {
 }
 
 export function describeRequest(entry: Entry): string {
-  return `${nameOf(entry)} ${fateOf(entry)}`;
+  return `${nameOf(entry)} ${fateOf(entry, answerOf(entry))}`;
 }
 
 export function lostWrite(entry: Entry): TaskError {
@@ -95,7 +97,8 @@ export function failedRead(entry: Entry): TaskError {
 }
 
 export function toResult(entry: Entry): RequestResult {
-  const { method, status, startedAt, endedAt, answer } = entry;
+  const { method, status, startedAt, endedAt } = entry;
+  const answer = answerOf(entry);
   const isRefused = refusalOf(entry) !== undefined;
   // A page's markup holds its form tokens, and says little else that its text does not.
   const body = answer && isMarkup(answer) ? wordsOf(answer) : answer;
@@ -105,7 +108,7 @@ export function toResult(entry: Entry): RequestResult {
     status,
     ms: endedAt && endedAt - startedAt,
     isWrite: isWrite(entry) || undefined,
-    refusal: isRefused ? fateOf({ ...entry, answer: undefined }) : undefined,
+    refusal: isRefused ? fateOf(entry) : undefined,
     body: isRefused && body ? clip(body, 2000) : undefined,
   };
 }

@@ -41,7 +41,11 @@ export const wait = defineStep({
     return `wait ${'complete' in wait ? `complete ${describeTarget(wait.complete)}` : labelOf(wait)}`;
   },
   act({ wait }, context) {
-    if (typeof wait === 'number') return context.deadline.sleep(wait);
+    if (typeof wait === 'number') {
+      // What is checked after a pause is meant to have lasted through it.
+      context.visit.tab.watchingSince = Number.POSITIVE_INFINITY;
+      return context.deadline.sleep(wait);
+    }
     return 'complete' in wait ? waitForCompletion(wait, context) : waitUntil(wait, context);
   },
 });

@@ -21,23 +21,19 @@ function isRecordState(element: Element): boolean {
   return !isControl && !PLACEHOLDER.test(element.textContent) && isInRecord(element);
 }
 
-/** `mayChange`: a timer is pending, which could put something else in a record's state. */
-export function busySigns(elements: Element[], mayChange: boolean): Work[] {
+export function busySigns(elements: Element[]): Work[] {
   const stated = elements.filter((element) => element.matches(BUSY));
-  const worded = textNodesUnder(document).flatMap((node) =>
-    node.length < 200 && BUSY_TEXT.test(node.data) ? (parentOf(node) ?? []) : [],
-  );
+  const worded = textNodesUnder(document)
+    .flatMap((node) => (node.length < 200 && BUSY_TEXT.test(node.data) ? (parentOf(node) ?? []) : []))
+    .filter((element) => !isRecordState(element));
   const styled = elements.filter((element) => BUSY_CLASS.test(element.getAttribute('class') ?? ''));
   return [...new Set([...stated, ...worded, ...styled])].flatMap((element) => {
     if (!isVisible(element) || (!stated.includes(element) && !isInViewport(element))) {
       firstSeen.delete(element);
       return [];
     }
-    const isState = worded.includes(element) && !stated.includes(element) && isRecordState(element);
-    if (isState && !mayChange) return [];
     const isSure =
-      stated.includes(element) ||
-      (!isState && worded.includes(element) && /[.…。]\s*$/.test(element.textContent));
+      stated.includes(element) || (worded.includes(element) && /[.…。]\s*$/.test(element.textContent));
     // A spinner that is there before any input is as likely to be decoration as a sign of work.
     const since =
       firstSeen.get(element) ?? (isSure || worded.includes(element) || hasHadInput() ? native.now() : 0);

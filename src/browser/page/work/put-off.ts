@@ -2,6 +2,7 @@
 import { pageNow, setClockTo } from './clock.js';
 import { native, pending } from './jobs.js';
 import { tally } from './sending.js';
+import { askedWorkers } from './sockets.js';
 import { SHORTEST_DELAY_MS, type Timer, timers } from './timers.js';
 import { nextFrame } from './work.js';
 
@@ -11,9 +12,13 @@ const HORIZON_MS = 60_000;
 const READ_MS = 3000;
 /** A loop that goes on writing something new is reporting, not emptying a queue. */
 const MOST_WRITES_OF_A_LOOP = 10;
+/** How long a worker that does not answer is given to send what it has been handed. */
+const WORKER_MS = 1500;
 const MOST_RUNS = 1000;
 /** What a page sets a timer for on hearing of a refusal, it sets within this time. */
 const REACTION_MS = 250;
+/** How far off a retry is still waited for: one set on hearing of the refusal, and the next turn of a loop. */
+const RETRY_MS = { reaction: 10_000, loop: 5000 };
 
 interface Round {
   startedAt: number;
@@ -78,6 +83,8 @@ export async function bringForward(startedAt: number, inputAt: number): Promise<
   const isAwaited = (since: number) => since >= startedAt && native.now() - since < READ_MS;
   for (let hasDrawn = mine.runs === 0; mine.runs < MOST_RUNS; ) {
     if ([...pending].some(({ request, since }) => request && isAwaited(since))) return 'busy';
+    if ([...askedWorkers.values()].some((at) => at >= inputAt && native.now() - at < WORKER_MS))
+      return 'busy';
     accountForLast(mine);
     mine.last = undefined;
     const timer = nextTimer(mine, inputAt);
@@ -109,10 +116,10 @@ export async function mayTryAgain(refusedAt: number, ms: number): Promise<boolea
   const isAsking = [...pending].some(
     ({ request, background, origin }) => request && !background && origin < limit,
   );
-  return (
-    isAsking ||
-    [...timers.values()].some(
-      ({ job, armedAt, due }) => due < pageNow() + ms && (job.background ? armedAt : job.origin) < limit,
-    )
-  );
+  const couldRetry = ({ job, armedAt, due }: Timer) => {
+    const isReaction = armedAt > refusedAt - REACTION_MS;
+    if (due > pageNow() + Math.min(ms, RETRY_MS[isReaction ? 'reaction' : 'loop'])) return false;
+    return job.background ? armedAt < limit : isReaction && job.origin < limit;
+  };
+  return isAsking || [...timers.values()].some(couldRetry);
 }

@@ -7,6 +7,9 @@ export const SOCKET_TICK_MS = 250;
 /** Named events reach only those who listen for them, and a page may not care for the one that ends its stream. */
 const EVENTS = ['message', 'error', 'done', 'end', 'close', 'complete', 'finish'];
 
+/** When each worker that has not answered was last handed something. */
+export const askedWorkers = new Map<Worker, number>();
+
 function onMessage(feed: Feed, { type, data }: MessageEvent): void {
   noteTick(SOCKET_TICK_MS);
   const lines = typeof data === 'string' ? data.replaceAll('\n', '\ndata: ') : '';
@@ -46,6 +49,11 @@ function followSocket(socket: WebSocket): void {
 /** What a worker fetches cannot be seen from here, so it is as good as a socket. */
 function followWorker(worker: Worker): void {
   const feed = openFeed('socket', 'worker', '');
+  intercept(worker, 'postMessage', (proceed, args) => {
+    askedWorkers.set(worker, native.now());
+    return proceed(args);
+  });
+  worker.addEventListener('message', () => askedWorkers.delete(worker));
   worker.addEventListener('message', ({ data }) =>
     deliver(feed, `${typeof data === 'string' ? data : ''}\n`),
   );

@@ -81,7 +81,7 @@ export async function activity(longest: number, afterFrame: boolean): Promise<Ac
     ...loading(),
     ...jobs(longest),
     ...animations(longest, [document, ...elements.flatMap((element) => element.shadowRoot ?? [])]),
-    ...busySigns(elements, hasPutOff),
+    ...busySigns(elements),
     ...earlier,
   ];
   return { work, tick: tickInterval(), hasPutOff };
