@@ -179,6 +179,18 @@ pair('absence of a row that a socket is about to bring', {
   code: 'CHECK_FAILED',
 });
 
+scenario(
+  'an answer that pauses is waited for while an icon says that it is running',
+  {
+    ...overSocket('', (_data, socket) => {
+      socket.send('<i role="img" aria-label="Running...">*</i>');
+      setTimeout(() => socket.send('New'), 4500);
+    }),
+    spec: `steps: [{ click: Filter }]\n${ROWS}`,
+  },
+  extracts({ rows: ['New'] }),
+);
+
 pair('a filter that the socket never answers', {
   spec: `steps: [{ click: Filter }]\n${ROWS}`,
   done: overSocket('', answersIn(0, 'New')),

@@ -10,6 +10,7 @@ import {
   textOf,
 } from './messages.js';
 
+const CONTROL = 'a, button, input, select';
 /** More new messages than this are a new view. */
 const MOST_PLAIN = 3;
 /** One message that comes this near to another's leaving has replaced it. */
@@ -28,7 +29,8 @@ export function noticeSince(since: number): string | undefined {
     selectAll(document, NOTICE)
       .map(textOf)
       .find((text) => text && !standing.has(text));
-  return marked ?? (recent.length <= MOST_PLAIN ? recent.at(-1)?.text : undefined);
+  const plain = recent.filter(({ element }) => !element.closest(CONTROL) && !element.querySelector(CONTROL));
+  return marked ?? (recent.length <= MOST_PLAIN ? plain.at(-1)?.text : undefined);
 }
 
 /** The messages that have been shown and have run their time, with no other after them to take them back. */
