@@ -1,6 +1,6 @@
 // How sites name the way in and the way out.
 
-const ADDRESS = /[/.#](?:(?:log|sign)[-_]?(?:in|on)(?![a-z]|[-_]\w)|sessions?\/new\b|wp-login\b)/i;
+const ADDRESS = /[/.#](?:(?:log|sign)[-_]?(?:in|on)|sessions?\/new|wp-login)\b/i;
 const SIGN_IN =
   /(?<![a-z])(?:log|sign)[\s_-]?(?:in|on)(?![a-z])|anmeld|connexion|se connecter|iniciar sesión|登录|登入|ログイン/i;
 const SIGN_OUT =

@@ -135,6 +135,12 @@ scenario("an earlier route's failure is not held against one that got its own da
   spec: `steps: [{ click: Next }]\n${ROWS}`,
 });
 
+scenario('an event source that has had no news does not keep a page from being read', {
+  page: `${list('Tea')}<script>new EventSource('/news')</script>`,
+  routes: { '/news': neverAnswers },
+  spec: ROWS,
+});
+
 scenario('polls that overlap do not keep a page from being read', {
   page: `${list('Tea')}<script>setInterval(() => { fetch('/unread?_=' + Date.now()); fetch('/here', { method: 'POST' }) }, 200)</script>`,
   routes: { '*': after(500, '') },

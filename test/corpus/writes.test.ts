@@ -170,6 +170,12 @@ scenario('collectors, beacons, a GraphQL query and the 401 of a visitor fail not
   spec: SAVE,
 });
 
+scenario('what a page sends as it is left is a beacon', {
+  page: hopeful(`addEventListener('beforeunload', () => void ${post('/goodbye')})`),
+  routes: { '/goodbye': neverAnswers },
+  spec: 'steps: [{ click: Save }, reload]\naccept: { see: Orders }',
+});
+
 scenario('signing out leads to the sign-in page by design', {
   page: '<form method="post" action="/logout"><button>Leave</button></form>',
   routes: { '/logout': redirect('/login'), '/login': SIGN_IN },

@@ -6,6 +6,8 @@ import { isPlainGet, isWrite } from '../../core/requests/operations.js';
 import { isSignInMarkup } from '../../core/sign-in.js';
 
 const READ_MS = 5000;
+/** A longer answer is data. */
+const LONGEST_ERROR = 5_000_000;
 const MOST_KEPT = 50_000;
 
 /** Fetches from the browser the bodies that decide something, and keeps what they say in their entries. */
@@ -22,7 +24,8 @@ export class AnswerReader {
       isRedirected && type.includes('html') && (kind === 'fetch' || followsWrite(response));
     if (status >= 400 || endsRedirect || (isWrite(entry) && (kind === 'fetch' || !type.includes('html'))))
       void this.read(entry, response);
-    else if (kind === 'fetch' && type.includes('json')) this.unread.set(entry, response);
+    else if (kind === 'fetch' && !(Number(response.headers()['content-length']) > LONGEST_ERROR))
+      this.unread.set(entry, response);
   }
 
   async readAll(entries: Entry[]): Promise<void> {

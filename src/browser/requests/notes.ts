@@ -9,6 +9,8 @@ export interface Sending {
   method: string;
   url: string;
   cause: Cause;
+  /** It was sent as the page was being left, as a beacon is, and no answer to it can be heard. */
+  isParting: boolean;
   /** Stands for a body that the browser may not show. */
   digest?: string;
 }

@@ -83,13 +83,14 @@ export class Recorder {
     const entry = this.log.begin({
       method,
       url: new URL(address),
-      kind: kind === 'frame' && !frame?.parentFrame() ? 'page' : kind,
+      kind: note?.isParting ? 'beacon' : kind === 'frame' && !frame?.parentFrame() ? 'page' : kind,
       document: before?.document ?? this.documentOf(page),
       pageUrl: before?.pageUrl ?? page.url(),
       cause: note?.cause ?? before?.cause,
       sent: note?.digest ?? sentBy(request),
       sentType: headers['content-type'],
       hasAuthorization: 'authorization' in headers,
+      isSubscription: request.resourceType() === 'eventsource',
     });
     if (before) before.next = entry;
     if (note) this.noted.set(note.id, entry);

@@ -62,6 +62,8 @@ export interface Entry {
   sent?: string;
   sentType?: string;
   hasAuthorization?: boolean;
+  /** It is an `EventSource`, whose server may say nothing until there is news. */
+  isSubscription?: boolean;
 
   status?: number;
   /** The answer's content type, and whether it has a stated length. */

@@ -83,5 +83,7 @@ function contentOf({ sent = '', sentType = '', startedAt }: Entry): string {
 }
 
 function isNow(value: string, now: number): boolean {
+  // A time in seconds is more often the very thing asked for, unless it is this second.
+  if (/^\d{10}$/.test(value)) return Math.abs(Number(value) * 1000 - now) < 2000;
   return /^\d{13}$/.test(value) && Math.abs(Number(value) - now) < DAY_MS;
 }

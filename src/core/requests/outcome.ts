@@ -11,7 +11,7 @@ export function isOpen(entry: Entry): boolean {
   if (entry.relayOf && isOpen(entry.relayOf)) return true;
   if (entry.next && isWrite(entry)) return isOpen(entry.next);
   if (entry.ended !== undefined) return entry.isBeingRead === true;
-  if (entry.status === undefined) return true;
+  if (entry.status === undefined) return !entry.isSubscription;
   return isWrite(entry) ? isWhole(entry) : entry.kind !== 'page' && !STREAM_TYPE.test(entry.type ?? '');
 }
 

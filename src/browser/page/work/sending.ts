@@ -40,6 +40,7 @@ export function noteSending({ request, origin, isPutOff }: Job, body: unknown) {
     id,
     ...request,
     cause,
+    isParting: /^(beforeunload|pagehide|unload)$/.test(window.event?.type ?? ''),
     digest: body instanceof FormData || body instanceof File ? `#${hash}` : undefined,
   });
   return (answer: string) => {
