@@ -59,6 +59,10 @@ refusal(
     page: hopeful(`await ${post()}; location = '/done'`),
   },
 );
+refusal('an error in a 200 that answers a form', json(200, { success: false }), 'inside an HTTP 200', {
+  page: '<form method="post" action="/api/notes"><button>Save</button></form>',
+  spec: 'steps: [{ click: Save }]\naccept: { notSee: Draft }',
+});
 refusal('a redirect to the sign-in page', redirect('/login'), 'to the sign-in page /login');
 refusal('a dropped connection', (request) => void request.socket.destroy(), 'failed on the network', {
   code: 'UNREACHABLE',
@@ -164,6 +168,12 @@ scenario('collectors, beacons, a GraphQL query and the 401 of a visitor fail not
     ${post('/graphql', '{"query":"{ me { id } }"}')}`)}<script>${post('/session')}</script>`,
   routes: { '/session': answer(401, ''), '*': answer(429, '') },
   spec: SAVE,
+});
+
+scenario('what a page sends as it is left is a beacon', {
+  page: hopeful(`addEventListener('beforeunload', () => void ${post('/goodbye')})`),
+  routes: { '/goodbye': neverAnswers },
+  spec: 'steps: [{ click: Save }, reload]\naccept: { see: Orders }',
 });
 
 scenario('signing out leads to the sign-in page by design', {
