@@ -12,11 +12,12 @@ export async function buildReports(dir: string, junitCopy?: string): Promise<voi
   const run = await loadRun(dir);
   const files = new Map([
     [join(dir, 'junit.xml'), junitParts(run)],
+    // Before the larger files, in case the process is killed for taking too long.
+    ...(junitCopy ? [[junitCopy, junitParts(run)] as const] : []),
     [join(dir, 'index.html'), htmlParts(run)],
     ...dataFiles(run),
     ...outputFiles(run),
   ]);
-  if (junitCopy) files.set(junitCopy, junitParts(run));
   const errors: unknown[] = [];
   for (const [file, parts] of files) {
     try {

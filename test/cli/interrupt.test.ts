@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { freePort, launch, project, serve } from '../support/index.js';
@@ -47,6 +47,38 @@ describe.skipIf(process.platform === 'win32')('an interrupted run', () => {
     expect(readFileSync(join(dir, 'index.html'), 'utf8')).toMatch(/<\/html>\s*$/);
     expect(output.stdout).toContain('Interrupted');
     await expect.poll(() => survivorsOf(started), PATIENTLY).toEqual([]);
+  });
+
+  test('lists only so many of the rows that are left, and counts the rest', async () => {
+    const site = await serve({ '/': () => null });
+    const cwd = project({
+      't.yaml': `url: ${site.url}/?n=\${row.line}\nrows: rows.txt\naccept: { see: Hello }`,
+      'rows.txt': Array.from({ length: 5000 }, (_, index) => index).join('\n'),
+    });
+    const { child, ended } = launch(['t.yaml', '--workers', '1', '--junit', 'j.xml'], { cwd });
+    await expect.poll(() => site.requests.length, PATIENTLY).toBeGreaterThan(0);
+    child.kill('SIGTERM');
+    const { code, results, stdout } = await ended;
+
+    expect([code, results.length]).toEqual([130, 1001]);
+    expect(stdout).toContain('3,999 more rows to go');
+    expect(readFileSync(join(cwd, 'j.xml'), 'utf8')).toMatch(/3999 of 5,000 tasks.*<\/testsuites>\s*$/s);
+  });
+
+  test('has its reports on disk while a clean-up holds it up', async () => {
+    const site = await serve({ '*': '<h1>Hello</h1>' });
+    const never = '[{ wait: { see: Never }, timeout: 2m }]';
+    const cwd = project({
+      'a.yaml': seeing(site.url, 'Hello'),
+      'b.yaml': `url: ${site.url}/stuck\nsteps: ${never}\nfinally: ${never}\naccept: { see: Never }`,
+    });
+    const { child, ended } = launch(['.', '--workers', '1'], { cwd });
+    await expect.poll(() => site.requests.map(({ path }) => path), PATIENTLY).toContain('/stuck');
+    child.kill('SIGTERM');
+    await expect.poll(() => existsSync(join(cwd, 'reports/latest/index.html')), PATIENTLY).toBe(true);
+    child.kill('SIGTERM');
+    const { dir } = await ended;
+    expect(readFileSync(join(dir, 'junit.xml'), 'utf8')).toMatch(/a\.yaml.*No result for 1 of 2 tasks/s);
   });
 
   test('quits at a second Ctrl-C, and still leaves no process', async () => {

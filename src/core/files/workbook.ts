@@ -5,6 +5,9 @@ import { format, getFormatDateInfo, isValidFormat } from 'numfmt';
 /** Excel keeps no more, and what lies beyond them is noise: 0.1 + 0.2. */
 const EXCEL_DIGITS = 15;
 
+const DAY_MS = 86_400_000;
+const MARCH_1900 = new Date('1900-03-01');
+
 export interface Line {
   /** As Excel shows them. */
   shown: string[];
@@ -44,8 +47,10 @@ function storedText(value: CellValue): string {
   if (typeof value === 'number' && !Number.isInteger(value))
     return String(Number(value.toPrecision(EXCEL_DIGITS)));
   if (!(value instanceof Date)) return String(value ?? '').trim();
-  const { date, time } = isoParts(value);
-  // A time by itself is stored as a time on Excel's day zero.
+  // Tasks are named by this, with days counted from 30 December 1899. Excel's own count has a 29 February 1900.
+  const moment = value < MARCH_1900 ? new Date(value.getTime() - DAY_MS) : value;
+  const { date, time } = isoParts(moment);
+  // A time by itself is stored as a time on day zero.
   if (date < '1900') return time;
   return time === '00:00' ? date : `${date}T${time}`;
 }

@@ -57,6 +57,15 @@ export class Lane {
     return { task, failures: [], losses: 0, due: now };
   }
 
+  /** Drops the fresh tasks, and gives their number. */
+  leave(): number {
+    if (!this.backlog) return 0;
+    const { todo } = this.backlog;
+    this.backlog.todo = [];
+    todo.close?.();
+    return todo.length;
+  }
+
   send(now: number): void {
     this.running++;
     this.starting++;

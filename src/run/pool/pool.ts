@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { raced } from '../../core/deadline.js';
 import { LONGEST_DURATION } from '../../core/values/duration.js';
 import type { Job, Lane } from './lane.js';
@@ -6,6 +6,8 @@ import type { Job, Lane } from './lane.js';
 /** On a queue, the workers' own number is the limit. These only keep Redis from filling up. */
 const MOST_ON_QUEUE = 1000;
 const MOST_UNCLAIMED = 16;
+/** An interrupted run may have seconds to live, so the time it takes must not grow with the rows that are left. */
+const MOST_LISTED_AFTER_INTERRUPT = 1000;
 
 export interface PoolWork {
   signal: AbortSignal;
@@ -14,6 +16,8 @@ export interface PoolWork {
   open(lane: Lane): Promise<void>;
   reasonToSkip(lane: Lane): string | undefined;
   skip(job: Job, reason: string): Promise<void>;
+  /** Gives the rows that have not started no result. */
+  leave(lane: Lane): Promise<void>;
   /** `start` resolves when it is the task's turn. */
   run(lane: Lane, job: Job, start: () => Promise<void>): Promise<void>;
 }
@@ -24,6 +28,7 @@ export async function drain(all: Lane[], work: PoolWork): Promise<void> {
   const errors: unknown[] = [];
   const running = new Set<Promise<void>>();
   let wake = () => {};
+  let listed = 0;
 
   const send = (lane: Lane, job: Job) => {
     let isStarting = true;
@@ -49,6 +54,13 @@ export async function drain(all: Lane[], work: PoolWork): Promise<void> {
     running.add(sent);
   };
 
+  const skip = async (job: Job, reason: string) => {
+    await work.skip(job, reason);
+    if (signal.aborted && job.task.row) listed++;
+    // Skipping waits for nothing, so a signal would not be heard until its end.
+    await nextTurn();
+  };
+
   const hasRoom = () =>
     running.size < workers &&
     (work.workers !== undefined || all.reduce((sum, lane) => sum + lane.starting, 0) < MOST_UNCLAIMED);
@@ -65,9 +77,10 @@ export async function drain(all: Lane[], work: PoolWork): Promise<void> {
       if (!reason && readyAt > now) return readyAt;
       // What is running ends first, so that a cause is reported before what it left undone.
       if (reason && running.size > 0) break;
+      if (listed >= MOST_LISTED_AFTER_INTERRUPT && lane.spec.rows) await work.leave(lane);
       const job = lane.take(reason ? Number.POSITIVE_INFINITY : now);
       if (!job) break;
-      if (reason) await work.skip(job, reason);
+      if (reason) await skip(job, reason);
       else send(lane, job);
     }
     return Number.POSITIVE_INFINITY;

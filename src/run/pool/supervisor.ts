@@ -2,6 +2,7 @@ import { TaskError, UsageError } from '../../core/errors.js';
 import type { Reporter } from '../../core/events.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
+import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { recordOf, soleTaskId } from '../folder/identity.js';
 import type { Journal } from '../folder/journal.js';
@@ -9,6 +10,7 @@ import { FoundSecrets } from '../secrets/secret-columns.js';
 import type { Attempt, Gate, Runner } from '../task/attempt.js';
 import { endedTask, unrunTask } from '../task/unfinished.js';
 import { backlogOf, originOf, shardFilter } from './backlog.js';
+import { withInterimReports } from './interim-reports.js';
 import type { Job, Lane } from './lane.js';
 import { LockKeeper } from './lock-keeper.js';
 import { drain, type PoolWork } from './pool.js';
@@ -46,10 +48,10 @@ export class Supervisor implements PoolWork {
   }
 
   async work(): Promise<void> {
-    const { lanes } = this.supervision;
+    const { lanes, dir, settings, signal } = this.supervision;
     try {
       for (const lane of lanes) await this.reportCutShort(lane);
-      await drain(lanes, this);
+      await withInterimReports(drain(lanes, this), { dir, junit: settings.junit }, signal);
     } finally {
       for (const lane of lanes) await this.locks?.save(lane);
     }
@@ -96,6 +98,14 @@ export class Supervisor implements PoolWork {
     return this.end(
       last ? resultOf(failures.slice(0, -1), last) : unrunTask(task, this.supervision.settings, reason),
     );
+  }
+
+  async leave(lane: Lane): Promise<void> {
+    const left = lane.leave();
+    if (left > 0)
+      await this.warn(
+        `${lane.spec.path} has ${counted(left, 'more row')} to go. The reports count them, and --resume runs them.`,
+      );
   }
 
   async run(lane: Lane, job: Job, start: () => Promise<void>): Promise<void> {
