@@ -47,25 +47,19 @@ async function runPart(
 ): Promise<Execution> {
   const writes = new WriteWatch(task);
   const runs: StepRun[] = [];
-  let error = await runStates(
-    states,
-    (state, round) => {
-      const run = new StepRun(state, round ?? { scope, depth: 0 }, task, writes);
-      runs.push(run);
-      return run;
-    },
-    task,
-    failIf,
-  );
-  if (!error && endsTask)
-    error = await writes.finish().then(
-      () => undefined,
-      (thrown) => placed(thrown, task.signal, task.spec.at),
-    );
-  listRequests(
-    runs.map(({ log }) => log),
-    task.visit.requests,
-  );
+  const begin = (state: State, round: StepRun['round']) => {
+    const run = new StepRun(state, round ?? { scope, depth: 0 }, task, writes);
+    runs.push(run);
+    return run;
+  };
+  let error = await runStates(states, begin, task, failIf);
+  try {
+    if (!error && endsTask) await writes.finish();
+  } catch (thrown) {
+    error = placed(thrown, task.signal, task.spec.at);
+  }
+  const records = runs.map(({ log }) => log);
+  listRequests(records, task.visit.requests);
   return { steps: runs.map(({ result }) => result), error };
 }
 

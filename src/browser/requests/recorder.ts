@@ -1,11 +1,12 @@
 // Turns the browser's events into entries of the request log.
-import type { BrowserContext, ConsoleMessage, Frame, Page, Request, Response, WebSocket } from 'playwright';
+import type { BrowserContext, ConsoleMessage, Frame, Page, Request, Response } from 'playwright';
 import { isRecord, parseJson } from '../../core/json.js';
-import type { Entry, SocketMessage } from '../../core/requests/entry.js';
+import type { Entry } from '../../core/requests/entry.js';
 import { AnswerReader } from './answer-reader.js';
 import type { RequestLog } from './log.js';
 import { type Answered, NOTE_MARK, type Sending } from './notes.js';
 import { Relays } from './relays.js';
+import { recordSocket } from './socket-recorder.js';
 
 const KINDS: Record<string, Entry['kind']> = {
   document: 'frame',
@@ -18,7 +19,6 @@ const KINDS: Record<string, Entry['kind']> = {
   cspreport: 'beacon',
 };
 const MOST_SENT = 200_000;
-const MOST_MESSAGES = 100;
 const MOST_NOTES = 100;
 const GIVEN_UP = /ABORTED|cancel|interrupted/i;
 
@@ -59,7 +59,9 @@ export class Recorder {
     page.on('framenavigated', (frame) => this.onNavigated(frame));
     page.on('framedetached', (frame) => this.abandon((each) => each === frame));
     page.on('close', () => this.abandon((each) => each.page() === page));
-    page.on('websocket', (socket) => this.onSocket(socket, page));
+    page.on('websocket', (socket) =>
+      recordSocket(socket, this.log, { document: this.documentOf(page), pageUrl: page.url() }),
+    );
   }
 
   documentOf(page: Page): number {
@@ -73,7 +75,7 @@ export class Recorder {
     const [frame, before] = [frameOf(request), this.entryOf(request.redirectedFrom())];
     const isRead = method === 'GET';
     const kind = before?.kind ?? KINDS[request.resourceType()] ?? (isRead ? undefined : 'fetch');
-    if (!kind || /^(HEAD|OPTIONS)$/.test(method) || !/^https?:/.test(address)) return;
+    if (!kind || /^(HEAD|OPTIONS)$/.test(method) || !/^(https?|file):/.test(address)) return;
     // A service worker reads for its caches, and what the page asked of it is recorded as the page's.
     if (frame ? !this.tabs.has(frame.page()) : isRead && !before && request.serviceWorker()) return;
 
@@ -144,7 +146,7 @@ export class Recorder {
   private onNavigated(frame: Frame): void {
     const arrived = this.incoming.get(frame);
     const hasCome = arrived && !arrived.wasGivenUp && (arrived.status !== undefined || arrived.failure);
-    if (!hasCome && /^https?:/.test(frame.url())) return;
+    if (!hasCome && /^(https?|file):/.test(frame.url())) return;
     this.incoming.delete(frame);
     this.abandon((each) => each === frame, arrived);
     if (!frame.parentFrame()) this.documents.set(frame.page(), this.log.next());
@@ -157,33 +159,6 @@ export class Recorder {
       this.open.delete(entry);
       this.log.end(entry, { wasGivenUp: true });
     }
-  }
-
-  private onSocket(socket: WebSocket, page: Page): void {
-    const messages: SocketMessage[] = [];
-    const place = { document: this.documentOf(page), pageUrl: page.url() };
-    const entry = this.log.begin({
-      method: 'GET',
-      url: new URL(socket.url()),
-      kind: 'socket',
-      messages,
-      ...place,
-    });
-    const hear = (isSent: boolean, payload: string | Buffer) => {
-      entry.status = 101;
-      const text = typeof payload === 'string' ? payload.slice(0, 200) : payload.toString('latin1', 0, 200);
-      messages.push({ at: Date.now(), isSent, text });
-      // A long answer must not push out its question, or its own beginning.
-      const spare = messages.findIndex(
-        (each, index) => !each.isSent && messages[index - 1]?.isSent === false,
-      );
-      if (messages.length > MOST_MESSAGES)
-        messages.splice(spare === messages.length - 1 ? 0 : Math.max(spare, 0), 1);
-    };
-    socket.on('framesent', ({ payload }) => hear(true, payload));
-    socket.on('framereceived', ({ payload }) => hear(false, payload));
-    socket.on('socketerror', (failure) => this.log.end(entry, { failure: failure || 'no connection' }));
-    socket.on('close', () => entry.ended ?? this.log.end(entry));
   }
 }
 

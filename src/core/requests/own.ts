@@ -32,7 +32,7 @@ export function ownEntries(log: Log, wanted: (entry: Entry) => boolean): Entry[]
     ...new Set(log.deeds.flatMap(({ frameUrl }) => (frameUrl ? `http://${hostOf(frameUrl)}` : []))),
   ];
   const isOwn = ({ kind, url, pageUrl }: Entry) =>
-    kind === 'page' ||
+    (kind === 'page' && url.protocol !== 'file:') ||
     authorized.has(url.host) ||
     isSameSite(url.href, pageUrl) ||
     isOwnHost(url.href, log.hosts) ||
