@@ -15,10 +15,13 @@ export type Options = Omit<ProjectOptions, 'purpose'>;
 
 /** Runs specs. A task that fails is counted in the summary; only a UsageError or EnvironmentError rejects. */
 export async function run({ signal, reporters, ...options }: Options & RunOptions): Promise<RunOutcome> {
-  const { loadProject } = await import('./spec/index.js');
-  const { specs, settings } = await loadProject({ ...options, purpose: 'run' });
-  const { runSpecs } = await import('./run/index.js');
-  return runSpecs(specs, settings, { signal, reporters });
+  const { withNoStaleReports } = await import('./run/stale-reports.js');
+  return withNoStaleReports(options, async () => {
+    const { loadProject } = await import('./spec/index.js');
+    const { specs, settings } = await loadProject({ ...options, purpose: 'run' });
+    const { runSpecs } = await import('./run/index.js');
+    return runSpecs(specs, settings, { signal, reporters });
+  });
 }
 
 /** Loads specs, or rejects with a UsageError whose `problems` are every mistake in them. */

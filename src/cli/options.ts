@@ -40,8 +40,9 @@ export const RUN_OPTIONS = [
   new Option('--retries <n>', 'do a task that did not pass again, up to n times').argParser(
     wholeNumberFrom(0),
   ),
-  new Option('--resume', 'continue the newest run of these specs'),
+  new Option('--resume', 'continue from what earlier runs of these specs have done'),
   new Option('--rerun-failed', 'as --resume, and also run the tasks that did not pass'),
+  new Option('--fresh', 'start over, though an unfinished run has acted on these rows'),
   new Option('--shard <i/n>', 'run one of n parts; join them with `taskrun merge`').argParser(readShard),
   new Option('--queue <url>', 'have the tasks done by `taskrun worker`s on this Redis').conflicts('cdp'),
   new Option('--screenshots <mode>', 'which steps to photograph').choices(SCREENSHOT_MODES),

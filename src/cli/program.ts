@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { MANIFEST } from '../core/package.js';
 import type { CommandDefinition } from './command.js';
@@ -82,8 +83,24 @@ export async function runProgram(args: string[]): Promise<number> {
     return code;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+    if (error.exitCode === 0) return EXIT.ok;
+    await withdrawReportsOf(args, error.message);
+    return EXIT.usage;
   }
+}
+
+/** A run whose command line cannot be read was asked for all the same. */
+async function withdrawReportsOf(args: string[], why: string): Promise<void> {
+  const { options = [] } = COMMANDS.find(({ name }) => name === args[0]) ?? runCommand;
+  const text = { type: 'string' } as const;
+  const places = { junit: text, out: text, config: text, profile: text };
+  const { values, positionals } = parseArgs({ args, options: places, strict: false });
+  const given = Object.entries(values).filter(([name, value]) => name in places && typeof value === 'string');
+  // With neither a file nor an option, it is a misspelt command.
+  const isRun = positionals.some(existsSync) || given.length > 0;
+  if (!isRun || !options.some((option) => option.name() === 'junit')) return;
+  const { withdrawReports } = await import('../run/stale-reports.js');
+  await withdrawReports({ ...Object.fromEntries(given), files: positionals.filter(existsSync) }, why);
 }
 
 /** A plain word that is no file was meant as a command. Refusing it as one brings a suggestion. */

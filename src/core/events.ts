@@ -7,6 +7,8 @@ export interface RunInfo {
   tasks: number;
   /** When it is continued: how many of them have their results already. */
   done?: number;
+  /** The runs that those results come from, or would. Its own id is among them if it goes on in its folder. */
+  continues?: string[];
   /** Left out on a queue. */
   workers?: number;
 }

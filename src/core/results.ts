@@ -164,4 +164,6 @@ export interface RunSummary {
   ms: number;
   model: ModelUsage;
   interrupted: boolean;
+  /** The error that stopped the run itself, such as a missing browser. */
+  trouble?: string;
 }

@@ -49,6 +49,7 @@ export interface Settings {
   bail: boolean;
   resume?: boolean;
   rerunFailed?: boolean;
+  fresh?: boolean;
   shard?: Shard;
   /** The address of the Redis whose workers run the tasks. */
   queue?: string;

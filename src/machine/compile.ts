@@ -74,3 +74,11 @@ export function stepsOf(spec: Spec): Step[] {
   const { states, cleanup } = compile(spec);
   return walk([...states, ...cleanup]).map(({ state }) => state.step);
 }
+
+/** Whether it can do more than navigate and read. */
+export function mayAct(spec: Spec): boolean {
+  return stepsOf(spec).some((step) => {
+    const behaviour = behaviourOf(step);
+    return 'children' in behaviour ? step.verb === 'do' : !behaviour.harmless;
+  });
+}

@@ -3,8 +3,7 @@
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../core/errors.js';
 import type { Spec } from '../core/spec.js';
-import { stepsOf } from '../machine/compile.js';
-import { behaviourOf } from '../steps/index.js';
+import { mayAct } from '../machine/compile.js';
 import { load, rowsOf } from './load.js';
 import type { Listing, Selection } from './options.js';
 
@@ -14,11 +13,7 @@ function retriesOf(spec: Spec): number | undefined {
   // Playwright cannot be told to retry only when a check holds.
   if (retries.max > 0 && (repeatable || !retries.when)) return retries.max;
 
-  const onlyReads = stepsOf(spec).every((step) => {
-    const behaviour = behaviourOf(step);
-    return 'children' in behaviour ? step.verb !== 'do' : behaviour.harmless;
-  });
-  return repeatable || onlyReads ? undefined : 0;
+  return repeatable || !mayAct(spec) ? undefined : 0;
 }
 
 async function listingOf(spec: Spec): Promise<Listing> {

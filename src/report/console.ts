@@ -76,11 +76,13 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
   };
 }
 
-function openingLine({ id, tasks, done, workers }: RunInfo): string {
+function openingLine({ id, tasks, done, continues = [id], workers }: RunInfo): string {
   const where = workers === undefined ? "on the queue's workers" : `with ${counted(workers, 'worker')}`;
   if (done === undefined) return `Running ${counted(tasks, 'task')} ${where}`;
   const left = tasks > done ? `${formatCount(tasks - done)} to go ${where}` : 'none left';
-  return `Continuing run ${id}: ${counted(done, 'task')} done, ${left}`;
+  const runs = `${continues.length > 1 ? 'runs' : 'run'} ${continues.join(', ')}`;
+  const place = continues.length === 1 && continues[0] === id ? '' : ` in run ${id}`;
+  return `Continuing ${runs}${place}: ${counted(done, 'task')} done, ${left}`;
 }
 
 function titleLine(result: TaskResult, details: string, chalk: ChalkInstance): string {

@@ -3,7 +3,7 @@ import type { Reporter, RunEvent } from '../core/events.js';
 import { dataLineOf, dataPaths } from './data-files.js';
 import { appendJsonLine } from './disk.js';
 import { type Manifest, newManifest, writeManifest } from './manifest.js';
-import { EVENTS_FILE, RESULTS_FILE } from './stored-run.js';
+import { EVENTS_FILE, RESULTS_FILE, RETRIES_FILE } from './stored-run.js';
 
 const builders = () => import('./build-reports.js');
 
@@ -21,6 +21,9 @@ function resultsLog(dir: string): Reporter {
   return {
     onEvent(event) {
       if (event.type === 'task.ended') appendJsonLine(join(dir, RESULTS_FILE), event.result);
+      // A worker that went away costs the task none of its retries.
+      if (event.type === 'task.retried' && event.error.code !== 'INTERRUPTED')
+        appendJsonLine(join(dir, RETRIES_FILE), { id: event.taskId, error: event.error });
     },
   };
 }

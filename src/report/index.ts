@@ -2,4 +2,11 @@ export { broadcast } from './broadcast.js';
 export { formatProblems } from './code-frame.js';
 export { consoleReporter } from './console.js';
 export { fileReporters, rebuildReports } from './files.js';
-export { createRunFolder, listRuns, type RunListing, reopenRunFolder } from './run-folder.js';
+export {
+  createRunFolder,
+  isFinished,
+  listRuns,
+  type RunFolder,
+  type RunListing,
+  reopenRunFolder,
+} from './run-folder.js';

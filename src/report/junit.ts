@@ -20,6 +20,7 @@ import {
 } from './wording.js';
 
 const LONGEST_MESSAGE = 500;
+const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 
 const builder = new XmlBuilder({
   ignoreAttributes: false,
@@ -35,7 +36,7 @@ export function* junitParts(run: StoredRun): Generator<string> {
   const { tests, failures, errors } = totals(entries);
   const extra = unfinished ? 1 : 0;
 
-  yield '<?xml version="1.0" encoding="UTF-8"?>\n';
+  yield DECLARATION;
   const time = seconds(overview.ms);
   yield startTag('testsuites', {
     name: 'taskrun',
@@ -60,6 +61,12 @@ export function* junitParts(run: StoredRun): Generator<string> {
   }
   if (unfinished) yield unfinishedSuite(unfinished);
   yield '</testsuites>\n';
+}
+
+/** The report of a run that has no task to show. */
+export function junitOfNoRun(why: string): string {
+  const tag = startTag('testsuites', { name: 'taskrun', tests: 1, failures: 0, errors: 1, time: 0 });
+  return `${DECLARATION}${tag}${unfinishedSuite(why)}</testsuites>\n`;
 }
 
 function testCase(result: TaskResult, name: string, classname: string, dir: string): string {
@@ -123,7 +130,7 @@ function unfinishedSuite(message: string): string {
     ...attributes({ name: 'taskrun', tests: 1, failures: 0, errors: 1, time: 0 }),
     testcase: {
       ...attributes({ name: 'The run finished', classname: 'taskrun', time: 0 }),
-      error: { ...attributes({ type: 'INTERRUPTED', message }), '#text': message },
+      error: { ...attributes({ type: 'INTERRUPTED', message }), '#text': inert(message) },
     },
   });
 }

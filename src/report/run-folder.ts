@@ -1,22 +1,29 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { EnvironmentError } from '../core/errors.js';
+import type { RunSummary } from '../core/results.js';
 import { draftOf, dropTornLine, errorCode, writing } from './disk.js';
 import { type Manifest, newManifest, readManifest, writeManifest } from './manifest.js';
 import { EVENTS_FILE, REPLACED_FILE } from './stored-run.js';
+
+const RUN_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})$/;
 
 export interface RunFolder {
   id: string;
   /** Absolute. */
   dir: string;
+  startedAt: string;
 }
 
 export interface RunListing extends RunFolder {
-  startedAt: string;
   /** Its process is alive and has not ended the run. */
   running: boolean;
-  /** False for a run that is still going, or was killed. */
+  /** False for a run that is still going, or was killed, and for one whose `run.json` cannot be read. */
   ended: boolean;
+  /** It ended of itself, and skipped nothing. */
+  finished: boolean;
+  /** How long it took, if it has ended. */
+  ms?: number;
 }
 
 /** Makes `out/runs/ID` and points `out/latest` at it. The id is the time in UTC, so ids sort by age. */
@@ -34,22 +41,31 @@ export async function createRunFolder(out: string): Promise<RunFolder> {
     if (!writing(dir, () => claim(dir))) continue;
     writeManifest(dir, newManifest({ id, startedAt, tasks: 0, workers: 0 }));
     writing(latest, () => link(latest, dir));
-    return { id, dir };
+    return { id, dir, startedAt };
   }
 }
 
 /** Makes a run unfinished again, so that no report outlasts the results that `changeResults` takes away. */
-export async function reopenRunFolder(out: string, dir: string, changeResults: () => void): Promise<void> {
-  writeManifest(dir, { ...readManifest(dir), pid: process.pid, summary: undefined });
+export async function reopenRunFolder(out: string, run: RunFolder, changeResults: () => void): Promise<void> {
+  const { id, dir, startedAt } = run;
+  writeManifest(dir, newManifest({ id, startedAt, tasks: manifestIfAny(dir)?.tasks ?? 0 }));
   const isStale = (name: string) =>
-    ['index.html', 'junit.xml'].includes(name) || /\.[\da-f]{8}\.tmp$/.test(name);
-  for (const name of readdirSync(dir).filter(isStale)) rmSync(join(dir, name));
+    ['index.html', 'junit.xml', 'data'].includes(name) || /\.[\da-f]{8}\.tmp$/.test(name);
+  for (const name of readdirSync(dir).filter(isStale)) rmSync(join(dir, name), { recursive: true });
   for (const name of [EVENTS_FILE, REPLACED_FILE]) dropTornLine(join(dir, name));
   changeResults();
   await (await import('./build-reports.js')).rebuildData(dir);
   const latest = resolve(out, 'latest');
   if (lstatSync(latest, { throwIfNoEntry: false })?.isSymbolicLink() !== false)
     writing(latest, () => link(latest, dir));
+}
+
+/** Takes `latest` away, if it leads to reports. A run that is still going, or was killed, has none. */
+export function dropLatest(out: string): void {
+  const latest = resolve(out, 'latest');
+  const hasVerdict = ['junit.xml', 'index.html'].some((name) => existsSync(join(latest, name)));
+  if (hasVerdict && lstatSync(latest).isSymbolicLink())
+    writing(latest, () => rmSync(latest, { force: true }));
 }
 
 /** Oldest first. A folder that taskrun did not make is not listed. */
@@ -61,10 +77,16 @@ export async function listRuns(out: string): Promise<RunListing[]> {
     .flatMap((id) => {
       const dir = join(runs, id);
       const manifest = manifestIfAny(dir);
-      if (!manifest) return [];
-      const ended = manifest.summary !== undefined;
-      return { id, dir, startedAt: manifest.startedAt, ended, running: !ended && isAlive(manifest.pid) };
+      if (!manifest && !(RUN_ID.test(id) && lstatSync(dir).isDirectory())) return [];
+      const { summary, startedAt = id.replace(RUN_ID, '$1-$2-$3T$4:$5:$6.$7Z') } = manifest ?? {};
+      const finished = summary !== undefined && isFinished(summary);
+      const running = manifest !== undefined && !summary && isAlive(manifest.pid);
+      return { id, dir, startedAt, ended: summary !== undefined, finished, running, ms: summary?.ms };
     });
+}
+
+export function isFinished({ interrupted, counts }: RunSummary): boolean {
+  return !interrupted && !counts.skipped;
 }
 
 /** Only one process can make a given folder, which settles a race between runs. */

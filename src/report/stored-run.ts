@@ -1,17 +1,22 @@
-import { closeSync, createReadStream, existsSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../core/errors.js';
+import { isRecord } from '../core/json.js';
 import type { Status, TaskResult } from '../core/results.js';
 import { counted } from '../core/text.js';
 import { type Manifest, readManifest } from './manifest.js';
 import type { Overview } from './page-data.js';
+import { Damage, jsonIn, readJsonLines } from './read-json.js';
 import { totalUsage } from './usage.js';
 
 export const RESULTS_FILE = 'results.jsonl';
 /** The results that `--resume` and `--rerun-failed` set aside. */
 export const REPLACED_FILE = 'replaced.jsonl';
 export const EVENTS_FILE = 'events.jsonl';
-const NEWLINE = 0x0a;
+/** How each attempt ended that was followed by another. */
+export const RETRIES_FILE = 'retries.jsonl';
+/** What tasks write. All else follows from the results, or is about one process. */
+export const TASK_FOLDERS = ['shots', 'downloads'];
+const STATUSES: unknown[] = ['passed', 'failed', 'error', 'skipped'] satisfies Status[];
 
 /** Where a result is in the file, with just enough to sort and count by. */
 export interface Entry {
@@ -33,13 +38,11 @@ export interface StoredRun {
 
 export async function loadRun(dir: string): Promise<StoredRun> {
   const manifest = readManifest(dir);
-  const file = join(dir, RESULTS_FILE);
   const entries: Entry[] = [];
   let model = totalUsage([]);
   let lastEnded = Date.parse(manifest.startedAt);
-  for await (const { start, end, text } of wholeLines(file)) {
-    const result = parseResult(text, `${file}:${entries.length + 1}`);
-    entries.push({ start, end, spec: result.spec, status: result.status, ms: result.ms });
+  for await (const { entry, result } of scanResults(dir)) {
+    entries.push(entry);
     model = totalUsage([model, result.model]);
     lastEnded = Math.max(lastEnded, Date.parse(result.startedAt) + result.ms);
   }
@@ -54,7 +57,18 @@ export async function loadRun(dir: string): Promise<StoredRun> {
     ms: summary?.ms ?? lastEnded - Date.parse(startedAt),
     model: summary?.model ?? model,
   };
-  return { dir, overview, entries, read: (wanted) => readResults(file, wanted) };
+  return { dir, overview, entries, read: (wanted) => readResults(dir, wanted) };
+}
+
+/** A last line that breaks off was torn by a kill, and is left out. */
+export async function* scanResults(dir: string): AsyncGenerator<{ entry: Entry; result: TaskResult }> {
+  const file = join(dir, RESULTS_FILE);
+  for await (const { number, start, end, value, isTorn } of readJsonLines(file)) {
+    if (isTorn) return;
+    const result: unknown = value;
+    if (!isResult(result)) throw new Damage(`${file}:${number}`, "the line is not a task's result");
+    yield { entry: { start, end, spec: result.spec, status: result.status, ms: result.ms }, result };
+  }
 }
 
 export function countStatuses(entries: Entry[]): Record<Status, number> {
@@ -77,41 +91,31 @@ export function groupBySpec(entries: Entry[]): Map<string, Entry[]> {
 function whyUnfinished({ summary, tasks }: Manifest, results: number): string | undefined {
   const missing = results < tasks ? ` No result for ${tasks - results} of ${counted(tasks, 'task')}.` : '';
   if (!summary) return `The run never ended: it was killed, or is still going.${missing}`;
+  if (summary.trouble) return `The run stopped early.${missing} ${summary.trouble}`;
   if (summary.interrupted) return `The run was interrupted.${missing}`;
   return missing ? `The run ended early.${missing}` : undefined;
 }
 
-function parseResult(text: string, place: string): TaskResult {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new UsageError(`${place} is damaged: the line is not JSON.`);
-  }
+function isResult(value: unknown): value is TaskResult {
+  if (!isRecord(value)) return false;
+  const { id, spec, name, startedAt, status, ms, tags, outline, steps, logs, data, model } = value;
+  return (
+    [id, spec, name, startedAt].every((text) => typeof text === 'string') &&
+    [tags, outline, steps, logs].every(Array.isArray) &&
+    [data, model].every(isRecord) &&
+    STATUSES.includes(status) &&
+    typeof ms === 'number'
+  );
 }
 
-/** With their byte offsets. A last line with no newline was torn by a kill, and is left out. */
-async function* wholeLines(file: string): AsyncGenerator<{ start: number; end: number; text: string }> {
-  if (!existsSync(file)) return;
-  let start = 0;
-  let rest = Buffer.alloc(0);
-  for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 })) {
-    rest = Buffer.concat([rest, chunk]);
-    for (let length = rest.indexOf(NEWLINE); length >= 0; length = rest.indexOf(NEWLINE)) {
-      yield { start, end: start + length, text: rest.toString('utf8', 0, length) };
-      start += length + 1;
-      rest = rest.subarray(length + 1);
-    }
-  }
-}
-
-function* readResults(file: string, entries: Entry[]): Generator<TaskResult> {
+export function* readResults(dir: string, entries: Entry[]): Generator<TaskResult> {
   if (entries.length === 0) return;
-  const fd = openSync(file, 'r');
+  const fd = openSync(join(dir, RESULTS_FILE), 'r');
   try {
     for (const { start, end } of entries) {
       const line = Buffer.allocUnsafe(end - start);
       readSync(fd, line, 0, line.length, start);
-      yield JSON.parse(line.toString());
+      yield jsonIn(line) as unknown as TaskResult;
     }
   } finally {
     closeSync(fd);

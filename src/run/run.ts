@@ -2,11 +2,12 @@ import { setMaxListeners } from 'node:events';
 import { BrowserHost } from '../browser/host.js';
 import type { Visits } from '../browser/visit.js';
 import { messageOf } from '../core/errors.js';
-import type { Reporter } from '../core/events.js';
+import type { Reporter, RunInfo } from '../core/events.js';
 import type { RunSummary } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
-import { broadcast, fileReporters } from '../report/index.js';
+import { broadcast, fileReporters, isFinished } from '../report/index.js';
+import type { Journal } from './folder/journal.js';
 import { type Supervision, Supervisor } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
@@ -43,35 +44,51 @@ export async function runSpecs(
   let queue: Dispatcher | undefined;
   try {
     await prepared.read();
-    server = settings.server && (await startServer(settings.server, settings.env, signal));
-    if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
-    else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue);
+    // The folder comes first, so that a run that cannot start is still the one that is reported and resumed.
     const { id, dir, startedAt } = await prepared.openFolder();
-    const reporter = broadcast([...fileReporters(dir, settings), ...(options.reporters?.(dir) ?? [])]);
+    const files = fileReporters(dir, settings);
+    const { size, lanes, plan, journal } = prepared;
+    try {
+      server = settings.server && (await startServer(settings.server, settings.env, signal));
+      if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
+      else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue);
+    } catch (error) {
+      await reportNoStart(broadcast(files), { id, startedAt, ...size }, journal, error).catch(() => {});
+      throw error;
+    }
+    const reporter = broadcast([...files, ...(options.reporters?.(dir) ?? [])]);
     const context = { ...sharedBy(settings, options.visits ?? browser), dir, settings, reporter, signal };
     const runner: Runner = queue?.serve(context) ?? {
       workers: settings.workers,
       attempt: (task, gate) => attempt(task, context, gate),
     };
 
-    const { done, left, lanes, journal } = prepared;
+    const left = size.tasks - (size.done ?? 0);
     const isAllKnown = lanes.every(({ backlog }) => backlog);
     const workers = runner.workers && isAllKnown ? Math.min(runner.workers, left) : runner.workers;
-    const run = { id, startedAt, tasks: left + (done ?? 0), done, workers };
+    const run = { id, startedAt, ...size, workers };
     await reporter.onEvent({ type: 'run.started', run });
     for (const message of prepared.warnings()) await reporter.onEvent({ type: 'run.warned', message });
-    return { id, dir, summary: await runTasks({ dir, settings, lanes, journal, runner, reporter, signal }) };
+    const summary = await runTasks({ dir, settings, lanes, plan, journal, runner, reporter, signal });
+    if (isFinished(summary)) prepared.finish();
+    return { id, dir, summary };
   } finally {
     prepared.close();
     await Promise.all([browser.close(), server?.stop(), queue?.close()]);
   }
 }
 
+async function reportNoStart(files: Reporter, run: RunInfo, journal: Journal, error: unknown): Promise<void> {
+  await files.onEvent({ type: 'run.started', run });
+  const summary = { ...journal.tally.summary(journal.earlierMs, true), trouble: messageOf(error) };
+  await files.onEvent({ type: 'run.ended', summary });
+}
+
 async function runTasks(supervision: Supervision): Promise<RunSummary> {
   const { reporter, signal, journal } = supervision;
   const began = performance.now() - journal.earlierMs;
-  const end = async (interrupted: boolean) => {
-    const summary = journal.tally.summary(performance.now() - began, interrupted);
+  const end = async (interrupted: boolean, trouble?: string) => {
+    const summary = { ...journal.tally.summary(performance.now() - began, interrupted), trouble };
     await reporter.onEvent({ type: 'run.ended', summary });
     return summary;
   };
@@ -80,7 +97,7 @@ async function runTasks(supervision: Supervision): Promise<RunSummary> {
   } catch (error) {
     // What has finished is still reported, if the disk allows. The first trouble is the one to tell.
     await reporter.onEvent({ type: 'run.warned', message: `The run stopped early: ${messageOf(error)}` });
-    await end(true).catch(() => {});
+    await end(true, messageOf(error)).catch(() => {});
     throw error;
   }
   return end(signal.aborted);

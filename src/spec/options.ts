@@ -12,10 +12,12 @@ export interface SettingsOptions {
   junit?: string;
   workers?: number;
   bail?: boolean;
-  /** Continue the newest run of these specs. */
+  /** Continue from what earlier runs of these specs have done. */
   resume?: boolean;
   /** As `resume`, and also run the tasks that did not pass. */
   rerunFailed?: boolean;
+  /** Start over, and give up the unfinished runs of these tasks. */
+  fresh?: boolean;
   shard?: Settings['shard'];
   queue?: string;
   headed?: boolean;

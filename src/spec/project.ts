@@ -12,7 +12,7 @@ import { isSubflowName, readSpec, type Surroundings } from './read-spec.js';
 import { type ReadSpec, RowBinder, rowFilesOf } from './rows/attach.js';
 import type { Workspace } from './scope.js';
 import { isSelected, nothingSelected } from './select.js';
-import { resolveSettings } from './settings.js';
+import { outFolder, resolveSettings } from './settings.js';
 import { code, sentences, suggestion } from './wording.js';
 
 export interface Project {
@@ -106,6 +106,19 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
   const settings = await resolveSettings(options, cwd, config, problems);
   refuseAny(problems);
   return settings;
+}
+
+/** Where a run's reports go, as far as can be told whatever else is wrong with it. */
+export async function findOut(options: SettingsOptions & { files?: string[] }): Promise<string> {
+  const cwd = resolve(options.cwd ?? '.');
+  if (options.out !== undefined) return outFolder(options, cwd);
+  try {
+    const files = await discover(options.files ?? [], cwd, options.config, []);
+    return outFolder(options, cwd, loadConfig(options, cwd, files));
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return outFolder(options, cwd);
+  }
 }
 
 function unusedVars(given: string[], known: string[]): Problem[] {

@@ -26,21 +26,23 @@ export async function resolveSettings(
   const layers = [options.env ?? process.env, ...dotEnvs];
   const written = { ...config.base, ...config.profile };
   const browserPath = variable(layers, 'TASKRUN_BROWSER_PATH');
-  const writtenOut = written.out === undefined ? 'reports' : resolve(config.folder, written.out);
   if (options.workers !== undefined && !(Number.isInteger(options.workers) && options.workers >= 1)) {
     problems.push({ message: '--workers takes a whole number from 1.' });
   }
   if (options.cdp && addressComplaint(options.cdp, ['http:', 'https:', 'ws:', 'wss:']))
     problems.push({ message: '--cdp takes a whole address, as in http://localhost:9222.' });
+  if (options.fresh && (options.resume || options.rerunFailed))
+    problems.push({ message: '--fresh starts over, so it cannot be used with --resume or --rerun-failed.' });
   if (options.cdp && options.trace)
     problems.push({ message: '--trace cannot be used with --cdp: it would record your own tabs too.' });
   return {
-    out: resolve(cwd, options.out ?? writtenOut),
+    out: outFolder(options, cwd, config),
     junit: options.junit && resolve(cwd, options.junit),
     workers: options.workers ?? (options.cdp ? 1 : (written.workers ?? defaultWorkers())),
     bail: options.bail ?? false,
     resume: options.resume,
     rerunFailed: options.rerunFailed,
+    fresh: options.fresh,
     shard: options.shard,
     queue: options.queue,
     headed: options.headed ?? false,
@@ -61,6 +63,11 @@ export async function resolveSettings(
         .flatMap((layer) => Object.entries(layer).filter(([, value]) => value !== undefined)),
     ),
   };
+}
+
+export function outFolder({ out }: SettingsOptions, cwd: string, config?: Config): string {
+  const written = config?.profile.out ?? config?.base.out;
+  return resolve(cwd, out ?? (config && written !== undefined ? resolve(config.folder, written) : 'reports'));
 }
 
 /** Each task keeps a browser's renderer busy as well as Node. */

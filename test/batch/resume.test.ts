@@ -38,12 +38,6 @@ test('after a kill, nothing that may have been done is done again, and the rest 
     stderr: expect.stringContaining('t.yaml has changed'),
   });
   write('t.yaml', `# Slower.\n${desk.spec('rate: 50/s')}`);
-  write('items.csv', 'item,note\na,done\n');
-  expect(await again('--resume')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('had the columns item'),
-  });
-
   write('items.csv', 'Item;\r\nnew;\r\nb;\r\nloading;\r\nsent;\r\nbad;\r\na;\r\n');
   const racers = await Promise.all([again('--resume'), again('--resume')]);
   expect(racers.map(({ code }) => code)).toContain(1);

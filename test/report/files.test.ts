@@ -61,8 +61,8 @@ describe('rebuilding', () => {
     appendFileSync(join(dir, 'results.jsonl'), 'oops\n');
     await expect(rebuildReports(dir)).rejects.toThrow('results.jsonl:2 is damaged');
     await expect(rebuildReports(project())).rejects.toThrow("is not a run's folder");
-    writeFileSync(join(dir, 'run.json'), '{"version":2}');
-    await expect(rebuildReports(dir)).rejects.toThrow('format version 2');
+    writeFileSync(join(dir, 'run.json'), '{"version":3}');
+    await expect(rebuildReports(dir)).rejects.toThrow('format version 3');
   });
 });
 

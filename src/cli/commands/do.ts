@@ -20,8 +20,11 @@ export const doCommand: CommandDefinition<SpecFlags & { url?: string; save?: str
     ...RUN_OPTIONS.filter((option) => SHARED.includes(option.name())),
   ],
   async action([goal = ''], { url, save, ...flags }) {
-    if (save && existsSync(save))
-      throw new UsageError(`${save} exists already. Choose another name for --save.`);
+    if (save && existsSync(save)) {
+      const refusal = `${save} exists already. Choose another name for --save.`;
+      await (await import('../../run/stale-reports.js')).withdrawReports(flags, refusal);
+      throw new UsageError(refusal);
+    }
     const [{ Scratch }, { run }] = await Promise.all([import('../scratch.js'), import('../../index.js')]);
     const scratch = new Scratch({ goal, url, vars: flags.var });
     try {

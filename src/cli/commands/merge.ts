@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument, Option } from 'commander';
 import type { CommandDefinition } from '../command.js';
@@ -15,8 +15,13 @@ export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
     const { loadSettings } = await import('../../spec/index.js');
     const { mergeRuns } = await import('../../run/folder/merge.js');
     const { describeCounts } = await import('../../report/wording.js');
-    const dirs = await Promise.all(folders.map(shardsIn));
-    const { dir, summary } = await mergeRuns(dirs.flat(), await loadSettings(flags));
+    const { withNoStaleReports } = await import('../../run/stale-reports.js');
+    // One of them may be the link that is about to go.
+    const real = folders.map((folder) => (existsSync(folder) ? realpathSync(folder) : folder));
+    const { dir, summary } = await withNoStaleReports(flags, async () => {
+      const dirs = await Promise.all(real.map(shardsIn));
+      return mergeRuns(dirs.flat(), await loadSettings(flags));
+    });
     const outcome = `${summary.interrupted ? 'Unfinished: ' : ''}${describeCounts(summary.counts)}`;
     console.log(`${outcome}\nReport: ${join(dir, 'index.html')}`);
     const code = exitCodeOf({ ...summary, interrupted: false });
@@ -29,10 +34,14 @@ async function shardsIn(folder: string): Promise<string[]> {
   if (!existsSync(join(folder, 'runs'))) return [folder];
   const { listRuns } = await import('../../report/index.js');
   const { readPlan } = await import('../../run/folder/plan.js');
-  const runs = (await listRuns(folder)).map(({ dir }) => ({ dir, shard: readPlan(dir)?.shard }));
-  const total = runs.findLast(({ shard }) => shard)?.shard?.total;
-  const newest = new Map(
-    runs.flatMap(({ dir, shard }) => (shard && shard.total === total ? [[shard.index, dir]] : [])),
-  );
+  const runs = await listRuns(folder);
+  const newest = new Map<number, string>();
+  let total: number | undefined;
+  for (const { dir } of runs.toReversed()) {
+    const shard = readPlan(dir)?.shard;
+    total ??= shard?.total;
+    if (shard && shard.total === total && !newest.has(shard.index)) newest.set(shard.index, dir);
+    if (newest.size === total) break;
+  }
   return newest.size > 0 ? [...newest.values()] : [runs.at(-1)?.dir ?? folder];
 }

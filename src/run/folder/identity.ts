@@ -1,7 +1,9 @@
 // What makes a task, or a spec, the same one in a later process or on another machine.
 import { createHash, scryptSync } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { relative, sep } from 'node:path';
 import { columnKey, isSecretColumn } from '../../core/batch.js';
-import type { JsonObject } from '../../core/json.js';
+import { isRecord, type Json, type JsonObject } from '../../core/json.js';
 import type { Spec } from '../../core/spec.js';
 import { hash } from '../../lock/hash.js';
 import { portableHash } from '../../lock/spec-contents.js';
@@ -9,59 +11,100 @@ import { portableHash } from '../../lock/spec-contents.js';
 /** What a spec's part of a run was made from. It holds no value of a row. */
 export interface SpecRecord {
   digest: string;
+  /** The spec's real path from the reports folder, which is the same wherever the command is given. */
+  place?: string;
   /** The path of its row file. */
   file?: string;
-  columns?: string[];
   /** Stands for all its rows, in any order and whatever the shard. */
   rows?: string;
   /** Stands for the secrets of rows that nothing else tells apart. */
   twins?: string;
 }
 
-/** Leaves out layout, comments and rows, and what a user may well ease before resuming: pace, limits and ignored requests. */
-export function recordOf({ rows, pacing, limits, ignoreRequests, tags, file, ...rest }: Spec): SpecRecord {
-  const digest = portableHash([rest, rows?.secret], 16);
-  return { digest, file: rows?.source.kind === 'file' ? rows.source.path : undefined };
+export interface RowName {
+  /** Stands for the spec, all the row's values and its place among identical rows. A new task takes it as its id. */
+  name: string;
+  /** Stands for the values that the spec uses, so rows that share it do the same to the site. */
+  key: string;
 }
 
-export function soleTaskId({ path }: Spec): string {
+/** Leaves out layout, comments and rows, and what a user may well ease before resuming: pace, limits and ignored requests. */
+export function essenceOf({ rows, pacing, limits, ignoreRequests, tags, file, ...rest }: Spec): unknown {
+  return [rest, rows?.secret];
+}
+
+export function digestOf(spec: Spec): string {
+  // The paths of a spec and its sub-flows depend on the working folder.
+  const placeless = (_: string, value: unknown) =>
+    isRecord(value) && 'path' in value && 'steps' in value ? { ...value, path: undefined } : value;
+  return portableHash(JSON.parse(JSON.stringify(essenceOf(spec), placeless)), 16);
+}
+
+export function placeOf({ file }: Spec, out: string): string {
+  const real = (path: string) => {
+    try {
+      return realpathSync.native(path);
+    } catch {
+      // A reports folder that is not there yet, or a spec that is in no file.
+      return path;
+    }
+  };
+  return relative(real(out), real(file)).replaceAll(sep, '/');
+}
+
+export function soleTaskId({ path }: Pick<Spec, 'path'>): string {
   return hash([path], 16);
 }
 
-/** Names each row by its spec, its values and its place among identical rows. */
+/** Ids are in the reports, where the hash of a short secret could be guessed. So secrets are no part of them. */
+function cellsOf({ rows }: Spec, row: JsonObject): Record<'plain' | 'secret', [string, Json][]> {
+  const cells = [...new Map(Object.entries(row).map(([name, value]) => [columnKey(name), value]))].sort(
+    ([a], [b]) => (a < b ? -1 : 1),
+  );
+  const secret = cells.filter(([name]) => rows && isSecretColumn(name, rows));
+  return { plain: cells.filter((cell) => !secret.includes(cell)), secret };
+}
+
+/** The cells that `RowName.key` stands for. A number is the same as its text, as a CSV file would have it. */
+export function usedCells(spec: Spec, row: JsonObject = {}): [string, Json][] {
+  const used = spec.rows?.columns.map(({ name }) => columnKey(name)) ?? [];
+  return cellsOf(spec, row)
+    .plain.filter(([name]) => used.includes(name))
+    .map(([name, value]) => [name, typeof value === 'object' ? (value ?? '') : String(value)]);
+}
+
+export function keyOf(spec: Spec, row?: JsonObject): string {
+  return hash(usedCells(spec, row), 16);
+}
+
 export class RowNamer {
   private readonly counts = new Map<string, number>();
-  private readonly columns = new Set<string>();
-  private readonly twins = createHash('sha256');
+  private readonly twinsHash = createHash('sha256');
   private hasTwins = false;
-  private sum = 0n;
 
   constructor(private readonly spec: Spec) {}
 
-  /** Ids are in the reports, where the hash of a short secret could be guessed. So secrets are no part of them. */
-  name(row: JsonObject): string {
-    const cells = [...new Map(Object.entries(row).map(([name, value]) => [columnKey(name), value]))].sort(
-      ([a], [b]) => (a < b ? -1 : 1),
-    );
-    for (const [name] of cells) this.columns.add(name);
-    const secret = cells.filter(([name]) => this.spec.rows && isSecretColumn(name, this.spec.rows));
-    const key = hash([this.spec.path, cells.filter((cell) => !secret.includes(cell))], 16);
-    const count = (this.counts.get(key) ?? 0) + 1;
-    this.counts.set(key, count);
-    this.sum = BigInt.asUintN(64, this.sum + BigInt(`0x${key}`));
+  name(row: JsonObject): RowName {
+    const { plain, secret } = cellsOf(this.spec, row);
+    const whole = hash([this.spec.path, plain], 16);
+    const count = (this.counts.get(whole) ?? 0) + 1;
+    this.counts.set(whole, count);
     if (count > 1 && secret.length > 0) {
-      this.twins.update(JSON.stringify([key, secret]));
+      this.twinsHash.update(JSON.stringify([whole, secret]));
       this.hasTwins = true;
     }
-    return count > 1 ? `${key}_${count}` : key;
+    return { name: count > 1 ? `${whole}_${count}` : whole, key: keyOf(this.spec, row) };
   }
 
   /** Only once, after the last row. */
-  record(): Partial<SpecRecord> {
-    const rows = this.sum.toString(16);
-    const twins = this.hasTwins
-      ? scryptSync(this.twins.digest(), this.spec.path, 8).toString('hex')
-      : undefined;
-    return { columns: [...this.columns].sort(), rows, twins };
+  twins(): string | undefined {
+    return this.hasTwins ? scryptSync(this.twinsHash.digest(), this.spec.path, 8).toString('hex') : undefined;
   }
+}
+
+/** The same for these names or keys in any order. */
+export function sumOf(hashes: string[]): string {
+  return hashes
+    .reduce((sum, each) => BigInt.asUintN(64, sum + BigInt(`0x${each.slice(0, 16)}`)), 0n)
+    .toString(16);
 }

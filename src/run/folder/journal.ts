@@ -1,42 +1,59 @@
-// What a run's folder knows of its tasks: which have ended, and which have begun to act.
-import { existsSync, readFileSync } from 'node:fs';
+// What this run knows of its tasks: which have ended, and which have begun to act.
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TaskResult } from '../../core/results.js';
+import type { Failure, TaskResult } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
-import { appendJsonLine, jsonLines, replaceFile } from '../../report/disk.js';
-import { type Entry, loadRun, REPLACED_FILE, RESULTS_FILE, type StoredRun } from '../../report/stored-run.js';
+import { appendJsonLine, jsonLines, replaceFile, writing } from '../../report/disk.js';
+import {
+  REPLACED_FILE,
+  RESULTS_FILE,
+  RETRIES_FILE,
+  readResults,
+  TASK_FOLDERS,
+} from '../../report/stored-run.js';
+import type { RowName } from './identity.js';
+import { MARKS_FILE, TASKS_FILE } from './ledger.js';
+import { groupedBy, type Roster, type TaskRecord } from './roster.js';
+import { RunState } from './state.js';
 import { Tally } from './tally.js';
 
-const MARKS_FILE = 'marks.jsonl';
+/** A task with a result from before, and the spec's path in this run. */
+type Ended = NonNullable<TaskRecord['ending']> & { task: TaskRecord; spec: string };
 
 export class Journal {
   readonly tally = new Tally();
-  /** How many results of each spec stand from before. */
-  readonly kept = new Map<string, number>();
-  /** Of those, the tasks that were interrupted after they had begun to act. */
-  doubtful = 0;
-  /** How long the run had taken before this process. */
-  earlierMs = 0;
   private readonly done = new Set<string>();
-  private marked = new Set<string>();
-  private earlier?: { run: StoredRun; kept: Entry[]; replaced: Entry[] };
+  private readonly marked = new Set<string>();
+  private readonly retried = new Map<string, Failure[]>();
+  /** The results from before that stand, and those whose tasks run again. */
+  readonly kept: Ended[] = [];
+  private readonly replaced: Ended[] = [];
+  private folder?: { dir: string; state: RunState };
 
-  /** Reads a run that is to be continued, and changes nothing in it. */
-  static async read(dir: string, specs: Spec[], rerunFailed: boolean): Promise<Journal> {
-    const journal = new Journal();
-    const run = await loadRun(dir);
-    const repeatable = new Set(specs.filter(({ pacing }) => pacing.repeatable).map(({ path }) => path));
-    journal.marked = new Set(readMarks(dir));
-    journal.earlier = { run, kept: [], replaced: [] };
-    journal.earlierMs = run.overview.ms;
-    let index = 0;
-    for (const result of run.read(run.entries)) {
-      const again = runsAgain(result, repeatable.has(result.spec), rerunFailed);
-      journal.earlier[again ? 'replaced' : 'kept'].push(run.entries[index++] as Entry);
-      journal.marked.delete(result.id);
-      if (!again) journal.keep(result);
+  /** Changes nothing on disk. `earlierMs` is how long the run had taken before this process. */
+  constructor(
+    private readonly rosters: Roster[] = [],
+    rerunFailed = false,
+    readonly earlierMs = 0,
+  ) {
+    for (const { spec, tasks } of rosters) {
+      for (const task of tasks) {
+        const { id, isMarked, ending, retried } = task;
+        const again = ending && runsAgain(task, spec.pacing.repeatable, rerunFailed);
+        if (ending) this[again ? 'replaced' : 'kept'].push({ ...ending, task, spec: spec.path });
+        if (ending && !again) this.done.add(id);
+        if (isMarked && (!again || ending.entry.status === 'skipped')) this.marked.add(id);
+        const startsOver = again && rerunFailed && !ending.isInterrupted;
+        if (retried && !startsOver) this.retried.set(id, retried);
+      }
     }
-    return journal;
+  }
+
+  /** Gives each row the id of its task. */
+  enrol(spec: Spec, rows: RowName[]): string[] {
+    const tasks = this.rosters.find((roster) => roster.spec === spec)?.enrol(rows) ?? [];
+    if (this.folder) this.writeTasks(this.folder.dir);
+    return tasks.map(({ id }) => id);
   }
 
   isDone(id: string): boolean {
@@ -47,52 +64,98 @@ export class Journal {
     return this.marked.has(id);
   }
 
+  /** The attempts that were retried before this process. */
+  retriesOf(id: string): Failure[] {
+    return this.retried.get(id) ?? [];
+  }
+
   /** On the disk itself when this returns, so that even a power cut cannot have the task done twice. */
-  mark(dir: string, id: string): void {
+  mark(id: string): void {
+    if (!this.folder) throw new Error('A task was about to act before its run had a folder.');
     if (this.marked.has(id)) return;
+    const { dir, state } = this.folder;
     appendJsonLine(join(dir, MARKS_FILE), id, { flush: true });
     this.marked.add(id);
+    state.countMarks(this.marked.size);
+    state.add('acting', id);
   }
 
   end(result: TaskResult): void {
-    this.marked.delete(result.id);
+    this.folder?.state.delete('acting', result.id);
     this.tally.add(result);
   }
 
   /**
-   * Sets aside the results that are to be replaced, and drops a torn last line. A kill at any point leaves a
-   * folder that can be resumed: the marks of ended tasks go first, while their results still speak for them.
+   * Makes the folder say what is known, whole. A kill at any point leaves one that can be resumed: the marks
+   * of tasks that run again go first, while their results still speak for them, and the count never runs ahead.
    */
-  reopen(): void {
-    if (!this.earlier) return;
-    const { run, kept, replaced } = this.earlier;
-    this.earlier = undefined;
-    replaceFile(join(run.dir, MARKS_FILE), jsonLines(this.marked), { flush: true });
-    for (const result of run.read(replaced.filter(({ status }) => status !== 'skipped')))
-      appendJsonLine(join(run.dir, REPLACED_FILE), result);
-    replaceFile(join(run.dir, RESULTS_FILE), jsonLines(run.read(kept)), { flush: true });
+  open(dir: string): RunState {
+    const state = new RunState(dir);
+    const { marks } = state;
+    // Version 1 has no count, and gets one only once its marks are whole.
+    if (marks !== undefined || !existsSync(join(dir, MARKS_FILE)))
+      state.countMarks(Math.min(marks ?? 0, this.marked.size));
+    this.writeTasks(dir);
+    replaceFile(join(dir, MARKS_FILE), jsonLines(this.marked), { flush: true });
+    for (const id of state.all('acting'))
+      if (!this.marked.has(id) || this.done.has(id)) state.delete('acting', id);
+    const retries = [...this.retried].flatMap(([id, errors]) => errors.map((error) => ({ id, error })));
+    replaceFile(join(dir, RETRIES_FILE), jsonLines(retries));
+
+    copyTaskFiles([...this.kept, ...this.replaced], dir);
+    for (const result of resultsOf(this.replaced.filter(({ entry }) => entry.status !== 'skipped')))
+      appendJsonLine(join(dir, REPLACED_FILE), result);
+    replaceFile(join(dir, RESULTS_FILE), jsonLines(this.tallied()), { flush: true });
+    state.countMarks(this.marked.size);
+    for (const id of this.marked) if (!this.done.has(id)) state.add('acting', id);
+    this.folder = { dir, state };
+    return state;
   }
 
-  private keep(result: TaskResult): void {
-    this.done.add(result.id);
-    this.tally.add(result, { isEarlier: true });
-    this.kept.set(result.spec, (this.kept.get(result.spec) ?? 0) + 1);
-    if (result.error?.code === 'INTERRUPTED') this.doubtful++;
+  private *tallied(): Generator<TaskResult> {
+    for (const result of resultsOf(this.kept)) {
+      this.tally.add(result, { isEarlier: true });
+      yield result;
+    }
+  }
+
+  private writeTasks(dir: string): void {
+    const lines = this.rosters.flatMap(({ spec, tasks }) =>
+      tasks.map(({ id, name, key }) => ({ id, spec: spec.path, name, key })),
+    );
+    replaceFile(join(dir, TASKS_FILE), jsonLines(lines), { flush: true });
   }
 }
 
-function runsAgain({ status, error, acted }: TaskResult, repeatable: boolean, rerunFailed: boolean): boolean {
+function runsAgain({ isMarked, ending }: TaskRecord, repeatable: boolean, rerunFailed: boolean): boolean {
+  const status = ending?.entry.status;
   if (status === 'passed') return false;
   if (status === 'skipped') return true;
-  const isHarmless = repeatable || !acted;
+  const isHarmless = repeatable || !isMarked;
   // Nobody saw how an interrupted task ended, so not even --rerun-failed may take it for undone.
-  if (error?.code === 'INTERRUPTED') return isHarmless;
+  if (ending?.isInterrupted) return isHarmless;
   return rerunFailed || (status === 'error' && isHarmless);
 }
 
-/** A mark that was torn had not yet let its task act. */
-function readMarks(dir: string): string[] {
-  const file = join(dir, MARKS_FILE);
-  const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
-  return lines.slice(0, -1).map((line) => JSON.parse(line));
+/** In the order that they ended in each run, under the id and the path that they have in this one. */
+function* resultsOf(ended: Ended[]): Generator<TaskResult> {
+  for (const [dir, group] of groupedBy(ended, (each) => each.dir)) {
+    const entries = group.sort((a, b) => a.entry.start - b.entry.start).map(({ entry }) => entry);
+    let index = 0;
+    for (const result of readResults(dir, entries)) {
+      const { task, spec } = group[index++] as Ended;
+      yield { ...result, id: task.id, spec };
+    }
+  }
+}
+
+/** Brings along the screenshots and downloads of results from other runs. Their names begin with the task's id. */
+function copyTaskFiles(ended: Ended[], into: string): void {
+  for (const [dir, group] of groupedBy(ended, (each) => each.dir)) {
+    const ids = new Set(group.map(({ id }) => id));
+    for (const folder of dir === into ? [] : TASK_FOLDERS.filter((name) => existsSync(join(dir, name)))) {
+      for (const name of readdirSync(join(dir, folder)).filter((each) => ids.has(each.replace(/-.*/, ''))))
+        writing(into, () => cpSync(join(dir, folder, name), join(into, folder, name), { recursive: true }));
+    }
+  }
 }

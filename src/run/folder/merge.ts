@@ -8,15 +8,12 @@ import { buildReports } from '../../report/build-reports.js';
 import { jsonLines, replaceFile, writing } from '../../report/disk.js';
 import { createRunFolder } from '../../report/index.js';
 import { newManifest, writeManifest } from '../../report/manifest.js';
-import { loadRun, RESULTS_FILE, type StoredRun } from '../../report/stored-run.js';
+import { loadRun, RESULTS_FILE, type StoredRun, TASK_FOLDERS } from '../../report/stored-run.js';
 import type { RunOutcome } from '../run.js';
 import { pathsOf, type RunPlan, readPlan } from './plan.js';
 import { Tally } from './tally.js';
 
-/** What tasks write. All else follows from the results, or is about one process. */
-const TASK_FOLDERS = ['shots', 'downloads'];
-
-type Part = StoredRun & Required<RunPlan>;
+type Part = StoredRun & Required<Omit<RunPlan, 'version'>>;
 
 /** The merged run has no plan, so `--resume` passes it over: it is the shards that are resumed. */
 export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promise<RunOutcome> {
@@ -59,9 +56,10 @@ export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promi
 
 async function partIn(dir: string): Promise<Part> {
   const run = await loadRun(resolve(dir));
-  const { shard, specs = {} } = readPlan(dir) ?? {};
-  if (!shard) throw new UsageError(`${dir} was not run with --shard, so it is no part of a larger run.`);
-  return { ...run, shard, specs };
+  const plan = readPlan(dir);
+  if (!plan?.shard)
+    throw new UsageError(`${dir} was not run with --shard, so it is no part of a larger run.`);
+  return { ...run, ...plan, shard: plan.shard };
 }
 
 /** A task that is in no part, or in two, would make a report that looks whole and is not. */
@@ -77,6 +75,8 @@ function refuseMisfits(parts: Part[]): void {
       throw refuse(`are parts of ${total} and of ${part.shard.total}, so not of one run.`);
     if (before.shard.index === part.shard.index)
       throw refuse(`are both shard ${part.shard.index}/${total}. Name one of them.`);
+    if (before.dealtBy !== part.dealtBy)
+      throw refuse('were begun by versions of taskrun that deal rows differently.');
     if (!isDeepStrictEqual(pathsOf(before), pathsOf(part))) throw refuse('ran different specs.');
     for (const path of pathsOf(part)) {
       const [a, b] = [before.specs[path], part.specs[path]];

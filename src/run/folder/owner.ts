@@ -1,15 +1,19 @@
 // One process at a time may write a run's folder.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { UsageError } from '../../core/errors.js';
+import { isRecord } from '../../core/json.js';
 import { errorCode, replaceFile, writing } from '../../report/disk.js';
+import { readJson } from '../../report/read-json.js';
 
 const OWNERS_FOLDER = 'owners';
 const BEAT_MS = 5000;
+const LOOK_MS = 200;
 const SILENCE_MS = 30_000;
 
 interface Owner {
@@ -21,20 +25,31 @@ interface Owner {
   seenAt: number;
 }
 
-/** Owners are numbered, and only one process can make the next number's file. Gives the way to let go. */
-export async function ownRun(dir: string): Promise<() => void> {
+export interface Claim {
+  /** Who is writing the folder now. */
+  holder?: string;
+  /** Refuses if it has a holder, or has had one since the claim was made. Gives the way to let go. */
+  take(): Promise<() => void>;
+}
+
+/** Owners are numbered, and only one process can make the next number's file. */
+export async function claimOn(dir: string): Promise<Claim> {
+  const folder = join(dir, OWNERS_FOLDER);
+  const numbers = existsSync(folder) ? readdirSync(folder).map(Number).filter(Number.isInteger) : [];
+  const last = Math.max(0, ...numbers);
+  const holder = last > 0 ? await livingOwner(join(folder, String(last))) : undefined;
+  return { holder, take: () => (holder ? Promise.reject(inUse(dir, holder)) : own(dir, last + 1)) };
+}
+
+async function own(dir: string, number: number): Promise<() => void> {
   const folder = join(dir, OWNERS_FOLDER);
   writing(folder, () => mkdirSync(folder, { recursive: true }));
-  const last = Math.max(0, ...readdirSync(folder).map(Number).filter(Number.isInteger));
-  const holder = last > 0 && (await livingOwner(join(folder, String(last))));
-  if (holder) throw inUse(dir, holder);
-
   const name = `taskrun-${randomBytes(8).toString('hex')}`;
   const socket =
     { win32: `\\\\.\\pipe\\${name}`, linux: `\0${name}` }[process.platform as string] ?? join(tmpdir(), name);
   const server = createServer((visitor) => visitor.destroy()).unref();
   await once(server.listen(socket), 'listening');
-  const file = join(folder, String(last + 1));
+  const file = join(folder, String(number));
   const note = (seenAt: number) =>
     JSON.stringify({ host: hostname(), pid: process.pid, socket, seenAt } satisfies Owner);
   try {
@@ -59,18 +74,22 @@ export async function ownRun(dir: string): Promise<() => void> {
 }
 
 async function livingOwner(file: string): Promise<string | undefined> {
-  let owner: Owner;
-  try {
-    owner = JSON.parse(readFileSync(file, 'utf8'));
-  } catch {
-    // It is being written at this moment, or its writer was killed at that one.
-    return Date.now() - statSync(file).mtimeMs < BEAT_MS ? 'another process' : undefined;
-  }
-  if (owner.seenAt === 0) return undefined;
+  const owner = await ownerIn(file);
+  if (!owner || owner.seenAt === 0) return undefined;
   if (owner.host === hostname()) return (await answers(owner.socket)) ? `process ${owner.pid}` : undefined;
   return Date.now() - owner.seenAt < SILENCE_MS
     ? `a process on ${owner.host} within the last 30s`
     : undefined;
+}
+
+/** A file that cannot be read is being written or is damaged. A living owner writes it anew at its next beat. */
+async function ownerIn(file: string): Promise<Owner | undefined> {
+  const until = Math.min(statSync(file).mtimeMs, Date.now()) + BEAT_MS + LOOK_MS;
+  for (; ; await delay(LOOK_MS)) {
+    const owner = readJson(file);
+    if (isRecord(owner) && typeof owner.socket === 'string') return owner as unknown as Owner;
+    if (Date.now() > until) return undefined;
+  }
 }
 
 async function answers(socket: string): Promise<boolean> {

@@ -1,13 +1,13 @@
 // Which tasks a run has to do.
-import type { Shard } from '../../core/batch.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Spec } from '../../core/spec.js';
 import { lookUp } from '../../core/values/path.js';
 import { hash } from '../../lock/hash.js';
 import { loadRun } from '../../report/stored-run.js';
 import type { Item } from '../../spec/rows/read.js';
-import { RowNamer, recordOf, type SpecRecord, soleTaskId } from '../folder/identity.js';
+import { keyOf, type RowName, RowNamer, soleTaskId } from '../folder/identity.js';
 import type { Journal } from '../folder/journal.js';
+import type { RunPlan } from '../folder/plan.js';
 import { Spool } from './spool.js';
 
 export interface Pending {
@@ -15,14 +15,27 @@ export interface Pending {
   row?: JsonObject;
 }
 
+interface Queue<T> {
+  length: number;
+  shift(): T | undefined;
+  close?(): void;
+}
+
+/** Every task of a spec, whatever the shard. */
+export interface TaskList {
+  names: RowName[];
+  /** In the same order. */
+  rows: Queue<JsonObject>;
+  twins?: string;
+}
+
 export interface Backlog {
   /** Tasks to run. */
-  todo: { length: number; shift(): Pending | undefined; close?(): void };
+  todo: Queue<Pending>;
   /** Tasks that a killed process had set about, and that may not be done again. */
   cutShort: Pending[];
   /** How many of its tasks have a result already. */
   done: number;
-  record: SpecRecord;
 }
 
 export function originOf(spec: Spec, specs: Spec[]): Spec | undefined {
@@ -31,53 +44,64 @@ export function originOf(spec: Spec, specs: Spec[]): Spec | undefined {
 }
 
 /**
- * Rows are dealt by their ids, so that adding some moves no other. Other specs are dealt in turn.
+ * Rows are dealt by their values, so that adding some moves no other. Other specs are dealt in turn.
  * A spec that gives rows stays with those that take them, or each shard would have to run it.
  */
-export function shardFilter(spec: Spec, specs: Spec[], shard?: Shard): (id: string) => boolean {
+export function shardFilter(spec: Spec, specs: Spec[], plan: RunPlan): (row: RowName) => boolean {
+  const { shard, dealtBy } = plan;
   if (!shard) return () => true;
   const origin = originOf(spec, specs);
-  if (origin) return shardFilter(origin, specs, shard);
+  if (origin) return shardFilter(origin, specs, plan);
   const goesWhole = (each: Spec) => !each.rows || specs.some((other) => originOf(other, specs) === each);
   const isOurs = (number: number) => number % shard.total === shard.index - 1;
-  if (!goesWhole(spec)) return (id) => isOurs(Number.parseInt(hash(id, 8), 16));
+  if (!goesWhole(spec)) return (row) => isOurs(Number.parseInt(hash(row[dealtBy], 8), 16));
   const place = specs.filter(
     (each) => each.path < spec.path && goesWhole(each) && !originOf(each, specs),
   ).length;
   return () => isOurs(place);
 }
 
-/** Throws a UsageError for rows that cannot be read. `dir` has the results that rows may come from. */
-export async function backlogOf(
-  spec: Spec,
-  isOurs: (id: string) => boolean,
-  journal: Journal,
-  dir?: string,
-): Promise<Backlog> {
-  const todo = spec.rows ? new Spool<Pending>() : ([] as Pending[]);
-  const backlog: Backlog = { todo, cutShort: [], done: 0, record: recordOf(spec) };
-  const add = (task: Pending) => {
-    if (!isOurs(task.id)) return;
-    if (journal.isDone(task.id)) backlog.done++;
-    else if (journal.isMarked(task.id) && !spec.pacing.repeatable) backlog.cutShort.push(task);
-    else todo.push(task);
-  };
-  if (!spec.rows) {
-    add({ id: soleTaskId(spec) });
-    return backlog;
-  }
+export const soleTaskOf = (spec: Spec): RowName => ({ name: soleTaskId(spec), key: keyOf(spec) });
 
+/** Throws a UsageError for rows that cannot be read. `dir` has the results that rows may come from. */
+export async function taskListOf(spec: Spec, dir?: string): Promise<TaskList> {
+  if (!spec.rows) return { names: [soleTaskOf(spec)], rows: [] };
   const { readRows } = await import('../../spec/rows/read.js');
   const { source } = spec.rows;
   const results = source.kind === 'result' && dir ? resultItems(dir, source) : [];
-  const namer = new RowNamer(spec);
+  const [namer, rows] = [new RowNamer(spec), new Spool<JsonObject>()];
+  const names: RowName[] = [];
   try {
-    for await (const row of readRows(spec.rows, results)) add({ id: namer.name(row), row });
+    for await (const row of readRows(spec.rows, results)) {
+      names.push(namer.name(row));
+      rows.push(row);
+    }
   } catch (error) {
-    backlog.todo.close?.();
+    rows.close();
     throw error;
   }
-  Object.assign(backlog.record, namer.record());
+  return { names, rows, twins: namer.twins() };
+}
+
+/** Uses the list up. Which task a row is can be told only once all are known, so they are sorted in a second pass. */
+export function backlogOf(
+  spec: Spec,
+  { names, rows }: TaskList,
+  isOurs: (row: RowName) => boolean,
+  journal: Journal,
+): Backlog {
+  const ids = journal.enrol(spec, names.filter(isOurs)).reverse();
+  const todo = spec.rows ? new Spool<Pending>() : ([] as Pending[]);
+  const backlog: Backlog = { todo, cutShort: [], done: 0 };
+  for (const name of names) {
+    const row = rows.shift();
+    const id = isOurs(name) ? ids.pop() : undefined;
+    if (id === undefined) continue;
+    if (journal.isDone(id)) backlog.done++;
+    else if (journal.isMarked(id) && !spec.pacing.repeatable) backlog.cutShort.push({ id, row });
+    else todo.push({ id, row });
+  }
+  rows.close?.();
   return backlog;
 }
 

@@ -4,6 +4,7 @@ import type { TaskResult } from '../../core/results.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { totalUsage } from '../../report/usage.js';
 import { failureShot } from '../../report/wording.js';
+import type { Journal } from '../folder/journal.js';
 import type { Attempt } from '../task/attempt.js';
 import type { Job } from './lane.js';
 
@@ -12,12 +13,23 @@ const LONGEST_RETRY_AFTER = 15 * 60_000;
 /** A task that keeps taking its workers down with it must not go round for ever. */
 const MOST_LOSSES = 3;
 
-export function triesAgain({ task, failures, losses }: Job, attempt: Attempt, hasActed: boolean): boolean {
+export function triesAgain({ task, failures, losses }: Job, attempt: Attempt, journal: Journal): boolean {
   const { retries, repeatable } = task.spec.pacing;
-  if (attempt.isLost) return (repeatable || !hasActed) && losses < MOST_LOSSES;
+  if (attempt.isLost) return (repeatable || !journal.isMarked(task.id)) && losses < MOST_LOSSES;
   const { status, error } = attempt.result;
   if (status === 'passed' || error?.code === 'INTERRUPTED') return false;
-  return attempt.mayRetry === true && failures.length - losses < retries.max;
+  const spent = journal.retriesOf(task.id).length + failures.length - losses;
+  return attempt.mayRetry === true && spent < retries.max;
+}
+
+/** With what only the journal knows: that it acted, and how its attempts in earlier processes ended. */
+export function withPast(result: TaskResult, journal: Journal): TaskResult {
+  const retried = [...journal.retriesOf(result.id), ...(result.retried ?? [])];
+  return {
+    ...result,
+    ...(journal.isMarked(result.id) && { acted: true }),
+    ...(retried.length > 0 && { retried }),
+  };
 }
 
 /** The last attempt's result, with the earlier ones' reasons, time and cost. */

@@ -3,21 +3,22 @@ import type { Reporter } from '../../core/events.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import { formatDuration } from '../../core/values/duration.js';
-import { recordOf, soleTaskId } from '../folder/identity.js';
 import type { Journal } from '../folder/journal.js';
+import type { RunPlan } from '../folder/plan.js';
 import { FoundSecrets } from '../secrets/secret-columns.js';
 import type { Attempt, Gate, Runner } from '../task/attempt.js';
 import { endedTask, unrunTask } from '../task/unfinished.js';
-import { backlogOf, originOf, shardFilter } from './backlog.js';
+import { backlogOf, originOf, shardFilter, soleTaskOf, taskListOf } from './backlog.js';
 import type { Job, Lane } from './lane.js';
 import { LockKeeper } from './lock-keeper.js';
 import { drain, type PoolWork } from './pool.js';
-import { Obstacles, resultOf, triesAgain } from './retry.js';
+import { Obstacles, resultOf, triesAgain, withPast } from './retry.js';
 
 export interface Supervision {
   dir: string;
   settings: Settings;
   lanes: Lane[];
+  plan: RunPlan;
   journal: Journal;
   runner: Runner;
   reporter: Reporter;
@@ -56,19 +57,20 @@ export class Supervisor implements PoolWork {
   }
 
   async open(lane: Lane): Promise<void> {
-    const { lanes, journal, settings, dir, reporter } = this.supervision;
+    const { lanes, plan, journal, settings, dir, reporter } = this.supervision;
     const { spec, lock } = lane;
     const specs = lanes.map((each) => each.spec);
     const origin = lanes.find((each) => each.spec === originOf(spec, specs));
     if (!origin?.isDone) return;
-    const isOurs = shardFilter(spec, specs, settings.shard);
+    const isOurs = shardFilter(spec, specs, plan);
     try {
-      lane.backlog = await backlogOf(spec, isOurs, journal, dir);
+      lane.backlog = backlogOf(spec, await taskListOf(spec, dir), isOurs, journal);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      lane.backlog = { todo: [], cutShort: [], done: 0, record: recordOf(spec) };
-      const task = { id: soleTaskId(spec), spec, lock };
-      if (!isOurs(task.id) || journal.isDone(task.id)) return;
+      lane.backlog = { todo: [], cutShort: [], done: 0 };
+      const sole = soleTaskOf(spec);
+      const task = { id: sole.name, spec, lock };
+      if (!isOurs(sole) || journal.isDone(task.id)) return;
       await reporter.onEvent({ type: 'run.grew', tasks: 1 });
       const hasData = journal.tally.withPasses.has(origin.spec.path);
       return this.end(
@@ -99,15 +101,16 @@ export class Supervisor implements PoolWork {
   }
 
   async run(lane: Lane, job: Job, start: () => Promise<void>): Promise<void> {
-    const { runner, journal, dir, reporter } = this.supervision;
+    const { runner, journal, reporter } = this.supervision;
     const { task, failures } = job;
     const gate: Gate = {
       start,
-      mark: async () => journal.mark(dir, task.id),
+      mark: async () => journal.mark(task.id),
       reasonToSkip: () => this.reasonToSkip(lane),
       isPaused: () => lane.isPaused,
     };
-    const attempt = await runner.attempt({ ...task, attempt: failures.length + 1 }, gate);
+    const spent = journal.retriesOf(task.id).length;
+    const attempt = await runner.attempt({ ...task, attempt: spent + failures.length + 1 }, gate);
     const { result, retryAfter = 0, isLost } = attempt;
     if (result.reason) return this.skip(job, result.reason);
     const obstacles = this.obstacles.get(lane) ?? new Obstacles();
@@ -115,7 +118,7 @@ export class Supervisor implements PoolWork {
     await this.stop(lane, obstacles.after(attempt));
     await this.pause(lane, attempt);
 
-    if (result.error && !this.reasonToSkip(lane) && triesAgain(job, attempt, journal.isMarked(task.id))) {
+    if (result.error && !this.reasonToSkip(lane) && triesAgain(job, attempt, journal)) {
       const wait = isLost ? 0 : Math.max(retryAfter, lane.spec.pacing.retries.delay);
       await reporter.onEvent({ type: 'task.retried', taskId: task.id, error: result.error, wait });
       const losses = job.losses + (isLost ? 1 : 0);
@@ -153,7 +156,7 @@ export class Supervisor implements PoolWork {
 
   private async end(ended: TaskResult): Promise<void> {
     const { journal, reporter } = this.supervision;
-    const result = this.secrets.hide(journal.isMarked(ended.id) ? { ...ended, acted: true } : ended);
+    const result = this.secrets.hide(withPast(ended, journal));
     journal.end(result);
     await reporter.onEvent({ type: 'task.ended', result });
   }

@@ -1,0 +1,64 @@
+// `state/`: the few facts of a run that must outlast damage to its files. Each is the name of an empty file,
+// since a name can be neither cut short nor saved by an editor.
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writing } from '../../report/disk.js';
+import { soleTaskId } from './identity.js';
+
+/**
+ * `spec`: the run holds this spec. `closed`: a later run has taken it over, or given it up.
+ * `acting`: this task has begun to act, and not ended. `marks`: at least so many tasks have been marked.
+ */
+type Kind = 'spec' | 'closed' | 'acting' | 'marks';
+
+export class RunState {
+  readonly folder: string;
+  private readonly names: Set<string>;
+
+  constructor(dir: string) {
+    this.folder = join(dir, 'state');
+    this.names = new Set(existsSync(this.folder) ? readdirSync(this.folder) : []);
+  }
+
+  all(kind: Kind): string[] {
+    return [...this.names].flatMap((name) =>
+      name.startsWith(`${kind}-`) ? name.slice(kind.length + 1) : [],
+    );
+  }
+
+  has(kind: Kind, value: string): boolean {
+    return this.names.has(`${kind}-${value}`);
+  }
+
+  add(kind: Kind, value: string): void {
+    writing(this.folder, () => {
+      mkdirSync(this.folder, { recursive: true });
+      writeFileSync(join(this.folder, `${kind}-${value}`), '');
+    });
+    this.names.add(`${kind}-${value}`);
+  }
+
+  delete(kind: Kind, value: string): void {
+    if (this.names.delete(`${kind}-${value}`))
+      writing(this.folder, () => rmSync(join(this.folder, `${kind}-${value}`), { force: true }));
+  }
+
+  /** Undefined in a folder of version 1. */
+  get marks(): number | undefined {
+    const counts = this.all('marks').map(Number).filter(Number.isInteger);
+    return counts.length > 0 ? Math.max(...counts) : undefined;
+  }
+
+  countMarks(count: number): void {
+    const [from, to] = [`marks-${this.marks}`, `marks-${count}`];
+    if (!this.names.delete(from)) {
+      this.add('marks', String(count));
+      return;
+    }
+    writing(this.folder, () => renameSync(join(this.folder, from), join(this.folder, to)));
+    this.names.add(to);
+  }
+}
+
+/** A spec's path, as a part of a name. */
+export const tagOf = (path: string) => soleTaskId({ path });
