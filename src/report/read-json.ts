@@ -1,7 +1,7 @@
 // Reads a run's files, any of which may have been cut short or saved by an editor.
 import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { UsageError } from '../core/errors.js';
-import { decodeUnicode } from '../core/files/encoding.js';
+import { decodeUnicode, markedEncoding } from '../core/files/encoding.js';
 import { type Json, parseJson } from '../core/json.js';
 
 const NEWLINE = 0x0a;
@@ -26,7 +26,7 @@ export class Damage extends UsageError {
 }
 
 export function jsonIn(bytes: Buffer): Json | undefined {
-  return parseJson(decodeUnicode(bytes) ?? '');
+  return parseJson((markedEncoding(bytes) ? decodeUnicode(bytes) : bytes.toString()) ?? '');
 }
 
 /** Undefined for a file that is missing or is not JSON. */

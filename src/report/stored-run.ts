@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupedBy } from '../core/group.js';
 import { isRecord } from '../core/json.js';
 import type { Status, TaskResult } from '../core/results.js';
 import { counted } from '../core/text.js';
@@ -79,13 +80,7 @@ export function countStatuses(entries: Entry[]): Record<Status, number> {
 
 /** Specs come in the order of their first entries. */
 export function groupBySpec(entries: Entry[]): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const group = groups.get(entry.spec);
-    if (group) group.push(entry);
-    else groups.set(entry.spec, [entry]);
-  }
-  return groups;
+  return groupedBy(entries, ({ spec }) => spec);
 }
 
 function whyUnfinished({ summary, tasks }: Manifest, results: number): string | undefined {

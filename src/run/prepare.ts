@@ -1,5 +1,4 @@
 // All that can refuse a run, done before a browser starts or a file changes.
-import { UsageError } from '../core/errors.js';
 import type { RunInfo } from '../core/events.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
@@ -7,13 +6,13 @@ import { counted } from '../core/text.js';
 import { Lock } from '../lock/index.js';
 import { createRunFolder, type RunFolder, reopenRunFolder } from '../report/index.js';
 import { type Bearing, startAfresh } from './folder/afresh.js';
-import { digestOf, placeOf, sumOf } from './folder/identity.js';
+import { recordOf, sumOf } from './folder/identity.js';
 import { Journal } from './folder/journal.js';
-import { withWayOut } from './folder/overlap.js';
 import { claimOn } from './folder/owner.js';
-import { type Part, PastRun, type Subject } from './folder/past-run.js';
-import { pathsOf, type RunPlan, writePlan } from './folder/plan.js';
-import { inherit, type Lineage, lineageOf, nothingToContinue } from './folder/resume.js';
+import type { Subject } from './folder/part.js';
+import { PastRun } from './folder/past-run.js';
+import { type RunPlan, writePlan } from './folder/plan.js';
+import { resume } from './folder/resume.js';
 import { Roster } from './folder/roster.js';
 import { tagOf } from './folder/state.js';
 import { backlogOf, originOf, shardFilter, type TaskList, taskListOf } from './pool/backlog.js';
@@ -55,8 +54,7 @@ export class Preparation {
       this.lanes.push(new Lane(spec, await Lock.open(spec.file)));
       const list = originOf(spec, specs) ? undefined : await taskListOf(spec);
       if (list) lists.set(spec, list);
-      const file = spec.rows?.source.kind === 'file' ? spec.rows.source.path : undefined;
-      const record = { digest: digestOf(spec), place: placeOf(spec, settings.out), file, twins: list?.twins };
+      const record = { ...recordOf(spec, settings.out), twins: list?.twins };
       plan.specs[spec.path] = record;
       subjects.push({ spec, record, rows: list?.names });
     }
@@ -120,48 +118,13 @@ export class Preparation {
   }
 
   private async resume(subjects: Subject[]): Promise<void> {
-    const { out, shard, rerunFailed } = this.settings;
-    const runs = await PastRun.allIn(out, subjects);
-    const lineages = new Map<Subject, Lineage>();
-    const rosters: Roster[] = [];
-    const sources: Part[] = [];
-    try {
-      for (const subject of subjects) lineages.set(subject, await lineageOf(subject, runs, shard));
-      for (const [subject, { base }] of lineages) this.keepDealing(subject, base);
-      for (const [subject, lineage] of lineages) {
-        const found = await inherit(this.dealt(subject), lineage);
-        rosters.push(found.roster);
-        sources.push(...found.sources);
-        this.bearing.covered.push(...found.covered);
-        this.bearing.warnings.push(...found.warnings);
-      }
-    } catch (error) {
-      throw withWayOut(error);
-    }
-    const bases = [...lineages.values()].flatMap(({ base }) => base ?? []);
-    if (bases.length === 0) throw nothingToContinue(out, runs);
-    this.sources = runs.filter((run) => sources.some((part) => part.run === run));
-    for (const run of this.sources) this.releases.push(await (await run.claim()).take());
-
-    // A folder holds one run's specs under one set of paths. If they are not all here, a new one takes these over.
-    const newest = runs.find((run) => bases.some((base) => base.run === run));
-    const isHere = (path: string) => {
-      const base = [...lineages].find(([{ spec }]) => spec.path === path)?.[1].base;
-      return base?.run === newest && base?.path === path;
-    };
-    this.home = newest?.plan && pathsOf(newest.plan).every(isHere) ? newest : undefined;
-    this.bearing.replaced = bases.filter(({ run }) => run !== this.home);
-    this.journal = new Journal(rosters, rerunFailed, await this.home?.duration());
-  }
-
-  /** The shards of a job must all deal its rows in one way, or a row would be in two. */
-  private keepDealing({ spec, rows }: Subject, base?: Part): void {
-    if (!this.plan.shard || base?.run.plan?.dealtBy !== 'name') return;
-    this.plan.dealtBy = 'name';
-    if (spec.rows && rows && base.record?.rows !== sumOf(rows.map(({ name }) => name)))
-      throw new UsageError(
-        `Run ${base.id} cannot be continued: an earlier taskrun dealt the rows of ${spec.path} to shards by all their values, and some have changed. Put them back as they were.`,
-      );
+    const { out, rerunFailed } = this.settings;
+    const { rosters, sources, home, ...bearing } = await resume(subjects, out, this.plan, (subject) =>
+      this.dealt(subject),
+    );
+    for (const run of sources) this.releases.push(await (await run.claim()).take());
+    [this.sources, this.home, this.bearing] = [sources, home, bearing];
+    this.journal = new Journal(rosters, rerunFailed, await home?.duration());
   }
 
   /** With only this shard's rows. */

@@ -1,6 +1,6 @@
 // Once a run is asked for, no earlier run's reports stand in its place, however early it dies.
 import { existsSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { replaceFile } from '../report/disk.js';
 import { junitOfNoRun } from '../report/junit.js';
@@ -13,13 +13,18 @@ const NOT_BEGUN = 'The run never began: it was killed, or is still starting.';
 
 export async function withdrawReports(request: Request, why = NOT_BEGUN): Promise<void> {
   const junit = junitOf(request);
+  // The link leads into an earlier run's folder, which is not to be written. A file there goes with the link.
+  const mayBeLinked = junit?.split(sep).includes('latest');
+  let out: string;
   try {
-    if (junit) replaceFile(junit, [junitOfNoRun(why)]);
+    if (junit && !mayBeLinked) replaceFile(junit, [junitOfNoRun(why)]);
   } finally {
-    // Only now, since reading a config takes a while to load.
-    const { findOut } = await import('../spec/index.js');
-    dropLatest(await findOut(request));
+    // Only now, since what reads a config takes a while to load.
+    out = await (await import('../spec/index.js')).findOut(request);
+    dropLatest(out);
   }
+  if (junit && mayBeLinked && !junit.startsWith(join(out, 'latest', sep)))
+    replaceFile(junit, [junitOfNoRun(why)]);
 }
 
 /** If `run` throws before it has a report of its own, the JUnit file says why. */

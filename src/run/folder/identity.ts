@@ -11,6 +11,8 @@ import { portableHash } from '../../lock/spec-contents.js';
 /** What a spec's part of a run was made from. It holds no value of a row. */
 export interface SpecRecord {
   digest: string;
+  /** The same without the paths of the spec and its sub-flows, which depend on the working folder. */
+  content?: string;
   /** The spec's real path from the reports folder, which is the same wherever the command is given. */
   place?: string;
   /** The path of its row file. */
@@ -26,21 +28,25 @@ export interface RowName {
   name: string;
   /** Stands for the values that the spec uses, so rows that share it do the same to the site. */
   key: string;
+  /** A short hash of each other value, with spaces between. They tell such rows apart when some are edited. */
+  rest?: string;
 }
 
 /** Leaves out layout, comments and rows, and what a user may well ease before resuming: pace, limits and ignored requests. */
-export function essenceOf({ rows, pacing, limits, ignoreRequests, tags, file, ...rest }: Spec): unknown {
-  return [rest, rows?.secret];
-}
-
-export function digestOf(spec: Spec): string {
-  // The paths of a spec and its sub-flows depend on the working folder.
-  const placeless = (_: string, value: unknown) =>
+export function recordOf(spec: Spec, out: string): SpecRecord {
+  const { rows, pacing, limits, ignoreRequests, tags, file, ...rest } = spec;
+  const essence = [rest, rows?.secret];
+  const pathless = (_: string, value: unknown) =>
     isRecord(value) && 'path' in value && 'steps' in value ? { ...value, path: undefined } : value;
-  return portableHash(JSON.parse(JSON.stringify(essenceOf(spec), placeless)), 16);
+  return {
+    digest: portableHash(essence, 16),
+    content: portableHash(JSON.parse(JSON.stringify(essence, pathless)), 16),
+    place: placeOf(file, out),
+    file: rows?.source.kind === 'file' ? rows.source.path : undefined,
+  };
 }
 
-export function placeOf({ file }: Spec, out: string): string {
+function placeOf(file: string, out: string): string {
   const real = (path: string) => {
     try {
       return realpathSync.native(path);
@@ -65,16 +71,22 @@ function cellsOf({ rows }: Spec, row: JsonObject): Record<'plain' | 'secret', [s
   return { plain: cells.filter((cell) => !secret.includes(cell)), secret };
 }
 
-/** The cells that `RowName.key` stands for. A number is the same as its text, as a CSV file would have it. */
-export function usedCells(spec: Spec, row: JsonObject = {}): [string, Json][] {
-  const used = spec.rows?.columns.map(({ name }) => columnKey(name)) ?? [];
-  return cellsOf(spec, row)
-    .plain.filter(([name]) => used.includes(name))
-    .map(([name, value]) => [name, typeof value === 'object' ? (value ?? '') : String(value)]);
+/** The cells that the spec uses, and the rest. A number is the same as its text, as a CSV file would have it. */
+export function splitCells(spec: Spec, row: JsonObject): Record<'used' | 'unused', [string, Json][]> {
+  const names = spec.rows?.columns.map(({ name }) => columnKey(name)) ?? [];
+  const cells = cellsOf(spec, row).plain.map(([name, value]): [string, Json] => [
+    name,
+    typeof value === 'object' ? (value ?? '') : String(value),
+  ]);
+  return {
+    used: cells.filter(([name]) => names.includes(name)),
+    unused: cells.filter(([name]) => !names.includes(name)),
+  };
 }
 
-export function keyOf(spec: Spec, row?: JsonObject): string {
-  return hash(usedCells(spec, row), 16);
+export function traitsOf(spec: Spec, row: JsonObject = {}): Omit<RowName, 'name'> {
+  const { used, unused } = splitCells(spec, row);
+  return { key: hash(used, 16), rest: unused.map((cell) => hash(cell, 8)).join(' ') || undefined };
 }
 
 export class RowNamer {
@@ -93,7 +105,7 @@ export class RowNamer {
       this.twinsHash.update(JSON.stringify([whole, secret]));
       this.hasTwins = true;
     }
-    return { name: count > 1 ? `${whole}_${count}` : whole, key: keyOf(this.spec, row) };
+    return { name: count > 1 ? `${whole}_${count}` : whole, ...traitsOf(this.spec, row) };
   }
 
   /** Only once, after the last row. */

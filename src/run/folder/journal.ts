@@ -1,6 +1,7 @@
 // What this run knows of its tasks: which have ended, and which have begun to act.
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupedBy } from '../../core/group.js';
 import type { Failure, TaskResult } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
 import { appendJsonLine, jsonLines, replaceFile, writing } from '../../report/disk.js';
@@ -13,7 +14,7 @@ import {
 } from '../../report/stored-run.js';
 import type { RowName } from './identity.js';
 import { MARKS_FILE, TASKS_FILE } from './ledger.js';
-import { groupedBy, type Roster, type TaskRecord } from './roster.js';
+import type { Roster, TaskRecord } from './roster.js';
 import { RunState } from './state.js';
 import { Tally } from './tally.js';
 
@@ -121,7 +122,7 @@ export class Journal {
 
   private writeTasks(dir: string): void {
     const lines = this.rosters.flatMap(({ spec, tasks }) =>
-      tasks.map(({ id, name, key }) => ({ id, spec: spec.path, name, key })),
+      tasks.map(({ id, name, key, rest }) => ({ id, spec: spec.path, name, key, rest })),
     );
     replaceFile(join(dir, TASKS_FILE), jsonLines(lines), { flush: true });
   }

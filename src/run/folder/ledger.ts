@@ -34,9 +34,11 @@ export async function readLedger(dir: string, state: RunState): Promise<Ledger> 
     return task;
   };
   for await (const { value } of readJsonLines(join(dir, TASKS_FILE))) {
-    const { id, spec, name, key } = isRecord(value) ? value : {};
-    if (typeof id === 'string' && typeof spec === 'string' && typeof name === 'string')
-      tasks.set(id, { id, spec, name, key: typeof key === 'string' ? key : undefined });
+    const line = isRecord(value) ? value : {};
+    const [id, spec, name, key, rest] = ['id', 'spec', 'name', 'key', 'rest'].map((field) =>
+      typeof line[field] === 'string' ? line[field] : undefined,
+    );
+    if (id && spec && name) tasks.set(id, { id, spec, name, key, rest });
   }
 
   const marks = join(dir, MARKS_FILE);

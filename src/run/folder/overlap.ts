@@ -4,9 +4,11 @@ import { UsageError } from '../../core/errors.js';
 import type { Spec } from '../../core/spec.js';
 import { counted } from '../../core/text.js';
 import { mayAct } from '../../machine/compile.js';
+import type { RowName } from './identity.js';
 import { TASKS_FILE } from './ledger.js';
-import type { Part, Subject } from './past-run.js';
-import { pair, type TaskRecord } from './roster.js';
+import { pair } from './pair.js';
+import type { Part, Subject } from './part.js';
+import type { TaskRecord } from './roster.js';
 
 export interface Overlap {
   /** For each row, its task in that run. While the rows are not known, any of its tasks may be one of them. */
@@ -14,6 +16,10 @@ export interface Overlap {
   shared: TaskRecord[];
   /** How many of those have begun to act. */
   acted: number;
+  /** How many of those were paired with a row that differs in columns that the spec does not use. */
+  edited: number;
+  /** It read another file, and no row is the same in both. That may be another job that orders the same things. */
+  isOtherFile: boolean;
   /** It has no task besides. */
   isCovered: boolean;
   /** How many have acted on a row that is not there as it was, and might be any of the rest. */
@@ -27,13 +33,21 @@ export async function overlapOf(part: Part, { spec, rows }: Subject): Promise<Ov
   const found = new Set(shared);
   const isRelated = (part.isSameFile || shared.length > 0) && paired.includes(undefined);
   const untraced = tasks.filter((task) => isRelated && task.isMarked && !task.key && !found.has(task));
+  const edited = paired.filter((task, index) => task && rows && !isSameRow(task, rows[index]));
   return {
     paired,
     shared,
     acted: shared.filter(({ isMarked }) => isMarked).length,
+    edited: edited.filter((task) => task?.isMarked).length,
+    isOtherFile: !part.isSameFile && edited.length === shared.length,
     isCovered: shared.length === tasks.length,
     untraced: untraced.length,
   };
+}
+
+/** A name changes with the spec's path too. */
+function isSameRow(task: TaskRecord, row?: RowName): boolean {
+  return task.name === row?.name || (task.key === row?.key && task.rest === row?.rest);
 }
 
 export function refuseUntraced({ id, run }: Part, { spec }: Subject, { untraced }: Overlap): void {

@@ -1,128 +1,72 @@
-// The one answer to "was this row done?", drawn from every run that bears on it.
-import { isDeepStrictEqual } from 'node:util';
-import type { Shard } from '../../core/batch.js';
+// Which runs a resume continues, and in which folder.
 import { UsageError } from '../../core/errors.js';
-import { counted } from '../../core/text.js';
-import { isOnceOnly, overlapOf, refuseUntraced } from './overlap.js';
-import type { Part, PastRun, Subject } from './past-run.js';
-import { pathsOf } from './plan.js';
-import { Roster, type TaskRecord } from './roster.js';
+import type { Bearing } from './afresh.js';
+import { sumOf } from './identity.js';
+import { type Inheritance, inherit, type Lineage, lineageOf } from './lineage.js';
+import { withWayOut } from './overlap.js';
+import type { Part, Subject } from './part.js';
+import { PastRun } from './past-run.js';
+import { pathsOf, type RunPlan } from './plan.js';
+import type { Roster } from './roster.js';
 
-/** The runs that hold a spec, newest first, and the one of them that is continued. */
-export interface Lineage {
-  parts: Part[];
-  base?: Part;
+export interface Resumption extends Bearing {
+  rosters: Roster[];
+  sources: PastRun[];
+  /** Left out if a new folder has to take the tasks over. */
+  home?: PastRun;
 }
 
-export interface Inheritance {
-  roster: Roster;
-  /** The base, and the other runs that have acted on its rows. */
-  sources: Part[];
-  /** Other unfinished runs that have no task besides these. */
-  covered: Part[];
-  warnings: string[];
-}
+/** Sets the plan's way of dealing rows, which `dealt` then follows to leave out those of other shards. */
+export async function resume(
+  subjects: Subject[],
+  out: string,
+  plan: RunPlan,
+  dealt: (subject: Subject) => Subject,
+): Promise<Resumption> {
+  const runs = await PastRun.allIn(out, subjects);
+  const lineages = new Map<Subject, Lineage>();
+  const found: Inheritance[] = [];
+  try {
+    for (const subject of subjects) lineages.set(subject, await lineageOf(subject, runs, plan.shard));
+    for (const [subject, { base }] of lineages) keepDealing(plan, subject, base);
+    for (const [subject, lineage] of lineages) found.push(await inherit(dealt(subject), lineage));
+  } catch (error) {
+    throw withWayOut(error);
+  }
+  const bases = [...lineages.values()].flatMap(({ base }) => base ?? []);
+  const newest = runs.find((run) => bases.some((base) => base.run === run));
+  if (!newest) throw nothingToContinue(out, runs);
 
-/** The base is the newest run of these rows. An older one that finished is a job of its own, and is not mixed in. */
-export async function lineageOf(subject: Subject, runs: PastRun[], shard?: Shard): Promise<Lineage> {
-  const parts: Part[] = [];
-  for (const run of runs) {
-    const part = await run.partFor(subject);
-    if (part) parts.push(part);
-  }
-  const alike = parts.filter(({ run }) => !run.plan || isDeepStrictEqual(run.plan.shard, shard));
-  const newest = [alike[0], alike.find((part) => !part.run.plan || part.isSameFile)];
-  const candidates = alike.filter((part) => newest.includes(part) || !part.run.listing.finished);
-  // The same spec may have been started with several sets of vars.
-  const standing = (part: Part) =>
-    part.run.plan && !part.isSameSpec && candidates.some((other) => other.isSameSpec && other.run.isOpen)
-      ? 2
-      : Number(part.run.plan !== undefined && !part.isSameFile);
-  candidates.sort((a, b) => standing(a) - standing(b));
-  for (const part of candidates) {
-    const { shared, isCovered } = await overlapOf(part, subject);
-    if (shared.length > 0 || isCovered) return { parts, base: part };
-  }
-  return { parts, base: candidates[0] };
-}
-
-/** All that the base knows, and what unfinished or later runs have done to the same rows. */
-export async function inherit(subject: Subject, { parts, base }: Lineage): Promise<Inheritance> {
-  const { spec, rows } = subject;
-  if (base) {
-    refuseChanges(base, subject);
-    refuseUntraced(base, subject, await overlapOf(base, subject));
-  }
-  const roster = new Roster(
-    spec,
-    (await base?.tasks())?.map((task) => ({ ...task })),
+  // A folder's reports speak for all its specs, so it goes on only if they are all here, under the same paths.
+  const here = [...lineages].flatMap(([{ spec }, { base }]) =>
+    base?.run === newest && base.path === spec.path ? spec.path : [],
   );
-  const own = rows && roster.enrol(rows);
-  const found: Inheritance = { roster, sources: base ? [base] : [], covered: [], warnings: [] };
-  if (!base) found.warnings.push(`No run of ${spec.path} is there to continue, so it starts now.`);
-  if (!isOnceOnly(spec)) return found;
-
-  const isLater = (part: Part) => base !== undefined && part.id > base.id;
-  for (const part of parts) {
-    if (part === base || (part.run.listing.finished && !isLater(part))) continue;
-    // With other steps or vars, a spec that has no rows is another task.
-    if (!spec.rows && part.run.plan && !part.isSameSpec) continue;
-    const overlap = await overlapOf(part, subject);
-    // Another file with no row in common is another job, though it may order the same things.
-    const hasSameRow = rows?.some(({ name }, index) => overlap.paired[index]?.name === name) ?? true;
-    if (!part.isSameFile && !hasSameRow && part.path === spec.path) continue;
-    refuseUntraced(part, subject, overlap);
-    if (overlap.isCovered && !part.run.listing.finished) found.covered.push(part);
-    const tasks = own ?? namesakes(roster, overlap.shared);
-    const news = tasks.flatMap((task, index) => {
-      const theirs = overlap.paired[index];
-      return theirs?.isMarked && weightOf(theirs) > weightOf(task) ? { task, theirs } : [];
-    });
-    const isAtWork = overlap.shared.length > 0 && (await part.run.claim()).holder !== undefined;
-    if (news.length === 0 && !isAtWork) continue;
-    refuseChanges(part, subject);
-    for (const { task, theirs } of news)
-      Object.assign(task, { isMarked: true, ending: theirs.ending, retried: theirs.retried });
-    found.sources.push(part);
-    found.warnings.push(
-      `Run ${part.id} has acted on ${counted(news.length, 'task')} of ${spec.path}. What it did stands.`,
-    );
-  }
-  return found;
+  const home = newest.plan && pathsOf(newest.plan).every((path) => here.includes(path)) ? newest : undefined;
+  return {
+    home,
+    rosters: found.map(({ roster }) => roster),
+    sources: [...new Set(found.flatMap(({ sources }) => sources.map(({ run }) => run)))],
+    warnings: found.flatMap(({ warnings }) => warnings),
+    replaced: bases.filter(({ run }) => run !== home),
+    covered: found.flatMap(({ covered }) => covered),
+  };
 }
 
-export function nothingToContinue(out: string, runs: PastRun[]): UsageError {
+/** The shards of a job must all deal its rows in one way, or a row would be in two. */
+function keepDealing(plan: RunPlan, { spec, rows }: Subject, base?: Part): void {
+  if (!plan.shard || base?.run.plan?.dealtBy !== 'name') return;
+  plan.dealtBy = 'name';
+  if (spec.rows && rows && base.record?.rows !== sumOf(rows.map(({ name }) => name)))
+    throw new UsageError(
+      `Run ${base.id} cannot be continued: an earlier taskrun dealt the rows of ${spec.path} to shards by all their values, and some have changed. Put them back as they were.`,
+    );
+}
+
+function nothingToContinue(out: string, runs: PastRun[]): UsageError {
   const plan = runs.find((run) => run.plan)?.plan;
   const shard = plan?.shard ? ` with --shard ${plan.shard.index}/${plan.shard.total}` : '';
   const newest = plan ? ` The newest there ran ${pathsOf(plan).slice(0, 10).join(', ')}${shard}.` : '';
   return new UsageError(
     `There is no run of these specs to continue in ${out}.${newest} Repeat that run's command, or leave out --resume and --rerun-failed to start afresh.`,
   );
-}
-
-/** Of two accounts of one row, the one that gives less reason to do it again holds. */
-function weightOf({ isMarked, ending }: TaskRecord): number {
-  if (ending?.entry.status === 'passed') return 3;
-  if (!isMarked) return 0;
-  return !ending || ending.isInterrupted ? 2 : 1;
-}
-
-/** Rows that come from another spec are not known yet, so tasks are matched by their names alone. */
-function namesakes(roster: Roster, tasks: TaskRecord[]): TaskRecord[] {
-  const own = new Map(roster.tasks.map((task) => [task.name, task]));
-  return tasks.map((task) => own.get(task.name) ?? roster.add(task));
-}
-
-/** Refuses what would mix the results of two different jobs, or take one row for another. */
-function refuseChanges(part: Part, { spec, rows, record }: Subject): void {
-  const refuse = (change: string) =>
-    new UsageError(`Run ${part.id} cannot be continued: ${spec.path} ${change}`);
-  if (!part.isSameSpec)
-    throw refuse(
-      'has changed since, or its sub-flows, vars or config have. Put it back. Only rows, rate, concurrency, retries, repeatable and limits may change.',
-    );
-  if (rows && part.record?.twins !== record.twins)
-    throw refuse(
-      'has rows that differ only in secret columns, so they are known by their order. Put those rows back as they were.',
-    );
 }

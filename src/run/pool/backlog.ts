@@ -5,7 +5,7 @@ import { lookUp } from '../../core/values/path.js';
 import { hash } from '../../lock/hash.js';
 import { loadRun } from '../../report/stored-run.js';
 import type { Item } from '../../spec/rows/read.js';
-import { keyOf, type RowName, RowNamer, soleTaskId } from '../folder/identity.js';
+import { type RowName, RowNamer, soleTaskId, traitsOf } from '../folder/identity.js';
 import type { Journal } from '../folder/journal.js';
 import type { RunPlan } from '../folder/plan.js';
 import { Spool } from './spool.js';
@@ -61,7 +61,7 @@ export function shardFilter(spec: Spec, specs: Spec[], plan: RunPlan): (row: Row
   return () => isOurs(place);
 }
 
-export const soleTaskOf = (spec: Spec): RowName => ({ name: soleTaskId(spec), key: keyOf(spec) });
+export const soleTaskOf = (spec: Spec): RowName => ({ name: soleTaskId(spec), ...traitsOf(spec) });
 
 /** Throws a UsageError for rows that cannot be read. `dir` has the results that rows may come from. */
 export async function taskListOf(spec: Spec, dir?: string): Promise<TaskList> {
