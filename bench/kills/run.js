@@ -1,20 +1,11 @@
 // 100 questions on the look-alike chat, with faults and kills: in one process, on a queue, and on a queue
 // with a spec that is not repeatable.
 // Usage: node bench/kills/run.js [plain] [queue] [once]
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { startRedis } from '../../test/batch/redis.js';
+import { freePort } from '../../test/support/free-port.js';
 import { trial } from './trial.js';
 
 const COUNT = 100;
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 for (const mode of process.argv.length > 2 ? process.argv.slice(2) : ['plain', 'queue', 'once']) {
   const redis = mode === 'plain' ? undefined : await startRedis(await freePort());

@@ -33,7 +33,7 @@ describe("a run's files", () => {
       .split('\n')
       .map((line) => JSON.parse(line).type);
     expect(types).toEqual(['run.started', 'task.started', 'task.ended', 'run.ended']);
-    expect(JSON.parse(read('run.json'))).toMatchObject({ version: 1, summary: { counts: { passed: 1 } } });
+    expect(JSON.parse(read('run.json'))).toMatchObject({ version: 2, summary: { counts: { passed: 1 } } });
   });
 });
 

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Deadline } from '../../src/core/deadline.js';
 import { searchWeb } from '../../src/steps/web-search/index.js';
+import { freePort } from '../support/free-port.js';
 import { project, serve, taskrun } from '../support/index.js';
-import { freePort } from '../support/serve.js';
 
 const KEY = 'key-8f3a91bc';
 const RESULTS = [

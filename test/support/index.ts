@@ -1,3 +1,4 @@
 export { launch, taskrun } from './command.js';
+export { freePort } from './free-port.js';
 export { project } from './project.js';
-export { freePort, serve } from './serve.js';
+export { serve } from './serve.js';

@@ -37,14 +37,6 @@ export async function serve(
   return { url: `http://127.0.0.1:${port}`, requests, close };
 }
 
-/** A loopback port on which nothing listens. */
-export async function freePort() {
-  const server = createServer();
-  const port = await listen(server);
-  await once(server.close(), 'close');
-  return port;
-}
-
 async function listen(server: Server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return (server.address() as AddressInfo).port;

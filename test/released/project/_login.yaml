@@ -1,0 +1,3 @@
+url: http://desk.test/staff
+steps: [{ click: Enter }]
+accept: { see: Orders }

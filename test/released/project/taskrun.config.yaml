@@ -1,0 +1,4 @@
+screenshots: "off"
+workers: 1
+secrets: [DESK]
+browser: { proxy: "${secrets.DESK}" }
