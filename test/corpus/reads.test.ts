@@ -135,6 +135,12 @@ scenario("an earlier route's failure is not held against one that got its own da
   spec: `steps: [{ click: Next }]\n${ROWS}`,
 });
 
+scenario('an event source that has had no news does not keep a page from being read', {
+  page: `${list('Tea')}<script>new EventSource('/news')</script>`,
+  routes: { '/news': neverAnswers },
+  spec: ROWS,
+});
+
 scenario('polls that overlap do not keep a page from being read', {
   page: `${list('Tea')}<script>setInterval(() => { fetch('/unread?_=' + Date.now()); fetch('/here', { method: 'POST' }) }, 200)</script>`,
   routes: { '*': after(500, '') },
@@ -178,6 +184,18 @@ pair('absence of a row that a socket is about to bring', {
   looksDone: overSocket(`socket.send('rows')`, answersIn(1200, 'Overdue')),
   code: 'CHECK_FAILED',
 });
+
+scenario(
+  'an answer that pauses is waited for while an icon says that it is running',
+  {
+    ...overSocket('', (_data, socket) => {
+      socket.send('<i role="img" aria-label="Running...">*</i>');
+      setTimeout(() => socket.send('New'), 4500);
+    }),
+    spec: `steps: [{ click: Filter }]\n${ROWS}`,
+  },
+  extracts({ rows: ['New'] }),
+);
 
 pair('a filter that the socket never answers', {
   spec: `steps: [{ click: Filter }]\n${ROWS}`,
