@@ -1,0 +1,43 @@
+// Once a run is asked for, no earlier run's reports stand in its place, however early it dies.
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
+import { messageOf } from '../core/errors.js';
+import { replaceFile } from '../report/disk.js';
+import { junitOfNoRun } from '../report/junit.js';
+import { dropLatest } from '../report/run-folder.js';
+import type { SettingsOptions } from '../spec/index.js';
+
+type Request = SettingsOptions & { files?: string[] };
+
+const NOT_BEGUN = 'The run never began: it was killed, or is still starting.';
+
+export async function withdrawReports(request: Request, why = NOT_BEGUN): Promise<void> {
+  const junit = junitOf(request);
+  // The link leads into an earlier run's folder, which is not to be written. A file there goes with the link.
+  const mayBeLinked = junit?.split(sep).includes('latest');
+  let out: string;
+  try {
+    if (junit && !mayBeLinked) replaceFile(junit, [junitOfNoRun(why)]);
+  } finally {
+    // Only now, since what reads a config takes a while to load.
+    out = await (await import('../spec/index.js')).findOut(request);
+    dropLatest(out);
+  }
+  if (junit && mayBeLinked && !junit.startsWith(join(out, 'latest', sep)))
+    replaceFile(junit, [junitOfNoRun(why)]);
+}
+
+/** If `run` throws before it has a report of its own, the JUnit file says why. */
+export async function withNoStaleReports<T>(request: Request, run: () => Promise<T>): Promise<T> {
+  await withdrawReports(request);
+  try {
+    return await run();
+  } catch (error) {
+    const junit = junitOf(request);
+    if (junit && existsSync(junit) && readFileSync(junit, 'utf8') === junitOfNoRun(NOT_BEGUN))
+      replaceFile(junit, [junitOfNoRun(messageOf(error))]);
+    throw error;
+  }
+}
+
+const junitOf = ({ cwd = '.', junit }: Request) => junit && resolve(cwd, junit);
