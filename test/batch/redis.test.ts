@@ -109,6 +109,6 @@ describe.skipIf(installRedis() && !process.env.CI).concurrent('a Redis', () => {
       { code: 3 },
       { code: 0 },
     ]);
-    expect(readFileSync(join(cwd, 'reports/latest/junit.xml'), 'utf8')).toContain('interrupted');
+    expect(readFileSync(join(cwd, 'reports/latest/junit.xml'), 'utf8')).toContain('No result for 1 of 1');
   });
 });
