@@ -12,7 +12,7 @@ import {
 import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { filesOf } from '../chaos/mistakes.js';
-import { launch, project, taskrun } from '../support/index.js';
+import { launch, project, serve, taskrun } from '../support/index.js';
 import { type Desk, items, linesOf, openDesk, outcomes, until } from './desk.js';
 
 const NO_BROWSER = { TASKRUN_BROWSER_PATH: '/no/such/browser' };
@@ -143,4 +143,34 @@ test('retries that were used before a kill stay used, and are all reported', asy
   expect(shop.orders).toHaveLength(4);
   expect(outcomes(cwd)).toEqual(['a: CHECK_FAILED']);
   expect(readFileSync(join(cwd, 'reports/latest/junit.xml'), 'utf8').match(/<rerunFailure/g)).toHaveLength(2);
+});
+
+test('a row stays in its shard when a column that the spec does not use is edited', async () => {
+  const dealt = async (note: string) => {
+    write('many.csv', sheet(...[...'abcdefgh'].map((item, n) => `${n},${item},${note}`)));
+    const args = ['specs/order.yaml', '--rows', 'many.csv', '--shard', '1/2', '--out', note];
+    const lines = readFileSync(join((await dryRun(...args)).dir, 'tasks.jsonl'), 'utf8')
+      .trim()
+      .split('\n');
+    return lines.map((line) => JSON.parse(line).key);
+  };
+  expect(await dealt('after')).toEqual(await dealt('before'));
+});
+
+test('rows that come from another spec are guarded and resumed too', async () => {
+  const shop = await openDesk({ onOrder: (item) => (item === 'b' ? null : undefined) });
+  const list = await serve({ '/': '<li>a</li><li>b</li><li>c</li>' });
+  cwd = project({
+    'list.yaml': `url: ${list.url}\nextract: { all: { each: { css: li }, fields: { item: { css: ":scope" } } } }\naccept: { see: a }`,
+    't.yaml': shop.spec().replace('items.csv', '{ from: list.yaml, field: all }'),
+  });
+  const { child, ended } = launch(['t.yaml', '--workers', '1'], { cwd });
+  await until(() => shop.orders.includes('b') || child.exitCode !== null);
+  child.kill('SIGKILL');
+  expect(await ended).toMatchObject({ code: null });
+
+  expect(await run('t.yaml')).toMatchObject(refusal('2 rows of t.yaml'));
+  await run('t.yaml', '--resume');
+  expect(shop.orders).toEqual(['a', 'b', 'c']);
+  expect(outcomes(cwd)).toEqual(['a: passed', 'b: INTERRUPTED', 'c: passed', 'undefined: passed']);
 });
