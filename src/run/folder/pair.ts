@@ -20,15 +20,21 @@ export function pair<T extends Known>(spec: Spec, rows: RowName[], tasks: T[]): 
   }
   const gone = groupedBy(left.values(), ({ key }) => key);
   const strangers = rows.filter((row) => !pairs.has(row));
+  const variety = gone.size > 0 ? varietyOf(rows) : [];
   for (const [key, edited] of groupedBy(strangers, (row) => row.key)) {
     const alike = gone.get(key);
-    if (alike) for (const [row, task] of pairTwins(spec, edited, alike)) pairs.set(row, task);
+    if (alike) for (const [row, task] of pairTwins(spec, edited, alike, variety)) pairs.set(row, task);
   }
   return rows.map((row) => pairs.get(row));
 }
 
-/** Those go together that alone have some value, such as an order's number. The others go by their order. */
-function pairTwins<T extends Known>(spec: Spec, rows: RowName[], tasks: T[]): Map<RowName, T | undefined> {
+/** Those go together that alone have some value, first in the most varied column. The others go by their order. */
+function pairTwins<T extends Known>(
+  spec: Spec,
+  rows: RowName[],
+  tasks: T[],
+  variety: number[],
+): Map<RowName, T | undefined> {
   // Secrets are no part of a name, so a wrong guess would send one of them twice.
   const usesSecrets = spec.rows?.columns.some(({ name }) => spec.rows && isSecretColumn(name, spec.rows));
   if (usesSecrets && rows.length * tasks.length > 1 && tasks.some(({ isMarked }) => isMarked))
@@ -37,8 +43,9 @@ function pairTwins<T extends Known>(spec: Spec, rows: RowName[], tasks: T[]): Ma
     );
   const pairs = new Map<RowName, T | undefined>();
   const free = new Set(tasks);
-  const [ofRows, ofTasks] = [soleHolders(rows), soleHolders(tasks)];
-  for (const [value, row] of ofRows) {
+  const ofTasks = new Map(soleValues(tasks).map(({ value, holder }) => [value, holder]));
+  const clues = soleValues(rows).sort((a, b) => (variety[b.column] ?? 0) - (variety[a.column] ?? 0));
+  for (const { value, holder: row } of clues) {
     const task = ofTasks.get(value);
     if (task && !pairs.has(row) && free.delete(task)) pairs.set(row, task);
   }
@@ -49,8 +56,20 @@ function pairTwins<T extends Known>(spec: Spec, rows: RowName[], tasks: T[]): Ma
   return pairs;
 }
 
-function soleHolders<T extends Known>(all: T[]): Map<string, T> {
-  const held = all.flatMap((holder) => holder.rest?.split(' ').map((value) => ({ value, holder })) ?? []);
-  const groups = [...groupedBy(held, ({ value }) => value).values()];
-  return new Map(groups.flatMap(([only, other]) => (only && !other ? [[only.value, only.holder]] : [])));
+function valuesOf<T extends Known>(holder: T) {
+  return holder.rest?.split(' ').map((value, column) => ({ value, column, holder })) ?? [];
+}
+
+function soleValues<T extends Known>(all: T[]) {
+  const groups = groupedBy(all.flatMap(valuesOf), ({ value }) => value);
+  return [...groups.values()].filter((group) => group.length === 1).flat();
+}
+
+/** How many values each unused column has. An order's number has many, and a note such as "done" few. */
+function varietyOf(rows: RowName[]): number[] {
+  const columns: Set<string>[] = [];
+  for (const row of rows)
+    for (const { value, column } of valuesOf(row))
+      columns[column] = (columns[column] ?? new Set()).add(value);
+  return columns.map(({ size }) => size);
 }
