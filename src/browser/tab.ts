@@ -61,8 +61,8 @@ export class Tab {
   /** Waits until no new document is on its way. */
   async arrived(deadline: Deadline): Promise<void> {
     while (this.navigation.pending) {
-      const url = this.navigation.pending.url();
-      if (!(await deadline.poll())) throw noAnswer(url, deadline);
+      const [method, url] = [this.navigation.pending.method(), this.navigation.pending.url()];
+      if (!(await deadline.poll())) throw noAnswer(method === 'GET' ? url : `${method} ${url}`, deadline);
     }
   }
 

@@ -145,6 +145,16 @@ scenario(
   endsWith('NOT_SETTLED', 'ignoreRequests: [POST /api/notes]'),
 );
 
+scenario(
+  'so is a form that is never answered',
+  {
+    page: '<form method="post" action="/api/notes"><button>Save</button></form>',
+    routes: { '/api/notes': neverAnswers },
+    spec: `${SAVE}\n  limits: { step: 3s }`,
+  },
+  endsWith('UNREACHABLE', /POST http:.*\/api\/notes did not answer/),
+);
+
 scenario('an ignored request is neither waited for nor judged', {
   page: hopeful(`${post('/bus/7/poll')}; ${post('/api/presence')}`),
   routes: { '/bus/7/poll': neverAnswers, '/api/presence': answer(500, '') },
