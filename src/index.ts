@@ -33,7 +33,9 @@ export async function plan({
   format = 'text',
   ...options
 }: Options & { format?: PlanFormat }): Promise<string[]> {
-  const specs = await validate(options);
+  const { loadProject } = await import('./spec/index.js');
+  const { specs, settings } = await loadProject({ ...options, purpose: 'inspect' });
+  const { redactor } = (await import('./run/secrets/foresight.js')).registryFor(specs, settings);
   const { compile, describeMachine } = await import('./machine/index.js');
-  return specs.map((spec) => describeMachine(compile(spec), format));
+  return specs.map((spec) => redactor.text(describeMachine(compile(spec), format)));
 }

@@ -127,7 +127,7 @@ export class Visit {
   /** Makes secrets of the tokens that the site has handed out, in a task that has credentials to get them with. */
   async learnTokens(deadline: Deadline): Promise<void> {
     const { page, navigation } = this.tab;
-    if (this.redactor.isEmpty && this.owner !== 'person') return;
+    if (!this.redactor.hasOwn && this.owner !== 'person') return;
     const [cookies, stored] = await Promise.all([
       answered(this.context.cookies(page.url()), deadline).catch(() => []),
       navigation.pending ? [] : callFrame(page.mainFrame(), deadline, 'storedValues').catch(() => []),

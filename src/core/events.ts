@@ -31,6 +31,8 @@ export type RunEvent =
   | { type: 'task.started'; task: TaskInfo }
   | { type: 'step.entered'; taskId: string; id: string; name: string; phase: Phase }
   | { type: 'step.ended'; taskId: string; step: StepResult }
+  /** A step is about to type into a password field. The run takes note, and tells no reporter. */
+  | { type: 'password.found'; spec: string; field: string }
   | { type: 'model.called'; taskId: string; call: ModelCall }
   | { type: 'task.retried'; taskId: string; error: Failure; wait: number }
   | { type: 'task.ended'; result: TaskResult }

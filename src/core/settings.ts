@@ -68,6 +68,8 @@ export interface Settings {
   model?: ModelSettings;
   search?: SearchSettings;
   server?: ServerSettings;
+  /** The names under the config's `secrets`. */
+  secrets?: string[];
   /** The process's environment over `.env`. Secrets are read from it. */
   env: Record<string, string | undefined>;
 }

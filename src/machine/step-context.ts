@@ -101,6 +101,13 @@ export class RunningStep implements StepContext {
     this.task.redactor.add(value);
   }
 
+  async keepPassword(value: string): Promise<void> {
+    this.keepSecret(value);
+    // The run may have all its rows to read again.
+    const noting = this.task.onPassword?.(this.step);
+    if (noting) await this.offTheClock(() => noting);
+  }
+
   redact(text: string): string {
     return this.task.redactor.text(text);
   }
@@ -110,7 +117,7 @@ export class RunningStep implements StepContext {
   }
 
   get hasSecrets(): boolean {
-    return !this.task.redactor.isEmpty;
+    return this.task.redactor.hasOwn;
   }
 
   get saveFile() {

@@ -4,7 +4,7 @@ import type { Judge } from '../checks/judge.js';
 import type { Countdown } from '../core/countdown.js';
 import type { Redactor } from '../core/redact.js';
 import type { Phase, StepResult } from '../core/results.js';
-import type { Spec } from '../core/spec.js';
+import type { Spec, Step } from '../core/spec.js';
 import type { Draft } from '../lock/index.js';
 import type { TaskModel } from '../model/index.js';
 import type { RunSettings, SaveFile } from '../steps/definition.js';
@@ -31,6 +31,8 @@ export interface TaskContext {
   saveFile: SaveFile;
   /** Resolves once it is on record that the task may have changed something. */
   beforeChange?(): Promise<void> | undefined;
+  /** Resolves once the run knows that this step types passwords. */
+  onPassword?(step: Step): Promise<void> | undefined;
   onPhase(step: StepResult, phase: Phase): void;
   onStepEnd(step: StepResult): void;
 }

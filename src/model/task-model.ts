@@ -1,6 +1,7 @@
 import { messageOf, TaskError } from '../core/errors.js';
 import type { ModelCall } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
+import { isRealKey } from '../core/names/password.js';
 import { MASK } from '../core/redact.js';
 import type { ModelUsage } from '../core/results.js';
 import type { ModelSettings } from '../core/settings.js';
@@ -16,8 +17,6 @@ import { contextTokens, estimateTokens, IMAGE_TOKENS } from './tokens.js';
 import { post } from './transport.js';
 import { Trouble } from './trouble.js';
 
-// Local servers are given keys such as `ollama`, which are also words on pages.
-const SHORTEST_REAL_KEY = 9;
 const LONGEST_LINE = 400;
 
 export interface TaskOptions {
@@ -51,7 +50,7 @@ export class TaskModel {
   /** The text as the model would see it. */
   redact(text: string): string {
     const { apiKey = '' } = this.settings;
-    return this.options.redact(apiKey.length < SHORTEST_REAL_KEY ? text : text.replaceAll(apiKey, MASK));
+    return this.options.redact(isRealKey(apiKey) ? text.replaceAll(apiKey, MASK) : text);
   }
 
   /** How many more tokens this prompt could hold, with room left for the reply. */

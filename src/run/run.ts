@@ -10,6 +10,8 @@ import { broadcast, fileReporters } from '../report/index.js';
 import { type Supervision, Supervisor } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
+import { maskError } from './secrets/mask.js';
+import { RunSecrets } from './secrets/run-secrets.js';
 import { type RunningServer, startServer } from './server.js';
 import { sharedBy } from './shared.js';
 import { attempt, type Runner } from './task/attempt.js';
@@ -38,18 +40,22 @@ export async function runSpecs(
   const signal = options.signal ?? new AbortController().signal;
   setMaxListeners(0, signal);
   const prepared = new Preparation(specs, settings);
+  const secrets = new RunSecrets(specs, settings);
   const browser = new BrowserHost(settings);
   let server: RunningServer | undefined;
   let queue: Dispatcher | undefined;
   try {
+    await secrets.readRows();
     await prepared.read();
     server = settings.server && (await startServer(settings.server, settings.env, signal));
     if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
     else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue);
     const { id, dir, startedAt } = await prepared.openFolder();
-    const reporter = broadcast([...fileReporters(dir, settings), ...(options.reporters?.(dir) ?? [])]);
-    const context = { ...sharedBy(settings, options.visits ?? browser), dir, settings, reporter, signal };
-    const runner: Runner = queue?.serve(context) ?? {
+    const reporters = [...fileReporters(dir, settings), ...(options.reporters?.(dir) ?? [])];
+    const reporter = await secrets.guard(dir, broadcast(reporters));
+    const shared = sharedBy(settings, options.visits ?? browser, secrets.registry);
+    const context = { ...shared, dir, settings, reporter, signal };
+    const runner: Runner = queue?.serve(context, secrets) ?? {
       workers: settings.workers,
       attempt: (task, gate) => attempt(task, context, gate),
     };
@@ -61,6 +67,8 @@ export async function runSpecs(
     await reporter.onEvent({ type: 'run.started', run });
     for (const message of prepared.warnings()) await reporter.onEvent({ type: 'run.warned', message });
     return { id, dir, summary: await runTasks({ dir, settings, lanes, journal, runner, reporter, signal }) };
+  } catch (error) {
+    throw maskError(error, secrets.registry.redactor);
   } finally {
     prepared.close();
     await Promise.all([browser.close(), server?.stop(), queue?.close()]);

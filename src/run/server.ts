@@ -76,7 +76,9 @@ class ServerProcess implements RunningServer {
     this.child = spawn(command, { cwd, env, shell: true, detached, windowsHide: true });
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.setEncoding('utf8').on('data', (text: string) => {
-        this.output = (this.output + text).slice(-KEPT_OUTPUT);
+        const all = this.output + text;
+        // What the cut leaves of a secret is found by its mark.
+        this.output = all.length > KEPT_OUTPUT ? `…${all.slice(-KEPT_OUTPUT)}` : all;
       });
     }
     this.child.on('error', (error) => {

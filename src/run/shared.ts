@@ -1,11 +1,17 @@
 import type { Settings } from '../core/settings.js';
 import { Model } from '../model/index.js';
 import { Logins } from './logins/logins.js';
+import { Registry } from './secrets/registry.js';
 import type { RunContext } from './task/task.js';
 
 /** What the tasks of one run share within a process. */
-export type Shared = Pick<RunContext, 'browser' | 'logins' | 'model'>;
+export type Shared = Pick<RunContext, 'browser' | 'logins' | 'model' | 'secrets'>;
 
-export function sharedBy({ privateDir, model }: Settings, browser: Shared['browser']): Shared {
-  return { browser, logins: new Logins(privateDir), model: model && new Model(model) };
+export function sharedBy(
+  settings: Settings,
+  browser: Shared['browser'],
+  secrets = new Registry(settings),
+): Shared {
+  const { privateDir, model } = settings;
+  return { browser, secrets, logins: new Logins(privateDir), model: model && new Model(model) };
 }

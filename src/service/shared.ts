@@ -1,5 +1,8 @@
 import { BrowserHost } from '../browser/host.js';
-import type { ServerSettings, Settings } from '../core/settings.js';
+import type { Settings } from '../core/settings.js';
+import type { Spec } from '../core/spec.js';
+import { registryFor } from '../run/secrets/foresight.js';
+import { maskError } from '../run/secrets/mask.js';
 import { type RunningServer, startServer } from '../run/server.js';
 
 /** What all pages and runs share, and none of them may stop: the browser, and the config's server. */
@@ -12,13 +15,14 @@ export class SharedResources {
     this.browser = new BrowserHost(settings);
   }
 
-  async startServer(server: ServerSettings | undefined, env: Settings['env']): Promise<void> {
+  async startServer(settings: Settings, specs: Spec[] = []): Promise<void> {
+    const { server, env } = settings;
     if (!server) return;
     const starting = this.servers.get(server.url) ?? startServer(server, env, this.ending.signal);
     this.servers.set(server.url, starting);
     await starting.catch((error) => {
       this.servers.delete(server.url);
-      throw error;
+      throw maskError(error, registryFor(specs, settings).redactor);
     });
   }
 

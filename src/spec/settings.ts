@@ -55,6 +55,7 @@ export async function resolveSettings(
     model: resolveModel(layers, config, problems),
     search: resolveSearch((...names) => variable(layers, ...names), config, problems),
     server: written.server && { timeout: SERVER_TIMEOUT, ...written.server, cwd: config.folder },
+    secrets: [...(config.base.secrets ?? []), ...(config.profile.secrets ?? [])],
     env: Object.fromEntries(
       layers
         .toReversed()

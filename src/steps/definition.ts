@@ -41,6 +41,8 @@ export interface StepContext extends CheckContext {
   record(made: Made[]): void;
   /** Masks this value wherever it would be written or sent from now on. */
   keepSecret(value: string): void;
+  /** For what is typed into a password field: the step types a secret in every row. */
+  keepPassword(value: string): Promise<void>;
   isSecret(value: string): boolean;
   redact(text: string): string;
   readonly hasSecrets: boolean;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Redactor } from '../../src/core/redact.js';
+import { SecretSet } from '../../src/core/secrets/secret-set.js';
 
 function redacting(...secrets) {
   const redactor = new Redactor();
@@ -54,4 +55,54 @@ test('a secret with many backslashes is looked for quickly among others', () => 
 test('a long secret that is mostly signs is masked', () => {
   const secret = JSON.stringify(Array.from({ length: 900 }, (_, index) => ['/?', index]));
   expect(redacting(secret).text(`a ${secret} b`)).toBe('a [secret] b');
+});
+
+test.each([
+  ['cut by three dots', 'key: correct-hor... and ...se-battery', 'key: [secret]... and ...[secret]'],
+  ['cut at both ends', 'in …rect-horse-b… here', 'in …[secret]… here'],
+  ['cut inside an escape', 'correct%2Dhorse%2…', '[secret]%2…'],
+  ['split by tags', '<p>correct-<b class="x">hor</b><wbr>se-battery</p>', '<p>[secret]</p>'],
+  ['split by escaped tags', '"cor\\u003cb\\u003erect-horse-battery"', '"[secret]"'],
+  ['split by Markdown', 'a cor**rect-**[horse](/help)-battery b', 'a [secret] b'],
+  ['split by what cannot be seen', 'cor\u200brect-hor\u00adse-battery', '[secret]'],
+  ['wrapped', 'correct-ho\n  rse-battery', '[secret]'],
+])('a secret is masked when %s', (_, text, masked) => {
+  expect(redacting('correct-horse-battery').data(text)).toBe(masked);
+});
+
+test('the part of a secret that a path pattern keeps is masked', () => {
+  const redactor = redacting('wJalrXUtn/K7MDENGbPxRfiCY12/EXAMPLE');
+  expect(redactor.text('[GET /keys/wJalrXUtn/*/EXAMPLE]')).toBe('[GET /keys/[secret]/*/[secret]]');
+});
+
+test('words that only resemble a secret are left alone', () => {
+  const text = 'Test User, hello, Summer 2024, Read more… 2024';
+  expect(redacting('test-user', 'hello*', 'Summer2024').text(text)).toBe(text);
+});
+
+function inRunOf(secrets: string[]) {
+  const set = new SecretSet();
+  for (const secret of secrets) set.add(secret);
+  return new Redactor({ sets: [set], learn() {} });
+}
+
+test("another task's everyday word is masked in messages only", () => {
+  const redactor = inRunOf(['admin', 'k3y-9f2']);
+  expect(redactor.message('Admin has k3y-9f2')).toBe('[secret] has [secret]');
+  expect(redactor.text('Admin has k3y-9f2')).toBe('Admin has [secret]');
+});
+
+test('of 100,000 secrets that are much alike each is found, and their likeness garbles nothing', () => {
+  const secrets = Array.from({ length: 100_000 }, (_, row) => `pass-for-row-${row}-x`);
+  const redactor = inRunOf(secrets);
+  const some = secrets.filter((_, row) => row % 97 === 0);
+  expect(redactor.data(some.join(', '))).toBe(some.map(() => '[secret]').join(', '));
+  const page = 'A pass for row 7, pass-for-row-100000-x, a compass… '.repeat(200);
+  expect(redactor.data(page)).toBe(page);
+});
+
+test('thousands of PINs do not make a secret of every number', () => {
+  const redactor = inRunOf(Array.from({ length: 9000 }, (_, row) => String(1000 + row)));
+  redactor.add('4711');
+  expect(redactor.message('In 2027, 4711')).toBe('In 2027, [secret]');
 });

@@ -1,16 +1,12 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tokensIn } from '../../src/browser/tokens.js';
 import { afterFile } from '../support/cleanup.js';
 import { project, serve, taskrun } from '../support/index.js';
+import { filesIn } from '../support/project.js';
 import { startStandInModel, yes } from '../support/stand-in-model.js';
 import { LOGIN_FILE, loginSite, PASSWORD } from './site.js';
-
-const filesIn = (dir: string) =>
-  (readdirSync(dir, { recursive: true }) as string[])
-    .map((name) => join(dir, name))
-    .filter((file) => statSync(file).isFile());
 
 /** Says back what is typed, in every way that a site can. */
 const ECHO = `<!doctype html><h1>Hello and welcome to the echo chamber</h1>
@@ -107,6 +103,8 @@ test('a screenshot shows nothing of a secret, tells no frame one, and leaves the
         const v = note.value;
         out.innerHTML = \`<p>Plain \${v} text</p><p>Split <b>\${v.slice(0, 5)}</b>\${v.slice(5)}</p><p id=host></p>
           <p style="user-select: none; text-shadow: 20px 20px red">\${v}</p><p data-v=\${v}>Generated </p>
+          <style>.a::before { content: "\${v.slice(0, 6)}" "\${v.slice(6)}" } .b::after { content: "\${v.slice(3)}" } .c::marker { content: "\${v}" }</style>
+          <span class=a></span> <span class=b>\${v.slice(0, 3)}</span> \${v.slice(0, 9)}... <ul style="padding-left: 200px"><li class=c>Item</ul>
           <textarea cols=30>\${v}</textarea><input placeholder=\${v}><select><option>\${v}</select><input type=button value=\${v}>
           <svg height=30><text y=20>\${v}</text></svg><iframe src=${foreign}/echo?v=\${v} onload="done.hidden = false"></iframe><p id=done hidden>Loaded</p>\`;
         host.attachShadow({ mode: 'open' }).innerHTML = 'Shadow ' + v;
@@ -116,9 +114,9 @@ test('a screenshot shows nothing of a secret, tells no frame one, and leaves the
   });
   const model = await startStandInModel(yes());
   afterFile(model.close);
-  const spec = (value: string) => `
+  const spec = (value: string, secrets = 'secrets: [ONE, TWO]') => `
 url: ${site.url}
-secrets: [ONE, TWO]
+${secrets}
 steps:
   - { fill: Note, with: "${value}" }
   - { click: Send, expect: { see: Loaded } }
@@ -132,6 +130,8 @@ accept: [{ see: Untouched }, { field: left, equals: 0 }]`;
     '2.yaml': spec('${secrets.TWO}'),
     '3.yaml': spec('an-open-value-1'),
     '4.yaml': spec('an-open-value-2'),
+    // It has no secret of its own.
+    '5.yaml': spec('first-s3cret-AB', ''),
   });
   const env = { ...model.env, ONE: 'first-s3cret-AB', TWO: 'other-h1dden-XY' };
   const { results, dir, stderr } = await taskrun(
@@ -141,13 +141,13 @@ accept: [{ see: Untouched }, { field: left, equals: 0 }]`;
   expect(
     results.map(({ error }) => error?.message),
     stderr,
-  ).toEqual(Array(4).fill(undefined));
+  ).toEqual(Array(5).fill(undefined));
 
   // Pictures of two different secrets are the same only if neither shows.
   const shots = results.map(({ steps }) => readFileSync(join(dir, steps[3].shot.path), 'base64'));
   const sent = model.requests.map(({ body }) => /data:image[^"]+/.exec(JSON.stringify(body))[0]);
-  for (const [one, two, three, four] of [shots, sent])
-    expect([one === two, three === four]).toEqual([true, false]);
+  for (const [one, two, three, four, five] of [shots, sent])
+    expect([one === two, three === four, one === five]).toEqual([true, false, true]);
 
   const heard = other.requests.filter(({ path }) => path === '/heard').map(({ body }) => body);
   expect(heard.join()).toContain('shownPieces');

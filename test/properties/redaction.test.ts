@@ -69,11 +69,26 @@ test('a secret is masked in base64, whatever was encoded with it', () => {
   );
 });
 
-test('a cut leaves fewer than four characters of a secret', () => {
+test('a secret is masked whole wherever tags split it', () => {
+  const tag = fc.constantFrom('', '', '<b>', '</b>', '<wbr>', '<span class="a b">', '<!-- -->', '\u200b');
   fc.assert(
-    fc.property(secret, fc.nat(24), (value, length) => {
-      const left = redacting(value).text(clip(`key: ${value}`, length + 5));
-      expect([...left.replace(/^key: ?|\[secret\]|[…\s]/g, '')].length, left).toBeLessThan(4);
+    fc.property(secret, fc.infiniteStream(tag), (value, tags) => {
+      const html = [...value].map((char, at) => (at > 0 ? tags.next().value : '') + escapeUTF8(char));
+      expect(redacting(value).data(`<p>${html.join('')}</p>`)).toBe(`<p>${MASK}</p>`);
+    }),
+  );
+});
+
+test('a cut leaves fewer than four characters of a secret, beside signs that markup could have added', () => {
+  const cuts = [
+    (value, length) => clip(`key: ${value}`, length + 5),
+    (value, length) => `key: ${[...value].slice(0, length).join('')}...`,
+    (value, length) => `key: …${[...value].slice(length).join('')}`,
+  ];
+  fc.assert(
+    fc.property(secret, fc.nat(24), fc.constantFrom(...cuts), (value, length, cut) => {
+      const left = redacting(value).text(cut(value, length));
+      expect([...left.replace(/^key: ?|\[secret\]|[.…\s\\*_~`+/|]/g, '')].length, left).toBeLessThan(4);
     }),
   );
 });

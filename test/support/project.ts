@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterFile } from './cleanup.js';
@@ -12,4 +12,11 @@ export function project(files: Record<string, string | Uint8Array> = {}) {
     writeFileSync(join(dir, path), content);
   }
   return dir;
+}
+
+/** At any depth. */
+export function filesIn(dir: string) {
+  return (readdirSync(dir, { recursive: true }) as string[])
+    .map((name) => join(dir, name))
+    .filter((file) => statSync(file).isFile());
 }

@@ -35,26 +35,39 @@ function drawnBy(element: Element): string {
     const isList = element.multiple || element.size > 1;
     return [...(isList ? element.options : element.selectedOptions)].map(({ label }) => label).join('\n');
   }
-  if (element instanceof HTMLImageElement) return element.naturalWidth ? '' : element.alt;
-  if (!element.getAttributeNames().some((name) => /^(data-|title$|aria-label$|href$|style$)/.test(name)))
-    return '';
-  const contents = ['::before', '::after'].map((part) => getComputedStyle(element, part).content);
-  return contents.filter((content) => /^".{3}/.test(content)).join('\n');
+  return element instanceof HTMLImageElement && !element.naturalWidth ? element.alt : '';
+}
+
+/** The strings in a computed value, as one. `attr()` and `var()` have been filled in, and escapes are left to Node. */
+function stringsIn(value: string): string {
+  const strings = value.replace(/url\(".*?"\)/g, '').match(/"(?:[^"\\]|\\.)*"/g) ?? [];
+  return strings.map((string) => string.slice(1, -1)).join('');
+}
+
+/** What a style sheet has the element draw before its children, and after them. */
+function generatedBy(element: Element): [before: string, after: string] {
+  const { display, listStyleType } = getComputedStyle(element);
+  const drawn = (part: string) => stringsIn(getComputedStyle(element, part).content);
+  const marker = display.includes('list-item') ? drawn('::marker') || stringsIn(listStyleType) : '';
+  return [marker + drawn('::before'), drawn('::after')];
 }
 
 function shownPieces(): Piece[] {
   const pieces: Piece[] = [];
   sources = [];
-  const add = (source: Text | Element, text: string) => {
+  const add = (source: Text | Element, text: string, isField = false) => {
     if (text.trim() === '') return;
     sources.push(source);
-    pieces.push({ text, isField: source instanceof Element });
+    pieces.push({ text, isField });
   };
   const visit = (node: Node): void => {
     if (node instanceof Text) add(node, node.data);
     if (!(node instanceof Element) || node.matches('head, script, style, noscript')) return;
-    add(node, drawnBy(node));
+    const [before, after] = generatedBy(node);
+    add(node, before);
+    add(node, drawnBy(node), true);
     if (!node.matches('textarea, select')) childrenOf(node).forEach(visit);
+    add(node, after);
   };
   if (document.documentElement) visit(document.documentElement);
   return pieces;
@@ -76,7 +89,9 @@ function blot(element: Element): void {
   const hidden = ['::before', '::after'].map((pseudoElement) =>
     element.animate([{ opacity: 0 }, { opacity: 0 }], { ...timing, pseudoElement }),
   );
-  blots.set(element, [element.animate([look, look], timing), ...hidden]);
+  const clear = { color: 'transparent', textShadow: 'none' };
+  const marker = element.animate([clear, clear], { ...timing, pseudoElement: '::marker' });
+  blots.set(element, [element.animate([look, look], timing), marker, ...hidden]);
 }
 
 function highlight(node: Text, start: number, end: number): void {

@@ -5,3 +5,8 @@ const PASSWORD =
 export function isPasswordName(name: string): boolean {
   return PASSWORD.test(name);
 }
+
+/** Local servers are given keys such as `ollama`, which are also words on pages. */
+export function isRealKey(key = ''): boolean {
+  return key.length >= 9;
+}

@@ -9,6 +9,8 @@ import type { Spec } from '../../core/spec.js';
 import { Lock } from '../../lock/index.js';
 import { stepsOf } from '../../machine/compile.js';
 import { Model } from '../../model/index.js';
+import { registryFor } from '../secrets/foresight.js';
+import { hiding } from '../secrets/mask.js';
 import { startServer } from '../server.js';
 import { runTask } from '../task/task.js';
 import { type AskPerson, logInByHand } from './by-hand.js';
@@ -61,7 +63,9 @@ export async function* saveLogins(
   const headed = given.headed || sessions.some(({ login }) => !login);
   const settings: Settings = { ...given, headed, screenshots: 'off' };
   const specs = sessions.map((session) => loginSpec(spec, session, url));
-  const server = settings.server && (await startServer(settings.server, settings.env, signal));
+  const secrets = registryFor([spec], settings);
+  const server =
+    settings.server && (await hiding(secrets.redactor, startServer(settings.server, settings.env, signal)));
   const browser = new BrowserHost(settings);
   try {
     await browser.start(specs);
@@ -76,6 +80,7 @@ export async function* saveLogins(
       browser,
       logins,
       model,
+      secrets,
       reporter: { onEvent() {} },
       signal,
     };

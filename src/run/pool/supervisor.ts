@@ -5,7 +5,6 @@ import type { Settings } from '../../core/settings.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { recordOf, soleTaskId } from '../folder/identity.js';
 import type { Journal } from '../folder/journal.js';
-import { FoundSecrets } from '../secrets/secret-columns.js';
 import type { Attempt, Gate, Runner } from '../task/attempt.js';
 import { endedTask, unrunTask } from '../task/unfinished.js';
 import { backlogOf, originOf, shardFilter } from './backlog.js';
@@ -30,7 +29,6 @@ const CUT_SHORT =
 /** Sees each task through to its one result. */
 export class Supervisor implements PoolWork {
   private readonly obstacles = new Map<Lane, Obstacles>();
-  private readonly secrets = new FoundSecrets();
   private readonly locks?: LockKeeper;
 
   constructor(private readonly supervision: Supervision) {
@@ -153,7 +151,7 @@ export class Supervisor implements PoolWork {
 
   private async end(ended: TaskResult): Promise<void> {
     const { journal, reporter } = this.supervision;
-    const result = this.secrets.hide(journal.isMarked(ended.id) ? { ...ended, acted: true } : ended);
+    const result = journal.isMarked(ended.id) ? { ...ended, acted: true } : ended;
     journal.end(result);
     await reporter.onEvent({ type: 'task.ended', result });
   }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import { EnvironmentError, messageOf, TaskError } from '../../core/errors.js';
+import type { RunSecrets } from '../secrets/run-secrets.js';
 import type { Attempt, Gate, Runner } from '../task/attempt.js';
 import type { RunContext, Task } from '../task/task.js';
 import { endedTask, unrunTask } from '../task/unfinished.js';
@@ -35,6 +36,7 @@ export class Dispatcher implements Runner {
   private readonly closed = new AbortController();
   private trouble?: Error;
   private run!: Run;
+  private secrets!: RunSecrets;
 
   private constructor(private readonly mailbox: Mailbox<ToRun, ToWorker>) {
     this.queue = new Queue<Ticket>(QUEUE_NAME, { connection: mailbox.redis }).on('error', () => {});
@@ -44,8 +46,9 @@ export class Dispatcher implements Runner {
     return new Dispatcher(await Mailbox.open(url, REDIS_PATIENCE_S));
   }
 
-  serve(run: Run): this {
+  serve(run: Run, secrets: RunSecrets): this {
     this.run = run;
+    this.secrets = secrets;
     for (const loop of [this.listen(), this.makeRounds()]) loop.catch((error) => this.fail(error));
     return this;
   }
@@ -105,7 +108,10 @@ export class Dispatcher implements Runner {
           'WORKER_ERROR',
           `A worker has taskrun ${version}, and this run has ${VERSION}. Give them the same.`,
         );
-      const order = seal(orderFor(task, this.run.settings), publicKey);
+      const order = seal(
+        { ...orderFor(task, this.run.settings), secrets: this.secrets.newsFor(worker) },
+        publicKey,
+      );
       const until = performance.now() + 2 * task.spec.limits.task + SPARE_MS;
       flight.holder = { id: worker, hasGone: this.mailbox.watch(worker), until };
       return { ticket, type: 'yes', order };

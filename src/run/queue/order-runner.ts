@@ -34,6 +34,8 @@ export class OrderRunner {
     const browser = { ...spec.browser, name: order.settings.browser ?? spec.browser.name };
     const task: Task = { ...order.task, spec: { ...spec, browser }, lock: Lock.borrowed(order.lock) };
     const settings = this.settingsFor(order);
+    const shared = this.sharedBy(run, settings);
+    for (const secret of order.secrets ?? []) shared.secrets.add(secret);
     let folder: string | undefined;
     try {
       refuseUnsetSecrets(task.spec, settings);
@@ -46,7 +48,7 @@ export class OrderRunner {
         mark: async () => void (await channel.ask({ type: 'mark' })),
       };
       const reporter = { onEvent: channel.tell.bind(channel) };
-      const context = { ...this.sharedBy(run, settings), dir, settings, reporter, signal: channel.signal };
+      const context = { ...shared, dir, settings, reporter, signal: channel.signal };
       const made = await attempt(task, context, permits);
       return {
         attempt: made,

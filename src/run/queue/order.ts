@@ -27,7 +27,7 @@ export const MOST_FILE_BYTES = 100 * 1024 * 1024;
 export function orderFor({ lock, watcher, ...task }: Task, settings: Settings): Order {
   const { screenshots, verify, frozen, browser, trace, model } = settings;
   const { spec } = task;
-  // The other rows, and their secrets, are none of this worker's business.
+  // The other rows are none of this worker's business.
   const isResult = spec.rows?.source.kind === 'result';
   const rows = isResult
     ? spec.rows

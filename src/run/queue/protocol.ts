@@ -24,6 +24,8 @@ export interface Order {
   task: Omit<Task, 'lock' | 'watcher'>;
   settings: Pick<Settings, 'screenshots' | 'verify' | 'frozen' | 'browser' | 'trace' | 'model'>;
   lock: Sections;
+  /** Those of the run's rows that the worker has not been sent before. */
+  secrets?: string[];
   /** By `uploadKey`. */
   uploads: Map<string, { name: string; content: Buffer }>;
 }

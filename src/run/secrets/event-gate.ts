@@ -1,9 +1,10 @@
 import type { RunEvent } from '../../core/events.js';
 import { Redactor } from '../../core/redact.js';
 import { formatPosition } from '../../core/source.js';
-import type { Spec } from '../../core/spec.js';
+import type { Spec, Step } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
 import { mask } from './mask.js';
+import { fieldName } from './password-fields.js';
 import { foreseePasswords } from './passwords.js';
 
 /** A shorter value turns up everywhere, and would hold back every event. */
@@ -13,16 +14,19 @@ const SHORTEST_HELD = 4;
 export class EventGate {
   /** What is still to be typed into fields of unknown kind, by the place of the step. */
   private readonly undecided = new Map<string, Redactor>();
+  private readonly unproven = new Set<string>();
   private readonly held: RunEvent[] = [];
 
   constructor(
-    spec: Spec,
+    private readonly spec: Spec,
     scope: Scope,
     private readonly redactor: Redactor,
     private readonly send: (event: RunEvent) => void | Promise<void>,
   ) {
-    for (const { step, value } of foreseePasswords(spec, scope, redactor)) {
-      if (value.length < SHORTEST_HELD) continue;
+    for (const { step, value: read, isUnseen } of foreseePasswords(spec, scope, redactor)) {
+      this.unproven.add(fieldName(spec, step));
+      const value = read() ?? '';
+      if (isUnseen || value.length < SHORTEST_HELD) continue;
       const finder = this.undecided.get(formatPosition(step.at)) ?? new Redactor();
       finder.add(value);
       this.undecided.set(formatPosition(step.at), finder);
@@ -34,6 +38,13 @@ export class EventGate {
     // A step's result goes on changing.
     this.held.push(structuredClone(event));
     await this.release();
+  }
+
+  /** Tells the run at once, unless the spec itself shows that the step types a password. */
+  foundPassword(step: Step): Promise<void> | undefined {
+    const field = fieldName(this.spec, step);
+    if (!this.unproven.delete(field)) return undefined;
+    return Promise.resolve(this.send({ type: 'password.found', spec: this.spec.path, field }));
   }
 
   /** Masks the values that may yet turn out to be passwords, in words that cannot wait to be sent. */

@@ -1,3 +1,4 @@
+import { UsageError } from '../../core/errors.js';
 import { isRecord, type Json, mapText } from '../../core/json.js';
 import type { Redactor } from '../../core/redact.js';
 
@@ -20,16 +21,41 @@ const STRUCTURE = new Set([
 
 /** A copy of an event or a result that is safe to write. */
 export function mask<T>(value: T, redactor: Redactor): T {
-  if (typeof value === 'string') return redactor.text(value) as T;
+  if (typeof value === 'string') return redactor.message(value) as T;
   if (Array.isArray(value)) return value.map((item) => mask(item, redactor)) as T;
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).map(([key, item]) => {
-    if (key === 'data') return [key, maskData(item, redactor)];
+    // An everyday word would also garble the names of output files.
+    if (key === 'data' || key === 'output') return [key, maskData(item, redactor)];
     // A row's columns may be called anything.
     if (key === 'row') return [key, mapText(item, (text) => redactor.text(text))];
     return [key, STRUCTURE.has(key) ? item : mask(item, redactor)];
   });
   return Object.fromEntries(entries);
+}
+
+/** Masks an error that will end the command, and may quote a row, the config or what the `server` printed. */
+export function maskError(error: unknown, redactor: Redactor): unknown {
+  if (error instanceof UsageError) {
+    return new UsageError(
+      error.problems.map(({ message, at }) => ({
+        message: redactor.message(message),
+        at: at && { ...at, source: redactor.message(at.source) },
+      })),
+    );
+  }
+  if (!(error instanceof Error)) return error;
+  const { message, stack = '' } = error;
+  // Some errors, such as an abort's, only have a getter for it.
+  return Object.defineProperties(error, {
+    message: { value: redactor.message(message) },
+    stack: { value: redactor.message(stack) },
+  });
+}
+
+/** The same work, with its error masked. */
+export function hiding<T>(redactor: Redactor, work: Promise<T>): Promise<T> {
+  return work.catch((error) => Promise.reject(maskError(error, redactor)));
 }
 
 /** A table's headers come from the page, so keys are masked too. */

@@ -17,6 +17,7 @@ import type { Model } from '../../model/index.js';
 import type { Logins } from '../logins/logins.js';
 import { EventGate } from '../secrets/event-gate.js';
 import { mask } from '../secrets/mask.js';
+import type { Registry } from '../secrets/registry.js';
 import { infoOf, skippedTask } from './blank-result.js';
 import { Album } from './pictures.js';
 import { TaskBrowser } from './task-browser.js';
@@ -52,6 +53,7 @@ export interface RunContext {
   browser: Visits;
   logins: Logins;
   model?: Model;
+  secrets: Registry;
   reporter: Reporter;
   signal: AbortSignal;
 }
@@ -60,7 +62,7 @@ export interface RunContext {
 export async function runTask(task: Task, run: RunContext): Promise<TaskResult> {
   const { id: taskId, spec } = task;
   const [blank, began] = [skippedTask(task), performance.now()];
-  const redactor = new Redactor();
+  const redactor = new Redactor(run.secrets);
   const redact = (text: string) => redactor.text(text);
   const scope = scopeFor(task, run.settings, redactor);
   const gate = new EventGate(spec, scope, redactor, (event) => run.reporter.onEvent(event));
@@ -97,6 +99,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       album: new Album(run.dir, (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId),
       beforeChange: task.watcher?.beforeChange,
       saveFile: fileSaver(run.dir, taskId),
+      onPassword: (step) => gate.foundPassword(step),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
       onStepEnd(step) {
         browser.users.noteStep(step);

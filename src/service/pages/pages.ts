@@ -109,10 +109,10 @@ export class Pages {
   }
 
   private async startSiteOf(url?: string): Promise<void> {
-    const { server, env } = this.settings;
+    const { server } = this.settings;
     const isElsewhere =
       url && server && URL.canParse(url) && new URL(url).origin !== new URL(server.url).origin;
-    if (!isElsewhere) await this.shared.startServer(server, env);
+    if (!isElsewhere) await this.shared.startServer(this.settings);
   }
 
   private closeIdle(): void {

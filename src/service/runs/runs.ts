@@ -76,7 +76,7 @@ export class Runs {
     const wall = new Wall(shared.browser, { folder: folder.dir, callerWrote: 'vars', secretFiles }, guarded);
     if (this.isClosed) throw new ServiceError('UNAVAILABLE', 'The service is stopping.');
     return new Run(served.path, wall.blocked, async (options) => {
-      await Promise.all([shared.startServer(settings.server, settings.env), shared.browser.start(specs)]);
+      await Promise.all([shared.startServer(settings, specs), shared.browser.start(specs)]);
       const visits = hasVars ? wall : shared.browser;
       return runSpecs(specs, { ...settings, server: undefined }, { ...options, visits });
     });

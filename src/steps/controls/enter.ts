@@ -45,7 +45,7 @@ function inHours24(time: string): string {
 export async function fillIn(value: string, context: StepContext): Promise<ReadBack> {
   const field = await fieldOf(context);
   const { kind, boxes, isPassword } = field.facts;
-  if (isPassword) context.keepSecret(value);
+  if (isPassword) await context.keepPassword(value);
   if (field.facts.value === value) context.noteUnchanged();
   if (kind === 'frame') return enterText(await editorIn(context), value, context);
   if (kind === 'code') return enterInEditor(field, value, context);

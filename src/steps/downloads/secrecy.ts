@@ -4,20 +4,24 @@ const MOST_BYTES = 50 * 2 ** 20;
 const DEEPEST = 3;
 const SEALED = /^(377abcaf|52617221|425a68|fd377a58|28b52ffd)/;
 
-/** Whether the file holds a secret, packed or not. One that cannot be looked through is taken to. */
-export async function mayHoldSecret(
+/** Whether the file holds a secret, packed or not. Undefined for one that cannot be looked through. */
+export async function holdsSecret(
   content: Buffer,
   isSecret: (text: string) => boolean,
   depth = 0,
-): Promise<boolean> {
-  if (content.length > MOST_BYTES || depth > DEEPEST) return true;
+): Promise<boolean | undefined> {
+  if (content.length > MOST_BYTES || depth > DEEPEST) return undefined;
   // Without its zero bytes, UTF-16 in either order reads as Latin-1.
   if (isSecret(content.toString('utf8')) || isSecret(content.toString('latin1').replaceAll('\0', '')))
     return true;
   const parts = await unpack(content).catch(() => undefined);
-  if (!parts) return true;
-  for (const part of parts) if (await mayHoldSecret(Buffer.from(part), isSecret, depth + 1)) return true;
-  return false;
+  let isKnown = parts !== undefined;
+  for (const part of parts ?? []) {
+    const holds = await holdsSecret(Buffer.from(part), isSecret, depth + 1);
+    if (holds) return true;
+    isKnown &&= holds === false;
+  }
+  return isKnown ? false : undefined;
 }
 
 async function unpack(content: Buffer): Promise<Uint8Array[] | undefined> {

@@ -9,7 +9,7 @@ import { allowUpload } from '../controls/upload-paths.js';
 import { dataName } from '../data-name.js';
 import { defineStep } from '../definition.js';
 import { contentsOf } from '../downloads/contents.js';
-import { mayHoldSecret } from '../downloads/secrecy.js';
+import { holdsSecret } from '../downloads/secrecy.js';
 import { dialog } from './click.js';
 
 export const download = defineStep({
@@ -39,8 +39,7 @@ export const download = defineStep({
     const { name, content } = file;
     const { text, rows } = await contentsOf(file, args.encoding).catch(rethrow);
     const isSecret = (value: string) => context.isSecret(value);
-    const isPrivate =
-      context.hasSecrets && (isSecret(text ?? '') || (await mayHoldSecret(content, isSecret)));
+    const isPrivate = isSecret(text ?? '') || ((await holdsSecret(content, isSecret)) ?? context.hasSecrets);
     const path = await context.saveFile(isSecret(name) ? `file${extname(name)}` : name, content, {
       isPrivate,
     });
