@@ -4,6 +4,7 @@ import type { BrowserName, Settings } from '../core/settings.js';
 import { reasonOf } from './errors.js';
 import { findBrowser } from './executable.js';
 import { playwright } from './playwright.js';
+import { watchingResends } from './requests/resends/resends.js';
 
 const LAUNCH_MS = 30_000;
 
@@ -20,7 +21,9 @@ export async function launch(
     if (name === 'firefox' || name === 'webkit') return await playwright()[name].launch(options);
     const channel = name === 'chromium' ? undefined : name;
     const start = (chromiumSandbox: boolean) =>
-      playwright().chromium.launch({ ...options, executablePath, channel, chromiumSandbox });
+      watchingResends((args) =>
+        playwright().chromium.launch({ ...options, args, executablePath, channel, chromiumSandbox }),
+      );
     // Chromium refuses its sandbox to root, and many containers refuse it what the sandbox is made of.
     if (process.getuid?.() === 0) return await start(false);
     return await start(true).catch((error) =>

@@ -11,7 +11,10 @@ test('a column that a killed task typed into a password field is a secret in eve
   let kill = () => {};
   const site = await serve({
     '/': '<form method=post action=/in><label>Code <input type=password></label><button>Go</button></form>',
-    '/in': () => (kill(), `<p>Codes: ${CODES.map(([, code]) => code).join(', ')}</p>`),
+    '/in': () => {
+      kill();
+      return `<p>Codes: ${CODES.map(([, code]) => code).join(', ')}</p>`;
+    },
   });
   const files = {
     'rows.csv': ['name,code', ...CODES].join('\n'),

@@ -6,6 +6,7 @@ import { AnswerReader } from './answer-reader.js';
 import type { RequestLog } from './log.js';
 import { type Answered, NOTE_MARK, type Sending } from './notes.js';
 import { Relays } from './relays.js';
+import { traceResend } from './resends/resends.js';
 import { recordSocket } from './socket-recorder.js';
 
 const KINDS: Record<string, Entry['kind']> = {
@@ -111,6 +112,7 @@ export class Recorder {
     entry.status = response.status();
     entry.type = headers['content-type'];
     entry.hasLength = 'content-length' in headers;
+    void traceResend(entry, response.request(), this.context.browser());
   };
 
   private readonly onEnd = (request: Request) => {
@@ -120,6 +122,7 @@ export class Recorder {
     this.open.delete(entry);
     this.log.end(entry, failure && GIVEN_UP.test(failure) ? { wasGivenUp: true } : { failure });
     const response = request.existingResponse();
+    if (!response) void traceResend(entry, request, this.context.browser());
     if (response && !failure) this.answers.add(entry, response);
   };
 

@@ -81,6 +81,9 @@ export interface Entry {
   wasGivenUp?: boolean;
   /** It has ended, and its answer is being fetched from the browser. */
   isBeingRead?: boolean;
+  /** Its connection dropped once it had gone out, and the browser sent it again. Not known while `isBeingTraced`. */
+  wasResent?: boolean;
+  isBeingTraced?: boolean;
   /** The start of an answer that decides something. */
   answer?: string;
   hasErrorInside?: boolean;

@@ -4,11 +4,11 @@ import { isWholeAnswer, STREAM_TYPE } from './answers.js';
 import type { Declared, Entry } from './entry.js';
 import { isWrite } from './operations.js';
 
-export type Refusal = 'status' | 'network' | 'given up' | 'sign-in' | 'error inside';
+export type Refusal = 'status' | 'network' | 'given up' | 'sign-in' | 'error inside' | 'resent';
 
 /** Whether it is still unknown how the site took it. The head of a stream says so: the rest may never end. */
 export function isOpen(entry: Entry): boolean {
-  if (entry.relayOf && isOpen(entry.relayOf)) return true;
+  if (entry.isBeingTraced || (entry.relayOf && isOpen(entry.relayOf))) return true;
   if (entry.next && isWrite(entry)) return isOpen(entry.next);
   if (entry.ended !== undefined) return entry.isBeingRead === true;
   if (entry.status === undefined) return !entry.isSubscription;
@@ -21,6 +21,7 @@ function isWhole({ kind, type = '', hasLength }: Entry): boolean {
 
 export function refusalOf(entry: Entry): Refusal | undefined {
   const { status, failure, wasGivenUp, hasErrorInside } = entry;
+  if (entry.wasResent) return 'resent';
   if (status !== undefined && status >= 400) return 'status';
   if (hasErrorInside || entry.relayOf?.hasErrorInside) return 'error inside';
   if (wasSentToSignIn(entry)) return 'sign-in';
@@ -33,7 +34,7 @@ export function wasTaken(entry: Entry): boolean {
 }
 
 export function isAsDeclared(entry: Entry, status: Declared | undefined): boolean {
-  if (status === undefined || isOpen(entry)) return false;
+  if (status === undefined || isOpen(entry) || entry.wasResent) return false;
   return status === 'refused' ? refusalOf(entry) !== undefined : entry.status === status;
 }
 

@@ -48,6 +48,8 @@ function fateOf(entry: Entry, answer = ''): string {
       return `was redirected (HTTP ${entry.status}) to the sign-in page ${clip(pathOf(lastHop(entry)))}`;
     case 'network':
       return `failed on the network (${entry.failure})`;
+    case 'resent':
+      return 'lost its connection before the site had answered, and the browser sent it again';
     case 'given up':
       return 'was given up by the page before the site had answered';
     default:
@@ -62,11 +64,15 @@ export function describeRequest(entry: Entry): string {
 
 export function lostWrite(entry: Entry): TaskError {
   const refusal = refusalOf(entry);
+  const leaveOut = `If the request is no part of the job, add to the spec: ${ignoreLine(entry)}`;
+  if (refusal === 'resent') {
+    const message = `${describeRequest(entry)}. The site may have it twice.\n${leaveOut}`;
+    return new TaskError('UNREACHABLE', message, { isAfterInput: true });
+  }
   const isUnknown = refusal === 'network' || refusal === 'given up';
   const message =
     `${describeRequest(entry)}.${isUnknown ? ' The site may have it or not.' : ''}\n` +
-    `If the step is meant to be refused, add to it: status: ${refusal === 'status' ? entry.status : 'refused'}\n` +
-    `If the request is no part of the job, add to the spec: ${ignoreLine(entry)}`;
+    `If the step is meant to be refused, add to it: status: ${refusal === 'status' ? entry.status : 'refused'}\n${leaveOut}`;
   return new TaskError(refusal === 'network' ? 'UNREACHABLE' : 'HTTP_ERROR', message, { isAfterInput: true });
 }
 

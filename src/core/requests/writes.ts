@@ -34,7 +34,7 @@ export function lostWrites(log: Log): Entry[] {
 
 /** Whether `later` would take the refusal of `lost` back, if the site took it. */
 export function makesGood(later: Entry, lost: Entry): boolean {
-  if (later.began <= lost.began) return false;
+  if (later.began <= lost.began || lost.wasResent) return false;
   if (lost.method === 'PUT' && targetOf(later) === targetOf(lost)) return true;
   // Two that were under way together are two writes, unless the first was dropped for the second.
   const isRetry = lost.wasGivenUp || later.began > (lost.answered ?? lost.ended ?? lost.began);
