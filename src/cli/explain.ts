@@ -2,7 +2,8 @@ import { EnvironmentError, messageOf, UsageError } from '../core/errors.js';
 import { EXIT } from './exit-codes.js';
 
 /** Tells the user what went wrong, and gives the exit code for it. */
-export async function explain(error: unknown): Promise<number> {
+export async function explain(thrown: unknown): Promise<number> {
+  const error = (await import('../run/secrets/errors.js')).maskError(thrown);
   console.error(await describe(error));
   if (process.env.TASKRUN_DEBUG) console.error(error);
   return error instanceof UsageError ? EXIT.usage : EXIT.trouble;

@@ -120,6 +120,10 @@ export class RunningStep implements StepContext {
     return this.task.redactor.hasOwn;
   }
 
+  get runHasSecrets(): boolean {
+    return !this.task.redactor.isEmpty;
+  }
+
   get saveFile() {
     return this.task.saveFile;
   }

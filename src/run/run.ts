@@ -10,7 +10,7 @@ import { broadcast, fileReporters } from '../report/index.js';
 import { type Supervision, Supervisor } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
-import { maskError } from './secrets/mask.js';
+import { maskError } from './secrets/errors.js';
 import { RunSecrets } from './secrets/run-secrets.js';
 import { type RunningServer, startServer } from './server.js';
 import { sharedBy } from './shared.js';
@@ -51,8 +51,9 @@ export async function runSpecs(
     if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
     else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue);
     const { id, dir, startedAt } = await prepared.openFolder();
+    await secrets.open(dir);
     const reporters = [...fileReporters(dir, settings), ...(options.reporters?.(dir) ?? [])];
-    const reporter = await secrets.guard(dir, broadcast(reporters));
+    const reporter = secrets.guard(broadcast(reporters));
     const shared = sharedBy(settings, options.visits ?? browser, secrets.registry);
     const context = { ...shared, dir, settings, reporter, signal };
     const runner: Runner = queue?.serve(context, secrets) ?? {

@@ -1,8 +1,8 @@
 import { BrowserHost } from '../browser/host.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
+import { maskError } from '../run/secrets/errors.js';
 import { registryFor } from '../run/secrets/foresight.js';
-import { maskError } from '../run/secrets/mask.js';
 import { type RunningServer, startServer } from '../run/server.js';
 
 /** What all pages and runs share, and none of them may stop: the browser, and the config's server. */

@@ -46,6 +46,7 @@ export interface StepContext extends CheckContext {
   isSecret(value: string): boolean;
   redact(text: string): string;
   readonly hasSecrets: boolean;
+  readonly runHasSecrets: boolean;
   readonly saveFile: SaveFile;
   /** Neither the task's time nor the step's runs out during `work`. */
   offTheClock(work: () => Promise<void>): Promise<void>;

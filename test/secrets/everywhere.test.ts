@@ -230,3 +230,9 @@ test.each([['run'], ['login']])('what a server prints is masked, in %s', async (
   expect([code, stderr]).toEqual([3, expect.stringMatching(/ann:\[secret\]@.*…-?\[secret\] ?x? x x/s)]);
   expect(leaksIn(cwd, files, { console: stdout + stderr })).toEqual([]);
 });
+
+test("a mistake on the line of an address is shown without the address's password", async () => {
+  const files = { 'a.yaml': `urll: http://ann:${planted('line')}@127.0.0.1/\naccept: { see: Hi }` };
+  const { code, stderr } = await taskrun(['validate', 'a.yaml'], { cwd: project(files) });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('urll: http://ann:[secret]@127.0.0.1/')]);
+});

@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { launch } from '../support/command.js';
-import { project, serve, taskrun } from '../support/index.js';
+import { until } from '../batch/desk.js';
+import { installRedis, startRedis } from '../batch/redis.js';
+import { afterFile } from '../support/cleanup.js';
+import { freePort, launch, project, serve, taskrun } from '../support/index.js';
+import { startStandInModel, yes } from '../support/stand-in-model.js';
 import { leaksIn, planted } from './leaks.js';
 
 const CODES = ['ann', 'bob', 'cy'].map((name) => [name, planted(name)]);
@@ -42,3 +45,35 @@ accept: { see: Codes }`,
   ]);
   expect(leaksIn(cwd, files, { console: killed.stdout + resumed.stdout + resumed.stderr })).toEqual([]);
 });
+
+test.skipIf(installRedis() && !process.env.CI)(
+  "a queue's worker keeps the secrets of rows that it has yet to see from its model",
+  async () => {
+    const site = await serve({
+      '/': `<h1>All the codes that there are</h1>${CODES.map(([, code]) => code).join(', ')}`,
+    });
+    const model = await startStandInModel(yes('All the codes that there are'));
+    const redis = await startRedis(await freePort());
+    afterFile(model.close);
+    afterFile(redis.stop);
+    const files = {
+      'rows.csv': ['name,code', ...CODES].join('\n'),
+      'a.yaml': `
+url: ${site.url}/?\${row.name}
+rows: rows.csv
+secrets: [row.code]
+accept: [{ verify: There are codes }]`,
+    };
+    const cwd = project(files);
+    const worker = launch(['worker', '--queue', redis.url, '--workers', '1'], { env: model.env });
+    await until(() => worker.output.stdout.includes('Waiting for tasks'));
+    const run = await taskrun(['a.yaml', '--queue', redis.url], { cwd, env: model.env });
+    worker.child.kill();
+    await worker.ended;
+
+    expect(run.code, run.stdout + run.stderr).toBe(0);
+    const prompts = model.requests.map(({ prompt }) => prompt).join();
+    expect(prompts).toContain('[secret], [secret], [secret]');
+    expect(leaksIn(cwd, files, { prompts, console: run.stdout + worker.output.stdout })).toEqual([]);
+  },
+);

@@ -1,4 +1,3 @@
-import { UsageError } from '../../core/errors.js';
 import { isRecord, type Json, mapText } from '../../core/json.js';
 import type { Redactor } from '../../core/redact.js';
 
@@ -32,30 +31,6 @@ export function mask<T>(value: T, redactor: Redactor): T {
     return [key, STRUCTURE.has(key) ? item : mask(item, redactor)];
   });
   return Object.fromEntries(entries);
-}
-
-/** Masks an error that will end the command, and may quote a row, the config or what the `server` printed. */
-export function maskError(error: unknown, redactor: Redactor): unknown {
-  if (error instanceof UsageError) {
-    return new UsageError(
-      error.problems.map(({ message, at }) => ({
-        message: redactor.message(message),
-        at: at && { ...at, source: redactor.message(at.source) },
-      })),
-    );
-  }
-  if (!(error instanceof Error)) return error;
-  const { message, stack = '' } = error;
-  // Some errors, such as an abort's, only have a getter for it.
-  return Object.defineProperties(error, {
-    message: { value: redactor.message(message) },
-    stack: { value: redactor.message(stack) },
-  });
-}
-
-/** The same work, with its error masked. */
-export function hiding<T>(redactor: Redactor, work: Promise<T>): Promise<T> {
-  return work.catch((error) => Promise.reject(maskError(error, redactor)));
 }
 
 /** A table's headers come from the page, so keys are masked too. */

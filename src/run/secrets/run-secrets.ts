@@ -36,16 +36,19 @@ export class RunSecrets {
     }
   }
 
-  /** Gives the reporter through which the run in `dir` must speak. */
-  async guard(dir: string, reporter: Reporter): Promise<Reporter> {
-    const fields = new PasswordFields(dir);
-    this.fields = fields;
-    if (this.settings.resume || this.settings.rerunFailed) fields.recall();
-    if (!fields.isEmpty) await this.readRows();
+  /** Once the run has its folder, where an earlier process may have left what it found out. */
+  async open(dir: string): Promise<void> {
+    this.fields = new PasswordFields(dir);
+    if (this.settings.resume || this.settings.rerunFailed) this.fields.recall();
+    if (!this.fields.isEmpty) await this.readRows();
+  }
+
+  /** Every reporter of the run must be behind one of these. */
+  guard(reporter: Reporter): Reporter {
     return {
       onEvent: (event) => {
         if (event.type !== 'password.found') return reporter.onEvent(this.masked(event));
-        if (fields.add(event.field))
+        if (this.fields?.add(event.field))
           this.scans.set(event.field, this.readRows(this.specs.filter(({ path }) => path === event.spec)));
         return this.scans.get(event.field);
       },
@@ -64,7 +67,7 @@ export class RunSecrets {
   }
 
   private masked(event: RunEvent): RunEvent {
-    if (event.type === 'run.started' || event.type === 'run.ended') return event;
+    if (event.type === 'run.started') return event;
     const task =
       event.type === 'task.ended' ? event.result : event.type === 'task.started' ? event.task : undefined;
     if (!task?.row || this.fields?.isEmpty) return mask(event, this.registry.redactor);

@@ -1,6 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import { gunzipSync } from 'node:zlib';
 
 const MOST_BYTES = 50 * 2 ** 20;
+const STRETCH = 2 ** 20;
+const OVERLAP = 2 ** 15;
 const DEEPEST = 3;
 const SEALED = /^(377abcaf|52617221|425a68|fd377a58|28b52ffd)/;
 
@@ -11,9 +14,7 @@ export async function holdsSecret(
   depth = 0,
 ): Promise<boolean | undefined> {
   if (content.length > MOST_BYTES || depth > DEEPEST) return undefined;
-  // Without its zero bytes, UTF-16 in either order reads as Latin-1.
-  if (isSecret(content.toString('utf8')) || isSecret(content.toString('latin1').replaceAll('\0', '')))
-    return true;
+  for (const text of textsIn(content)) if (isSecret(text)) return true;
   const parts = await unpack(content).catch(() => undefined);
   let isKnown = parts !== undefined;
   for (const part of parts ?? []) {
@@ -23,6 +24,30 @@ export async function holdsSecret(
   }
   return isKnown ? false : undefined;
 }
+
+/** In stretches, since looking through text takes many times its size in memory. */
+function* textsIn(content: Buffer): Generator<string> {
+  const isText = isUtf8(content) && !content.includes(0);
+  for (let from = 0; from < content.length; from += STRETCH) {
+    const bytes = content.subarray(from, from + STRETCH + OVERLAP);
+    if (isText) yield bytes.toString();
+    else {
+      yield (bytes.toString().match(/[^\p{Cc}\ufffd]{4,}/gu) ?? []).join('\n');
+      // Without its zero bytes, UTF-16 in either order reads as Latin-1.
+      yield (
+        bytes
+          .toString('latin1')
+          .replaceAll('\0', '')
+          .match(/[ -~\xa0-\xff]{4,}/g) ?? []
+      )
+        .filter(isWordy)
+        .join('\n');
+    }
+  }
+}
+
+/** Compressed bytes read as Latin-1 too, but not with so few accents. */
+const isWordy = (run: string) => /[ -~]{4}/.test(run);
 
 async function unpack(content: Buffer): Promise<Uint8Array[] | undefined> {
   const signature = content.toString('hex', 0, 4);

@@ -39,7 +39,9 @@ export const download = defineStep({
     const { name, content } = file;
     const { text, rows } = await contentsOf(file, args.encoding).catch(rethrow);
     const isSecret = (value: string) => context.isSecret(value);
-    const isPrivate = isSecret(text ?? '') || ((await holdsSecret(content, isSecret)) ?? context.hasSecrets);
+    const isPrivate =
+      context.runHasSecrets &&
+      (isSecret(text ?? '') || ((await holdsSecret(content, isSecret)) ?? context.hasSecrets));
     const path = await context.saveFile(isSecret(name) ? `file${extname(name)}` : name, content, {
       isPrivate,
     });

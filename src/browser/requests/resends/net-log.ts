@@ -7,8 +7,8 @@ export interface Sending {
   address: string;
   /** By the clock of the day. */
   startedAt: number;
-  /** From then until its latest try. */
-  sentAfter: number;
+  /** The least and the most that can have passed from then until its latest try went out. */
+  sentAfter: [least: number, most: number];
   /** A try that had gone out whole got no answer, and another was made. */
   wasResent: boolean;
   onResent?(): void;
@@ -24,7 +24,7 @@ interface Constants {
 interface LogEvent {
   phase: number;
   time: string;
-  source: { id: number };
+  source: { id: number; start_time: string };
   params?: { method?: string; url?: string; net_error?: number };
 }
 
@@ -36,6 +36,8 @@ const EVENTS = {
 } as const;
 /** With these the server has said that it did nothing with the request. */
 const UNTOUCHED = /REFUSED_STREAM|EARLY_DATA|CAN_BE_RETRIED|QUIC_HANDSHAKE|MISDIRECTED/;
+/** The log counts in whole milliseconds. */
+const ROUNDING_MS = 1;
 const MOST_KEPT = 2000;
 
 /** How far the clock of the day is from the one that only runs on. Sleep and corrections change it. */
@@ -67,7 +69,9 @@ export class NetLog {
     if (kind === 'start') this.start(event, this.constants);
     const request = this.going.get(event.source.id);
     if (!request) return;
-    if (kind === 'send') request.sending.sentAfter = Number(event.time) - request.tick;
+    const { sentAfter } = request.sending;
+    if (kind === 'send') sentAfter[0] = Number(event.time) - request.tick - ROUNDING_MS;
+    if (kind === 'sent') sentAfter[1] = Number(event.time) - Number(event.source.start_time) + ROUNDING_MS;
     if (kind === 'restart' && request.isOut) {
       const errors = Object.entries(this.constants.netError);
       const [name = ''] = errors.find(([, code]) => code === event.params?.net_error) ?? [];
@@ -90,7 +94,13 @@ export class NetLog {
     if (method === 'GET' || !URL.canParse(url)) return;
     const tick = Number(time);
     const startedAt = tick + Number(timeTickOffset) + clockGap() - this.firstGap;
-    const sending = { method, address: addressOf(new URL(url)), startedAt, sentAfter: 0, wasResent: false };
+    const sending: Sending = {
+      method,
+      address: addressOf(new URL(url)),
+      startedAt,
+      sentAfter: [0, -1],
+      wasResent: false,
+    };
     this.going.set(source.id, { sending, tick });
     if (this.sendings.push(sending) > MOST_KEPT) this.sendings.shift();
     const [oldest = 0] = this.going.keys();

@@ -10,14 +10,17 @@ import { openPipe } from './pipe.js';
 /** The log is nearly always ahead of the answer. This is for a machine that has starved its writer. */
 const LOG_WAIT_MS = 1000;
 const POLL_MS = 5;
-/** The log counts in whole milliseconds. */
-const ROUNDING_MS = 2;
 /** A start is compared across processes, so a difference in it says less than one in a duration. */
 const START_WEIGHT = 0.1;
+/** Of two that fit about as well, the one that was resent is taken: a false alarm is the lesser harm. */
+const DOUBT_MS = 2;
 const FURTHEST_START_MS = 2000;
 
 /** Of a request that has failed, only the start is known. */
-type Timing = Pick<Sending, 'startedAt'> & Partial<Pick<Sending, 'sentAfter'>>;
+interface Timing {
+  startedAt: number;
+  sentAfter?: number;
+}
 
 const logs = new WeakMap<Browser, NetLog>();
 
@@ -38,10 +41,10 @@ export async function watchingResends(start: (args: string[]) => Promise<Browser
 }
 
 /** The log is the whole browser's, and other tasks post to the same address. Only its times tell a request apart. */
-export function closest(sendings: Sending[], { startedAt, sentAfter }: Timing): Sending | undefined {
-  const distance = (each: Sending) =>
-    Math.abs(each.startedAt - startedAt) * START_WEIGHT +
-    Math.abs(each.sentAfter - (sentAfter ?? each.sentAfter));
+function closest(sendings: Sending[], { startedAt, sentAfter }: Timing): Sending | undefined {
+  const distance = ({ sentAfter: [least, most], ...each }: Sending) =>
+    (Math.abs(each.startedAt - startedAt) - (each.wasResent ? DOUBT_MS : 0)) * START_WEIGHT +
+    (sentAfter === undefined ? 0 : Math.max(least - sentAfter, sentAfter - most, 0));
   const near = sendings.filter((each) => Math.abs(each.startedAt - startedAt) < FURTHEST_START_MS);
   return near.sort((a, b) => distance(a) - distance(b))[0];
 }
@@ -55,8 +58,7 @@ export async function traceResend(entry: Entry, request: Request, browser: Brows
   const isAlike = (each: Sending) => each.method === entry.method && each.address === address;
   const find = () => closest(log.sendings.filter(isAlike), timing);
   const { sentAfter } = timing;
-  const isBehind = () =>
-    sentAfter !== undefined && (find()?.sentAfter ?? -Infinity) < sentAfter - ROUNDING_MS;
+  const isBehind = () => sentAfter !== undefined && (find()?.sentAfter[1] ?? -1) < sentAfter;
   const until = performance.now() + LOG_WAIT_MS;
   entry.isBeingTraced = true;
   while (isBehind() && performance.now() < until) await delay(POLL_MS);

@@ -1,0 +1,29 @@
+import { UsageError } from '../../core/errors.js';
+import { Redactor } from '../../core/redact.js';
+import { loginsIn } from './addresses.js';
+
+/** Masks an error that will end the command, and may quote a row, the config or what the `server` printed. */
+export function maskError(error: unknown, redactor = new Redactor()): unknown {
+  const hide = (text: string) => {
+    for (const password of loginsIn(text)) redactor.add(password);
+    return redactor.message(text);
+  };
+  if (error instanceof UsageError) {
+    return new UsageError(
+      error.problems.map(({ message, at }) => ({
+        at: at && { ...at, source: hide(at.source) },
+        message: hide(message),
+      })),
+    );
+  }
+  if (!(error instanceof Error)) return error;
+  const { message, stack = '' } = error;
+  // Some errors, such as an abort's, only have a getter for it.
+  const masked = (text: string) => ({ value: hide(text), configurable: true, writable: true });
+  return Object.defineProperties(error, { message: masked(message), stack: masked(stack) });
+}
+
+/** The same work, with its error masked. */
+export function hiding<T>(redactor: Redactor, work: Promise<T>): Promise<T> {
+  return work.catch((error) => Promise.reject(maskError(error, redactor)));
+}
