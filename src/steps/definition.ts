@@ -45,6 +45,7 @@ export interface StepContext extends CheckContext {
   keepPassword(value: string): Promise<void>;
   isSecret(value: string): boolean;
   redact(text: string): string;
+  /** The task has some of its own. */
   readonly hasSecrets: boolean;
   readonly runHasSecrets: boolean;
   readonly saveFile: SaveFile;

@@ -14,6 +14,7 @@ test('with no config, settings are the defaults', async () => {
   expect(rest).toEqual({
     out: join(cwd, 'reports'),
     privateDir: join(cwd, '.taskrun'),
+    secrets: [],
     trace: false,
     bail: false,
     headed: false,
