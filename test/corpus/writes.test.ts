@@ -64,7 +64,7 @@ refusal('an error in a 200 that answers a form', json(200, { success: false }), 
   spec: 'steps: [{ click: Save }]\naccept: { notSee: Draft }',
 });
 refusal('a redirect to the sign-in page', redirect('/login'), 'to the sign-in page /login');
-refusal('a dropped connection', (request) => void request.socket.destroy(), 'failed on the network', {
+refusal('a dropped connection', (request) => void request.socket.destroy(), 'The site may have it', {
   code: 'UNREACHABLE',
 });
 refusal('an autosave', closed, 'HTTP 422', {
