@@ -11,6 +11,8 @@ import type { Journal } from './folder/journal.js';
 import { type Supervision, Supervisor } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
+import { maskError } from './secrets/errors.js';
+import { RunSecrets } from './secrets/run-secrets.js';
 import { type RunningServer, startServer } from './server.js';
 import { sharedBy } from './shared.js';
 import { attempt, type Runner } from './task/attempt.js';
@@ -39,13 +41,16 @@ export async function runSpecs(
   const signal = options.signal ?? new AbortController().signal;
   setMaxListeners(0, signal);
   const prepared = new Preparation(specs, settings);
+  const secrets = new RunSecrets(specs, settings);
   const browser = new BrowserHost(settings);
   let server: RunningServer | undefined;
   let queue: Dispatcher | undefined;
   try {
+    await secrets.readRows();
     await prepared.read();
     // The folder comes first, so that a run that cannot start is still the one that is reported and resumed.
     const { id, dir, startedAt } = await prepared.openFolder();
+    await secrets.open(dir);
     const files = fileReporters(dir, settings);
     const { size, lanes, plan, journal } = prepared;
     try {
@@ -53,12 +58,13 @@ export async function runSpecs(
       if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
       else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue, signal);
     } catch (error) {
-      await reportNoStart(broadcast(files), { id, startedAt, ...size }, journal, error).catch(() => {});
+      await reportNoStart(secrets.guard(broadcast(files)), { id, startedAt, ...size }, journal, error).catch(() => {});
       throw error;
     }
-    const reporter = broadcast([...files, ...(options.reporters?.(dir) ?? [])]);
-    const context = { ...sharedBy(settings, options.visits ?? browser), dir, settings, reporter, signal };
-    const runner: Runner = queue?.serve(context) ?? {
+    const reporter = secrets.guard(broadcast([...files, ...(options.reporters?.(dir) ?? [])]));
+    const shared = sharedBy(settings, options.visits ?? browser, secrets.registry);
+    const context = { ...shared, dir, settings, reporter, signal };
+    const runner: Runner = queue?.serve(context, secrets) ?? {
       workers: settings.workers,
       attempt: (task, gate) => attempt(task, context, gate),
     };
@@ -72,6 +78,8 @@ export async function runSpecs(
     const summary = await runTasks({ dir, settings, lanes, plan, journal, runner, reporter, signal });
     if (isFinished(summary)) prepared.finish();
     return { id, dir, summary };
+  } catch (error) {
+    throw maskError(error, secrets.registry.redactor);
   } finally {
     prepared.close();
     await Promise.all([browser.close(), server?.stop(), queue?.close()]);

@@ -41,9 +41,13 @@ export interface StepContext extends CheckContext {
   record(made: Made[]): void;
   /** Masks this value wherever it would be written or sent from now on. */
   keepSecret(value: string): void;
+  /** For what is typed into a password field: the step types a secret in every row. */
+  keepPassword(value: string): Promise<void>;
   isSecret(value: string): boolean;
   redact(text: string): string;
+  /** The task has some of its own. */
   readonly hasSecrets: boolean;
+  readonly runHasSecrets: boolean;
   readonly saveFile: SaveFile;
   /** Neither the task's time nor the step's runs out during `work`. */
   offTheClock(work: () => Promise<void>): Promise<void>;

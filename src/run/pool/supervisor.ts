@@ -6,7 +6,6 @@ import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import type { Journal } from '../folder/journal.js';
 import type { RunPlan } from '../folder/plan.js';
-import { FoundSecrets } from '../secrets/secret-columns.js';
 import type { Attempt, Gate, Runner } from '../task/attempt.js';
 import { endedTask, unrunTask } from '../task/unfinished.js';
 import { backlogOf, originOf, shardFilter, soleTaskOf, taskListOf } from './backlog.js';
@@ -33,7 +32,6 @@ const CUT_SHORT =
 /** Sees each task through to its one result. */
 export class Supervisor implements PoolWork {
   private readonly obstacles = new Map<Lane, Obstacles>();
-  private readonly secrets = new FoundSecrets();
   private readonly locks?: LockKeeper;
 
   constructor(private readonly supervision: Supervision) {
@@ -166,7 +164,7 @@ export class Supervisor implements PoolWork {
 
   private async end(ended: TaskResult): Promise<void> {
     const { journal, reporter } = this.supervision;
-    const result = this.secrets.hide(withPast(ended, journal));
+    const result = withPast(ended, journal);
     journal.end(result);
     await reporter.onEvent({ type: 'task.ended', result });
   }

@@ -20,11 +20,12 @@ const STRUCTURE = new Set([
 
 /** A copy of an event or a result that is safe to write. */
 export function mask<T>(value: T, redactor: Redactor): T {
-  if (typeof value === 'string') return redactor.text(value) as T;
+  if (typeof value === 'string') return redactor.message(value) as T;
   if (Array.isArray(value)) return value.map((item) => mask(item, redactor)) as T;
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).map(([key, item]) => {
-    if (key === 'data') return [key, maskData(item, redactor)];
+    // An everyday word would also garble the names of output files.
+    if (key === 'data' || key === 'output') return [key, maskData(item, redactor)];
     // A row's columns may be called anything.
     if (key === 'row') return [key, mapText(item, (text) => redactor.text(text))];
     return [key, STRUCTURE.has(key) ? item : mask(item, redactor)];
