@@ -58,7 +58,9 @@ export async function runSpecs(
       if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
       else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue, signal);
     } catch (error) {
-      await reportNoStart(secrets.guard(broadcast(files)), { id, startedAt, ...size }, journal, error).catch(() => {});
+      await reportNoStart(secrets.guard(broadcast(files)), { id, startedAt, ...size }, journal, error).catch(
+        () => {},
+      );
       throw error;
     }
     const reporter = secrets.guard(broadcast([...files, ...(options.reporters?.(dir) ?? [])]));
