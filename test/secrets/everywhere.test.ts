@@ -1,8 +1,9 @@
 import { escapeUTF8 } from 'entities';
 import { expect, test } from 'vitest';
 import { afterFile } from '../support/cleanup.js';
+import { freePort } from '../support/free-port.js';
 import { project, taskrun } from '../support/index.js';
-import { freePort, serve } from '../support/serve.js';
+import { serve } from '../support/serve.js';
 import { startStandInModel, yes } from '../support/stand-in-model.js';
 import { leaksIn, planted } from './leaks.js';
 
