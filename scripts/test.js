@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 import { node, ROOT } from './lib/commands.js';
+import { installPrograms } from './lib/programs.js';
 import { setUp } from './lib/setup.js';
 
 const VITEST = { ending: '.test.ts', command: ['node_modules/vitest/vitest.mjs', 'run'] };
@@ -23,6 +24,8 @@ function isAskedFor({ ending }) {
 }
 
 await setUp();
+// Here, because test files run side by side and the package manager does not.
+if (args.length === 0) installPrograms();
 // Arguments that name no file are Vitest's to take or refuse, so a typo never passes as an empty run.
 const asked = [VITEST, PLAYWRIGHT].filter(isAskedFor);
 const codes = (asked.length > 0 ? asked : [VITEST]).map(({ command }) => node(...command, ...args));

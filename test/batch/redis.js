@@ -1,18 +1,13 @@
 // Plain JavaScript, because the benchmarks start Redis too.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
-import { asAdministrator } from '../../scripts/lib/browser.js';
-
-const isThere = (program) => spawnSync(program, ['--version']).status === 0;
+import { installPrograms, isInstalled } from '../../scripts/lib/programs.js';
 
 /** Installs Debian's Redis where that takes no password. Gives the reason when there is none to be had. */
 export function installRedis() {
-  if (!isThere('redis-server') && isThere('apt-get')) {
-    asAdministrator('apt-get', ['update']);
-    asAdministrator('apt-get', ['install', '-y', 'redis-server']);
-  }
-  return isThere('redis-server') ? undefined : 'redis-server is not installed.';
+  installPrograms(['redis-server']);
+  return isInstalled('redis-server') ? undefined : 'redis-server is not installed.';
 }
 
 /** A Redis of its own on this loopback port, which keeps nothing on disk. */

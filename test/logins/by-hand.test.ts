@@ -1,12 +1,13 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { isInstalled } from '../../scripts/lib/programs.js';
 import { afterFile } from '../support/cleanup.js';
 import { MAIN } from '../support/command.js';
 import { project, taskrun } from '../support/index.js';
 import { loginSite, PASSWORD } from './site.js';
 
-const hasScreen = spawnSync('Xvfb', ['-help']).error === undefined;
+const hasScreen = isInstalled('Xvfb');
 
 describe.skipIf(!hasScreen && !process.env.CI)('taskrun login in a window (needs Xvfb)', () => {
   let DISPLAY: string;
@@ -16,6 +17,7 @@ describe.skipIf(!hasScreen && !process.env.CI)('taskrun login in a window (needs
       stdio: ['ignore', 'pipe', 'ignore'],
     });
     afterFile(() => screen.kill());
+    await once(screen, 'spawn');
     DISPLAY = `:${String((await once(screen.stdout, 'data'))[0]).trim()}`;
   });
 
