@@ -4,7 +4,7 @@ import { isInRecord } from './records.js';
 import { visibleText } from './text.js';
 import { lineage, parentOf } from './tree.js';
 import { isVisible } from './visibility/visibility.js';
-import { type Job, native, pending } from './work/jobs.js';
+import { lastAnswerAt, native } from './work/jobs.js';
 
 export const NOTICE = [
   '[role=alert], [role=alertdialog], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i]',
@@ -17,6 +17,8 @@ export const LONGEST_MESSAGE = 400;
 const LOOK_MS = 100;
 /** How long a message may take to fade in, and how long it is followed. */
 const LIFE_MS = { fading: 600, shown: 30_000 };
+/** How long after an answer a page may take a message back. */
+const REACTION_MS = 200;
 const MOST_CHANGES = 50;
 const MOST_KEPT = 20;
 
@@ -28,8 +30,7 @@ export interface Message {
   /** The page marks it as a notice. */
   isNotice: boolean;
   floats: boolean;
-  /** The requests that were open when it was last seen. */
-  requests: Job[];
+  seenAt: number;
   leftAt?: number;
   /** Its time was up: no answer took it back, and nothing took its place. */
   hasExpired?: boolean;
@@ -47,20 +48,19 @@ export function textOf(element: Element): string {
 }
 
 const withoutNumbers = (text: string) => text.replace(/\d+/g, '');
-const openRequests = () => [...pending].filter(({ request, background }) => request && !background);
 
 function followShown(message: Message): void {
-  const { element, holder, isNotice, floats, requests } = message;
+  const { element, holder, isNotice, floats, at, seenAt } = message;
   const text = textOf(element);
   // A countdown stays the same message.
   if (text && withoutNumbers(text) === withoutNumbers(message.text)) {
-    message.requests = openRequests();
+    message.seenAt = native.now();
     return;
   }
   const isPlaceEmpty = element.isConnected || holder === document.body || holder?.textContent.trim() === '';
+  const wasAnswered = lastAnswerAt() > Math.max(at, seenAt - REACTION_MS);
   message.leftAt = native.now();
-  message.hasExpired =
-    !text && (isNotice || floats || isPlaceEmpty) && requests.every((job) => pending.has(job));
+  message.hasExpired = !text && (isNotice || floats || isPlaceEmpty) && !wasAnswered;
 }
 
 /** True once it is on record, or is known to be no message. */
@@ -80,7 +80,7 @@ function note(element: Element, at: number): boolean {
     at,
     isNotice,
     floats,
-    requests: openRequests(),
+    seenAt: native.now(),
   };
   if (messages.push(message) > MOST_KEPT) messages.shift();
   return true;

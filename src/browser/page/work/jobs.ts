@@ -35,9 +35,16 @@ export const pending = new Set<Job>();
 let current: Job | undefined;
 let turn = 0;
 let hadInput = false;
+let answeredAt = 0;
 
 export const hasHadInput = () => hadInput;
 export const currentJob = () => current;
+export const lastAnswerAt = () => answeredAt;
+
+/** The head or the end of a request's answer has come. A poll's is no news. */
+export function noteAnswer({ background }: Job): void {
+  if (!background) answeredAt = native.now();
+}
 
 /** What follows input is never the continuation of a loop, however close behind one it comes. */
 export function watchInput(): void {

@@ -1,6 +1,6 @@
 import { isWholeAnswer } from '../../../core/requests/answers.js';
 import { closeFeed, deliver, type Feed, hangUp, noteHead, openFeed } from './feeds.js';
-import { hasHadInput, intercept, type Job, native, pending, resume, startJob } from './jobs.js';
+import { hasHadInput, intercept, type Job, native, noteAnswer, pending, resume, startJob } from './jobs.js';
 import { noteSending } from './sending.js';
 import { SOCKET_TICK_MS, watchSockets } from './sockets.js';
 import { noteTick } from './timers.js';
@@ -74,7 +74,10 @@ function watchCancelling(): void {
 }
 
 function continuing<T>(job: Job, promise: Promise<T>): Promise<T> {
-  return promise.finally(() => resume(job)());
+  return promise.finally(() => {
+    noteAnswer(job);
+    resume(job)();
+  });
 }
 
 function watchFetch(): void {
@@ -168,6 +171,7 @@ function watchXhr(): void {
     const onStateChange = () => {
       if (request.readyState === XMLHttpRequest.DONE) {
         onAnswer?.(textOf(request));
+        noteAnswer(job);
         done = resume(job);
       }
       // Opened again: this request was dropped, and no event says so.
