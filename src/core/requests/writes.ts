@@ -14,7 +14,8 @@ export function writesIn(log: Log): Entry[] {
 /** Those that the site has yet to answer. */
 export function openWrites(log: Log): Entry[] {
   const open = ownEntries(log, (entry) => isOpen(entry) && isWrite(entry));
-  return open.filter((entry) => !isRoutine(entry, writesIn(log), log));
+  const writes = open.length > 0 ? writesIn(log) : [];
+  return open.filter((entry) => !isRoutine(entry, writes, log));
 }
 
 /** Those that the site did not take, and that nothing has made good or declared. */
@@ -33,7 +34,7 @@ export function lostWrites(log: Log): Entry[] {
 }
 
 /** Whether `later` would take the refusal of `lost` back, if the site took it. */
-export function makesGood(later: Entry, lost: Entry): boolean {
+function makesGood(later: Entry, lost: Entry): boolean {
   if (later.began <= lost.began || lost.wasResent) return false;
   if (lost.method === 'PUT' && targetOf(later) === targetOf(lost)) return true;
   // Two that were under way together are two writes, unless the first was dropped for the second.
