@@ -155,6 +155,13 @@ test("another site's write counts once the spec names its host, or the page auth
   );
 });
 
+test("a loop's refused write is excused only if the site still has what it carried", () => {
+  const cause = { origin: 0, wasPutOff: true, isFromLoop: true };
+  const save = (sent, status) => ({ method: 'POST', url: new URL('/draft', PAGE), sent, status, cause });
+  expect(lostWrites(logOf([save('a', 200), save('a', 500)]))).toEqual([]);
+  expect(lostWrites(logOf([save('a', 200), save('b', 200), save('a', 500)]))).toHaveLength(1);
+});
+
 test('a failed read voids the view until that very read succeeds', () => {
   const broken = fc.oneof(
     fc.record({ status: fc.constantFrom(429, 500, 502, 503) }),

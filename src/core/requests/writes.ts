@@ -50,12 +50,11 @@ function followsInput({ document, startedAt }: Entry, { deeds }: Log): boolean {
 function isRoutine(entry: Entry, writes: Entry[], log: Log): boolean {
   if (!entry.cause?.isFromLoop) return false;
   if (!followsInput(entry, log)) return true;
-  return writes.some(
-    (earlier) =>
-      earlier.began < entry.began &&
-      earlier.cause?.isFromLoop &&
-      isSameOperation(earlier, entry) &&
-      (wasTaken(earlier) || !followsInput(earlier, log)),
+  const before = writes.filter((each) => each.began < entry.began && targetOf(each) === targetOf(entry));
+  // Whatever else was sent there since may have replaced it.
+  const unchanged = before.slice(before.findLastIndex((each) => !isSameOperation(each, entry)) + 1);
+  return unchanged.some(
+    (earlier) => earlier.cause?.isFromLoop && (wasTaken(earlier) || !followsInput(earlier, log)),
   );
 }
 
