@@ -6,7 +6,7 @@ import { isWrite } from '../../src/core/requests/operations.js';
 import { fits, readPattern } from '../../src/core/requests/pattern.js';
 import { failedReads, openReads } from '../../src/core/requests/reads.js';
 import { ignoreLine, lostWrite } from '../../src/core/requests/wording.js';
-import { lostWrites, openWrites } from '../../src/core/requests/writes.js';
+import { lostWrites, openWrites, sentSince } from '../../src/core/requests/writes.js';
 import { fc, textOf } from './support.js';
 
 const PAGE = 'https://app.example.co.uk/notes';
@@ -160,6 +160,14 @@ test("a loop's refused write is excused only if the site still has what it carri
   const save = (sent, status) => ({ method: 'POST', url: new URL('/draft', PAGE), sent, status, cause });
   expect(lostWrites(logOf([save('a', 200), save('a', 500)]))).toEqual([]);
   expect(lostWrites(logOf([save('a', 200), save('b', 200), save('a', 500)]))).toHaveLength(1);
+});
+
+test('a write counts as sent though the spec ignores it', () => {
+  fc.assert(
+    fc.property(request(WRITING, taken), (write) => {
+      expect(sentSince(0, logOf([write], { ignored: ['*'] }))).toBe('write');
+    }),
+  );
 });
 
 test('a failed read voids the view until that very read succeeds', () => {

@@ -90,6 +90,8 @@ export type Sent = 'nothing' | 'read' | 'write';
 /** The most that has been sent since the log had `count` entries. */
 export function sentSince(count: number, log: Log): Sent {
   const since = log.entries.slice(count).filter(({ kind }) => /^(page|frame|fetch)$/.test(kind));
-  if (ownEntries(log, (entry) => since.includes(entry) && isWrite(entry)).length > 0) return 'write';
+  // A request that the spec ignores has still reached the site, and must not be sent twice.
+  const unfiltered = { ...log, ignored: [] };
+  if (ownEntries(unfiltered, (entry) => since.includes(entry) && isWrite(entry)).length > 0) return 'write';
   return since.length > 0 ? 'read' : 'nothing';
 }
