@@ -89,6 +89,19 @@ const PUT_OFF = {
 for (const [name, script] of Object.entries(PUT_OFF))
   refusal(`behind ${name}`, closed, 'HTTP 422', { page: hopeful(script) });
 
+scenario(
+  'slow writes do not use up the time of one that is put off behind them',
+  {
+    page: hopeful(
+      `const later = (path) => new Promise((go) => setTimeout(go, 12000)).then(() => fetch(path, { method: 'POST' }));
+      await later('/a'); await later('/b'); await later('/c'); await later('/api/notes')`,
+    ),
+    routes: { '/api/notes': closed, '*': after(2500, '') },
+    spec: `${SAVE}\n  limits: { step: 5s }`,
+  },
+  endsWith('HTTP_ERROR', 'POST /api/notes'),
+);
+
 for (const leave of ['goto: "/#/invoices"', 'reload', 'click: Invoices']) {
   scenario(
     `${leave} first lets a write that was put off go, and then loads the page`,

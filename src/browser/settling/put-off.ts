@@ -1,4 +1,5 @@
-import type { Deadline } from '../../core/deadline.js';
+import { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
 import { unlessGone } from '../errors.js';
 import { answered, callFrame } from '../runtime.js';
 import type { Tab } from '../tab.js';
@@ -23,14 +24,24 @@ export async function sendPutOff(
   if (await unlessGone(tab.call(deadline, 'isNoticeHovered')))
     await answered(page.mouse.move(0, 0), deadline);
   for (const frame of frames) {
+    let patience = new Deadline(deadline.ms, deadline.signal);
     for (let sent = requests.log.entries.length; requests.document === document && !frame.isDetached(); ) {
-      const state = await unlessGone(callFrame(frame, deadline, 'bringForward', startedAt, inputAt));
+      const state = await unlessGone(callFrame(frame, patience, 'bringForward', startedAt, inputAt));
       if (state === 'ran' && page.context().serviceWorkers().length > 0) await deadline.sleep(WORKER_MS);
+      // Writes have time of their own.
+      const { left } = patience;
       await writesEnded();
+      patience = new Deadline(left, deadline.signal);
       // The answer to what was sent may have set the next timer.
       if (state !== 'busy' && sent === requests.log.entries.length) break;
       sent = requests.log.entries.length;
-      if (!(await deadline.poll())) break;
+      if (await patience.poll()) continue;
+      // Only a poll keeps the log growing once every timer has run.
+      if (state !== 'busy') break;
+      throw new TaskError(
+        'NOT_SETTLED',
+        `The page was still working through what it had put off after ${deadline}, so a write may not have been sent. Raise the timeout.`,
+      );
     }
   }
 }
