@@ -76,6 +76,9 @@ const ignores = (name, script, routes = {}) =>
   });
 
 ignores('a poll by interval', `setInterval(() => fetch('/poll?t=' + Date.now()), 100)`);
+ignores('a poll that never leaves a gap', `setInterval(() => fetch('/poll'), 20)`, {
+  '/poll': after(100, ''),
+});
 ignores(
   'a poll by timeouts',
   `(function poll() { fetch('/poll').then((r) => r.text()).then(() => setTimeout(poll, 50)); })()`,

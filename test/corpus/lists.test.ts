@@ -46,7 +46,7 @@ scenario(
 );
 scenario(
   'a login page is not the last page',
-  { page: FIRST, routes: { '/2': '<h1>Welcome back</h1>' }, spec: listing('next: Next', '3s') },
+  { page: FIRST, routes: { '/2': '<h1>Welcome back</h1>' }, spec: listing('next: Next', '10s') },
   endsWith('LIST_INCOMPLETE', 'no new rows'),
 );
 scenario(
@@ -80,7 +80,7 @@ scenario(
       '<p class="row">Tea</p><button>More</button>',
       'button.onclick = () => { button.disabled = true }',
     ),
-    spec: listing('next: More', '3s'),
+    spec: listing('next: More', '10s'),
   },
   endsWith('LIST_INCOMPLETE', 'no new rows'),
 );

@@ -23,9 +23,10 @@ export async function sendPutOff(
   const frames = page.frames().filter((frame) => requests.isPartOfPage(frame));
   if (await unlessGone(tab.call(deadline, 'isNoticeHovered')))
     await answered(page.mouse.move(0, 0), deadline);
+  const countSent = () => requests.log.entries.filter(({ method }) => method !== 'GET').length;
   for (const frame of frames) {
     let patience = new Deadline(deadline.ms, deadline.signal);
-    for (let sent = requests.log.entries.length; requests.document === document && !frame.isDetached(); ) {
+    for (let sent = countSent(); requests.document === document && !frame.isDetached(); ) {
       const state = await unlessGone(callFrame(frame, patience, 'bringForward', startedAt, inputAt));
       if (state === 'ran' && page.context().serviceWorkers().length > 0) await deadline.sleep(WORKER_MS);
       // Writes have time of their own.
@@ -33,8 +34,8 @@ export async function sendPutOff(
       await writesEnded();
       patience = new Deadline(left, deadline.signal);
       // The answer to what was sent may have set the next timer.
-      if (state !== 'busy' && sent === requests.log.entries.length) break;
-      sent = requests.log.entries.length;
+      if (state !== 'busy' && sent === countSent()) break;
+      sent = countSent();
       if (await patience.poll()) continue;
       // Only a poll keeps the log growing once every timer has run.
       if (state !== 'busy') break;

@@ -14,6 +14,8 @@ export interface Job {
   background: boolean;
   /** It, or a job that led to it, is a timer long enough to be meant as a delay. */
   isPutOff: boolean;
+  /** How many requests lie between it and a timer that was run early. Undefined when no such timer led to it. */
+  afterEarlyTimer?: number;
 }
 
 // Taken before the page can replace them.

@@ -1,6 +1,6 @@
 // Brings forward what the page has put off, such as a write behind an Undo toast or an autosave.
 import { pageNow, setClockTo } from './clock.js';
-import { native, pending } from './jobs.js';
+import { type Job, native, pending } from './jobs.js';
 import { tally } from './sending.js';
 import { askedWorkers } from './sockets.js';
 import { SHORTEST_DELAY_MS, type Timer, timers } from './timers.js';
@@ -10,6 +10,8 @@ import { nextFrame } from './work.js';
 const HORIZON_MS = 60_000;
 /** How long a read that a timer set off holds up the next timer. Node itself waits for writes. */
 const READ_MS = 3000;
+/** A longer chain of requests from one turn of a loop is a poll that needs no timer. */
+const MOST_REQUESTS_OF_A_TURN = 5;
 /** A loop that goes on writing something new is reporting, not emptying a queue. */
 const MOST_WRITES_OF_A_LOOP = 10;
 /** How long a worker that does not answer is given to send what it has been handed. */
@@ -80,9 +82,14 @@ export async function bringForward(startedAt: number, inputAt: number): Promise<
     round = { startedAt, horizon: pageNow() + HORIZON_MS, waiting, allowance: new Map(), runs: 0 };
   }
   const mine = round;
-  const isAwaited = (since: number) => since >= startedAt && native.now() - since < READ_MS;
+  // A poll that goes on at its own pace would never leave a gap.
+  const isAwaited = ({ request, since, background, afterEarlyTimer = Infinity }: Job) =>
+    request &&
+    since >= startedAt &&
+    native.now() - since < READ_MS &&
+    (!background || afterEarlyTimer <= MOST_REQUESTS_OF_A_TURN);
   for (let hasDrawn = mine.runs === 0; mine.runs < MOST_RUNS; ) {
-    if ([...pending].some(({ request, since }) => request && isAwaited(since))) return 'busy';
+    if ([...pending].some(isAwaited)) return 'busy';
     if ([...askedWorkers.values()].some((at) => at >= inputAt && native.now() - at < WORKER_MS))
       return 'busy';
     accountForLast(mine);
@@ -100,7 +107,7 @@ export async function bringForward(startedAt: number, inputAt: number): Promise<
     mine.last = { kind: timer.kind, before: { ...tally } };
     setClockTo(timer.due);
     try {
-      timer.run();
+      timer.runEarly();
     } catch (error) {
       reportError(error);
     }

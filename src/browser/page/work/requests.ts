@@ -1,6 +1,16 @@
 import { isWholeAnswer } from '../../../core/requests/answers.js';
 import { closeFeed, deliver, type Feed, hangUp, noteHead, openFeed } from './feeds.js';
-import { hasHadInput, intercept, type Job, native, noteAnswer, pending, resume, startJob } from './jobs.js';
+import {
+  currentJob,
+  hasHadInput,
+  intercept,
+  type Job,
+  native,
+  noteAnswer,
+  pending,
+  resume,
+  startJob,
+} from './jobs.js';
 import { noteSending } from './sending.js';
 import { SOCKET_TICK_MS, watchSockets } from './sockets.js';
 import { noteTick } from './timers.js';
@@ -23,6 +33,8 @@ function startRequest(method: string, url: string): Job {
   const [path] = url.split('?');
   const job = startJob(`${method.toUpperCase()} ${path}`, `${method} ${url.replace(/[\d.]{6,}/g, '')}`);
   job.request = { method: method.toUpperCase(), url: absolute(url) };
+  const hops = currentJob()?.afterEarlyTimer;
+  if (hops !== undefined) job.afterEarlyTimer = hops + 1;
   // A loop may also be how the page notices input, so a request is a poll only once it has come again.
   const kind = `${method} ${url.replace(/=[\w.-]{6,}|\d+/g, '')}`;
   if (job.background && !polled.has(kind)) {

@@ -13,7 +13,7 @@ export interface Timer {
   armedAt: number;
   /** By the page's clock. */
   due: number;
-  run(): unknown;
+  runEarly(): unknown;
 }
 
 export const timers = new Map<unknown, Timer>();
@@ -46,13 +46,14 @@ export function watchTimers(): void {
       job.delay = delay;
       job.background ||= name === 'setInterval';
       job.isPutOff ||= delay >= SHORTEST_DELAY_MS;
-      const run = () => {
+      const run = (isEarly: boolean) => {
         if (name === 'setTimeout') {
           forget(id);
           // It may be running before its time.
           native.clearTimeout(id as number);
         }
         Object.assign(timer, { armedAt: native.now(), due: pageNow() + delay });
+        job.afterEarlyTimer = isEarly ? 0 : undefined;
         const done = resume(job);
         try {
           return Reflect.apply(callback, window, rest);
@@ -65,9 +66,9 @@ export function watchTimers(): void {
         kind: `${delay} ${source}`,
         armedAt: job.since,
         due: pageNow() + delay,
-        run,
+        runEarly: () => run(true),
       };
-      const id = proceed([run, wait]);
+      const id = proceed([() => run(false), wait]);
       timers.set(id, timer);
       return id;
     });
