@@ -4,7 +4,7 @@ import { CHECKS } from '../dist/checks/index.js';
 import { MATCHERS } from '../dist/checks/matchers.js';
 import { TASK } from '../dist/spec/schema/task-shape.js';
 import { STEP_OPTIONS } from '../dist/spec/schema/vocabulary.js';
-import { STEPS } from '../dist/steps/index.js';
+import { STEPS } from '../dist/verbs/index.js';
 
 const code = (text) => (text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``);
 const cell = (text) => text.replaceAll('|', '\\|').replaceAll('\n', ' ');

@@ -14,8 +14,8 @@ chmodSync('dist/cli/main.js', 0o755);
 
 // What runs inside pages ships as one script, which is put into every frame.
 buildSync({
-  entryPoints: ['src/browser/page/main.ts'],
-  outfile: 'dist/browser/page.js',
+  entryPoints: ['src/injected/main.ts'],
+  outfile: 'dist/injected.js',
   bundle: true,
   minify: true,
 });

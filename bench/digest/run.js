@@ -1,8 +1,9 @@
 // The size of the page digest, and the time that it takes: node bench/digest/run.js
-import { takeDigest } from '../../dist/browser/digest.js';
-import { BrowserHost } from '../../dist/browser/host.js';
+
+import { BrowserHost } from '../../dist/browser/launch/pool.js';
+import { takeDigest } from '../../dist/browser/queries/digest.js';
 import { Deadline } from '../../dist/core/deadline.js';
-import { Redactor } from '../../dist/core/redact.js';
+import { Redactor } from '../../dist/core/secrets/redactor.js';
 import { largePage, shopPage } from '../../test/planning/pages.js';
 
 const ROUNDS = 5;

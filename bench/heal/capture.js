@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 import { chromium } from 'playwright';
-import { findBrowser } from '../../dist/browser/executable.js';
+import { findBrowser } from '../../dist/browser/launch/executable.js';
 import { actionOf, FAMILIES } from './families.js';
 
 const PORT = 18731;

@@ -1,6 +1,6 @@
 // Turns saved pages into cases: a selector that works on the old page, and matches nothing on the new.
 import { chromium } from 'playwright';
-import { findBrowser } from '../../dist/browser/executable.js';
+import { findBrowser } from '../../dist/browser/launch/executable.js';
 import { actionOf, FAMILIES } from './families.js';
 
 /** Besides every target in a row, one in this many is also taken out of the new page, to make a trap. */

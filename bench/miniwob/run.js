@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright';
 import { stringify } from 'yaml';
-import { findBrowser } from '../../dist/browser/executable.js';
+import { findBrowser } from '../../dist/browser/launch/executable.js';
 import { serveTasks } from './site.js';
 
 const TASKS = [

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findBrowser } from '../../dist/browser/executable.js';
+import { findBrowser } from '../../dist/browser/launch/executable.js';
 import { readChoice } from './choice.js';
 import { install } from './install.js';
 import { describeMachine } from './machine.js';

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { chromium } from 'playwright';
-import { findBrowser } from '../../dist/browser/executable.js';
+import { findBrowser } from '../../dist/browser/launch/executable.js';
 import { rebuildReports } from '../../dist/report/index.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));

@@ -23,7 +23,7 @@ export async function getBrowser() {
 }
 
 async function browserTrouble() {
-  const { findBrowser } = await import('../../dist/browser/executable.js');
+  const { findBrowser } = await import('../../dist/browser/launch/executable.js');
   return findBrowser(process.env.TASKRUN_BROWSER_PATH).then(
     () => undefined,
     (error) => error,

@@ -1,7 +1,7 @@
 // Criteria that might catch a spoiling, best first. None is shown before it has been tried.
 import { isFilled } from '../checks/values.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { MASK } from '../core/redact.js';
+import { MASK } from '../core/secrets/redactor.js';
 import { escapeRegex } from '../core/text.js';
 import { lookUp } from '../core/values/path.js';
 import type { Scope } from '../core/values/scope.js';

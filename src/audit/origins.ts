@@ -3,8 +3,8 @@ import type { Field } from '../core/field.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Check, Spec, Step, Subflow } from '../core/spec.js';
 import type { Scope } from '../core/values/scope.js';
-import type { AskField } from '../steps/extraction/ask-field.js';
-import { behaviourOf } from '../steps/index.js';
+import type { AskField } from '../extract/ask/ask-field.js';
+import { behaviourOf } from '../verbs/index.js';
 
 export interface Origin {
   step: Step;
@@ -59,9 +59,9 @@ export function surveyOf(spec: Spec): Survey {
         const rounds = (task: Scope) => scopesIn(task).flatMap((scope) => roundsOf(step, scope));
         walk(behaviour.children(step.args), inner ?? origins, rounds, isConditional);
       }
-      const own = step.verb === 'verify' ? [{ kind: 'verify', args: step.args, at: step.at }] : [];
+      const own = behaviour.checks?.(step.args, step.at) ?? checksIn(step.args);
       const role = isConditional ? 'conditional' : 'expect';
-      for (const check of [...own, ...checksIn(step.args), ...(step.expect ?? [])])
+      for (const check of [...own, ...(step.expect ?? [])])
         survey.guards.push({ check, order: survey.steps.length, role, scopesIn });
     }
   };
@@ -83,7 +83,7 @@ function roundsOf(step: Step, scope: Scope): Scope[] {
   return rounds.map((round, index) => round.savingInto(records[index] ?? {}));
 }
 
-/** Those of `expect`, `wait` and `until`. Steps inside have their own turn, and a login's checks see no data. */
+/** Those of `wait` and `until`. Steps inside have their own turn, and a login's checks see no data. */
 function checksIn(args: unknown): Check[] {
   if (typeof args !== 'object' || args === null || 'verb' in args || 'session' in args) return [];
   return 'kind' in args && 'args' in args ? [args as Check] : Object.values(args).flatMap(checksIn);

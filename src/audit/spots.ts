@@ -1,8 +1,10 @@
 // The places in a spec's data that can be spoiled, and what the real data is like at each.
+
 import { isFilled, lengthOf } from '../checks/values.js';
 import type { ListField, PageField, ValueField } from '../core/field.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import type { AskField } from '../steps/extraction/ask-field.js';
+import type { AskField } from '../extract/ask/ask-field.js';
+import { behaviourOf } from '../verbs/index.js';
 import type { Origin, Origins } from './origins.js';
 
 export const MOST_SPOTS = 300;
@@ -52,7 +54,7 @@ export class Spots {
   private addSaved(record: JsonObject, route: Route, origins: Origins): void {
     for (const [name, value] of Object.entries(record)) {
       const origin = origins.get(name);
-      if (origin?.step.verb === 'download' && isRecord(value)) {
+      if (origin && behaviourOf(origin.step).savesFile && isRecord(value)) {
         // The rest of a download only describes its file.
         const part = value.rows && (value.text === null || this.readsRows(name)) ? 'rows' : 'text';
         this.addValue(value[part] ?? null, {

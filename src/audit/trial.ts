@@ -1,4 +1,5 @@
 // What a run would have made of one task's data, had it come out spoiled.
+
 import { isDeepStrictEqual } from 'node:util';
 import { checkDefinition } from '../checks/index.js';
 import { schemaViolation } from '../checks/json-schema.js';
@@ -12,7 +13,8 @@ import { hasPhrase } from '../core/text.js';
 import { lookUp } from '../core/values/path.js';
 import { execPattern } from '../core/values/pattern.js';
 import { renderPattern } from '../core/values/render.js';
-import { withoutNulls } from '../steps/extraction/ask.js';
+import { withoutNulls } from '../extract/ask/ask.js';
+import { behaviourOf } from '../verbs/index.js';
 import { argsOf, type Guard, type Survey } from './origins.js';
 import { letsPass, readsData, scopeOf } from './replay.js';
 import { ERROR_MESSAGE, loopsOver, type Spoiling } from './spoilings.js';
@@ -78,7 +80,7 @@ export class Trial {
       return kind === 'error' && !!pattern && !execPattern(pattern, ERROR_MESSAGE);
     }
     if (this.survey.steps.some((step) => !step.if && loopsOver(argsOf(step).forEach, spot))) return true;
-    if (!isWhole || !fresh.some(isEmpty) || origin?.step.verb === 'eval') return false;
+    if (!isWhole || !fresh.some(isEmpty) || (origin && behaviourOf(origin.step).maySaveEmpty)) return false;
     if (!origin || !field) return true;
     const judges = [...this.spec.accept, ...(origin.step.expect ?? [])];
     const isJudged = judges.some((check) =>

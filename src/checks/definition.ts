@@ -1,4 +1,4 @@
-import type { Visit } from '../browser/visit.js';
+import type { UserBrowser } from '../browser/context/user-browser.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Syntax } from '../core/definition.js';
 import type { Judgement } from '../core/results.js';
@@ -10,7 +10,7 @@ import type { Judge } from './judge.js';
 
 export interface CheckContext {
   readonly spec: Pick<Spec, 'hosts'>;
-  readonly visit: Visit;
+  readonly browser: UserBrowser;
   readonly scope: Scope;
   readonly deadline: Deadline;
   readonly judge: Judge;

@@ -1,4 +1,4 @@
-import { readElements } from '../browser/read.js';
+import { readElements } from '../browser/queries/read.js';
 import type { Json } from '../core/json.js';
 import { flag, optional, required } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
@@ -6,7 +6,7 @@ import { counted, isBlank } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
 import { readNumber } from '../core/values/number.js';
 import { renderTarget } from '../core/values/render.js';
-import { fallbackNote, lookFor } from '../locate/locate.js';
+import { fallbackNote, findNow } from '../locate/locate.js';
 import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, matchersIn } from './apply-matchers.js';
 import { defineCheck } from './definition.js';
 import { MATCHERS, type Outcome } from './matchers.js';
@@ -37,13 +37,13 @@ export const element = defineCheck({
       : undefined,
   reads: 'page',
   label: (args) => `element ${describeTarget(args.element)}`,
-  async observe(args, { visit: { tab }, scope, deadline }) {
+  async observe(args, { browser: { tab }, scope, deadline }) {
     const names = matchersIn(args);
     const ofList = names.filter((name) => LIST_MATCHERS.includes(name));
     const ofText = names.filter((name) => !ofList.includes(name));
     const chain = renderTarget(args.element, scope);
     const many = ofText.length === 0 || ofList.length > 0;
-    const { found, entries } = await lookFor({ tab, target: chain, intent: 'read', deadline, many });
+    const { found, entries } = await findNow({ tab, target: chain, intent: 'read', deadline, many });
     const all = found ? await readElements(found.elements, {}, deadline) : [];
     const read = ofList.length > 0 && ofText.length === 0 ? all.filter(({ isNotice }) => !isNotice) : all;
     // An element with no size is drawn, but only a check for blank text can be about it.

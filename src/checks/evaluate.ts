@@ -1,6 +1,6 @@
 // Makes lists of checks: again and again on the page, once on data, and last of all with the model.
-import { notSettled } from '../browser/settling/settle.js';
-import { steadily } from '../browser/tab.js';
+import { notSettled } from '../browser/settling/settler.js';
+import { retryIfGone } from '../browser/tabs/tab.js';
 import { TaskError } from '../core/errors.js';
 import { failedRead } from '../core/requests/wording.js';
 import type { CheckResult } from '../core/results.js';
@@ -10,7 +10,7 @@ import { clip } from '../core/text.js';
 import type { CheckContext, Observation } from './definition.js';
 import { checkDefinition } from './index.js';
 
-export interface Made {
+export interface CheckOutcome {
   check: Check;
   result: CheckResult;
   /** Why it does not hold, or could not be made. */
@@ -19,9 +19,9 @@ export interface Made {
 }
 
 const readerOf = (check: Check) => checkDefinition(check).reads;
-const allHold = (made: Made[]) => made.every(({ error }) => !error);
+const allHold = (made: CheckOutcome[]) => made.every(({ error }) => !error);
 /** No further look can help after these. */
-const isFinal = ({ error }: Made) =>
+const isFinal = ({ error }: CheckOutcome) =>
   error !== undefined && error.status === 'error' && error.code !== 'NOT_SETTLED';
 
 export function readsPage(checks: Check[]): boolean {
@@ -38,26 +38,26 @@ export function labelOf(checks: Check[]): string {
 
 /** Something's not being there counts only on a page that has settled and is fit to show it. */
 async function observeSoundly(check: Check, context: CheckContext): Promise<Observation> {
-  const { visit, deadline } = context;
+  const { browser, deadline } = context;
   const observe = () => checkDefinition(check).observe(check.args, context);
   const first = await observe();
   if (!first.holds || !first.restsOnAbsence) return first;
 
-  const work = await visit.tab.settler.unfinished(deadline);
+  const work = await browser.tab.settler.unfinished(deadline);
   const unsettled = notSettled(work, deadline);
   if (unsettled) throw unsettled;
   if (work.length > 0 && deadline.left > 0) throw new TaskError('NOT_SETTLED', 'The page is still at work.');
-  const doubt = await visit.tab.doubt(deadline);
+  const doubt = await browser.tab.whyUnreliable(deadline);
   // The first look may have come just before the page's last change.
   return doubt ? { ...first, holds: false, actual: `${doubt}, which proves nothing` } : observe();
 }
 
-async function make(check: Check, context: CheckContext): Promise<Made> {
+async function make(check: Check, context: CheckContext): Promise<CheckOutcome> {
   const { at } = check;
   const name = clip(context.scope.label(labelOf([check])));
   const place = { name, at: formatPosition(at), source: at.source };
   try {
-    const { holds, expected, actual, judge, fallback } = await steadily(context.deadline, () =>
+    const { holds, expected, actual, judge, fallback } = await retryIfGone(context.deadline, () =>
       observeSoundly(check, context),
     );
     const result: CheckResult = { ...place, status: holds ? 'passed' : 'failed', expected, actual, judge };
@@ -85,8 +85,8 @@ async function make(check: Check, context: CheckContext): Promise<Made> {
   }
 }
 
-async function makeEach(checks: Check[], context: CheckContext): Promise<Made[]> {
-  const made: Made[] = [];
+async function makeEach(checks: Check[], context: CheckContext): Promise<CheckOutcome[]> {
+  const made: CheckOutcome[] = [];
   for (const check of checks) {
     // A page that has frozen or crashed would keep each further check waiting as long again.
     const broken = made.find(({ error }) => error?.code === 'PAGE_FROZEN' || error?.code === 'BROWSER_ERROR');
@@ -97,11 +97,11 @@ async function makeEach(checks: Check[], context: CheckContext): Promise<Made[]>
 }
 
 /** The model is paid for final evidence only. */
-async function makeWithModel(checks: Check[], context: CheckContext): Promise<Made[]> {
+async function makeWithModel(checks: Check[], context: CheckContext): Promise<CheckOutcome[]> {
   if (checks.length === 0) return [];
-  const { visit, deadline } = context;
-  const unsettled = await visit.tab.settler.beforeRead(deadline);
-  const failed = unsettled ? undefined : await visit.tab.requests.failedRead('reading', deadline);
+  const { browser, deadline } = context;
+  const unsettled = await browser.tab.settler.beforeRead(deadline);
+  const failed = unsettled ? undefined : await browser.tab.requests.failedRead('reading', deadline);
   const unfit = unsettled ?? (failed && failedRead(failed));
   if (unfit) throw new TaskError(unfit.code, unfit.message, { ...unfit.details, at: checks[0]?.at });
   return makeEach(checks, context);
@@ -111,15 +111,15 @@ async function makeWithModel(checks: Check[], context: CheckContext): Promise<Ma
  * Makes every check, and gives the results in their order. Those on the page are made again until
  * all hold in one look. With `thorough` off, the model is not asked once another check has failed.
  */
-export async function makeChecks(
+export async function runChecks(
   checks: Check[],
   context: CheckContext,
   { thorough = false } = {},
-): Promise<Made[]> {
+): Promise<CheckOutcome[]> {
   const of = (reader: string) => checks.filter((check) => readerOf(check) === reader);
   const onData = await makeEach(of('data'), context);
-  for (const check of of('page')) context.visit.tab.askedFor.add(context.scope.label(labelOf([check])));
-  let onPage: Made[];
+  for (const check of of('page')) context.browser.tab.askedFor.add(context.scope.label(labelOf([check])));
+  let onPage: CheckOutcome[];
   do onPage = await makeEach(of('page'), context);
   while (
     !allHold(onPage) &&
@@ -135,7 +135,7 @@ export async function makeChecks(
 }
 
 /** The error that speaks for them all. A check that failed outranks one that could not be made. */
-export function firstError(made: Made[]): TaskError | undefined {
+export function firstError(made: CheckOutcome[]): TaskError | undefined {
   const errors = made.flatMap(({ error }) => error ?? []);
   return errors.find(({ status }) => status === 'failed') ?? errors[0];
 }
@@ -143,18 +143,18 @@ export function firstError(made: Made[]): TaskError | undefined {
 /** For `if` and `until`: one look, on the settled page. Gives the reason when they do not hold. */
 export async function whyNot(checks: Check[], context: CheckContext): Promise<string | undefined> {
   const unsettled = readsPage(checks)
-    ? await context.visit.tab.settler.beforeRead(context.deadline)
+    ? await context.browser.tab.settler.beforeRead(context.deadline)
     : undefined;
-  const { visit, scope, judge, noteFallback } = context;
+  const { browser, scope, judge, noteFallback } = context;
   const once = {
     spec: context.spec,
-    visit,
+    browser,
     scope,
     judge,
     noteFallback: noteFallback.bind(context),
     deadline: context.deadline.within(0),
   };
-  const error = firstError(await makeChecks(checks, once));
+  const error = firstError(await runChecks(checks, once));
   if (!error) return undefined;
   if (unsettled || error.status === 'error') throw unsettled ?? error;
   return error.message;

@@ -14,7 +14,7 @@ function dataLines(value: Json, path: string): string[] {
   );
 }
 
-export async function pageEvidence({ visit: { tab }, scope, deadline }: CheckContext): Promise<Evidence[]> {
+export async function pageEvidence({ browser: { tab }, scope, deadline }: CheckContext): Promise<Evidence[]> {
   const [page, controls] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
   return [
     { label: 'Page text', text: page },
@@ -25,9 +25,9 @@ export async function pageEvidence({ visit: { tab }, scope, deadline }: CheckCon
 
 /** The page as lines that can be compared with a later look. */
 export async function pageLines({
-  visit: { tab },
+  browser: { tab },
   deadline,
-}: Pick<CheckContext, 'visit' | 'deadline'>): Promise<string[]> {
+}: Pick<CheckContext, 'browser' | 'deadline'>): Promise<string[]> {
   const [text, controls] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
   const address = tab.page.url().replace(/^https?:\/\/[^/]*|^file:.*\//, '');
   return [`Address: ${address}`, ...text.split('\n'), ...controls.flat()];

@@ -1,7 +1,7 @@
 import { TaskError } from '../core/errors.js';
 import type { Template } from '../core/spec.js';
 import type { Question, Verdict } from '../core/verdict.js';
-import type { Draft } from '../lock/index.js';
+import type { LockDraft } from '../lock/index.js';
 import { judge, type TaskModel } from '../model/index.js';
 
 /** A task's way to a verdict: the lock's if it has one for this claim and evidence, else the model's. */
@@ -11,7 +11,7 @@ export class Judge {
 
   constructor(
     private readonly model: TaskModel | undefined,
-    private readonly lock: Draft,
+    private readonly lock: LockDraft,
     /** What the task is for. */
     private readonly goal?: string,
     /** For a step's name and the goal, which go with questions that the spec did not ask. */

@@ -25,13 +25,13 @@ function nearestLine(page: string, phrase: string): string | undefined {
 
 async function search(template: Template, context: CheckContext, inSight = false) {
   const phrase = wantedText(template, context);
-  const frames = await context.visit.tab.callAll(context.deadline, 'text', { inSight });
+  const frames = await context.browser.tab.callAll(context.deadline, 'text', { inSight });
   const page = frames.join('\n');
   return { phrase, page, isThere: hasPhrase(page, phrase) };
 }
 
 /** A toast may have come and gone while taskrun waited for the page to settle. */
-async function expiredWith(phrase: string, { visit: { tab }, deadline }: CheckContext) {
+async function expiredWith(phrase: string, { browser: { tab }, deadline }: CheckContext) {
   const texts = await tab.callAll(deadline, 'expiredSince', tab.watchingSince);
   return texts.flat().find((text) => hasPhrase(text, phrase));
 }
@@ -86,7 +86,7 @@ export const title = defineCheck({
   label: (args) => `title ${args.title}`,
   async observe(args, context) {
     const part = wantedText(args.title, context);
-    const actual = await context.visit.tab.call(context.deadline, 'title');
+    const actual = await context.browser.tab.call(context.deadline, 'title');
     return {
       holds: hasPhrase(actual, part),
       expected: `a title with ${quoted(part)}`,

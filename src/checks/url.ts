@@ -1,5 +1,5 @@
 import { unescape as decodePercent } from 'node:querystring';
-import { errorShown } from '../browser/settling/health.js';
+import { errorShown } from '../browser/settling/page-health.js';
 import { required, text } from '../core/shape.js';
 import { clip, quoted } from '../core/text.js';
 import { defineCheck } from './definition.js';
@@ -40,13 +40,13 @@ export const url = defineCheck({
   reads: 'page',
   label: (args) => `url ${args.url}`,
   async observe(args, context) {
-    const { tab } = context.visit;
+    const { tab } = context.browser;
     const part = wantedText(args.url, context);
-    await tab.arrived(context.deadline);
+    await tab.waitForNavigation(context.deadline);
     const address = new URL(tab.page.url());
     const isPath = part.startsWith('/');
     // A page that refused a form has the form's address, which would read as "it went through".
-    const trouble = tab.navigation.trouble({ allowRefusal: false });
+    const trouble = tab.navigation.errorPage({ allowRefusal: false });
     const isThere = isPath ? isAtPath(address, part) : hasPart(address, part);
     const isUnexpected = isThere && !NAMES_AN_ERROR.test(part);
     const errorPage = trouble

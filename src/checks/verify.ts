@@ -1,5 +1,5 @@
-import { readElements } from '../browser/read.js';
-import { takePicture } from '../browser/screenshot.js';
+import { readElements } from '../browser/queries/read.js';
+import { takeScreenshot } from '../browser/screenshots/screenshot.js';
 import { flag, optional, required, text } from '../core/shape.js';
 import type { Check, Spec } from '../core/spec.js';
 import { type Target, target } from '../core/target.js';
@@ -7,7 +7,7 @@ import { clip, isBlank, quoted } from '../core/text.js';
 import { renderTarget } from '../core/values/render.js';
 import type { Evidence, Question, Verdict } from '../core/verdict.js';
 import { fallbackNote, locate } from '../locate/locate.js';
-import { explainMiss } from '../locate/miss.js';
+import { explainNotFound } from '../locate/not-found.js';
 import { holds } from '../model/index.js';
 import { type CheckContext, defineCheck } from './definition.js';
 import { pageEvidence, progressEvidence } from './evidence.js';
@@ -28,16 +28,16 @@ export function goalCheck({ text, at }: NonNullable<Spec['goal']>): Check {
 }
 
 async function partEvidence(part: Target, context: CheckContext): Promise<Evidence[]> {
-  const { visit, scope, deadline } = context;
+  const { browser, scope, deadline } = context;
   const search = {
-    tab: visit.tab,
+    tab: browser.tab,
     target: renderTarget(part, scope),
     intent: 'read',
     deadline,
     many: true,
   } as const;
   const look = await locate(search);
-  if (!look.found) throw await explainMiss(search, look);
+  if (!look.found) throw await explainNotFound(search, look);
   const note = fallbackNote(search.target, look.found);
   if (note) context.noteFallback(note);
   await look.found.elements[0].call(deadline, 'reveal');
@@ -64,7 +64,7 @@ export const verify = defineCheck({
   reads: 'model',
   label: (args) => `${'isGoal' in args ? 'goal' : 'verify'} ${args.verify}`,
   async observe(args, context) {
-    const { visit, judge } = context;
+    const { browser, judge } = context;
     const claim = wantedText(args.verify, context);
     const expected = args.look
       ? 'a yes from the model'
@@ -76,7 +76,7 @@ export const verify = defineCheck({
     if (evidence.length === 0 && !args.look)
       return { holds: false, expected, actual: 'nothing to judge: the evidence is blank' };
 
-    const image = args.look ? (await takePicture(visit.tab)).jpeg : undefined;
+    const image = args.look ? (await takeScreenshot(browser.tab)).jpeg : undefined;
     const question: Question = { kind: 'isGoal' in args ? 'goal' : 'claim', claim, evidence, image };
     const verdict = await judge.decide(args.verify, question);
     const { reason, quote, reused } = verdict;

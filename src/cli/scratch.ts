@@ -16,8 +16,12 @@ import { stringify } from 'yaml';
 import { lockBeside } from '../core/files/lock-path.js';
 import type { PlannedStep } from '../core/plan.js';
 import { asTemplate } from '../core/values/template.js';
+import { readTarget, writeTarget } from '../core/written-target.js';
 import type { StoredPlans } from '../lock/stored-plans.js';
-import { namesIn } from '../steps/planning/sentence.js';
+import { planTraitsOf } from '../planner/planned-step.js';
+import { namesIn } from '../planner/sentence.js';
+import { isTarget } from '../steps/spec-parts.js';
+import { VERBS_BY_NAME } from '../verbs/index.js';
 
 interface Request {
   goal: string;
@@ -25,14 +29,14 @@ interface Request {
   vars?: Record<string, string>;
 }
 
-function written({ do: verb, on = [], with: text, see, url, optional }: PlannedStep): object {
-  const target = on.length > 1 ? on : on[0];
-  const values = { press: text, goto: text, tab: text, back: true, scroll: 'bottom' };
-  const step =
-    verb in values
-      ? { [verb]: values[verb as keyof typeof values], on: target }
-      : { [verb]: target, with: text };
-  return { ...step, optional, expect: see || url ? { url, see } : undefined };
+function written(planned: PlannedStep): object {
+  const { on, with: text = '', see, url, optional } = planned;
+  const args = planTraitsOf(planned, VERBS_BY_NAME).args(on && readTarget(on), text);
+  const keys = Object.entries(args).map(([key, value]) => {
+    const plain = isTarget(value) ? writeTarget(value) : value;
+    return [key, Array.isArray(plain) && plain.length === 1 ? plain[0] : plain];
+  });
+  return { ...Object.fromEntries(keys), optional, expect: see || url ? { url, see } : undefined };
 }
 
 export class Scratch {
@@ -61,7 +65,9 @@ export class Scratch {
     const isPlain =
       plan?.steps.length &&
       !plan.onlyFor &&
-      plan.steps.every((step) => !step.chosen && !step.fromGoal && step.do !== 'search');
+      plan.steps.every(
+        (step) => !step.chosen && !step.fromGoal && planTraitsOf(step, VERBS_BY_NAME).text !== 'query',
+      );
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, stringify({ ...this.spec, steps: isPlain ? plan.steps.map(written) : undefined }), {
       flag: 'wx',

@@ -15,7 +15,7 @@ export const KINDS = [
 export type Kind = (typeof KINDS)[number];
 
 /** An element as the page has it now: all that a fingerprint is made of, and matched against. */
-export interface Sketch {
+export interface ElementSnapshot {
   kind: Kind;
   /** Everything that it is called, best first. */
   names: string[];

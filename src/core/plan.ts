@@ -1,27 +1,9 @@
 import type { Template } from './spec.js';
 import type { WrittenEntry } from './written-target.js';
 
-/** All that a model may plan, and all that a lock may replay. */
-export const PLANNED_VERBS = [
-  'click',
-  'fill',
-  'select',
-  'check',
-  'uncheck',
-  'press',
-  'hover',
-  'scroll',
-  'goto',
-  'back',
-  'tab',
-  'search',
-] as const;
-
-export type PlannedVerb = (typeof PLANNED_VERBS)[number];
-
 /** A step that a model worked out, as the lock keeps it. */
 export type PlannedStep = {
-  do: PlannedVerb;
+  do: string;
   on?: WrittenEntry[];
   /** The text, option, key or address. */
   with?: Template;

@@ -29,7 +29,7 @@ export const expenseRoutes: Routes = {
   'GET /expenses': forStaff(page('expenses', 'Expenses')),
   'GET /api/claims': api(
     60,
-    (visit): Ledger => ({ employee: employeeOf(visit), claims: [...claims.values()] }),
+    (browser): Ledger => ({ employee: employeeOf(browser), claims: [...claims.values()] }),
   ),
   'POST /api/claims': api(250, submit),
   'POST /api/approve/*': api(120, approve),
@@ -37,9 +37,9 @@ export const expenseRoutes: Routes = {
   'GET /receipts/*': forStaff(receipt),
 };
 
-function submit(visit: Visit): Claim {
-  const { field } = visit;
-  const by = employeeOf(visit).name;
+function submit(browser: Visit): Claim {
+  const { field } = browser;
+  const by = employeeOf(browser).name;
   const missing = ['description', 'category', 'date', 'amount', 'attachment'].find((name) => !field(name));
   if (missing) throw new Refusal(`The ${missing} is missing.`);
   const cents = Math.round(Number(field('amount')) * 100);
@@ -59,17 +59,17 @@ function submit(visit: Visit): Claim {
   return claim;
 }
 
-function approve(visit: Visit): Claim {
-  const { name, isApprover } = employeeOf(visit);
-  const claim = found(claims.get(visit.id));
+function approve(browser: Visit): Claim {
+  const { name, isApprover } = employeeOf(browser);
+  const claim = found(claims.get(browser.id));
   if (!isApprover || claim.by === name)
     throw new Refusal('A manager approves a claim, and never their own.', 403);
   return Object.assign(claim, { approvedBy: name });
 }
 
-function remove(visit: Visit): Claim {
-  const claim = found(claims.get(visit.id));
-  if (claim.by !== employeeOf(visit).name) throw new Refusal('Only its author can delete a claim.', 403);
+function remove(browser: Visit): Claim {
+  const claim = found(claims.get(browser.id));
+  if (claim.by !== employeeOf(browser).name) throw new Refusal('Only its author can delete a claim.', 403);
   claims.delete(claim.id);
   return claim;
 }

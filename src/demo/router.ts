@@ -21,7 +21,7 @@ export interface Reply {
   headers?: Record<string, string>;
 }
 
-export type Handler = (visit: Visit) => Reply | Promise<Reply>;
+export type Handler = (browser: Visit) => Reply | Promise<Reply>;
 
 /** Keyed by method and path, such as `GET /shop`. A path's last part may be `*`. */
 export type Routes = Record<string, Handler>;
@@ -56,10 +56,10 @@ export function router(routes: Routes): RequestListener {
 }
 
 /** A JSON endpoint that takes its time, as real ones do. */
-export function api(latencyMs: number, respond: (visit: Visit) => unknown): Handler {
-  return async (visit) => {
+export function api(latencyMs: number, respond: (browser: Visit) => unknown): Handler {
+  return async (browser) => {
     await delay(latencyMs);
-    return { type: 'application/json', body: JSON.stringify(respond(visit)) };
+    return { type: 'application/json', body: JSON.stringify(respond(browser)) };
   };
 }
 

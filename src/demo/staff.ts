@@ -31,17 +31,17 @@ function signedIn({ visitor }: Visit): Employee | undefined {
   return account && { name: account.name, isApprover: account.isApprover };
 }
 
-export function employeeOf(visit: Visit): Employee {
-  const employee = signedIn(visit);
+export function employeeOf(browser: Visit): Employee {
+  const employee = signedIn(browser);
   if (!employee) throw new Refusal('Sign in first.', 401);
   return employee;
 }
 
 /** Sends a stranger to the sign-in page. */
 export function forStaff(handler: Handler): Handler {
-  return (visit) =>
-    signedIn(visit)
-      ? handler(visit)
+  return (browser) =>
+    signedIn(browser)
+      ? handler(browser)
       : { type: 'text/plain', body: '', status: 303, headers: { location: '/sign-in' } };
 }
 

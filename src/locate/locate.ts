@@ -1,6 +1,6 @@
-import type { PageElement } from '../browser/element.js';
-import { type EntryMatches, query } from '../browser/query.js';
-import { steadily, type Tab } from '../browser/tab.js';
+import type { PageElement } from '../browser/page/element.js';
+import { type EntryMatches, query } from '../browser/queries/query.js';
+import { retryIfGone, type Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { describeEntry, describeTarget, type Intent, type Target } from '../core/target.js';
@@ -26,13 +26,13 @@ export interface Located {
   isSure: boolean;
 }
 
-export interface Look {
+export interface Attempt {
   entries: EntryMatches[];
   found?: Located;
 }
 
 /** One look, with all entries tried together. An entry with several matches is passed over. */
-export async function lookFor({ tab, target, intent, deadline, many }: Search): Promise<Look> {
+export async function findNow({ tab, target, intent, deadline, many }: Search): Promise<Attempt> {
   // It would match nothing, and a check for absence would take that for an answer.
   if (target.some(({ by }) => by === 'look')) {
     throw new TaskError(
@@ -40,7 +40,7 @@ export async function lookFor({ tab, target, intent, deadline, many }: Search): 
       '"look" finds only what a step acts on. To check a picture, write "verify" with "look: true".',
     );
   }
-  const entries = await steadily(deadline, () => query(tab, target, intent, deadline));
+  const entries = await retryIfGone(deadline, () => query(tab, target, intent, deadline));
   for (const [winner, { elements, isSure, fellBack }] of entries.entries()) {
     const readsOne = !many && (intent === 'read' || intent === 'attribute');
     const answer = readsOne ? await tab.completed.among(elements, deadline) : undefined;
@@ -60,15 +60,15 @@ export async function lookFor({ tab, target, intent, deadline, many }: Search): 
 }
 
 /** Waits for the chain. Its first entry wins at once, and a later one when the page has settled. */
-export async function locate(search: Search): Promise<Look> {
+export async function locate(search: Search): Promise<Attempt> {
   const { tab, deadline, impatient } = search;
-  let look = await lookFor(search);
+  let look = await findNow(search);
   while (!look.found?.isSure) {
     const isHopeless = look.entries.length > 0 && look.entries.every(({ elements }) => elements.length > 1);
     const needsVerdict = look.found !== undefined || impatient || isHopeless;
     const isSettled = needsVerdict && (await tab.settler.unfinished(deadline)).length === 0;
     if (!isSettled && !(await deadline.poll())) break;
-    look = await lookFor(search);
+    look = await findNow(search);
     // Only a look that was taken after the page settled is final.
     if (isSettled && (look.found || impatient || isHopeless)) break;
   }

@@ -22,7 +22,7 @@ export interface Lessons {
 }
 
 /** One task's view of the lock. Nothing in it reaches the lock without `commit`. */
-export class Draft {
+export class LockDraft {
   private readonly lessons: Lessons = { verdicts: [], steps: new Changes() };
   private readonly named = new Set<string>();
 

@@ -1,5 +1,5 @@
 // From a sketch to what the lock may keep of it, and back.
-import type { Fingerprint, Sketch } from '../core/fingerprint.js';
+import type { ElementSnapshot, Fingerprint } from '../core/fingerprint.js';
 import { bareName, isVolatile } from '../core/names/meaning.js';
 import type { Template } from '../core/spec.js';
 import { hasValues, parseTemplate } from '../core/values/template.js';
@@ -25,7 +25,7 @@ export function pageKey(path: string): string {
   return readable(path).replace(/[^/]*\d[^/]*|[^/]{24,}/g, '*');
 }
 
-export function fingerprintOf(sketch: Sketch, values: Values): Fingerprint {
+export function fingerprintOf(snapshot: ElementSnapshot, values: Values): Fingerprint {
   const keep = (text = ''): Template | undefined => {
     const template = text && text.length <= LONGEST_TEXT ? values.template(text) : undefined;
     return template && !isVolatile(template) ? template : undefined;
@@ -36,11 +36,11 @@ export function fingerprintOf(sketch: Sketch, values: Values): Fingerprint {
   };
   // A button called "Yes" in a task whose answer is "Yes" must not turn into "No" for the next.
   const isChance = (name: Template) => /^\$\{[^}]*\}$/.test(name) && !values.used.has(name.slice(2, -1));
-  const names = sketch.names.slice(0, 3).map(bareName);
+  const names = snapshot.names.slice(0, 3).map(bareName);
   const first = keep(names[0]);
-  const href = CREDENTIAL.test(sketch.href ?? '') ? undefined : keep(readable(sketch.href ?? ''));
+  const href = CREDENTIAL.test(snapshot.href ?? '') ? undefined : keep(readable(snapshot.href ?? ''));
   return {
-    kind: sketch.kind,
+    kind: snapshot.kind,
     names:
       names.length === 0
         ? []
@@ -49,16 +49,16 @@ export function fingerprintOf(sketch: Sketch, values: Values): Fingerprint {
           : undefined,
     // A target that holds a value leads somewhere else for each value.
     href: values.used.size === 0 || hasValues(href ?? '') ? href : undefined,
-    marks: keepAll(sketch.marks),
+    marks: keepAll(snapshot.marks),
     // Classes change with every restyling, so they are kept only where nothing else names the element.
-    classes: /\p{L}{2}/u.test(names.join()) ? undefined : keepAll(sketch.classes),
-    hasTwins: sketch.hasTwins || undefined,
-    row: valuesIn(sketch.around, values) ?? (values.used.size > 0 ? undefined : keepAll(sketch.row)),
-    heading: keep(bareName(sketch.headings[0] ?? '')),
-    form: sketch.kind === 'submit' ? keepAll(sketch.form) : undefined,
-    inDialog: sketch.inDialog || undefined,
-    page: keep(pageKey(sketch.page)),
-    title: keep(sketch.title),
+    classes: /\p{L}{2}/u.test(names.join()) ? undefined : keepAll(snapshot.classes),
+    hasTwins: snapshot.hasTwins || undefined,
+    row: valuesIn(snapshot.around, values) ?? (values.used.size > 0 ? undefined : keepAll(snapshot.row)),
+    heading: keep(bareName(snapshot.headings[0] ?? '')),
+    form: snapshot.kind === 'submit' ? keepAll(snapshot.form) : undefined,
+    inDialog: snapshot.inDialog || undefined,
+    page: keep(pageKey(snapshot.page)),
+    title: keep(snapshot.title),
   };
 }
 

@@ -1,6 +1,6 @@
 // Whether an element is the same control as a fingerprint's, wherever it is.
 
-import type { Fingerprint, Kind, Sketch } from '../core/fingerprint.js';
+import type { ElementSnapshot, Fingerprint, Kind } from '../core/fingerprint.js';
 import { actionsOf } from '../core/names/actions.js';
 import { meaningOf, wordsOf } from '../core/names/meaning.js';
 import { readable } from './fingerprint.js';
@@ -33,21 +33,23 @@ export function isSameKind(a: Kind, b: Kind): boolean {
 }
 
 /** Two fields may share a placeholder, so one side's best name must be among the other's. */
-function isSameName({ names = [] }: Fingerprint, sketch: Sketch): boolean {
-  const [before, now] = [names.map(meaningOf), sketch.names.map(meaningOf)];
-  const isOnlyPicture = worded(names).length === 0 || worded(sketch.names).length === 0;
+function isSameName({ names = [] }: Fingerprint, snapshot: ElementSnapshot): boolean {
+  const [before, now] = [names.map(meaningOf), snapshot.names.map(meaningOf)];
+  const isOnlyPicture = worded(names).length === 0 || worded(snapshot.names).length === 0;
   return (
     before.slice(0, 1).some((name) => now.includes(name)) ||
     (!isOnlyPicture && now.slice(0, 1).some((name) => before.includes(name)))
   );
 }
 
-export function isSameLink({ href }: Fingerprint, sketch: Sketch): boolean {
-  return href !== undefined && sketch.href !== undefined && textKey(href) === textKey(readable(sketch.href));
+export function isSameLink({ href }: Fingerprint, snapshot: ElementSnapshot): boolean {
+  return (
+    href !== undefined && snapshot.href !== undefined && textKey(href) === textKey(readable(snapshot.href))
+  );
 }
 
-export function sharedMarks({ marks = [] }: Fingerprint, sketch: Sketch): string[] {
-  return marks.filter((mark) => sketch.marks.some((other) => textKey(other) === textKey(mark)));
+export function sharedMarks({ marks = [] }: Fingerprint, snapshot: ElementSnapshot): string[] {
+  return marks.filter((mark) => snapshot.marks.some((other) => textKey(other) === textKey(mark)));
 }
 
 function hintsOf({ marks = [], classes = [] }: Pick<Fingerprint, 'marks' | 'classes'>): string[] {
@@ -56,22 +58,22 @@ function hintsOf({ marks = [], classes = [] }: Pick<Fingerprint, 'marks' | 'clas
 }
 
 /** For icons: what the makers call it must say the same. */
-function isSameIcon(print: Fingerprint, sketch: Sketch): boolean {
-  const [before, now] = [worded(print.names), worded(sketch.names)];
+function isSameIcon(print: Fingerprint, snapshot: ElementSnapshot): boolean {
+  const [before, now] = [worded(print.names), worded(snapshot.names)];
   if (print.names === undefined || (before.length > 0 && now.length > 0)) return false;
   const [left, right] = [
     before[0] ? wordsIn(before[0]) : hintsOf(print),
-    now[0] ? wordsIn(now[0]) : hintsOf(sketch),
+    now[0] ? wordsIn(now[0]) : hintsOf(snapshot),
   ];
   const row = (print.row ?? []).flatMap(wordsIn);
   const [was, is] = [left, right].map((words) => words.filter((word) => !row.includes(word))) as [
     string[],
     string[],
   ];
-  if (FIELDS.test(print.kind) && sharedMarks(print, sketch).some((mark) => mark.startsWith('id=')))
+  if (FIELDS.test(print.kind) && sharedMarks(print, snapshot).some((mark) => mark.startsWith('id=')))
     return true;
   if (!isSameSet(actionsOf(was.join(' ')), actionsOf(is.join(' ')))) return false;
-  if (sharedMarks(print, sketch).length > 0) return true;
+  if (sharedMarks(print, snapshot).length > 0) return true;
   return (
     was.length > 0 &&
     is.length > 0 &&
@@ -79,15 +81,15 @@ function isSameIcon(print: Fingerprint, sketch: Sketch): boolean {
   );
 }
 
-export function isSameControl(print: Fingerprint, sketch: Sketch): boolean {
-  if (!isSameKind(print.kind, sketch.kind)) return false;
-  if (isSameName(print, sketch) || isSameIcon(print, sketch)) return true;
-  const [before = '', now = ''] = [print.names?.[0], sketch.names[0]];
+export function isSameControl(print: Fingerprint, snapshot: ElementSnapshot): boolean {
+  if (!isSameKind(print.kind, snapshot.kind)) return false;
+  if (isSameName(print, snapshot) || isSameIcon(print, snapshot)) return true;
+  const [before = '', now = ''] = [print.names?.[0], snapshot.names[0]];
   const [was, is] = [wordsIn(before), wordsIn(now)];
   const changed = [...was.filter((word) => !is.includes(word)), ...is.filter((word) => !was.includes(word))];
-  const isMarked = sharedMarks(print, sketch).length > 0;
-  if (print.names === undefined) return isSameLink(print, sketch) || (isMarked && FIELDS.test(print.kind));
-  if (isSameLink(print, sketch)) {
+  const isMarked = sharedMarks(print, snapshot).length > 0;
+  if (print.names === undefined) return isSameLink(print, snapshot) || (isMarked && FIELDS.test(print.kind));
+  if (isSameLink(print, snapshot)) {
     const sharesWord = changed.length < was.length + is.length;
     return isSameSet(actionsOf(before), actionsOf(now)) && (sharesWord || !print.href?.startsWith('#'));
   }

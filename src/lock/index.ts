@@ -1,4 +1,4 @@
-export type { Draft } from './draft.js';
+export type { LockDraft } from './draft.js';
 export { filled, fingerprintOf, reconcile } from './fingerprint.js';
 export { hash } from './hash.js';
 export { Lock } from './lock.js';

@@ -2,7 +2,7 @@ import { lockBeside } from '../core/files/lock-path.js';
 import type { Spec, Step } from '../core/spec.js';
 import type { WrittenEntry } from '../core/written-target.js';
 import { Changes } from './changes.js';
-import { Draft, type Lessons } from './draft.js';
+import { type Lessons, LockDraft } from './draft.js';
 import { formatLock, readLock, writeLock } from './file.js';
 import { type Sections, STEP_SECTION_NAMES, type StoredVerdict } from './sections.js';
 import { contentsOf, stepKey } from './spec-contents.js';
@@ -54,8 +54,8 @@ export class Lock {
   }
 
   /** `redact` is the one that the task's model is given. */
-  draft(redact: (text: string) => string): Draft {
-    return new Draft(this.known, redact, this.turns, (lessons) => this.learn(lessons));
+  draft(redact: (text: string) => string): LockDraft {
+    return new LockDraft(this.known, redact, this.turns, (lessons) => this.learn(lessons));
   }
 
   /** The spec's steps whose element only the lock can find, and how it does. */

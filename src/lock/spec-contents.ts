@@ -27,7 +27,7 @@ export function contentsOf(spec: Spec): SpecContents {
 function survey(spec: Spec): SpecContents {
   const contents: SpecContents = { texts: new Set(), stepKeys: new Map(), steps: [] };
   const twins = new Map<string, number>();
-  const visit = (value: unknown): void => {
+  const browser = (value: unknown): void => {
     if (typeof value === 'string') contents.texts.add(value);
     if (typeof value !== 'object' || value === null) return;
     if (isStep(value) && !contents.stepKeys.has(formatPosition(value.at))) {
@@ -37,9 +37,9 @@ function survey(spec: Spec): SpecContents {
       twins.set(key, count);
       contents.stepKeys.set(formatPosition(value.at), count > 1 ? `${key}-${count}` : key);
     }
-    Object.values(value).forEach(visit);
+    Object.values(value).forEach(browser);
   };
-  visit([spec.goal, spec.steps, spec.accept, spec.failIf, spec.cleanup]);
+  browser([spec.goal, spec.steps, spec.accept, spec.failIf, spec.cleanup]);
   return contents;
 }
 

@@ -1,5 +1,5 @@
 import { isRecord, type Json } from '../core/json.js';
-import { PLANNED_VERBS, type Plan, type PlannedStep } from '../core/plan.js';
+import type { Plan, PlannedStep } from '../core/plan.js';
 import type { Template } from '../core/spec.js';
 import { isWrittenTarget } from '../core/written-target.js';
 import { hash } from './hash.js';
@@ -15,7 +15,7 @@ const MOST_PLANS = 20;
 const TEXT_KEYS = ['with', 'fromGoal', 'see', 'url', 'chosen'];
 
 function isStep(step: Json): boolean {
-  if (!isRecord(step) || !PLANNED_VERBS.some((verb) => verb === step.do)) return false;
+  if (!isRecord(step) || typeof step.do !== 'string') return false;
   return Object.entries(step).every(([key, value]) => {
     if (key === 'on') return isWrittenTarget(value);
     return key === 'do' || key === 'optional' || (TEXT_KEYS.includes(key) && typeof value === 'string');

@@ -1,6 +1,6 @@
 import type { Phase } from '../core/results.js';
 import type { Limits, Spec, Step, Template } from '../core/spec.js';
-import { behaviourOf } from '../steps/index.js';
+import { behaviourOf } from '../verbs/index.js';
 
 /** One step, with the phases that it goes through. */
 export interface State {
@@ -48,7 +48,7 @@ export function compileStep(step: Step, id: string, limits: Limits): State {
   const isControl = 'children' in behaviour;
   const setsPageToWork = !isControl && behaviour.effect !== 'none';
   const phases: State['phases'] = ['act'];
-  if (!isControl && behaviour.aim?.(step.args)) phases.unshift('locate');
+  if (!isControl && behaviour.target?.(step.args)) phases.unshift('locate');
   if (step.if) phases.unshift('guard');
   if (setsPageToWork) phases.push('settle');
   if (setsPageToWork || step.expect) phases.push('verify');
@@ -59,8 +59,8 @@ export function compileStep(step: Step, id: string, limits: Limits): State {
     timeout: step.timeout ?? limits.step,
     step,
     children: isControl ? compileSteps(behaviour.children(step.args), `${id}.`, limits) : [],
-    recovers: isControl ? behaviour.recovers : undefined,
-    changes: isControl || behaviour.harmless ? undefined : true,
+    recovers: isControl ? behaviour.plansSteps : undefined,
+    changes: isControl || behaviour.isReadOnly ? undefined : true,
   };
 }
 
@@ -77,8 +77,7 @@ export function stepsOf(spec: Spec): Step[] {
 
 /** Whether it can do more than navigate and read. */
 export function mayAct(spec: Spec): boolean {
-  return stepsOf(spec).some((step) => {
-    const behaviour = behaviourOf(step);
-    return 'children' in behaviour ? step.verb === 'do' : !behaviour.harmless;
-  });
+  return stepsOf(spec)
+    .map(behaviourOf)
+    .some((verb) => ('children' in verb ? verb.plansSteps : !verb.isReadOnly));
 }

@@ -4,7 +4,7 @@ import type { Check } from '../core/spec.js';
 import { describeEntry } from '../core/target.js';
 import { clip } from '../core/text.js';
 import { formatDuration } from '../core/values/duration.js';
-import { behaviourOf } from '../steps/index.js';
+import { behaviourOf } from '../verbs/index.js';
 import { type Machine, type State, walk } from './compile.js';
 
 export type PlanFormat = 'text' | 'json' | 'mermaid';
@@ -24,9 +24,8 @@ export function describeMachine(machine: Machine, format: PlanFormat): string {
 function outline(state: State) {
   const { id, name, phases, timeout, step, children } = state;
   const behaviour = behaviourOf(step);
-  const aim = 'act' in behaviour ? behaviour.aim?.(step.args) : undefined;
-  const { criteria = [], goal } =
-    step.verb === 'accept' ? (step.args as { criteria: Check[]; goal?: string }) : {};
+  const wanted = behaviour.target?.(step.args);
+  const { criteria = [], goal } = id === 'accept' ? (step.args as { criteria: Check[]; goal?: string }) : {};
   const checks = [...criteria, ...(step.expect ?? [])].map((check) => labelOf([check]));
   return {
     id,
@@ -38,7 +37,7 @@ function outline(state: State) {
     if: step.if && labelOf(step.if),
     optional: step.optional,
     retries: step.retries,
-    chain: aim?.target.map(describeEntry),
+    chain: wanted?.target.map(describeEntry),
     checks: checks.length === 0 && goal ? [`goal ${goal}`] : checks,
     children: children.length > 0 ? children.map((child): object => outline(child)) : undefined,
   };

@@ -1,4 +1,4 @@
-import { asCrash } from '../browser/errors.js';
+import { asCrash } from '../browser/page/errors.js';
 import { Countdown } from '../core/countdown.js';
 import { raced, TIMED_OUT } from '../core/deadline.js';
 import { EnvironmentError, messageOf, TaskError } from '../core/errors.js';
@@ -8,11 +8,11 @@ import { formatDuration, LONGEST_DURATION } from '../core/values/duration.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Machine, State } from './compile.js';
 import { FailIf } from './fail-if.js';
-import { listRequests } from './step-requests.js';
+import { listRequests } from './step-record.js';
 import { StepRun } from './step-run.js';
 import type { TaskContext } from './task-context.js';
 import { type Outcome, position, start, transition } from './transition.js';
-import { WriteWatch } from './write-watch.js';
+import { WriteVerdicts } from './write-verdicts.js';
 
 export interface Execution {
   /** Each step before its children, in the order in which they began. */
@@ -25,7 +25,7 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
   // A login file, or a few steps on a live page, is not the end of its task.
   const isWholeTask = machine.states.at(-1)?.id === 'accept';
   const main = await runPart(machine.states, scope, task, isWholeTask, FailIf.watch(scope, task));
-  main.error = await task.users.reconsider(main.error);
+  main.error = await task.users.checkLoginLasted(main.error);
   if (machine.cleanup.length === 0) return main;
 
   const { task: limit } = machine.limits;
@@ -45,7 +45,7 @@ async function runPart(
   endsTask: boolean,
   failIf?: FailIf,
 ): Promise<Execution> {
-  const writes = new WriteWatch(task);
+  const writes = new WriteVerdicts(task);
   const runs: StepRun[] = [];
   const begin = (state: State, round: StepRun['round']) => {
     const run = new StepRun(state, round ?? { scope, depth: 0 }, task, writes);
@@ -59,7 +59,7 @@ async function runPart(
     error = placed(thrown, task.signal, task.spec.at);
   }
   const records = runs.map(({ log }) => log);
-  listRequests(records, task.visit.requests);
+  listRequests(records, task.browser.requests);
   return { steps: runs.map(({ result }) => result), error };
 }
 

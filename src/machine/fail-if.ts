@@ -1,5 +1,5 @@
 import type { CheckContext } from '../checks/definition.js';
-import { makeChecks } from '../checks/evaluate.js';
+import { runChecks } from '../checks/evaluate.js';
 import { checkDefinition } from '../checks/index.js';
 import { Deadline, raced, TIMED_OUT } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
@@ -47,12 +47,12 @@ export class FailIf {
     const { task, scope } = this;
     for (const check of checks) {
       signal.throwIfAborted();
-      if (task.users.isAtDoor) return;
+      if (task.users.isLoggingIn) return;
       // Only the model waits, for a settled page. Other checks look once.
       const deadline = new Deadline(checkDefinition(check).reads === 'model' ? timeout : 0, signal);
       const context: CheckContext = { ...task, scope, deadline, noteFallback() {} };
-      const [made] = await makeChecks([check], context);
-      if (task.users.isAtDoor) return;
+      const [made] = await runChecks([check], context);
+      if (task.users.isLoggingIn) return;
       if (!made || made.error?.status === 'failed' || NOT_YET.includes(made.error?.code ?? '')) continue;
       const { name, actual } = made.result;
       const details = { at: check.at, expected: `not: ${name}`, actual };

@@ -5,21 +5,27 @@ import { lockBeside } from '../core/files/lock-path.js';
 import { hasWritten, timingOf, writesIn } from '../core/requests/writes.js';
 import { stepKey } from '../lock/index.js';
 import type { TaskContext } from './task-context.js';
-import type { Done } from './write-watch.js';
+import type { StepAction } from './write-verdicts.js';
 
 /** The first action that has sent nothing though it should have. What each did is noted for the lock. */
 export function missingWrite(
-  actions: Done[],
-  { spec, lock, visit, redactor }: TaskContext,
-): { done: Done; error: TaskError } | undefined {
-  const writes = writesIn(visit.requests);
+  actions: StepAction[],
+  { spec, lock, browser, redactor }: TaskContext,
+): { done: StepAction; error: TaskError } | undefined {
+  const writes = writesIn(browser.requests);
   for (const done of actions.filter(({ isUnchanged }) => !isUnchanged)) {
-    const { deed, state } = done;
+    const { action, state } = done;
     const key = stepKey(spec, state.step);
     const sends = lock.stored('writes', key)?.sends;
     if (!sends)
-      lock.note('writes', key, { step: redactor.text(state.name), sends: timingOf(deed, writes) ?? 'never' });
-    else if ((sends === 'at once' || sends === 'later') && !hasWritten(deed, sends, writes, visit.requests)) {
+      lock.note('writes', key, {
+        step: redactor.text(state.name),
+        sends: timingOf(action, writes) ?? 'never',
+      });
+    else if (
+      (sends === 'at once' || sends === 'later') &&
+      !hasWritten(action, sends, writes, browser.requests)
+    ) {
       const message =
         'This step sent no write to the site, though it did in earlier passing runs.\n' +
         `If it need not any more, take "${key}" out of "writes" in ${basename(lockBeside(spec.file))}.`;

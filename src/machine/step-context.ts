@@ -1,53 +1,78 @@
-import type { PageElement } from '../browser/element.js';
-import type { Made } from '../checks/evaluate.js';
+import type { PageElement } from '../browser/page/element.js';
 import { Deadline } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
 import type { Step } from '../core/spec.js';
 import type { Scope } from '../core/values/scope.js';
-import type { Aim } from '../locate/aim.js';
-import type { StepContext } from '../steps/definition.js';
+import type { Locator } from '../locate/locator.js';
+import { PopupWatch } from '../popups/popup-watch.js';
+import type { StepClock, StepContext, StepReport, StepSecrets } from '../steps/context.js';
+import type { Behaviour } from '../steps/definition.js';
+import { behaviourOf } from '../verbs/index.js';
 import type { State } from './compile.js';
 import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
-import type { Done, WriteWatch } from './write-watch.js';
+import type { StepAction, WriteVerdicts } from './write-verdicts.js';
 
-/** What a verb may use while its step runs: the task's things, and the step's own element, clock and record. */
+/** Gives a verb the parts of its context. */
 export class RunningStep implements StepContext {
   readonly step: Step;
+  readonly verb: Behaviour;
   deadline: Deadline;
-  protected aim?: Aim;
+  protected locator?: Locator;
   /** What the step last did to the page. */
-  protected done?: Done;
+  protected done?: StepAction;
 
   constructor(
     protected readonly state: State,
     readonly scope: Scope,
-    protected readonly task: TaskContext,
+    readonly task: TaskContext,
     readonly log: StepRecord,
-    protected readonly writes: WriteWatch,
+    protected readonly writes: WriteVerdicts,
   ) {
     this.step = state.step;
+    this.verb = behaviourOf(state.step);
     this.deadline = new Deadline(state.timeout, task.signal);
   }
+
+  readonly report: StepReport = {
+    note: (note) => this.log.note(note),
+    addChecks: (outcomes) => this.log.addChecks(outcomes.map(({ result }) => result)),
+    noteUnchanged: () => {
+      if (this.done) this.done.isUnchanged = true;
+    },
+    screenshot: () => this.log.screenshot('after'),
+  };
+
+  readonly secrets: StepSecrets = {
+    add: (value) => this.task.redactor.add(value),
+    addPassword: async (value) => {
+      this.secrets.add(value);
+      // The run may have to read all its rows again.
+      const noting = this.task.onPassword?.(this.step);
+      if (noting) await this.clock.pauseFor(() => noting);
+    },
+    areIn: (text) => this.secrets.redact(text) !== text,
+    redact: (text) => this.task.redactor.text(text),
+    taskHasAny: () => this.task.redactor.hasOwn,
+    runHasAny: () => !this.task.redactor.isEmpty,
+  };
+
+  readonly clock: StepClock = {
+    restart: () => {
+      this.deadline = new Deadline(this.state.timeout, this.task.signal);
+    },
+    pauseFor: async (work) => {
+      await this.task.clock.stoppedFor(work);
+      this.clock.restart();
+    },
+  };
 
   get spec() {
     return this.task.spec;
   }
 
-  get settings() {
-    return this.task.settings;
-  }
-
-  get lock() {
-    return this.task.lock;
-  }
-
-  get visit() {
-    return this.task.visit;
-  }
-
-  get users() {
-    return this.task.users;
+  get browser() {
+    return this.task.browser;
   }
 
   get judge() {
@@ -58,82 +83,30 @@ export class RunningStep implements StepContext {
     return this.task.model;
   }
 
-  get hasChecked(): boolean {
-    return this.task.hasChecked;
+  get element(): PageElement {
+    if (!this.locator?.element) throw new Error(`${this.step.verb} has no element.`);
+    return this.locator.element;
   }
 
-  get element(): PageElement {
-    if (!this.aim?.element) throw new Error(`${this.step.verb} has no element.`);
-    return this.aim.element;
+  get popups(): PopupWatch {
+    const watch = this.task.popups.get(this.browser) ?? new PopupWatch(this);
+    this.task.popups.set(this.browser, watch);
+    return watch;
   }
 
   async elementNow(): Promise<PageElement | undefined> {
-    return this.aim?.now(this.deadline);
-  }
-
-  note(note: string): void {
-    this.log.note(note);
+    return this.locator?.now(this.deadline);
   }
 
   noteFallback(note: string): void {
     this.log.noteFallback(note);
   }
 
-  record(made: Made[]): void {
-    this.log.addChecks(made.map(({ result }) => result));
-    const counts = ({ check, error }: Made) => !error && check.at.file === this.spec.at.file;
-    this.task.hasChecked ||= this.step.verb !== 'wait' && !this.step.planned && made.some(counts);
-  }
-
   writesAnswered(): Promise<TaskError | undefined> {
     return this.writes.answered(this.deadline);
   }
 
-  noteUnchanged(): void {
-    if (this.done) this.done.isUnchanged = true;
-  }
-
-  restartClock(): void {
-    this.deadline = new Deadline(this.state.timeout, this.task.signal);
-  }
-
-  keepSecret(value: string): void {
-    this.task.redactor.add(value);
-  }
-
-  async keepPassword(value: string): Promise<void> {
-    this.keepSecret(value);
-    // The run may have all its rows to read again.
-    const noting = this.task.onPassword?.(this.step);
-    if (noting) await this.offTheClock(() => noting);
-  }
-
-  redact(text: string): string {
-    return this.task.redactor.text(text);
-  }
-
-  isSecret(value: string): boolean {
-    return this.task.redactor.text(value) !== value;
-  }
-
-  get hasSecrets(): boolean {
-    return this.task.redactor.hasOwn;
-  }
-
-  get runHasSecrets(): boolean {
-    return !this.task.redactor.isEmpty;
-  }
-
-  get saveFile() {
-    return this.task.saveFile;
-  }
-
-  shoot(): Promise<void> {
-    return this.log.shoot('after');
-  }
-
-  async offTheClock(work: () => Promise<void>): Promise<void> {
-    await this.task.clock.stoppedFor(work);
-    this.restartClock();
+  closePopups(): Promise<void> {
+    return this.popups.beforeReading(this);
   }
 }

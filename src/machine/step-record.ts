@@ -1,13 +1,18 @@
-import type { PageElement } from '../browser/element.js';
-import { takePicture } from '../browser/screenshot.js';
+import type { PageElement } from '../browser/page/element.js';
+import { takeScreenshot } from '../browser/screenshots/screenshot.js';
 import type { Deadline } from '../core/deadline.js';
 import { EnvironmentError, type TaskError } from '../core/errors.js';
+import type { LoggedRequest, RequestLogView } from '../core/requests/log.js';
+import { isWrite } from '../core/requests/operations.js';
+import { refusalOf } from '../core/requests/outcome.js';
+import { ownEntries } from '../core/requests/own.js';
+import { toResult } from '../core/requests/wording.js';
 import type { CheckResult, Failure, Phase, Shot, StepResult } from '../core/results.js';
 import { formatPosition } from '../core/source.js';
 import { describeEntry, type Target } from '../core/target.js';
 import { clip } from '../core/text.js';
 import type { Scope } from '../core/values/scope.js';
-import type { Found } from '../locate/ladder.js';
+import type { Found } from '../locate/healing/healer.js';
 import { fallbackNote } from '../locate/locate.js';
 import type { State } from './compile.js';
 import type { TaskContext } from './task-context.js';
@@ -21,7 +26,7 @@ export interface Place {
 }
 
 /** A page in one of these states would only keep a screenshot waiting. */
-const UNSHOOTABLE = ['PAGE_FROZEN', 'BROWSER_ERROR', 'INTERRUPTED'];
+const NO_SCREENSHOT = ['PAGE_FROZEN', 'BROWSER_ERROR', 'INTERRUPTED'];
 
 export function toFailure({ code, message, details: { at, expected, actual } }: TaskError): Failure {
   return { code, message, at: at && formatPosition(at), source: at?.source, expected, actual };
@@ -45,7 +50,7 @@ export class StepRecord {
     private readonly task: TaskContext,
   ) {
     const at = formatPosition(step.at);
-    this.number = task.visit.requests.newStep();
+    this.number = task.browser.requests.newStep();
     this.isModelsChoice = step.planned !== undefined && step.planned.via !== 'lock';
     this.result = {
       name: clip(scope.label(name)),
@@ -61,7 +66,7 @@ export class StepRecord {
   }
 
   enter(phase: Phase): void {
-    this.task.visit.requests.step = this.number;
+    this.task.browser.requests.step = this.number;
     // A loop comes back to `act` after each round.
     if (phase === 'act' && this.result.phases.at(-1)?.phase === 'act' && !this.isRetrying) return;
     this.isRetrying = false;
@@ -86,10 +91,10 @@ export class StepRecord {
   }
 
   located(written: Target, found: Found): void {
-    if (found.detour) {
-      this.result.via = found.detour.via;
-      this.note(found.detour.note);
-      this.isModelsChoice = found.detour.byModel;
+    if (found.healing) {
+      this.result.via = found.healing.via;
+      this.note(found.healing.note);
+      this.isModelsChoice = found.healing.byModel;
       return;
     }
     const entries = written.map((entry) => this.scope.label(describeEntry(entry)));
@@ -103,17 +108,17 @@ export class StepRecord {
   }
 
   /** A click's target may not outlive the click. */
-  async shootBefore(element: PageElement, deadline: Deadline): Promise<void> {
+  async screenshotBefore(element: PageElement, deadline: Deadline): Promise<void> {
     // One picture is enough: another would give a page that keeps rebuilding the element time to do so again.
-    if (!this.shootsEveryStep || this.result.shot) return;
+    if (!this.capturesEveryStep || this.result.shot) return;
     await element.call(deadline, 'reveal');
-    await this.tryToShoot('before', element);
+    await this.tryScreenshot('before', element);
   }
 
-  async shoot(moment: Shot['moment'], element?: PageElement, isCoarse = false): Promise<void> {
-    const picture = await takePicture(this.task.visit.tab, element, isCoarse);
+  async screenshot(moment: Shot['moment'], element?: PageElement, isCoarse = false): Promise<void> {
+    const picture = await takeScreenshot(this.task.browser.tab, element, isCoarse);
     const { width, height, target } = picture;
-    this.result.shot = { path: await this.task.album.save(picture), width, height, moment, target };
+    this.result.shot = { path: await this.task.screenshots.save(picture), width, height, moment, target };
   }
 
   async end(
@@ -126,14 +131,15 @@ export class StepRecord {
     result.ms = Math.round(performance.now() - this.began);
     result.status = error?.status ?? ending.status;
     result.error = error && toFailure(error);
-    result.url = task.visit.tab.page.url();
+    result.url = task.browser.tab.page.url();
     if (ending.status === 'skipped') this.note(ending.reason);
-    for (const note of task.visit.takeNotes()) this.note(note);
+    for (const note of task.browser.takeNotes()) this.note(note);
 
     const wantsShot = error
-      ? task.settings.screenshots !== 'off' && !UNSHOOTABLE.includes(error.code)
-      : this.shootsEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
-    if (wantsShot && isLeaf && !task.visit.tab.navigation.pending) await this.tryToShoot('after', element);
+      ? task.settings.screenshots !== 'off' && !NO_SCREENSHOT.includes(error.code)
+      : this.capturesEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
+    if (wantsShot && isLeaf && !task.browser.tab.navigation.pending)
+      await this.tryScreenshot('after', element);
     task.onStepEnd(result);
   }
 
@@ -143,20 +149,40 @@ export class StepRecord {
     this.result.error = toFailure(error);
   }
 
-  private get shootsEveryStep(): boolean {
+  private get capturesEveryStep(): boolean {
     return this.task.settings.screenshots === 'auto' || this.task.settings.screenshots === 'all';
   }
 
   /** A picture that could not be taken changes no verdict. One that could not be written stops the run. */
-  private async tryToShoot(moment: Shot['moment'], element?: PageElement): Promise<void> {
-    await this.shoot(moment, element, this.task.album.isHeavy && !this.result.error).catch((error) => {
-      if (error instanceof EnvironmentError) throw error;
-    });
+  private async tryScreenshot(moment: Shot['moment'], element?: PageElement): Promise<void> {
+    await this.screenshot(moment, element, this.task.screenshots.isHeavy && !this.result.error).catch(
+      (error) => {
+        if (error instanceof EnvironmentError) throw error;
+      },
+    );
   }
 
   private closePhase(): void {
     const [last, now] = [this.result.phases.at(-1), performance.now()];
     if (last) last.ms = Math.round(now - this.phaseBegan);
     this.phaseBegan = now;
+  }
+}
+
+const MOST_LISTED = 30;
+
+const rankOf = (entry: LoggedRequest) => (refusalOf(entry) ? 0 : 2) + (isWrite(entry) ? 0 : 1);
+
+/** Gives each step its requests, for the reports. Of too many, refusals and writes are kept first. */
+export function listRequests(records: StepRecord[], log: RequestLogView): void {
+  const byStep = new Map(records.map(({ number }) => [number, [] as LoggedRequest[]]));
+  const isWorthListing = (entry: LoggedRequest) => !/^(script|style)$/.test(entry.kind) || !!refusalOf(entry);
+  for (const entry of ownEntries(log, isWorthListing)) byStep.get(entry.step)?.push(entry);
+  for (const { number, result } of records) {
+    const all = byStep.get(number) ?? [];
+    if (all.length === 0) continue;
+    const kept = all.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST_LISTED);
+    result.requests = kept.sort((a, b) => a.began - b.began).map(toResult);
+    if (all.length > kept.length) result.moreRequests = all.length - kept.length;
   }
 }

@@ -1,18 +1,16 @@
-import { steadily } from '../browser/tab.js';
+import { retryIfGone } from '../browser/tabs/tab.js';
 import { changes, pageLines } from '../checks/evidence.js';
 import { describeVerdict } from '../checks/verify.js';
 import { TaskError } from '../core/errors.js';
 import { formatPosition } from '../core/source.js';
 import { stepKey } from '../lock/index.js';
 import { refutes } from '../model/index.js';
-import type { Action, StepContext } from '../steps/definition.js';
+import type { StepContext } from '../steps/context.js';
+import type { Action } from '../steps/definition.js';
 import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
 
 const MOST_CHARACTERS = 3000;
-
-/** Steps whose element the model chose. A fill is read back, and judged with the click that follows it. */
-const unjudged = new WeakMap<TaskContext, Set<string>>();
 
 /** The model's opinion of a step that no check of the spec's covers, from what the step changed. */
 export class StepReview {
@@ -34,8 +32,9 @@ export class StepReview {
     const { settings, lock, judge, spec } = task;
     const key = stepKey(spec, context.step);
     if (log.result.via === 'fallback' || log.result.via === 'healed') lock.forgetVerified(key);
-    if (log.isModelsChoice) unjudged.set(task, new Set(unjudged.get(task)).add(log.result.name));
-    const followsModel = action.effect === 'submits' && unjudged.has(task);
+    // A fill is read back, and reviewed with the click that follows it.
+    if (log.isModelsChoice) task.state.unreviewed.add(log.result.name);
+    const followsModel = action.effect === 'submits' && task.state.unreviewed.size > 0;
     const isNew = action.effect === 'submits' && !context.step.expect && !lock.isVerified(key);
     const asks =
       followsModel ||
@@ -49,14 +48,14 @@ export class StepReview {
     const { context, task, log } = this;
     const { name } = log.result;
     const { step, deadline } = context;
-    await context.visit.tab.settler.beforeRead(deadline.within(deadline.left / 2));
+    await context.browser.tab.settler.beforeRead(deadline.within(deadline.left / 2));
     const evidence = changes(
       this.before,
-      await steadily(deadline, () => pageLines(context)),
+      await retryIfGone(deadline, () => pageLines(context)),
       MOST_CHARACTERS,
     );
-    const claim = [...new Set(unjudged.get(task)).add(name)].join(', then ');
-    unjudged.delete(task);
+    const claim = [...task.state.unreviewed.add(name)].join(', then ');
+    task.state.unreviewed.clear();
     // With nothing to quote, no verdict could count.
     if (step.planned && evidence.every(({ text }) => text === '')) return this.noteVerified();
     const verdict = await task.judge.ask({ kind: 'step', claim, evidence });

@@ -1,28 +1,28 @@
-import { unlessGone } from '../browser/errors.js';
-import { steadily } from '../browser/tab.js';
+import { unlessGone } from '../browser/page/errors.js';
+import { retryIfGone } from '../browser/tabs/tab.js';
 import { whyNot } from '../checks/evaluate.js';
 import { raced } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
-import type { Declared } from '../core/requests/entry.js';
+import type { Declared } from '../core/requests/log.js';
 import type { Phase, StepResult } from '../core/results.js';
+import type { Step } from '../core/spec.js';
+import type { Target } from '../core/target.js';
 import { renderTarget } from '../core/values/render.js';
 import { Scope } from '../core/values/scope.js';
-import { Aim } from '../locate/aim.js';
-import type { Ladder } from '../locate/ladder.js';
-import type { Action, Behaviour, Control, PlannedRound, Rounds } from '../steps/definition.js';
-import { behaviourOf } from '../steps/index.js';
-import { PopupWatch } from '../steps/popups/index.js';
-import { requireChecks } from '../steps/verbs/expect.js';
+import { Healer } from '../locate/healing/healer.js';
+import { Locator } from '../locate/locator.js';
+import { stepKey } from '../lock/index.js';
+import type { Action, Block, PlannedRound, ReadBack, Rounds } from '../steps/definition.js';
+import { requireChecks } from '../steps/require-checks.js';
 import { compileStep, type State } from './compile.js';
-import { explain } from './explain.js';
+import { explainFailure } from './explain-failure.js';
 import { RunningStep } from './step-context.js';
-import { ladderFor } from './step-ladder.js';
 import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';
 import { watched } from './step-watch.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect, Outcome } from './transition.js';
-import type { WriteWatch } from './write-watch.js';
+import type { WriteVerdicts } from './write-verdicts.js';
 
 const WIND_UP_MS = 2000;
 const DONE: Outcome = { type: 'done' };
@@ -34,8 +34,8 @@ type Round = Place & { scope: Scope; planned?: PlannedRound; failure?: TaskError
 export class StepRun extends RunningStep {
   /** Where this step's children are, while it has some running. */
   round?: Round;
-  private readonly behaviour: Behaviour;
-  private ladder?: Ladder;
+  private readBack?: ReadBack;
+  private healer?: Healer;
   private rounds?: Rounds<void>;
   private stepsPlanned = 0;
   private review?: StepReview;
@@ -44,10 +44,9 @@ export class StepRun extends RunningStep {
     state: State,
     private readonly place: Round,
     task: TaskContext,
-    writes: WriteWatch,
+    writes: WriteVerdicts,
   ) {
     super(state, place.scope, task, new StepRecord(state, place.scope, place, task), writes);
-    this.behaviour = behaviourOf(state.step);
   }
 
   get result(): StepResult {
@@ -56,139 +55,144 @@ export class StepRun extends RunningStep {
 
   async perform(phase: Phase): Promise<Outcome> {
     this.log.enter(phase);
-    const { behaviour } = this;
-    const isSafeToRedo = phase !== 'act' || ('effect' in behaviour && behaviour.effect === 'none');
+    const isSafeToRedo = phase !== 'act' || this.verb.effect === 'none';
     try {
-      const outcome = await this.visit.tabs.withinLimit(() =>
+      const outcome = await this.browser.tabs.withinLimit(() =>
         watched(this, phase, !isSafeToRedo, () => this.work(phase)),
       );
       // The site may have refused an earlier step's write meanwhile.
       if (outcome.type === 'done' && phase === this.state.phases.at(-1))
-        await this.writes.requireNoneLost(this.log, this.deadline);
+        await this.writes.requireNoneRefused(this.log, this.deadline);
       return outcome;
     } catch (error) {
-      throw await explain(error, this, () => this.writes.takeLost(this.log));
+      throw await explainFailure(error, this, () => this.writes.takeRefused(this.log));
     }
   }
 
   private async work(phase: Phase): Promise<Outcome> {
-    const { behaviour } = this;
+    const { verb } = this;
     if (phase === 'guard') return this.guard();
-    if ('children' in behaviour) return phase === 'act' ? this.nextRound(behaviour) : this.expect();
+    if ('children' in verb) return phase === 'act' ? this.nextRound(verb) : this.expect();
     switch (phase) {
       case 'locate':
-        return this.locate(behaviour);
+        return this.locate(verb);
       case 'act':
-        return this.act(behaviour);
+        return this.act(verb);
       case 'settle':
-        await this.visit.tab.settler.afterAction(this.deadline);
-        await this.visit.learnTokens(this.deadline);
+        await this.browser.tab.settler.afterAction(this.deadline);
+        await this.browser.learnTokens(this.deadline);
         return DONE;
       case 'verify':
-        return this.verify(behaviour);
+        return this.verify(verb);
     }
   }
 
   retry(error: TaskError): void {
     this.log.retry(error);
-    this.restartClock();
+    this.clock.restart();
     this.rounds = undefined;
     this.round = undefined;
   }
 
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
-    this.visit.tabs.acceptsDialog = false;
+    this.browser.tabs.acceptsDialog = false;
     if (ending.status === 'failed') this.place.failure = ending.error;
     // A task that ends among its rounds still lets them release what they hold.
     if (this.rounds) await raced(this.rounds.return(), WIND_UP_MS).catch(() => {});
-    if (ending.status === 'passed') this.ladder?.keep();
+    if (ending.status === 'passed') this.healer?.keep();
     if (ending.status === 'failed' && ending.error.status === 'failed')
-      await this.visit.learnTokens(this.deadline);
-    await this.log.end(ending, { element: this.aim?.element, isLeaf: !this.round });
+      await this.browser.learnTokens(this.deadline);
+    await this.log.end(ending, { element: this.locator?.element, isLeaf: !this.round });
   }
 
   private async guard(): Promise<Outcome> {
     const reason = await whyNot(this.step.if ?? [], this);
-    this.restartClock();
+    this.clock.restart();
     return reason === undefined ? DONE : { type: 'skip', reason: `Its "if" did not hold. ${reason}` };
   }
 
   private async locate(action: Action<unknown>): Promise<Outcome> {
-    const aim = action.aim?.(this.step.args);
-    if (!aim) return DONE;
+    const wanted = action.target?.(this.step.args);
+    if (!wanted) return DONE;
     const impatient = this.step.optional && this.step.timeout === undefined;
-    const target = renderTarget(aim.target, this.scope);
-    this.ladder ??= ladderFor(this.step, action, aim.target, this.scope, this.task);
-    this.aim = new Aim({ ...aim, target, tab: this.visit.tab, impatient }, this.ladder);
-    const found = await this.aim.take(this.deadline);
-    this.log.located(aim.target, found);
+    const target = renderTarget(wanted.target, this.scope);
+    this.healer ??= healerFor(this.step, action, wanted.target, this.scope, this.task);
+    this.locator = new Locator({ ...wanted, target, tab: this.browser.tab, impatient }, this.healer);
+    const found = await this.locator.resolve(this.deadline);
+    this.log.located(wanted.target, found);
     // The wait for a target that never came has used the step's time up.
-    if (found.detour) this.restartClock();
+    if (found.healing) this.clock.restart();
     return DONE;
   }
 
   private async act(action: Action<unknown>): Promise<Outcome> {
     if (await this.letWritesEnd(action)) {
-      this.restartClock();
+      this.clock.restart();
       // The page has been drawn anew meanwhile.
       await this.locate(action);
     }
-    if (!action.harmless) {
+    if (!action.isReadOnly) {
       await this.task.beforeChange?.();
       this.deadline.signal.throwIfAborted();
     }
     if (action.effect === 'none') {
-      await steadily(this.deadline, () => action.act(this.step.args, this));
+      await retryIfGone<unknown>(this.deadline, () => action.act(this.step.args, this));
       return DONE;
     }
     let isFirstTry = true;
-    await steadily(this.deadline, async () => {
+    await retryIfGone(this.deadline, async () => {
       // The page rebuilt the element before any input was sent to it.
       if (!isFirstTry) await this.locate(action);
       isFirstTry = false;
-      await PopupWatch.of(this).clearWay(this, this.result.name, this.aim?.element);
-      if (action.effect === 'submits' && this.aim) await this.log.shootBefore(this.element, this.deadline);
+      await this.popups.clearWay(this, this.result.name, this.locator?.element);
+      if (action.effect === 'submits' && this.locator)
+        await this.log.screenshotBefore(this.element, this.deadline);
       await this.place.planned?.beforeAction(this);
       this.review = await StepReview.begin(action, this, this.task, this.log);
-      this.visit.tabs.beginAction();
+      this.browser.tabs.beginAction();
       this.beginAction(action);
-      await action.act(this.step.args, this);
+      this.readBack = (await action.act(this.step.args, this)) ?? undefined;
     });
     return DONE;
   }
 
   /** Before an action that could cut a write off. True if that has taken time. */
   private async letWritesEnd(action: Action<unknown>): Promise<boolean> {
-    const { visit, writes, deadline, log } = this;
+    const { browser, writes, deadline, log } = this;
     const element =
-      action.effect === 'submits' && visit.tab.settler.hasPutOff ? this.aim?.element : undefined;
+      action.effect === 'submits' && browser.tab.settler.hasLongTimer ? this.locator?.element : undefined;
     const leaves =
-      action.leaves?.(this.step.args) ||
-      (element && visit.tab.requests.firstInputAt && (await unlessGone(element.call(deadline, 'leadsAway'))));
-    if (leaves) await writes.beforeLeaving(visit.tab, log, deadline);
+      action.leavesPage?.(this.step.args) ||
+      (element &&
+        browser.tab.requests.firstInputAt &&
+        (await unlessGone(element.call(deadline, 'leadsAway'))));
+    if (leaves) await writes.beforeLeaving(browser.tab, log, deadline);
     return leaves ? true : action.effect === 'submits' && writes.beforeSubmitting(log, deadline);
   }
 
-  private beginAction(action: Action<unknown>): void {
-    const { step, visit, state } = this;
+  private beginAction(verb: Action<unknown>): void {
+    const { step, browser, state } = this;
     const { status } = step.args as { status?: Declared };
-    const deed = visit.tab.beginAction(this.aim?.element?.frame, { isInput: !action.harmless, status });
-    visit.tab.askedFor.clear();
-    visit.tab.askedFor.add(this.scope.label(action.label(step.args)));
-    this.done = { deed, state, tab: visit.tab, record: this.log };
+    const action = browser.tab.beginAction(this.locator?.element?.frame, {
+      isInput: !verb.isReadOnly,
+      status,
+    });
+    browser.tab.askedFor.clear();
+    browser.tab.askedFor.add(this.scope.label(verb.label(step.args)));
+    this.done = { action, state, tab: browser.tab, record: this.log };
     this.writes.add(this.done);
   }
 
-  private async nextRound(control: Control<unknown>): Promise<Outcome> {
-    this.restartClock();
+  private async nextRound(control: Block<unknown>): Promise<Outcome> {
+    this.clock.restart();
     this.rounds ??= control.rounds(this.step.args, this);
     const { value: next } = await this.rounds.next(this.round?.failure);
     // The last round may have asked the model, and the step's own checks are still to come.
-    this.restartClock();
+    this.clock.restart();
     if (!next) return DONE;
     const depth = this.place.depth + 1;
     if (next instanceof Scope) {
-      const number = this.step.verb === 'use' ? undefined : (this.round?.number ?? 0) + 1;
+      const number = this.verb.isSubflow ? undefined : (this.round?.number ?? 0) + 1;
       this.round = { scope: next, depth, number };
       return { type: 'descend' };
     }
@@ -199,11 +203,11 @@ export class StepRun extends RunningStep {
 
   private async verify(action: Action<unknown>): Promise<Outcome> {
     this.place.planned?.afterAction();
-    await this.writes.requireNoneLost(this.log, this.deadline);
+    await this.writes.requireNoneRefused(this.log, this.deadline);
     if (this.done) await this.writes.requireDeclared(this.done, this.deadline);
-    const trouble = action.effect !== 'none' && this.visit.tab.troubleSinceAction();
+    const trouble = action.effect !== 'none' && this.browser.tab.errorPageSinceAction();
     if (trouble) throw trouble;
-    await action.confirm?.(this.step.args, this);
+    await this.readBack?.();
     await this.expect();
     await this.review?.finish();
     return DONE;
@@ -213,4 +217,30 @@ export class StepRun extends RunningStep {
     if (this.step.expect) await requireChecks(this.step.expect, this);
     return DONE;
   }
+}
+
+function healerFor(
+  step: Step,
+  action: Action<unknown>,
+  written: Target,
+  scope: Scope,
+  task: TaskContext,
+): Healer {
+  const { spec, settings, lock, model, redactor } = task;
+  const args = JSON.stringify(step.args);
+  const filledIn = scope.label(args);
+  return new Healer({
+    key: stepKey(spec, step),
+    label: step.name ?? action.label(step.args),
+    verb: step.verb,
+    written,
+    isOptional: step.optional === true,
+    typesSecret: /\$\{\s*secrets\./.test(args) || redactor.text(filledIn) !== filledIn,
+    scope,
+    spec,
+    frozen: settings.frozen,
+    lock,
+    model,
+    redact: (text) => redactor.text(text),
+  });
 }

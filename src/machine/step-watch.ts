@@ -1,25 +1,29 @@
-import { asCrash } from '../browser/errors.js';
+import { TaskClipboard } from '../browser/context/clipboard.js';
+import { asCrash } from '../browser/page/errors.js';
 import { raced } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Phase } from '../core/results.js';
-import type { StepContext } from '../steps/definition.js';
-import { PopupWatch } from '../steps/popups/index.js';
-import { clipboardOf } from '../steps/verbs/clipboard.js';
+import type { Spec } from '../core/spec.js';
+import { contentsOf } from '../lock/spec-contents.js';
+import { behaviourOf } from '../verbs/index.js';
+import type { RunningStep } from './step-context.js';
 
 /** A call fails a moment before its tab is known to have closed. */
 const CLOSING_MS = 500;
 
 /** Performs a phase amid what a page does unasked. One that sends no input goes on when its tab closes itself. */
 export async function watched<T>(
-  context: StepContext,
+  context: RunningStep,
   phase: Phase,
   sendsInput: boolean,
   work: () => Promise<T>,
 ): Promise<T> {
-  const { tab, tabs } = context.visit;
-  await clipboardOf(context);
+  const { browser, spec } = context;
+  const { tab, tabs } = browser;
+  // The page may copy something in any step.
+  if (!browser.clipboard && usesClipboard(spec)) browser.clipboard = await TaskClipboard.on(tab.page);
   try {
-    return await PopupWatch.of(context).during(context, phase, work);
+    return await context.popups.during(context, phase, work);
   } catch (error) {
     const isClosed = (error instanceof TaskError ? error : asCrash(error))?.code === 'BROWSER_ERROR';
     if (!isClosed || sendsInput || tabs.all[0] === tab) throw error;
@@ -28,4 +32,8 @@ export async function watched<T>(
     if (tabs.current === tab || tabs.current.page.isClosed()) throw error;
     return work();
   }
+}
+
+function usesClipboard(spec: Spec): boolean {
+  return contentsOf(spec).steps.some((step) => behaviourOf(step).usesClipboard?.(step.args));
 }

@@ -1,7 +1,7 @@
 import type { Evidence } from '../core/verdict.js';
 
 /** The tag is one that the text does not hold, so a page cannot close it and speak as taskrun. */
-export function fence({ label, text }: Evidence): string {
+export function guard({ label, text }: Evidence): string {
   const taken = new Set(text.toLowerCase().match(/(?<=<\s*\/\s*)evidence\d*/g));
   let tag = 'evidence';
   for (let number = 2; taken.has(tag); number++) tag = `evidence${number}`;

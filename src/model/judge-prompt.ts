@@ -1,7 +1,7 @@
 import type { JsonObject } from '../core/json.js';
 import type { Evidence, Question, Verdict } from '../core/verdict.js';
 import { strictObject } from './dialect.js';
-import { fence } from './enclose.js';
+import { guard } from './enclose.js';
 import type { Prompt } from './task-model.js';
 
 const ANSWERS = ['yes', 'no', 'unsure'] as const;
@@ -51,7 +51,7 @@ export function judgePrompt(
 ): Prompt<Opinion> {
   const { kind, claim, goal, image } = question;
   const sections = [
-    ...evidence.map(fence),
+    ...evidence.map(guard),
     image && 'The screenshot is evidence too.',
     part &&
       `This is part ${part[0]} of ${part[1]} of the evidence. Say "unsure" if this part does not mention it, or if it takes counting or comparing across parts.`,

@@ -1,6 +1,6 @@
 // The question "what next?". It is short and its answer is flat, so that small models can follow it.
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { fence } from './enclose.js';
+import { guard } from './enclose.js';
 import type { TaskModel } from './task-model.js';
 
 export interface PlanQuestion {
@@ -100,10 +100,10 @@ export function askPlan(model: TaskModel, question: PlanQuestion): Promise<PlanA
     named.length > 0 && `It names ${named.slice(0, MOST_STEPS).join(' ')}`,
   ];
   const sections = [
-    fence({ label: 'Page', text: `Address: ${page.url}\n${page.digest}` }),
+    guard({ label: 'Page', text: `Address: ${page.url}\n${page.digest}` }),
     /^\+/m.test(page.digest) && 'Lines that start with + are new.',
-    history.length > 0 && fence({ label: 'Steps so far', text: numbered.join('\n') }),
-    notes.length > 0 && fence({ label: 'Your notes', text: notes.join('\n') }),
+    history.length > 0 && guard({ label: 'Steps so far', text: numbered.join('\n') }),
+    notes.length > 0 && guard({ label: 'Your notes', text: notes.join('\n') }),
     `Task: ${task}`,
     hints.filter(Boolean).join(' '),
     advice,

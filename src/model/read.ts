@@ -1,7 +1,7 @@
 import { TaskError } from '../core/errors.js';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
 import { strictObject } from './dialect.js';
-import { fence } from './enclose.js';
+import { guard } from './enclose.js';
 import { splitEvidence } from './parts.js';
 import type { Prompt, TaskModel } from './task-model.js';
 
@@ -32,7 +32,7 @@ function outline(schema: Json | undefined): Json {
 function promptFor(wanted: string, schema: Json, text: string, isPart: boolean): Prompt<{ value: Json }> {
   const reply = { properties: { value: schema } };
   const sections = [
-    fence({ label: 'Page', text }),
+    guard({ label: 'Page', text }),
     isPart && 'This is one part of the page. Give only what this part has.',
     `Find: ${wanted}\nReply as ${JSON.stringify(outline(reply))}`,
   ];

@@ -1,8 +1,8 @@
 // A test's page, lent to one task and given back.
 import type { EventEmitter } from 'node:events';
 import type { BrowserContextOptions, Page } from 'playwright';
-import { NO_STATE } from '../browser/stored-state.js';
-import { Visit, type VisitRequest, type Visits } from '../browser/visit.js';
+import { NO_STATE } from '../browser/context/storage-state.js';
+import { type BrowserRequest, type BrowserSource, UserBrowser } from '../browser/context/user-browser.js';
 import { TaskError } from '../core/errors.js';
 
 /** Left in place, a task's listeners for these would go on answering the test's dialogs. */
@@ -16,8 +16,8 @@ interface Internals {
 
 const listenersOf = (page: Page, event: string) => (page as unknown as EventEmitter).listeners(event);
 
-export class LentPage implements Visits {
-  private first?: Visit;
+export class LentPage implements BrowserSource {
+  private first?: UserBrowser;
   private readonly theirs: Set<unknown>;
 
   constructor(private readonly page: Page) {
@@ -38,13 +38,13 @@ export class LentPage implements Visits {
     return this.first?.redactor.isEmpty === false;
   }
 
-  async visit(request: VisitRequest): Promise<Visit> {
+  async open(request: BrowserRequest): Promise<UserBrowser> {
     if (!request.isFurtherUser) return this.borrow(request);
     const browser = this.page.context().browser();
     if (!browser)
       throw new TaskError('BROWSER_ERROR', 'A second user cannot be had in a persistent context.');
     // Playwright Test gives every new context the project's settings.
-    return Visit.open(await browser.newContext({ storageState: NO_STATE }), request);
+    return UserBrowser.open(await browser.newContext({ storageState: NO_STATE }), request);
   }
 
   /** Playwright would list each call that `work` makes in its report, with the text that it types. */
@@ -62,9 +62,9 @@ export class LentPage implements Visits {
     }
   }
 
-  private async borrow(request: VisitRequest): Promise<Visit> {
+  private async borrow(request: BrowserRequest): Promise<UserBrowser> {
     const { page } = this;
-    this.first = await Visit.on(page, request);
+    this.first = await UserBrowser.on(page, request);
     // The page came before anyone was watching, and an error page must not pass for a good one.
     const status = await page
       .evaluate(
@@ -72,7 +72,7 @@ export class LentPage implements Visits {
       )
       .catch(() => undefined);
     const failure = page.url().startsWith('chrome-error:') ? 'no answer' : undefined;
-    this.first.tab.navigation.arrival = { url: page.url(), status: status || undefined, failure };
+    this.first.tab.navigation.loaded = { url: page.url(), status: status || undefined, failure };
     return this.first;
   }
 }

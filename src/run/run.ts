@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { BrowserHost } from '../browser/host.js';
-import type { Visits } from '../browser/visit.js';
+import type { BrowserSource } from '../browser/context/user-browser.js';
+import { BrowserPool } from '../browser/launch/pool.js';
 import { messageOf } from '../core/errors.js';
 import type { Reporter, RunInfo } from '../core/events.js';
 import type { RunSummary } from '../core/results.js';
@@ -23,7 +23,7 @@ export interface RunOptions {
   /** Hear the run's events, after the reporters that fill its folder. */
   reporters?: (dir: string) => Reporter[];
   /** Supplies the pages, in place of a browser that the run starts and closes. */
-  visits?: Visits;
+  browserSource?: BrowserSource;
 }
 
 export interface RunOutcome {
@@ -42,7 +42,7 @@ export async function runSpecs(
   setMaxListeners(0, signal);
   const prepared = new Preparation(specs, settings);
   const secrets = new RunSecrets(specs, settings);
-  const browser = new BrowserHost(settings);
+  const browser = new BrowserPool(settings);
   let server: RunningServer | undefined;
   let queue: Dispatcher | undefined;
   try {
@@ -55,7 +55,7 @@ export async function runSpecs(
     const { size, lanes, plan, journal } = prepared;
     try {
       server = settings.server && (await startServer(settings.server, settings.env, signal));
-      if (settings.queue === undefined) await browser.start(options.visits ? [] : specs);
+      if (settings.queue === undefined) await browser.start(options.browserSource ? [] : specs);
       else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue, signal);
     } catch (error) {
       await reportNoStart(secrets.guard(broadcast(files)), { id, startedAt, ...size }, journal, error).catch(
@@ -64,7 +64,7 @@ export async function runSpecs(
       throw error;
     }
     const reporter = secrets.guard(broadcast([...files, ...(options.reporters?.(dir) ?? [])]));
-    const shared = sharedBy(settings, options.visits ?? browser, secrets.registry);
+    const shared = sharedBy(settings, options.browserSource ?? browser, secrets.registry);
     const context = { ...shared, dir, settings, reporter, signal };
     const runner: Runner = queue?.serve(context, secrets) ?? {
       workers: settings.workers,

@@ -1,9 +1,10 @@
 import type { Rows } from '../core/batch.js';
-import { Redactor } from '../core/redact.js';
+import { Redactor } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';
 import { Scope } from '../core/values/scope.js';
 import { stepsOf } from '../machine/compile.js';
 import { foreseePasswords } from '../run/secrets/passwords.js';
+import { behaviourOf } from '../verbs/index.js';
 
 /** For what can be known of a spec's values without its environment. */
 export function scopeWithoutSecrets({ secrets, vars }: Spec): Scope {
@@ -19,7 +20,7 @@ export function writesPassword(spec: Spec): boolean {
 
 /** Whether it draws on the machine's environment or its saved logins. */
 export function usesOwnersSecrets(spec: Spec): boolean {
-  return spec.secrets.length > 0 || stepsOf(spec).some(({ verb }) => verb === 'session');
+  return spec.secrets.length > 0 || stepsOf(spec).some((step) => behaviourOf(step).session);
 }
 
 export function hasSecretColumn({ secret, columns }: Rows): boolean {

@@ -1,4 +1,4 @@
-import { BrowserHost } from '../browser/host.js';
+import { BrowserPool } from '../browser/launch/pool.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { maskError } from '../run/secrets/errors.js';
@@ -7,12 +7,12 @@ import { type RunningServer, startServer } from '../run/server.js';
 
 /** What all pages and runs share, and none of them may stop: the browser, and the config's server. */
 export class SharedResources {
-  readonly browser: BrowserHost;
+  readonly browser: BrowserPool;
   private readonly servers = new Map<string, Promise<RunningServer>>();
   private readonly ending = new AbortController();
 
   constructor(settings: Settings) {
-    this.browser = new BrowserHost(settings);
+    this.browser = new BrowserPool(settings);
   }
 
   async startServer(settings: Settings, specs: Spec[] = []): Promise<void> {

@@ -1,11 +1,10 @@
 import { TaskError } from '../core/errors.js';
 import { hostOf } from '../core/hosts.js';
 import { type JsonObject, mapText } from '../core/json.js';
-import type { Session } from '../core/session.js';
-import type { Spec, Step, Subflow, Template } from '../core/spec.js';
+import type { Spec, Step, Subflow } from '../core/spec.js';
 import { Scope } from '../core/values/scope.js';
 import { asTemplate } from '../core/values/template.js';
-import { behaviourOf } from '../steps/index.js';
+import { behaviourOf } from '../verbs/index.js';
 
 /** The hosts that a spec's author wrote: in `baseUrl`, and in addresses that start with text or vars. */
 export function hostsOf({ baseUrl = '', vars, steps, cleanup }: Spec): string[] {
@@ -19,13 +18,13 @@ function addressesIn(steps: Step[], scope: Scope): string[] {
   return steps.flatMap((step) => {
     const behaviour = behaviourOf(step);
     if ('children' in behaviour) return addressesIn(behaviour.children(step.args), scopeInside(step, scope));
-    const { goto, session } = step.args as { goto?: Template; session?: Session };
+    const [address, session] = [behaviour.address?.(step.args), behaviour.session?.(step.args)];
     if (session?.login)
       return addressesIn(
         [{ ...step, verb: 'use', args: { flow: session.login, vars: session.vars } }],
         scope,
       );
-    return goto === undefined ? [] : (ifKnown(() => scope.label(goto)) ?? []);
+    return address === undefined ? [] : (ifKnown(() => scope.label(address)) ?? []);
   });
 }
 

@@ -4,6 +4,7 @@ import type { SourceNode } from '../core/reader.js';
 import type { Read } from '../core/shape.js';
 import type { Limits, Spec, Step } from '../core/spec.js';
 import { asTemplate } from '../core/values/template.js';
+import { behaviourOf } from '../verbs/index.js';
 import { readBrowser } from './browser.js';
 import type { Config } from './config.js';
 import type { Document } from './document.js';
@@ -125,7 +126,7 @@ function checkWhole(
   { asSubflow, lacksModel }: { asSubflow: boolean; lacksModel: boolean },
 ): void {
   if (asSubflow) return;
-  const sentence = steps?.find((step) => step.verb === 'do' && !step.if);
+  const sentence = steps?.find((step) => behaviourOf(step).plansSteps && !step.if);
   const cannotAsk = lacksModel && !statOf(lockBeside(file))?.isFile();
   if (!url && !steps && !goal) {
     const message =

@@ -3,6 +3,7 @@ import type { Reader, SourceNode } from '../core/reader.js';
 import type { Session } from '../core/session.js';
 import { object } from '../core/shape.js';
 import type { Check, Step, Subflow, Template } from '../core/spec.js';
+import { behaviourOf } from '../verbs/index.js';
 import { entryNode, scalarNode, scalarsIn } from './nodes.js';
 import { checkReferences, noteColumn } from './references.js';
 import {
@@ -88,7 +89,7 @@ export class SpecReader implements Reader {
     const inOptional = this.scope.inOptional || options.optional === true;
     const args = verb.read(node, new SpecReader({ ...this.scope, inOptional }));
     const expect = this.expectations(node, verb);
-    if ((expect.length || verb.key in OPTIONS_AFTER) && !inOptional && !callers.length) {
+    if ((expect.length || behaviourOf({ verb: verb.key }).checks) && !inOptional && !callers.length) {
       findings.hasExpectation = true;
     }
     return { verb: verb.key, args, at: node.at, ...options, ...(expect.length > 0 && { expect }) };

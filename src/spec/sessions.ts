@@ -3,7 +3,7 @@
 import type { Reader, SourceNode } from '../core/reader.js';
 import type { Session } from '../core/session.js';
 import type { Step } from '../core/spec.js';
-import { readSession } from '../steps/verbs/session.js';
+import { readSession } from '../verbs/session.js';
 import type { Document } from './document.js';
 import { entryNode, listNode } from './nodes.js';
 import type { ReadingScope } from './scope.js';

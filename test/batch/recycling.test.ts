@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { BrowserHost } from '../../dist/browser/host.js';
-import { RequestLog } from '../../dist/browser/requests/log.js';
-import { Wear } from '../../dist/browser/wear.js';
-import { Redactor } from '../../dist/core/redact.js';
+import { BrowserHost } from '../../dist/browser/launch/pool.js';
+import { Wear } from '../../dist/browser/launch/recycler.js';
+import { RequestLog } from '../../dist/browser/requests/request-log.js';
+import { Redactor } from '../../dist/core/secrets/redactor.js';
 import { until } from './desk.js';
 
 test('a worn browser takes no more visits, and closes after its last', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { kindOf, needsAttention, wayOut } from '../../src/steps/popups/wording.js';
+import { kindOf, needsAttention, wayOut } from '../../src/popups/wording.js';
 
 /** The button that would be clicked in a popup that shows after an action. */
 function clicked(text: string, names: string[]) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { generatorFor } from '../../src/steps/controls/totp.js';
+import { generatorFor } from '../../src/controls/totp.js';
 
 // The keys and the codes at 59 s are from RFC 6238.
 const KEY = 'GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { showsTyped } from '../../src/controls/typed-value.js';
 import { hasPhrase, hasWords } from '../../src/core/text.js';
 import { readDate } from '../../src/core/values/date.js';
 import { readNumber } from '../../src/core/values/number.js';
-import { showsTyped } from '../../src/steps/controls/typed-value.js';
 
 describe('numbers', () => {
   test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Redactor } from '../../src/core/redact.js';
+import { Redactor } from '../../src/core/secrets/redactor.js';
 import { SecretSet } from '../../src/core/secrets/secret-set.js';
 
 function redacting(...secrets) {

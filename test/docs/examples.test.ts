@@ -4,7 +4,7 @@ import { parse, stringify } from 'yaml';
 import { CHECKS } from '../../src/checks/index.js';
 import { validate } from '../../src/index.js';
 import { taskSchema } from '../../src/spec/schema/json-schema.js';
-import { STEPS } from '../../src/steps/index.js';
+import { STEPS } from '../../src/verbs/index.js';
 import { project } from '../support/index.js';
 import { blocksOf, PAGES, proseOf } from './pages.js';
 

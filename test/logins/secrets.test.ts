@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { tokensIn } from '../../src/browser/tokens.js';
+import { tokensIn } from '../../src/browser/context/tokens.js';
 import { afterFile } from '../support/cleanup.js';
 import { project, serve, taskrun } from '../support/index.js';
 import { filesIn } from '../support/project.js';

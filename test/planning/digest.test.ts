@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { takeDigest } from '../../dist/browser/digest.js';
-import { BrowserHost } from '../../dist/browser/host.js';
-import { RequestLog } from '../../dist/browser/requests/log.js';
+import { BrowserHost } from '../../dist/browser/launch/pool.js';
+import { takeDigest } from '../../dist/browser/queries/digest.js';
+import { RequestLog } from '../../dist/browser/requests/request-log.js';
 import { Deadline } from '../../dist/core/deadline.js';
-import { Redactor } from '../../dist/core/redact.js';
+import { Redactor } from '../../dist/core/secrets/redactor.js';
 import { serve } from '../support/index.js';
 import { largePage, shopPage } from './pages.js';
 

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { findBrowser } from '../../src/browser/executable.js';
+import { findBrowser } from '../../src/browser/launch/executable.js';
 import { afterFile } from '../support/cleanup.js';
 import { project, serve } from '../support/index.js';
 

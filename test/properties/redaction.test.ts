@@ -1,6 +1,6 @@
 import { encodeHTML, escapeUTF8 } from 'entities';
 import { expect, test } from 'vitest';
-import { MASK, Redactor } from '../../src/core/redact.js';
+import { MASK, Redactor } from '../../src/core/secrets/redactor.js';
 import { clip } from '../../src/core/text.js';
 import { mask } from '../../src/run/secrets/mask.js';
 import { fc, textOf } from './support.js';

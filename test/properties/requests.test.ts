@@ -5,8 +5,8 @@ import { holdsError } from '../../src/core/requests/answers.js';
 import { isWrite } from '../../src/core/requests/operations.js';
 import { fits, readPattern } from '../../src/core/requests/pattern.js';
 import { failedReads, openReads } from '../../src/core/requests/reads.js';
-import { ignoreLine, lostWrite } from '../../src/core/requests/wording.js';
-import { lostWrites, openWrites, sentSince } from '../../src/core/requests/writes.js';
+import { ignoreLine, refusedWrite } from '../../src/core/requests/wording.js';
+import { openWrites, refusedWrites, sentSince } from '../../src/core/requests/writes.js';
 import { fc, textOf } from './support.js';
 
 const PAGE = 'https://app.example.co.uk/notes';
@@ -52,8 +52,8 @@ function logOf(requests, { status = undefined, ignored = [], hosts = [] } = {}) 
     document: 1,
     pageUrl: PAGE,
     step: 0,
-    deed: 0,
-    deedAtEnd: 0,
+    action: 0,
+    actionAtEnd: 0,
     began: 2 * index,
     ended: 2 * index + 1,
     startedAt: 1000 + index,
@@ -61,7 +61,7 @@ function logOf(requests, { status = undefined, ignored = [], hosts = [] } = {}) 
     ...each,
   }));
   const click = { id: 0, step: 0, startedAt: 0, document: 1, pageUrl: PAGE, isInput: true, status };
-  return { entries, deeds: [click], hosts, ignored: ignored.map(readPattern) };
+  return { entries, actions: [click], hosts, ignored: ignored.map(readPattern) };
 }
 
 const marked = (entries) => entries.filter(({ isMarked }) => isMarked);
@@ -75,7 +75,7 @@ test('no other requests, in any order, and no words in the answer or the address
   fc.assert(
     fc.property(request(WRITING, refused), others, fc.nat(), (write, rest, place) => {
       const unrelated = rest.filter((other) => !isRepeatOf(write)(other));
-      const lost = lostWrites(logOf(amid(unrelated, place, { ...write, isMarked: true })));
+      const lost = refusedWrites(logOf(amid(unrelated, place, { ...write, isMarked: true })));
       expect(marked(lost)).toHaveLength(1);
     }),
   );
@@ -85,7 +85,7 @@ test('a success at the same address with another body makes good a PUT, and noth
   fc.assert(
     fc.property(request(WRITING, refused), taken, (write, ending) => {
       const { method, url } = write;
-      const lost = lostWrites(logOf([write, { method, url, sent: 'other', ...ending }]));
+      const lost = refusedWrites(logOf([write, { method, url, sent: 'other', ...ending }]));
       expect(lost).toHaveLength(method === 'PUT' ? 0 : 1);
     }),
   );
@@ -97,9 +97,9 @@ test('a retry makes a write good only if it comes after the refusal and before t
       const write = { ...refusal, isMarked: true };
       const retry = { method: write.method, url: write.url, sent: write.sent, status: 200 };
       const unrelated = rest.filter((other) => !isRepeatOf(write)(other));
-      expect(marked(lostWrites(logOf([write, ...amid(unrelated, place, retry)])))).toEqual([]);
-      expect(marked(lostWrites(logOf([...amid(unrelated, place, retry), write])))).toHaveLength(1);
-      expect(marked(lostWrites(logOf([write, { ...retry, deed: 1 }])))).toHaveLength(1);
+      expect(marked(refusedWrites(logOf([write, ...amid(unrelated, place, retry)])))).toEqual([]);
+      expect(marked(refusedWrites(logOf([...amid(unrelated, place, retry), write])))).toHaveLength(1);
+      expect(marked(refusedWrites(logOf([write, { ...retry, action: 1 }])))).toHaveLength(1);
     }),
   );
 });
@@ -107,7 +107,7 @@ test('a retry makes a write good only if it comes after the refusal and before t
 test('writes that were taken are never lost or open, whatever the reads do', () => {
   fc.assert(
     fc.property(fc.array(fc.oneof(request(WRITING, taken), request(['GET'], refused))), (requests) => {
-      expect([...lostWrites(logOf(requests)), ...openWrites(logOf(requests))]).toEqual([]);
+      expect([...refusedWrites(logOf(requests)), ...openWrites(logOf(requests))]).toEqual([]);
     }),
   );
 });
@@ -129,11 +129,11 @@ test('each line that the failure offers lets that write pass, and another status
   fc.assert(
     fc.property(request(WRITING, refused), (write) => {
       const [entry] = logOf([write]).entries;
-      const [, line] = /status: (\w+)/.exec(lostWrite(entry).message.split('\n')[1]);
-      expect(lostWrites(logOf([write], { status: Number(line) || line }))).toEqual([]);
-      expect(lostWrites(logOf([write], { status: 399 }))).toHaveLength(1);
+      const [, line] = /status: (\w+)/.exec(refusedWrite(entry).message.split('\n')[1]);
+      expect(refusedWrites(logOf([write], { status: Number(line) || line }))).toEqual([]);
+      expect(refusedWrites(logOf([write], { status: 399 }))).toHaveLength(1);
       const [, pattern] = /\[(.*)\]/.exec(ignoreLine(entry));
-      expect(lostWrites(logOf([write], { ignored: [pattern] }))).toEqual([]);
+      expect(refusedWrites(logOf([write], { ignored: [pattern] }))).toEqual([]);
     }),
   );
 });
@@ -148,18 +148,18 @@ test("another site's write counts once the spec names its host, or the page auth
         status: 200,
         hasAuthorization: true,
       };
-      expect(lostWrites(logOf([write]))).toEqual([]);
-      expect(lostWrites(logOf([write], { hosts: ['other.co.uk'] }))).toHaveLength(1);
-      expect(lostWrites(logOf([read, write]))).toHaveLength(1);
+      expect(refusedWrites(logOf([write]))).toEqual([]);
+      expect(refusedWrites(logOf([write], { hosts: ['other.co.uk'] }))).toHaveLength(1);
+      expect(refusedWrites(logOf([read, write]))).toHaveLength(1);
     }),
   );
 });
 
 test("a loop's refused write is excused only if the site still has what it carried", () => {
-  const cause = { origin: 0, wasPutOff: true, isFromLoop: true };
+  const cause = { origin: 0, wasDelayed: true, isFromLoop: true };
   const save = (sent, status) => ({ method: 'POST', url: new URL('/draft', PAGE), sent, status, cause });
-  expect(lostWrites(logOf([save('a', 200), save('a', 500)]))).toEqual([]);
-  expect(lostWrites(logOf([save('a', 200), save('b', 200), save('a', 500)]))).toHaveLength(1);
+  expect(refusedWrites(logOf([save('a', 200), save('a', 500)]))).toEqual([]);
+  expect(refusedWrites(logOf([save('a', 200), save('b', 200), save('a', 500)]))).toHaveLength(1);
 });
 
 test('a write counts as sent though the spec ignores it', () => {

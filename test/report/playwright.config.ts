@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from '../../src/browser/executable.js';
+import { findBrowser } from '../../src/browser/launch/executable.js';
 
 export default defineConfig({
   testMatch: '*.spec.ts',

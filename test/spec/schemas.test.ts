@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CHECKS } from '../../src/checks/index.js';
 import { configSchema, loadProject, taskSchema } from '../../src/spec/index.js';
-import { STEPS } from '../../src/steps/index.js';
+import { STEPS } from '../../src/verbs/index.js';
 import { project } from '../support/project.js';
 import { load, VALID, withSteps } from './load.js';
 

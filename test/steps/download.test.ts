@@ -4,7 +4,7 @@ import { zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { safeFileName } from '../../src/core/files/file-name.js';
-import { contentsOf } from '../../src/steps/downloads/contents.js';
+import { contentsOf } from '../../src/extract/downloads/contents.js';
 import { pdf } from '../support/pdf.js';
 import { endsWith, passed, scenarios } from '../support/scenarios.js';
 

@@ -1,7 +1,7 @@
 import type { Response } from 'playwright';
 import { raced } from '../../core/deadline.js';
 import { holdsError, STREAM_TYPE } from '../../core/requests/answers.js';
-import type { Entry } from '../../core/requests/entry.js';
+import type { LoggedRequest } from '../../core/requests/log.js';
 import { isPlainGet, isWrite } from '../../core/requests/operations.js';
 import { isSignInMarkup } from '../../core/sign-in.js';
 
@@ -13,9 +13,9 @@ const MOST_KEPT = 50_000;
 /** Fetches from the browser the bodies that decide something, and keeps what they say in their entries. */
 export class AnswerReader {
   /** The answers to reads matter only to a step that reads the page, so they are fetched only for one. */
-  private readonly unread = new WeakMap<Entry, Response>();
+  private readonly unread = new WeakMap<LoggedRequest, Response>();
 
-  add(entry: Entry, response: Response): void {
+  add(entry: LoggedRequest, response: Response): void {
     const { kind, status = 0, type = '' } = entry;
     const isText = /json|^text\/|xml|^$/.test(type) && !STREAM_TYPE.test(type);
     if (!isText || status === 204 || (status >= 300 && status < 400) || kind === 'beacon') return;
@@ -28,7 +28,7 @@ export class AnswerReader {
       this.unread.set(entry, response);
   }
 
-  async readAll(entries: Entry[]): Promise<void> {
+  async readAll(entries: LoggedRequest[]): Promise<void> {
     await Promise.all(
       entries.map((entry) => {
         const response = this.unread.get(entry);
@@ -38,7 +38,7 @@ export class AnswerReader {
     );
   }
 
-  private async read(entry: Entry, response: Response): Promise<void> {
+  private async read(entry: LoggedRequest, response: Response): Promise<void> {
     entry.isBeingRead = true;
     // A body goes with its document. The script in the page tells of an error in one before that.
     const body = await raced(response.text(), READ_MS).catch(() => undefined);

@@ -1,15 +1,15 @@
 // Turns the browser's events into entries of the request log.
 import type { BrowserContext, ConsoleMessage, Frame, Page, Request, Response } from 'playwright';
 import { isRecord, parseJson } from '../../core/json.js';
-import type { Entry } from '../../core/requests/entry.js';
+import type { LoggedRequest } from '../../core/requests/log.js';
+import { type Answered, NOTE_MARK, type Sending } from '../../core/requests/page-notes.js';
+import { traceResend } from '../chromium/resends/resends.js';
 import { AnswerReader } from './answer-reader.js';
-import type { RequestLog } from './log.js';
-import { type Answered, NOTE_MARK, type Sending } from './notes.js';
 import { Relays } from './relays.js';
-import { traceResend } from './resends/resends.js';
+import type { RequestLog } from './request-log.js';
 import { recordSocket } from './socket-recorder.js';
 
-const KINDS: Record<string, Entry['kind']> = {
+const KINDS: Record<string, LoggedRequest['kind']> = {
   document: 'frame',
   script: 'script',
   stylesheet: 'style',
@@ -33,13 +33,13 @@ interface Tabs {
 export class Recorder {
   readonly answers = new AnswerReader();
   readonly relays = new Relays();
-  private readonly entries = new WeakMap<Request, Entry>();
-  private readonly open = new Map<Entry, Frame | undefined>();
+  private readonly entries = new WeakMap<Request, LoggedRequest>();
+  private readonly open = new Map<LoggedRequest, Frame | undefined>();
   private readonly documents = new WeakMap<Page, number>();
   /** The document that each frame is about to show. */
-  private readonly incoming = new WeakMap<Frame, Entry>();
+  private readonly incoming = new WeakMap<Frame, LoggedRequest>();
   private readonly unmatched: Sending[] = [];
-  private readonly noted = new Map<string, Entry>();
+  private readonly noted = new Map<string, LoggedRequest>();
 
   constructor(
     readonly log: RequestLog,
@@ -141,7 +141,7 @@ export class Recorder {
     return index < 0 ? undefined : this.unmatched.splice(index, 1)[0];
   }
 
-  private entryOf(request: Request | null): Entry | undefined {
+  private entryOf(request: Request | null): LoggedRequest | undefined {
     return request ? this.entries.get(request) : undefined;
   }
 
@@ -156,7 +156,7 @@ export class Recorder {
   }
 
   /** The browser does not always tell of the requests that end with their document. */
-  private abandon(isGone: (frame: Frame) => boolean, except?: Entry): void {
+  private abandon(isGone: (frame: Frame) => boolean, except?: LoggedRequest): void {
     for (const [entry, frame] of this.open) {
       if (!frame || entry === except || !isGone(frame)) continue;
       this.open.delete(entry);

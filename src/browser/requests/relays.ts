@@ -1,4 +1,4 @@
-import type { Entry } from '../../core/requests/entry.js';
+import type { LoggedRequest } from '../../core/requests/log.js';
 
 /** How long a service worker that has answered a write itself may take to send it on. */
 const RELAY_MS = 2000;
@@ -8,16 +8,17 @@ const RELAY_MS = 2000;
  * processes, so either may be heard of first.
  */
 export class Relays {
-  private readonly fromPage = new Set<Entry>();
-  private readonly fromWorker = new Set<Entry>();
+  private readonly fromPage = new Set<LoggedRequest>();
+  private readonly fromWorker = new Set<LoggedRequest>();
 
   /** Whether a service worker has just answered a write for the site, and may be about to send it. */
   get isOneDue(): boolean {
-    const isRecent = ({ status, endedAt = Date.now() }: Entry) => status && Date.now() - endedAt < RELAY_MS;
+    const isRecent = ({ status, endedAt = Date.now() }: LoggedRequest) =>
+      status && Date.now() - endedAt < RELAY_MS;
     return [...this.fromPage].some(isRecent);
   }
 
-  add(entry: Entry, isWorkers: boolean): void {
+  add(entry: LoggedRequest, isWorkers: boolean): void {
     const [own, others] = isWorkers ? [this.fromWorker, this.fromPage] : [this.fromPage, this.fromWorker];
     const other = [...others].find(
       ({ method, url, sent, startedAt }) =>
@@ -29,14 +30,14 @@ export class Relays {
     if (!other) return void own.add(entry);
     others.delete(other);
     const [asked, relay] = isWorkers ? [other, entry] : [entry, other];
-    const { kind, document, pageUrl, cause, step, deed, sent } = asked;
+    const { kind, document, pageUrl, cause, step, action, sent } = asked;
     Object.assign(relay, {
       kind: kind === 'beacon' ? kind : 'fetch',
       document,
       pageUrl,
       cause,
       step,
-      deed,
+      action,
       sent,
     });
     asked.relay = relay;
@@ -44,7 +45,7 @@ export class Relays {
   }
 
   /** It has gone to the network by itself. */
-  drop(entry: Entry): void {
+  drop(entry: LoggedRequest): void {
     this.fromPage.delete(entry);
   }
 }

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'playwright';
-import type { Entry, SocketMessage } from '../../core/requests/entry.js';
-import type { RequestLog } from './log.js';
+import type { LoggedRequest, SocketMessage } from '../../core/requests/log.js';
+import type { RequestLog } from './request-log.js';
 
 const MOST_MESSAGES = 100;
 const LONGEST_KEPT = 200;
@@ -9,7 +9,7 @@ const LONGEST_KEPT = 200;
 export function recordSocket(
   socket: WebSocket,
   log: RequestLog,
-  place: Pick<Entry, 'document' | 'pageUrl'>,
+  place: Pick<LoggedRequest, 'document' | 'pageUrl'>,
 ): void {
   const messages: SocketMessage[] = [];
   const entry = log.begin({ method: 'GET', url: new URL(socket.url()), kind: 'socket', messages, ...place });

@@ -2,7 +2,7 @@
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { isSameSite } from '../../core/hosts.js';
-import type { Deed, Entry } from '../../core/requests/entry.js';
+import type { LoggedRequest, PageAction } from '../../core/requests/log.js';
 import { isOpen } from '../../core/requests/outcome.js';
 import { isLeftOut, ownEntries } from '../../core/requests/own.js';
 import {
@@ -16,12 +16,12 @@ import {
 import { awaitedOn } from '../../core/requests/sockets.js';
 import { ignoreLine, nameOf } from '../../core/requests/wording.js';
 import { openWrites } from '../../core/requests/writes.js';
-import { unlessGone } from '../errors.js';
-import type { Work } from '../page/work/work.js';
-import { callFrame } from '../runtime.js';
-import type { Tab } from '../tab.js';
-import type { RequestLog } from './log.js';
+import type { Work } from '../../injected/activity/activity.js';
+import { unlessGone } from '../page/errors.js';
+import { callFrame } from '../page/injected-script.js';
+import type { Tab } from '../tabs/tab.js';
 import type { Recorder } from './recorder.js';
+import type { RequestLog } from './request-log.js';
 
 /** Another site's socket, such as a support chat's, may never answer. */
 const FOREIGN_SOCKET_MS = 1000;
@@ -53,7 +53,7 @@ export class TabRequests {
   /** When the present document first got input. */
   get firstInputAt(): number | undefined {
     const { document } = this;
-    return this.log.deeds.find((deed) => deed.isInput && deed.document === document)?.startedAt;
+    return this.log.actions.find((action) => action.isInput && action.document === document)?.startedAt;
   }
 
   get awaitsRelay(): boolean {
@@ -64,16 +64,18 @@ export class TabRequests {
     return { document: this.document, url: this.tab.page.url() };
   }
 
-  beginDeed(how: Pick<Deed, 'isInput' | 'status'>, frame?: Frame): Deed {
+  beginAction(how: Pick<PageAction, 'isInput' | 'status'>, frame?: Frame): PageAction {
     const frameUrl = frame?.parentFrame() ? frame.url() : undefined;
-    return this.log.beginDeed({ ...how, document: this.document, pageUrl: this.tab.page.url(), frameUrl });
+    return this.log.beginAction({ ...how, document: this.document, pageUrl: this.tab.page.url(), frameUrl });
   }
 
   /** An advert may be busy for ever. A frame of the same site, or one that a step has worked in, is the page. */
   isPartOfPage(frame: Frame): boolean {
     const url = frame.url();
     if (!frame.parentFrame() || url.startsWith('about:') || isSameSite(url, this.tab.page.url())) return true;
-    return this.log.deeds.some(({ frameUrl }) => frameUrl && (frameUrl === url || isSameSite(frameUrl, url)));
+    return this.log.actions.some(
+      ({ frameUrl }) => frameUrl && (frameUrl === url || isSameSite(frameUrl, url)),
+    );
   }
 
   /** Whether a job in the page is a request that the spec, or a published protocol, leaves out. */
@@ -85,7 +87,7 @@ export class TabRequests {
   /** What the present view is still to be sent. `quiet` is how long a socket must have been silent. */
   awaited(quiet: number): Awaited[] {
     const { log, view } = this;
-    const named = (entry: Entry) => ({
+    const named = (entry: LoggedRequest) => ({
       what: nameOf(entry),
       since: entry.startedAt,
       ignoreLine: ignoreLine(entry),
@@ -129,13 +131,13 @@ export class TabRequests {
   }
 
   /** What the view has asked for and been refused, in any way. */
-  async refusedReads(): Promise<Entry[]> {
+  async refusedReads(): Promise<LoggedRequest[]> {
     await this.recorder.answers.readAll(readsOf(this.view, this.log));
     return refusedReads(this.view, this.log);
   }
 
   /** The request whose failure leaves the view unfit for this purpose, once the page has given up trying. */
-  async failedRead(purpose: 'reading' | 'absence', deadline: Deadline): Promise<Entry | undefined> {
+  async failedRead(purpose: 'reading' | 'absence', deadline: Deadline): Promise<LoggedRequest | undefined> {
     for (;;) {
       await this.recorder.answers.readAll(readsOf(this.view, this.log));
       const failed = this.failures(purpose);
@@ -145,13 +147,13 @@ export class TabRequests {
   }
 
   /** A `wait` that held has seen all that it wanted of a stream. */
-  private failures(purpose: 'reading' | 'absence'): Entry[] {
-    const streams = this.tab.settler.isExcused ? [] : brokenStreams(this.view, this.log);
+  private failures(purpose: 'reading' | 'absence'): LoggedRequest[] {
+    const streams = this.tab.settler.hasWaited ? [] : brokenStreams(this.view, this.log);
     return [...failedReads(this.view, this.log, purpose), ...streams];
   }
 
   /** Whether the page may yet make these refusals good within the deadline. */
-  async mayTryAgain(refused: Entry[], deadline: Deadline): Promise<boolean> {
+  async mayTryAgain(refused: LoggedRequest[], deadline: Deadline): Promise<boolean> {
     const last = refused.findLast((entry) => entry.document === this.document && entry.kind !== 'page');
     if (!last || deadline.left === 0) return false;
     const [endedAt, count] = [last.endedAt ?? Date.now(), this.log.entries.length];

@@ -1,6 +1,6 @@
 import type { Deadline } from '../../core/deadline.js';
-import type { PageElement } from '../element.js';
-import { unlessGone } from '../errors.js';
+import type { PageElement } from '../page/element.js';
+import { unlessGone } from '../page/errors.js';
 
 interface Answer {
   element: PageElement;

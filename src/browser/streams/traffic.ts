@@ -1,8 +1,8 @@
 import type { Request } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { clip } from '../../core/text.js';
-import type { Feed } from '../page/work/feeds.js';
-import type { Tab } from '../tab.js';
+import type { Feed } from '../../injected/activity/streams.js';
+import type { Tab } from '../tabs/tab.js';
 import { readTranscript, type Transcript } from './transcript.js';
 
 /** A request, event stream or socket, with what it has delivered in the time that is asked about. */
@@ -16,7 +16,7 @@ export interface Delivery extends Omit<Feed, 'state' | 'pieces'>, Omit<Transcrip
   times: number[];
 }
 
-export interface Sighting {
+export interface TrafficSnapshot {
   deliveries: Delivery[];
   /** Those that are waiting to fire. */
   timers: { delay: number; origin: number; isLoop: boolean }[];
@@ -38,7 +38,7 @@ export class Traffic {
   }
 
   /** Gives a way to look, again and again, at all that has come since then. */
-  follow(since: number): (deadline: Deadline) => Promise<Sighting> {
+  follow(since: number): (deadline: Deadline) => Promise<TrafficSnapshot> {
     const seen = new Map<string, { feed: Feed; transcript: Transcript }>();
     return async (deadline) => {
       const known = [...seen].map(([id, { feed }]) => [id, feed.pieces.at(-1)?.serial ?? 0]);

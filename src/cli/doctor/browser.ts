@@ -1,5 +1,5 @@
 import { chromium } from 'playwright';
-import { findBrowser } from '../../browser/executable.js';
+import { findBrowser } from '../../browser/launch/executable.js';
 import { EnvironmentError, messageOf } from '../../core/errors.js';
 import type { Finding } from './finding.js';
 

@@ -1,15 +1,15 @@
 // What a request asks for: whether it reads or writes, and whether two ask for the same.
 import { isRecord, type Json, parseJson } from '../json.js';
-import type { Entry } from './entry.js';
+import type { LoggedRequest } from './log.js';
 
 const WRITING = ['POST', 'PUT', 'PATCH', 'DELETE'];
 const DAY_MS = 86_400_000;
 /** Fields that prove who sends a form. A retry may bring new ones. */
 const PROOF = /csrf|xsrf|^_token$|^authenticity_token$|^(access_?)?token$/i;
 
-type Asked = Pick<Entry, 'method' | 'url' | 'sent'>;
+type Asked = Pick<LoggedRequest, 'method' | 'url' | 'sent'>;
 
-export function isWrite(entry: Entry): boolean {
+export function isWrite(entry: LoggedRequest): boolean {
   return WRITING.includes(entry.method) && !isGraphqlQuery(entry);
 }
 
@@ -19,7 +19,7 @@ export function isPlainGet({ method, url }: Asked): boolean {
   return method === 'GET' && !isGraphql;
 }
 
-function isGraphqlQuery({ method, sent = '', sentType = '' }: Entry): boolean {
+function isGraphqlQuery({ method, sent = '', sentType = '' }: LoggedRequest): boolean {
   if (method !== 'POST' || !(sent.includes('"query"') || sentType.includes('graphql'))) return false;
   const asked = [parseJson(sent) ?? { query: sent }].flat();
   return asked.every((each) => {
@@ -47,7 +47,7 @@ function graphqlKinds(document: Json | undefined, name?: Json): string[] {
 }
 
 /** Its method and address, less what only keeps it out of caches. */
-export function targetOf({ method, url, startedAt }: Entry): string {
+export function targetOf({ method, url, startedAt }: LoggedRequest): string {
   const asked = [...url.searchParams].filter(
     ([name, value]) => !isNow(value || name, startedAt) && !/^0\.\d{10,}$/.test(value || name),
   );
@@ -55,14 +55,14 @@ export function targetOf({ method, url, startedAt }: Entry): string {
 }
 
 /** Whether one could be a retry of the other. A body that cannot be seen is like no other. */
-export function isSameOperation(one: Entry, other: Entry): boolean {
+export function isSameOperation(one: LoggedRequest, other: LoggedRequest): boolean {
   if (one.method !== other.method || one.url.pathname !== other.url.pathname) return false;
   if (one.sent === undefined || other.sent === undefined || targetOf(one) !== targetOf(other)) return false;
   return one.sent === other.sent || contentOf(one) === contentOf(other);
 }
 
 /** Its body, less what differs from one try to the next. */
-function contentOf({ sent = '', sentType = '', startedAt }: Entry): string {
+function contentOf({ sent = '', sentType = '', startedAt }: LoggedRequest): string {
   if (sentType.includes('urlencoded'))
     return String(new URLSearchParams([...new URLSearchParams(sent)].filter(([name]) => !PROOF.test(name))));
   const body = parseJson(sent);

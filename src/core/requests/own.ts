@@ -1,6 +1,6 @@
 // Which requests are the site's own, and which are left out of every verdict.
 import { hostOf, isOwnHost, isSameSite } from '../hosts.js';
-import type { Entry, Log } from './entry.js';
+import type { LoggedRequest, RequestLogView } from './log.js';
 import { type Addressed, fits } from './pattern.js';
 
 /** The paths that OTLP and Sentry publish for their collectors. */
@@ -9,8 +9,8 @@ const COLLECTOR_PATH = /^\/(?:v1\/(?:traces|metrics|logs)|api\/\d+\/envelope\/?)
 const REPORT_TYPE = /^application\/(?:csp-report|reports\+json)/;
 
 export function isLeftOut(
-  { ignored }: Log,
-  request: Addressed & Partial<Pick<Entry, 'kind' | 'sentType'>>,
+  { ignored }: RequestLogView,
+  request: Addressed & Partial<Pick<LoggedRequest, 'kind' | 'sentType'>>,
 ): boolean {
   const { method, url, kind, sentType = '' } = request;
   const isCollected = method === 'POST' && kind !== 'page' && COLLECTOR_PATH.test(url.pathname);
@@ -23,15 +23,15 @@ export function isLeftOut(
 }
 
 /** The entries that verdicts rest on: of those that `wanted` picks, the site's own that are not left out. */
-export function ownEntries(log: Log, wanted: (entry: Entry) => boolean): Entry[] {
+export function ownEntries(log: RequestLogView, wanted: (entry: LoggedRequest) => boolean): LoggedRequest[] {
   const picked = log.entries.filter(wanted);
   if (picked.length === 0) return picked;
   const authorized = new Set(log.entries.flatMap((each) => (each.hasAuthorization ? each.url.host : [])));
   // A frame that a step works in is the page, whoever serves it.
   const workedIn = [
-    ...new Set(log.deeds.flatMap(({ frameUrl }) => (frameUrl ? `http://${hostOf(frameUrl)}` : []))),
+    ...new Set(log.actions.flatMap(({ frameUrl }) => (frameUrl ? `http://${hostOf(frameUrl)}` : []))),
   ];
-  const isOwn = ({ kind, url, pageUrl }: Entry) =>
+  const isOwn = ({ kind, url, pageUrl }: LoggedRequest) =>
     (kind === 'page' && url.protocol !== 'file:') ||
     authorized.has(url.host) ||
     isSameSite(url.href, pageUrl) ||

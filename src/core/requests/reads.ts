@@ -1,6 +1,6 @@
 // The verdict on what a view was drawn from.
 import { STREAM_TYPE } from './answers.js';
-import type { Entry, Log } from './entry.js';
+import type { LoggedRequest, RequestLogView } from './log.js';
 import { isSameOperation, isWrite } from './operations.js';
 import { isAsDeclared, isOpen, refusalOf, wasTaken } from './outcome.js';
 import { ownEntries } from './own.js';
@@ -18,25 +18,25 @@ const PATIENCE_MS = 900;
 const routeOf = (url: string) => url.replace(/\?[^#]*/, '').replace(/#(?![/!]).*|\?.*/, '');
 
 /** The site's own reads since the document last went to another route that fetched data for itself. */
-export function readsOf(view: View, log: Log): Entry[] {
+export function readsOf(view: View, log: RequestLogView): LoggedRequest[] {
   const reads = ownEntries(
     log,
     (entry) => entry.document === view.document && !/^(page|style)$/.test(entry.kind) && !isWrite(entry),
   );
   const route = routeOf(view.url);
-  const move = log.deeds.findLast(
-    (deed) => deed.document === view.document && routeOf(deed.pageUrl) !== route,
+  const move = log.actions.findLast(
+    (action) => action.document === view.document && routeOf(action.pageUrl) !== route,
   );
   const since = reads.filter((entry) => entry.startedAt >= (move?.startedAt ?? 0));
   return since.some(({ kind }) => kind === 'fetch') ? since : reads;
 }
 
 /** Those that are still coming. One that only asks again what was answered since the last deed is a poll. */
-export function openReads(view: View, log: Log): Entry[] {
+export function openReads(view: View, log: RequestLogView): LoggedRequest[] {
   if (!log.entries.some((entry) => entry.ended === undefined && isOpen(entry))) return [];
   const reads = readsOf(view, log);
-  const since = log.deeds.at(-1)?.startedAt ?? 0;
-  const isPoll = (entry: Entry) =>
+  const since = log.actions.at(-1)?.startedAt ?? 0;
+  const isPoll = (entry: LoggedRequest) =>
     reads.some((each) => each.startedAt >= since && wasTaken(each) && isSameOperation(each, entry));
   return reads.filter(
     (entry) => entry.kind !== 'socket' && entry.ended === undefined && isOpen(entry) && !isPoll(entry),
@@ -44,26 +44,30 @@ export function openReads(view: View, log: Log): Entry[] {
 }
 
 /** All that the site did not give, and has not given since. */
-export function refusedReads(view: View, log: Log): Entry[] {
+export function refusedReads(view: View, log: RequestLogView): LoggedRequest[] {
   const reads = readsOf(view, log);
-  const isMadeGood = (failed: Entry) =>
+  const isMadeGood = (failed: LoggedRequest) =>
     reads.some((later) => {
       if (later.began <= failed.began || !wasTaken(later)) return false;
       // A socket's library may fall back on plain requests, and a search is dropped for a newer one.
       const isReplaced = failed.kind === 'socket' || failed.wasGivenUp;
       return isReplaced ? later.url.pathname === failed.url.pathname : isSameOperation(later, failed);
     });
-  const wasUnwanted = ({ startedAt, endedAt = 0, deed, deedAtEnd }: Entry) =>
-    endedAt - startedAt < PATIENCE_MS || deed !== deedAtEnd;
+  const wasUnwanted = ({ startedAt, endedAt = 0, action, actionAtEnd }: LoggedRequest) =>
+    endedAt - startedAt < PATIENCE_MS || action !== actionAtEnd;
   return reads.filter((entry) => {
     const refusal = entry.ended === undefined ? undefined : refusalOf(entry);
     if (!refusal || (refusal === 'given up' && wasUnwanted(entry))) return false;
-    return !isAsDeclared(entry, log.deeds[entry.deed]?.status) && !isMadeGood(entry);
+    return !isAsDeclared(entry, log.actions[entry.action]?.status) && !isMadeGood(entry);
   });
 }
 
 /** Those that leave the view unfit to be read, or to show that something is not there. */
-export function failedReads(view: View, log: Log, purpose: 'reading' | 'absence'): Entry[] {
+export function failedReads(
+  view: View,
+  log: RequestLogView,
+  purpose: 'reading' | 'absence',
+): LoggedRequest[] {
   return refusedReads(view, log).filter((entry) => {
     const [refusal, { status = 0 }] = [refusalOf(entry), entry];
     if (isBrokenStream(entry)) return false;
@@ -73,19 +77,19 @@ export function failedReads(view: View, log: Log, purpose: 'reading' | 'absence'
   });
 }
 
-function isBrokenStream(entry: Entry): boolean {
+function isBrokenStream(entry: LoggedRequest): boolean {
   const { kind, status = 400, failure, type = '' } = entry;
   const isStream = isWrite(entry) ? !refusalOf(entry) : STREAM_TYPE.test(type);
   return kind === 'fetch' && status < 400 && failure !== undefined && isStream;
 }
 
 /** The last deed's answers that were coming bit by bit when their connection broke, and were not asked for again. */
-export function brokenStreams(view: View, log: Log): Entry[] {
+export function brokenStreams(view: View, log: RequestLogView): LoggedRequest[] {
   const caused = ownEntries(
     log,
-    ({ document, deed }) => document === view.document && deed === log.deeds.length - 1,
+    ({ document, action }) => document === view.document && action === log.actions.length - 1,
   );
-  const isResumed = (broken: Entry) =>
+  const isResumed = (broken: LoggedRequest) =>
     caused.some((later) => later.began > broken.began && later.url.pathname === broken.url.pathname);
   return caused.filter((entry) => isBrokenStream(entry) && !isResumed(entry));
 }

@@ -1,5 +1,5 @@
 // Whether a socket still owes the page an answer.
-import type { Entry, Log, SocketMessage } from './entry.js';
+import type { LoggedRequest, RequestLogView, SocketMessage } from './log.js';
 
 const HEARTBEAT =
   /^(?:[23](?:probe)?|h|\s*|[^a-z]*(?:[a-z]+[^a-z]+){0,2}(?:ping|pong|heartbeat|keep-?alive|ka)\b.*)$/is;
@@ -21,10 +21,17 @@ const isHeartbeat = ({ text }: SocketMessage) => text.length <= LONGEST_HEARTBEA
 const shapeOf = ({ text }: SocketMessage) => text.replace(/\d+/g, '');
 
 /** `quiet` is how long the socket must have been silent for its answer to count as whole. */
-export function awaitedOn(socket: Entry, { deeds }: Log, now: number, quiet: number): Wait | undefined {
+export function awaitedOn(
+  socket: LoggedRequest,
+  { actions }: RequestLogView,
+  now: number,
+  quiet: number,
+): Wait | undefined {
   const talk = (socket.messages ?? []).filter((message) => !isHeartbeat(message));
   const inputBefore = ({ at }: SocketMessage) =>
-    deeds.findLast((deed) => deed.isInput && deed.document === socket.document && deed.startedAt <= at);
+    actions.findLast(
+      (action) => action.isInput && action.document === socket.document && action.startedAt <= at,
+    );
   const isPrompted = (message: SocketMessage) => {
     const input = inputBefore(message);
     if (!input || message.at - input.startedAt > PROMPTED_MS) return false;

@@ -3,7 +3,7 @@ import { TaskError } from '../errors.js';
 import { hostOf } from '../hosts.js';
 import type { RequestResult } from '../results.js';
 import { clip, isBlank, quoted } from '../text.js';
-import type { Declared, Entry } from './entry.js';
+import type { Declared, LoggedRequest } from './log.js';
 import { isWrite } from './operations.js';
 import { isOpen, lastHop, refusalOf } from './outcome.js';
 import { isMarkup, wordsOf } from './server-words.js';
@@ -11,32 +11,32 @@ import { isMarkup, wordsOf } from './server-words.js';
 /** A longer value in a query may be a token that taskrun has not been told of. */
 const LONGEST_VALUE = 19;
 
-function pathOf({ url, pageUrl }: Entry): string {
+function pathOf({ url, pageUrl }: LoggedRequest): string {
   return `${url.host === hostOf(pageUrl) ? '' : url.origin}${url.pathname}`;
 }
 
-function addressOf(entry: Entry): string {
+function addressOf(entry: LoggedRequest): string {
   const query = entry.url.search.replace(/=([^&]*)/g, (whole, value) =>
     value.length > LONGEST_VALUE ? '=…' : whole,
   );
   return clip(pathOf(entry) + query, 200);
 }
 
-export function nameOf(entry: Entry): string {
+export function nameOf(entry: LoggedRequest): string {
   return `${entry.kind === 'socket' ? 'The socket' : entry.method} ${addressOf(entry)}`;
 }
 
 /** The line that leaves requests like this one out. */
-export function ignoreLine(entry: Entry): string {
+export function ignoreLine(entry: LoggedRequest): string {
   const path = pathOf(entry).replace(/(?<=\/)(?:\d+|(?=[^/]*\d)[\w-]{16,})(?=\/|$)/g, '*');
   const pattern = entry.kind === 'socket' ? path : `${entry.method} ${path}`;
   return `ignoreRequests: [${/[[\]{},#]/.test(pattern) ? JSON.stringify(pattern) : pattern}]`;
 }
 
-const answerOf = ({ answer, relayOf }: Entry) => answer || relayOf?.answer;
+const answerOf = ({ answer, relayOf }: LoggedRequest) => answer || relayOf?.answer;
 
 /** Finishes a sentence that begins with the request's name. */
-function fateOf(entry: Entry, answer = ''): string {
+function fateOf(entry: LoggedRequest, answer = ''): string {
   const words = wordsOf(answer);
   const said = isBlank(words) ? '' : `: ${quoted(words, 300)}`;
   switch (refusalOf(entry)) {
@@ -58,11 +58,11 @@ function fateOf(entry: Entry, answer = ''): string {
   }
 }
 
-export function describeRequest(entry: Entry): string {
+export function describeRequest(entry: LoggedRequest): string {
   return `${nameOf(entry)} ${fateOf(entry, answerOf(entry))}`;
 }
 
-export function lostWrite(entry: Entry): TaskError {
+export function refusedWrite(entry: LoggedRequest): TaskError {
   const refusal = refusalOf(entry);
   const leaveOut = `If the request is no part of the job, add to the spec: ${ignoreLine(entry)}`;
   if (refusal === 'resent') {
@@ -76,7 +76,7 @@ export function lostWrite(entry: Entry): TaskError {
   return new TaskError(refusal === 'network' ? 'UNREACHABLE' : 'HTTP_ERROR', message, { isAfterInput: true });
 }
 
-export function unanswered(entry: Entry, waited: string): TaskError {
+export function unanswered(entry: LoggedRequest, waited: string): TaskError {
   return new TaskError(
     'NOT_SETTLED',
     `${nameOf(entry)} had no answer after ${waited}, so the site may not have taken it.\n` +
@@ -84,7 +84,7 @@ export function unanswered(entry: Entry, waited: string): TaskError {
   );
 }
 
-export function notAsDeclared(status: Declared, answers: Entry[]): TaskError {
+export function notAsDeclared(status: Declared, answers: LoggedRequest[]): TaskError {
   const expected = status === 'refused' ? 'a refusal' : `HTTP ${status}`;
   const last = answers.at(-1);
   const actual = last ? describeRequest(last) : 'it sent nothing to the site';
@@ -93,7 +93,7 @@ export function notAsDeclared(status: Declared, answers: Entry[]): TaskError {
   });
 }
 
-export function failedRead(entry: Entry): TaskError {
+export function failedRead(entry: LoggedRequest): TaskError {
   return new TaskError(
     'HTTP_ERROR',
     `${describeRequest(entry)}, so the page may not show all that it should.\n` +
@@ -102,7 +102,7 @@ export function failedRead(entry: Entry): TaskError {
   );
 }
 
-export function toResult(entry: Entry): RequestResult {
+export function toResult(entry: LoggedRequest): RequestResult {
   const { method, status, startedAt, endedAt } = entry;
   const answer = answerOf(entry);
   const isRefused = refusalOf(entry) !== undefined;

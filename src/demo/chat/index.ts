@@ -86,17 +86,17 @@ export function chatRoutes(site: () => string): Routes {
       tokens.add(token);
       return token;
     }),
-    'POST /api/chat/user': api(0, (visit) => tokens.has(visit.field('token'))),
-    'POST /api/chat/completion': (visit) => {
-      requireLogin(visit);
-      const question = visit.field('question');
+    'POST /api/chat/user': api(0, (browser) => tokens.has(browser.field('token'))),
+    'POST /api/chat/completion': (browser) => {
+      requireLogin(browser);
+      const question = browser.field('question');
       const state = stateOf(question);
       const fault = state.faults[state.asked++] ?? 'none';
-      if (fault === 'logout') tokens.delete(visit.field('token'));
-      requireLogin(visit);
+      if (fault === 'logout') tokens.delete(browser.field('token'));
+      requireLogin(browser);
 
       const whole = answerTo(question, site());
-      const searches = visit.field('search') === 'true' && fault !== 'no-sources';
+      const searches = browser.field('search') === 'true' && fault !== 'no-sources';
       const answer = searches
         ? whole
         : { ...whole, text: whole.text.replace(/\[citation:\d+\]/g, ''), sources: [] };
@@ -104,7 +104,7 @@ export function chatRoutes(site: () => string): Routes {
       chats.set(chat, { answer, fault });
       return {
         type: 'text/event-stream',
-        body: stream(chat, answer, fault, visit.field('think') === 'true'),
+        body: stream(chat, answer, fault, browser.field('think') === 'true'),
       };
     },
     'GET /api/chat/sources': api(30, ({ field }) => {

@@ -13,13 +13,13 @@ export function pathOf({ steps, outline }: Pick<TaskResult, 'steps' | 'outline'>
   const root: Visit = { id: '', name: '', depth: -1, rounds: [[]] };
   const parents = [root];
   for (const step of steps) {
-    const visit = { id: step.id, name: step.name, depth: step.depth, step, rounds: [] };
+    const browser = { id: step.id, name: step.name, depth: step.depth, step, rounds: [] };
     const { rounds } = parents[step.depth] ?? root;
     const round = rounds.at(-1);
     const previous = round?.at(-1)?.step;
-    if (round && (!previous || previous.round === step.round)) round.push(visit);
-    else rounds.push([visit]);
-    parents[step.depth + 1] = visit;
+    if (round && (!previous || previous.round === step.round)) round.push(browser);
+    else rounds.push([browser]);
+    parents[step.depth + 1] = browser;
   }
   return withUnreached(root.rounds.flat(), outline);
 }
@@ -35,15 +35,15 @@ function withUnreached(visits: Visit[], outline: OutlineEntry[]): Visit[] {
   let next = 0;
   for (const [index, entry] of outline.entries()) {
     if (entry.depth !== depth) continue;
-    const found = merged.findIndex((visit) => visit.id === entry.id);
-    const visit = merged[found] ?? { ...entry, rounds: [] };
-    if (found < 0) merged.splice(next, 0, visit);
+    const found = merged.findIndex((browser) => browser.id === entry.id);
+    const browser = merged[found] ?? { ...entry, rounds: [] };
+    if (found < 0) merged.splice(next, 0, browser);
     next = (found < 0 ? next : found) + 1;
 
     const end = outline.findIndex((other, at) => at > index && other.depth <= entry.depth);
     const inside = outline.slice(index + 1, end < 0 ? undefined : end);
     if (inside.length > 0) {
-      visit.rounds = (visit.rounds.length > 0 ? visit.rounds : [[]]).map((round) =>
+      browser.rounds = (browser.rounds.length > 0 ? browser.rounds : [[]]).map((round) =>
         withUnreached(round, inside),
       );
     }

@@ -19,14 +19,14 @@ export function StepList({ path, ...selection }: Selection & { path: Visit[] }) 
   }, []);
   return (
     <ol class="steps" ref={list} onKeyDown={moveWithArrows}>
-      {path.map((visit) => (
-        <State visit={visit} {...selection} />
+      {path.map((browser) => (
+        <State browser={browser} {...selection} />
       ))}
     </ol>
   );
 }
 
-function State({ visit: { name, step, rounds }, ...selection }: Selection & { visit: Visit }) {
+function State({ browser: { name, step, rounds }, ...selection }: Selection & { browser: Visit }) {
   return (
     <li>
       {step ? (
@@ -78,8 +78,8 @@ function Rounds({ rounds, ...selection }: Selection & { rounds: Visit[][] }) {
         </div>
       )}
       <ol>
-        {rounds[open]?.map((visit) => (
-          <State visit={visit} {...selection} />
+        {rounds[open]?.map((browser) => (
+          <State browser={browser} {...selection} />
         ))}
       </ol>
     </div>

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { MASK } from '../../core/redact.js';
+import { MASK } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 import { compile, mayAct, walk } from '../../machine/compile.js';
 import { readResults } from '../../report/stored-run.js';

@@ -1,5 +1,5 @@
 import type { CheckContext } from '../../checks/definition.js';
-import { firstError, makeChecks } from '../../checks/evaluate.js';
+import { firstError, runChecks } from '../../checks/evaluate.js';
 import { TaskError } from '../../core/errors.js';
 import type { Session } from '../../core/session.js';
 import { signOfLogout } from './validity.js';
@@ -16,8 +16,8 @@ export async function logInByHand(
   context: CheckContext,
   ask: AskPerson,
 ): Promise<void> {
-  const { visit, deadline } = context;
-  const { tab } = visit;
+  const { browser, deadline } = context;
+  const { tab } = browser;
   const { page } = tab;
   await tab.navigate(deadline, (options) => page.goto(url, options));
   // That something is gone says nothing half-way through a login.
@@ -25,7 +25,7 @@ export async function logInByHand(
   const looksDone = async () => {
     if (!signs || new URL(page.url()).origin !== new URL(url).origin) return false;
     const once = { ...context, deadline: deadline.within(0) };
-    return !(await signOfLogout(visit, once.deadline)) && !firstError(await makeChecks(signs, once));
+    return !(await signOfLogout(browser, once.deadline)) && !firstError(await runChecks(signs, once));
   };
 
   const asking = new AbortController();
@@ -42,10 +42,10 @@ export async function logInByHand(
   } finally {
     asking.abort();
   }
-  if (!visit.context.browser()?.isConnected())
+  if (!browser.context.browser()?.isConnected())
     throw new TaskError(
       'LOGIN_FAILED',
       'The browser was quit before the login could be saved. Close only its window.',
     );
-  if (page.isClosed()) await visit.reopen();
+  if (page.isClosed()) await browser.reopen();
 }

@@ -6,14 +6,15 @@ import type { Scope } from '../../core/values/scope.js';
 import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';
 import type { TaskContext } from '../../machine/task-context.js';
-import type { Users } from '../../steps/users.js';
+import type { Users } from '../../steps/context.js';
+import { TaskState } from '../../steps/context.js';
 import type { LoginId } from './store.js';
 
 const NOBODY: Users = {
-  isAtDoor: false,
-  become: () => Promise.reject(new TaskError('BAD_VALUE', 'A login file cannot have a "session" step.')),
-  arrive: (_url, _context, load) => load(),
-  reconsider: async (error) => error,
+  isLoggingIn: false,
+  switchTo: () => Promise.reject(new TaskError('BAD_VALUE', 'A login file cannot have a "session" step.')),
+  openPage: (_url, _context, load) => load(),
+  checkLoginLasted: async (error) => error,
 };
 
 /** Runs a session's login file in the task's tab. Its steps are not the task's, and what it extracts is dropped. */
@@ -32,6 +33,7 @@ export async function runLoginFile(
     ...task,
     spec,
     users: NOBODY,
+    state: new TaskState(),
     settings: { ...task.settings, screenshots: 'off' },
     // Logging in is not the job, so it does not stop the task from being run again.
     beforeChange: undefined,

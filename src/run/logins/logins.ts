@@ -1,4 +1,4 @@
-import type { StoredState } from '../../browser/stored-state.js';
+import type { StorageState } from '../../browser/context/storage-state.js';
 import type { CheckContext } from '../../checks/definition.js';
 import { raced } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
@@ -22,7 +22,7 @@ export interface Claim extends LoginId {
   account?: string;
   signal: AbortSignal;
   /** Logs in. Missing where only a person can. */
-  logIn?(): Promise<StoredState>;
+  logIn?(): Promise<StorageState>;
 }
 
 /** How `taskrun login` differs from a run. */

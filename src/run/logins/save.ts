@@ -1,6 +1,6 @@
 // `taskrun login`: a task for each session, which logs in afresh and opens the spec's first page.
 
-import { BrowserHost } from '../../browser/host.js';
+import { BrowserPool } from '../../browser/launch/pool.js';
 import { UsageError } from '../../core/errors.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Session } from '../../core/session.js';
@@ -9,6 +9,7 @@ import type { Spec } from '../../core/spec.js';
 import { Lock } from '../../lock/index.js';
 import { stepsOf } from '../../machine/compile.js';
 import { Model } from '../../model/index.js';
+import { behaviourOf } from '../../verbs/index.js';
 import { hiding } from '../secrets/errors.js';
 import { registryFor } from '../secrets/foresight.js';
 import { startServer } from '../server.js';
@@ -18,25 +19,25 @@ import { Logins } from './logins.js';
 
 const BY_HAND_MS = 30 * 60_000;
 
-const stepsWith = (spec: Spec, verb: string) => stepsOf(spec).filter((step) => step.verb === verb);
-
 /** Each session that the spec uses, once. */
 export function sessionsOf(spec: Spec): Session[] {
-  const all = stepsWith(spec, 'session').map(({ args }) => (args as { session: Session }).session);
+  const all = stepsOf(spec).flatMap((step) => behaviourOf(step).session?.(step.args) ?? []);
   return all.filter(({ name }, index) => all.findIndex((each) => each.name === name) === index);
 }
 
 function loginSpec(spec: Spec, session: Session, url?: string): Spec {
   const { at, login, name } = session;
   const address = url ?? session.url;
-  const [page] = address ? [{ verb: 'goto', args: { goto: address }, at }] : stepsWith(spec, 'goto');
+  const page = address
+    ? { verb: 'goto', args: { goto: address }, at }
+    : stepsOf(spec).find((step) => behaviourOf(step).address);
   if (!page) throw new UsageError(`${spec.path} opens no page. Say where to log in with --url.`);
   return {
     ...spec,
     name,
     steps: [
       { verb: 'session', args: { session }, at },
-      { verb: 'goto', args: page.args, at: page.at },
+      { verb: page.verb, args: page.args, at: page.at },
     ],
     // Opening the page has checked the login. Every address has a colon.
     accept: [{ kind: 'url', args: { url: ':' }, at }],
@@ -66,7 +67,7 @@ export async function* saveLogins(
   const secrets = registryFor([spec], settings);
   const server =
     settings.server && (await hiding(secrets.redactor, startServer(settings.server, settings.env, signal)));
-  const browser = new BrowserHost(settings);
+  const browser = new BrowserPool(settings);
   try {
     await browser.start(specs);
     const logins = new Logins(settings.privateDir, {

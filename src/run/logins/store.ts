@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { StoredState } from '../../browser/stored-state.js';
+import type { StorageState } from '../../browser/context/storage-state.js';
 import { TaskError } from '../../core/errors.js';
 import { writePrivateText } from '../../core/files/private-files.js';
 
@@ -17,7 +17,7 @@ export interface SavedLogin {
   savedAt: string;
   /** A hash of the values that its login file was given. One saved by hand has none. */
   account?: string;
-  state: StoredState;
+  state: StorageState;
 }
 
 /** The hash tells apart names that differ only in case or in characters that no file name can hold. */

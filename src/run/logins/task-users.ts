@@ -1,14 +1,14 @@
-import { readState, replaceState } from '../../browser/stored-state.js';
-import type { Visit } from '../../browser/visit.js';
+import { readState, replaceState } from '../../browser/context/storage-state.js';
+import type { UserBrowser } from '../../browser/context/user-browser.js';
 import { type ErrorCode, TaskError } from '../../core/errors.js';
 import type { StepResult } from '../../core/results.js';
 import type { Session } from '../../core/session.js';
 import { namesSignOut } from '../../core/sign-in.js';
-import type { Check, Spec } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
 import type { TaskContext } from '../../machine/task-context.js';
-import type { StepContext } from '../../steps/definition.js';
-import type { Users } from '../../steps/users.js';
-import { destination, loadPage } from '../../steps/verbs/goto.js';
+import type { StepContext, Users } from '../../steps/context.js';
+import { destination, loadPage } from '../../verbs/goto.js';
+import { behaviourOf } from '../../verbs/index.js';
 import type { Logins } from './logins.js';
 import { User } from './user.js';
 import { signOfLogout, wasSentToLogin, whyLoggedOut } from './validity.js';
@@ -28,34 +28,34 @@ export class TaskUsers implements Users {
   constructor(
     private readonly task: () => TaskContext,
     private readonly logins: Logins,
-    private readonly openVisit: (apart: boolean) => Promise<Visit>,
+    private readonly openBrowser: (apart: boolean) => Promise<UserBrowser>,
     private readonly interruption: AbortSignal,
   ) {}
 
-  get isAtDoor(): boolean {
+  get isLoggingIn(): boolean {
     return this.isReturning || (this.current !== undefined && !this.current.home);
   }
 
-  async become(session: Session, step: StepContext): Promise<void> {
+  async switchTo(session: Session, step: StepContext): Promise<void> {
     const task = this.task();
     const name = step.scope.text(session.name);
     let user = this.users.get(name);
     if (!user) {
       const isUnused = !this.current && !this.firstPage;
-      const visit = isUnused ? task.visit : await this.openVisit(true);
-      user = new User(name, session, visit, step.scope, task, this.logins);
+      const browser = isUnused ? task.browser : await this.openBrowser(true);
+      user = new User(name, session, browser, step.scope, task, this.logins);
       this.users.set(name, user);
     }
     // Relative addresses are read on the page that is being left.
     const home = session.url ? this.firstPage && destination(session.url, step) : this.firstPage;
     this.current = user;
-    task.visit = user.visit;
+    task.browser = user.browser;
     if (user.home || !home) return;
-    step.restartClock();
+    step.clock.restart();
     await user.enter(home, step, () => loadPage(home, step));
   }
 
-  async arrive(url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
+  async openPage(url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
     const user = this.current;
     if (/^(about|data):/.test(url)) return load();
     this.firstPage ??= url;
@@ -76,7 +76,7 @@ export class TaskUsers implements Users {
   }
 
   /** How the task ends, once it is known whether its login lasted. */
-  async reconsider(error?: TaskError): Promise<TaskError | undefined> {
+  async checkLoginLasted(error?: TaskError): Promise<TaskError | undefined> {
     const user = this.current;
     if (!user?.home || this.loggedOut.has(user)) return error;
     // On a login page, nothing that a task is afraid of is there.
@@ -120,23 +120,23 @@ export class TaskUsers implements Users {
 
   /** Where the page gives a reason to ask, opens the user's first page beside it, so that it stays as it is. */
   private async isLost(user: User, home: string, hasFailed: boolean): Promise<boolean> {
-    const { visit, session } = user;
+    const { browser, session } = user;
     const here = user.checkContext(this.interruption);
     const hasReason =
-      wasSentToLogin(visit, home) ||
-      visit.requests.entries.some(({ status }) => status === 401 || status === 403) ||
-      (await signOfLogout(visit, here.deadline)) ||
+      wasSentToLogin(browser, home) ||
+      browser.requests.entries.some(({ status }) => status === 401 || status === 403) ||
+      (await signOfLogout(browser, here.deadline)) ||
       (hasFailed && session.valid && (await whyLoggedOut(session, home, here, 0)));
     if (!hasReason) return false;
 
-    const beside = await this.openVisit(visit.owner !== 'person');
+    const beside = await this.openBrowser(browser.owner !== 'person');
     try {
       const there = user.checkContext(this.interruption, beside);
       const { deadline } = there;
-      if (beside.owner !== 'person') await replaceState(beside, await readState(visit, deadline), deadline);
+      if (beside.owner !== 'person') await replaceState(beside, await readState(browser, deadline), deadline);
       const { tab } = beside;
       await tab.navigate(deadline, (options) => tab.page.goto(home, options));
-      const { status = 0, failure } = tab.navigation.arrival;
+      const { status = 0, failure } = tab.navigation.loaded;
       if (failure || status >= 400) return status === 401 || status === 403;
       return (await whyLoggedOut(session, home, there)) !== undefined;
     } finally {
@@ -147,7 +147,9 @@ export class TaskUsers implements Users {
 
 function restsOnAbsence({ accept, steps }: Spec): boolean {
   const last = steps.at(-1);
-  const { expect = [] } = (last?.verb === 'expect' ? last.args : (last ?? {})) as { expect?: Check[] };
+  const expect = last
+    ? [...(behaviourOf(last).checks?.(last.args, last.at) ?? []), ...(last.expect ?? [])]
+    : [];
   return [...accept, ...expect].some(
     ({ kind, args }) =>
       kind === 'notSee' ||

@@ -1,8 +1,9 @@
 // Whether the page is one that a logged-in user sees.
-import { steadily } from '../../browser/tab.js';
-import type { Visit } from '../../browser/visit.js';
+
+import type { UserBrowser } from '../../browser/context/user-browser.js';
+import { retryIfGone } from '../../browser/tabs/tab.js';
 import type { CheckContext } from '../../checks/definition.js';
-import { firstError, makeChecks } from '../../checks/evaluate.js';
+import { firstError, runChecks } from '../../checks/evaluate.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { Session } from '../../core/session.js';
 import { isSignInAddress } from '../../core/sign-in.js';
@@ -11,15 +12,15 @@ import { isSignInAddress } from '../../core/sign-in.js';
 const SECOND_LOOK_MS = 1000;
 
 /** What makes this look like a page for someone who is logged out. */
-export async function signOfLogout({ tab }: Visit, deadline: Deadline): Promise<string | undefined> {
-  const { status, expected } = tab.navigation.arrival;
+export async function signOfLogout({ tab }: UserBrowser, deadline: Deadline): Promise<string | undefined> {
+  const { status, expected } = tab.navigation.loaded;
   if (status === 401 && !expected) return 'the site answered with HTTP 401';
-  const asks = await steadily(deadline, () => tab.callAll(deadline, 'asksForPassword'));
+  const asks = await retryIfGone(deadline, () => tab.callAll(deadline, 'asksForPassword'));
   return asks.includes(true) ? 'the page asks for a password' : undefined;
 }
 
 /** A site that sends a visitor to its login page may ask for the name first, and for the password later. */
-export function wasSentToLogin({ tab }: Visit, asked: string): boolean {
+export function wasSentToLogin({ tab }: UserBrowser, asked: string): boolean {
   return isSignInAddress(tab.page.url()) && !isSignInAddress(asked);
 }
 
@@ -30,15 +31,15 @@ export async function whyLoggedOut(
   context: CheckContext,
   patience = Number.POSITIVE_INFINITY,
 ): Promise<string | undefined> {
-  const { visit, deadline } = context;
-  await visit.tab.settler.afterAction(deadline);
-  await visit.tab.settler.beforeRead(deadline.within(SECOND_LOOK_MS * 3));
+  const { browser, deadline } = context;
+  await browser.tab.settler.afterAction(deadline);
+  await browser.tab.settler.beforeRead(deadline.within(SECOND_LOOK_MS * 3));
   const sign =
-    (await signOfLogout(visit, deadline)) ??
-    (wasSentToLogin(visit, asked) ? 'the site went to its login page' : undefined);
+    (await signOfLogout(browser, deadline)) ??
+    (wasSentToLogin(browser, asked) ? 'the site went to its login page' : undefined);
   if (!valid) return sign;
   const error = firstError(
-    await makeChecks(valid, { ...context, deadline: deadline.within(sign ? SECOND_LOOK_MS : patience) }),
+    await runChecks(valid, { ...context, deadline: deadline.within(sign ? SECOND_LOOK_MS : patience) }),
   );
   if (error?.status === 'error') throw error;
   return error?.message.replace(/\.$/, '');

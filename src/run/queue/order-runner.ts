@@ -1,12 +1,11 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import type { BrowserHost } from '../../browser/host.js';
+import type { BrowserPool } from '../../browser/launch/pool.js';
 import { messageOf, TaskError } from '../../core/errors.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import { Lock } from '../../lock/index.js';
-import { lendFiles } from '../../steps/controls/upload-paths.js';
 import { type Shared, sharedBy } from '../shared.js';
 import { attempt, type Permits } from '../task/attempt.js';
 import type { Task } from '../task/task.js';
@@ -24,7 +23,7 @@ export class OrderRunner {
 
   constructor(
     private readonly own: Settings,
-    private readonly browser: BrowserHost,
+    private readonly browser: BrowserPool,
   ) {}
 
   /** Never rejects: the run is waiting for an answer. */
@@ -42,7 +41,7 @@ export class OrderRunner {
       folder = await mkdtemp(join(tmpdir(), 'taskrun-'));
       const dir = join(folder, 'run');
       await mkdir(dir);
-      lendFiles(task.spec, await layOut(order, folder));
+      task.uploadCopies = await layOut(order, folder);
       const permits: Permits = {
         start: async () => void (await channel.ask({ type: 'start' })),
         mark: async () => void (await channel.ask({ type: 'mark' })),

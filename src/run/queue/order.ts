@@ -1,22 +1,15 @@
-// What travels to a worker.
 import { readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { absolute, isChosenByPage, pathsAt, uploadKey } from '../../controls/upload-paths.js';
 import { TaskError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
-import { Redactor } from '../../core/redact.js';
+import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec, Step } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
 import { statOf } from '../../spec/files.js';
 import { ifKnown, scopeInside } from '../../spec/hosts.js';
-import {
-  absolute,
-  isChosenByPage,
-  pathsAt,
-  type UploadPath,
-  uploadKey,
-} from '../../steps/controls/upload-paths.js';
-import { behaviourOf } from '../../steps/index.js';
+import { behaviourOf } from '../../verbs/index.js';
 import type { Task } from '../task/task.js';
 import { scopeFor } from '../task/task-scope.js';
 import type { Order } from './protocol.js';
@@ -66,8 +59,7 @@ function uploadsIn(steps: Step[], scope: Scope, spec: Spec): [string, string][] 
       return roundsOf(step, scope, spec).flatMap((round) =>
         uploadsIn(behaviour.children(step.args), round, spec),
       );
-    const written = step.verb === 'upload' ? (step.args as { with: UploadPath[] }).with : [];
-    return written
+    return (behaviour.uploads?.(step.args) ?? [])
       .filter((each) => !isChosenByPage(each.written, scope, spec))
       .flatMap((each) =>
         (ifKnown(() => pathsAt(each, scope)) ?? []).map((path): [string, string] => [

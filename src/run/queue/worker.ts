@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'bullmq';
-import { BrowserHost } from '../../browser/host.js';
+import { BrowserPool } from '../../browser/launch/pool.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import { Mailbox } from './mailbox.js';
@@ -34,7 +34,7 @@ export async function work(
   // A worker outlasts any absence of Redis, unless it is told to stop.
   const patience = { seconds: Number.POSITIVE_INFINITY, signal };
   const mailbox = await Mailbox.open<ToWorker, ToRun>(url, patience, WORKERS);
-  const browser = new BrowserHost(settings);
+  const browser = new BrowserPool(settings);
   const runner = new OrderRunner(settings, browser);
   const opener = new Opener();
   const channels = new Map<string, TicketChannel>();

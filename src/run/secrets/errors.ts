@@ -1,5 +1,5 @@
 import { UsageError } from '../../core/errors.js';
-import { Redactor } from '../../core/redact.js';
+import { Redactor } from '../../core/secrets/redactor.js';
 import { loginsIn } from './addresses.js';
 
 /** Masks an error that will end the command, and may quote a row, the config or what the `server` printed. */

@@ -1,5 +1,5 @@
 import type { RunEvent } from '../../core/events.js';
-import { Redactor } from '../../core/redact.js';
+import { Redactor } from '../../core/secrets/redactor.js';
 import { formatPosition } from '../../core/source.js';
 import type { Spec, Step } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';

@@ -1,9 +1,9 @@
 // The secrets that follow from a spec and its rows, before any task has run.
 import { randomUUID } from 'node:crypto';
-import { filledIn } from '../../browser/context-options.js';
+import { filledIn } from '../../browser/launch/context-options.js';
 import { UsageError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
-import type { Keeper } from '../../core/redact.js';
+import type { Keeper } from '../../core/secrets/redactor.js';
 import { isEverydayWord } from '../../core/secrets/secret-set.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec, Step } from '../../core/spec.js';

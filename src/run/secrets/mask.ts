@@ -1,5 +1,5 @@
 import { isRecord, type Json, mapText } from '../../core/json.js';
-import type { Redactor } from '../../core/redact.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
 
 /** taskrun's own words, which readers and tools rely on. A secret such as `error` must not change them. */
 const STRUCTURE = new Set([

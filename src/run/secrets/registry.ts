@@ -1,5 +1,5 @@
 import { isRealKey } from '../../core/names/password.js';
-import { Redactor, type SharedSecrets } from '../../core/redact.js';
+import { Redactor, type SharedSecrets } from '../../core/secrets/redactor.js';
 import { isEverydayWord, SecretSet } from '../../core/secrets/secret-set.js';
 import type { Settings } from '../../core/settings.js';
 import { secretsInAddress } from './addresses.js';

@@ -1,5 +1,5 @@
 import type { Reporter, RunEvent } from '../../core/events.js';
-import { Redactor } from '../../core/redact.js';
+import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec, Step } from '../../core/spec.js';
 import { foreseeSecrets, registerSpec, registryFor, rowsOf } from './foresight.js';

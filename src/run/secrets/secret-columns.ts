@@ -1,6 +1,6 @@
 import { isSecretColumn } from '../../core/batch.js';
 import type { Json, JsonObject } from '../../core/json.js';
-import { type Keeper, MASK } from '../../core/redact.js';
+import { type Keeper, MASK } from '../../core/secrets/redactor.js';
 import type { Task } from '../task/task.js';
 import { passwordsIn } from './passwords.js';
 

@@ -1,5 +1,5 @@
 // One try at a task, with what the pool needs to know to decide what comes next.
-import { watchRetryAfter } from '../../browser/retry-after.js';
+import { watchRetryAfter } from '../../browser/requests/retry-after.js';
 import { whyNot } from '../../checks/evaluate.js';
 import { Deadline } from '../../core/deadline.js';
 import { EnvironmentError } from '../../core/errors.js';
@@ -46,8 +46,8 @@ export async function attempt(task: Task, run: RunContext, permits: Permits): Pr
   let askedWait: (() => number | undefined) | undefined;
   let marking: Promise<void> | undefined;
   const watcher: TaskWatcher = {
-    onOpen(visit) {
-      askedWait = watchRetryAfter(visit.context);
+    onOpen(browser) {
+      askedWait = watchRetryAfter(browser.context);
       return permits.start();
     },
     beforeChange: () => (marking ??= permits.mark()),

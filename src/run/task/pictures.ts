@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
-import type { Picture } from '../../browser/screenshot.js';
+import type { Screenshot } from '../../browser/screenshots/screenshot.js';
 import { writeNew } from './task-files.js';
 
 /** A task's pictures may take this many bytes before those of passed steps are made coarse. */
 const ALLOWANCE = { first: 1_500_000, each: 60_000 };
 
 /** Writes one task's screenshots into the run's folder, beside those of its earlier runs. */
-export class Album {
+export class ScreenshotStore {
   private count = 0;
   private bytes = 0;
   private last?: { jpeg: Buffer; path: string };
@@ -21,7 +21,7 @@ export class Album {
   }
 
   /** Gives the picture's path in the run's folder. */
-  async save({ jpeg }: Picture): Promise<string> {
+  async save({ jpeg }: Screenshot): Promise<string> {
     // Steps that only read leave the page as it was.
     if (this.last?.jpeg.equals(jpeg)) return this.last.path;
     const file = await writeNew(join(this.dir, 'shots', `${this.taskId}-${++this.count}.jpg`), jpeg);

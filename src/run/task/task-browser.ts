@@ -1,25 +1,20 @@
 import { basename, join } from 'node:path';
-import { filledIn } from '../../browser/context-options.js';
-import { RequestLog } from '../../browser/requests/log.js';
-import type { Visit } from '../../browser/visit.js';
-import type { Redactor } from '../../core/redact.js';
+import type { UserBrowser } from '../../browser/context/user-browser.js';
+import { filledIn } from '../../browser/launch/context-options.js';
+import { RequestLog } from '../../browser/requests/request-log.js';
 import type { PageLog } from '../../core/results.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
-import { compile, walk } from '../../machine/compile.js';
+import { stepsOf } from '../../machine/compile.js';
 import type { TaskContext } from '../../machine/task-context.js';
+import { behaviourOf } from '../../verbs/index.js';
 import { TaskUsers } from '../logins/task-users.js';
 import type { RunContext } from './task.js';
 
-/** Verbs that leave nothing of taskrun's own on a page or its context. */
-const READING = /^(goto|reload|wait|scroll|extract|expect|verify|accept|screenshot|forEach|repeat|use)$/;
-
-/** The service puts routes on the contexts of a confined spec. */
-function onlyReads(spec: Spec): boolean {
-  const { states, cleanup } = compile(spec);
-  return (
-    !spec.confinement && walk([...states, ...cleanup]).every(({ state }) => READING.test(state.step.verb))
-  );
+/** The service puts routes on the contexts of a confined spec, and clearing a page would miss those. */
+function allowsPageReuse(spec: Spec): boolean {
+  return !spec.confinement && stepsOf(spec).every((step) => behaviourOf(step).allowsPageReuse);
 }
 
 interface Owner {
@@ -30,9 +25,9 @@ interface Owner {
 }
 
 /** All that one task has open in the browser: a visit for each of its users. */
-export class TaskBrowser {
+export class TaskBrowsers {
   readonly users: TaskUsers;
-  private readonly visits: Visit[] = [];
+  private readonly opened: UserBrowser[] = [];
   private readonly requests: RequestLog;
   private isOver = false;
 
@@ -46,32 +41,32 @@ export class TaskBrowser {
   }
 
   get logs(): PageLog[] {
-    return this.visits.flatMap(({ logs }) => logs);
+    return this.opened.flatMap(({ logs }) => logs);
   }
 
-  async open(isFurtherUser = false): Promise<Visit> {
+  async open(isFurtherUser = false): Promise<UserBrowser> {
     const { spec, scope, redactor } = this.owner;
     const options = filledIn(spec.browser, scope, redactor);
     const request = { options, hosts: spec.hosts, redactor, isFurtherUser, traceFile: this.traceFile() };
-    const mayReuse = spec.rows && !options.headers && !request.traceFile && onlyReads(spec);
+    const mayReuse = spec.rows && !options.headers && !request.traceFile && allowsPageReuse(spec);
     const reuseKey = mayReuse ? JSON.stringify([spec.file, options]) : undefined;
-    const visit = await this.run.browser.visit({ ...request, requests: this.requests, reuseKey });
-    this.visits.push(visit);
+    const browser = await this.run.browser.open({ ...request, requests: this.requests, reuseKey });
+    this.opened.push(browser);
     // The task ran out of time while this was opening.
-    if (this.isOver) await visit.close();
-    return visit;
+    if (this.isOver) await browser.close();
+    return browser;
   }
 
   async close(hasPassed = false): Promise<void> {
     this.isOver = true;
-    await Promise.all(this.visits.map((visit) => visit.close({ hasPassed })));
+    await Promise.all(this.opened.map((browser) => browser.close({ hasPassed })));
   }
 
   /** A trace holds cookies and typed passwords, which nothing can take out of it. */
   private traceFile(): string | undefined {
     const { settings, dir } = this.run;
     if (!settings.trace) return undefined;
-    const name = `${this.owner.taskId}-${this.owner.scope.text('${task.id}')}-${this.visits.length + 1}.zip`;
+    const name = `${this.owner.taskId}-${this.owner.scope.text('${task.id}')}-${this.opened.length + 1}.zip`;
     return join(settings.privateDir, 'traces', basename(dir), name);
   }
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, parse } from 'node:path';
 import { EnvironmentError, messageOf } from '../../core/errors.js';
 import { safeFileName } from '../../core/files/file-name.js';
-import type { SaveFile } from '../../steps/definition.js';
+import type { StepTask } from '../../steps/context.js';
 
 /** Writes a file under its name, or under the first numbered one that is free. Gives its path. */
 export async function writeNew(path: string, content: Buffer | string): Promise<string> {
@@ -25,7 +25,7 @@ export async function writeNew(path: string, content: Buffer | string): Promise<
 }
 
 /** Keeps one task's downloads. The run's folder gets shared, so a private file goes to an owner-only one. */
-export function fileSaver(dir: string, taskId: string): SaveFile {
+export function fileSaver(dir: string, taskId: string): StepTask['saveFile'] {
   return async (name, content, { isPrivate }) => {
     const folder = isPrivate ? await mkdtemp(join(tmpdir(), 'taskrun-')) : join(dir, 'downloads', taskId);
     return writeNew(join(folder, safeFileName(name)), content);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Redactor } from '../../core/redact.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import { Scope } from '../../core/values/scope.js';
 import { keepRowSecrets } from '../secrets/secret-columns.js';

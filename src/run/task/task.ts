@@ -1,10 +1,10 @@
-import type { Visit, Visits } from '../../browser/visit.js';
+import type { BrowserSource, UserBrowser } from '../../browser/context/user-browser.js';
 import { Judge } from '../../checks/judge.js';
 import { TaskError } from '../../core/errors.js';
 import type { Reporter, RunEvent } from '../../core/events.js';
 import type { JsonObject } from '../../core/json.js';
-import { Redactor } from '../../core/redact.js';
 import type { TaskResult } from '../../core/results.js';
+import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
@@ -13,14 +13,16 @@ import { compile } from '../../machine/compile.js';
 import { type Execution, execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import type { TaskContext } from '../../machine/task-context.js';
+import { newTaskParts } from '../../machine/task-context.js';
 import type { Model } from '../../model/index.js';
+import type { StepTask } from '../../steps/context.js';
 import type { Logins } from '../logins/logins.js';
 import { EventGate } from '../secrets/event-gate.js';
 import { mask } from '../secrets/mask.js';
 import type { Registry } from '../secrets/registry.js';
 import { infoOf, skippedTask } from './blank-result.js';
-import { Album } from './pictures.js';
-import { TaskBrowser } from './task-browser.js';
+import { ScreenshotStore } from './pictures.js';
+import { TaskBrowsers } from './task-browser.js';
 import { fileSaver } from './task-files.js';
 import { scopeFor } from './task-scope.js';
 import { limitOf } from './time-limit.js';
@@ -35,11 +37,12 @@ export interface Task {
   /** Which try this is, from 1. */
   attempt?: number;
   watcher?: TaskWatcher;
+  uploadCopies?: StepTask['uploadCopies'];
 }
 
 export interface TaskWatcher {
   /** The first step waits for it. */
-  onOpen(visit: Visit): Promise<void>;
+  onOpen(browser: UserBrowser): Promise<void>;
   beforeChange(): Promise<void>;
   /** While the page is still open. */
   onFailure(context: TaskContext & { scope: Scope }): Promise<void>;
@@ -50,7 +53,7 @@ export interface RunContext {
   dir: string;
   settings: Settings;
   /** A `BrowserHost`, or whatever else supplies pages through `Visit.on`. */
-  browser: Visits;
+  browser: BrowserSource;
   logins: Logins;
   model?: Model;
   secrets: Registry;
@@ -80,33 +83,37 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     onCall: (call) => void emit({ type: 'model.called', taskId, call }),
   });
   const lock = task.lock.draft(redact);
-  const browser = new TaskBrowser({ taskId, spec, scope, redactor }, run, () => context as TaskContext);
+  const browsers = new TaskBrowsers({ taskId, spec, scope, redactor }, run, () => context as TaskContext);
   let execution: Execution;
   let hasPassed = false;
   try {
     context = {
       spec,
       settings: run.settings,
-      visit: await browser.open(),
-      users: browser.users,
+      browser: await browsers.open(),
+      users: browsers.users,
       judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text), gate.veil),
       model,
       lock,
       redactor,
       signal,
       clock,
-      hasChecked: false,
-      album: new Album(run.dir, (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId),
+      ...newTaskParts(),
+      uploadCopies: task.uploadCopies,
+      screenshots: new ScreenshotStore(
+        run.dir,
+        (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId,
+      ),
       beforeChange: task.watcher?.beforeChange,
       saveFile: fileSaver(run.dir, taskId),
       onPassword: (step) => gate.foundPassword(step),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
       onStepEnd(step) {
-        browser.users.noteStep(step);
+        browsers.users.noteStep(step);
         void emit({ type: 'step.ended', taskId, step });
       },
     };
-    await task.watcher?.onOpen(context.visit);
+    await task.watcher?.onOpen(context.browser);
     execution = await execute(compile(spec), scope, context);
     hasPassed = !execution.error;
     if (execution.error) await task.watcher?.onFailure({ ...context, scope });
@@ -116,7 +123,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
   } finally {
     release();
-    await Promise.all([browser.close(hasPassed), gate.open()]);
+    await Promise.all([browsers.close(hasPassed), gate.open()]);
   }
 
   const { steps, error } = execution;
@@ -132,7 +139,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     output: spec.output?.map(({ from, file }) => ({ from, file: scope.label(file) })),
     error: error && toFailure(error),
     steps,
-    logs: browser.logs,
+    logs: browsers.logs,
     model: model?.usage ?? blank.model,
   };
   return mask(result, redactor);

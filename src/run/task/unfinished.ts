@@ -1,8 +1,8 @@
 // Results for tasks that never got a page, or never came back from one.
 
 import type { TaskError } from '../../core/errors.js';
-import { Redactor } from '../../core/redact.js';
 import type { TaskResult } from '../../core/results.js';
+import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import { toFailure } from '../../machine/step-record.js';
 import { mask } from '../secrets/mask.js';

@@ -1,6 +1,6 @@
-import { withSecretsCovered } from '../../browser/cover-secrets.js';
-import { answered } from '../../browser/runtime.js';
-import type { Tab } from '../../browser/tab.js';
+import { unlessFrozen } from '../../browser/page/injected-script.js';
+import { withSecretsMasked } from '../../browser/screenshots/mask-secrets.js';
+import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { fromText } from '../pages/load-step.js';
 import type { Page } from '../pages/page.js';
@@ -129,7 +129,7 @@ export const PAGE_OPERATIONS = [
   }),
   inParts('text', 'Give the visible text of a page, frames included.', (tab, deadline) => tab.text(deadline)),
   inParts('html', "Give a page's HTML as it is now.", (tab, deadline) =>
-    answered(tab.page.content(), deadline),
+    unlessFrozen(tab.page.content(), deadline),
   ),
   look<{ fullPage?: boolean; format: Image['format'] }>({
     name: 'screenshot',
@@ -143,7 +143,7 @@ export const PAGE_OPERATIONS = [
       const shoot = () => page.screenshot({ type: format, fullPage, scale: 'css', timeout: deadline.ms });
       return {
         viewport: page.viewportSize(),
-        ...show({ bytes: await withSecretsCovered(page, deadline, shoot), format }),
+        ...show({ bytes: await withSecretsMasked(page, deadline, shoot), format }),
       };
     },
   }),

@@ -4,15 +4,12 @@ import type { Fields } from '../../core/shape.js';
 import type { Intent } from '../../core/target.js';
 import { STEP_OPTIONS } from '../../spec/schema/vocabulary.js';
 import type { StepDefinition } from '../../steps/definition.js';
-import { STEPS } from '../../steps/index.js';
+import { STEPS } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
 import { fromText } from '../pages/load-step.js';
 import type { Page } from '../pages/page.js';
 import { type Operation, operation, type Parameter, text } from './operation.js';
 import { PAGE } from './pages.js';
-
-/** These nest other steps, need the owner or a person, or have a namesake that suits a page better. */
-const WITHOUT_OPERATION = ['forEach', 'repeat', 'use', 'session', 'pause', 'screenshot'];
 
 const POINTING: Record<string, Parameter> = {
   number: {
@@ -56,10 +53,10 @@ function unflatten(value: Json, schema: JsonObject): Json {
 }
 
 /** Which field holds the element that the verb acts on, and what it wants of that. */
-function aimOf(verb: StepDefinition): { key: string; intent: Intent } | undefined {
+function targetFieldOf(verb: StepDefinition): { key: string; intent: Intent } | undefined {
   const key = Object.entries(verb.fields).find(([, { schema }]) => isTarget(schema))?.[0];
-  const aim = key && 'aim' in verb && verb.aim?.({ [key]: [{ by: 'css', value: '*' }] });
-  return aim ? { key, intent: aim.intent } : undefined;
+  const pointable = key && verb.target?.({ [key]: [{ by: 'css', value: '*' }] });
+  return pointable ? { key, intent: pointable.intent } : undefined;
 }
 
 type Pointing = { number?: number; x?: number; y?: number };
@@ -75,19 +72,21 @@ async function pointedAt(page: Page, { number, x, y }: Pointing, intent: Intent)
 
 function operationFor(verb: StepDefinition): Operation {
   const { key, bare, example } = verb;
-  const aim = aimOf(verb);
+  const pointable = targetFieldOf(verb);
   const { expect, timeout } = STEP_OPTIONS;
   const own = Object.entries(verb.fields).filter(([name]) => !(bare && name === key));
   const fields: Fields = { ...Object.fromEntries(own), ...(key !== 'expect' && { expect }), timeout };
   const offered = Object.entries(fields).map(([name, { schema }]) => [name, flatten(schema)]);
-  const needed = own.filter(([name, field]) => !field.optional && name !== aim?.key).map(([name]) => name);
+  const needed = own
+    .filter(([name, field]) => !field.optional && name !== pointable?.key)
+    .map(([name]) => name);
 
   return operation<{ page: string } & Pointing & JsonObject>({
     name: key,
     description: `${verb.fields[key]?.schema.description} As a step: ${example}`,
     method: 'post',
     path: `/pages/{page}/${key}`,
-    parameters: { page: PAGE, ...Object.fromEntries(offered), ...(aim && POINTING) },
+    parameters: { page: PAGE, ...Object.fromEntries(offered), ...(pointable && POINTING) },
     required: ['page', ...needed],
     unchecked: Object.keys(fields),
     isStep: true,
@@ -106,15 +105,15 @@ function operationFor(verb: StepDefinition): Operation {
             `Give the target in "${key}", or its "number", or "x" and "y".`,
           );
         }
-        if (!aim || aim.key in step)
+        if (!pointable || pointable.key in step)
           throw new ServiceError(
             'BAD_REQUEST',
             'A number or a place stands in for a target, and cannot go with one.',
           );
-        const { target, position, byPosition } = await pointedAt(page, { number, x, y }, aim.intent);
+        const { target, position, byPosition } = await pointedAt(page, { number, x, y }, pointable.intent);
         const done = await page.step({
           [key]: null,
-          [aim.key]: target,
+          [pointable.key]: target,
           ...(position && 'position' in fields && { position }),
           ...step,
         });
@@ -144,6 +143,6 @@ const anyStep = operation<{ page: string; step: Json }>({
 });
 
 export const STEP_OPERATIONS = [
-  ...STEPS.filter(({ key }) => !WITHOUT_OPERATION.includes(key)).map(operationFor),
+  ...STEPS.filter(({ hasOperation }) => hasOperation !== false).map(operationFor),
   anyStep,
 ];

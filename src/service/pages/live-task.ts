@@ -1,7 +1,7 @@
 import { Judge } from '../../checks/judge.js';
 import type { JsonObject } from '../../core/json.js';
-import { Redactor } from '../../core/redact.js';
 import type { Failure, StepResult } from '../../core/results.js';
+import { Redactor } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
 import type { Lock } from '../../lock/index.js';
@@ -9,11 +9,12 @@ import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import type { TaskContext } from '../../machine/task-context.js';
+import { newTaskParts } from '../../machine/task-context.js';
 import { mask } from '../../run/secrets/mask.js';
 import { foreseePasswords } from '../../run/secrets/passwords.js';
-import { Album } from '../../run/task/pictures.js';
+import { ScreenshotStore } from '../../run/task/pictures.js';
 import type { RunContext } from '../../run/task/task.js';
-import { TaskBrowser } from '../../run/task/task-browser.js';
+import { TaskBrowsers } from '../../run/task/task-browser.js';
 import { fileSaver } from '../../run/task/task-files.js';
 import { scopeFor } from '../../run/task/task-scope.js';
 import { limitOf } from '../../run/task/time-limit.js';
@@ -40,8 +41,7 @@ export class ListingRedactor extends Redactor {
 export class LiveTask {
   readonly redactor = new ListingRedactor();
   readonly scope: Scope;
-  private readonly browser: TaskBrowser;
-  /** One object for all steps: the machine keeps notes by it. */
+  private readonly browsers: TaskBrowsers;
   private readonly context = {} as TaskContext;
 
   constructor(
@@ -51,7 +51,7 @@ export class LiveTask {
     private readonly run: RunContext,
   ) {
     this.scope = scopeFor({ id, spec, lock }, run.settings, this.redactor);
-    this.browser = new TaskBrowser(
+    this.browsers = new TaskBrowsers(
       { taskId: id, spec, scope: this.scope, redactor: this.redactor },
       run,
       () => this.context,
@@ -59,22 +59,22 @@ export class LiveTask {
   }
 
   get tab() {
-    return this.context.visit.tab;
+    return this.context.browser.tab;
   }
 
   get tabs() {
-    return this.context.visit.tabs;
+    return this.context.browser.tabs;
   }
 
   async open(): Promise<void> {
-    const { id, run, browser, redactor } = this;
+    const { id, run, browsers, redactor } = this;
     Object.assign(this.context, {
       settings: run.settings,
-      visit: await browser.open(),
-      users: browser.users,
+      browser: await browsers.open(),
+      users: browsers.users,
       redactor,
-      hasChecked: false,
-      album: new Album(run.dir, id),
+      ...newTaskParts(),
+      screenshots: new ScreenshotStore(run.dir, id),
       saveFile: fileSaver(run.dir, id),
       onPhase() {},
       onStepEnd() {},
@@ -115,6 +115,6 @@ export class LiveTask {
   }
 
   close(): Promise<void> {
-    return this.browser.close();
+    return this.browsers.close();
   }
 }

@@ -3,6 +3,7 @@ import { UsageError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { Spec, Step } from '../../core/spec.js';
 import { stepsOf } from '../../machine/compile.js';
+import { behaviourOf } from '../../verbs/index.js';
 import { writesPassword } from '../credentials.js';
 import { ServiceError } from '../errors.js';
 import { type Folder, refuseOwnersSecrets } from '../folder.js';
@@ -34,7 +35,7 @@ export async function loadSteps(folder: Folder, steps: Json[], data: string[] = 
   });
   const own: Spec = { ...spec, steps: spec.steps.slice(1), accept: [] };
   refuseOwnersSecrets(own, 'Put the step in a spec, and run that.');
-  const flows = stepsOf(own).filter(({ verb }) => verb === 'use');
+  const flows = stepsOf(own).filter((step) => behaviourOf(step).isSubflow);
   if (flows.some((step) => writesPassword({ ...own, steps: [withBlankVars(step)] })))
     throw new ServiceError(
       'FORBIDDEN',

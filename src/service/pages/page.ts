@@ -1,8 +1,9 @@
-import { Gone } from '../../browser/errors.js';
-import { steadily, type Tab } from '../../browser/tab.js';
+import { Gone } from '../../browser/page/errors.js';
+import { retryIfGone, type Tab } from '../../browser/tabs/tab.js';
 import { Deadline } from '../../core/deadline.js';
-import { isRecord, type Json } from '../../core/json.js';
+import type { Json } from '../../core/json.js';
 import type { Step } from '../../core/spec.js';
+import { behaviourOf } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
 import type { Folder } from '../folder.js';
 import type { LiveTask } from './live-task.js';
@@ -74,7 +75,7 @@ export class Page {
   async look<T extends object>(read: (tab: Tab, deadline: Deadline) => Promise<T>) {
     const [{ tab }, deadline] = [this.task, this.deadline()];
     const unsettled = await tab.settler.beforeRead(deadline.within(deadline.left / 3));
-    const seen = await steadily(deadline, () => read(tab, deadline));
+    const seen = await retryIfGone(deadline, () => read(tab, deadline));
     return { ...this.summary, ...seen, busy: unsettled && this.task.redactor.text(unsettled.message) };
   }
 
@@ -83,8 +84,9 @@ export class Page {
     const { task, recording } = this;
     const spec = await loadSteps(this.folder, [written], Object.keys(task.scope.data));
     const [step] = spec.steps as [Step];
-    const isQuestion = step.verb === 'eval' && isRecord(written) && written.save === undefined;
-    if (isQuestion) spec.steps = [withResult(step)];
+    const question = behaviourOf(step).asQuestion?.(step.args);
+    const isQuestion = question !== undefined;
+    if (isQuestion) spec.steps = [{ ...step, name: step.name ?? step.verb, args: question }];
     const typesByKey = await this.typesPasswordByKey(step);
     const { steps, data, error } = await task.perform(spec, !isQuestion);
     if (isRecorded) recording.add(written, steps, error);
@@ -106,18 +108,12 @@ export class Page {
     await this.task.close();
   }
 
-  private async typesPasswordByKey({ verb, args }: Step): Promise<boolean> {
-    const { press, on } = args as { press?: string; on?: unknown };
-    if (verb !== 'press' || !/^(shift\+)?(.|Key[A-Z]|Digit\d)$/i.test(press ?? '')) return false;
+  private async typesPasswordByKey(step: Step): Promise<boolean> {
+    const verb = behaviourOf(step);
+    if (!verb.typesCharacter?.(step.args)) return false;
+    const on = verb.target?.(step.args)?.target;
     if (on) return /pass|pwd|密码/i.test(JSON.stringify(on));
     const uses = await this.task.tab.callAll(this.deadline(), 'useOfFocus');
     return uses.some((use) => use?.field === 'password');
   }
-}
-
-/** A caller who runs code wants to hear what it gave, and that may be nothing. */
-function withResult(step: Step): Step {
-  const args = step.args as { eval: string };
-  const code = `async (arg) => ((await ((value) => (typeof value === 'function' ? value(arg) : value))((${args.eval.trim().replace(/;$/, '')}\n))) ?? null)`;
-  return { ...step, name: step.name ?? 'eval', args: { ...args, eval: code, save: 'result' } };
 }

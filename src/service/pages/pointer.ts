@@ -1,18 +1,19 @@
 // From a number in the digest, or a place in a screenshot, to a target that a spec can hold.
-import { type Control, takeDigest } from '../../browser/digest.js';
-import type { PageElement } from '../../browser/element.js';
-import { Gone } from '../../browser/errors.js';
-import type { DigestRequest } from '../../browser/page/digest/index.js';
-import type { Ref } from '../../browser/page/refs.js';
-import type { Point } from '../../browser/page/targets/point.js';
-import type { Tab } from '../../browser/tab.js';
+
+import type { PageElement } from '../../browser/page/element.js';
+import { Gone } from '../../browser/page/errors.js';
+import { type Control, takeDigest } from '../../browser/queries/digest.js';
+import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { Intent } from '../../core/target.js';
 import { writeTarget } from '../../core/written-target.js';
-import { durableTarget } from '../../locate/durable.js';
-import { elementAtPoint } from '../../locate/sight.js';
+import type { DigestRequest } from '../../injected/digest/index.js';
+import type { Ref } from '../../injected/refs.js';
+import type { Point } from '../../injected/targets/point.js';
+import { generateTarget } from '../../locate/generate-target.js';
+import { elementAtPoint } from '../../locate/healing/by-screenshot.js';
 import { ServiceError } from '../errors.js';
 
 export interface Pointed {
@@ -56,7 +57,7 @@ export class Pointer {
 }
 
 async function named(element: PageElement, tab: Tab, intent: Intent, deadline: Deadline): Promise<Pointed> {
-  const { target, byPosition } = await durableTarget(element, tab, intent, deadline);
+  const { target, byPosition } = await generateTarget(element, tab, intent, deadline);
   const [entries, { point }] = [writeTarget(target), element];
   const position = point && { x: Math.max(0, Math.round(point.x)), y: Math.max(0, Math.round(point.y)) };
   return { target: entries.length === 1 ? (entries[0] as Json) : entries, position, byPosition };

@@ -2,6 +2,7 @@ import { dirname, parse, resolve } from 'node:path';
 import { isRecord, type Json, type JsonObject, mapText } from '../../core/json.js';
 import { stepsOf } from '../../machine/compile.js';
 import { shownPath } from '../../spec/files.js';
+import { behaviourOf, STEPS } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
 import { toYaml } from './load-step.js';
 import type { Page } from './page.js';
@@ -35,7 +36,7 @@ export async function saveSpec(page: Page, { file: wanted, name, accept }: Savin
   // The loader refuses a spec that nothing could fail.
   const loaded = await folder.read(toYaml({ ...head, ...body }), { callerWrote: 'nothing' });
   // The page had no login but what its steps made.
-  const session = stepsOf(loaded).some(({ verb }) => verb === 'session') ? 'off' : undefined;
+  const session = stepsOf(loaded).some((step) => behaviourOf(step).session) ? 'off' : undefined;
 
   const moved = (path: string) => {
     const target = resolve(folder.dir, path);
@@ -57,9 +58,10 @@ function withPaths(steps: Json, moved: (path: string) => string): Json {
   if (!Array.isArray(steps)) return steps;
   return steps.map((step) => {
     if (!isRecord(step)) return step;
+    const verb = STEPS.find(({ key }) => key in step);
     const entries = Object.entries(step).map(([key, value]) => {
-      if (key === 'steps' || key === 'repeat') return [key, withPaths(value, moved)];
-      return [key, key === 'use' || (key === 'with' && 'upload' in step) ? mapText(value, moved) : value];
+      if (verb?.pathKeys?.includes(key)) return [key, mapText(value, moved)];
+      return [key, verb && 'children' in verb ? withPaths(value, moved) : value];
     });
     return Object.fromEntries(entries);
   });

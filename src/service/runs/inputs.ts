@@ -1,7 +1,7 @@
 // What a caller may put into a served spec, and what that must not change.
 import { isOwnHost } from '../../core/hosts.js';
 import type { JsonObject } from '../../core/json.js';
-import { Redactor } from '../../core/redact.js';
+import { Redactor } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 import { foreseePasswords } from '../../run/secrets/passwords.js';
 import { ifKnown } from '../../spec/hosts.js';

@@ -77,8 +77,8 @@ export class Runs {
     if (this.isClosed) throw new ServiceError('UNAVAILABLE', 'The service is stopping.');
     return new Run(served.path, wall.blocked, async (options) => {
       await Promise.all([shared.startServer(settings, specs), shared.browser.start(specs)]);
-      const visits = hasVars ? wall : shared.browser;
-      return runSpecs(specs, { ...settings, server: undefined }, { ...options, visits });
+      const browserSource = hasVars ? wall : shared.browser;
+      return runSpecs(specs, { ...settings, server: undefined }, { ...options, browserSource });
     });
   }
 }

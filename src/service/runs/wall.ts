@@ -2,34 +2,34 @@
 // Unlike the fence around a model's steps, it stands for the whole task, and stops frames and scripts' requests too.
 import { fileURLToPath } from 'node:url';
 import type { BrowserContext, Page } from 'playwright';
-import type { Visit, Visits } from '../../browser/visit.js';
+import type { BrowserSource, UserBrowser } from '../../browser/context/user-browser.js';
 import { type Confinement, isShareable } from '../../core/files/confinement.js';
 import { isAllowedHost, isOwnHost } from '../../core/hosts.js';
-import type { Redactor } from '../../core/redact.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 
 /** What a page may still load from anywhere, such as a CDN. */
 const PASSIVE = /^(script|stylesheet|image|font|media)$/i;
 const MOST_NOTED = 20;
 
-export class Wall implements Visits {
+export class Wall implements BrowserSource {
   /** The hosts that requests were kept from. */
   readonly blocked = new Set<string>();
 
   /** `guarded` are the specs as their owner wrote them. With none, only files are walled off. */
   constructor(
-    private readonly inner: Visits,
+    private readonly inner: BrowserSource,
     private readonly confinement: Confinement,
     private readonly guarded?: Pick<Spec, 'hosts' | 'allow'>,
   ) {}
 
-  async visit(request: Parameters<Visits['visit']>[0]): Promise<Visit> {
-    const visit = await this.inner.visit(request);
-    await this.surround(visit.context, visit.redactor).catch(async (error) => {
-      await visit.close();
+  async open(request: Parameters<BrowserSource['open']>[0]): Promise<UserBrowser> {
+    const browser = await this.inner.open(request);
+    await this.surround(browser.context, browser.redactor).catch(async (error) => {
+      await browser.close();
       throw error;
     });
-    return visit;
+    return browser;
   }
 
   private isOutside(url: string): boolean {

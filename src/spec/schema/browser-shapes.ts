@@ -17,7 +17,7 @@ import {
   text,
 } from '../../core/shape.js';
 import type { BrowserOptions } from '../../core/spec.js';
-import { SESSION, SESSION_DETAILS } from '../../steps/verbs/session.js';
+import { SESSION, SESSION_DETAILS } from '../../verbs/session.js';
 import { code } from '../wording.js';
 
 /** Left for later: which `${…}` names it may use depends on the spec and the flags. */

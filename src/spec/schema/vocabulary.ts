@@ -3,7 +3,7 @@ import { CHECKS } from '../../checks/index.js';
 import type { Syntax } from '../../core/definition.js';
 import type { SourceNode } from '../../core/reader.js';
 import { checks, duration, flag, integer, optional, text } from '../../core/shape.js';
-import { STEPS } from '../../steps/index.js';
+import { STEPS } from '../../verbs/index.js';
 
 /** Read before the verb, so they do not see the data that it extracts. */
 export const OPTIONS_BEFORE = {

@@ -1,0 +1,84 @@
+// When a kept-alive connection drops before an answer, Chromium sends the request again, a POST too. No switch
+// stops that, and neither the page nor the DevTools protocol hears of it.
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Browser, Request } from 'playwright';
+import type { LoggedRequest } from '../../../core/requests/log.js';
+import { isWrite } from '../../../core/requests/operations.js';
+import { addressOf, NetLog, type Sending } from './net-log.js';
+import { openPipe } from './pipe.js';
+
+/** The log is nearly always ahead of the answer. This is for a machine that has starved its writer. */
+const LOG_WAIT_MS = 1000;
+const POLL_MS = 5;
+/** A start is compared across processes, so a difference in it says less than one in a duration. */
+const START_WEIGHT = 0.1;
+/** Of two that fit about as well, the one that was resent is taken: a false alarm is the lesser harm. */
+const DOUBT_MS = 2;
+const FURTHEST_START_MS = 2000;
+
+/** Of a request that has failed, only the start is known. */
+interface Timing {
+  startedAt: number;
+  sentAfter?: number;
+}
+
+const logs = new WeakMap<Browser, NetLog>();
+
+/** Starts a Chromium whose resends can be told. `start` is given the switches for that. */
+export async function watchingResends(start: (args: string[]) => Promise<Browser>): Promise<Browser> {
+  const log = new NetLog();
+  const pipe = await openPipe((line) => log.read(line)).catch(() => undefined);
+  // A system with no named pipes can still run tasks.
+  if (!pipe) return start([]);
+  try {
+    const browser = await start([`--log-net-log=${pipe.path}`]);
+    logs.set(browser, log);
+    return browser.once('disconnected', pipe.close);
+  } catch (error) {
+    pipe.close();
+    throw error;
+  }
+}
+
+/** The log is the whole browser's, and other tasks post to the same address. Only its times tell a request apart. */
+function closest(sendings: Sending[], { startedAt, sentAfter }: Timing): Sending | undefined {
+  const distance = ({ sentAfter: [least, most], ...each }: Sending) =>
+    (Math.abs(each.startedAt - startedAt) - (each.wasResent ? DOUBT_MS : 0)) * START_WEIGHT +
+    (sentAfter === undefined ? 0 : Math.max(least - sentAfter, sentAfter - most, 0));
+  const near = sendings.filter((each) => Math.abs(each.startedAt - startedAt) < FURTHEST_START_MS);
+  return near.sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/** Notes in a write's entry whether it was sent again. For when it has been answered, or has failed. */
+export async function traceResend(
+  entry: LoggedRequest,
+  request: Request,
+  browser: Browser | null,
+): Promise<void> {
+  const log = browser && logs.get(browser);
+  const timing = log?.hasBegun && isWrite(entry) && timingOf(entry, request);
+  if (!timing) return;
+  const address = addressOf(entry.url);
+  const isAlike = (each: Sending) => each.method === entry.method && each.address === address;
+  const find = () => closest(log.sendings.filter(isAlike), timing);
+  const { sentAfter } = timing;
+  const isBehind = () => sentAfter !== undefined && (find()?.sentAfter[1] ?? -1) < sentAfter;
+  const until = performance.now() + LOG_WAIT_MS;
+  entry.isBeingTraced = true;
+  while (isBehind() && performance.now() < until) await delay(POLL_MS);
+  entry.isBeingTraced = false;
+  const sending = find();
+  if (!sending) return;
+  entry.wasResent = sending.wasResent;
+  sending.onResent = () => {
+    entry.wasResent = true;
+  };
+}
+
+/** Undefined if a route or a service worker has answered in the network's place. */
+function timingOf({ status, startedAt }: LoggedRequest, request: Request): Timing | undefined {
+  if (status === undefined) return { startedAt };
+  const { startTime, requestStart } = request.timing();
+  if (requestStart < 0 || request.existingResponse()?.fromServiceWorker()) return undefined;
+  return { startedAt: startTime, sentAfter: requestStart };
+}

@@ -1,0 +1,108 @@
+// A fresh context costs a new process, which is most of the time of a task that only reads a page.
+import type { Browser, CDPSession, Page, Request } from 'playwright';
+import { Deadline, raced } from '../../core/deadline.js';
+import { callFrame } from '../page/injected-script.js';
+
+/** Playwright's own records grow with every request of a page. */
+const MOST_USES = 50;
+const WIPE_MS = 2000;
+/** What a visit listens to, on its page and on that page's context. */
+const EVENTS = [
+  'request',
+  'response',
+  'requestfinished',
+  'requestfailed',
+  'framenavigated',
+  'framedetached',
+  'websocket',
+  'console',
+  'pageerror',
+  'dialog',
+  'popup',
+];
+
+/** A Chromium page, alone in its context, that may serve another task once nothing is left of the last. */
+export class ReusedPage {
+  private uses = 0;
+  private readonly origins = new Set<string>();
+  private readonly requests = new Set<Request>();
+  /** It has done something whose traces no wipe is known to reach. */
+  private isSpoilt = false;
+  private session?: CDPSession;
+
+  constructor(
+    readonly page: Page,
+    private readonly key: string,
+  ) {
+    const spoil = () => (this.isSpoilt = true);
+    page.on('frameattached', spoil).on('worker', spoil).on('download', spoil).on('crash', spoil);
+    page.context().on('page', spoil).on('serviceworker', spoil);
+    this.watch();
+  }
+
+  suits(browser: Browser, key?: string): boolean {
+    const { page } = this;
+    return key === this.key && page.context().browser() === browser && !page.isClosed() && !this.isSpoilt;
+  }
+
+  /** True if the page is now as good as new. Otherwise its context must be closed. */
+  async wipe(): Promise<boolean> {
+    if (++this.uses === MOST_USES || !this.isWipeable) return false;
+    const isWiped = await raced(this.leaveAndClear(), WIPE_MS).catch(() => false);
+    if (isWiped !== true) return false;
+    for (const event of EVENTS)
+      for (const source of [this.page, this.page.context()]) source.removeAllListeners(event);
+    this.origins.clear();
+    this.watch();
+    return true;
+  }
+
+  /** Another origin has storage of its own, and a request that is still out may yet set a cookie. */
+  private get isWipeable(): boolean {
+    return !this.isSpoilt && this.origins.size === 1 && this.requests.size === 0;
+  }
+
+  private watch(): void {
+    const context = this.page.context();
+    context.on('request', (request) => {
+      const { origin, username } = new URL(request.url());
+      this.requests.add(request);
+      if (request.isNavigationRequest()) this.origins.add(origin);
+      this.isSpoilt ||= username !== '' || (request.isNavigationRequest() && !origin.startsWith('http'));
+    });
+    // The browser remembers the answer to a challenge.
+    context.on('response', (response) => (this.isSpoilt ||= response.status() === 401));
+    context.on('requestfinished', (request) => this.requests.delete(request));
+    context.on('requestfailed', (request) => this.requests.delete(request));
+  }
+
+  private async leaveAndClear(): Promise<boolean> {
+    const { page } = this;
+    const [origin = ''] = this.origins;
+    this.session ??= await page.context().newCDPSession(page);
+    const send = this.session.send.bind(this.session);
+    // Or the page could store or send something on its way out.
+    await send('Emulation.setScriptExecutionDisabled', { value: true });
+    const deadline = new Deadline(WIPE_MS, new AbortController().signal);
+    if (!(await callFrame(page.mainFrame(), deadline, 'wipeTab'))) return false;
+    await page.goto('about:blank');
+    await Promise.all([
+      send('Emulation.setScriptExecutionDisabled', { value: false }),
+      send('Runtime.evaluate', { expression: `window.name = ''` }),
+      send('Page.resetNavigationHistory'),
+      send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' }),
+      send('Network.clearBrowserCookies'),
+      send('Network.clearBrowserCache'),
+      // Turning the cache off empties the one in the page's own process.
+      send('Network.enable'),
+      send('Network.setCacheDisabled', { cacheDisabled: true }),
+      send('Network.setCacheDisabled', { cacheDisabled: false }),
+      send('Network.disable'),
+    ]);
+    const [cookies, { usage }] = await Promise.all([
+      page.context().cookies(),
+      send('Storage.getUsageAndQuota', { origin }),
+    ]);
+    return cookies.length === 0 && usage === 0 && this.isWipeable;
+  }
+}

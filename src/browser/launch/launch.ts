@@ -1,0 +1,65 @@
+import type { Browser } from 'playwright';
+import { EnvironmentError } from '../../core/errors.js';
+import type { BrowserName, Settings } from '../../core/settings.js';
+import { watchingResends } from '../chromium/resends/resends.js';
+import { reasonOf } from '../page/errors.js';
+import { findBrowser } from './executable.js';
+import { playwright } from './playwright.js';
+
+const LAUNCH_MS = 30_000;
+
+// Signals are the command's to handle: it writes the reports before the browser goes.
+const SIGNALS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+
+export async function launch(
+  name: BrowserName,
+  { headed, browserPath }: Pick<Settings, 'headed' | 'browserPath'>,
+): Promise<Browser> {
+  const options = { headless: !headed, timeout: LAUNCH_MS, ...SIGNALS };
+  const executablePath = name === 'chromium' ? await findBrowser(browserPath, headed) : undefined;
+  try {
+    if (name === 'firefox' || name === 'webkit') return await playwright()[name].launch(options);
+    const channel = name === 'chromium' ? undefined : name;
+    const start = (chromiumSandbox: boolean) =>
+      watchingResends((args) =>
+        playwright().chromium.launch({ ...options, args, executablePath, channel, chromiumSandbox }),
+      );
+    // Chromium refuses its sandbox to root, and many containers refuse it what the sandbox is made of.
+    if (process.getuid?.() === 0) return await start(false);
+    return await start(true).catch((error) =>
+      /sandboxing failed|usable sandbox|SUID sandbox|new namespace|zygote_host|credentials\.cc/i.test(
+        String(error),
+      )
+        ? start(false)
+        : Promise.reject(error),
+    );
+  } catch (error) {
+    if (name !== 'chromium' && /Executable doesn't exist|distribution .* is not found/.test(String(error))) {
+      const isPlaywrights = name === 'firefox' || name === 'webkit';
+      const remedy = isPlaywrights ? `Run \`taskrun install ${name}\`.` : 'Install it, or choose chromium.';
+      throw new EnvironmentError(`The browser ${name} is not installed. ${remedy}`);
+    }
+    const hasNoScreen = headed && /XServer|X server|DISPLAY/.test(String(error));
+    const why = hasNoScreen ? 'there is no screen for its window' : reasonOf(error);
+    throw new EnvironmentError(
+      `The browser could not start: ${why}. Run \`taskrun doctor\` to see what is missing.`,
+    );
+  }
+}
+
+/** Joins a Chrome that someone is using, and changes none of its settings. */
+export async function attach(address: string): Promise<Browser> {
+  const { chromium } = playwright();
+  const browser = await chromium
+    .connectOverCDP(address, { noDefaults: true, timeout: LAUNCH_MS })
+    .catch((error) => {
+      // A hosted browser's address holds its key, and Playwright's message holds the address.
+      const why = /ECONN\w+|ENOTFOUND|Timeout|status \d+/.exec(reasonOf(error))?.[0] ?? 'no answer';
+      throw new EnvironmentError(
+        `No browser answers at ${new URL(address).host} (${why}). Start Chrome with --remote-debugging-port=PORT and a --user-data-dir of its own.`,
+      );
+    });
+  // With nobody listening, Playwright would dismiss the dialogs in that person's own tabs.
+  browser.contexts()[0]?.on('dialog', () => {});
+  return browser;
+}

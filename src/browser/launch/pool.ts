@@ -1,0 +1,125 @@
+import type { Browser } from 'playwright';
+import { raced, TIMED_OUT } from '../../core/deadline.js';
+import { TaskError, UsageError } from '../../core/errors.js';
+import type { BrowserName, Settings } from '../../core/settings.js';
+import type { BrowserOptions } from '../../core/spec.js';
+import { ReusedPage } from '../chromium/reused-page.js';
+import { type BrowserRequest, type BrowserSource, UserBrowser } from '../context/user-browser.js';
+import { reasonOf } from '../page/errors.js';
+import { contextOptions, deviceNamed } from './context-options.js';
+import { attach, launch } from './launch.js';
+import { Recycler } from './recycler.js';
+
+const OPEN_MS = 30_000;
+const CLOSE_MS = 10_000;
+
+/** What cannot be set for one tab of someone's own browser. */
+const WHOLE_CONTEXT = ['device', 'locale', 'timezone', 'proxy'] as const;
+
+/** A run's browsers. One that dies, hangs or wears out is started again. */
+export class BrowserPool implements BrowserSource {
+  private readonly running = new Map<BrowserName, Promise<Browser>>();
+  /** Those that stopped answering. Tasks that are in them may yet finish. */
+  private readonly hung: Browser[] = [];
+  /** Wiped, and waiting for another task. */
+  private readonly spares: ReusedPage[] = [];
+  private isClosed = false;
+
+  constructor(
+    private readonly settings: Pick<Settings, 'headed' | 'browserPath' | 'browser' | 'cdp'>,
+    private readonly recycler = new Recycler(),
+  ) {}
+
+  /** Starts what these specs need, or throws why it cannot be had, before any task runs. */
+  async start(specs: { browser: BrowserOptions }[] = [{ browser: {} }]): Promise<void> {
+    const wanted = specs.map(({ browser }) => browser);
+    const unsettable = this.settings.cdp && WHOLE_CONTEXT.find((key) => wanted.some((each) => each[key]));
+    if (unsettable)
+      throw new UsageError(
+        `--cdp uses your browser as it is, so \`browser.${unsettable}\` cannot be set. Remove one.`,
+      );
+    for (const device of new Set(wanted.flatMap((each) => each.device ?? []))) await deviceNamed(device);
+    await Promise.all(wanted.map((each) => this.browser(each)));
+  }
+
+  async open(request: BrowserRequest): Promise<UserBrowser> {
+    for (let tries = 1; ; tries++) {
+      const starting = this.browser(request.options);
+      const browser = await starting;
+      const spare = this.takeSpare(browser, request);
+      if (spare) return this.reusing(spare, UserBrowser.again(spare.page, request));
+      const opening = this.create(browser, request);
+      if (!this.settings.cdp && this.recycler.add(browser, opening))
+        this.running.delete(this.nameFor(request.options));
+      try {
+        const opened = await raced(opening, OPEN_MS);
+        if (opened !== TIMED_OUT) return opened;
+      } catch (error) {
+        // It died under another task, and this one has done nothing yet.
+        if (!browser.isConnected() && tries === 1) continue;
+        throw new TaskError('BROWSER_ERROR', `The browser could not open a page: ${reasonOf(error)}.`);
+      }
+      opening.then((late) => late.close()).catch(() => {});
+      this.hung.push(browser);
+      const name = this.nameFor(request.options);
+      if (this.running.get(name) === starting) this.running.delete(name);
+      throw new TaskError('BROWSER_ERROR', 'The browser did not open a page in 30s.');
+    }
+  }
+
+  /** Playwright kills a browser that is still there when the process exits. It only lets go of an attached one. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    const closing = [...this.running.values(), ...this.recycler.retiring, ...this.hung].map(async (browser) =>
+      (await browser).close(),
+    );
+    await raced(Promise.allSettled(closing), CLOSE_MS);
+  }
+
+  private async create(browser: Browser, request: BrowserRequest): Promise<UserBrowser> {
+    const [theirs] = this.settings.cdp && !request.isFurtherUser ? browser.contexts() : [];
+    if (theirs) return UserBrowser.beside(theirs, request);
+    const opened = await UserBrowser.open(
+      await browser.newContext(await contextOptions(request.options)),
+      request,
+    );
+    const { reuseKey } = request;
+    const canWipe = !this.settings.cdp && browser.browserType().name() === 'chromium';
+    return reuseKey && canWipe ? this.reusing(new ReusedPage(opened.tab.page, reuseKey), opened) : opened;
+  }
+
+  private reusing(reused: ReusedPage, opened: UserBrowser): UserBrowser {
+    opened.handOn = async () => {
+      const isWiped = await reused.wipe();
+      if (isWiped) this.spares.push(reused);
+      return isWiped;
+    };
+    return opened;
+  }
+
+  /** Where none fits, the oldest makes way for the new context, so that they never outnumber the workers. */
+  private takeSpare(browser: Browser, { reuseKey }: BrowserRequest): ReusedPage | undefined {
+    const index = this.spares.findIndex((spare) => spare.suits(browser, reuseKey));
+    if (index >= 0) return this.spares.splice(index, 1)[0];
+    const unwanted = this.spares.shift()?.page.context();
+    unwanted?.close().catch(() => {});
+    return undefined;
+  }
+
+  private nameFor(options: BrowserOptions): BrowserName {
+    const { cdp, browser: chosen } = this.settings;
+    return cdp ? 'chromium' : (chosen ?? options.name ?? 'chromium');
+  }
+
+  private browser(options: BrowserOptions): Promise<Browser> {
+    const [{ cdp }, name] = [this.settings, this.nameFor(options)];
+    const running = this.running.get(name);
+    if (running) return running;
+    if (this.isClosed) throw new TaskError('INTERRUPTED', 'The run has ended.');
+    const starting = cdp ? attach(cdp) : launch(name, this.settings);
+    const forget = () => this.running.get(name) === starting && this.running.delete(name);
+    starting.then((browser) => browser.once('disconnected', forget), forget);
+    this.running.set(name, starting);
+    return starting;
+  }
+}

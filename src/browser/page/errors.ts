@@ -1,0 +1,42 @@
+import { stripVTControlCharacters } from 'node:util';
+import { messageOf, TaskError } from '../../core/errors.js';
+
+/** The element or its document went away before anything was done to it. Looking again is safe. */
+export class Gone extends Error {}
+
+/** Undefined in place of an answer from something that has gone. */
+export async function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Gone) return undefined;
+    throw error;
+  }
+}
+
+/** Playwright's message without its method name and call log. */
+export function reasonOf(error: unknown): string {
+  const [first = ''] = stripVTControlCharacters(messageOf(error)).split('\n');
+  return first.replace(/^\w+\.\w+: (Error: )?/, '');
+}
+
+export function isTimeout(error: unknown): boolean {
+  return error instanceof Error && error.name === 'TimeoutError';
+}
+
+export function isDocumentGone(error: unknown): boolean {
+  return /context was destroyed|Cannot find context|rame (was|got|has been) detached|navigated or closed|not attached to the DOM|Unable to adopt|garbage collected/.test(
+    messageOf(error),
+  );
+}
+
+/** The error for a page or browser that has crashed or closed, if that is what this one means. */
+export function asCrash(error: unknown): TaskError | undefined {
+  const reason = reasonOf(error);
+  if (/(Target|Page) crashed|page crashed/.test(reason))
+    return new TaskError('BROWSER_ERROR', 'The page crashed.');
+  const isClosed = /has been closed|Target closed|Browser closed|Connection closed/.test(reason);
+  return isClosed
+    ? new TaskError('BROWSER_ERROR', 'The page or its browser closed unexpectedly.')
+    : undefined;
+}

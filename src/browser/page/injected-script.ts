@@ -1,0 +1,64 @@
+// Node's end of the script that runs in every frame.
+
+import { readFileSync } from 'node:fs';
+import type { Frame } from 'playwright';
+import { type Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { builtFile } from '../../core/package.js';
+import { execPattern } from '../../core/values/pattern.js';
+import type { PageApi } from '../../injected/api.js';
+import type { Reply } from '../../injected/main.js';
+import type { PatternAnswer } from '../../injected/targets/patterns.js';
+import { asCrash, Gone, isDocumentGone } from './errors.js';
+
+export type Answer<K extends keyof PageApi> = Awaited<ReturnType<PageApi[K]>>;
+
+/** A look that starts as the time runs out still gets this long, so that a busy machine is not a frozen page. */
+const GRACE_MS = 4000;
+
+/** Text that changes between a question about a pattern and its answer could be asked about for ever. */
+const MOST_ROUNDS = 10;
+
+let source: string | undefined;
+
+export function injectedSource(): string {
+  source ??= readFileSync(builtFile('injected.js'), 'utf8');
+  return source;
+}
+
+/** Waits for something that only the page's main thread can finish. */
+export async function unlessFrozen<T>(work: Promise<T>, deadline: Deadline): Promise<T> {
+  const outcome = await raced(work, Math.max(deadline.left, GRACE_MS), deadline.signal).catch((error) => {
+    throw asCrash(error) ?? (isDocumentGone(error) ? new Gone() : error);
+  });
+  if (outcome !== TIMED_OUT) return outcome;
+  throw new TaskError('PAGE_FROZEN', 'The page has frozen: a script on it does not let it answer.');
+}
+
+export async function callFrame<K extends keyof PageApi>(
+  frame: Frame,
+  deadline: Deadline,
+  name: K,
+  ...args: Parameters<PageApi[K]>
+): Promise<Answer<K>> {
+  const answers: PatternAnswer[] = [];
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const request: unknown[] = [name, args, answers];
+    const reply: Reply | undefined = await unlessFrozen(
+      frame.evaluate(
+        (given) => window.__taskrun && Reflect.apply(window.__taskrun.call, null, given),
+        request,
+      ),
+      deadline,
+    );
+    // Init scripts miss a few documents, such as one that a script wrote into a blank frame.
+    if (!reply) await unlessFrozen(frame.evaluate(injectedSource()), deadline);
+    else if ('gone' in reply) throw new Gone();
+    else if ('badSelector' in reply) throw new TaskError('BAD_SELECTOR', reply.badSelector);
+    else if (!('questions' in reply)) return reply.value as Answer<K>;
+    else
+      for (const [pattern, text] of reply.questions)
+        answers.push([pattern, text, !!execPattern(pattern, text)]);
+  }
+  throw new Gone();
+}

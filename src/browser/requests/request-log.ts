@@ -1,0 +1,60 @@
+import type { LoggedRequest, PageAction, RequestLogView } from '../../core/requests/log.js';
+import { type RequestPattern, readPattern } from '../../core/requests/pattern.js';
+import type { Spec } from '../../core/spec.js';
+
+/** Every request of one task, in all its users' tabs. Entries are only added, and filled in as they end. */
+export class RequestLog implements RequestLogView {
+  readonly entries: LoggedRequest[] = [];
+  readonly actions: PageAction[] = [];
+  readonly hosts: readonly string[];
+  readonly ignored: RequestPattern[];
+  /** Refusals that have failed a step already, or that a new login has dealt with. */
+  readonly dealtWith = new Set<LoggedRequest>();
+  /** The step that is running, or ran last. */
+  step = -1;
+  private steps = 0;
+  private serial = 0;
+
+  constructor({ hosts, ignoreRequests = [] }: Pick<Spec, 'hosts' | 'ignoreRequests'>) {
+    this.hosts = hosts;
+    this.ignored = ignoreRequests.flatMap((written) => readPattern(written) ?? []);
+  }
+
+  /** Numbers documents, and the beginnings and ends of requests. */
+  next(): number {
+    return ++this.serial;
+  }
+
+  /** A number for a step that is starting. */
+  newStep(): number {
+    return this.steps++;
+  }
+
+  beginAction(action: Omit<PageAction, 'id' | 'step' | 'startedAt'>): PageAction {
+    const begun = { ...action, id: this.actions.length, step: this.step, startedAt: Date.now() };
+    this.actions.push(begun);
+    return begun;
+  }
+
+  begin(request: Omit<LoggedRequest, 'began' | 'startedAt' | 'step' | 'action'>): LoggedRequest {
+    const { cause } = request;
+    const origin = cause && this.actions.findLast(({ startedAt }) => startedAt <= cause.origin);
+    // A loop from before any input sends what the latest one has changed.
+    const action = origin && (origin.isInput || !cause.isFromLoop) ? origin : undefined;
+    const entry = {
+      ...request,
+      began: this.next(),
+      startedAt: Date.now(),
+      step: action?.step ?? this.step,
+      action: action?.id ?? this.actions.length - 1,
+    };
+    this.entries.push(entry);
+    return entry;
+  }
+
+  end(entry: LoggedRequest, how: Pick<LoggedRequest, 'failure' | 'wasGivenUp'> = {}): void {
+    const { failure, wasGivenUp } = how;
+    const actionAtEnd = this.actions.length - 1;
+    Object.assign(entry, { failure, wasGivenUp, ended: this.next(), endedAt: Date.now(), actionAtEnd });
+  }
+}

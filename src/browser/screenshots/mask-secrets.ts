@@ -1,0 +1,71 @@
+import type { Frame, Page } from 'playwright';
+import type { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
+import type { Hit, Piece } from '../../injected/mask-secrets.js';
+import { unlessGone } from '../page/errors.js';
+import { callFrame } from '../page/injected-script.js';
+
+const MOST_TRIES = 3;
+
+const redactors = new WeakMap<Page, Redactor>();
+
+/** Whoever photographs this page from now on gets its secrets covered. */
+export function guardSecrets(page: Page, redactor: Redactor): void {
+  redactors.set(page, redactor);
+}
+
+/** Takes a screenshot with every secret covered. One that appeared or moved meanwhile spoils it. */
+export async function withSecretsMasked(
+  page: Page,
+  deadline: Deadline,
+  shoot: () => Promise<Buffer>,
+): Promise<Buffer> {
+  const redactor = redactors.get(page);
+  if (!redactor || redactor.isEmpty) return shoot();
+  // A frame that has not begun to load has no document to answer.
+  const frames = () => page.frames().filter((frame) => frame.url() !== '');
+  const hitsIn = async (frame: Frame) => findHits(await callFrame(frame, deadline, 'shownPieces'), redactor);
+  const covered = new Set<Frame>();
+  const cover = async (frame: Frame) => {
+    const hits = await hitsIn(frame);
+    if (hits.length === 0) return;
+    covered.add(frame);
+    await callFrame(frame, deadline, 'coverSecrets', hits);
+  };
+  const uncover = async (frame: Frame) => {
+    const hits = await hitsIn(frame);
+    if (!covered.delete(frame)) return hits.length === 0;
+    return callFrame(frame, deadline, 'uncoverSecrets', hits);
+  };
+
+  try {
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      await Promise.all(frames().map((frame) => unlessGone(cover(frame))));
+      const picture = await shoot();
+      const wereCovered = await Promise.all(frames().map((frame) => unlessGone(uncover(frame))));
+      if (wereCovered.every(Boolean)) return picture;
+    }
+  } finally {
+    await Promise.allSettled([...covered].map((frame) => callFrame(frame, deadline, 'uncoverSecrets', [])));
+  }
+  throw new TaskError('NOT_SETTLED', 'No screenshot was taken: the page kept redrawing a secret.');
+}
+
+function findHits(pieces: Piece[], redactor: Redactor): Hit[] {
+  // Side by side, pieces show a secret that markup has split. Apart, they show one that is a word of its own.
+  const together = pieces.map(({ text }) => text);
+  const apart = pieces.map(({ text, isField }) => (isField ? `${text}…\n` : `${text}\n`));
+  return [together, apart].flatMap((texts) => {
+    const spans = redactor.spans(texts.join(''));
+    let end = 0;
+    return texts.flatMap((text, piece) => {
+      const start = end;
+      end += text.length;
+      const length = together[piece]?.length ?? 0;
+      return spans
+        .filter(([from, to]) => from < start + length && to > start)
+        .map(([from, to]): Hit => [piece, Math.max(from - start, 0), Math.min(to - start, length)]);
+    });
+  });
+}

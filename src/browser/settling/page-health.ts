@@ -1,0 +1,59 @@
+// Whether a page is fit to be read, and to show that something is not there.
+import type { Deadline } from '../../core/deadline.js';
+import { describeRequest, failedRead } from '../../core/requests/wording.js';
+import { isSignInAddress, namesSignIn, namesSignOut } from '../../core/sign-in.js';
+import { clip, isBlank } from '../../core/text.js';
+import type { Tab } from '../tabs/tab.js';
+
+/** What servers, frameworks and bot walls put on a page that failed, though its status may be 200. */
+const ERROR_WORDS =
+  /^(?:(?:http |error )*[45]\d\d\b\W{0,4}(?:error\b|(?:page )?not found|forbidden|unauthori[sz]ed|bad (?:request|gateway)|internal (?:server )?error|service (?:temporarily )?unavailable|gateway time|too many requests)|(?:internal )?server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out|(?:page )?not found|application error|(?:oops\W+|sorry\W+)?(?:something went wrong|an (?:unexpected )?error (?:has )?occurred)|too many requests|(?:down for|under) maintenance|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human|服务器(?:内部)?错误|页面不存在|系统繁忙)/im;
+const SHORT_PAGE = 300;
+/** A longer heading is an article about the error. */
+const SHORT_HEADING = 40;
+
+/** The error that the page tells of: in its main heading, or anywhere if it says little else. */
+export async function errorShown(tab: Tab, deadline: Deadline): Promise<string | undefined> {
+  if (tab.navigation.loaded.expected) return undefined;
+  const [text, headings] = await Promise.all([tab.text(deadline), tab.call(deadline, 'mainHeadings')]);
+  const lines = text.length < SHORT_PAGE ? text.split('\n') : [];
+  const heading = headings.find((words) => words.length < SHORT_HEADING && ERROR_WORDS.test(words));
+  let told = heading;
+  for (const line of lines) {
+    const [words] = told ? [] : (ERROR_WORDS.exec(line) ?? []);
+    // A row whose state is "Not found" is data.
+    if (words && !(await tab.call(deadline, 'isOnlyInRecords', words))) told = text;
+  }
+  return told && `an error page ("${clip(told, 80)}")`;
+}
+
+/** Whether the tab shows a sign-in page that the spec has not asked for or spoken of. */
+async function isAtSignInUnasked(tab: Tab, text: string, deadline: Deadline): Promise<boolean> {
+  if ([...tab.askedFor].some((words) => namesSignIn(words) || namesSignOut(words) || /password/i.test(words)))
+    return false;
+  if (isSignInAddress(tab.page.url())) return true;
+  if (!(await tab.call(deadline, 'asksForPassword'))) return false;
+  const headings = await tab.call(deadline, 'mainHeadings');
+  return (
+    tab.navigation.loaded.wasRedirected ||
+    [...headings, text.length < SHORT_PAGE ? text : ''].some(namesSignIn)
+  );
+}
+
+/** Fails unless the page has got its own data and scripts, or gets them on trying again. */
+export async function requireContent(tab: Tab, deadline: Deadline): Promise<void> {
+  const failed = await tab.requests.failedRead('reading', deadline);
+  if (failed) throw failedRead(failed);
+}
+
+/** Why something's not being on this page would prove nothing. */
+export async function whyUnreliable(tab: Tab, deadline: Deadline): Promise<string | undefined> {
+  const trouble = tab.navigation.errorPage({ allowRefusal: true });
+  if (trouble) return `an error page (${trouble.message.replace(/\.$/, '')})`;
+  const text = await tab.text(deadline);
+  if (isBlank(text)) return 'a blank page';
+  const missing = await tab.requests.failedRead('absence', deadline.within(0));
+  if (missing) return `a page that did not get its content (${describeRequest(missing)})`;
+  if (await isAtSignInUnasked(tab, text, deadline)) return 'a sign-in page that the task did not ask for';
+  return errorShown(tab, deadline);
+}

@@ -1,0 +1,151 @@
+import type { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { clip } from '../../core/text.js';
+import { unlessGone } from '../page/errors.js';
+import { callFrame } from '../page/injected-script.js';
+import type { LoadedDocument } from '../page/navigation.js';
+import type { Awaited } from '../requests/tab-requests.js';
+import type { Tab } from '../tabs/tab.js';
+
+/** How long after an action its work holds up the next action. */
+const BRIEF_MS = 3000;
+/** How long after its start the timers and other sites' requests of an earlier action hold up a read. */
+const EARLIER_WORK_MS = 6000;
+/** The longest timers that count. Toasts usually leave after 2s, and must still be there to be checked. */
+const TIMER_MS = { action: 1000, read: 1500 };
+/** How long a socket must have been silent for its answer to count as whole. */
+const QUIET_MS = { action: 60, read: 600 };
+const WRITE = /^(POST|PUT|PATCH|DELETE) /;
+
+/** Tells whether the work that a tab's last action started has ended. */
+export class Settler {
+  /** How long a value must hold still to show that nothing on the page is still adding to it. */
+  tick = 0;
+  /** Whether the page had a timer too long to wait for, at the last look. */
+  hasLongTimer = false;
+  /** Whether a `wait` has held since the last action. */
+  hasWaited = false;
+  private action = { start: 0, end: 0 };
+  /** The document that the last action was done on. */
+  private actedOn?: LoadedDocument;
+  private wasQuiet = false;
+
+  constructor(private readonly tab: Tab) {}
+
+  /** Whatever starts from now on is this action's work. */
+  beginAction(): void {
+    this.action = { start: Date.now(), end: Date.now() };
+    this.actedOn = this.tab.navigation.loaded;
+    this.hasWaited = false;
+    this.wasQuiet = false;
+  }
+
+  /** A `wait` has held: the spec has said what ready means, and only an answer that the site owes is still waited for. */
+  noteWait(): void {
+    this.hasWaited = true;
+  }
+
+  /** After an action: waits for its navigation, and briefly for the rest. */
+  async afterAction(deadline: Deadline): Promise<void> {
+    this.action.end = Date.now();
+    // Half of a short timeout is left for the step's own checks.
+    const brief = deadline.within(Math.min(BRIEF_MS, deadline.left / 2));
+    do {
+      await this.tab.waitForNavigation(deadline);
+      const work = await this.probe(deadline, 'action');
+      if (!work.some(({ since }) => since >= this.action.start)) return;
+    } while ((await brief.poll()) || this.tab.navigation.pending);
+  }
+
+  /** One look: what a read would still have to wait for. */
+  async unfinished(deadline: Deadline): Promise<Awaited[]> {
+    const work = await this.probe(deadline, 'read');
+    const now = Date.now();
+    const isBrief = now < this.action.end + BRIEF_MS;
+    return work.flatMap((each): Awaited[] => {
+      const isOwn = each.since >= this.action.start;
+      const isLogged = each.ignoreLine !== undefined;
+      if (each.kind === 'owed' || (each.isSocket && !this.hasWaited)) return [each];
+      if (!this.hasWaited && (each.kind === 'busy' || (each.kind === 'job' && (isOwn || isLogged))))
+        return [each];
+      const isEarlier = !this.hasWaited && each.kind === 'job' && now < each.since + EARLIER_WORK_MS;
+      return (isOwn && isBrief) || isEarlier ? [{ ...each, kind: 'minor' }] : [];
+    });
+  }
+
+  /** Before a read: waits up to the deadline. Gives the error for a page that never settled. */
+  async beforeRead(deadline: Deadline): Promise<TaskError | undefined> {
+    return notSettled(await this.outlasting(deadline, () => true), deadline);
+  }
+
+  /**
+   * Before a task's last checks: waits for the last action's work. What the page then shows may stand though
+   * it is still busy, but not while the answer to what the action sent is still coming: it may take a "Saved" back.
+   */
+  async beforeVerdict(deadline: Deadline): Promise<TaskError | undefined> {
+    const counts = ({ since, ignoreLine, isSocket }: Awaited) => {
+      if (isSocket) return Date.now() < this.action.end + BRIEF_MS;
+      return !ignoreLine || since >= this.action.start || Date.now() < since + EARLIER_WORK_MS;
+    };
+    const work = await this.outlasting(deadline, counts);
+    const isSamePage = this.tab.navigation.loaded === this.actedOn;
+    return notSettled(
+      work.filter(({ what }) => isSamePage && WRITE.test(what)),
+      deadline,
+    );
+  }
+
+  /** Waits for the page's work to end, and gives what outlasts the deadline. */
+  private async outlasting(deadline: Deadline, counts: (work: Awaited) => boolean): Promise<Awaited[]> {
+    let work: Awaited[];
+    do work = (await this.unfinished(deadline)).filter(counts);
+    while (work.length > 0 && (await deadline.poll()));
+    return work;
+  }
+
+  private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<Awaited[]> {
+    const { page, navigation, requests } = this.tab;
+    const leaving = (): Awaited[] => [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
+    if (navigation.pending) return leaving();
+
+    const longestTimer = TIMER_MS[purpose];
+    const main = await unlessGone(this.tab.call(deadline, 'activity', longestTimer, !this.wasQuiet));
+    if (!main || navigation.pending) return leaving();
+    const inPage = [...main.work];
+    this.tick = main.tick;
+    this.hasLongTimer = main.hasLongTimer;
+    for (const frame of await this.tab.frames(deadline)) {
+      if (frame === page.mainFrame()) continue;
+      const inner = await unlessGone(callFrame(frame, deadline, 'activity', longestTimer, false));
+      const matters = requests.isPartOfPage(frame);
+      inPage.push(
+        ...(inner?.work ?? []).map((each) => (matters ? each : { ...each, kind: 'minor' as const })),
+      );
+      if (matters) this.tick = Math.max(this.tick, inner?.tick ?? 0);
+      if (matters) this.hasLongTimer ||= inner?.hasLongTimer === true;
+    }
+    const work = [
+      ...requests.awaited(QUIET_MS[purpose]),
+      ...inPage.filter((each) => !requests.isLeftOut(each)),
+    ];
+    this.wasQuiet = work.length === 0;
+    return work;
+  }
+}
+
+/** The error for work that is still going on, unless all of it is minor. */
+export function notSettled(work: Awaited[], deadline: Deadline): TaskError | undefined {
+  const major = work.filter(({ kind }) => kind !== 'minor');
+  if (major.length === 0) return undefined;
+  const logged = major.filter(({ ignoreLine }) => ignoreLine);
+  // The page's own record of a request would name it a second time.
+  const named = major.filter(({ request }) => !request || logged.length === 0);
+  const names = [...new Set(named.map(({ what }) => clip(what, 100)))].slice(0, 3);
+  const remedy = logged[0]
+    ? `If it is slow, raise the timeout. If it is a long poll, or no answer is due, add to the spec: ${logged[0].ignoreLine}`
+    : 'Raise the timeout, or put a "wait" for what ready looks like before this.';
+  return new TaskError(
+    'NOT_SETTLED',
+    `The page was still at work after ${deadline} (${names.join('; ')}), so what it shows may not be final. ${remedy}`,
+  );
+}

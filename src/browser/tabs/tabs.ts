@@ -1,0 +1,168 @@
+import type { Dialog, Page, Request } from 'playwright';
+import { raced, unlessAborted } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { quoted } from '../../core/text.js';
+import type { LoadedDocument } from '../page/navigation.js';
+import { frameOf, type Recorder } from '../requests/recorder.js';
+import { Tab } from './tab.js';
+
+const CLOSE_MS = 2000;
+const MOST_TABS = 30;
+
+/** The tabs of one user: the page that a task opened, and those that it opened in turn. */
+export class Tabs {
+  /** The one that steps work in. */
+  current: Tab;
+  /** Whether the running step has asked for its confirmation dialog to be accepted, and with what text. */
+  acceptsDialog = false;
+  promptAnswer?: string;
+  /** Whether steps came to the current tab because the one before closed itself. */
+  fellBack = false;
+  /** Those that have opened since the last action began. */
+  sinceAction: Tab[] = [];
+  onOpen?: (tab: Tab, opener: Tab) => void;
+  private readonly openers = new Map<Tab, Tab | undefined>();
+  /** A new tab is announced only once its first document has come, so that is followed from here. */
+  private readonly opening = new Set<Request>();
+  private readonly arrivals = new Map<string, LoadedDocument>();
+  private overLimit = new AbortController();
+
+  constructor(
+    first: Page,
+    private readonly recorder: Recorder,
+    private readonly note: (note: string) => void,
+  ) {
+    this.current = this.adopt(first);
+    const context = first.context();
+    context.on('request', (request) => isForNewTab(request) && this.opening.add(request));
+    context.on('requestfailed', (request) => this.opening.delete(request));
+    context.on('requestfinished', (request) => this.opening.delete(request));
+    context.on('response', (response) => {
+      const arrival = { url: response.url(), status: response.status() };
+      if (this.opening.has(response.request())) this.arrivals.set(arrival.url, arrival);
+    });
+  }
+
+  /** How the running step wants a confirmation or a prompt answered. */
+  answerWith({ dialog, answer }: { dialog?: string; answer?: string }): void {
+    this.acceptsDialog = dialog === 'accept' || (answer !== undefined && dialog === undefined);
+    this.promptAnswer = answer;
+  }
+
+  /** The open ones, oldest first. */
+  get all(): Tab[] {
+    return [...this.openers.keys()];
+  }
+
+  get isOpening(): boolean {
+    return this.opening.size > 0;
+  }
+
+  /** Rejects as soon as a tab has been turned away, since a later step might have needed it. */
+  async withinLimit<T>(work: () => Promise<T>): Promise<T> {
+    const { signal } = this.overLimit;
+    try {
+      signal.throwIfAborted();
+      return await unlessAborted(work(), signal);
+    } catch (error) {
+      // The clean-up, or a live page's next step, starts afresh.
+      if (error === signal.reason) this.overLimit = new AbortController();
+      throw error;
+    }
+  }
+
+  beginAction(): void {
+    this.sinceAction = [];
+    this.fellBack = false;
+  }
+
+  /** A tab that the middle button opens has no opener to announce it. */
+  expectTab(): void {
+    const opener = this.current;
+    opener.page.context().once('page', async (page) => {
+      if (!(await page.opener())) this.welcome(page, opener);
+    });
+  }
+
+  switchTo(tab: Tab): void {
+    this.current = tab;
+    this.fellBack = false;
+  }
+
+  async close(tab: Tab): Promise<void> {
+    this.forget(tab);
+    await raced(tab.page.close(), CLOSE_MS).catch(() => {});
+  }
+
+  private adopt(page: Page, opener?: Tab): Tab {
+    const tab = new Tab(page, this.recorder);
+    this.recorder.follow(page);
+    this.openers.set(tab, opener);
+    page.on('dialog', (dialog) => {
+      const note = answerDialog(dialog, this.acceptsDialog && tab === this.current, this.promptAnswer);
+      if (note) this.note(note);
+    });
+    page.on('popup', (popup) => this.welcome(popup, tab));
+    page.on('close', () => {
+      if (!this.forget(tab)) return;
+      this.fellBack = true;
+      this.note('The tab closed itself. Steps go on in the one that opened it.');
+    });
+    return tab;
+  }
+
+  private turnAway(page: Page): void {
+    page.on('popup', (popup) => this.turnAway(popup));
+    page.close().catch(() => {});
+    this.overLimit.abort(
+      new TaskError(
+        'BROWSER_ERROR',
+        `The page opened more than ${MOST_TABS} tabs at once, which is the limit. If they are meant, close each with "tab: close".`,
+      ),
+    );
+  }
+
+  private welcome(page: Page, opener: Tab): void {
+    if (this.openers.size >= MOST_TABS) {
+      this.turnAway(page);
+      return;
+    }
+    const tab = this.adopt(page, opener);
+    const url = page.url().replace(/#.*/, '');
+    const failure = url.startsWith('chrome-error:') ? 'no answer' : undefined;
+    tab.navigation.loaded = this.arrivals.get(url) ?? { url, failure };
+    this.arrivals.delete(url);
+    for (const request of this.opening) if (request.url() === url) this.opening.delete(request);
+    this.sinceAction.push(tab);
+    this.onOpen?.(tab, opener);
+  }
+
+  /** True if steps have had to move to another tab. */
+  private forget(tab: Tab): boolean {
+    const opener = this.openers.get(tab);
+    this.openers.delete(tab);
+    this.sinceAction = this.sinceAction.filter((each) => each !== tab);
+    const next = opener && this.openers.has(opener) ? opener : this.all.at(-1);
+    if (tab !== this.current || !next) return false;
+    this.switchTo(next);
+    return true;
+  }
+}
+
+function isForNewTab(request: Request): boolean {
+  return request.isNavigationRequest() && !request.serviceWorker() && !frameOf(request);
+}
+
+/** Answers a JavaScript dialog, which stops its page until then. Gives what to tell the reader. */
+export function answerDialog(dialog: Dialog, confirms: boolean, answer?: string): string | undefined {
+  const asks = dialog.type() === 'confirm' || dialog.type() === 'prompt';
+  const accepts = !asks || confirms;
+  // The page may close before its dialog is answered.
+  (accepts ? dialog.accept(answer ?? dialog.defaultValue()) : dialog.dismiss()).catch(() => {});
+  if (dialog.type() === 'beforeunload')
+    return 'The page asked not to be left, as it does when it has unsaved changes. It was left all the same.';
+  const outcome = !asks ? 'Closed' : accepts ? 'Accepted' : 'Dismissed';
+  const remedy =
+    dialog.type() === 'prompt' ? 'To fill it in, add "answer"' : 'To confirm it, add "dialog: accept"';
+  return `${outcome} the dialog ${quoted(dialog.message())}.${accepts ? '' : ` ${remedy} to the step.`}`;
+}

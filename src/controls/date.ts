@@ -1,0 +1,143 @@
+// Sets a date in whatever way the field takes one.
+
+import { unlessGone } from '../browser/page/errors.js';
+import { TaskError } from '../core/errors.js';
+import { hasWords, quoted } from '../core/text.js';
+import { dateReadings } from '../core/values/date.js';
+import type { Move } from '../injected/widgets/calendar.js';
+import type { ControlContext } from '../steps/context.js';
+import type { ReadBack } from '../steps/definition.js';
+import { typeKeys } from './keys.js';
+import { enterText, type Field } from './text.js';
+import { notKept, Widget } from './widget.js';
+
+const ISO = /^\d{4}-\d\d-\d\d$/;
+const TURN_MS = 2000;
+
+/** The dates that a value may mean, if it is a date and nothing more. */
+export function datesIn(value: string, { facts }: Field): string[] {
+  const isBare =
+    value.length <= 30 &&
+    !/\d:\d/.test(value) &&
+    (value.match(/[\p{sc=Latin}]{3,}/gu) ?? []).length <= 1 &&
+    /^[\p{L}\d]+([-/., ]+[\p{L}\d]+){0,2}$/u.test(value);
+  const [dates = [], ...others] = isBare ? dateReadings(value, { format: facts.dateFormat }) : [];
+  return others.length > 0 ? [] : dates;
+}
+
+function theDate(value: string, [date = '', rival]: string[]): string {
+  if (rival)
+    throw new TaskError(
+      'BAD_VALUE',
+      `${quoted(value)} could be ${date} or ${rival}. Write the one that you mean.`,
+    );
+  return date;
+}
+
+function formatted(date: string, format: string): string {
+  const [year = '', month = '', day = ''] = date.split('-');
+  return format.replace(/[a-z]+/g, (part) =>
+    part.length === 4 ? year : part === 'yy' ? year.slice(2) : part === 'mm' ? month : day,
+  );
+}
+
+async function makeMove({ kind, ref, year = '' }: Move, widget: Widget): Promise<unknown> {
+  const part = widget.part(ref);
+  if (kind === 'typeYear') return unlessGone(typeKeys(part, year, widget.context));
+  if (kind !== 'chooseYear') return widget.click(ref);
+  return unlessGone(
+    part.input('choose from', widget.context.deadline, (handle, how) => handle.selectOption(year, how)),
+  );
+}
+
+async function pickInCalendar(date: string, widget: Widget): Promise<void> {
+  const { deadline } = widget.context;
+  const how = { anyCalendar: true, mayJump: true };
+  const look = () => widget.ask('calendarMove', date, how);
+  let move = await look();
+  while (deadline.left > 0) {
+    if (move?.kind === 'page' || move?.kind.endsWith('Year')) {
+      const [{ view, kind }, turning] = [move, deadline.within(TURN_MS)];
+      await makeMove(move, widget);
+      do move = await look();
+      while ((!move || move.view === view) && (await turning.poll()));
+      if (move?.view === view && kind === 'page') break;
+      how.mayJump &&= move?.view !== view;
+      continue;
+    }
+    // A month that is still sliding in, or waiting to hear which days are free, is not yet to be believed.
+    await widget.settle();
+    move = await look();
+    if (move?.kind === 'day' && (await widget.click(move.ref))) return widget.settle();
+    if (move?.kind === 'stuck') break;
+    await deadline.poll();
+  }
+  const why = !move
+    ? 'the field takes no typing, and no calendar opened'
+    : deadline.left > 0 || move.kind === 'stuck'
+      ? 'the calendar does not offer that day'
+      : `the calendar had not reached it within ${deadline}. Raise the timeout`;
+  throw new TaskError('ACTION_FAILED', `Could not set ${date}: ${why}.`);
+}
+
+function showsDate(shown: string, before: string, date: string, locale: string): boolean {
+  const dates = dateReadings(shown).concat(dateReadings(shown, { locale })).flat();
+  if (dates.length > 0) return dates.includes(date);
+  // "Thu, 4 Mar" has no year to compare.
+  const month = new Date(date).toLocaleString(locale, { month: 'short', timeZone: 'UTC' }).replace('.', '');
+  const hasDay = [date.slice(8), String(Number(date.slice(8)))].some((day) =>
+    new RegExp(`(?<!\\d)${day}(?!\\d)`).test(shown),
+  );
+  return hasDay && (shown !== before || hasWords(shown, month));
+}
+
+export async function enterDate(
+  field: Field,
+  value: string,
+  dates: string[],
+  context: ControlContext,
+): Promise<ReadBack> {
+  const { element, facts } = field;
+  const { deadline } = context;
+  if (facts.kind === 'formatted')
+    return enterText(field, facts.type === 'date' ? theDate(value, dates) : value, context);
+
+  const takesTyping = facts.kind === 'line';
+  const date = takesTyping ? (dates[0] ?? '') : theDate(value, dates);
+  const read = async () => {
+    const now = await field.now();
+    return now && unlessGone(now.call(deadline, 'value'));
+  };
+  const before = await element.call(deadline, 'value');
+  const widget = await Widget.watch(context);
+  const isOpen = async () =>
+    !!(await widget.ask('calendarMove', date, { anyCalendar: false, mayJump: false }));
+  // Only the calendar is sure to be understood by a field that does not say how it writes dates.
+  const prefersCalendar = !takesTyping || (ISO.test(value) && !facts.dateFormat && !facts.half);
+  if (prefersCalendar) await widget.open();
+  if (!takesTyping && !(await isOpen()) && (await widget.click(await widget.ask('buttonBeside'))))
+    await widget.settle();
+
+  if (takesTyping && !(prefersCalendar && (await isOpen()))) {
+    const text = ISO.test(value) && facts.dateFormat ? formatted(date, facts.dateFormat) : value;
+    if (text !== value) context.report.note(`Typed the date as ${facts.dateFormat}.`);
+    const readBack = await enterText(field, text, context);
+    await widget.settle();
+    // Closed with one end of a range, a picker throws that end away.
+    if (facts.half === 'first' && (await isOpen())) return readBack;
+    // A picker takes the text, or throws it away, as it loses the focus.
+    if (facts.half || (await isOpen())) await widget.ask('leaveControl');
+    await widget.settle();
+    await widget.close(isOpen);
+    return readBack;
+  }
+
+  await pickInCalendar(date, widget);
+  if (await widget.click(await widget.ask('calendarConfirm'))) await widget.settle();
+  await widget.close(isOpen);
+  return async () => {
+    const shown = await read();
+    if (shown !== undefined && !showsDate(shown, before, date, facts.locale))
+      throw notKept('field', date, quoted(shown));
+  };
+}

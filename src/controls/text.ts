@@ -1,0 +1,106 @@
+// Types into a field, and again, key by key, if the page lost the text before it went anywhere.
+
+import type { PageElement } from '../browser/page/element.js';
+import { unlessGone } from '../browser/page/errors.js';
+import { unlessFrozen } from '../browser/page/injected-script.js';
+import type { LoggedRequest } from '../core/requests/log.js';
+import { sentSince } from '../core/requests/writes.js';
+import { hasWords, quoted } from '../core/text.js';
+import type { FieldFacts } from '../injected/widgets/fields.js';
+import type { ControlContext } from '../steps/context.js';
+import type { ReadBack } from '../steps/definition.js';
+import { pressIn, typeKeys } from './keys.js';
+import { showsTyped } from './typed-value.js';
+import { notKept } from './widget.js';
+
+const RETYPINGS = 2;
+/** Longer text is pasted, as a person would paste it. */
+const MOST_KEYS = 100;
+const SHORTEST_TRACED = 4;
+
+export interface Field {
+  element: PageElement;
+  facts: FieldFacts;
+  /** The field as it is now, rebuilt or not. */
+  now(): Promise<PageElement | undefined>;
+}
+
+export function textNotKept(typed: string, shown: string, context: ControlContext) {
+  // What a field made of a secret is nearly the secret.
+  return notKept('field', quoted(typed), context.secrets.areIn(typed) ? 'something else' : quoted(shown));
+}
+
+function carries({ url: { pathname, search }, sent: body = '' }: LoggedRequest, value: string): boolean {
+  // A short value is in many a path by chance.
+  const sent = `${value.length < SHORTEST_TRACED ? '' : pathname}${search} ${body}`;
+  const encoded = encodeURIComponent(value);
+  const forms = [value, encoded, encoded.replaceAll('%20', '+'), JSON.stringify(value).slice(1, -1)];
+  return forms.some((form) => sent.includes(form));
+}
+
+/** A socket, or the page's own storage, takes text with no request to show for it. */
+async function isListed(value: string, { browser, deadline }: ControlContext): Promise<boolean> {
+  return (
+    value.length >= SHORTEST_TRACED && hasWords((await unlessGone(browser.tab.text(deadline))) ?? '', value)
+  );
+}
+
+const fitsKeys = (value: string) => value.length <= MOST_KEYS && !/[\r\n\t]/.test(value);
+
+async function retype({ facts, now }: Field, element: PageElement, value: string, context: ControlContext) {
+  if (facts.kind === 'line' && fitsKeys(value)) return typeKeys(element, value, context, now);
+  if (facts.kind === 'formatted')
+    return element.input('fill', context.deadline, (handle, how) => handle.fill(value, how));
+  for (const key of ['ControlOrMeta+a', 'Backspace', ...(value ? [{ text: value }] : [])])
+    await pressIn(element, key, context);
+}
+
+async function typeFirst(field: Field, value: string, context: ControlContext): Promise<void> {
+  const { element, facts } = field;
+  const { deadline, browser } = context;
+  const { keyboard } = browser.tab.page;
+  if (facts.kind === 'line' && facts.wantsKeys && fitsKeys(value)) {
+    await element.input('fill', deadline, (handle, how) => handle.waitForElementState('editable', how));
+    return typeKeys(element, value, context, field.now);
+  }
+  // Some fields are read-only until they have the focus, to keep the browser from filling them in.
+  if (facts.kind === 'fixed') await element.call(deadline, 'holdFocus');
+  // Playwright's `fill` ends the same way after a dozen calls, and waits for a field that is not ready.
+  if (facts.kind === 'line' && value !== '' && (await element.call(deadline, 'selectIfReady')))
+    await unlessGone(unlessFrozen(keyboard.insertText(value), deadline));
+  else await element.input('fill', deadline, (handle, how) => handle.fill(value, how));
+  // A page may listen further up for a key, and only then look at the field.
+  if (facts.kind === 'line' && (await unlessGone(element.call(deadline, 'hasFocus'))))
+    await unlessGone(unlessFrozen(keyboard.press('Shift'), deadline));
+}
+
+export async function enterText(field: Field, value: string, context: ControlContext): Promise<ReadBack> {
+  const { deadline, browser } = context;
+  const { settler } = browser.tab;
+  const earlier = browser.requests.entries.length;
+  await typeFirst(field, value, context);
+
+  /** A field that sends its text and empties itself would send it twice. */
+  const wasSent = async (shown: string) =>
+    (value !== '' && browser.requests.entries.slice(earlier).some((entry) => carries(entry, value))) ||
+    (shown === '' && (sentSince(earlier, browser.requests) === 'write' || (await isListed(value, context))));
+
+  return async () => {
+    for (let retypings = 0; ; retypings++) {
+      const element = await field.now();
+      if (element && field.facts.isSpinner) {
+        await unlessGone(element.call(deadline, 'leaveAndReturn'));
+        await settler.afterAction(deadline);
+      }
+      const shown = element && (await unlessGone(element.call(deadline, 'value')));
+      if (!element || shown === undefined || showsTyped(shown, value)) {
+        if (retypings > 0) context.report.note('The field lost the text, so it was typed again.');
+        return;
+      }
+      if (retypings === RETYPINGS || deadline.left === 0 || (await wasSent(shown)))
+        throw textNotKept(value, shown, context);
+      await unlessGone(retype(field, element, value, context));
+      await settler.afterAction(deadline);
+    }
+  };
+}

@@ -1,0 +1,87 @@
+// What a downloaded file says, and whether it is what its name claims.
+
+import { isUtf8 } from 'node:buffer';
+import { extname } from 'node:path';
+import type { Received } from '../../browser/tabs/downloads.js';
+import { messageOf, TaskError } from '../../core/errors.js';
+import { markedEncoding } from '../../core/files/encoding.js';
+import { pdfText } from '../../core/files/pdf.js';
+import type { JsonObject } from '../../core/json.js';
+import { clip, isBlank, quoted } from '../../core/text.js';
+import { csvRows, sheetRows } from './rows.js';
+
+export interface Contents {
+  text: string | null;
+  rows: JsonObject[] | null;
+}
+
+const WEB_PAGE =
+  /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body|meta|title|script|form|div|h1|p|br)[\s>/]/is;
+const MAY_BE_MARKUP = /^\.(x?html?|xml|svg|md|vue|txt)$/;
+/** Many sites export a web page's table under these endings, and Office opens it. */
+const OLD_OFFICE = /^\.(xls|doc)$/;
+const SIGNATURES: [RegExp, string][] = [
+  [/^\.(zip|xlsx|docx|pptx|od[st])$/, 'PK'],
+  [/^\.png$/, '\x89PNG'],
+  [/^\.jpe?g$/, '\xff\xd8'],
+];
+const LONGEST_TEXT_MB = 20;
+
+/** Throws for a file that is empty, broken or not of its kind. */
+export async function contentsOf(file: Received, encoding?: string): Promise<Contents> {
+  try {
+    return await read(file, encoding);
+  } catch (error) {
+    throw new TaskError('ACTION_FAILED', `The download ${quoted(file.name)} ${clip(messageOf(error), 300)}.`);
+  }
+}
+
+async function read({ name, content }: Received, encoding?: string): Promise<Contents> {
+  const ending = extname(name).toLowerCase();
+  const head = content.toString('latin1', 0, 1024);
+  if (ending === '.pdf' ? head.includes('%PDF-') : head.startsWith('%PDF-'))
+    return { text: (await pdfText(content)) || null, rows: null };
+
+  const isTable = ending === '.csv' || ending === '.tsv';
+  const isLong = content.length > LONGEST_TEXT_MB * 2 ** 20;
+  if (isLong && (isTable || ending === '.xlsx'))
+    throw new Error(`is over the limit of ${LONGEST_TEXT_MB} MB for a table`);
+  const text = isLong ? null : await decode(content, encoding);
+  if (text !== null && isBlank(text)) throw new Error('is empty');
+  refuseWebPage(text ?? head, ending);
+  const signature = ending === '.pdf' ? '%PDF-' : SIGNATURES.find(([endings]) => endings.test(ending))?.[1];
+  if (signature && !head.startsWith(signature))
+    throw new Error(`is not a ${ending} file${text ? `: it says ${quoted(text, 80)}` : ''}`);
+  if (signature === 'PK' && !content.subarray(-66_000).includes('PK\x05\x06'))
+    throw new Error('is cut short');
+
+  if (ending === '.xlsx') return { text: null, rows: await sheetRows(content) };
+  if (!isTable) return { text, rows: null };
+  if (text === null)
+    throw new Error(
+      `is not ${encoding ?? 'UTF-8'} text. Name its encoding, as in "encoding: gbk" or "encoding: windows-1252"`,
+    );
+  if (/^\s*\{\s*"/.test(text)) throw new Error(`is not a table: it says ${quoted(text, 80)}`);
+  return { text, rows: await csvRows(text) };
+}
+
+function refuseWebPage(text: string, ending: string): void {
+  if (!WEB_PAGE.test(text.slice(0, 4096))) return;
+  const asksPassword = /<input[^>]{0,200}type=["']?password/i.test(text);
+  const isExpected = MAY_BE_MARKUP.test(ending) || (OLD_OFFICE.test(ending) && /<table/i.test(text));
+  if (isExpected && !asksPassword) return;
+  const title = /<(?:title|h1)[^>]*>([^<]+)/i.exec(text)?.[1];
+  throw new Error(
+    `is a web page${title ? ` (${quoted(title, 60)})` : ''}, not the file. The site may have asked for a login, or shown an error`,
+  );
+}
+
+/** Null for what is not text. An encoding is never guessed: short files get misread. */
+async function decode(content: Buffer, encoding?: string): Promise<string | null> {
+  const { default: iconv } = await import('iconv-lite');
+  const used = markedEncoding(content) ?? encoding ?? 'utf-8';
+  if (!iconv.encodingExists(used)) throw new Error(`cannot be read: there is no encoding "${encoding}"`);
+  const text = iconv.decode(content, used);
+  const isGarbled = used === 'utf-8' ? !isUtf8(content) : text.includes('\ufffd');
+  return isGarbled || text.includes('\0') ? null : text;
+}

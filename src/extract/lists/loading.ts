@@ -1,0 +1,118 @@
+import { samplesIn, samplesOf } from '../../browser/streams/coverage.js';
+import type { Delivery, TrafficSnapshot } from '../../browser/streams/traffic.js';
+import type { Tab } from '../../browser/tabs/tab.js';
+import type { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { isSameSite } from '../../core/hosts.js';
+import { quoted } from '../../core/text.js';
+
+const STILL_MS = { usual: 400, socket: 3000 };
+/** The longest timers that may be about to bring rows: loops, those from before the list was read, and its own. */
+const TIMER_MS = { loop: 1000, earlier: 3000, own: 10_000 };
+const COMPLAINT =
+  /\b(?:error|failed|could ?n[o'’]t|unable to|went wrong|try again|retry|too many requests|(?:log|sign) ?in to)\b|失败|重试|出错/i;
+
+/** Less the numbers that only keep it out of caches. */
+const askedFor = ({ url, sent }: Delivery) => `${url.replace(/\d{10,}/g, '')} ${sent}`;
+
+/** Watches the requests that bring a list's rows, so that one which fails or stalls is not taken for its end. */
+export class Loading {
+  private readonly look: (deadline: Deadline) => Promise<TrafficSnapshot>;
+  private readonly actionAt: number;
+  private readonly startedAt = Date.now();
+  private progressAt = 0;
+  private roundAt = 0;
+  /** The families of requests that have brought rows, and whether any did after the list's first view. */
+  private readonly sources = new Set<string>();
+  private knowsSource = false;
+  private lines = new Set<string>();
+
+  constructor(private readonly tab: Tab) {
+    this.actionAt = tab.traffic.actionAt;
+    this.look = tab.traffic.follow(this.actionAt);
+  }
+
+  async beginRound(deadline: Deadline): Promise<void> {
+    if (this.roundAt === 0) this.lines = new Set((await this.tab.text(deadline)).split('\n'));
+    this.roundAt = Date.now();
+  }
+
+  async noteRows(rows: { text: string }[], deadline: Deadline): Promise<void> {
+    if (rows.length === 0) return;
+    const before = this.progressAt;
+    this.progressAt = this.roundAt;
+    const words = rows.flatMap(({ text }) => text.split(/\s+/));
+    for (const line of rows.flatMap(({ text }) => text.split('\n'))) this.lines.add(line);
+    // A row is put together from several values, so its words are looked for one by one.
+    const samples = [...new Set(words)]
+      .filter(({ length }) => length > 1)
+      .slice(0, 60)
+      .flatMap((word) => samplesOf(word).slice(0, 1));
+    for (const each of (await this.look(deadline)).deliveries) {
+      if ((each.endedAt ?? before) < before || samplesIn(each, samples).length <= samples.length / 3)
+        continue;
+      this.sources.add(each.family);
+      this.knowsSource ||= each.since >= this.startedAt;
+    }
+  }
+
+  /** Waits until nothing is left that could bring rows. */
+  async rest(deadline: Deadline): Promise<void> {
+    let since = performance.now();
+    for (;;) {
+      const stillFor = performance.now() - since;
+      const { deliveries, timers } = await this.look(deadline);
+      const relevant = deliveries.filter((each) => this.isRelevant(each));
+      const open = relevant.find(({ isOpen, kind }) => isOpen && kind === 'request');
+      const delays = timers.flatMap(({ delay, isLoop, origin }) => {
+        const limit = TIMER_MS[isLoop ? 'loop' : origin < this.startedAt ? 'earlier' : 'own'];
+        return origin >= this.actionAt && delay <= Math.min(limit, deadline.ms * 0.8) ? delay : [];
+      });
+      const isPushed = relevant.some(({ kind }) => kind !== 'request');
+      if (open) since = performance.now();
+      else if (stillFor >= Math.max(0, ...delays) + STILL_MS[isPushed ? 'socket' : 'usual']) break;
+      if (await deadline.poll()) continue;
+      if (open) throw new TaskError('NOT_SETTLED', `${open.name} had not answered after ${deadline}.`);
+      break;
+    }
+  }
+
+  /** Whether the site has answered since the round began, and whether the page has put something off since. */
+  async sinceRound(deadline: Deadline): Promise<{ wasAnswered: boolean; hasTimer: boolean }> {
+    const { deliveries, timers } = await this.look(deadline);
+    return {
+      wasAnswered: deliveries.some(
+        (each) => each.since >= this.roundAt && !each.isOpen && this.isRelevant(each),
+      ),
+      hasTimer: timers.some(({ origin }) => origin >= this.roundAt),
+    };
+  }
+
+  /** `isBarren`: the last try brought no rows, so what the page has begun to complain of counts too. */
+  async requireNoFailure(deadline: Deadline, isBarren: boolean): Promise<void> {
+    const { deliveries } = await this.look(deadline);
+    const isMended = (failed: Delivery) =>
+      deliveries.some(
+        (each) => each.since > failed.since && !each.fault && askedFor(each) === askedFor(failed),
+      );
+    const failed = deliveries.find((each) => each.fault && this.isRelevant(each) && !isMended(each));
+    if (failed) throw new TaskError('LIST_INCOMPLETE', `${failed.name} ${failed.fault}.`);
+    const lines = isBarren && this.roundAt > 0 ? (await this.tab.text(deadline)).split('\n') : [];
+    const complaint = lines.find(
+      (line) => line.length < 200 && !this.lines.has(line) && COMPLAINT.test(line),
+    );
+    if (complaint) throw new TaskError('LIST_INCOMPLETE', `The page says ${quoted(complaint)}.`);
+  }
+
+  /** Until it is known what brings more rows, any request to the site may be the one. */
+  private isRelevant({ family, since, kind, isStream, url }: Delivery): boolean {
+    if (this.sources.has(family)) return true;
+    const isSuspect = !this.knowsSource && since >= Math.max(this.startedAt, this.progressAt);
+    return (
+      isSuspect &&
+      kind === 'request' &&
+      !isStream &&
+      this.tab.page.frames().some((frame) => isSameSite(frame.url(), url))
+    );
+  }
+}

@@ -1,0 +1,90 @@
+import type { PageElement } from '../../browser/page/element.js';
+import { callFrame } from '../../browser/page/injected-script.js';
+import { query } from '../../browser/queries/query.js';
+import { retryIfGone, type Tab } from '../../browser/tabs/tab.js';
+import type { Deadline } from '../../core/deadline.js';
+import type { ListField } from '../../core/field.js';
+import { isBlank } from '../../core/text.js';
+import type { RawRow } from '../../injected/reading/list.js';
+import type { RawRecord, RawValue } from '../../injected/reading/read.js';
+import type { Comparable, Pairing } from './pairing.js';
+
+export interface Row extends RawRow, Comparable {
+  element: PageElement;
+  page: { url: string; title: string };
+  /** False for a table's row that is only a title, or a further part of another. */
+  isRecord: boolean;
+}
+
+const PLACEHOLDER = /^(?:loading|加载中|正在加载)?[\s.…]*$/i;
+
+function textsIn(record: RawRecord): string[] {
+  return Object.values(record).flatMap(({ items }) =>
+    items.flatMap((item) => {
+      if (typeof item.language !== 'string') return textsIn(item as RawRecord);
+      const { text, table } = item as RawValue;
+      return table?.body.flat() ?? text ?? '';
+    }),
+  );
+}
+
+/** The rows that are drawn now. Spacers and placeholders are not rows. */
+export function readRows(tab: Tab, field: ListField, deadline: Deadline): Promise<Row[]> {
+  const isOfTable = Object.values(field.fields).some((each) => 'header' in each && each.header);
+  return retryIfGone(deadline, async () => {
+    const elements = (await query(tab, field.each, 'read', deadline))[0]?.elements ?? [];
+    const page = { url: tab.page.url(), title: await tab.call(deadline, 'title') };
+    const rows: Row[] = [];
+    for (const frame of new Set(elements.map((element) => element.frame))) {
+      const own = elements.filter((element) => element.frame === frame);
+      const raws = await callFrame(
+        frame,
+        deadline,
+        'readRows',
+        own.map(({ ref }) => ref),
+        field,
+      );
+      for (const [index, element] of own.entries()) {
+        const raw = raws[index] as RawRow;
+        const texts = textsIn(raw.record);
+        const isEmpty =
+          PLACEHOLDER.test(raw.text) && texts.every((text) => isBlank(text) || text === raw.text);
+        const isRecord = !isOfTable || texts.length > 0;
+        if (!isEmpty && !raw.isNotice)
+          rows.push({ ...raw, element, page, isRecord, ref: element.ref, values: JSON.stringify(texts) });
+      }
+    }
+    return rows;
+  });
+}
+
+/** All the rows so far, each as it was last seen. */
+export class Collection {
+  readonly rows: Row[] = [];
+  /** The rows that were drawn at the last look, and their places in `rows`. */
+  view: Row[] = [];
+  private places: number[] = [];
+
+  get records(): Row[] {
+    return this.rows.filter(({ isRecord }) => isRecord);
+  }
+
+  /** Adds a page that was read by scrolling, and is now at its end. */
+  append(page: Collection): void {
+    this.places = page.places.map((place) => place + this.rows.length);
+    for (const row of page.rows) this.rows.push(row);
+    this.view = page.view;
+  }
+
+  /** Gives the rows that were new. */
+  take(view: Row[], pairing: Pairing): Row[] {
+    const count = this.rows.length;
+    this.places = view.map((row, index) => {
+      const place = this.places[pairing[index] ?? -1] ?? this.rows.length;
+      this.rows[place] = row;
+      return place;
+    });
+    this.view = view;
+    return this.rows.slice(count);
+  }
+}

@@ -1,0 +1,88 @@
+// What the page is still doing.
+import { descendants } from '../dom/tree.js';
+import { busySigns } from './busy.js';
+import { type Job, native, pending } from './jobs.js';
+import { tickInterval } from './timers.js';
+
+export interface Work {
+  what: string;
+  /** When it started, by the clock that Node has too. */
+  since: number;
+  /** `busy` is the page's own word. `minor` is worth a short wait, but may be mere decoration. */
+  kind: 'job' | 'busy' | 'minor';
+  request?: Job['request'];
+}
+
+export interface Activity {
+  work: Work[];
+  /** See `tickInterval`. */
+  tick: number;
+  /** A timer is pending that is too long to be waited for. */
+  hasLongTimer: boolean;
+}
+
+const COSMETIC = /color|shadow|outline|background|border|fill|stroke|filter|decoration/;
+const LEAVING_MS = 1000;
+
+const startedAt = native.now();
+let leftAt = 0;
+let isParsed = document.readyState !== 'loading';
+
+export function watchDocument(): void {
+  document.addEventListener('DOMContentLoaded', () => (isParsed = true));
+  // A navigation has begun here a moment before Node hears of its request.
+  window.addEventListener('beforeunload', () => (leftAt = native.now()));
+}
+
+function loading(): Work[] {
+  if (native.now() - leftAt < LEAVING_MS) return [{ what: 'leaving the page', since: leftAt, kind: 'job' }];
+  if (document.readyState === 'complete') return [];
+  return [{ what: 'loading the page', since: startedAt, kind: isParsed ? 'minor' : 'job' }];
+}
+
+function animations(longest: number, roots: (Document | ShadowRoot)[]): Work[] {
+  const isWork = (animation: Animation) => {
+    const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+    const isCosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
+    return animation.playState === 'running' && left <= longest && !isCosmetic;
+  };
+  return roots
+    .flatMap((root) => root.getAnimations())
+    .filter(isWork)
+    .map((animation) => ({
+      what: 'an animation',
+      since: native.now() - Number(animation.currentTime),
+      kind: 'minor',
+    }));
+}
+
+/** Lets the page draw, and run whatever it put off until then. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    native.requestAnimationFrame(() => native.setTimeout(resolve));
+    // A tab in the background draws no frames.
+    native.setTimeout(resolve, 100);
+  });
+}
+
+function jobs(longest: number): Work[] {
+  const awaited = [...pending].filter(({ background, delay = 0 }) => !background && delay <= longest);
+  return awaited.map(({ what, since, request }) => ({ what, since, request, kind: 'job' }));
+}
+
+/** Timers and animations with more than `longest` ms to them are not work that anyone waits for. */
+export async function activity(longest: number, afterFrame: boolean): Promise<Activity> {
+  // A job that ends during the frame still counts: what it sets off may not have started yet.
+  const earlier = afterFrame ? jobs(longest) : [];
+  if (afterFrame) await nextFrame();
+  const elements = descendants(document);
+  const hasLongTimer = [...pending].some(({ delay = 0 }) => delay > longest);
+  const work = [
+    ...loading(),
+    ...jobs(longest),
+    ...animations(longest, [document, ...elements.flatMap((element) => element.shadowRoot ?? [])]),
+    ...busySigns(elements),
+    ...earlier,
+  ];
+  return { work, tick: tickInterval(), hasLongTimer };
+}

@@ -1,0 +1,68 @@
+// Remembers when each part of the page last changed, to tell a new answer from those before it.
+
+import { contentOf, isField } from '../dom/control-state.js';
+import { closest, descendants, lineage, textNodesUnder } from '../dom/tree.js';
+import { intercept, native } from './jobs.js';
+
+export interface Change {
+  text: string;
+  /** A `copy` was drawn anew, but says what the page said before. */
+  age: 'old' | 'copy' | 'changed' | 'new';
+  changedAt: number;
+  isBusy: boolean;
+}
+
+const REMEMBERED_INPUTS = 4;
+
+const startedAt = native.now();
+const addedAt = new WeakMap<Node, number>();
+const editedAt = new WeakMap<Node, number>();
+const beforeInputs: { at: number; text: string }[] = [];
+
+const wholeText = () => document.body?.textContent ?? '';
+
+export function watchChanges(): void {
+  const observer = new MutationObserver((records) => {
+    const now = native.now();
+    for (const { target, addedNodes } of records) {
+      editedAt.set(target, now);
+      for (const node of addedNodes) addedAt.set(node, now);
+    }
+  });
+  const observe = (root: Node) =>
+    observer.observe(root, { subtree: true, childList: true, characterData: true });
+  observe(document);
+  intercept(Element.prototype, 'attachShadow', (proceed, args) => {
+    const root = proceed(args) as ShadowRoot;
+    observe(root);
+    return root;
+  });
+  const onInput = () => {
+    if (beforeInputs.push({ at: native.now(), text: wholeText() }) > REMEMBERED_INPUTS) beforeInputs.shift();
+  };
+  for (const type of ['pointerdown', 'keydown']) window.addEventListener(type, onInput, true);
+}
+
+function latest(nodes: Iterable<Node>, times: WeakMap<Node, number>): number {
+  return [...nodes].reduce((last, node) => Math.max(last, times.get(node) ?? 0), startedAt);
+}
+
+function wasSaidBefore({ textContent }: Element, since: number): boolean {
+  const before = beforeInputs.find(({ at }) => at >= since)?.text;
+  const countIn = (text: string) => text.split(textContent).length - 1;
+  return !!textContent && !!before?.includes(textContent) && countIn(wholeText()) <= countIn(before);
+}
+
+export function changeOf(element: Element, since: number): Change {
+  const added = latest(lineage(element), addedAt);
+  const parts = [element, ...descendants(element), ...textNodesUnder(element)];
+  const changedAt = Math.max(added, latest(parts, editedAt), latest(parts, addedAt));
+  const ageOf = (): Change['age'] => {
+    // Nothing tells when a field's value was set.
+    if (changedAt < since) return isField(element) ? 'copy' : 'old';
+    if (wasSaidBefore(element, since)) return 'copy';
+    return added >= since ? 'new' : 'changed';
+  };
+  const isBusy = closest(element, (each) => each.matches('[aria-busy=true]')) !== undefined;
+  return { text: contentOf(element), age: ageOf(), changedAt, isBusy };
+}

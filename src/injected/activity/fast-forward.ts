@@ -1,0 +1,133 @@
+// Brings forward what the page has put off, such as a write behind an Undo toast or an autosave.
+
+import { nextFrame } from './activity.js';
+import { pageNow, setClockTo } from './clock.js';
+import { type Job, native, pending } from './jobs.js';
+import { askedWorkers } from './sockets.js';
+import { SHORTEST_DELAY_MS, type Timer, timers } from './timers.js';
+import { tally } from './write-notes.js';
+
+/** A longer timer is more likely to sign an idle user out than to hold a write back. */
+const HORIZON_MS = 60_000;
+/** How long a read that a timer set off holds up the next timer. Node itself waits for writes. */
+const READ_MS = 3000;
+/** A longer chain of requests from one turn of a loop is a poll that needs no timer. */
+const MOST_REQUESTS_OF_A_TURN = 5;
+/** A loop that goes on writing something new is reporting, not emptying a queue. */
+const MOST_WRITES_OF_A_LOOP = 10;
+/** How long a worker that does not answer is given to send what it has been handed. */
+const WORKER_MS = 1500;
+const MOST_RUNS = 1000;
+/** What a page sets a timer for on hearing of a refusal, it sets within this time. */
+const REACTION_MS = 250;
+/** How far off a retry is still waited for: one set on hearing of the refusal, and the next turn of a loop. */
+const RETRY_MS = { reaction: 10_000, loop: 5000 };
+
+interface Round {
+  startedAt: number;
+  horizon: number;
+  /** The timers that were there at the start and have not run yet. */
+  waiting: Set<Timer>;
+  /** How many more times each kind of timer may write. */
+  allowance: Map<string, number>;
+  last?: { kind: string; before: typeof tally };
+  runs: number;
+}
+
+let round: Round | undefined;
+
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(0);
+  });
+}
+
+/** A timer that only read, or sent what had been sent before, is a poll. */
+function accountForLast({ last, allowance }: Round): void {
+  if (!last || tally.requests === last.before.requests) return;
+  const left = allowance.get(last.kind) ?? MOST_WRITES_OF_A_LOOP;
+  allowance.set(last.kind, tally.newWrites > last.before.newWrites ? left - 1 : 0);
+}
+
+/** The input's own timers run on. A loop from before it, which may save what has changed, gets one turn. */
+function nextTimer({ waiting, allowance, horizon }: Round, inputAt: number): Timer | undefined {
+  const isDue = (timer: Timer) => {
+    const { origin, background, delay = 0 } = timer.job;
+    if (timer.due > horizon || (background && delay < SHORTEST_DELAY_MS)) return false;
+    if (origin < inputAt) return background && waiting.has(timer);
+    return waiting.has(timer) || allowance.get(timer.kind) !== 0;
+  };
+  return [...timers.values()].filter(isDue).sort((a, b) => a.due - b.due)[0];
+}
+
+/** Some toasts are timed by their progress bar. */
+function finishAnimations(inputAt: number): boolean {
+  const timed = document.getAnimations().filter(({ effect, currentTime, playState }) => {
+    const length = Number(effect?.getComputedTiming().endTime);
+    const isNew = native.now() - Number(currentTime) >= inputAt;
+    return playState === 'running' && isNew && length > 1000 && length <= HORIZON_MS;
+  });
+  for (const animation of timed) animation.finish();
+  return timed.length > 0;
+}
+
+/**
+ * Runs timers early, in their order, until one sends something or none is left. Calls with the same
+ * `startedAt` carry on from each other. `inputAt` is the time of the first input to this document.
+ */
+export async function fastForward(startedAt: number, inputAt: number): Promise<'busy' | 'ran' | 'idle'> {
+  if (round?.startedAt !== startedAt) {
+    const waiting = new Set(timers.values());
+    round = { startedAt, horizon: pageNow() + HORIZON_MS, waiting, allowance: new Map(), runs: 0 };
+  }
+  const mine = round;
+  // A poll that goes on at its own pace would never leave a gap.
+  const isAwaited = ({ request, since, background, afterEarlyTimer = Infinity }: Job) =>
+    request &&
+    since >= startedAt &&
+    native.now() - since < READ_MS &&
+    (!background || afterEarlyTimer <= MOST_REQUESTS_OF_A_TURN);
+  for (let hasDrawn = mine.runs === 0; mine.runs < MOST_RUNS; ) {
+    if ([...pending].some(isAwaited)) return 'busy';
+    if ([...askedWorkers.values()].some((at) => at >= inputAt && native.now() - at < WORKER_MS))
+      return 'busy';
+    accountForLast(mine);
+    mine.last = undefined;
+    const timer = nextTimer(mine, inputAt);
+    if (!timer && !finishAnimations(inputAt) && hasDrawn) break;
+    // What has run may set its next timer only as the page is drawn.
+    hasDrawn = !timer;
+    mine.runs++;
+    if (!timer) {
+      await nextFrame();
+      continue;
+    }
+    mine.waiting.delete(timer);
+    mine.last = { kind: timer.kind, before: { ...tally } };
+    setClockTo(timer.due);
+    try {
+      timer.runEarly();
+    } catch (error) {
+      reportError(error);
+    }
+    await nextTask();
+  }
+  return mine.runs > 0 ? 'ran' : 'idle';
+}
+
+/** Whether something that could send a refused request again has yet to run, and will within `ms`. */
+export async function mayTryAgain(refusedAt: number, ms: number): Promise<boolean> {
+  await nextFrame();
+  const limit = refusedAt + REACTION_MS;
+  const isAsking = [...pending].some(
+    ({ request, background, origin }) => request && !background && origin < limit,
+  );
+  const couldRetry = ({ job, armedAt, due }: Timer) => {
+    const isReaction = armedAt > refusedAt - REACTION_MS;
+    if (due > pageNow() + Math.min(ms, RETRY_MS[isReaction ? 'reaction' : 'loop'])) return false;
+    return job.background ? armedAt < limit : isReaction && job.origin < limit;
+  };
+  return isAsking || [...timers.values()].some(couldRetry);
+}

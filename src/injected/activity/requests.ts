@@ -1,0 +1,208 @@
+import { isWholeAnswer } from '../../core/requests/answers.js';
+import {
+  currentJob,
+  hasHadInput,
+  intercept,
+  type Job,
+  native,
+  noteAnswer,
+  pending,
+  resume,
+  startJob,
+} from './jobs.js';
+import { SOCKET_TICK_MS, watchSockets } from './sockets.js';
+import { closeFeed, deliver, type Feed, hangUp, noteHead, openFeed } from './streams.js';
+import { noteTick } from './timers.js';
+import { noteSending } from './write-notes.js';
+
+type OnAnswer = ReturnType<typeof noteSending>;
+
+const LONGEST_ANSWER = 1_000_000;
+/** How long the head of a write's answer is kept from the page, for the body to be seen first. */
+const BODY_MS = 250;
+
+const polled = new Set<string>();
+const jobsOfResponses = new WeakMap<object, Job>();
+const onCancel = new WeakMap<object, () => void>();
+const openedRequests = new WeakMap<object, [method: string, url: string]>();
+
+const absolute = (url: string) =>
+  URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href.replace(/#.*/, '') : url;
+
+function startRequest(method: string, url: string): Job {
+  const [path] = url.split('?');
+  const job = startJob(`${method.toUpperCase()} ${path}`, `${method} ${url.replace(/[\d.]{6,}/g, '')}`);
+  job.request = { method: method.toUpperCase(), url: absolute(url) };
+  const hops = currentJob()?.afterEarlyTimer;
+  if (hops !== undefined) job.afterEarlyTimer = hops + 1;
+  // A loop may also be how the page notices input, so a request is a poll only once it has come again.
+  const kind = `${method} ${url.replace(/=[\w.-]{6,}|\d+/g, '')}`;
+  if (job.background && !polled.has(kind)) {
+    polled.add(kind);
+    job.background = job.ancestry.slice(0, -1).includes(job.ancestry.at(-1) ?? '');
+  }
+  return job;
+}
+
+/** The request lasts until its body has come, which a copy of the body shows whatever the page does. */
+async function followBody(response: Response, job: Job, feed: Feed, onAnswer?: OnAnswer): Promise<void> {
+  const type = response.headers.get('content-type');
+  noteHead(feed, response.status, type);
+  const isSocket = !hasHadInput() && type?.includes('text/event-stream');
+  if (isSocket) job.background = true;
+  const reader = response.clone().body?.getReader();
+  if (!reader || !response.body) return;
+  onCancel.set(response.body, () => {
+    hangUp(feed);
+    // The copy must not keep open what the page has closed.
+    reader.cancel().catch(() => {});
+  });
+  const decoder = /^(image|audio|video|font)|wasm|pdf|zip/.test(type ?? '') ? undefined : new TextDecoder();
+  let answer = '';
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const text = decoder?.decode(chunk.value, { stream: true }) ?? '';
+    deliver(feed, text);
+    if (onAnswer && !feed.isStream && answer.length < LONGEST_ANSWER) answer += text;
+    if (isSocket) noteTick(SOCKET_TICK_MS);
+  }
+  onAnswer?.(answer);
+}
+
+/** A body may be cancelled through its reader, or through a stream that it was piped into. */
+function watchCancelling(): void {
+  for (const name of ['getReader', 'pipeThrough'] as const) {
+    intercept(ReadableStream.prototype, name, (proceed, args, stream) => {
+      const [derived, cancel] = [proceed(args) as object, onCancel.get(stream as object)];
+      if (cancel) onCancel.set(derived, cancel);
+      return derived;
+    });
+  }
+  for (const { prototype } of [ReadableStream, ReadableStreamDefaultReader]) {
+    intercept(prototype, 'cancel', (proceed, args, self) => {
+      onCancel.get(self as object)?.();
+      return proceed(args);
+    });
+  }
+}
+
+function continuing<T>(job: Job, promise: Promise<T>): Promise<T> {
+  return promise.finally(() => {
+    noteAnswer(job);
+    resume(job)();
+  });
+}
+
+function watchFetch(): void {
+  intercept(window, 'fetch', (proceed, args) => {
+    const [input, init] = args as Parameters<typeof fetch>;
+    const request = input instanceof Request ? input : undefined;
+    const [method, url] = [init?.method ?? request?.method ?? 'GET', request?.url ?? String(input)];
+    const [job, feed] = [startRequest(method, url), openFeed('request', method, url, init?.body)];
+    const signal = init?.signal ?? request?.signal;
+    const onAbort = () =>
+      signal?.reason?.name === 'TimeoutError' ? closeFeed(feed, 'timed out') : hangUp(feed);
+    signal?.addEventListener?.('abort', onAbort);
+    const onAnswer = noteSending(job, init?.body);
+    const response = proceed(args) as Promise<Response>;
+    const finish = (fault?: string) => {
+      pending.delete(job);
+      closeFeed(feed, fault);
+      signal?.removeEventListener?.('abort', onAbort);
+    };
+    const followed = response
+      .then((arrived) => {
+        jobsOfResponses.set(arrived, job);
+        return followBody(arrived, job, feed, onAnswer);
+      })
+      .then(
+        () => finish(),
+        () => finish('broke off'),
+      );
+    // A page may leave as soon as it has the head, and the browser then drops the body.
+    const held = async (arrived: Response) => {
+      const { headers } = arrived;
+      if (isWholeAnswer(headers.get('content-type') ?? '', headers.has('content-length')))
+        await Promise.race([followed, new Promise((resolve) => native.setTimeout(resolve, BODY_MS))]);
+      return arrived;
+    };
+    return continuing(job, onAnswer ? response.then(held) : response);
+  });
+  for (const name of ['json', 'text'] as const) {
+    intercept(Response.prototype, name, (proceed, args, response) => {
+      const job = jobsOfResponses.get(response as Response);
+      const body = proceed(args) as Promise<unknown>;
+      return job ? continuing(job, body) : body;
+    });
+  }
+}
+
+function textOf({ responseType, response }: XMLHttpRequest): string {
+  const whole = responseType === 'json' ? JSON.stringify(response) : response;
+  return typeof whole === 'string' && whole !== 'null' ? whole : '';
+}
+
+function recordXhr(request: XMLHttpRequest, feed: Feed, signal: AbortSignal): void {
+  let length = 0;
+  const onData = () => {
+    noteHead(feed, request.status, request.getResponseHeader('content-type'));
+    const text = textOf(request);
+    if (text.length > length) deliver(feed, text.slice(length));
+    length = Math.max(length, text.length);
+  };
+  const listeners = {
+    readystatechange: () => request.status > 0 && onData(),
+    progress: onData,
+    load: () => closeFeed(feed),
+    error: () => closeFeed(feed, 'broke off'),
+    timeout: () => closeFeed(feed, 'timed out'),
+    abort: () => hangUp(feed),
+  };
+  for (const [type, listener] of Object.entries(listeners))
+    request.addEventListener(type, listener, { capture: true, signal });
+  signal.addEventListener('abort', () => hangUp(feed));
+}
+
+function watchXhr(): void {
+  intercept(XMLHttpRequest.prototype, 'open', (proceed, args, request) => {
+    openedRequests.set(request as XMLHttpRequest, [String(args[0]), String(args[1])]);
+    return proceed(args);
+  });
+  intercept(XMLHttpRequest.prototype, 'send', (proceed, args, self) => {
+    const request = self as XMLHttpRequest;
+    const [method, url] = openedRequests.get(request) ?? ['GET', ''];
+    const job = startRequest(method, url);
+    const onAnswer = noteSending(job, args[0]);
+    const listening = new AbortController();
+    recordXhr(request, openFeed('request', method, url, args[0]), listening.signal);
+    let done = () => {};
+    const finish = () => {
+      pending.delete(job);
+      listening.abort();
+      done();
+    };
+    const onStateChange = () => {
+      if (request.readyState === XMLHttpRequest.DONE) {
+        onAnswer?.(textOf(request));
+        noteAnswer(job);
+        done = resume(job);
+      }
+      // Opened again: this request was dropped, and no event says so.
+      else if (request.readyState === XMLHttpRequest.OPENED) finish();
+    };
+    request.addEventListener('readystatechange', onStateChange, { capture: true, signal: listening.signal });
+    request.addEventListener('loadend', finish, { signal: listening.signal });
+    try {
+      return proceed(args);
+    } catch (error) {
+      finish();
+      throw error;
+    }
+  });
+}
+
+export function watchRequests(): void {
+  watchFetch();
+  watchCancelling();
+  watchXhr();
+  watchSockets();
+}

@@ -1,0 +1,108 @@
+// Records what each request, event stream and socket delivers, and how it ends.
+
+import { nextFrame } from './activity.js';
+import { currentJob, native, pending } from './jobs.js';
+
+export interface Piece {
+  at: number;
+  /** Its place among all of the document's pieces. */
+  serial: number;
+  text: string;
+}
+
+export interface Feed {
+  id: string;
+  kind: 'request' | 'events' | 'socket';
+  method: string;
+  url: string;
+  /** The start of the request's body, when that is text. */
+  sent: string;
+  since: number;
+  /** A loop that runs by itself started it. */
+  isFromLoop: boolean;
+  /** The server said that it would send bit by bit. */
+  isStream: boolean;
+  /** An `EventSource` is `dropped` when its connection has gone: the page is not told whether cleanly. */
+  state: 'open' | 'dropped' | 'ended' | 'broken';
+  endedAt?: number;
+  /** Finishes the sentence "The request …". */
+  fault?: string;
+  /** The latest of them. */
+  pieces: Piece[];
+}
+
+const MOST_FEEDS = 200;
+const MOST_CHARACTERS = 200_000;
+const PROMPTLY_MS = 1000;
+
+const documentId = crypto.getRandomValues(new Uint32Array(1))[0];
+const feeds = new Map<Feed, { size: number }>();
+let serial = 0;
+
+export function openFeed(kind: Feed['kind'], method: string, address: string, body?: unknown): Feed {
+  const feed: Feed = {
+    id: `${documentId}:${++serial}`,
+    kind,
+    method: method.toUpperCase(),
+    url: URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).href : address,
+    sent: typeof body === 'string' || body instanceof URLSearchParams ? String(body).slice(0, 5000) : '',
+    since: native.now(),
+    isFromLoop: currentJob()?.background === true,
+    isStream: kind === 'events',
+    state: 'open',
+    pieces: [],
+  };
+  if (feeds.size >= MOST_FEEDS) {
+    const over = [...feeds.keys()].filter(({ endedAt }) => endedAt !== undefined);
+    // A fast poll must not push out the request that brought an answer.
+    const oldest = over.find(({ isFromLoop, isStream }) => isFromLoop && !isStream) ?? over[0];
+    if (oldest) feeds.delete(oldest);
+  }
+  feeds.set(feed, { size: 0 });
+  return feed;
+}
+
+export function noteHead(feed: Feed, status: number, type: string | null): void {
+  feed.isStream = /stream|ndjson|jsonl|json-seq|connect\+|grpc/i.test(type ?? '');
+  if (status >= 400) feed.fault = `was answered with HTTP ${status}`;
+}
+
+export function deliver(feed: Feed, text: string): void {
+  const kept = feeds.get(feed);
+  if (!kept) return;
+  const piece = { at: native.now(), serial: ++serial, text: text.slice(-MOST_CHARACTERS) };
+  feed.pieces.push(piece);
+  kept.size += piece.text.length + 1;
+  while (kept.size > MOST_CHARACTERS && feed.pieces.length > 1)
+    kept.size -= (feed.pieces.shift()?.text.length ?? 0) + 1;
+}
+
+export function closeFeed(feed: Feed, fault?: string): void {
+  if (feed.endedAt !== undefined) return;
+  feed.fault ??= fault;
+  feed.state = feed.fault ? 'broken' : 'ended';
+  feed.endedAt = native.now();
+}
+
+/** A page that hangs up on receiving something has seen the end. One that does so on a timer or a click has not. */
+export function hangUp(feed: Feed): void {
+  const isPrompt = native.now() - (feed.pieces.at(-1)?.at ?? 0) < PROMPTLY_MS;
+  const gaveUp = !isPrompt || (currentJob()?.delay ?? 0) > 0 || window.event instanceof UIEvent;
+  closeFeed(feed, gaveUp ? 'was given up by the page before its end' : undefined);
+}
+
+/** The feeds that were alive at `since` or later, less the pieces that `known` says Node has. */
+export async function traffic(since: number, known: Record<string, number>) {
+  // On a busy machine, timers that are overdue must run before the page is taken to be still.
+  await nextFrame();
+  const alive = [...feeds.keys()].filter(({ endedAt = since }) => endedAt >= since);
+  return {
+    feeds: alive.map((feed) => ({
+      ...feed,
+      pieces: feed.pieces.filter((piece) => piece.serial > (known[feed.id] ?? 0)),
+    })),
+    timers: [...pending].flatMap(({ delay, origin, background }) =>
+      delay === undefined ? [] : { delay, origin, isLoop: background },
+    ),
+  };
+}

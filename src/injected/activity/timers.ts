@@ -1,0 +1,88 @@
+import { pageNow } from './clock.js';
+import { intercept, type Job, native, pending, resume, startJob } from './jobs.js';
+
+const FAST_TICK_MS = 300;
+/** A shorter timer only lets other work go first, or draws an animation. */
+export const SHORTEST_DELAY_MS = 100;
+
+export interface Timer {
+  job: Job;
+  /** Its delay and its code, which a loop's timers share. */
+  kind: string;
+  /** When it was set, or last ran. */
+  armedAt: number;
+  /** By the page's clock. */
+  due: number;
+  runEarly(): unknown;
+}
+
+export const timers = new Map<unknown, Timer>();
+let lastTick = { at: 0, delay: 0 };
+
+/** Notes something that may feed the page bit by bit: a fast loop, or a socket's message. */
+export function noteTick(delay: number): void {
+  const isFresh = native.now() - lastTick.at < 2 * lastTick.delay + 50;
+  if (!isFresh || delay >= lastTick.delay) lastTick = { at: native.now(), delay };
+}
+
+/** How long to watch a value to see whether it is still being added to; 0 when nothing is ticking. */
+export function tickInterval(): number {
+  const loops = [...timers.values()]
+    .map(({ job }) => job)
+    .filter(({ background, delay = 0 }) => background && delay <= FAST_TICK_MS);
+  const recent = native.now() - lastTick.at < 2 * lastTick.delay + 50 ? [lastTick.delay] : [];
+  const delays = [...loops.map(({ delay = 0 }) => delay), ...recent];
+  return delays.length === 0 ? 0 : Math.max(...delays) + 30;
+}
+
+export function watchTimers(): void {
+  for (const name of ['setTimeout', 'setInterval'] as const) {
+    intercept(window, name, (proceed, args) => {
+      const [callback, wait, ...rest] = args;
+      if (typeof callback !== 'function') return proceed(args);
+      const delay = Number(wait) || 0;
+      const source = Function.prototype.toString.call(callback).slice(0, 200);
+      const job = startJob(`a ${Math.round(delay)}ms timer`, source);
+      job.delay = delay;
+      job.background ||= name === 'setInterval';
+      job.isDelayed ||= delay >= SHORTEST_DELAY_MS;
+      const run = (isEarly: boolean) => {
+        if (name === 'setTimeout') {
+          forget(id);
+          // It may be running before its time.
+          native.clearTimeout(id as number);
+        }
+        Object.assign(timer, { armedAt: native.now(), due: pageNow() + delay });
+        job.afterEarlyTimer = isEarly ? 0 : undefined;
+        const done = resume(job);
+        try {
+          return Reflect.apply(callback, window, rest);
+        } finally {
+          done();
+        }
+      };
+      const timer: Timer = {
+        job,
+        kind: `${delay} ${source}`,
+        armedAt: job.since,
+        due: pageNow() + delay,
+        runEarly: () => run(true),
+      };
+      const id = proceed([() => run(false), wait]);
+      timers.set(id, timer);
+      return id;
+    });
+  }
+  for (const name of ['clearTimeout', 'clearInterval'] as const) {
+    intercept(window, name, (proceed, args) => {
+      forget(Number(args[0]));
+      return proceed(args);
+    });
+  }
+}
+
+function forget(id: unknown): void {
+  const timer = timers.get(id);
+  if (timer) pending.delete(timer.job);
+  timers.delete(id);
+}

@@ -1,0 +1,49 @@
+// Tells the request log what only the page knows of a write: what set it off, and an answer that may not outlast the page.
+import { holdsError } from '../../core/requests/answers.js';
+import { type Answered, NOTE_MARK, type Sending } from '../../core/requests/page-notes.js';
+import { currentJob, type Job, native } from './jobs.js';
+
+const MOST_CHARACTERS = 100_000;
+
+/** How many requests the document has sent, and how many of them were writes unlike any before. */
+export const tally = { requests: 0, newWrites: 0 };
+
+const documentId = crypto.getRandomValues(new Uint32Array(1))[0];
+const written = new Set<number>();
+
+const tell = (note: Sending | Answered) => native.debug(NOTE_MARK + JSON.stringify(note));
+
+function hashOf(text: string): number {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
+  return hash;
+}
+
+function outlineOf(body: unknown): string {
+  if (body instanceof FormData)
+    return JSON.stringify([...body].map(([name, value]) => [name, outlineOf(value)]));
+  if (body instanceof Blob) return `${body instanceof File ? body.name : ''} ${body.size}`;
+  return String(body ?? '');
+}
+
+/** Called as a request starts. For one that may write, gives the function to call with its answer. */
+export function noteSending({ request, origin, isDelayed }: Job, body: unknown) {
+  tally.requests++;
+  if (!request || /^(GET|HEAD|OPTIONS)$/.test(request.method)) return undefined;
+  const hash = hashOf(`${request.method} ${request.url} ${outlineOf(body)}`);
+  if (!written.has(hash)) tally.newWrites++;
+  written.add(hash);
+
+  const id = `${documentId}:${tally.requests}`;
+  const cause = { origin, wasDelayed: isDelayed, isFromLoop: currentJob()?.background === true };
+  tell({
+    id,
+    ...request,
+    cause,
+    isParting: /^(beforeunload|pagehide|unload)$/.test(window.event?.type ?? ''),
+    digest: body instanceof FormData || body instanceof File ? `#${hash}` : undefined,
+  });
+  return (answer: string) => {
+    if (holdsError(answer, false)) tell({ id, answer: answer.slice(0, MOST_CHARACTERS) });
+  };
+}

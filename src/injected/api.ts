@@ -1,0 +1,130 @@
+// Everything that Node may ask of a frame. Arguments and results are plain data.
+
+import type { ListField, ValueField } from '../core/field.js';
+import type { Intent, Target } from '../core/target.js';
+import { collapseSpaces } from '../core/text.js';
+import { activity } from './activity/activity.js';
+import { changeOf } from './activity/changes.js';
+import { fastForward, mayTryAgain } from './activity/fast-forward.js';
+import { traffic } from './activity/streams.js';
+import { digest } from './digest/index.js';
+import { useOf, useOfFocus } from './digest/uses.js';
+import {
+  asksForPassword,
+  contentOf,
+  controlStates,
+  isPassword,
+  optionsOf,
+  standInFor,
+  toggleState,
+} from './dom/control-state.js';
+import { CANDIDATES, describe, namesOf } from './dom/controls.js';
+import { frameApi } from './dom/frames.js';
+import { isOnlyInRecords } from './dom/records.js';
+import { selectAll } from './dom/selectors.js';
+import { mainHeadings, pageText } from './dom/text.js';
+import { encloses } from './dom/tree.js';
+import { snapshot, snapshotCandidates } from './fingerprint/snapshot.js';
+import { secretsApi } from './mask-secrets.js';
+import { leadsAway, setAddress } from './navigation.js';
+import { expiredSince, isNoticeHovered, noticeSince } from './notices/notices.js';
+import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
+import { popupApi } from './popups/api.js';
+import {
+  leaveEnd,
+  listEdges,
+  listFacts,
+  pagerState,
+  readRows,
+  scrollRows,
+  visitEnd,
+} from './reading/list.js';
+import { readMatch } from './reading/read.js';
+import { elementOf, onElement, type Ref, refOf } from './refs.js';
+import { matchContainer, matchEntry } from './targets/match.js';
+import { namesFor, namesForFrame } from './targets/naming.js';
+import { elementAt } from './targets/point.js';
+import { isVisible } from './visibility/visibility.js';
+import { widgetApi } from './widgets/api.js';
+import { wipeTab } from './wipe.js';
+
+export const api = {
+  ...frameApi,
+  ...widgetApi,
+  ...popupApi,
+  ...secretsApi,
+  asksForPassword,
+  find: (target: Target, intent: Intent) =>
+    target.map((entry) => {
+      const { elements, ...rest } = matchEntry(entry, intent);
+      return { ...rest, refs: elements.map(refOf) };
+    }),
+  /** For each entry, whether its `within` takes in this frame element. */
+  containsFrame: (owner: Element, target: Target) =>
+    target.map(
+      ({ within }) =>
+        within !== undefined && matchContainer(within).elements.some((box) => encloses(box, owner)),
+    ),
+  isShown: isVisible,
+  names: (intent: Intent) =>
+    selectAll(document, CANDIDATES[intent])
+      .filter(isVisible)
+      .slice(0, 500)
+      .flatMap((element) => namesOf(element).slice(0, 1).map(collapseSpaces)),
+  read: (refs: Ref[], field: ValueField | ListField) => refs.map((ref) => readMatch(elementOf(ref), field)),
+
+  text: pageText,
+  mainHeadings,
+  title: () => document.title,
+  controlStates,
+  digest,
+  useOf: onElement(useOf),
+  useOfFocus,
+  scrollToEnd,
+  activity,
+  fastForward,
+  mayTryAgain,
+  noticeSince,
+  expiredSince,
+  isNoticeHovered,
+  isOnlyInRecords,
+  setAddress,
+  leadsAway: onElement(leadsAway),
+  wipeTab,
+
+  traffic,
+  listFacts,
+  listEdges,
+  visitEnd,
+  leaveEnd,
+  readRows,
+  scrollRows,
+  changeOf: onElement(changeOf),
+  pagerState: onElement(pagerState),
+
+  exists: onElement(() => true),
+  describe: onElement(describe),
+  box: onElement((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return width + height > 0 ? { x, y, width, height } : undefined;
+  }),
+  namesFor: onElement(namesFor),
+  namesForFrame,
+  snapshot: onElement(snapshot),
+  snapshotCandidates,
+  elementAt,
+  value: onElement(contentOf),
+  isPassword: onElement(isPassword),
+  options: onElement(optionsOf),
+  toggleState: onElement(toggleState),
+  obstacle: onElement(obstacleTo),
+  reveal: onElement((element) =>
+    bringIntoView(isVisible(element) ? element : (standInFor(element) ?? element)),
+  ),
+  surface: onElement((element) => {
+    const { surface, position } = surfaceOf(element);
+    return { ref: refOf(surface), position };
+  }),
+};
+
+export type PageApi = typeof api;

@@ -1,0 +1,45 @@
+// What a step would set off, for the spec's `never` and for the care that secrets need.
+
+import { isPassword } from '../dom/control-state.js';
+import { CONTROLS, namesOf } from '../dom/controls.js';
+import { closest } from '../dom/tree.js';
+
+const SUBMITS = 'button:not([type=button i], [type=reset i]), input[type=submit i], input[type=image i]';
+
+export interface Use {
+  /** The names of the control, and of any that holds it or that it would press in turn. */
+  names: string[];
+  submitsForm: boolean;
+  isLink: boolean;
+  field: 'password' | 'line' | 'public';
+}
+
+function focused(): Element | undefined {
+  let element = document.activeElement ?? undefined;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element === document.body ? undefined : element;
+}
+
+/** With `byEnter`, a field stands for its form's first button, as it does in a browser. */
+export function useOf(element: Element, byEnter: boolean): Use {
+  const { form } = element as HTMLInputElement;
+  const isLine = element.localName === 'input' && !element.matches(SUBMITS);
+  const button =
+    byEnter && isLine ? [...(form?.elements ?? [])].find((each) => each.matches(SUBMITS)) : undefined;
+  const holder = closest(element, (each) => each.matches(CONTROLS));
+  const names = [element, holder, button].flatMap((each) => (each ? namesOf(each) : []));
+  const isSearch =
+    element.matches('[type=search i], [role=searchbox], [role=search] *') ||
+    names.some((name) => /search|搜索/i.test(name));
+  return {
+    names,
+    isLink: holder?.matches('a[href]:not([href^="#"], [href^=javascript])') ?? false,
+    submitsForm: (byEnter && isLine) || (Boolean(form) && element.matches(SUBMITS)),
+    field: isPassword(element) ? 'password' : isLine && !isSearch ? 'line' : 'public',
+  };
+}
+
+export function useOfFocus(): Use | undefined {
+  const element = focused();
+  return element && useOf(element, true);
+}

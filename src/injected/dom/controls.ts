@@ -1,0 +1,151 @@
+// What kind of control an element is, and what it is called.
+import { computeAccessibleName, getRole } from 'dom-accessibility-api';
+import type { Intent } from '../../core/target.js';
+import { clip, collapseSpaces } from '../../core/text.js';
+import { isVisible } from '../visibility/visibility.js';
+import { selectAll } from './selectors.js';
+import { visibleText } from './text.js';
+import { parentOf } from './tree.js';
+
+const roles = (...names: string[]) => names.map((name) => `[role~=${name}]`).join(', ');
+const typeIsNot = (...types: string[]) => types.map((type) => `:not([type=${type} i])`).join('');
+
+const TEXT_INPUT = `input${typeIsNot('hidden', 'checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image')}`;
+const FIELDS = `${TEXT_INPUT}, textarea, [contenteditable]:not([contenteditable=false]), ${roles('textbox', 'searchbox', 'spinbutton')}`;
+const CHOOSERS = `select, input[list], [aria-haspopup=listbox], ${roles('combobox', 'listbox')}`;
+export const NATIVE_TOGGLES = 'input[type=checkbox i], input[type=radio i]';
+export const TOGGLES = `${NATIVE_TOGGLES}, [aria-pressed], [aria-checked], ${roles('checkbox', 'radio', 'switch')}`;
+export const CONTROLS = [
+  'a[href], area[href], button, summary, input:not([type=hidden i])',
+  roles('button', 'link', 'tab', 'menuitem', 'option', 'treeitem', 'slider'),
+  FIELDS,
+  CHOOSERS,
+  TOGGLES,
+].join(', ');
+const NAMED = `${CONTROLS}, output, meter, progress, img[alt], [aria-label], [aria-labelledby], [title]`;
+
+/** The elements that words can name, by what the step wants of them. */
+export const CANDIDATES: Record<Intent, string> = {
+  click: CONTROLS,
+  fill: FIELDS,
+  select: CHOOSERS,
+  toggle: TOGGLES,
+  upload: 'input[type=file i]',
+  hover: NAMED,
+  read: NAMED,
+  attribute: NAMED,
+};
+
+const listeningForClicks = new WeakSet<EventTarget>();
+const listeningForKeys = new WeakSet<EventTarget>();
+
+/** Home-made controls show themselves only by listening. */
+export function watchClickListeners(): void {
+  EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
+    apply(add, target: unknown, args: unknown[]) {
+      const isPress =
+        typeof args[0] === 'string' &&
+        /^(click|dblclick|contextmenu|(mouse|pointer)(down|up))$/.test(args[0]);
+      if (isPress && target instanceof Element) listeningForClicks.add(target);
+      if (/^key(down|press|up)$/.test(String(args[0])) && target instanceof Element)
+        listeningForKeys.add(target);
+      return Reflect.apply(add, target, args);
+    },
+  });
+}
+
+export function listensForKeys(element: Element): boolean {
+  const { onkeydown, onkeypress, onkeyup } = element as HTMLElement;
+  return listeningForKeys.has(element) || Boolean(onkeydown ?? onkeypress ?? onkeyup);
+}
+
+export function isClickable(element: Element): boolean {
+  if (element === document.body || element === document.documentElement) return false;
+  if (element.matches(`${CONTROLS}, a, [onclick], [ondblclick], [oncontextmenu], [tabindex="0"]`))
+    return true;
+  if (listeningForClicks.has(element) || (element as HTMLElement).onclick) return true;
+  const points = (each: Element | null) => each !== null && getComputedStyle(each).cursor === 'pointer';
+  return points(element) && !points(parentOf(element));
+}
+
+export function roleOf(element: Element): string | undefined {
+  return getRole(element) ?? (element.matches(FIELDS) ? 'textbox' : undefined);
+}
+
+export function nameOf(element: Element): string {
+  return collapseSpaces(computeAccessibleName(element, { computedStyleSupportsPseudoElements: false }));
+}
+
+export function labelElementsOf(element: Element): Element[] {
+  const tree = element.getRootNode() as Document | ShadowRoot;
+  const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
+  return [
+    ...((element as HTMLInputElement).labels ?? []),
+    ...ids.flatMap((id) => tree.getElementById(id) ?? []),
+  ];
+}
+
+export function labelsOf(element: Element): string[] {
+  const labels = labelElementsOf(element).map((label) => visibleText(label) || (label.textContent ?? ''));
+  return [...labels, element.getAttribute('aria-label') ?? '', captionBefore(element)].filter(Boolean);
+}
+
+/** A label that is wrapped around a widget takes in the widget's text too. This is the part before it. */
+function captionBefore(field: Element): string {
+  const label = field.matches(NATIVE_TOGGLES) ? null : field.closest('label');
+  if (label?.control !== field) return '';
+  const nodes = [...label.childNodes];
+  const before = nodes.slice(
+    0,
+    nodes.findIndex((node) => node.contains(field)),
+  );
+  return collapseSpaces(
+    before
+      .map((node) => (node instanceof Element ? visibleText(node) : node instanceof Text ? node.data : ''))
+      .join(''),
+  );
+}
+
+export function placeholdersOf(element: Element): string[] {
+  return ['placeholder', 'aria-placeholder', 'data-placeholder'].flatMap(
+    (name) => element.getAttribute(name) || [],
+  );
+}
+
+/** Everything that the element may be called. A field is never called by what was typed into it. */
+export function namesOf(element: Element): string[] {
+  // A hidden control keeps its name, so that a miss can say that it is there.
+  const text = element.checkVisibility() ? visibleText(element) : collapseSpaces(element.textContent);
+  const own = element.matches(FIELDS) ? '' : text;
+  const isPlain = own !== '' && element.childElementCount === 0 && !element.hasAttribute('aria-labelledby');
+  const names = [isPlain ? '' : nameOf(element), ...labelsOf(element), ...placeholdersOf(element), own];
+  return [...new Set(names.filter(Boolean))];
+}
+
+/** The control that a label or a wrapper stands for, or else the element itself. */
+export function controlOf(element: Element, selector: string): Element {
+  if (element.matches(selector)) return element;
+  const labelled = element.closest('label')?.control;
+  if (labelled?.matches(selector)) return labelled;
+  const inside = selectAll(element, selector);
+  // Widgets keep spare fields out of sight.
+  const [only, ...others] = inside.length > 1 ? inside.filter(isVisible) : inside;
+  return only && others.length === 0 ? only : element;
+}
+
+/** A short description for messages, with the row or card that tells look-alikes apart. */
+export function describe(element: Element): string {
+  const name = namesOf(element)[0];
+  const row = parentOf(element)?.closest(
+    'tr, li, article, fieldset, form, section, nav, dialog, header, footer',
+  );
+  const place = row && visibleText(row);
+  return [
+    roleOf(element) ?? `<${element.localName}>`,
+    name && `"${clip(name, 60)}"`,
+    element.id ? `#${element.id}` : !name && element.classList[0] && `.${element.classList[0]}`,
+    place && place !== name && `in "${clip(place, 60)}"`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

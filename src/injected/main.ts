@@ -1,0 +1,56 @@
+// Runs in every frame before the page's own scripts. The build bundles it into one file.
+
+import { watchDocument } from './activity/activity.js';
+import { watchChanges } from './activity/changes.js';
+import { watchClock } from './activity/clock.js';
+import { watchInput } from './activity/jobs.js';
+import { watchRequests } from './activity/requests.js';
+import { watchTimers } from './activity/timers.js';
+import { api } from './api.js';
+import { watchClickListeners } from './dom/controls.js';
+import { watchMessages } from './notices/watch.js';
+import { watchFocus } from './popups/focus.js';
+import { watchScrollWatchers } from './reading/scroll-listeners.js';
+import { findElement, GoneError } from './refs.js';
+import { SelectorError } from './targets/match.js';
+import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
+import { watchDrafts } from './visibility/drafts.js';
+import { watchDeferred } from './wipe.js';
+
+export type Reply =
+  { value: unknown } | { questions: PatternQuestion[] } | { gone: true } | { badSelector: string };
+
+async function call(name: keyof typeof api, args: unknown[], answers: PatternAnswer[]): Promise<Reply> {
+  try {
+    const { value, questions } = withAnswers(answers, () => Reflect.apply(api[name], undefined, args));
+    return questions.length > 0 ? { questions } : { value: await value };
+  } catch (error) {
+    if (error instanceof GoneError) return { gone: true };
+    if (error instanceof SelectorError) return { badSelector: error.message };
+    throw error;
+  }
+}
+
+const runtime = { call, findElement };
+
+declare global {
+  interface Window {
+    __taskrun?: typeof runtime;
+  }
+}
+
+if (!window.__taskrun) {
+  Object.defineProperty(window, '__taskrun', { value: runtime });
+  watchDocument();
+  watchInput();
+  watchFocus();
+  watchClock();
+  watchTimers();
+  watchRequests();
+  watchDeferred();
+  watchChanges();
+  watchMessages();
+  watchDrafts();
+  watchClickListeners();
+  watchScrollWatchers();
+}

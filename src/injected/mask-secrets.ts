@@ -1,0 +1,166 @@
+// Covers secrets for a screenshot. The frame says what it shows, and Node says where in that the secrets are:
+// no frame is told one. Highlights and animations do the covering, so the DOM is not touched.
+import { childrenOf, parentOf } from './dom/tree.js';
+
+/** A stretch of one of the pieces that `shownPieces` gave last. */
+export type Hit = [piece: number, start: number, end: number];
+
+/** `isField` marks a value that a field may have cut short. */
+export interface Piece {
+  text: string;
+  isField: boolean;
+}
+
+const HIGHLIGHT = 'taskrun-secret';
+const GREY = '#808080';
+const BLOT = {
+  filter: 'contrast(0)',
+  color: GREY,
+  backgroundColor: GREY,
+  textShadow: 'none',
+  boxShadow: `inset 0 0 0 100vmax ${GREY}`,
+};
+
+let sources: (Text | Element)[] = [];
+let ranges: Range[] = [];
+const blots = new Map<Element, Animation[]>();
+const styledRoots = new Set<Document | ShadowRoot>();
+let sheet: CSSStyleSheet | undefined;
+
+/** What an element draws that is in no text node of its own. */
+function drawnBy(element: Element): string {
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+    return /^(hidden|checkbox|radio)$/.test(element.type) ? '' : element.value || element.placeholder;
+  if (element instanceof HTMLSelectElement) {
+    const isList = element.multiple || element.size > 1;
+    return [...(isList ? element.options : element.selectedOptions)].map(({ label }) => label).join('\n');
+  }
+  return element instanceof HTMLImageElement && !element.naturalWidth ? element.alt : '';
+}
+
+/** The strings in a computed value, as one. `attr()` and `var()` have been filled in, and escapes are left to Node. */
+function stringsIn(value: string): string {
+  const strings = value.replace(/url\(".*?"\)/g, '').match(/"(?:[^"\\]|\\.)*"/g) ?? [];
+  return strings.map((string) => string.slice(1, -1)).join('');
+}
+
+/** What a style sheet has the element draw before its children, and after them. */
+function generatedBy(element: Element): [before: string, after: string] {
+  const { display, listStyleType } = getComputedStyle(element);
+  const drawn = (part: string) => stringsIn(getComputedStyle(element, part).content);
+  const marker = display.includes('list-item') ? drawn('::marker') || stringsIn(listStyleType) : '';
+  return [marker + drawn('::before'), drawn('::after')];
+}
+
+function shownPieces(): Piece[] {
+  const pieces: Piece[] = [];
+  sources = [];
+  const add = (source: Text | Element, text: string, isField = false) => {
+    if (text.trim() === '') return;
+    sources.push(source);
+    pieces.push({ text, isField });
+  };
+  const browser = (node: Node): void => {
+    if (node instanceof Text) add(node, node.data);
+    if (!(node instanceof Element) || node.matches('head, script, style, noscript')) return;
+    const [before, after] = generatedBy(node);
+    add(node, before);
+    add(node, drawnBy(node), true);
+    if (!node.matches('textarea, select')) childrenOf(node).forEach(browser);
+    add(node, after);
+  };
+  if (document.documentElement) browser(document.documentElement);
+  return pieces;
+}
+
+/** The element to blot out whole, where a highlight cannot be relied on. */
+function wholeElementFor(source: Text | Element): Element | null {
+  if (source instanceof Element) return source;
+  const parent = parentOf(source);
+  const hasShadow = parent !== null && getComputedStyle(parent).textShadow !== 'none';
+  return !CSS.highlights || parent instanceof SVGElement || hasShadow ? parent : null;
+}
+
+function blot(element: Element): void {
+  if (blots.has(element)) return;
+  // A field has a box to fill. Text in a drawing, or around an element, may stand outside any.
+  const look = element instanceof SVGElement ? { opacity: 0 } : BLOT;
+  const timing = { duration: 1000, iterations: Number.POSITIVE_INFINITY };
+  const hidden = ['::before', '::after'].map((pseudoElement) =>
+    element.animate([{ opacity: 0 }, { opacity: 0 }], { ...timing, pseudoElement }),
+  );
+  const clear = { color: 'transparent', textShadow: 'none' };
+  const marker = element.animate([clear, clear], { ...timing, pseudoElement: '::marker' });
+  blots.set(element, [element.animate([look, look], timing), marker, ...hidden]);
+}
+
+function highlight(node: Text, start: number, end: number): void {
+  if (!sheet) {
+    sheet = new CSSStyleSheet();
+    sheet.replaceSync(
+      `::highlight(${HIGHLIGHT}) { color: ${GREY}; background-color: ${GREY}; text-shadow: none }`,
+    );
+  }
+  for (const root of [node.getRootNode(), parentOf(node)?.getRootNode()]) {
+    if (!(root instanceof Document || root instanceof ShadowRoot) || styledRoots.has(root)) continue;
+    styledRoots.add(root);
+    root.adoptedStyleSheets.push(sheet);
+  }
+  const range = new Range();
+  range.setStart(node, Math.min(start, node.length));
+  range.setEnd(node, Math.min(end, node.length));
+  ranges.push(range);
+}
+
+/** Selected text is drawn over any highlight. */
+function isSelected(source: Text | Element): boolean {
+  const selection = getSelection();
+  return selection?.type === 'Range' && selection.containsNode(source, true);
+}
+
+function coverSecrets(hits: Hit[]): void {
+  for (const [piece, start, end] of hits) {
+    const source = sources[piece];
+    if (!source) continue;
+    const whole = wholeElementFor(source) ?? (isSelected(source) ? parentOf(source) : null);
+    if (whole) blot(whole);
+    if (source instanceof Text && CSS.highlights) highlight(source, start, end);
+  }
+  if (ranges.length > 0) CSS.highlights.set(HIGHLIGHT, new Highlight(...ranges));
+}
+
+function isCovered([piece, start, end]: Hit): boolean {
+  const source = sources[piece];
+  const whole = source && wholeElementFor(source);
+  if (whole) return blots.has(whole);
+  return ranges.some(
+    (range) => range.startContainer === source && range.startOffset <= start && range.endOffset >= end,
+  );
+}
+
+/** Takes the covers off, and says whether these hits were all under them. */
+function uncoverSecrets(hits: Hit[]): boolean {
+  const wereCovered = hits.every(isCovered);
+  CSS.highlights?.delete(HIGHLIGHT);
+  for (const animation of [...blots.values()].flat()) animation.cancel();
+  for (const root of styledRoots)
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
+  blots.clear();
+  styledRoots.clear();
+  [sources, ranges] = [[], []];
+  return wereCovered;
+}
+
+/** What the page keeps in local and session storage, where it is allowed any. */
+function storedValues(): { name: string; value: string }[] {
+  try {
+    return [localStorage, sessionStorage]
+      .flatMap((storage) => Object.entries<string>(storage))
+      .map(([name, value]) => ({ name, value }))
+      .filter(({ value }) => value.length < 20_000);
+  } catch {
+    return [];
+  }
+}
+
+export const secretsApi = { shownPieces, coverSecrets, uncoverSecrets, storedValues };

@@ -1,0 +1,139 @@
+// Follows the short messages that come and go, since a toast may have left before anyone looks.
+import { collapseSpaces } from '../../core/text.js';
+import { lastAnswerAt, native } from '../activity/jobs.js';
+import { isInRecord } from '../dom/records.js';
+import { visibleText } from '../dom/text.js';
+import { lineage, parentOf } from '../dom/tree.js';
+import { isVisible } from '../visibility/visibility.js';
+
+export const NOTICE = [
+  '[role=alert], [role=alertdialog], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i]',
+  ...['toast', 'snackbar', 'notification', 'alert', 'flash', 'error', 'invalid-feedback'].map(
+    (name) => `[class*=${name} i]`,
+  ),
+].join(', ');
+export const LONGEST_MESSAGE = 400;
+
+const LOOK_MS = 100;
+/** How long a message may take to fade in, and how long it is followed. */
+const LIFE_MS = { fading: 600, shown: 30_000 };
+/** How long after an answer a page may take a message back. */
+const REACTION_MS = 200;
+const MOST_CHANGES = 50;
+const MOST_KEPT = 20;
+
+export interface Message {
+  element: Element;
+  holder: Element | null;
+  text: string;
+  at: number;
+  /** The page marks it as a notice. */
+  isNotice: boolean;
+  floats: boolean;
+  seenAt: number;
+  leftAt?: number;
+  /** Its time was up: no answer took it back, and nothing took its place. */
+  hasExpired?: boolean;
+}
+
+export const messages: Message[] = [];
+/** What the page's notices said just before the last click. */
+export const standing = new Set<string>();
+const changed = new Map<Element, number>();
+let isLooking = false;
+
+export function textOf(element: Element): string {
+  const isShort = element.isConnected && element.textContent.length <= LONGEST_MESSAGE;
+  return isShort && isVisible(element) ? collapseSpaces(visibleText(element)) : '';
+}
+
+const withoutNumbers = (text: string) => text.replace(/\d+/g, '');
+
+function followShown(message: Message): void {
+  const { element, holder, isNotice, floats, at, seenAt } = message;
+  const text = textOf(element);
+  // A countdown stays the same message.
+  if (text && withoutNumbers(text) === withoutNumbers(message.text)) {
+    message.seenAt = native.now();
+    return;
+  }
+  const isPlaceEmpty = element.isConnected || holder === document.body || holder?.textContent.trim() === '';
+  const wasAnswered = lastAnswerAt() > Math.max(at, seenAt - REACTION_MS);
+  message.leftAt = native.now();
+  message.hasExpired = !text && (isNotice || floats || isPlaceEmpty) && !wasAnswered;
+}
+
+/** True once it is on record, or is known to be no message. */
+function note(element: Element, at: number): boolean {
+  const text = textOf(element);
+  if (!text) return !element.isConnected || native.now() - at > LIFE_MS.fading;
+  const isNotice = element.matches(NOTICE);
+  const isKnown = messages.some((each) => !each.leftAt && (each.element === element || each.text === text));
+  if (isKnown || standing.has(text) || (!isNotice && isInRecord(element))) return true;
+  const floats = [...lineage(element)]
+    .slice(0, 2)
+    .some((each) => getComputedStyle(each).position === 'fixed');
+  const message = {
+    element,
+    holder: parentOf(element),
+    text,
+    at,
+    isNotice,
+    floats,
+    seenAt: native.now(),
+  };
+  if (messages.push(message) > MOST_KEPT) messages.shift();
+  return true;
+}
+
+export function lookAtMessages(): void {
+  const isFollowed = ({ leftAt, at }: Message) => !leftAt && native.now() - at < LIFE_MS.shown;
+  messages.filter(isFollowed).forEach(followShown);
+  for (const [element, at] of changed) {
+    const around = element.closest(NOTICE);
+    const inner = [...element.querySelectorAll(NOTICE)].slice(0, MOST_KEPT);
+    const isShort = (each: Element | null) => each !== null && each.textContent.length <= LONGEST_MESSAGE;
+    const found = isShort(around) ? [around] : inner.length > 0 ? inner : [element];
+    const open = found.filter((each) => each && isShort(each) && !note(each, at));
+    if (open.length === 0) changed.delete(element);
+  }
+  if (changed.size > 0 || messages.some(isFollowed)) lookSoon();
+}
+
+function lookSoon(): void {
+  if (isLooking) return;
+  isLooking = true;
+  native.setTimeout(() => {
+    isLooking = false;
+    lookAtMessages();
+  }, LOOK_MS);
+}
+
+function onChange({ type, target, addedNodes, attributeName }: MutationRecord): void {
+  const isRestyled = type === 'attributes' && attributeName !== 'hidden';
+  if (isRestyled && !(target as Element).matches(NOTICE)) return;
+  for (const node of type === 'childList' ? addedNodes : [target]) {
+    const element = node instanceof Element ? node : parentOf(node);
+    if (element && changed.size < MOST_CHANGES) changed.set(element, native.now());
+  }
+}
+
+export function watchMessages(): void {
+  const observer = new MutationObserver((records) => {
+    records.forEach(onChange);
+    if (changed.size > 0) lookSoon();
+  });
+  document.addEventListener('DOMContentLoaded', () => {
+    const attributeFilter = ['class', 'style', 'hidden'];
+    observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter });
+    for (const notice of [...document.querySelectorAll(NOTICE)].slice(0, MOST_KEPT))
+      changed.set(notice, native.now());
+    if (changed.size > 0) lookSoon();
+  });
+  const onInput = () => {
+    standing.clear();
+    for (const notice of [...document.querySelectorAll(NOTICE)].slice(0, MOST_CHANGES))
+      standing.add(textOf(notice));
+  };
+  window.addEventListener('pointerdown', onInput, true);
+}

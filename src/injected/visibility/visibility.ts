@@ -1,0 +1,100 @@
+// What a person could see, scrolling allowed.
+
+import { lineage, parentOf } from '../dom/tree.js';
+import { isFacingAway, isOutOfFrame } from './clipping.js';
+
+const CLIPS = /^(hidden|clip|auto|scroll)$/;
+const CLIPPED_AWAY = /^(inset\((50%\)|[^)]*100%)|circle\(0(px|%)?[ )])/;
+
+/** Scaled to nothing. */
+function isFlattened({ transform, scale }: CSSStyleDeclaration): boolean {
+  if (scale.split(' ').slice(0, 2).includes('0')) return true;
+  if (!transform.startsWith('matrix(')) return false;
+  const { a, b, c, d } = new DOMMatrix(transform);
+  return a * d - b * c === 0;
+}
+
+function isCollapsed(element: Element, style: CSSStyleDeclaration): boolean {
+  // The overflow of these two belongs to the viewport.
+  if (element === document.body || element === document.documentElement) return false;
+  if (CLIPPED_AWAY.test(style.clipPath) || isFlattened(style)) return true;
+  if (style.position !== 'static' && /^rect\(([01]px,? ?){4}\)$/.test(style.clip)) return true;
+  const [clipsX, clipsY] = [CLIPS.test(style.overflowX), CLIPS.test(style.overflowY)];
+  if ((!clipsX && !clipsY) || style.display === 'inline' || style.display === 'contents') return false;
+  const box = element.getBoundingClientRect();
+  return (clipsX && box.width <= 1) || (clipsY && box.height <= 1);
+}
+
+function isOffPage(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.position === 'static' && style.transform === 'none' && !style.marginLeft.startsWith('-'))
+    return false;
+  const box = element.getBoundingClientRect();
+  // An empty anchor says nothing of where its children are, unless it is far away.
+  const slack = box.width === 0 || box.height === 0 ? 500 : 0;
+  if (style.position === 'fixed' && (box.left >= innerWidth + slack || box.top >= innerHeight + slack))
+    return true;
+  let [right, bottom] = [box.right + slack, box.bottom + slack];
+  if (right > 0 && bottom > 0) return false;
+  for (const ancestor of style.position === 'fixed' ? [] : lineage(parentOf(element))) {
+    // Lists that grow upwards or leftwards scroll into negative coordinates.
+    const { flexDirection, direction } = getComputedStyle(ancestor);
+    right += direction === 'rtl' ? ancestor.scrollWidth - ancestor.clientWidth : ancestor.scrollLeft;
+    bottom += flexDirection === 'column-reverse' ? ancestor.scrollHeight : ancestor.scrollTop;
+  }
+  return right <= 0 || bottom <= 0;
+}
+
+/** Content below the fold that fades in when it is scrolled to. */
+function awaitsScroll(element: Element, style: CSSStyleDeclaration): boolean {
+  const fades =
+    /opacity|all/.test(style.transitionProperty) && Number.parseFloat(style.transitionDuration) > 0;
+  return (
+    fades && /static|relative/.test(style.position) && element.getBoundingClientRect().top >= innerHeight
+  );
+}
+
+function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
+  const isFaded = Number(style.opacity) < 0.02 || style.filter.includes('opacity(0)');
+  return isFaded && !awaitsScroll(element, style);
+}
+
+function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.display !== 'contents' && !element.checkVisibility()) return true;
+  return [isCollapsed, isOffPage, isOutOfFrame, isFacingAway].some((hides) => hides(element, style));
+}
+
+/** Whether nothing in the element can be seen, whatever its children say. */
+export function hidesContent(element: Element, style = getComputedStyle(element)): boolean {
+  return isOutOfSight(element, style) || isTransparent(element, style);
+}
+
+function hasArea(element: Element): boolean {
+  const range = document.createRange();
+  range.selectNodeContents(element.shadowRoot ?? element);
+  return [element, range].some((part) => {
+    const box = part.getBoundingClientRect();
+    return box.width > 0 && box.height > 0;
+  });
+}
+
+/** `transparent` takes up room and can be pointed at; `empty` is drawn, but has no size. */
+export function presence(element: Element): 'visible' | 'transparent' | 'empty' | 'hidden' {
+  if (!element.isConnected || getComputedStyle(element).visibility !== 'visible') return 'hidden';
+  let transparent = false;
+  for (const ancestor of lineage(element)) {
+    const style = getComputedStyle(ancestor);
+    if (isOutOfSight(ancestor, style)) return 'hidden';
+    transparent ||= isTransparent(ancestor, style);
+  }
+  if (!hasArea(element)) return transparent ? 'hidden' : 'empty';
+  return transparent ? 'transparent' : 'visible';
+}
+
+export function isVisible(element: Element): boolean {
+  return presence(element) === 'visible';
+}
+
+export function isInViewport(element: Element): boolean {
+  const box = element.getBoundingClientRect();
+  return box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+}

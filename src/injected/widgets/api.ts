@@ -1,0 +1,57 @@
+// What Node may ask about controls that take more than one click or one value.
+import { selectAll } from '../dom/selectors.js';
+import { onElement, pin, refOf } from '../refs.js';
+import { confirmButton, nextMove } from './calendar.js';
+import { placement } from './dragging.js';
+import { selectedText } from './editors.js';
+import { factsOf, holdFocus, offeredBy, selectIfReady } from './fields.js';
+import { awaitFiles, dropFiles, fileReceipt } from './files.js';
+import { readChips, readChoice, readList, scrollList } from './list.js';
+import { boxOf, dialogAround, focused, leave, onWatched, openerOf, watch } from './opened.js';
+import { shownIn } from './replaced-field.js';
+
+export const widgetApi = {
+  adopt: pin,
+  isFileInput: onElement((element) => element.matches('input[type=file i]')),
+  awaitFiles: onElement(awaitFiles),
+  dropFiles: onElement(dropFiles),
+  fileReceipt,
+  placement: onElement(placement),
+
+  fieldFacts: onElement(factsOf),
+  opens: onElement(offeredBy),
+  hasFocus: onElement((element) => focused() === element),
+  holdFocus: onElement(holdFocus),
+  selectIfReady: onElement(selectIfReady),
+  leaveAndReturn: onElement((element) => {
+    (element as HTMLElement).blur();
+    holdFocus(element);
+  }),
+  selectedText: onElement(selectedText),
+  sliderValue: onElement((element) => Number(element.ariaValueNow ?? Number.NaN)),
+  editableBody: () => {
+    const [editor] =
+      document.designMode === 'on' ? [document.body] : selectAll(document, '[contenteditable]:read-write');
+    return editor && refOf(editor);
+  },
+
+  watchControl: onElement(watch),
+  opener: onWatched((watched) => refOf(openerOf(watched))),
+  buttonBeside: onWatched((watched) => {
+    const [button, ...others] = shownIn(
+      boxOf(watched).parentElement ?? boxOf(watched),
+      'button, [role=button], img',
+    );
+    const isSubmit = button instanceof HTMLButtonElement && button.form && button.type === 'submit';
+    const isForDates = /calendar|date|日/i.test(button?.outerHTML ?? '');
+    return button && others.length === 0 && isForDates && !isSubmit ? refOf(button) : undefined;
+  }),
+  isInDialog: onWatched((watched) => dialogAround(watched) !== undefined),
+  leaveControl: onWatched(leave),
+  readList: onWatched(readList),
+  scrollList: onWatched(scrollList),
+  readChips: onWatched(readChips),
+  readChoice: onWatched(readChoice),
+  calendarMove: onWatched(nextMove),
+  calendarConfirm: onWatched(confirmButton),
+};

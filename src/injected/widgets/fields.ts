@@ -1,0 +1,151 @@
+// What kind of typing a field takes.
+
+import { contentOf, isPassword } from '../dom/control-state.js';
+import { CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../dom/controls.js';
+import { selectAll } from '../dom/selectors.js';
+import { closest } from '../dom/tree.js';
+import { type Ref, refOf } from '../refs.js';
+import { isVisible } from '../visibility/visibility.js';
+import { editorAround } from './editors.js';
+import { pageLocale } from './months.js';
+import { focused } from './opened.js';
+import { drawnBox, isOutlined, layersOf, nativeFieldOf } from './replaced-field.js';
+
+export interface FieldFacts {
+  /**
+   * `fixed` takes no typing: it is read-only, or no field at all. `formatted` is a native date, number or colour.
+   * `code` is the hidden field through which an editor takes keys.
+   */
+  kind: 'line' | 'rich' | 'formatted' | 'dropdown' | 'slider' | 'frame' | 'code' | 'fixed';
+  type: string;
+  isPassword: boolean;
+  /** What it holds now. */
+  value: string;
+  wantsKeys: boolean;
+  /** It may bring its number within bounds as it loses the focus. */
+  isSpinner: boolean;
+  /** Which it is, of two fields that are drawn as one. */
+  half?: 'first' | 'second';
+  /** It offers a list as it is typed in. */
+  suggests: boolean;
+  /** All the boxes, where this is the first of a code that has one for each character. */
+  boxes: Ref[];
+  /** How it says that dates are written, such as `dd/mm/yyyy`. */
+  dateFormat?: string;
+  locale: string;
+}
+
+const FEWEST_BOXES = 3;
+const DATE_FORMAT = /\b(?:(?:dd|mm|tt|jj|yyyy)[-/. ]){2}(?:yyyy|jjjj|aaaa|yy|dd)\b/;
+
+function isBox(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement) || !element.matches(CANDIDATES.fill)) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return (
+    isVisible(element) &&
+    (element.maxLength === 1 ||
+      (width < 1.5 * height &&
+        element.matches('[size="1"], [type=tel i], [autocomplete=one-time-code], [maxlength="6"]')))
+  );
+}
+
+/** The row of one-character boxes that this is one of. */
+export function boxesWith(element: Element): Element[] {
+  if (!isBox(element)) return [];
+  const groups = layersOf(element)
+    .slice(1, 5)
+    .map((layer) => selectAll(layer, 'input').filter(isVisible));
+  const isLevel = (box: Element) =>
+    Math.abs(box.getBoundingClientRect().top - element.getBoundingClientRect().top) < 8;
+  const row = groups.map((inputs) => inputs.filter((each) => isBox(each) && isLevel(each))).at(-1) ?? [];
+  return row.length >= FEWEST_BOXES ? row : [];
+}
+
+/** Text typed here only searches a list: the choice is kept elsewhere, and shown beside the input. */
+export function onlySearches(input: Element): boolean {
+  if (nativeFieldOf(input)) return true;
+  if (!input.matches('[role=combobox]')) return false;
+  const box = drawnBox(input);
+  const hasPlaceholderBeside =
+    placeholdersOf(input).length === 0 &&
+    selectAll(box, '[class*=placeholder i], [id*=placeholder i]').length > 0;
+  return (
+    input.matches(':read-only') ||
+    !isVisible(input) ||
+    hasPlaceholderBeside ||
+    input.getBoundingClientRect().width < 20
+  );
+}
+
+function kindOf(element: Element): FieldFacts['kind'] {
+  if (element.matches('iframe')) return 'frame';
+  if (element.matches('[role=slider]:not(input)')) return 'slider';
+  if ((element as HTMLElement).isContentEditable) return 'rich';
+  if (!element.matches('input, textarea'))
+    return element.matches(CANDIDATES.select) || nativeFieldOf(element) ? 'dropdown' : 'fixed';
+  if (editorAround(element)) return 'code';
+  if (onlySearches(element)) return 'dropdown';
+  if (element.matches('[readonly]')) return 'fixed';
+  return /^(text|textarea|search|tel|url|email|password|number)$/.test((element as HTMLInputElement).type)
+    ? 'line'
+    : 'formatted';
+}
+
+function halfOf(element: Element): FieldFacts['half'] {
+  const inputsOf = (layer: Element) => selectAll(layer, 'input').filter(isVisible);
+  const box = layersOf(element)
+    .slice(1, 3)
+    .find((layer) => inputsOf(layer).length > 1);
+  if (!box || isOutlined(element) || !isOutlined(box) || inputsOf(box).length !== 2) return undefined;
+  const isOneLine = box.getBoundingClientRect().height < 2.5 * element.getBoundingClientRect().height;
+  return isOneLine ? (inputsOf(box)[0] === element ? 'first' : 'second') : undefined;
+}
+
+export function factsOf(element: Element): FieldFacts {
+  const boxes = boxesWith(element);
+  const hints = [...placeholdersOf(element), ...labelsOf(element), element.getAttribute('title')];
+  return {
+    kind: kindOf(element),
+    type: element.getAttribute('type')?.toLowerCase() ?? '',
+    isPassword: isPassword(element),
+    value: contentOf(element),
+    suggests: element.matches('input[role=combobox], input[aria-autocomplete=list]'),
+    isSpinner: element.matches('input[role=spinbutton]'),
+    half: halfOf(element),
+    wantsKeys: listensForKeys(element),
+    boxes: boxes[0] === element ? boxes.map(refOf) : [],
+    dateFormat: DATE_FORMAT.exec(hints.join(' | ').toLowerCase())?.[0],
+    locale: pageLocale(),
+  };
+}
+
+/** Makes sure that the next key goes to this field. False if it will not take the focus. */
+export function holdFocus(element: Element): boolean {
+  if (focused() === element) return true;
+  (element as HTMLElement).focus();
+  if (element instanceof HTMLInputElement && element.selectionStart !== null)
+    element.setSelectionRange(element.value.length, element.value.length);
+  return (
+    focused() === element ||
+    (focused()?.contains(element) === true && (element as HTMLElement).isContentEditable)
+  );
+}
+
+/** Selects all of a text field that is ready as it stands, so that the next text replaces it. */
+export function selectIfReady(element: Element): boolean {
+  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  if (!isField || element.type === 'number' || !element.matches(':read-write') || !isVisible(element))
+    return false;
+  if (closest(element, (each) => each.matches('[aria-disabled=true], [aria-readonly=true]'))) return false;
+  element.select();
+  element.focus();
+  return focused() === element;
+}
+
+/** What a control has to choose from, as far as it says. `listbox` is a list that is always on show. */
+export function offeredBy(element: Element): 'datalist' | 'listbox' | 'list' | 'unknown' {
+  if (element.matches('input[list]')) return 'datalist';
+  if (element.matches('[role=listbox]:not([aria-haspopup])')) return 'listbox';
+  if (element.matches('[aria-haspopup=dialog], [aria-haspopup=grid]')) return 'unknown';
+  return element.matches('input:not([role=combobox])') && !nativeFieldOf(element) ? 'unknown' : 'list';
+}

@@ -1,0 +1,85 @@
+// The model's rungs: a pick from the page's digest, and a place in a screenshot.
+
+import type { PageElement } from '../../browser/page/element.js';
+import { takeDigest } from '../../browser/queries/digest.js';
+import { TaskError } from '../../core/errors.js';
+import { quoted } from '../../core/text.js';
+import type { TaskModel } from '../../model/index.js';
+import { pickControl } from '../../model/pick.js';
+import type { Search } from '../locate.js';
+import { describePrint } from './by-fingerprint.js';
+import { findInScreenshot } from './by-screenshot.js';
+import { betterNamed, objection, type Request, restsOnData } from './check-model-choice.js';
+import type { Abstention, Chosen } from './types.js';
+
+async function chosen(
+  request: Request,
+  element: PageElement,
+  inList: boolean,
+  { deadline }: Search,
+): Promise<Chosen | Abstention> {
+  const snapshot = await element.call(deadline, 'snapshot');
+  const why = objection(request, element, snapshot, inList);
+  if (why)
+    return {
+      why: [`The model chose ${await element.call(deadline, 'describe')}, but ${why}.`],
+      isFinal: true,
+    };
+  return {
+    element,
+    snapshot,
+    by: 'model',
+    isLockable: !element.point && !restsOnData(request, snapshot, inList),
+  };
+}
+
+async function byScreenshot(
+  request: Request,
+  wanted: string,
+  model: TaskModel,
+  search: Search,
+): Promise<Chosen | Abstention> {
+  const element = await findInScreenshot(wanted, model, search);
+  return element
+    ? chosen(request, element, false, search)
+    : { why: [`The model did not see ${quoted(wanted)} on a screenshot.`] };
+}
+
+export async function askModel(
+  request: Request,
+  model: TaskModel,
+  search: Search,
+): Promise<Chosen | Abstention> {
+  const { words, look, was, verb } = request;
+  if (look !== undefined) return byScreenshot(request, look, model, search);
+  const wanted = was
+    ? `what was the ${describePrint(was.print)} before the page was redesigned`
+    : (words ?? '');
+  const about = was ? [...(was.print.names ?? []), ...(was.print.row ?? []), words].join(' ') : wanted;
+  const { text, controls } = await takeDigest(search.tab, { about }, search.deadline);
+  const { number = 0 } =
+    controls.length > 0
+      ? await pickControl(model, { page: text, controls: controls.length, verb, wanted })
+      : {};
+  const control = controls[number - 1];
+  if (control && control.role !== 'canvas') {
+    const rival = was ? undefined : betterNamed(wanted, control, controls);
+    if (rival)
+      return { why: [`The model chose ${quoted(control.name)}, but the words name ${quoted(rival.name)}.`] };
+    const fits = search.intent !== 'fill' || control.use === 'fill' || control.use === 'select';
+    const wrongUse = {
+      why: [`The model chose the ${control.role} ${quoted(control.name)}, which cannot be filled.`],
+    };
+    return fits ? chosen(request, control.element, control.inList, search) : wrongUse;
+  }
+
+  const none = 'The model found no such control.';
+  if (!controls.some(({ role, name }) => role === 'canvas' || name === '')) return { why: [none] };
+  try {
+    const seen = await byScreenshot(request, wanted, model, search);
+    return 'why' in seen ? { ...seen, why: [none, ...seen.why] } : seen;
+  } catch (error) {
+    if (!(error instanceof TaskError && error.message.includes('does not take images'))) throw error;
+    return { why: [none, `No screenshot was tried. ${error.message}`] };
+  }
+}

@@ -1,0 +1,41 @@
+// What the ladder's rungs share.
+import type { PageElement } from '../../browser/page/element.js';
+import type { ElementSnapshot } from '../../core/fingerprint.js';
+import type { Spec, Template } from '../../core/spec.js';
+import type { Target } from '../../core/target.js';
+import type { Scope } from '../../core/values/scope.js';
+import type { LockDraft } from '../../lock/index.js';
+import type { TaskModel } from '../../model/index.js';
+
+/** The step that a ladder finds an element for. */
+export interface HealingContext {
+  key: string;
+  label: Template;
+  verb: string;
+  /** With no values filled in. */
+  written: Target;
+  isOptional: boolean;
+  typesSecret: boolean;
+  scope: Scope;
+  spec: Pick<Spec, 'never' | 'hosts' | 'allow' | 'limits'>;
+  frozen: boolean;
+  lock: LockDraft;
+  model?: TaskModel;
+  redact(text: string): string;
+}
+
+/** What a rung found. */
+export interface Chosen {
+  element: PageElement;
+  snapshot: ElementSnapshot;
+  by: 'fingerprint' | 'model';
+  /** False where the same words may mean another element tomorrow. */
+  isLockable: boolean;
+}
+
+/** Why a rung found nothing, as lines of the step's failure. */
+export interface Abstention {
+  why: string[];
+  /** No later rung may try either. */
+  isFinal?: boolean;
+}

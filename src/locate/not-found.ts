@@ -1,0 +1,72 @@
+// Says why a search found nothing to use.
+import { unlessGone } from '../browser/page/errors.js';
+import type { EntryMatches } from '../browser/queries/query.js';
+import { TaskError } from '../core/errors.js';
+import { describeEntry, describeTarget, type TargetEntry } from '../core/target.js';
+import { counted, nameKey, quoted } from '../core/text.js';
+import type { Attempt, Search } from './locate.js';
+
+const MOST_LISTED = 5;
+const TAG_SELECTOR =
+  /^(?:(?:h[1-6]|a|p|div|span|ul|ol|li|table|tbody|tr|td|form|input|textarea|img|main|body)$|(?:[a-z][a-z\d]*(?:[#.][\w-]+|\[.+\])|tbody |[a-z\d]+ > ))/;
+
+export async function explainNotFound(search: Search, { entries }: Attempt): Promise<TaskError> {
+  const { target, deadline, impatient } = search;
+  const isAmbiguous = entries.some(({ elements }) => elements.length > 1);
+  const name = quoted(describeTarget(target));
+  const waited = impatient ? '' : ` within ${deadline}`;
+  const headline = isAmbiguous
+    ? `Could not tell which element is ${name}. Narrow it with "within", "has" or "nth".`
+    : `Could not find ${name}${waited}.`;
+  const lines = await Promise.all(target.map((entry, index) => explainEntry(search, entry, entries[index])));
+  const counts = entries.map(({ elements }) => elements.length);
+  return new TaskError(
+    isAmbiguous ? 'TARGET_AMBIGUOUS' : 'TARGET_NOT_FOUND',
+    [headline, ...lines.flat()].join('\n'),
+    {
+      expected: search.many ? 'a visible match' : 'exactly one visible match',
+      actual: isAmbiguous ? counted(Math.max(...counts), 'match', 'matches') : 'none',
+    },
+  );
+}
+
+async function explainEntry(search: Search, entry: TargetEntry, matches?: EntryMatches): Promise<string[]> {
+  if (!matches) return [];
+  const { elements, hidden } = matches;
+  const lead = `  ${describeEntry(entry)}: `;
+  if (elements.length === 0) {
+    const outcome = hidden > 0 ? `${counted(hidden, 'match', 'matches')}, but hidden` : 'no match';
+    return [`${lead}${outcome}${hidden > 0 ? '' : await hintFor(search, entry)}`];
+  }
+  const listed = elements.slice(0, MOST_LISTED);
+  const names = await Promise.all(
+    listed.map((element) => unlessGone(element.call(search.deadline, 'describe'))),
+  );
+  const more = elements.length > listed.length ? [`and ${elements.length - listed.length} more`] : [];
+  return [
+    `${lead}${elements.length} matches`,
+    ...[...names.map((name, nth) => `nth ${nth}: ${name ?? '(gone)'}`), ...more].map((line) => `    ${line}`),
+  ];
+}
+
+async function hintFor({ tab, intent, deadline }: Search, { by, value, name }: TargetEntry): Promise<string> {
+  if (by === 'words' && TAG_SELECTOR.test(value))
+    return `. These are words; for a selector, write { css: ${JSON.stringify(value)} }`;
+  const wanted = by === 'role' ? name : /^(words|label|text|placeholder)$/.test(by) ? value : undefined;
+  if (wanted === undefined) return '';
+  const names = (await unlessGone(tab.callAll(deadline, 'names', intent)))?.flat() ?? [];
+  const similar = [...new Set(names)]
+    .map((each) => ({ each, score: likeness(nameKey(each), nameKey(wanted)) }))
+    .filter(({ score }) => score >= 0.45)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, 3);
+  return similar.length > 0 ? `. The page has ${similar.map(({ each }) => quoted(each, 60)).join(', ')}` : '';
+}
+
+/** The share of letter pairs that two names have in common, from 0 to 1. */
+function likeness(a: string, b: string): number {
+  const pairsOf = (name: string) => new Set([...name].slice(1).map((char, index) => name[index] + char));
+  const [left, right] = [pairsOf(a), pairsOf(b)];
+  const shared = [...left].filter((pair) => right.has(pair)).length;
+  return Math.max((2 * shared) / (left.size + right.size || 1), a.includes(b) ? 0.5 : 0);
+}

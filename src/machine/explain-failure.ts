@@ -1,0 +1,58 @@
+// Puts the likely cause of a failure before it: a request that the site refused, or a notice that came up.
+
+import { Deadline } from '../core/deadline.js';
+import { type ErrorCode, TaskError } from '../core/errors.js';
+import type { LoggedRequest } from '../core/requests/log.js';
+import { describeRequest, nameOf } from '../core/requests/wording.js';
+import { openWrites } from '../core/requests/writes.js';
+import { clip, quoted } from '../core/text.js';
+import type { StepContext } from '../steps/context.js';
+
+/** Failures of a page that is not as it should be, which say nothing of why. */
+const SYMPTOMS: ErrorCode[] = [
+  'CHECK_FAILED',
+  'TARGET_NOT_FOUND',
+  'TARGET_COVERED',
+  'ACTION_FAILED',
+  'TIMEOUT',
+  'NOT_SETTLED',
+  'REPEAT_LIMIT',
+  'BAD_VALUE',
+];
+
+/** `takeLost` gives the error for a refused write that has not failed a step yet. */
+export async function explainFailure(
+  error: unknown,
+  context: StepContext,
+  takeRefused: () => TaskError | undefined,
+): Promise<unknown> {
+  if (!(error instanceof TaskError) || context.deadline.signal.aborted) return error;
+  const lost = error.code === 'BROWSER_ERROR' ? undefined : takeRefused();
+  if (lost) return new TaskError(lost.code, `${lost.message}\nAfter that: ${error.message}`, lost.details);
+  if (!SYMPTOMS.includes(error.code) || context.step.optional) return error;
+  // A page that cannot be asked has no more to say.
+  const causes = await causesOf(error, context).catch(() => []);
+  return new TaskError(error.code, [...causes, error.message].join('\n'), error.details);
+}
+
+async function causesOf({ message }: TaskError, { browser, deadline }: StepContext): Promise<string[]> {
+  const { tab, requests } = browser;
+  const action = requests.actions.at(-1);
+  const refused = await tab.requests.refusedReads();
+  const isTelling = ({ status = 500, action: id }: LoggedRequest) =>
+    status >= 500 || status < 400 || id === action?.id;
+  const request =
+    openWrites(requests)[0] ??
+    refused.findLast(({ status }) => status !== 404 && status !== 401) ??
+    refused.findLast(isTelling);
+  const look = new Deadline(0, deadline.signal);
+  const notices =
+    action?.isInput && !tab.navigation.pending
+      ? await tab.callAll(look, 'noticeSince', action.startedAt)
+      : [];
+  const notice = notices.find(Boolean);
+  return [
+    ...(request && !message.includes(nameOf(request)) ? [`${describeRequest(request)}.`] : []),
+    ...(notice && !message.includes(`"${clip(notice)}"`) ? [`The page said ${quoted(notice)}.`] : []),
+  ];
+}

@@ -1,0 +1,43 @@
+// What a sentence says about the page's controls in so many words, which takes no model to see.
+import type { Control } from '../browser/queries/digest.js';
+import { hasPhrase, hasWords, nameKey, quoted } from '../core/text.js';
+
+const ORDER =
+  /(?:\b(?:click|press|tap|hit)\s+(?:on\s+)?(?:the\s+)?(?:(?:button|link|tab)\s+)?|点击|单击)["'“‘「]?(?=(.{1,80}))/gi;
+/** With one of these, a click that the sentence names may not be wanted. */
+const HEDGE = /\b(not|never|without|if|unless|until|or|when|instead)\b|n['’]t\b|[不别勿或若]|如果|直到/i;
+
+const TYPING = /\b(enter|type|fill|write|search|find|(log|sign) ?in)\b|输入|填|搜索|登录|\$\{/i;
+
+/** Told only of a button that the sentence names, a small model sends the form empty. */
+export function emptyFields(sentence: string, controls: Control[]): string[] {
+  if (!TYPING.test(sentence)) return [];
+  return controls.flatMap(({ use, state }, index) =>
+    use === 'fill' && /^[^=]*\bempty\b(?!, disabled)/.test(state) ? `[${index + 1}]` : [],
+  );
+}
+
+/** With their numbers in the digest. */
+export function namedIn(sentence: string, controls: Control[]): string[] {
+  return controls.flatMap(({ name }, index) =>
+    nameKey(name) !== '' && hasWords(sentence, name) ? `[${index + 1}] ${quoted(name)}` : [],
+  );
+}
+
+/**
+ * The name of a control that the sentence says to click, and that no step so far has tried.
+ * A judge that sees a filled form may say yes, though it was never sent.
+ */
+export function forgottenClick(sentence: string, controls: Control[], history: string[]): string | undefined {
+  // A key may have sent the form in its button's place.
+  if (HEDGE.test(sentence) || history.some((line) => line.startsWith('press'))) return undefined;
+  const names = controls
+    .flatMap(({ use, name }) => (use === 'click' && nameKey(name) !== '' ? name : []))
+    .sort((a, b) => b.length - a.length);
+  return [...sentence.matchAll(ORDER)]
+    .flatMap(
+      ([, rest = '']) =>
+        names.find((name) => nameKey(rest).startsWith(nameKey(name)) && hasWords(rest, name)) ?? [],
+    )
+    .find((name) => !history.some((line) => line.startsWith('click') && hasPhrase(line, name.slice(0, 50))));
+}

@@ -1,0 +1,93 @@
+// Where a model may go and what it may touch. A page's text can move none of this.
+
+import { isAllowedHost, isOwnHost } from '../core/hosts.js';
+import type { PlannedStep } from '../core/plan.js';
+import { clip, hasWords, quoted } from '../core/text.js';
+import type { Use } from '../injected/digest/uses.js';
+import type { StepContext } from '../steps/context.js';
+import type { PlanTraits } from '../steps/traits.js';
+import { refusal } from './planned-step.js';
+import { namesIn, type Sentence } from './sentence.js';
+
+const PASSWORD_NAME = /pass|pwd|(^|[._])(pw|pin)($|_)/i;
+
+const hostOf = (url: string) => (URL.canParse(url) ? new URL(url).host : '');
+const bare = (url: string) => url.replace(/^https?:\/\//, '').replace(/\/$/, '');
+
+export class Permissions {
+  /** Addresses that `goto` may open. Any other could carry the page's data away, or stand for a control in `never`. */
+  private readonly addresses = new Set<string>();
+  private readonly own: string[];
+  private readonly start: string;
+
+  constructor(
+    private readonly sentence: Sentence,
+    private readonly context: StepContext,
+  ) {
+    const written = sentence.trusted.match(/https?:\/\/[^\s"'<>，。）]*[^\s"'<>，。）.,;)]/g) ?? [];
+    this.own = [...context.spec.hosts, ...written.map(hostOf)];
+    this.start = context.browser.tab.page.url();
+  }
+
+  readonly allows = (url: string): boolean =>
+    !/^(https?|file):/.test(url) ||
+    (url.startsWith('file:') &&
+      this.start.startsWith('file:') &&
+      url.startsWith(new URL('.', this.start).href)) ||
+    isOwnHost(url, [...this.own, hostOf(this.start)]) ||
+    isAllowedHost(url, this.context.spec.allow);
+
+  /** Lets `goto` open a page that has been seen, or that a search has offered. */
+  offer(url: string): void {
+    this.addresses.add(bare(url));
+  }
+
+  outside(url: string) {
+    return refusal(
+      `${clip(hostOf(url) || url)} is not one of the spec's hosts. To let the model go there, add it to "allow".`,
+    );
+  }
+
+  /** Throws unless the step may be taken on the element that it has found. */
+  async requireAllowed(planned: PlannedStep, plan: PlanTraits, step: StepContext): Promise<Use | undefined> {
+    const text = step.scope.text(planned.with ?? '');
+    if (plan.text === 'address') this.requireAllowedAddress(text);
+    const use = await useOf(planned, plan, step);
+    const names = [...(use?.names ?? []), ...(plan.text === 'option' ? [text] : [])];
+    const banned = step.spec.never.find((words) => names.some((name) => hasWords(name, words)));
+    if (banned !== undefined) throw refusal(`The spec says never to use ${quoted(banned)}.`);
+
+    const secret = namesIn(planned.with ?? '').find((name) => this.sentence.valueOf(name)?.isSecret);
+    if (secret && use) this.requireAllowedSecret(secret, use, step);
+    return use;
+  }
+
+  private requireAllowedAddress(address: string): void {
+    const isRoot = URL.canParse(address) && bare(address) === hostOf(address) && /^https?:/.test(address);
+    const isWritten =
+      bare(address) !== '' &&
+      this.sentence.trusted
+        .split(/[\s"'<>，。（）]+/)
+        .some((word) => bare(word.replace(/[.,;)]+$/, '')) === bare(address));
+    if (!isRoot && !isWritten && !this.addresses.has(bare(address)))
+      throw refusal(`${quoted(address)} is in neither the task nor a search. Click a link instead.`);
+    if (URL.canParse(address) && (!/^(https?|file):/.test(address) || !this.allows(address)))
+      throw this.outside(address);
+  }
+
+  private requireAllowedSecret(name: string, { field }: Use, { element }: StepContext): void {
+    const urls = [element.frame.url(), element.frame.page().url()];
+    const isHome = (url: string) => isOwnHost(url, this.own) || (url.startsWith('file:') && this.allows(url));
+    if (!urls.every(isHome)) throw refusal("A secret may be typed only on the spec's own hosts.");
+    if (field === 'public' || (field !== 'password' && PASSWORD_NAME.test(name)))
+      throw refusal(`\${${name}} may not be typed into this kind of field, which would show or publish it.`);
+  }
+}
+
+async function useOf(planned: PlannedStep, plan: PlanTraits, step: StepContext): Promise<Use | undefined> {
+  const byEnter = plan.text === 'key' && planned.with === 'Enter';
+  if (planned.on) return step.element.call(step.deadline, 'useOf', byEnter);
+  return byEnter
+    ? (await step.browser.tab.callAll(step.deadline, 'useOfFocus')).findLast(Boolean)
+    : undefined;
+}

@@ -1,0 +1,187 @@
+// The planner's loop: show the page, ask what next, take those steps, and look again.
+
+import { Gone } from '../browser/page/errors.js';
+import { type Digest, takeDigest } from '../browser/queries/digest.js';
+import { TaskError } from '../core/errors.js';
+import type { Via } from '../core/results.js';
+import { clip, counted, quoted } from '../core/text.js';
+import type { TaskModel } from '../model/index.js';
+import { askPlan, type PlanAnswer } from '../model/plan.js';
+import type { Rounds } from '../steps/definition.js';
+import { emptyFields, forgottenClick, namedIn } from './hints.js';
+import type { PlanRunner } from './plan-runner.js';
+import { planTraitsOf } from './planned-step.js';
+import { type ProposedStep, toProposedStep } from './proposals.js';
+
+export interface PlanRequest {
+  via: Via;
+  /** Narrows the task to one part of it. */
+  focus?: string;
+  /** The part is done with the first step that has this verb. */
+  endsWith?: string;
+  /** Why the task is not done, though the model says so. */
+  whyNotDone?(): Promise<string | undefined>;
+}
+
+const FAILURES_IN_A_ROW = 3;
+const MOST_NOTES = 6;
+const NOT_FINISHED = 'The task is not finished yet. Give the steps that are still missing.';
+
+const TO_NEW_TAB: ProposedStep = {
+  planned: { do: 'tab', with: 'last' },
+  told: 'go to the new tab',
+  isLockable: true,
+};
+
+export class Planner {
+  private readonly notes: string[] = [];
+
+  constructor(
+    private readonly runner: PlanRunner,
+    private readonly model: TaskModel,
+  ) {}
+
+  /** Plans until the brief is met. Gives the last failure once three have come in a row. */
+  async *plan({ via, focus, endsWith, whyNotDone }: PlanRequest): Rounds<TaskError | undefined> {
+    let failures = 0;
+    let advice: string | undefined;
+    for (;;) {
+      const { answer, digest } = await this.ask([focus, advice].filter(Boolean).join('\n'));
+      const { moves, refused } = await this.movesOf(answer, digest);
+      const end = endsWith ? moves.findIndex(({ planned }) => planned.do === endsWith) + 1 : 0;
+      const { taken, failure } = yield* this.takeAll(end > 0 ? moves.slice(0, end) : moves, via);
+      if (end > 0 && taken === end) return undefined;
+
+      let error = failure ?? (taken === moves.length ? refused : undefined);
+      if (error && error === refused) this.runner.history.push(`A step was refused: ${error.message}`);
+      const hasEnded = !error && taken === moves.length && (answer.finished || moves.length === 0);
+      advice = undefined;
+      const { sentence, history } = this.runner;
+      const forgotten = hasEnded && whyNotDone && forgottenClick(sentence.trusted, digest.controls, history);
+      if (forgotten) {
+        advice = `The task says to click ${quoted(forgotten)}, and no step has.`;
+        error = new TaskError('PLAN_FAILED', advice);
+      } else if (hasEnded) {
+        const unchecked = answer.finished && !endsWith ? undefined : 'It gave no step.';
+        const why =
+          whyNotDone && (answer.finished || this.runner.history.length > 0) ? await whyNotDone() : unchecked;
+        if (why === undefined) return undefined;
+        const word = answer.finished ? 'said that it had finished' : 'gave up';
+        error = new TaskError(
+          'PLAN_FAILED',
+          `The model ${word}${answer.note ? ` ("${clip(answer.note)}")` : ''}. ${why}`,
+        );
+        // Never the check's own words: a model could make them appear without doing the task.
+        advice = NOT_FINISHED;
+      }
+      failures = !error ? 0 : taken > 0 && hasEnded ? 1 : failures + 1;
+      if (failures === FAILURES_IN_A_ROW) return error;
+    }
+  }
+
+  /** Shows more of the page for as long as the model asks and there is more. */
+  private async ask(advice: string): Promise<{ answer: PlanAnswer; digest: Digest }> {
+    const { runner, notes } = this;
+    const { tab } = runner.context.browser;
+    const task = runner.sentence.text;
+    const shown: string[] = [];
+    const settling = runner.freshDeadline();
+    await tab.settler.beforeRead(settling.within(settling.left / 3));
+    await runner.context.closePopups();
+    for (let about = `${task} ${advice}`; ; ) {
+      const deadline = runner.freshDeadline();
+      const digest = await takeDigest(tab, { about, shown, follows: shown.length === 0 }, deadline);
+      const page = {
+        url: clip(tab.page.url()),
+        digest: digest.text,
+      };
+      const answer = await askPlan(this.model, {
+        task,
+        menu: this.menu(digest),
+        page,
+        named: namedIn(task, digest.controls),
+        empty: emptyFields(task, digest.controls),
+        history: runner.history,
+        notes,
+        advice,
+      });
+      runner.turn++;
+      if (answer.note && !notes.includes(clip(answer.note))) notes.push(clip(answer.note));
+      notes.splice(0, notes.length - MOST_NOTES);
+
+      const [first] = answer.steps;
+      if (first?.verb !== 'more' || digest.refs.every((ref) => shown.includes(ref)))
+        return { answer, digest };
+      shown.push(...digest.refs);
+      about = first.text || first.name || task;
+    }
+  }
+
+  private menu({ omitted, controls }: Digest): Record<string, string> {
+    const { task } = this.runner.context;
+    const verbs = [...task.verbs]
+      // A small model does better when the verbs that take a control come first.
+      .sort(([, a], [, b]) => Number(!a.plan?.intent) - Number(!b.plan?.intent))
+      .flatMap(([verb, { plan }]) =>
+        plan?.help && plan.isOffered?.(task.settings) !== false ? [[verb, plan.help]] : [],
+      );
+    return Object.fromEntries([
+      ...verbs,
+      ...(controls.some(({ role }) => role === 'canvas')
+        ? [['look', 'click what "text" describes in a canvas']]
+        : []),
+      ...(omitted > 0 ? [['more', 'show the rest of this page, looking for "text"']] : []),
+    ]);
+  }
+
+  /** All are pinned to targets now, while their numbers still mean something. */
+  private async movesOf(
+    { steps }: PlanAnswer,
+    digest: Digest,
+  ): Promise<{ moves: ProposedStep[]; refused?: TaskError }> {
+    const { runner } = this;
+    const moves: ProposedStep[] = [];
+    for (const proposal of steps) {
+      try {
+        moves.push(
+          await toProposedStep(proposal, digest, runner.sentence, runner.context, runner.freshDeadline()),
+        );
+      } catch (error) {
+        if (error instanceof Gone)
+          return { moves, refused: new TaskError('TARGET_NOT_FOUND', 'The control has left the page.') };
+        if (error instanceof TaskError && error.status === 'failed') return { moves, refused: error };
+        throw error;
+      }
+    }
+    return { moves };
+  }
+
+  /** Stops at a failure, and at a new page, which the rest were not planned for. */
+  private async *takeAll(moves: ProposedStep[], via: Via): Rounds<{ taken: number; failure?: TaskError }> {
+    const { browser, spec, task } = this.runner.context;
+    const [tab, arrival] = [browser.tab, browser.tab.navigation.loaded];
+    for (const [taken, move] of moves.entries()) {
+      if (browser.tab !== tab || tab.navigation.loaded !== arrival) return { taken };
+      const count = task.state.plannedSteps;
+      if (count === spec.limits.steps)
+        throw new TaskError(
+          'STEP_LIMIT',
+          `The task was not done after ${counted(count, 'planned step')} (limits.steps).`,
+        );
+      task.state.plannedSteps++;
+      const failure = yield* this.runner.take(move, via);
+      if (failure) return { taken, failure };
+      const patience = this.runner.freshDeadline();
+      while (browser.tabs.isOpening && (await patience.poll()));
+      const opened = browser.tabs.sinceAction.some(
+        (each) =>
+          each !== browser.tab &&
+          this.runner.permissions.allows(each.page.url()) &&
+          /^(https?|file):/.test(each.page.url()),
+      );
+      if (opened && planTraitsOf(move.planned, task.verbs).intent === 'click')
+        yield* this.runner.take(TO_NEW_TAB, via);
+    }
+    return { taken: moves.length };
+  }
+}

@@ -1,0 +1,93 @@
+// What a model has done to a site, so that it neither does a thing twice nor goes round in circles.
+
+import { createHash } from 'node:crypto';
+import { retryIfGone, type Tab } from '../browser/tabs/tab.js';
+import type { Deadline } from '../core/deadline.js';
+import { TaskError } from '../core/errors.js';
+import type { PlannedStep } from '../core/plan.js';
+import type { Sent } from '../core/requests/writes.js';
+import type { Use } from '../injected/digest/uses.js';
+import { refusal } from './planned-step.js';
+
+export interface PageState {
+  url: string;
+  text: string;
+  /** A hash of all that the page shows. */
+  whole: string;
+  /** Its path, and what its fields hold. */
+  form: string;
+}
+
+interface TakenStep {
+  action: string;
+  isFill: boolean;
+  state: PageState;
+  sent: Sent;
+  submitsForm: boolean;
+  /** Which answer of the model's it came from. */
+  turn: number;
+}
+
+const RETRY = /\b(retry|try again|resend|resubmit)\b|重试|重新(提交|发送)/i;
+const TRIES_OF_A_LOOP = 3;
+
+const actionOf = (step: PlannedStep) => JSON.stringify([step.do, step.on, step.with]);
+
+export function observe(tab: Tab, deadline: Deadline): Promise<PageState> {
+  return retryIfGone(deadline, async () => {
+    const [text, states] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
+    const [url, controls] = [tab.page.url(), states.flat()];
+    // A clock on the page is no progress.
+    const timeless = text.replace(/\d+:\d\d(:\d\d)?/g, '');
+    const whole = createHash('sha256')
+      .update(JSON.stringify([url, timeless, controls]))
+      .digest('hex');
+    const filled = controls.filter((line) => /(holds ".*"|is checked|is filled in)$/.test(line));
+    return { url, text, whole, form: JSON.stringify([url.replace(/[?#].*/, ''), filled]) };
+  });
+}
+
+export class RepeatGuard {
+  private readonly actions: TakenStep[] = [];
+  private readonly tries = new Map<string, number>();
+
+  /** Throws LOOP when the model comes to the same step on the same page a third time, by whatever way. */
+  count(step: PlannedStep, told: string, { whole }: PageState): void {
+    const key = whole + actionOf(step);
+    const tries = (this.tries.get(key) ?? 0) + 1;
+    this.tries.set(key, tries);
+    if (tries === TRIES_OF_A_LOOP)
+      throw new TaskError(
+        'LOOP',
+        `The model is going in circles: it came to ${told} three times on the same page.`,
+      );
+  }
+
+  /** Throws if the site may have acted on this already. Steps of one answer were meant together, as in "add two". */
+  requireNoRepeat(step: PlannedStep, state: PageState, turn: number, use?: Use): void {
+    const isRetry = use?.names.some((name) => RETRY.test(name));
+    const repeats = ({ action, state: earlier, sent, submitsForm, turn: then }: TakenStep, index: number) => {
+      const isLatest = index === this.actions.length - 1;
+      const isSame = action === actionOf(step);
+      const isSameSending = isSame || (submitsForm && use?.submitsForm === true);
+      // A socket or the page's own storage may have taken what no request shows.
+      if (sent !== 'write') {
+        if (!isSame || use?.isLink) return false;
+        if (then !== turn && earlier.form === state.form && this.isRetypedAfter(index)) return true;
+        return earlier.whole === state.whole && (sent === 'read' || (isLatest && then !== turn));
+      }
+      if (then === turn && earlier.whole !== state.whole) return false;
+      return sent === 'write' && (isRetry || (isSameSending && earlier.form === state.form));
+    };
+    if (this.actions.some(repeats)) throw refusal('That has been done already, and may not be done twice.');
+  }
+
+  add(step: PlannedStep, action: Omit<TakenStep, 'action'>): void {
+    this.actions.push({ ...action, action: actionOf(step) });
+  }
+
+  private isRetypedAfter(index: number): boolean {
+    const typed = this.actions.slice(0, index).flatMap(({ action, isFill }) => (isFill ? action : []));
+    return this.actions.slice(index).some(({ action }) => typed.includes(action));
+  }
+}

@@ -1,0 +1,99 @@
+// What a verb is given while its step runs. Helpers ask for only the parts that they need.
+
+import type { PageElement } from '../browser/page/element.js';
+import type { CheckContext } from '../checks/definition.js';
+import type { CheckOutcome } from '../checks/evaluate.js';
+import type { TaskError } from '../core/errors.js';
+import type { Session } from '../core/session.js';
+import type { Settings } from '../core/settings.js';
+import type { Spec, Step } from '../core/spec.js';
+import type { LockDraft } from '../lock/draft.js';
+import type { Traits, Verbs } from './traits.js';
+
+/** The step's element, on its page. */
+export interface ElementContext extends Pick<CheckContext, 'browser' | 'deadline'> {
+  readonly element: PageElement;
+  /** The element as it is now, rebuilt or not. Undefined once it has left with its page. */
+  elementNow(): Promise<PageElement | undefined>;
+}
+
+/** For code that types into or chooses from a control. */
+export type ControlContext = ElementContext & Pick<StepContext, 'report' | 'secrets'>;
+
+export interface StepContext extends CheckContext, ElementContext {
+  readonly spec: Spec;
+  readonly step: Step;
+  readonly verb: Traits;
+  readonly report: StepReport;
+  readonly secrets: StepSecrets;
+  readonly clock: StepClock;
+  readonly task: StepTask;
+  /** Waits for the site to answer every write. Gives the error for one that it does not. */
+  writesAnswered(): Promise<TaskError | undefined>;
+  closePopups(): Promise<void>;
+}
+
+export interface StepReport {
+  note(note: string): void;
+  addChecks(outcomes: CheckOutcome[]): void;
+  /** Says that the control was already as the step wants it, so the page has nothing to save. */
+  noteUnchanged(): void;
+  /** Takes the step's screenshot now, whatever the run's settings. */
+  screenshot(): Promise<void>;
+}
+
+export interface StepSecrets {
+  /** Masks this value wherever it would be written or sent from now on. */
+  add(value: string): void;
+  /** The same, for what is typed into a password field: the step types a secret in every row. */
+  addPassword(value: string): Promise<void>;
+  areIn(text: string): boolean;
+  redact(text: string): string;
+  taskHasAny(): boolean;
+  runHasAny(): boolean;
+}
+
+export interface StepClock {
+  /** Gives the step its whole timeout again, after a wait that was not its own. */
+  restart(): void;
+  /** Neither the task's time nor the step's runs out during `work`. */
+  pauseFor(work: () => Promise<void>): Promise<void>;
+}
+
+export interface StepTask {
+  settings: Pick<Settings, 'screenshots' | 'verify' | 'frozen' | 'headed' | 'search'>;
+  verbs: Verbs;
+  lock: LockDraft;
+  users: Users;
+  state: TaskState;
+  /** Keeps a file for the user, and gives its absolute path. A private one stays out of the reports. */
+  saveFile(name: string, content: Buffer, options: { isPrivate: boolean }): Promise<string>;
+  /** On a queue's worker, the copies that stand in for the run's files, each under its `uploadKey`. */
+  uploadCopies?: Map<string, string>;
+}
+
+/** What a task's steps remember for later ones. */
+export class TaskState {
+  /** Whether one of the spec's own checks has held. */
+  hasChecked = false;
+  plannedSteps = 0;
+  /** The names of steps whose element the model chose, and which it has not reviewed yet. */
+  readonly unreviewed = new Set<string>();
+  /** The step that last extracted each name. */
+  readonly extractedBy = new Map<string, Step>();
+  /** Files that the task made itself. They may be uploaded though their path is data. */
+  readonly downloads = new Set<string>();
+  /** Steps that have left a list's first page. A retry would start in the middle, and take that for the whole. */
+  readonly midList = new WeakSet<StepContext>();
+}
+
+/** The users that a task acts as. */
+export interface Users {
+  /** The page may be a login page, which the task's checks must not judge. */
+  readonly isLoggingIn: boolean;
+  switchTo(session: Session, context: StepContext): Promise<void>;
+  /** Runs `load`, which opens `url`, with the user logged in. It runs again if the login had to be renewed. */
+  openPage(url: string, context: StepContext, load: () => Promise<void>): Promise<void>;
+  /** How the steps ended, once it is known whether the login lasted through them. */
+  checkLoginLasted(error?: TaskError): Promise<TaskError | undefined>;
+}

@@ -1,0 +1,142 @@
+// Where an answer stands, from its text and from what the page has received since the last action.
+
+import { goesFurther, samplesIn, samplesOf } from '../browser/streams/coverage.js';
+import type { Delivery } from '../browser/streams/traffic.js';
+import { lettersOf } from '../browser/streams/transcript.js';
+import type { Change } from '../injected/activity/changes.js';
+
+export type Progress =
+  | { is: 'broken'; by: Delivery; fault: string }
+  /** `isOwn`: the action asked for it, so its silence is more likely a stall than an end. */
+  | { is: 'open'; by: Delivery; isOwn: boolean }
+  /** `isSure`: the answer is known to come that way. */
+  | { is: 'endless'; by: Delivery; isSure: boolean }
+  /** `mayGoOn`: there is reason to give the page's timers longer. `last` is the stream that brought its end. */
+  | { is: 'ended'; mayGoOn: boolean; last?: Delivery };
+
+/** Texts have a few runs of letters in common by chance. */
+const LEAST_SHARE = 0.05;
+/** A large response comes in several pieces too, but all at once. */
+const ONE_GO_MS = 100;
+
+export class Sources {
+  private readonly own: Delivery[];
+
+  constructor(
+    private readonly all: Delivery[],
+    private readonly actionAt: number,
+  ) {
+    this.own = all.filter((each) => each.since >= actionAt && !this.isEndless(each));
+  }
+
+  /** Whether a stream that the action asked for has brought this very text. */
+  repeated(text: string): boolean {
+    const samples = samplesOf(text);
+    return this.own.some(
+      (each) => isStreamed(each) && samplesIn(each, samples).length > 0.9 * samples.length,
+    );
+  }
+
+  standingOf(answer: Change | undefined): Progress {
+    const samples = samplesOf(answer?.text ?? '');
+    const { feeders, share } = this.feedersOf(samples);
+    const rivals = this.own.filter(
+      (each) => samplesIn(each, samples).length > 2 * LEAST_SHARE * samples.length,
+    );
+    const broken = brokenAmong([...feeders, ...rivals]);
+    if (broken) return broken;
+
+    const streams = feeders.filter(isStreamed);
+    const open = streams.find((each) => each.isOpen && !this.isEndless(each));
+    if (open) return { is: 'open', by: open, isOwn: this.own.includes(open) };
+    const endless = feeders.find((each) => this.isEndless(each));
+    if (endless) {
+      const isSure = !this.own.some(({ isOpen }) => isOpen);
+      return { is: 'endless', by: endless, isSure };
+    }
+    if (!answer || streams.length === 0) return this.withoutStream(answer, share);
+
+    // One stream may hand over to another: thinking to answering, or one part to the next.
+    const handover = Math.min(...streams.map(({ times }) => times.at(-1) ?? 0));
+    const isResumed = ({ family }: Delivery) =>
+      this.all.some(
+        (each) => each.family === family && each.since < this.actionAt && !streams.includes(each),
+      );
+    const sequels = this.own.filter(
+      (each) => each.since >= handover && !streams.includes(each) && !isResumed(each),
+    );
+    const isSibling = ({ family, isStream }: Delivery) =>
+      isStream || streams.some((one) => one.family === family);
+    const next = sequels.find(({ isOpen }) => isOpen);
+    return (
+      brokenAmong(sequels.filter(isSibling)) ??
+      (next
+        ? { is: 'open', by: next, isOwn: true }
+        : {
+            is: 'ended',
+            mayGoOn: streams.some((each) => goesFurther(each, answer.text)),
+            last: lastOf(streams),
+          })
+    );
+  }
+
+  /** The text came whole, is the page's own, or was sent in a form that cannot be read. */
+  private withoutStream(answer: Change | undefined, share: number): Progress {
+    const open = this.own.find(({ isOpen }) => isOpen);
+    if (open) return { is: 'open', by: open, isOwn: true };
+    const streams = this.own.filter(isStreamed);
+    const broken = brokenAmong(share < 0.5 && answer ? this.own : streams);
+    if (broken) return broken;
+    const followsStream = streams.some(({ times: [first = Infinity] }) => first <= (answer?.changedAt ?? 0));
+    const other = this.all.find((each) => !this.own.includes(each) && (each.isOpen || this.isEndless(each)));
+    const doubt = share < 0.5 && !followsStream && (other ?? streams[0]);
+    return doubt
+      ? { is: 'endless', by: doubt, isSure: false }
+      : { is: 'ended', mayGoOn: true, last: share < 0.5 ? lastOf(streams) : undefined };
+  }
+
+  /** The fewest deliveries that account for the text, with those that the action asked for tried first. */
+  private feedersOf(samples: string[]): { feeders: Delivery[]; share: number } {
+    const rankOf = (each: Delivery) => (this.own.includes(each) ? (isStreamed(each) ? 0 : 1) : 2);
+    const candidates = this.all.map((delivery) => {
+      // A receipt that repeats the question has not answered it.
+      const echo = isStreamed(delivery) ? '' : lettersOf(delivery.sent + delivery.url.replaceAll('%20', ''));
+      return { delivery, found: samplesIn(delivery, samples).filter((sample) => !echo.includes(sample)) };
+    });
+    candidates.sort((a, b) => rankOf(a.delivery) - rankOf(b.delivery) || b.found.length - a.found.length);
+    const left = new Set(samples);
+    const feeders = candidates.flatMap(({ delivery, found }) => {
+      if (found.filter((sample) => left.has(sample)).length <= LEAST_SHARE * samples.length) return [];
+      for (const sample of found) left.delete(sample);
+      return delivery;
+    });
+    return { feeders, share: samples.length === 0 ? 0 : 1 - left.size / samples.length };
+  }
+
+  /** A socket or a poll: its going quiet says nothing. */
+  private isEndless(delivery: Delivery): boolean {
+    if (delivery.kind === 'socket') return true;
+    if (isStreamed(delivery)) return false;
+    const repeats = this.all.filter(({ family, fault }) => family === delivery.family && !fault).length > 1;
+    return repeats || delivery.isFromLoop || delivery.since < this.actionAt;
+  }
+}
+
+function isStreamed({ kind, isStream, times, isOpen, fault }: Delivery): boolean {
+  const isUnfinished = times.length > 0 && (isOpen || fault === 'broke off');
+  return kind !== 'socket' && (isStream || isUnfinished || (times.at(-1) ?? 0) - (times[0] ?? 0) > ONE_GO_MS);
+}
+
+function lastOf(streams: Delivery[]): Delivery | undefined {
+  return streams.toSorted((a, b) => (a.times.at(-1) ?? 0) - (b.times.at(-1) ?? 0)).at(-1);
+}
+
+function brokenAmong(deliveries: Delivery[]): Progress | undefined {
+  for (const by of deliveries) {
+    const lacksEnd = by.isStream && by.owesEnd && !by.isOpen;
+    const failure = by.failure?.isFinal || !by.isOpen ? by.failure?.fault : undefined;
+    const fault = by.fault ?? failure ?? (lacksEnd ? 'closed before its end message' : undefined);
+    if (fault) return { is: 'broken', by, fault };
+  }
+  return undefined;
+}

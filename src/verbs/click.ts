@@ -1,0 +1,46 @@
+import { PageElement } from '../browser/page/element.js';
+import { clickOn } from '../controls/click.js';
+import { choice, flag, integer, object, optional, required, textOrEmpty } from '../core/shape.js';
+import { describeTarget, target } from '../core/target.js';
+import { defineStep } from '../steps/definition.js';
+
+export const dialog = optional(
+  choice(['accept', 'dismiss']),
+  'How to answer a confirmation dialog. It is dismissed by default.',
+);
+
+export const answer = optional(textOrEmpty, 'What to type into a prompt dialog, which is then accepted.');
+
+export const click = defineStep({
+  key: 'click',
+  example: 'click: Sign in',
+  fields: {
+    click: required(target, 'Click a target.'),
+    double: optional(flag, 'Double-click.'),
+    button: optional(choice(['left', 'right', 'middle']), 'Which mouse button.'),
+    position: optional(
+      object({ x: integer(0), y: integer(0) }),
+      "Where to click on a canvas or a map, as `{ x, y }` in pixels from the target's top left corner.",
+    ),
+    dialog,
+    answer,
+  },
+  effect: 'submits',
+  label: (args) => `click ${describeTarget(args.click)}`,
+  target: (args) => ({ target: args.click, intent: 'click' }),
+  async act(args, { element, deadline, browser, scope }) {
+    browser.tabs.answerWith({ ...args, answer: args.answer && scope.text(args.answer) });
+    if (args.button === 'middle') browser.tabs.expectTab();
+    const aimed = args.position ? new PageElement(element.frame, element.ref, args.position) : element;
+    await clickOn(aimed, deadline, { button: args.button, clickCount: args.double ? 2 : 1 });
+  },
+  plan: {
+    help: 'click it',
+    intent: 'click',
+    verbFor({ use, state, role }) {
+      if (use !== 'toggle') return 'click';
+      return /^on\b/.test(state) && role !== 'radio' ? 'uncheck' : 'check';
+    },
+    args: (click) => ({ click }),
+  },
+});

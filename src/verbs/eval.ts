@@ -1,0 +1,83 @@
+import { Script } from 'node:vm';
+import { asCrash, isDocumentGone, reasonOf } from '../browser/page/errors.js';
+import { raced, TIMED_OUT } from '../core/deadline.js';
+import { messageOf, TaskError } from '../core/errors.js';
+import type { Json } from '../core/json.js';
+import { literal, optional, refine, required, type Shape } from '../core/shape.js';
+import { clip } from '../core/text.js';
+import { asTemplate } from '../core/values/template.js';
+import { defineStep } from '../steps/definition.js';
+import { dataName } from '../steps/shapes.js';
+
+const expressionOf = (code: string) => `(${code.trim().replace(/;$/, '')}\n)`;
+
+const code = refine(literal, (written) => {
+  const name = /\$\{(vars|row|data|secrets|item)\b/.exec(written)?.[1];
+  // A name that the code also uses outside `${…}` is its own.
+  if (name && !new RegExp(String.raw`(?<!\$\{)\b${name}\b`).test(written))
+    return 'Values are not filled into code. Pass them in `with`, and take them as the argument: `(arg) => …`.';
+  try {
+    new Script(expressionOf(written));
+    return undefined;
+  } catch (error) {
+    return `This is not a JavaScript function (${messageOf(error)}). Write one such as \`() => document.title\`.`;
+  }
+});
+
+/** Numbers and booleans keep their type where that loses nothing: 7 is a number, 007 is text. */
+const argument: Shape<Json> = {
+  schema: {},
+  read(node, reader) {
+    if (node.kind === 'list') return node.items.map((item) => argument.read(item, reader));
+    if (node.kind === 'map')
+      return Object.fromEntries([...node.entries].map(([key, each]) => [key, argument.read(each, reader)]));
+    return typeof node.value !== 'string' && String(node.value) === node.text
+      ? node.value
+      : reader.template(node);
+  },
+};
+
+export const evaluate = defineStep({
+  key: 'eval',
+  example: '{ eval: "(key) => localStorage.getItem(key)", with: cart, save: cart }',
+  fields: {
+    eval: required(code, 'Run a JavaScript function in the page.'),
+    with: optional(argument, "The function's argument."),
+    save: optional(dataName, 'The name for what it returns.'),
+  },
+  effect: 'acts',
+  maySaveEmpty: true,
+  asQuestion(args) {
+    // The caller wants to hear what the code gave, even if that is nothing.
+    const call = `((value) => (typeof value === 'function' ? value(arg) : value))(${expressionOf(args.eval)})`;
+    return args.save === undefined
+      ? { ...args, eval: `async (arg) => ((await ${call}) ?? null)`, save: 'result' }
+      : undefined;
+  },
+  label: (args) => `eval ${asTemplate(clip(args.eval, 60))}`,
+  async act(args, { browser: { tab }, scope, deadline }) {
+    const given = args.with === undefined ? undefined : scope.fill(args.with);
+    await tab.waitForNavigation(deadline);
+    const running = tab.page.evaluateHandle(`[${expressionOf(args.eval)}]`).then((handle) =>
+      handle.evaluate(
+        async (held, arg) => {
+          const [value] = held as unknown[];
+          const result = await (typeof value === 'function' ? value(arg.given) : value);
+          return arg.isKept ? JSON.stringify(result) : undefined;
+        },
+        { given: given as unknown, isKept: args.save !== undefined },
+      ),
+    );
+    const result = await raced(running, Math.max(deadline.left, 1000), deadline.signal).catch((error) => {
+      deadline.signal.throwIfAborted();
+      // The code may well take its page away, and must not run again for that.
+      if (isDocumentGone(error)) return undefined;
+      throw asCrash(error) ?? new TaskError('ACTION_FAILED', `The code threw: ${clip(reasonOf(error))}`);
+    });
+    if (result === TIMED_OUT) throw new TaskError('TIMEOUT', `The code did not finish within ${deadline}.`);
+    if (args.save === undefined) return;
+    if (result === undefined)
+      throw new TaskError('BAD_VALUE', `The code returned nothing to save as "${args.save}".`);
+    scope.save(args.save, JSON.parse(result));
+  },
+});

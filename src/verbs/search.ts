@@ -1,0 +1,37 @@
+import { wantedText } from '../checks/see.js';
+import { TaskError } from '../core/errors.js';
+import { integer, optional, refine, required, text } from '../core/shape.js';
+import { quoted } from '../core/text.js';
+import { MOST_HITS, searchWeb } from '../extract/web-search/index.js';
+import { defineStep } from '../steps/definition.js';
+import { dataName } from '../steps/shapes.js';
+
+const most = refine(integer(1), (count) =>
+  count > MOST_HITS ? `One search gives at most ${MOST_HITS} results.` : undefined,
+);
+
+export const search = defineStep({
+  key: 'search',
+  example: '{ search: solar panel prices, save: hits }',
+  fields: {
+    search: required(text, 'Search the web with SearXNG, Tavily or Brave.'),
+    save: required(dataName, 'The name for the list of title, url and snippet.'),
+    max: optional(most, 'How many results to keep. Default: 10.'),
+  },
+  effect: 'none',
+  isReadOnly: true,
+  label: (args) => `search ${args.search}`,
+  async act(args, context) {
+    const query = wantedText(args.search, context);
+    const hits = await searchWeb(query, context, args.max);
+    context.scope.save(args.save, hits);
+    if (hits.length === 0)
+      throw new TaskError('ACTION_FAILED', `The search for ${quoted(query)} found nothing.`);
+  },
+  plan: {
+    help: 'search the web for "text"',
+    isOffered: (settings) => settings.search !== undefined,
+    text: 'query',
+    args: (_, search) => ({ search, save: 'hits' }),
+  },
+});
