@@ -1,0 +1,5 @@
+name: Open the shop
+url: /home
+limits: { step: 60s }
+accept:
+  - see: Welcome

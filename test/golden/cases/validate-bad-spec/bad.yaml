@@ -1,0 +1,6 @@
+url: /order
+steps:
+  - fill: Name
+    with: ${vars.name}
+accept:
+  - see: Order placed

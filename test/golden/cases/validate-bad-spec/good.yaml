@@ -1,0 +1,3 @@
+url: /home
+accept:
+  - see: Welcome

@@ -1,0 +1,7 @@
+name: Order tea
+url: /order
+steps:
+  - fill: Name
+     with: Ann
+accept:
+  - see: Order placed
