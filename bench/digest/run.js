@@ -1,6 +1,6 @@
 // The size of the page digest, and the time that it takes: node bench/digest/run.js
 
-import { BrowserHost } from '../../dist/browser/launch/pool.js';
+import { BrowserPool } from '../../dist/browser/launch/pool.js';
 import { takeDigest } from '../../dist/browser/queries/digest.js';
 import { Deadline } from '../../dist/core/deadline.js';
 import { Redactor } from '../../dist/core/secrets/redactor.js';
@@ -12,11 +12,11 @@ const PAGES = [
   ['20,000 nodes', largePage(), 'Approve invoice INV-1873'],
 ];
 
-const host = new BrowserHost({ headed: false });
+const host = new BrowserPool({ headed: false });
 for (const [name, html, about] of PAGES) {
   const runs = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const visit = await host.visit({ options: {}, hosts: [], redactor: new Redactor() });
+    const visit = await host.open({ options: {}, hosts: [], redactor: new Redactor() });
     const deadline = new Deadline(20_000, new AbortController().signal);
     await visit.tab.page.setContent(html);
     await visit.tab.settler.afterAction(deadline);

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import type { JsonObject } from '../core/json.js';
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { loadDocument } from '../spec/document.js';
 import { readSpec } from '../spec/read-spec.js';
 

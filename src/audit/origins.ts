@@ -1,7 +1,9 @@
 // Reads from a spec's steps where each value comes from, and which checks look at it afterwards.
+
 import type { Field } from '../core/field.js';
 import type { Json, JsonObject } from '../core/json.js';
-import type { Check, Spec, Step, Subflow } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Check, Step, Subflow } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
 import type { AskField } from '../extract/ask/ask-field.js';
 import { behaviourOf } from '../verbs/index.js';

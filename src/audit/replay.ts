@@ -1,4 +1,5 @@
 // Makes the real checks again, on stored data.
+
 import { type CitationOptions, observeCitationData } from '../checks/citations/index.js';
 import type { CheckContext } from '../checks/definition.js';
 import { checkDefinition } from '../checks/index.js';
@@ -6,7 +7,8 @@ import { TaskError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { TaskResult } from '../core/results.js';
 import { MASK } from '../core/secrets/redactor.js';
-import type { Check, Spec } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { Scope } from '../core/values/scope.js';
 import type { Guard } from './origins.js';
 

@@ -3,8 +3,9 @@ import type { Deadline } from '../core/deadline.js';
 import type { Syntax } from '../core/definition.js';
 import type { Judgement } from '../core/results.js';
 import { type Fields, object, type ReadFields, refine } from '../core/shape.js';
-import type { Spec, Template } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
 import type { Scope } from '../core/values/scope.js';
+import type { Template } from '../core/values/template.js';
 import type { TaskModel } from '../model/index.js';
 import type { Judge } from './judge.js';
 

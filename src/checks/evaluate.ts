@@ -1,11 +1,13 @@
 // Makes lists of checks: again and again on the page, once on data, and last of all with the model.
+
+import { retryIfGone } from '../browser/page/errors.js';
+import { whyUnreliable } from '../browser/settling/page-health.js';
 import { notSettled } from '../browser/settling/settler.js';
-import { retryIfGone } from '../browser/tabs/tab.js';
 import { TaskError } from '../core/errors.js';
 import { failedRead } from '../core/requests/wording.js';
 import type { CheckResult } from '../core/results.js';
 import { formatPosition } from '../core/source.js';
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { clip } from '../core/text.js';
 import type { CheckContext, Observation } from './definition.js';
 import { checkDefinition } from './index.js';
@@ -47,7 +49,7 @@ async function observeSoundly(check: Check, context: CheckContext): Promise<Obse
   const unsettled = notSettled(work, deadline);
   if (unsettled) throw unsettled;
   if (work.length > 0 && deadline.left > 0) throw new TaskError('NOT_SETTLED', 'The page is still at work.');
-  const doubt = await browser.tab.whyUnreliable(deadline);
+  const doubt = await whyUnreliable(browser.tab, deadline);
   // The first look may have come just before the page's last change.
   return doubt ? { ...first, holds: false, actual: `${doubt}, which proves nothing` } : observe();
 }

@@ -1,4 +1,4 @@
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { citations } from './citations/index.js';
 import type { CheckDefinition } from './definition.js';
 import { element } from './element.js';

@@ -1,5 +1,5 @@
 import { TaskError } from '../core/errors.js';
-import type { Template } from '../core/spec.js';
+import type { Template } from '../core/values/template.js';
 import type { Question, Verdict } from '../core/verdict.js';
 import type { LockDraft } from '../lock/index.js';
 import { judge, type TaskModel } from '../model/index.js';

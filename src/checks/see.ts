@@ -1,7 +1,7 @@
 import { TaskError } from '../core/errors.js';
 import { required, text } from '../core/shape.js';
-import type { Template } from '../core/spec.js';
 import { hasPhrase, isBlank, quoted } from '../core/text.js';
+import type { Template } from '../core/values/template.js';
 import { type CheckContext, defineCheck } from './definition.js';
 
 /** Everything contains the empty text, so a value that came out empty must not be looked for. */

@@ -1,7 +1,8 @@
 import { readElements } from '../browser/queries/read.js';
 import { takeScreenshot } from '../browser/screenshots/screenshot.js';
 import { flag, optional, required, text } from '../core/shape.js';
-import type { Check, Spec } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { type Target, target } from '../core/target.js';
 import { clip, isBlank, quoted } from '../core/text.js';
 import { renderTarget } from '../core/values/render.js';

@@ -3,7 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { markedEncoding } from '../core/files/encoding.js';
 import { formatPosition } from '../core/source.js';
-import type { Spec, Step } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import type { WrittenEntry } from '../core/written-target.js';
 import { Lock } from '../lock/index.js';
 import { addEntries } from '../spec/add-entries.js';

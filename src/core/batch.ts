@@ -1,7 +1,7 @@
 import type { Json } from './json.js';
 import { isPasswordName } from './names/password.js';
 import type { Position } from './source.js';
-import type { Check } from './spec.js';
+import type { Check } from './step.js';
 
 export interface RowFile {
   kind: 'file';

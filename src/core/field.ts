@@ -18,10 +18,10 @@ import {
   text,
 } from './shape.js';
 import type { Position } from './source.js';
-import type { Template } from './spec.js';
 import { target as anyTarget, mistakenSelector, type Target } from './target.js';
 import { orderOfFormat } from './values/date.js';
 import { knownLocale } from './values/number.js';
+import type { Template } from './values/template.js';
 
 export const locale = refine(literal, (tag) =>
   knownLocale(tag) ? undefined : `"${tag}" is not a language tag. Write one such as en-GB, de or zh-CN.`,

@@ -1,4 +1,4 @@
-import type { Template } from './spec.js';
+import type { Template } from './values/template.js';
 import type { WrittenEntry } from './written-target.js';
 
 /** A step that a model worked out, as the lock keeps it. */

@@ -1,8 +1,8 @@
 import type { Confinement } from './files/confinement.js';
 import type { Json } from './json.js';
-import type { Session } from './session.js';
 import type { Position } from './source.js';
-import type { Check, Step, Subflow, Template } from './spec.js';
+import type { Check, Session, Step, Subflow } from './step.js';
+import type { Template } from './values/template.js';
 
 /** A YAML value with its place in the file. Parts that do not fit its kind are empty. */
 export interface SourceNode {

@@ -1,46 +1,11 @@
 import type { Pacing, Rows } from './batch.js';
 import type { Confinement } from './files/confinement.js';
 import type { JsonObject } from './json.js';
-import type { Via } from './results.js';
 import type { BrowserName } from './settings.js';
 import type { Position } from './source.js';
+import type { Check, Step } from './step.js';
 import type { Target } from './target.js';
-
-/** Text that may hold `${…}` values. It is filled in once, when its step runs. */
-export type Template = string;
-
-export interface Check {
-  /** The key that names it: `see`, `field`, `verify`… */
-  kind: string;
-  /** What its definition's shape read. */
-  args: unknown;
-  at: Position;
-}
-
-export interface Step {
-  verb: string;
-  /** What its definition's shape read. */
-  args: unknown;
-  at: Position;
-  name?: Template;
-  if?: Check[];
-  /** Its `expect`, then its `verify` as one more check. */
-  expect?: Check[];
-  optional?: boolean;
-  /** In milliseconds. */
-  timeout?: number;
-  retries?: number;
-  /** Set on a step that a model planned, now or in an earlier run. `key` is its name in the lock. */
-  planned?: { key: string; via: Via };
-}
-
-/** A file brought in by `use`. Its `url`, `extract` and `accept` have become steps. */
-export interface Subflow {
-  path: string;
-  /** Defaults, which give way to the caller's vars. Every string in them is a template. */
-  vars: JsonObject;
-  steps: Step[];
-}
+import type { Template } from './values/template.js';
 
 export interface PopupHandler {
   when: Target;

@@ -12,7 +12,7 @@ import {
   type Shape,
   text,
 } from './shape.js';
-import type { Template } from './spec.js';
+import type { Template } from './values/template.js';
 
 export const FORMS = ['css', 'xpath', 'role', 'label', 'placeholder', 'text', 'testId', 'look'] as const;
 

@@ -1,7 +1,8 @@
 // Reads a step's fields together, until all are there and none is still growing.
 
+import { retryIfGone } from '../browser/page/errors.js';
 import { readElements } from '../browser/queries/read.js';
-import { retryIfGone } from '../browser/tabs/tab.js';
+import { whyUnreliable } from '../browser/settling/page-health.js';
 import { isEmpty } from '../checks/values.js';
 import { TaskError } from '../core/errors.js';
 import type { Field, ListField, ValueField } from '../core/field.js';
@@ -102,7 +103,7 @@ async function readTarget(field: ListField | ValueField, conversion: Conversion,
     const miss = async () => about(await explainNotFound(search, look));
     if (isAmbiguous) throw await miss();
     // Nothing found on a blank page or an error page is not an empty list.
-    const value = isList && !(await browser.tab.whyUnreliable(deadline)) ? [] : undefined;
+    const value = isList && !(await whyUnreliable(browser.tab, deadline)) ? [] : undefined;
     return field.optional ? { value: isList ? [] : null } : { value, miss };
   }
   const note = fallbackNote(search.target, look.found);

@@ -1,7 +1,8 @@
 import type { PageElement } from '../browser/page/element.js';
+import { asElement } from '../browser/page/frames.js';
 import { callFrame } from '../browser/page/injected-script.js';
 import { query } from '../browser/queries/query.js';
-import { asElement, type Tab } from '../browser/tabs/tab.js';
+import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Intent, Target, TargetEntry } from '../core/target.js';

@@ -1,6 +1,7 @@
 import type { PageElement } from '../browser/page/element.js';
+import { retryIfGone } from '../browser/page/errors.js';
 import { type EntryMatches, query } from '../browser/queries/query.js';
-import { retryIfGone, type Tab } from '../browser/tabs/tab.js';
+import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { describeEntry, describeTarget, type Intent, type Target } from '../core/target.js';

@@ -1,5 +1,5 @@
 import { type Deadline, raced } from '../core/deadline.js';
-import type { Template } from '../core/spec.js';
+import type { Template } from '../core/values/template.js';
 import type { Question, Verdict } from '../core/verdict.js';
 import { Changes } from './changes.js';
 import { hash } from './hash.js';

@@ -1,7 +1,8 @@
 // From a sketch to what the lock may keep of it, and back.
+
 import type { ElementSnapshot, Fingerprint } from '../core/fingerprint.js';
 import { bareName, isVolatile } from '../core/names/meaning.js';
-import type { Template } from '../core/spec.js';
+import type { Template } from '../core/values/template.js';
 import { hasValues, parseTemplate } from '../core/values/template.js';
 import { sharedBy } from './stored-target.js';
 import type { Values } from './values.js';

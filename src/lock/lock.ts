@@ -1,5 +1,6 @@
 import { lockBeside } from '../core/files/lock-path.js';
-import type { Spec, Step } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import type { WrittenEntry } from '../core/written-target.js';
 import { Changes } from './changes.js';
 import { type Lessons, LockDraft } from './draft.js';

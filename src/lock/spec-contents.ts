@@ -1,6 +1,7 @@
 import { isRecord } from '../core/json.js';
 import { formatPosition, type Position } from '../core/source.js';
-import type { Spec, Step } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import { hash } from './hash.js';
 
 export interface SpecContents {

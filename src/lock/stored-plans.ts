@@ -1,6 +1,6 @@
 import { isRecord, type Json } from '../core/json.js';
 import type { Plan, PlannedStep } from '../core/plan.js';
-import type { Template } from '../core/spec.js';
+import type { Template } from '../core/values/template.js';
 import { isWrittenTarget } from '../core/written-target.js';
 import { hash } from './hash.js';
 

@@ -1,11 +1,11 @@
 import { TaskError } from '../core/errors.js';
 import { isRecord, type Json } from '../core/json.js';
 import { wordsOf } from '../core/names/meaning.js';
-import type { Template } from '../core/spec.js';
 import type { Target } from '../core/target.js';
 import { escapeRegex } from '../core/text.js';
 import { pathToField } from '../core/values/path.js';
 import type { Scope } from '../core/values/scope.js';
+import type { Template } from '../core/values/template.js';
 import { asTemplate, joinTemplate, namesIn } from '../core/values/template.js';
 
 const ROOTS = ['row', 'item', 'data', 'task'];

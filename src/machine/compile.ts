@@ -1,5 +1,7 @@
 import type { Phase } from '../core/results.js';
-import type { Limits, Spec, Step, Template } from '../core/spec.js';
+import type { Limits, Spec } from '../core/spec.js';
+import type { Step } from '../core/step.js';
+import type { Template } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';
 
 /** One step, with the phases that it goes through. */

@@ -1,6 +1,6 @@
 import { labelOf } from '../checks/evaluate.js';
 import { formatPosition } from '../core/source.js';
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { describeEntry } from '../core/target.js';
 import { clip } from '../core/text.js';
 import { formatDuration } from '../core/values/duration.js';

@@ -3,7 +3,7 @@ import { runChecks } from '../checks/evaluate.js';
 import { checkDefinition } from '../checks/index.js';
 import { Deadline, raced, TIMED_OUT } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
 import type { TaskContext } from './task-context.js';
 

@@ -1,11 +1,15 @@
 // Holds a step to having written, where the lock says that it always has.
+
 import { basename } from 'node:path';
+import type { Tab } from '../browser/tabs/tab.js';
 import { TaskError } from '../core/errors.js';
 import { lockBeside } from '../core/files/lock-path.js';
+import type { PageAction } from '../core/requests/log.js';
 import { hasWritten, timingOf, writesIn } from '../core/requests/writes.js';
 import { stepKey } from '../lock/index.js';
+import type { State } from './compile.js';
+import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
-import type { StepAction } from './write-verdicts.js';
 
 /** The first action that has sent nothing though it should have. What each did is noted for the lock. */
 export function missingWrite(
@@ -36,4 +40,14 @@ export function missingWrite(
     }
   }
   return undefined;
+}
+
+/** An action, with the step that did it. */
+export interface StepAction {
+  action: PageAction;
+  state: State;
+  tab: Tab;
+  record: StepRecord;
+  /** Its control was as the step wants it already. */
+  isUnchanged?: boolean;
 }

@@ -1,7 +1,7 @@
 import type { PageElement } from '../browser/page/element.js';
 import { Deadline } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
-import type { Step } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Locator } from '../locate/locator.js';
 import { PopupWatch } from '../popups/popup-watch.js';
@@ -9,9 +9,10 @@ import type { StepClock, StepContext, StepReport, StepSecrets } from '../steps/c
 import type { Behaviour } from '../steps/definition.js';
 import { behaviourOf } from '../verbs/index.js';
 import type { State } from './compile.js';
+import type { StepAction } from './known-writes.js';
 import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
-import type { StepAction, WriteVerdicts } from './write-verdicts.js';
+import type { WriteVerdicts } from './write-verdicts.js';
 
 /** Gives a verb the parts of its context. */
 export class RunningStep implements StepContext {

@@ -1,4 +1,4 @@
-import { retryIfGone } from '../browser/tabs/tab.js';
+import { retryIfGone } from '../browser/page/errors.js';
 import { changes, pageLines } from '../checks/evidence.js';
 import { describeVerdict } from '../checks/verify.js';
 import { TaskError } from '../core/errors.js';

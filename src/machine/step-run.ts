@@ -1,11 +1,10 @@
-import { unlessGone } from '../browser/page/errors.js';
-import { retryIfGone } from '../browser/tabs/tab.js';
+import { retryIfGone, unlessGone } from '../browser/page/errors.js';
 import { whyNot } from '../checks/evaluate.js';
 import { raced } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
 import type { Declared } from '../core/requests/log.js';
 import type { Phase, StepResult } from '../core/results.js';
-import type { Step } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import type { Target } from '../core/target.js';
 import { renderTarget } from '../core/values/render.js';
 import { Scope } from '../core/values/scope.js';

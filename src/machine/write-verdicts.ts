@@ -1,26 +1,17 @@
 // Holds steps to the verdict on their writes, whenever the site answers.
+
 import { sendDelayedWrites } from '../browser/settling/delayed-writes.js';
 import type { Tab } from '../browser/tabs/tab.js';
 import { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
-import type { LoggedRequest, PageAction } from '../core/requests/log.js';
+import type { LoggedRequest } from '../core/requests/log.js';
 import { isAsDeclared, isOpen } from '../core/requests/outcome.js';
 import { notAsDeclared, refusedWrite, unanswered } from '../core/requests/wording.js';
 import { answersTo, openWrites, refusedWrites } from '../core/requests/writes.js';
-import type { State } from './compile.js';
+import type { StepAction } from './known-writes.js';
 import { missingWrite } from './known-writes.js';
 import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
-
-/** An action, with the step that did it. */
-export interface StepAction {
-  action: PageAction;
-  state: State;
-  tab: Tab;
-  record: StepRecord;
-  /** Its control was as the step wants it already. */
-  isUnchanged?: boolean;
-}
 
 export class WriteVerdicts {
   private readonly done = new Map<number, StepAction>();

@@ -4,7 +4,7 @@ import type { CheckContext } from '../checks/definition.js';
 import { firstError, labelOf, readsOnlyPage, runChecks } from '../checks/evaluate.js';
 import { progressEvidence } from '../checks/evidence.js';
 import { describeVerdict, goalCheck } from '../checks/verify.js';
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { isBlank } from '../core/text.js';
 import { holds } from '../model/index.js';
 import type { PlanRunner } from './plan-runner.js';

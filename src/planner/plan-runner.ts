@@ -1,7 +1,7 @@
 // Takes planned steps one at a time, within bounds, and keeps what the model and the lock need to know of them.
 
 import { NavigationGuard } from '../browser/context/navigation-guard.js';
-import { retryIfGone } from '../browser/tabs/tab.js';
+import { retryIfGone } from '../browser/page/errors.js';
 import { pageLines } from '../checks/evidence.js';
 import { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';

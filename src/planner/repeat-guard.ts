@@ -1,7 +1,8 @@
 // What a model has done to a site, so that it neither does a thing twice nor goes round in circles.
 
 import { createHash } from 'node:crypto';
-import { retryIfGone, type Tab } from '../browser/tabs/tab.js';
+import { retryIfGone } from '../browser/page/errors.js';
+import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { PlannedStep } from '../core/plan.js';

@@ -1,7 +1,7 @@
 // A goal with its values: as the model reads it, and the way back from the model's words to templates.
 
-import type { Template } from '../core/spec.js';
 import { escapeRegex, hasWords, isBlank, nameKey } from '../core/text.js';
+import type { Template } from '../core/values/template.js';
 import { asTemplate, parseTemplate } from '../core/values/template.js';
 import type { StepContext } from '../steps/context.js';
 

@@ -1,9 +1,11 @@
 // Gathers the layers over a tab, each with what its frames show.
+
 import type { Frame } from 'playwright';
 import { PageElement } from '../browser/page/element.js';
 import { unlessGone } from '../browser/page/errors.js';
+import { asElement } from '../browser/page/frames.js';
 import { callFrame } from '../browser/page/injected-script.js';
-import { asElement, type Tab } from '../browser/tabs/tab.js';
+import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Button } from '../injected/popups/buttons.js';
 import type { Layer, Survey } from '../injected/popups/layers.js';

@@ -10,7 +10,7 @@ import { type Bearing, startAfresh } from './folder/afresh.js';
 import { recordOf, sumOf } from './folder/identity.js';
 import { Journal } from './folder/journal.js';
 import { claimOn } from './folder/owner.js';
-import type { Subject } from './folder/part.js';
+import type { Subject } from './folder/past-run.js';
 import { PastRun } from './folder/past-run.js';
 import { type RunPlan, writePlan } from './folder/plan.js';
 import { resume } from './folder/resume.js';

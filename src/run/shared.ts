@@ -2,7 +2,7 @@ import type { Settings } from '../core/settings.js';
 import { Model } from '../model/index.js';
 import { Logins } from './logins/logins.js';
 import { Registry } from './secrets/registry.js';
-import type { RunContext } from './task/task.js';
+import type { RunContext } from './task/types.js';
 
 /** What the tasks of one run share within a process. */
 export type Shared = Pick<RunContext, 'browser' | 'logins' | 'model' | 'secrets'>;

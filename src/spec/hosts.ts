@@ -1,7 +1,8 @@
 import { TaskError } from '../core/errors.js';
 import { hostOf } from '../core/hosts.js';
 import { type JsonObject, mapText } from '../core/json.js';
-import type { Spec, Step, Subflow } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Step, Subflow } from '../core/step.js';
 import { Scope } from '../core/values/scope.js';
 import { asTemplate } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';

@@ -1,8 +1,8 @@
 import type { Syntax } from '../core/definition.js';
 import type { Reader, SourceNode } from '../core/reader.js';
-import type { Session } from '../core/session.js';
 import { object } from '../core/shape.js';
-import type { Check, Step, Subflow, Template } from '../core/spec.js';
+import type { Check, Session, Step, Subflow } from '../core/step.js';
+import type { Template } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';
 import { entryNode, scalarNode, scalarsIn } from './nodes.js';
 import { checkReferences, noteColumn } from './references.js';

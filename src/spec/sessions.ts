@@ -1,8 +1,7 @@
 // Finds what a session's name stands for. A description is read where it is used, so an unused one needs no secrets.
 
 import type { Reader, SourceNode } from '../core/reader.js';
-import type { Session } from '../core/session.js';
-import type { Step } from '../core/spec.js';
+import type { Session, Step } from '../core/step.js';
 import { readSession } from '../verbs/session.js';
 import type { Document } from './document.js';
 import { entryNode, listNode } from './nodes.js';

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { realPath, whyOutOfReach } from '../core/files/confinement.js';
 import type { Reader, SourceNode } from '../core/reader.js';
-import type { Subflow } from '../core/spec.js';
+import type { Subflow } from '../core/step.js';
 import type { Document } from './document.js';
 import { LARGEST_FILE, noSuchFile, statOf, YAML_ENDING } from './files.js';
 import { SUBFLOW_BODY, TASK_HEAD } from './schema/task-shape.js';

@@ -4,9 +4,9 @@ import type { PageElement } from '../browser/page/element.js';
 import type { CheckContext } from '../checks/definition.js';
 import type { CheckOutcome } from '../checks/evaluate.js';
 import type { TaskError } from '../core/errors.js';
-import type { Session } from '../core/session.js';
 import type { Settings } from '../core/settings.js';
-import type { Spec, Step } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Session, Step } from '../core/step.js';
 import type { LockDraft } from '../lock/draft.js';
 import type { Traits, Verbs } from './traits.js';
 

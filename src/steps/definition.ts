@@ -2,7 +2,7 @@ import type { Syntax } from '../core/definition.js';
 import type { TaskError } from '../core/errors.js';
 import type { Declared } from '../core/requests/log.js';
 import { type Fields, object, optional, type ReadFields, refine, type Shape } from '../core/shape.js';
-import type { Step } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
 import type { StepContext } from './context.js';
 import type { Traits } from './traits.js';

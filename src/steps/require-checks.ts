@@ -1,6 +1,6 @@
 import type { CheckOutcome } from '../checks/evaluate.js';
 import { firstError, readsPage, runChecks } from '../checks/evaluate.js';
-import type { Check, Step } from '../core/spec.js';
+import type { Check, Step } from '../core/step.js';
 import type { StepContext } from './context.js';
 import { stepsIn } from './spec-parts.js';
 

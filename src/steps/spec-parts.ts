@@ -1,6 +1,7 @@
 // A spec is plain data, so walking it reaches every verb, loop and sub-flow.
 
-import type { Spec, Step } from '../core/spec.js';
+import type { Spec } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import type { Target } from '../core/target.js';
 
 export type Part = Record<string, unknown>;

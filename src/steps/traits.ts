@@ -1,10 +1,11 @@
 // What the rest of the program may know about a verb. Nothing outside `verbs/` goes by a verb's name.
+
 import type { Control } from '../browser/queries/digest.js';
-import type { Session } from '../core/session.js';
 import type { Settings } from '../core/settings.js';
 import type { Position } from '../core/source.js';
-import type { Check, Template } from '../core/spec.js';
+import type { Check, Session } from '../core/step.js';
 import type { Intent, Target } from '../core/target.js';
+import type { Template } from '../core/values/template.js';
 
 /** A file path as a spec wrote it. */
 export interface UploadPath {

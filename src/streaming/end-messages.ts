@@ -2,7 +2,7 @@
 
 import type { Delivery } from '../browser/streams/traffic.js';
 import { isRecord } from '../core/json.js';
-import type { Step } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import { contentsOf, hash, mergeEnds, type StoredEnds, stepKey } from '../lock/index.js';
 import type { StepContext } from '../steps/context.js';
 import type { Progress } from './progress.js';

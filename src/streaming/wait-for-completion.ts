@@ -1,7 +1,7 @@
 // `wait: { complete }`: a new answer, then the end of what fed it, then stillness.
 
+import { retryIfGone } from '../browser/page/errors.js';
 import type { TrafficSnapshot } from '../browser/streams/traffic.js';
-import { retryIfGone } from '../browser/tabs/tab.js';
 import { type CheckOutcome, firstError, runChecks } from '../checks/evaluate.js';
 import { TaskError } from '../core/errors.js';
 import { checks, duration, object, optional, type Read, required } from '../core/shape.js';

@@ -1,6 +1,6 @@
 import { goalCheck } from '../checks/verify.js';
 import { TaskError } from '../core/errors.js';
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import type { StepContext } from '../steps/context.js';
 import type { Action } from '../steps/definition.js';
 import { requireChecks } from '../steps/require-checks.js';

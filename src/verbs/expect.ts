@@ -2,7 +2,7 @@ import { labelOf } from '../checks/evaluate.js';
 import { VERIFY_FIELDS } from '../checks/verify.js';
 import { checks, required } from '../core/shape.js';
 import type { Position } from '../core/source.js';
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { defineStep } from '../steps/definition.js';
 import { requireChecks } from '../steps/require-checks.js';
 

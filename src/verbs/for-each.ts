@@ -2,7 +2,7 @@ import { kindOf } from '../checks/values.js';
 import { TaskError } from '../core/errors.js';
 import type { Json, JsonObject } from '../core/json.js';
 import { byKind, list, optional, record, refine, required, type Shape, steps, text } from '../core/shape.js';
-import type { Step } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import { parseTemplate } from '../core/values/template.js';
 import { defineStep } from '../steps/definition.js';
 import { dataName } from '../steps/shapes.js';

@@ -1,4 +1,4 @@
-import type { Step } from '../core/spec.js';
+import type { Step } from '../core/step.js';
 import type { Behaviour, StepDefinition } from '../steps/definition.js';
 import { accept } from './accept.js';
 import { check, uncheck } from './check.js';

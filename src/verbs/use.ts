@@ -1,6 +1,6 @@
 import type { JsonObject } from '../core/json.js';
 import { literal, optional, required } from '../core/shape.js';
-import type { Subflow } from '../core/spec.js';
+import type { Subflow } from '../core/step.js';
 import { asTemplate } from '../core/values/template.js';
 import type { Block, StepDefinition } from '../steps/definition.js';
 import { passedVars } from '../steps/shapes.js';

@@ -1,7 +1,7 @@
 import { type CheckOutcome, firstError, labelOf, readsPage, runChecks } from '../checks/evaluate.js';
 import { TaskError } from '../core/errors.js';
 import { byKey, byKind, checks, duration, required } from '../core/shape.js';
-import type { Check } from '../core/spec.js';
+import type { Check } from '../core/step.js';
 import { describeTarget } from '../core/target.js';
 import { formatDuration } from '../core/values/duration.js';
 import type { StepContext } from '../steps/context.js';

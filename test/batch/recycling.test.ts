@@ -1,15 +1,18 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { BrowserHost } from '../../dist/browser/launch/pool.js';
-import { Wear } from '../../dist/browser/launch/recycler.js';
+import { BrowserPool } from '../../dist/browser/launch/pool.js';
+import { Recycler } from '../../dist/browser/launch/recycler.js';
 import { RequestLog } from '../../dist/browser/requests/request-log.js';
 import { Redactor } from '../../dist/core/secrets/redactor.js';
 import { until } from './desk.js';
 
 test('a worn browser takes no more visits, and closes after its last', async () => {
-  const host = new BrowserHost({ headed: false, browserPath: process.env.TASKRUN_BROWSER_PATH }, new Wear(2));
+  const host = new BrowserPool(
+    { headed: false, browserPath: process.env.TASKRUN_BROWSER_PATH },
+    new Recycler(2),
+  );
   onTestFinished(() => host.close());
   const visit = () =>
-    host.visit({ options: {}, hosts: [], redactor: new Redactor(), requests: new RequestLog({ hosts: [] }) });
+    host.open({ options: {}, hosts: [], redactor: new Redactor(), requests: new RequestLog({ hosts: [] }) });
   const [first, second, third] = [await visit(), await visit(), await visit()];
   const [worn, fresh] = [second.context.browser(), third.context.browser()];
   expect(fresh).not.toBe(worn);

@@ -24,3 +24,14 @@ test.each([
 ])('%s is refused', (path, source, message) => {
   expect(check({ [path]: source })).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
 });
+
+test('files that import each other are refused, even for types', () => {
+  const files = {
+    'core/a.ts': "import { b } from './sub/b.js';",
+    'core/sub/b.ts': "import type { A } from '../a.js';",
+  };
+  expect(check(files)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/circle: .*a\.ts → .*b\.ts/),
+  });
+});

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { BrowserHost } from '../../dist/browser/launch/pool.js';
+import { BrowserPool } from '../../dist/browser/launch/pool.js';
 import { takeDigest } from '../../dist/browser/queries/digest.js';
 import { RequestLog } from '../../dist/browser/requests/request-log.js';
 import { Deadline } from '../../dist/core/deadline.js';
@@ -7,13 +7,13 @@ import { Redactor } from '../../dist/core/secrets/redactor.js';
 import { serve } from '../support/index.js';
 import { largePage, shopPage } from './pages.js';
 
-const host = new BrowserHost({ headed: false });
+const host = new BrowserPool({ headed: false });
 beforeAll(() => host.start());
 afterAll(() => host.close());
 
 async function open(html: string, routes = {}) {
   const site = await serve({ '/': `<!doctype html>${html}`, ...routes });
-  const { tab } = await host.visit({
+  const { tab } = await host.open({
     options: {},
     hosts: [],
     redactor: new Redactor(),

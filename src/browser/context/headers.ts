@@ -1,7 +1,9 @@
 // Adds a spec's headers to requests for its own hosts. Playwright's own ways send them to every host,
 // or carry them along a redirect to wherever it leads.
+
 import type { APIResponse, BrowserContext, Page, Route } from 'playwright';
 import { isOwnHost } from '../../core/hosts.js';
+import { DevTools } from '../chromium/devtools.js';
 
 const MOST_REDIRECTS = 20;
 
@@ -32,13 +34,11 @@ export class OwnHeaders {
 
   /** For Chromium, which stops at each hop of a redirect and forgets what was added at the one before. */
   async watch(page: Page): Promise<void> {
-    const session = await page.context().newCDPSession(page);
-    session.on('Fetch.requestPaused', ({ requestId, request }) => {
-      const headers = isOwnHost(request.url, this.hosts) ? this.addedTo(request.headers) : undefined;
-      const entries = headers && Object.entries(headers).map(([name, value]) => ({ name, value }));
-      session.send('Fetch.continueRequest', { requestId, headers: entries }).catch(() => {});
-    });
-    await session.send('Fetch.enable');
+    const devTools = DevTools.of(page);
+    if (!devTools) return;
+    await devTools.intercept('all', ({ url, headers }) =>
+      isOwnHost(url, this.hosts) ? { headers: this.addedTo(headers) } : undefined,
+    );
     this.watched.add(page);
   }
 

@@ -1,6 +1,7 @@
 // Keeps a model's steps on the hosts that it may go to.
 
-import type { BrowserContext, CDPSession, Page, Request, Route } from 'playwright';
+import type { BrowserContext, Page, Request, Route } from 'playwright';
+import { DevTools } from '../chromium/devtools.js';
 
 export interface Violations {
   /** An address that the tab was kept from. */
@@ -12,7 +13,7 @@ export interface Violations {
 export class NavigationGuard {
   private violations: Violations = {};
   private page?: Page;
-  private readonly sessions = new Map<Page, CDPSession | undefined>();
+  private readonly watched = new Map<Page, (() => Promise<void>) | undefined>();
   private readonly opened = new WeakSet<Page>();
 
   private constructor(
@@ -31,9 +32,9 @@ export class NavigationGuard {
   async begin(page: Page): Promise<void> {
     this.page = page;
     this.violations = {};
-    if (this.sessions.has(page)) return;
+    if (this.watched.has(page)) return;
     page.on('popup', (popup) => this.opened.add(popup));
-    this.sessions.set(page, await this.holdRedirects(page));
+    this.watched.set(page, await this.holdRedirects(page));
   }
 
   get seen(): Violations {
@@ -43,7 +44,7 @@ export class NavigationGuard {
   /** A page that has closed or crashed has nothing left to lower. */
   async remove(): Promise<void> {
     this.context.off('response', this.onResponse);
-    const detached = [...this.sessions.values()].map((session) => session?.detach());
+    const detached = [...this.watched.values()].map((stop) => stop?.());
     await Promise.allSettled([this.context.unroute(this.isOutside, this.onRoute), ...detached]);
   }
 
@@ -56,7 +57,7 @@ export class NavigationGuard {
       const frame = request.frame();
       const page = frame.page();
       if (frame.parentFrame()) return undefined;
-      return this.sessions.has(page) ? page : this.opened.has(page) ? 'new' : undefined;
+      return this.watched.has(page) ? page : this.opened.has(page) ? 'new' : undefined;
     } catch {
       return 'new';
     }
@@ -73,20 +74,11 @@ export class NavigationGuard {
       this.violations.escaped = response.url();
   };
 
-  /** Playwright's routes never see the hops of a redirect. Chromium's own protocol does. */
-  private async holdRedirects(page: Page): Promise<CDPSession | undefined> {
-    if (this.context.browser()?.browserType().name() !== 'chromium') return undefined;
-    const session = await this.context.newCDPSession(page);
-    const { frameTree } = await session.send('Page.getFrameTree');
-    session.on('Fetch.requestPaused', ({ requestId, frameId, request: { url } }) => {
-      const isKept = frameId === frameTree.frame.id && !this.allows(url);
-      if (isKept) this.violations.blocked = url;
-      const answer = isKept
-        ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
-        : session.send('Fetch.continueRequest', { requestId });
-      answer.catch(() => {});
+  private holdRedirects(page: Page) {
+    return DevTools.of(page)?.intercept('documents', ({ url, isOfMainFrame }) => {
+      if (!isOfMainFrame || this.allows(url)) return undefined;
+      this.violations.blocked = url;
+      return { fail: 'Aborted' };
     });
-    await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
-    return session;
   }
 }

@@ -4,11 +4,11 @@ import { writePrivately } from '../../core/files/private-files.js';
 import type { PageLog } from '../../core/results.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import type { BrowserOptions } from '../../core/spec.js';
+import { DevTools } from '../chromium/devtools.js';
 import { callFrame, injectedSource, unlessFrozen } from '../page/injected-script.js';
 import { Recorder } from '../requests/recorder.js';
 import type { RequestLog } from '../requests/request-log.js';
-import { guardSecrets } from '../screenshots/mask-secrets.js';
-import { captureDirectly } from '../screenshots/screenshot.js';
+import { Camera } from '../screenshots/camera.js';
 import type { Tab } from '../tabs/tab.js';
 import { Tabs } from '../tabs/tabs.js';
 import type { TaskClipboard } from './clipboard.js';
@@ -69,7 +69,7 @@ export class UserBrowser {
       has: (each) => owner === 'task' || this.pages.has(each),
       current: () => this.tab.page,
     });
-    this.tabs = new Tabs(page, this.recorder, (note) => this.notes.push(note));
+    this.tabs = this.tabsFrom(page);
     this.follow(page);
   }
 
@@ -117,9 +117,9 @@ export class UserBrowser {
   /** Goes on in a new tab, after a person has closed the window. */
   async reopen(): Promise<void> {
     const page = await this.context.newPage();
-    this.tabs = new Tabs(page, this.recorder, (note) => this.notes.push(note));
+    this.tabs = this.tabsFrom(page);
     this.follow(page);
-    await this.watchRequests(page);
+    await this.headers?.watch(page);
   }
 
   /** What has happened beside the steps since this was last called. */
@@ -158,14 +158,15 @@ export class UserBrowser {
     await raced(Promise.allSettled(closing), CLOSE_MS);
   }
 
-  private get isChromium(): boolean {
-    return this.context.browser()?.browserType().name() === 'chromium';
+  private tabsFrom(first: Page): Tabs {
+    const hasPlainPixels = this.owner === 'task' && !this.request.options.device;
+    const cameraFor = (page: Page) =>
+      new Camera(page, this.redactor, hasPlainPixels ? DevTools.of(page) : undefined);
+    return new Tabs(first, this.recorder, cameraFor, (note) => this.notes.push(note));
   }
 
   private follow(page: Page): void {
     this.pages.add(page);
-    guardSecrets(page, this.redactor);
-    if (this.isChromium && this.owner === 'task' && !this.request.options.device) captureDirectly(page);
     collectLogs(page, this.logs);
     page.on('popup', (opened) => {
       this.follow(opened);
@@ -177,17 +178,13 @@ export class UserBrowser {
   private async prepare(opened: Page): Promise<void> {
     if (this.owner === 'person') await opened.addInitScript(injectedSource());
     if (this.owner !== 'task') await this.headers?.relay(opened);
-    await this.watchRequests(opened);
+    await this.headers?.watch(opened);
   }
 
   private async addHeaders(target: BrowserContext | Page): Promise<void> {
     const { options, hosts } = this.request;
     this.headers = options.headers && new OwnHeaders(options.headers, hosts);
     await this.headers?.relay(target);
-    await this.watchRequests(this.tab.page);
-  }
-
-  private async watchRequests(page: Page): Promise<void> {
-    if (this.isChromium) await this.headers?.watch(page);
+    await this.headers?.watch(this.tab.page);
   }
 }

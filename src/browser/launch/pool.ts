@@ -3,6 +3,7 @@ import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError, UsageError } from '../../core/errors.js';
 import type { BrowserName, Settings } from '../../core/settings.js';
 import type { BrowserOptions } from '../../core/spec.js';
+import { isChromium } from '../chromium/devtools.js';
 import { ReusedPage } from '../chromium/reused-page.js';
 import { type BrowserRequest, type BrowserSource, UserBrowser } from '../context/user-browser.js';
 import { reasonOf } from '../page/errors.js';
@@ -84,7 +85,7 @@ export class BrowserPool implements BrowserSource {
       request,
     );
     const { reuseKey } = request;
-    const canWipe = !this.settings.cdp && browser.browserType().name() === 'chromium';
+    const canWipe = !this.settings.cdp && isChromium(opened.context);
     return reuseKey && canWipe ? this.reusing(new ReusedPage(opened.tab.page, reuseKey), opened) : opened;
   }
 

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Deadline } from '../../core/deadline.js';
 import { messageOf, TaskError } from '../../core/errors.js';
 
 /** The element or its document went away before anything was done to it. Looking again is safe. */
@@ -39,4 +40,21 @@ export function asCrash(error: unknown): TaskError | undefined {
   return isClosed
     ? new TaskError('BROWSER_ERROR', 'The page or its browser closed unexpectedly.')
     : undefined;
+}
+
+/** Looks again for as long as the page changes under the look. */
+export async function retryIfGone<T>(deadline: Deadline, look: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await look();
+    } catch (error) {
+      if (!(error instanceof Gone)) throw error;
+      if (!(await deadline.poll()) && tries > 2) {
+        throw new TaskError(
+          'NOT_SETTLED',
+          `The page kept replacing what was being looked at for ${deadline}.`,
+        );
+      }
+    }
+  }
 }

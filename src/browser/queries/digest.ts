@@ -1,4 +1,5 @@
 // What a model is shown of a page: numbered controls and the text that matters, cut to a budget.
+
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { clip } from '../../core/text.js';
@@ -6,9 +7,9 @@ import type { ControlFacts } from '../../injected/digest/entry.js';
 import type { DigestEntry, DigestRequest } from '../../injected/digest/index.js';
 import type { Ref } from '../../injected/refs.js';
 import { PageElement } from '../page/element.js';
-import { unlessGone } from '../page/errors.js';
+import { retryIfGone, unlessGone } from '../page/errors.js';
 import { callFrame } from '../page/injected-script.js';
-import { retryIfGone, type Tab } from '../tabs/tab.js';
+import type { Tab } from '../tabs/tab.js';
 
 export interface Control extends ControlFacts {
   element: PageElement;

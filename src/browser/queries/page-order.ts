@@ -1,8 +1,9 @@
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import type { PageElement } from '../page/element.js';
+import { asElement } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
-import { asElement, type Tab } from '../tabs/tab.js';
+import type { Tab } from '../tabs/tab.js';
 
 /** The position of a frame in its parent, after that of the parent in its own. */
 async function pathTo(frame: Frame, tab: Tab, deadline: Deadline): Promise<number[]> {

@@ -4,8 +4,9 @@ import type { Intent, Target } from '../../core/target.js';
 import { keepNth } from '../../core/target.js';
 import { PageElement } from '../page/element.js';
 import { unlessGone } from '../page/errors.js';
+import { asElement } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
-import { asElement, type Tab } from '../tabs/tab.js';
+import type { Tab } from '../tabs/tab.js';
 import { inPageOrder } from './page-order.js';
 
 /** What one entry of a chain matches, over all frames. */

@@ -1,4 +1,5 @@
 // What the request log says of one tab.
+
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { isSameSite } from '../../core/hosts.js';
@@ -16,10 +17,10 @@ import {
 import { awaitedOn } from '../../core/requests/sockets.js';
 import { ignoreLine, nameOf } from '../../core/requests/wording.js';
 import { openWrites } from '../../core/requests/writes.js';
-import type { Work } from '../../injected/activity/activity.js';
+import type { Work } from '../../injected/activity/jobs.js';
 import { unlessGone } from '../page/errors.js';
+import type { Frames } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
-import type { Tab } from '../tabs/tab.js';
 import type { Recorder } from './recorder.js';
 import type { RequestLog } from './request-log.js';
 
@@ -38,9 +39,11 @@ export interface Awaited extends Omit<Work, 'kind'> {
 
 export class TabRequests {
   readonly log: RequestLog;
+  /** Whether a `wait` has held since the last action. */
+  hasWaited = false;
 
   constructor(
-    private readonly tab: Tab,
+    private readonly tab: Frames,
     private readonly recorder: Recorder,
   ) {
     this.log = recorder.log;
@@ -148,7 +151,7 @@ export class TabRequests {
 
   /** A `wait` that held has seen all that it wanted of a stream. */
   private failures(purpose: 'reading' | 'absence'): LoggedRequest[] {
-    const streams = this.tab.settler.hasWaited ? [] : brokenStreams(this.view, this.log);
+    const streams = this.hasWaited ? [] : brokenStreams(this.view, this.log);
     return [...failedReads(this.view, this.log, purpose), ...streams];
   }
 

@@ -8,21 +8,14 @@ import { callFrame } from '../page/injected-script.js';
 
 const MOST_TRIES = 3;
 
-const redactors = new WeakMap<Page, Redactor>();
-
-/** Whoever photographs this page from now on gets its secrets covered. */
-export function guardSecrets(page: Page, redactor: Redactor): void {
-  redactors.set(page, redactor);
-}
-
 /** Takes a screenshot with every secret covered. One that appeared or moved meanwhile spoils it. */
 export async function withSecretsMasked(
   page: Page,
+  redactor: Redactor,
   deadline: Deadline,
   shoot: () => Promise<Buffer>,
 ): Promise<Buffer> {
-  const redactor = redactors.get(page);
-  if (!redactor || redactor.isEmpty) return shoot();
+  if (redactor.isEmpty) return shoot();
   // A frame that has not begun to load has no document to answer.
   const frames = () => page.frames().filter((frame) => frame.url() !== '');
   const hitsIn = async (frame: Frame) => findHits(await callFrame(frame, deadline, 'shownPieces'), redactor);

@@ -2,10 +2,10 @@ import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
 import { unlessGone } from '../page/errors.js';
+import type { Frames } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
 import type { LoadedDocument } from '../page/navigation.js';
-import type { Awaited } from '../requests/tab-requests.js';
-import type { Tab } from '../tabs/tab.js';
+import type { Awaited, TabRequests } from '../requests/tab-requests.js';
 
 /** How long after an action its work holds up the next action. */
 const BRIEF_MS = 3000;
@@ -23,26 +23,27 @@ export class Settler {
   tick = 0;
   /** Whether the page had a timer too long to wait for, at the last look. */
   hasLongTimer = false;
-  /** Whether a `wait` has held since the last action. */
-  hasWaited = false;
   private action = { start: 0, end: 0 };
   /** The document that the last action was done on. */
   private actedOn?: LoadedDocument;
   private wasQuiet = false;
 
-  constructor(private readonly tab: Tab) {}
+  constructor(
+    private readonly tab: Frames,
+    private readonly requests: TabRequests,
+  ) {}
 
   /** Whatever starts from now on is this action's work. */
   beginAction(): void {
     this.action = { start: Date.now(), end: Date.now() };
     this.actedOn = this.tab.navigation.loaded;
-    this.hasWaited = false;
+    this.requests.hasWaited = false;
     this.wasQuiet = false;
   }
 
   /** A `wait` has held: the spec has said what ready means, and only an answer that the site owes is still waited for. */
   noteWait(): void {
-    this.hasWaited = true;
+    this.requests.hasWaited = true;
   }
 
   /** After an action: waits for its navigation, and briefly for the rest. */
@@ -65,10 +66,10 @@ export class Settler {
     return work.flatMap((each): Awaited[] => {
       const isOwn = each.since >= this.action.start;
       const isLogged = each.ignoreLine !== undefined;
-      if (each.kind === 'owed' || (each.isSocket && !this.hasWaited)) return [each];
-      if (!this.hasWaited && (each.kind === 'busy' || (each.kind === 'job' && (isOwn || isLogged))))
+      if (each.kind === 'owed' || (each.isSocket && !this.requests.hasWaited)) return [each];
+      if (!this.requests.hasWaited && (each.kind === 'busy' || (each.kind === 'job' && (isOwn || isLogged))))
         return [each];
-      const isEarlier = !this.hasWaited && each.kind === 'job' && now < each.since + EARLIER_WORK_MS;
+      const isEarlier = !this.requests.hasWaited && each.kind === 'job' && now < each.since + EARLIER_WORK_MS;
       return (isOwn && isBrief) || isEarlier ? [{ ...each, kind: 'minor' }] : [];
     });
   }
@@ -104,7 +105,8 @@ export class Settler {
   }
 
   private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<Awaited[]> {
-    const { page, navigation, requests } = this.tab;
+    const { requests } = this;
+    const { page, navigation } = this.tab;
     const leaving = (): Awaited[] => [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
     if (navigation.pending) return leaving();
 

@@ -2,7 +2,7 @@ import type { Request } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { clip } from '../../core/text.js';
 import type { Feed } from '../../injected/activity/streams.js';
-import type { Tab } from '../tabs/tab.js';
+import type { Frames } from '../page/frames.js';
 import { readTranscript, type Transcript } from './transcript.js';
 
 /** A request, event stream or socket, with what it has delivered in the time that is asked about. */
@@ -28,7 +28,7 @@ export class Traffic {
   /** How event streams' connections ended, which only the browser's network side knows. */
   private readonly endings: { url: string; at: number; isClean: boolean }[] = [];
 
-  constructor(private readonly tab: Tab) {
+  constructor(private readonly tab: Frames) {
     const note = (request: Request) => {
       const failure = request.failure()?.errorText;
       if (request.resourceType() !== 'eventsource' || /ABORTED|cancel/i.test(failure ?? '')) return;

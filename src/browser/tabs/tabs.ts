@@ -4,6 +4,7 @@ import { TaskError } from '../../core/errors.js';
 import { quoted } from '../../core/text.js';
 import type { LoadedDocument } from '../page/navigation.js';
 import { frameOf, type Recorder } from '../requests/recorder.js';
+import type { Camera } from '../screenshots/camera.js';
 import { Tab } from './tab.js';
 
 const CLOSE_MS = 2000;
@@ -30,6 +31,7 @@ export class Tabs {
   constructor(
     first: Page,
     private readonly recorder: Recorder,
+    private readonly cameraFor: (page: Page) => Camera,
     private readonly note: (note: string) => void,
   ) {
     this.current = this.adopt(first);
@@ -95,7 +97,7 @@ export class Tabs {
   }
 
   private adopt(page: Page, opener?: Tab): Tab {
-    const tab = new Tab(page, this.recorder);
+    const tab = new Tab(page, this.recorder, this.cameraFor(page));
     this.recorder.follow(page);
     this.openers.set(tab, opener);
     page.on('dialog', (dialog) => {
@@ -154,7 +156,7 @@ function isForNewTab(request: Request): boolean {
 }
 
 /** Answers a JavaScript dialog, which stops its page until then. Gives what to tell the reader. */
-export function answerDialog(dialog: Dialog, confirms: boolean, answer?: string): string | undefined {
+function answerDialog(dialog: Dialog, confirms: boolean, answer?: string): string | undefined {
   const asks = dialog.type() === 'confirm' || dialog.type() === 'prompt';
   const accepts = !asks || confirms;
   // The page may close before its dialog is answered.

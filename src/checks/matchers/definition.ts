@@ -1,9 +1,9 @@
 import { TaskError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { optional, type Shape } from '../../core/shape.js';
-import type { Template } from '../../core/spec.js';
 import { quoted } from '../../core/text.js';
 import type { Scope } from '../../core/values/scope.js';
+import type { Template } from '../../core/values/template.js';
 import { kindOf } from '../values.js';
 
 export interface Outcome {

@@ -1,8 +1,9 @@
 // Which of this machine's files a spec may reach when someone else, a caller of the service, has a say in it.
+
 import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Template } from '../spec.js';
+import type { Template } from '../values/template.js';
 import { hasValues } from '../values/template.js';
 
 export interface Confinement {

@@ -1,10 +1,11 @@
 // Fills values into selectors, patterns and addresses without letting them become syntax.
+
 import { TaskError } from '../errors.js';
-import type { Template } from '../spec.js';
 import type { Target, TargetEntry } from '../target.js';
 import { describeEntry } from '../target.js';
 import { escapeRegex, isBlank } from '../text.js';
 import type { Scope } from './scope.js';
+import type { Template } from './template.js';
 
 export function renderTarget(target: Target, scope: Scope): Target {
   return target.map((entry) => {

@@ -1,7 +1,7 @@
 import { TaskError } from '../errors.js';
 import { type Json, type JsonObject, mapText } from '../json.js';
-import type { Template } from '../spec.js';
 import { lookUp, parsePath, spreads } from './path.js';
+import type { Template } from './template.js';
 import { dayOffset, namesIn, parseTemplate, type Reference } from './template.js';
 
 export interface TaskValues {

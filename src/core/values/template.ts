@@ -1,5 +1,3 @@
-import type { Template } from '../spec.js';
-
 /** The inside of one `${…}`, such as `vars.site` or `today+7d`. */
 export interface Reference {
   name: string;
@@ -54,3 +52,6 @@ export function dayOffset(name: string): number | undefined {
   const [, sign = '+', count = '0', unit] = match;
   return Number(sign + count) * (unit === 'w' ? 7 : 1);
 }
+
+/** Text that may hold `${…}` values. It is filled in once, when its step runs. */
+export type Template = string;

@@ -1,5 +1,5 @@
 import type { PageElement } from '../../browser/page/element.js';
-import { retryIfGone } from '../../browser/tabs/tab.js';
+import { retryIfGone } from '../../browser/page/errors.js';
 import { clickOn } from '../../controls/click.js';
 import { TaskError } from '../../core/errors.js';
 import { leadOf } from '../../core/paging/address.js';

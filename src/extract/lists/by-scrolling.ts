@@ -1,5 +1,5 @@
+import { retryIfGone } from '../../browser/page/errors.js';
 import { callFrame } from '../../browser/page/injected-script.js';
-import { retryIfGone } from '../../browser/tabs/tab.js';
 import { TaskError } from '../../core/errors.js';
 import { settle } from '../settle.js';
 import type { ListReader } from './list-reader.js';

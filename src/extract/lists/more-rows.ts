@@ -1,8 +1,9 @@
 // A list that shows that it has more rows than were read is not whole.
 
+import { retryIfGone } from '../../browser/page/errors.js';
 import { callFrame } from '../../browser/page/injected-script.js';
 import { query } from '../../browser/queries/query.js';
-import { retryIfGone, type Tab } from '../../browser/tabs/tab.js';
+import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { type Pager, type Progress, pagerBy } from '../../core/paging/pager.js';
 import type { Target } from '../../core/target.js';

@@ -1,7 +1,8 @@
 import type { PageElement } from '../../browser/page/element.js';
+import { retryIfGone } from '../../browser/page/errors.js';
 import { callFrame } from '../../browser/page/injected-script.js';
 import { query } from '../../browser/queries/query.js';
-import { retryIfGone, type Tab } from '../../browser/tabs/tab.js';
+import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { ListField } from '../../core/field.js';
 import { isBlank } from '../../core/text.js';

@@ -1,17 +1,10 @@
 // What the page is still doing.
+
 import { descendants } from '../dom/tree.js';
 import { busySigns } from './busy.js';
-import { type Job, native, pending } from './jobs.js';
+import type { Work } from './jobs.js';
+import { native, pending } from './jobs.js';
 import { tickInterval } from './timers.js';
-
-export interface Work {
-  what: string;
-  /** When it started, by the clock that Node has too. */
-  since: number;
-  /** `busy` is the page's own word. `minor` is worth a short wait, but may be mere decoration. */
-  kind: 'job' | 'busy' | 'minor';
-  request?: Job['request'];
-}
 
 export interface Activity {
   work: Work[];

@@ -1,10 +1,11 @@
 // The signs by which a page says that it is at work.
+
 import { clip } from '../../core/text.js';
 import { describe } from '../dom/controls.js';
 import { isInRecord } from '../dom/records.js';
 import { parentOf, textNodesUnder } from '../dom/tree.js';
 import { isInViewport, isVisible } from '../visibility/visibility.js';
-import type { Work } from './activity.js';
+import type { Work } from './jobs.js';
 import { hasHadInput, native } from './jobs.js';
 
 const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])';

@@ -94,3 +94,12 @@ export function intercept<O, K extends keyof O>(
     apply: (original, self, args) => wrapper((given) => Reflect.apply(original, self, given), args, self),
   }) as O[K];
 }
+
+export interface Work {
+  what: string;
+  /** When it started, by the clock that Node has too. */
+  since: number;
+  /** `busy` is the page's own word. `minor` is worth a short wait, but may be mere decoration. */
+  kind: 'job' | 'busy' | 'minor';
+  request?: Job['request'];
+}

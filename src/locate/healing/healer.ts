@@ -1,6 +1,5 @@
 // From a step's target to one element: its chain, the lock, a fingerprint match, the model.
-import { unlessGone } from '../../browser/page/errors.js';
-import { retryIfGone } from '../../browser/tabs/tab.js';
+import { retryIfGone, unlessGone } from '../../browser/page/errors.js';
 import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { Via } from '../../core/results.js';

@@ -1,4 +1,5 @@
 import type { PageElement } from '../../browser/page/element.js';
+import { whyUnreliable } from '../../browser/settling/page-health.js';
 import { TaskError } from '../../core/errors.js';
 import type { ElementSnapshot } from '../../core/fingerprint.js';
 import { isAllowedHost, isOwnHost } from '../../core/hosts.js';
@@ -52,7 +53,7 @@ export class Strategies {
   async try(search: Search): Promise<Chosen | Abstention> {
     const { context } = this;
     const { wanted } = this.locked;
-    const doubt = wanted && (await search.tab.whyUnreliable(search.deadline));
+    const doubt = wanted && (await whyUnreliable(search.tab, search.deadline));
     if (doubt?.startsWith('an error')) return { why: [`Not healed: this is ${doubt}.`] };
     const isPositional = context.written.some(
       ({ nth, value }) => nth !== undefined || POSITIONAL.test(value),

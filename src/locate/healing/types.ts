@@ -1,9 +1,11 @@
 // What the ladder's rungs share.
+
 import type { PageElement } from '../../browser/page/element.js';
 import type { ElementSnapshot } from '../../core/fingerprint.js';
-import type { Spec, Template } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
 import type { Target } from '../../core/target.js';
 import type { Scope } from '../../core/values/scope.js';
+import type { Template } from '../../core/values/template.js';
 import type { LockDraft } from '../../lock/index.js';
 import type { TaskModel } from '../../model/index.js';
 

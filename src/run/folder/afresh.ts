@@ -3,8 +3,7 @@ import { UsageError } from '../../core/errors.js';
 import { counted } from '../../core/text.js';
 import { mayAct } from '../../machine/compile.js';
 import { isOnceOnly, overlapOf, withWayOut } from './overlap.js';
-import type { Part, Subject } from './part.js';
-import type { PastRun } from './past-run.js';
+import type { Part, PastRun, Subject } from './past-run.js';
 import { hasBegun } from './roster.js';
 
 export interface Bearing {

@@ -4,8 +4,7 @@ import type { Shard } from '../../core/batch.js';
 import { UsageError } from '../../core/errors.js';
 import { counted } from '../../core/text.js';
 import { isOnceOnly, overlapOf, refuseUntraced } from './overlap.js';
-import type { Part, Subject } from './part.js';
-import type { PastRun } from './past-run.js';
+import type { Part, PastRun, Subject } from './past-run.js';
 import { Roster, type TaskRecord } from './roster.js';
 
 /** The runs that hold a spec, newest first, and the one of them that is continued. */

@@ -7,7 +7,7 @@ import { mayAct } from '../../machine/compile.js';
 import type { RowName } from './identity.js';
 import { TASKS_FILE } from './ledger.js';
 import { pair } from './pair.js';
-import type { Part, Subject } from './part.js';
+import type { Part, Subject } from './past-run.js';
 import type { TaskRecord } from './roster.js';
 
 export interface Overlap {

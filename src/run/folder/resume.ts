@@ -4,7 +4,7 @@ import type { Bearing } from './afresh.js';
 import { sumOf } from './identity.js';
 import { type Inheritance, inherit, type Lineage, lineageOf } from './lineage.js';
 import { withWayOut } from './overlap.js';
-import type { Part, Subject } from './part.js';
+import type { Part, Subject } from './past-run.js';
 import { PastRun } from './past-run.js';
 import { pathsOf, type RunPlan } from './plan.js';
 import type { Roster } from './roster.js';

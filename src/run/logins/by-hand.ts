@@ -1,7 +1,7 @@
 import type { CheckContext } from '../../checks/definition.js';
 import { firstError, runChecks } from '../../checks/evaluate.js';
 import { TaskError } from '../../core/errors.js';
-import type { Session } from '../../core/session.js';
+import type { Session } from '../../core/step.js';
 import { signOfLogout } from './validity.js';
 
 const LOOK_EVERY_MS = 500;

@@ -1,7 +1,7 @@
 import { scryptSync } from 'node:crypto';
 import { TaskError } from '../../core/errors.js';
-import type { Session } from '../../core/session.js';
-import type { Spec, Subflow } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
+import type { Session, Subflow } from '../../core/step.js';
 import type { Scope } from '../../core/values/scope.js';
 import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';

@@ -2,7 +2,7 @@ import type { StorageState } from '../../browser/context/storage-state.js';
 import type { CheckContext } from '../../checks/definition.js';
 import { raced } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
-import type { Session } from '../../core/session.js';
+import type { Session } from '../../core/step.js';
 import { LONGEST_DURATION } from '../../core/values/duration.js';
 import { type LoginId, readLogin, type SavedLogin, writeLogin } from './store.js';
 

@@ -3,9 +3,9 @@
 import { BrowserPool } from '../../browser/launch/pool.js';
 import { UsageError } from '../../core/errors.js';
 import type { TaskResult } from '../../core/results.js';
-import type { Session } from '../../core/session.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
+import type { Session } from '../../core/step.js';
 import { Lock } from '../../lock/index.js';
 import { stepsOf } from '../../machine/compile.js';
 import { Model } from '../../model/index.js';

@@ -2,9 +2,9 @@ import { readState, replaceState } from '../../browser/context/storage-state.js'
 import type { UserBrowser } from '../../browser/context/user-browser.js';
 import { type ErrorCode, TaskError } from '../../core/errors.js';
 import type { StepResult } from '../../core/results.js';
-import type { Session } from '../../core/session.js';
 import { namesSignOut } from '../../core/sign-in.js';
 import type { Spec } from '../../core/spec.js';
+import type { Session } from '../../core/step.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import type { StepContext, Users } from '../../steps/context.js';
 import { destination, loadPage } from '../../verbs/goto.js';

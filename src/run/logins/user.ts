@@ -3,7 +3,7 @@ import type { UserBrowser } from '../../browser/context/user-browser.js';
 import type { CheckContext } from '../../checks/definition.js';
 import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
-import type { Session } from '../../core/session.js';
+import type { Session } from '../../core/step.js';
 import type { Scope } from '../../core/values/scope.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import type { StepContext } from '../../steps/context.js';

@@ -1,12 +1,12 @@
 // Whether the page is one that a logged-in user sees.
 
 import type { UserBrowser } from '../../browser/context/user-browser.js';
-import { retryIfGone } from '../../browser/tabs/tab.js';
+import { retryIfGone } from '../../browser/page/errors.js';
 import type { CheckContext } from '../../checks/definition.js';
 import { firstError, runChecks } from '../../checks/evaluate.js';
 import type { Deadline } from '../../core/deadline.js';
-import type { Session } from '../../core/session.js';
 import { isSignInAddress } from '../../core/sign-in.js';
+import type { Session } from '../../core/step.js';
 
 /** How long `valid` is waited for on a settled page that already looks like a login page. */
 const SECOND_LOOK_MS = 1000;

@@ -1,10 +1,12 @@
 // Which tasks a run has to do.
+
 import type { JsonObject } from '../../core/json.js';
 import type { Spec } from '../../core/spec.js';
 import { lookUp } from '../../core/values/path.js';
 import { hash } from '../../lock/hash.js';
 import { loadRun } from '../../report/stored-run.js';
-import type { Entry, Item } from '../../spec/rows/read.js';
+import type { Entry } from '../../spec/rows/read.js';
+import type { Item } from '../../spec/rows/table.js';
 import { type RowName, RowNamer, soleTaskId, traitsOf } from '../folder/identity.js';
 import type { Journal } from '../folder/journal.js';
 import type { RunPlan } from '../folder/plan.js';

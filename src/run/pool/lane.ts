@@ -1,7 +1,7 @@
 import type { TaskResult } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
 import type { Lock } from '../../lock/index.js';
-import type { Task } from '../task/task.js';
+import type { Task } from '../task/types.js';
 import type { Backlog } from './backlog.js';
 
 /** How long before its turn a task may be sent off to open its page. */

@@ -4,7 +4,7 @@ import { Queue } from 'bullmq';
 import { EnvironmentError, messageOf, TaskError } from '../../core/errors.js';
 import type { RunSecrets } from '../secrets/run-secrets.js';
 import type { Attempt, Gate, Runner } from '../task/attempt.js';
-import type { RunContext, Task } from '../task/task.js';
+import type { RunContext, Task } from '../task/types.js';
 import { endedTask, unrunTask } from '../task/unfinished.js';
 import { unpack } from './delivery.js';
 import { Mailbox } from './mailbox.js';

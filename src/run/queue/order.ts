@@ -5,13 +5,14 @@ import { TaskError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
-import type { Spec, Step } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
+import type { Step } from '../../core/step.js';
 import type { Scope } from '../../core/values/scope.js';
 import { statOf } from '../../spec/files.js';
 import { ifKnown, scopeInside } from '../../spec/hosts.js';
 import { behaviourOf } from '../../verbs/index.js';
-import type { Task } from '../task/task.js';
 import { scopeFor } from '../task/task-scope.js';
+import type { Task } from '../task/types.js';
 import type { Order } from './protocol.js';
 
 /** Each way, for one task. Redis holds a message whole. */

@@ -7,7 +7,7 @@ import type { Settings } from '../../core/settings.js';
 import type { Lessons } from '../../lock/draft.js';
 import type { Sections } from '../../lock/sections.js';
 import type { Attempt } from '../task/attempt.js';
-import type { Task } from '../task/task.js';
+import type { Task } from '../task/types.js';
 import type { Sealed } from './seal.js';
 
 /** Every key starts with it, so a user of Redis can be held to them. */

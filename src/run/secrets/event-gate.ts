@@ -1,7 +1,8 @@
 import type { RunEvent } from '../../core/events.js';
 import { Redactor } from '../../core/secrets/redactor.js';
 import { formatPosition } from '../../core/source.js';
-import type { Spec, Step } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
+import type { Step } from '../../core/step.js';
 import type { Scope } from '../../core/values/scope.js';
 import { mask } from './mask.js';
 import { fieldName } from './password-fields.js';

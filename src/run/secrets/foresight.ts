@@ -1,4 +1,5 @@
 // The secrets that follow from a spec and its rows, before any task has run.
+
 import { randomUUID } from 'node:crypto';
 import { filledIn } from '../../browser/launch/context-options.js';
 import { UsageError } from '../../core/errors.js';
@@ -6,7 +7,8 @@ import type { JsonObject } from '../../core/json.js';
 import type { Keeper } from '../../core/secrets/redactor.js';
 import { isEverydayWord } from '../../core/secrets/secret-set.js';
 import type { Settings } from '../../core/settings.js';
-import type { Spec, Step } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
+import type { Step } from '../../core/step.js';
 import { Scope } from '../../core/values/scope.js';
 import { ifKnown } from '../../spec/hosts.js';
 import { foreseePasswords } from './passwords.js';

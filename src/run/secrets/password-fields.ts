@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Spec, Step } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
+import type { Step } from '../../core/step.js';
 import { portableHash } from '../../lock/spec-contents.js';
 import { appendJsonLine, dropTornLine } from '../../report/disk.js';
 

@@ -1,11 +1,12 @@
 import { isRecord, type Json, type JsonObject } from '../../core/json.js';
 import { isPasswordName } from '../../core/names/password.js';
 import type { Keeper } from '../../core/secrets/redactor.js';
-import type { Session } from '../../core/session.js';
-import type { Spec, Step, Subflow, Template } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
+import type { Session, Step, Subflow } from '../../core/step.js';
 import type { Target } from '../../core/target.js';
 import { renderAddress } from '../../core/values/render.js';
 import type { Scope } from '../../core/values/scope.js';
+import type { Template } from '../../core/values/template.js';
 import { ifKnown } from '../../spec/hosts.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { keysIn, loginsIn, secretsInAddress } from './addresses.js';

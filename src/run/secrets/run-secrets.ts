@@ -1,7 +1,8 @@
 import type { Reporter, RunEvent } from '../../core/events.js';
 import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
-import type { Spec, Step } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
+import type { Step } from '../../core/step.js';
 import { foreseeSecrets, registerSpec, registryFor, rowsOf } from './foresight.js';
 import { mask } from './mask.js';
 import { fieldName, PasswordFields } from './password-fields.js';

@@ -1,7 +1,7 @@
 import { isSecretColumn } from '../../core/batch.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { type Keeper, MASK } from '../../core/secrets/redactor.js';
-import type { Task } from '../task/task.js';
+import type { Task } from '../task/types.js';
 import { passwordsIn } from './passwords.js';
 
 /** The task's row as reports and queue jobs may have it. */

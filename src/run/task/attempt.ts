@@ -1,10 +1,12 @@
 // One try at a task, with what the pool needs to know to decide what comes next.
+
 import { watchRetryAfter } from '../../browser/requests/retry-after.js';
 import { whyNot } from '../../checks/evaluate.js';
 import { Deadline } from '../../core/deadline.js';
 import { EnvironmentError } from '../../core/errors.js';
 import type { TaskResult } from '../../core/results.js';
-import { type RunContext, runTask, type Task, type TaskWatcher } from './task.js';
+import { runTask } from './task.js';
+import type { RunContext, Task, TaskWatcher } from './types.js';
 
 /** What an attempt has to ask for, wherever it runs. */
 export interface Permits {

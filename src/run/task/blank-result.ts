@@ -3,7 +3,7 @@
 import type { TaskInfo, TaskResult } from '../../core/results.js';
 import { compile, walk } from '../../machine/compile.js';
 import { shownRow } from '../secrets/secret-columns.js';
-import type { Task } from './task.js';
+import type { Task } from './types.js';
 
 export function infoOf(task: Task): TaskInfo {
   const { id, spec } = task;

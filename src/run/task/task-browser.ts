@@ -10,7 +10,7 @@ import { stepsOf } from '../../machine/compile.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { TaskUsers } from '../logins/task-users.js';
-import type { RunContext } from './task.js';
+import type { RunContext } from './types.js';
 
 /** The service puts routes on the contexts of a confined spec, and clearing a page would miss those. */
 function allowsPageReuse(spec: Spec): boolean {

@@ -3,7 +3,7 @@ import type { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import { Scope } from '../../core/values/scope.js';
 import { keepRowSecrets } from '../secrets/secret-columns.js';
-import type { Task } from './task.js';
+import type { Task } from './types.js';
 
 export function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Scope {
   const { secrets, vars, browser } = task.spec;

@@ -1,65 +1,22 @@
-import type { BrowserSource, UserBrowser } from '../../browser/context/user-browser.js';
 import { Judge } from '../../checks/judge.js';
 import { TaskError } from '../../core/errors.js';
-import type { Reporter, RunEvent } from '../../core/events.js';
-import type { JsonObject } from '../../core/json.js';
+import type { RunEvent } from '../../core/events.js';
 import type { TaskResult } from '../../core/results.js';
 import { Redactor } from '../../core/secrets/redactor.js';
-import type { Settings } from '../../core/settings.js';
-import type { Spec } from '../../core/spec.js';
-import type { Scope } from '../../core/values/scope.js';
-import type { Lock } from '../../lock/index.js';
 import { compile } from '../../machine/compile.js';
 import { type Execution, execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import { newTaskParts } from '../../machine/task-context.js';
-import type { Model } from '../../model/index.js';
-import type { StepTask } from '../../steps/context.js';
-import type { Logins } from '../logins/logins.js';
 import { EventGate } from '../secrets/event-gate.js';
 import { mask } from '../secrets/mask.js';
-import type { Registry } from '../secrets/registry.js';
 import { infoOf, skippedTask } from './blank-result.js';
 import { ScreenshotStore } from './pictures.js';
 import { TaskBrowsers } from './task-browser.js';
 import { fileSaver } from './task-files.js';
 import { scopeFor } from './task-scope.js';
 import { limitOf } from './time-limit.js';
-
-export interface Task {
-  id: string;
-  spec: Spec;
-  lock: Lock;
-  row?: JsonObject;
-  /** Another row of its spec went before it. */
-  isLaterRow?: boolean;
-  /** Which try this is, from 1. */
-  attempt?: number;
-  watcher?: TaskWatcher;
-  uploadCopies?: StepTask['uploadCopies'];
-}
-
-export interface TaskWatcher {
-  /** The first step waits for it. */
-  onOpen(browser: UserBrowser): Promise<void>;
-  beforeChange(): Promise<void>;
-  /** While the page is still open. */
-  onFailure(context: TaskContext & { scope: Scope }): Promise<void>;
-}
-
-/** What the tasks of a run share. */
-export interface RunContext {
-  dir: string;
-  settings: Settings;
-  /** A `BrowserHost`, or whatever else supplies pages through `Visit.on`. */
-  browser: BrowserSource;
-  logins: Logins;
-  model?: Model;
-  secrets: Registry;
-  reporter: Reporter;
-  signal: AbortSignal;
-}
+import type { RunContext, Task } from './types.js';
 
 /** Runs one task in a browser context of its own. The result has its secrets masked. */
 export async function runTask(task: Task, run: RunContext): Promise<TaskResult> {

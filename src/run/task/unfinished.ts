@@ -8,8 +8,8 @@ import { toFailure } from '../../machine/step-record.js';
 import { mask } from '../secrets/mask.js';
 import { foreseePasswords } from '../secrets/passwords.js';
 import { skippedTask } from './blank-result.js';
-import type { Task } from './task.js';
 import { scopeFor } from './task-scope.js';
+import type { Task } from './types.js';
 
 export function unrunTask(task: Task, settings: Settings, reason?: string): TaskResult {
   const redactor = new Redactor();

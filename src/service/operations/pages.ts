@@ -1,9 +1,8 @@
 import { unlessFrozen } from '../../browser/page/injected-script.js';
-import { withSecretsMasked } from '../../browser/screenshots/mask-secrets.js';
 import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { fromText } from '../pages/load-step.js';
-import type { Page } from '../pages/page.js';
+import type { LivePage } from '../pages/page.js';
 import { type Saving, saveSpec } from '../pages/save.js';
 import { type Call, type Image, type Operation, operation, type Parameter, text } from './operation.js';
 
@@ -14,7 +13,7 @@ const LONGEST_TEXT = 1_000_000;
 type Look<Args> = Pick<Operation, 'name' | 'description'> & {
   path: string;
   parameters?: Record<string, Parameter>;
-  read(args: Args, where: { page: Page; tab: Tab; deadline: Deadline }, call: Call): Promise<object>;
+  read(args: Args, where: { page: LivePage; tab: Tab; deadline: Deadline }, call: Call): Promise<object>;
 };
 
 /** An operation that only reads the settled page. */
@@ -139,11 +138,11 @@ export const PAGE_OPERATIONS = [
       fullPage: { type: 'boolean', description: 'The whole page, and not just what the window shows.' },
       format: { ...text('The kind of image.'), enum: ['jpeg', 'png'], default: 'jpeg' },
     },
-    async read({ fullPage, format }, { tab: { page }, deadline }, { show }) {
+    async read({ fullPage, format }, { tab: { page, camera }, deadline }, { show }) {
       const shoot = () => page.screenshot({ type: format, fullPage, scale: 'css', timeout: deadline.ms });
       return {
         viewport: page.viewportSize(),
-        ...show({ bytes: await withSecretsMasked(page, deadline, shoot), format }),
+        ...show({ bytes: await camera.masked(deadline, shoot), format }),
       };
     },
   }),

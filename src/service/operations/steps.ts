@@ -7,7 +7,7 @@ import type { StepDefinition } from '../../steps/definition.js';
 import { STEPS } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
 import { fromText } from '../pages/load-step.js';
-import type { Page } from '../pages/page.js';
+import type { LivePage } from '../pages/page.js';
 import { type Operation, operation, type Parameter, text } from './operation.js';
 import { PAGE } from './pages.js';
 
@@ -61,7 +61,7 @@ function targetFieldOf(verb: StepDefinition): { key: string; intent: Intent } | 
 
 type Pointing = { number?: number; x?: number; y?: number };
 
-async function pointedAt(page: Page, { number, x, y }: Pointing, intent: Intent) {
+async function pointedAt(page: LivePage, { number, x, y }: Pointing, intent: Intent) {
   const [{ pointer, task }, deadline] = [page, page.deadline()];
   if (number !== undefined && x === undefined && y === undefined)
     return pointer.byNumber(number, task.tab, intent, deadline);

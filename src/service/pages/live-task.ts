@@ -13,11 +13,11 @@ import { newTaskParts } from '../../machine/task-context.js';
 import { mask } from '../../run/secrets/mask.js';
 import { foreseePasswords } from '../../run/secrets/passwords.js';
 import { ScreenshotStore } from '../../run/task/pictures.js';
-import type { RunContext } from '../../run/task/task.js';
 import { TaskBrowsers } from '../../run/task/task-browser.js';
 import { fileSaver } from '../../run/task/task-files.js';
 import { scopeFor } from '../../run/task/task-scope.js';
 import { limitOf } from '../../run/task/time-limit.js';
+import type { RunContext } from '../../run/task/types.js';
 
 export interface Performed {
   /** Each step before its children. */

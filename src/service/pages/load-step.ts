@@ -1,7 +1,8 @@
 import { parseDocument, stringify, visit } from 'yaml';
 import { UsageError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
-import type { Spec, Step } from '../../core/spec.js';
+import type { Spec } from '../../core/spec.js';
+import type { Step } from '../../core/step.js';
 import { stepsOf } from '../../machine/compile.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { writesPassword } from '../credentials.js';

@@ -1,8 +1,8 @@
-import { Gone } from '../../browser/page/errors.js';
-import { retryIfGone, type Tab } from '../../browser/tabs/tab.js';
+import { Gone, retryIfGone } from '../../browser/page/errors.js';
+import type { Tab } from '../../browser/tabs/tab.js';
 import { Deadline } from '../../core/deadline.js';
 import type { Json } from '../../core/json.js';
-import type { Step } from '../../core/spec.js';
+import type { Step } from '../../core/step.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
 import type { Folder } from '../folder.js';
@@ -14,7 +14,7 @@ import { Recording } from './recording.js';
 const MOST_WAITING = 16;
 
 /** A caller's page: a browser context of its own, with the steps that it has taken. */
-export class Page {
+export class LivePage {
   readonly recording = new Recording();
   readonly pointer = new Pointer();
   usedAt = Date.now();

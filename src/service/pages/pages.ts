@@ -10,12 +10,12 @@ import type { ServiceLimits } from '../limits.js';
 import type { SharedResources } from '../shared.js';
 import { LiveTask } from './live-task.js';
 import { loadSteps } from './load-step.js';
-import { Page } from './page.js';
+import { LivePage } from './page.js';
 
 const SWEEP_MS = 5000;
 
 export class Pages {
-  private readonly open = new Map<string, Page>();
+  private readonly open = new Map<string, LivePage>();
   /** The aliases of pages that are still opening, by id. They count against the limit too. */
   private readonly opening = new Map<string, string | undefined>();
   private readonly sweeper: NodeJS.Timeout;
@@ -29,11 +29,11 @@ export class Pages {
     this.sweeper = setInterval(() => this.closeIdle(), Math.min(SWEEP_MS, limits.idle)).unref();
   }
 
-  get all(): Page[] {
+  get all(): LivePage[] {
     return [...this.open.values()];
   }
 
-  get(name: string): Page {
+  get(name: string): LivePage {
     const page = this.open.get(name) ?? this.all.find(({ alias }) => alias === name);
     if (page) return page;
     throw new ServiceError(
@@ -43,9 +43,9 @@ export class Pages {
   }
 
   /** A page whose first address fails, or whose caller has left, is not kept. */
-  async add(url: string | undefined, alias: string | undefined, signal: AbortSignal): Promise<Page> {
+  async add(url: string | undefined, alias: string | undefined, signal: AbortSignal): Promise<LivePage> {
     const id = this.reserve(alias);
-    let page: Page | undefined;
+    let page: LivePage | undefined;
     try {
       page = await this.create(id, alias);
       await Promise.all([page.task.open(), this.startSiteOf(url)]);
@@ -90,7 +90,7 @@ export class Pages {
     return id;
   }
 
-  private async create(id: string, alias?: string): Promise<Page> {
+  private async create(id: string, alias?: string): Promise<LivePage> {
     const { folder, shared } = this;
     // The caller judges its own steps, and asks for the pictures that it wants.
     const settings: Settings = { ...this.settings, env: {}, screenshots: 'off', verify: 'written' };
@@ -105,7 +105,7 @@ export class Pages {
     };
     // No such lock exists, and none is written.
     const lock = await Lock.open(join(dir, 'page.yaml'));
-    return new Page(id, alias, new LiveTask(id, await loadSteps(folder, []), lock, run), folder, closing);
+    return new LivePage(id, alias, new LiveTask(id, await loadSteps(folder, []), lock, run), folder, closing);
   }
 
   private async startSiteOf(url?: string): Promise<void> {
@@ -116,7 +116,7 @@ export class Pages {
   }
 
   private closeIdle(): void {
-    const isIdle = ({ isBusy, usedAt }: Page) => !isBusy && Date.now() - usedAt >= this.limits.idle;
+    const isIdle = ({ isBusy, usedAt }: LivePage) => !isBusy && Date.now() - usedAt >= this.limits.idle;
     void this.close(this.all.filter(isIdle));
   }
 }

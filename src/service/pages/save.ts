@@ -5,7 +5,7 @@ import { shownPath } from '../../spec/files.js';
 import { behaviourOf, STEPS } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
 import { toYaml } from './load-step.js';
-import type { Page } from './page.js';
+import type { LivePage } from './page.js';
 import { cannotHide, PasswordNames } from './passwords.js';
 
 export interface Saving {
@@ -15,7 +15,7 @@ export interface Saving {
 }
 
 /** The page's steps so far as a spec, whose `accept` has been seen to hold. Nothing is done again for it. */
-export async function saveSpec(page: Page, { file: wanted, name, accept }: Saving) {
+export async function saveSpec(page: LivePage, { file: wanted, name, accept }: Saving) {
   const { folder, recording, task } = page;
   const file = wanted === undefined ? undefined : folder.placeFor(wanted);
   if (recording.length === 0) throw new ServiceError('BAD_REQUEST', 'This page has taken no step yet.');

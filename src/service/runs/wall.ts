@@ -1,7 +1,9 @@
 // Keeps a run that has both a caller's vars and the owner's credentials on the owner's hosts.
 // Unlike the fence around a model's steps, it stands for the whole task, and stops frames and scripts' requests too.
+
 import { fileURLToPath } from 'node:url';
 import type { BrowserContext, Page } from 'playwright';
+import { DevTools } from '../../browser/chromium/devtools.js';
 import type { BrowserSource, UserBrowser } from '../../browser/context/user-browser.js';
 import { type Confinement, isShareable } from '../../core/files/confinement.js';
 import { isAllowedHost, isOwnHost } from '../../core/hosts.js';
@@ -67,20 +69,13 @@ export class Wall implements BrowserSource {
         response.request().isNavigationRequest() && this.stops(response.url(), 'document', redactor);
       if (hasEscaped) context.close().catch(() => {});
     });
-    if (context.browser()?.browserType().name() !== 'chromium') return;
     context.on('page', (page) => this.holdRedirects(page, redactor).catch(() => {}));
     await Promise.all(context.pages().map((page) => this.holdRedirects(page, redactor)));
   }
 
-  /** Playwright's routes never see the hops of a redirect. */
   private async holdRedirects(page: Page, redactor: Redactor): Promise<void> {
-    const session = await page.context().newCDPSession(page);
-    session.on('Fetch.requestPaused', ({ requestId, request, resourceType }) => {
-      const answer = this.stops(request.url, resourceType, redactor)
-        ? session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' })
-        : session.send('Fetch.continueRequest', { requestId });
-      answer.catch(() => {});
-    });
-    await session.send('Fetch.enable');
+    await DevTools.of(page)?.intercept('all', ({ url, type }) =>
+      this.stops(url, type, redactor) ? { fail: 'BlockedByClient' } : undefined,
+    );
   }
 }

@@ -4,7 +4,7 @@ import { parse as parseAll } from 'csv-parse/sync';
 import type { RowFile, Rows } from '../../core/batch.js';
 import { CSV_OPTIONS, DELIMITERS } from '../../core/files/cells.js';
 import { RowsProblem } from './problem.js';
-import type { Item } from './read.js';
+import type { Item } from './table.js';
 import { filled, findHeader, HEAD_LINES, type Header, recordMaker } from './table.js';
 import { textOf } from './text.js';
 

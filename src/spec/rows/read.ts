@@ -4,16 +4,8 @@ import { messageOf, UsageError } from '../../core/errors.js';
 import { isRecord, type Json, type JsonObject } from '../../core/json.js';
 import { missingColumns, RowsProblem } from './problem.js';
 import { jsonItems, jsonLineItems, yamlItems } from './structured.js';
+import type { Item } from './table.js';
 import { linesOf } from './text.js';
-
-/** A row as its source has it, and how messages point at it. */
-export interface Item {
-  place: string;
-  value: Json;
-  /** In a workbook, the values without their formats. */
-  stored?: Json;
-  isHidden?: boolean;
-}
 
 export interface Entry {
   row: JsonObject;

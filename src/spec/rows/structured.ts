@@ -5,7 +5,7 @@ import type { RowFile } from '../../core/batch.js';
 import { isRecord, type Json } from '../../core/json.js';
 import { spacingSlip } from '../yaml/typing-slips.js';
 import { RowsProblem } from './problem.js';
-import type { Item } from './read.js';
+import type { Item } from './table.js';
 import { linesOf, wholeText } from './text.js';
 
 const JSON_SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|true|false|null/g;

@@ -1,6 +1,7 @@
 // Cells under a header, from a delimited file or a workbook.
+
 import { columnKey, isSecretColumn, type Rows } from '../../core/batch.js';
-import type { JsonObject } from '../../core/json.js';
+import type { Json, JsonObject } from '../../core/json.js';
 import { code } from '../wording.js';
 import { missingColumns, RowsProblem } from './problem.js';
 
@@ -97,4 +98,13 @@ export function recordMaker(header: Header, rows: Rows, place: string) {
       throw new RowsProblem(`${line} has a line of totals, which would be run as a task. Delete it.`);
     return recordUnder(header, cells);
   };
+}
+
+/** A row as its source has it, and how messages point at it. */
+export interface Item {
+  place: string;
+  value: Json;
+  /** In a workbook, the values without their formats. */
+  stored?: Json;
+  isHidden?: boolean;
 }

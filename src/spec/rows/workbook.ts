@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.js';
 import { readWorkbook, type Sheet } from '../../core/files/workbook.js';
 import { code, listed } from '../wording.js';
 import { RowsProblem } from './problem.js';
-import type { Item } from './read.js';
+import type { Item } from './table.js';
 import { filled, findHeader, HEAD_LINES, type Header, recordMaker, recordUnder } from './table.js';
 import { refuseLarge } from './text.js';
 

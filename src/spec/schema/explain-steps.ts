@@ -3,7 +3,6 @@ import type { Syntax } from '../../core/definition.js';
 import type { SourceNode } from '../../core/reader.js';
 import { code, listed, nearest, sentences, suggestion, yamlString } from '../wording.js';
 import { typingSlip } from '../yaml/typing-slips.js';
-import type { Site } from './explain.js';
 import { ALL_CHECKS, CLAIM, keysOf, namedIn, STEP_OPTIONS, VERBS } from './vocabulary.js';
 
 const VERB_KEYS = keysOf(VERBS);
@@ -113,4 +112,13 @@ function example(verb: Syntax): string {
 
 function ownersOf(key: string, definitions: readonly Syntax[]): string[] {
   return keysOf(definitions.filter(({ fields }) => Object.hasOwn(fields, key)));
+}
+
+/** The value that an error is about. */
+export interface Site {
+  node: SourceNode;
+  /** The nodes around it, innermost first. */
+  parents: SourceNode[];
+  /** The nearest key on the way to it. */
+  key?: string;
 }

@@ -1,4 +1,5 @@
 // Turns ajv's errors into messages that say what to write.
+
 import type { ErrorObject } from 'ajv';
 import type { JsonObject } from '../../core/json.js';
 import type { SourceNode } from '../../core/reader.js';
@@ -7,17 +8,9 @@ import { code, listed, nearest, sentences, suggestion } from '../wording.js';
 import { quoteIt } from '../yaml/misreadings.js';
 import type { Fault } from '../yaml/tree.js';
 import { typingSlip } from '../yaml/typing-slips.js';
+import type { Site } from './explain-steps.js';
 import { notACheck, notAStep, strayInCheck, strayInStep, usageOf, whereItBelongs } from './explain-steps.js';
 import { CHECK_TITLE, STEP_TITLE } from './json-schema.js';
-
-/** The value that an error is about. */
-export interface Site {
-  node: SourceNode;
-  /** The nodes around it, innermost first. */
-  parents: SourceNode[];
-  /** The nearest key on the way to it. */
-  key?: string;
-}
 
 const NAME_OF_TYPE: Record<string, string> = {
   string: 'text',

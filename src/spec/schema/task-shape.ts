@@ -9,7 +9,7 @@ import {
   steps,
   text,
 } from '../../core/shape.js';
-import type { Step } from '../../core/spec.js';
+import type { Step } from '../../core/step.js';
 import { entryNode, listNode } from '../nodes.js';
 import { BATCH_BODY, BATCH_HEAD } from './batch-shapes.js';
 import { COMMON_FIELDS } from './common-shapes.js';
