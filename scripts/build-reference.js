@@ -24,8 +24,26 @@ function keyTable(heading, schemas) {
   );
 }
 
+/** How many steps must have an option, with the same description, for it to be listed once. */
+const SHARED_FROM = 3;
+
+const optionsOf = ({ key, fields }) =>
+  Object.entries(fields).filter(([name, field]) => name !== key && field !== MATCHERS[name]);
+
+const stepsWith = (name, { schema }) =>
+  STEPS.filter(({ fields }) => fields[name]?.schema.description === schema.description);
+
+const isShared = ([name, field]) => stepsWith(name, field).length >= SHARED_FROM;
+
+function sharedRows() {
+  return [...new Map(STEPS.flatMap(optionsOf).filter(isShared))].map(([name, field]) => {
+    const steps = stepsWith(name, field).map(({ key }) => code(key));
+    return [code(name), field.schema.description, steps.join(', ')];
+  });
+}
+
 function syntaxRow({ key, fields, example }) {
-  const own = Object.entries(fields).filter(([name, field]) => name !== key && field !== MATCHERS[name]);
+  const own = optionsOf({ key, fields }).filter((option) => !isShared(option));
   const more = own.map(
     ([name, { optional, schema }]) => `${code(name)}${optional ? '' : ' (required)'}: ${schema.description}`,
   );
@@ -34,16 +52,26 @@ function syntaxRow({ key, fields, example }) {
 
 const sections = {
   'Keys of a spec': keyTable('Key', Object.entries(TASK.schema.properties)),
-  Verbs: table(['Verb', 'Does', 'Example'], STEPS.map(syntaxRow)),
+  Steps: table(['Step', 'Meaning', 'Example'], STEPS.map(syntaxRow)),
+  'Options of several steps': table(['Option', 'Meaning', 'Steps'], sharedRows()),
   'Options of any step': keyTable('Option', schemasOf(STEP_OPTIONS)),
-  Checks: table(['Check', 'Holds when', 'Example'], CHECKS.map(syntaxRow)),
+  Checks: table(['Check', 'Passes when', 'Example'], CHECKS.map(syntaxRow)),
   Matchers: keyTable('Matcher', schemasOf(MATCHERS)),
 };
+
+const EXAMPLE = `url: https://example.com # a key
+steps:
+  - click: Sign in # a step
+    timeout: 30s # an option
+accept:
+  - element: .message # a check
+    contains: Welcome # a matcher`;
 
 const parts = [
   '# Reference',
   '<!-- Written by `npm run build`. To change it, change the descriptions in src/. -->',
-  'Every key, verb and check. [Specs](specs.md), [checks](checks.md) and [extracting](extracting.md) say how they work together.',
+  ['```yaml', EXAMPLE, '```'].join('\n'),
+  'For details, see [specs](specs.md), [actions](actions.md), [extracting](extracting.md) and [checks](checks.md).',
   ...Object.entries(sections).flatMap(([title, body]) => [`## ${title}`, body]),
 ];
 writeFileSync('docs/reference.md', `${parts.join('\n\n')}\n`);

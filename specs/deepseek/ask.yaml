@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-# This has met only the look-alike on the demo site. Read docs/deepseek.md before you point it elsewhere.
+# This has met only the look-alike on the demo site. Read docs/batch.md before you point it elsewhere.
 name: Ask the chat
 goal: Ask each question with web search on, and keep the whole answer with all its sources.
 tags: [chat]
