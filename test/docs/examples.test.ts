@@ -13,6 +13,7 @@ const FILES = {
   'questions.csv': 'question,keyword,token\nWhy are there tides?,moon,t0k3n-of-a-row\n',
   '_login.yaml': '- { click: Sign in, expect: { see: Sign out } }',
   '_log-out.yaml': '- click: Sign out ${vars.user}',
+  'list.yaml': 'url: /\nextract: { links: { from: .link, all: true } }\naccept: { field: links }',
   'files/passport.pdf': '%PDF',
 };
 
@@ -45,7 +46,9 @@ function filesFor(code: string): Record<string, string> {
 
 test.each(examples)('the example at $place loads', async ({ code }) => {
   const cwd = project({ ...FILES, ...filesFor(code) });
-  expect(await validate({ files: ['spec.yaml'], cwd, env: {} })).toHaveLength(1);
+  // A spec that takes its rows from another brings that one along.
+  const count = parse(code).rows?.from ? 2 : 1;
+  expect(await validate({ files: ['spec.yaml'], cwd, env: {} })).toHaveLength(count);
 });
 
 test('no spec hides in a block that is not marked as YAML', () => {
