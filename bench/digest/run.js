@@ -2,6 +2,7 @@
 
 import { BrowserPool } from '../../dist/browser/launch/pool.js';
 import { takeDigest } from '../../dist/browser/queries/digest.js';
+import { RequestLog } from '../../dist/browser/requests/request-log.js';
 import { Deadline } from '../../dist/core/deadline.js';
 import { Redactor } from '../../dist/core/secrets/redactor.js';
 import { largePage, shopPage } from '../../test/planning/pages.js';
@@ -16,7 +17,12 @@ const host = new BrowserPool({ headed: false });
 for (const [name, html, about] of PAGES) {
   const runs = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const visit = await host.open({ options: {}, hosts: [], redactor: new Redactor() });
+    const visit = await host.open({
+      options: {},
+      hosts: [],
+      redactor: new Redactor(),
+      requests: new RequestLog({ hosts: [] }),
+    });
     const deadline = new Deadline(20_000, new AbortController().signal);
     await visit.tab.page.setContent(html);
     await visit.tab.settler.afterAction(deadline);
