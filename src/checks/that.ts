@@ -6,6 +6,7 @@ import { literal, refine, required } from '../core/shape.js';
 import { escapeRegex } from '../core/text.js';
 import { guarded } from '../core/values/pattern.js';
 import { asTemplate } from '../core/values/template.js';
+import { EXPRESSION_TIMEOUT_MS } from '../core/waits/steps.js';
 import { namingData } from './data-names.js';
 import { defineCheck } from './definition.js';
 import { show } from './values.js';
@@ -21,7 +22,11 @@ class GuardedRegExp extends RegExp {
 
 function compile(expression: string): jsonata.Expression {
   const parse: typeof jsonata = load('jsonata');
-  return parse(expression, { timeout: 5000, stack: 500, RegexEngine: GuardedRegExp as RegExpConstructor });
+  return parse(expression, {
+    timeout: EXPRESSION_TIMEOUT_MS,
+    stack: 500,
+    RegexEngine: GuardedRegExp as RegExpConstructor,
+  });
 }
 
 // JSONata throws plain objects.

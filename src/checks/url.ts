@@ -2,6 +2,7 @@ import { unescape as decodePercent } from 'node:querystring';
 import { errorShown } from '../browser/settling/page-health.js';
 import { required, text } from '../core/shape.js';
 import { clip, quoted } from '../core/text.js';
+import { vocabulary } from '../core/words/index.js';
 import { defineCheck } from './definition.js';
 import { wantedText } from './see.js';
 
@@ -19,7 +20,6 @@ function isAtPath(address: URL, path: string): boolean {
 
 /** A parameter whose value is an address, such as the one that a login page will return to. */
 const CARRIED_ADDRESS = /([?&][^=&#]+=)(?:\/|%2F|https?(?::|%3A))[^&#]*/gi;
-const NAMES_AN_ERROR = /error|not-?found|forbidden|denied|\b[45]\d\d\b/i;
 
 function hasPart(address: URL, part: string): boolean {
   // That is not where the browser is, so it counts only for a part that names the parameter.
@@ -48,7 +48,7 @@ export const url = defineCheck({
     // A page that refused a form has the form's address, which would read as "it went through".
     const trouble = tab.navigation.errorPage({ allowRefusal: false });
     const isThere = isPath ? isAtPath(address, part) : hasPart(address, part);
-    const isUnexpected = isThere && !NAMES_AN_ERROR.test(part);
+    const isUnexpected = isThere && !vocabulary.has('errorAddress', part);
     const errorPage = trouble
       ? `an error page (${trouble.message.replace(/\.$/, '')})`
       : isUnexpected && (await errorShown(tab, context.deadline));

@@ -4,6 +4,7 @@ import { unlessGone } from '../browser/page/errors.js';
 import { TaskError } from '../core/errors.js';
 import { hasWords, quoted } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
+import { CALENDAR_TURN_MS } from '../core/waits/steps.js';
 import type { Move } from '../injected/widgets/calendar.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
@@ -12,7 +13,6 @@ import { enterText, type Field } from './text.js';
 import { notKept, Widget } from './widget.js';
 
 const ISO = /^\d{4}-\d\d-\d\d$/;
-const TURN_MS = 2000;
 
 /** The dates that a value may mean, if it is a date and nothing more. */
 export function datesIn(value: string, { facts }: Field): string[] {
@@ -57,7 +57,7 @@ async function pickInCalendar(date: string, widget: Widget): Promise<void> {
   let move = await look();
   while (deadline.left > 0) {
     if (move?.kind === 'page' || move?.kind.endsWith('Year')) {
-      const [{ view, kind }, turning] = [move, deadline.within(TURN_MS)];
+      const [{ view, kind }, turning] = [move, deadline.within(CALENDAR_TURN_MS)];
       await makeMove(move, widget);
       do move = await look();
       while ((!move || move.view === view) && (await turning.poll()));

@@ -1,6 +1,7 @@
 import { unlessGone } from '../browser/page/errors.js';
 import { TaskError } from '../core/errors.js';
 import { isBlank, quoted } from '../core/text.js';
+import { SLIDER_MOVE_MS } from '../core/waits/steps.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { pressIn } from './keys.js';
@@ -17,7 +18,7 @@ export async function slideTo(value: string, context: ControlContext): Promise<R
   const way = Math.sign(wanted - at);
   while (Math.sign(wanted - at) === way && way !== 0 && deadline.left > 0) {
     await pressIn(element, way > 0 ? 'ArrowRight' : 'ArrowLeft', context);
-    const [from, moving] = [at, deadline.within(500)];
+    const [from, moving] = [at, deadline.within(SLIDER_MOVE_MS)];
     do at = await read();
     while (at === from && (await moving.poll()));
     if (at === from) break;

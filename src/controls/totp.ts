@@ -1,9 +1,7 @@
 import type { TOTP } from 'otpauth';
 import { TaskError } from '../core/errors.js';
+import { MIN_TOTP_LIFE_MS } from '../core/waits/steps.js';
 import type { StepContext } from '../steps/context.js';
-
-/** Time enough to type the code and send it. */
-const LEAST_LIFE_MS = 5000;
 
 /**
  * Only what bears on the code is read. Sites leave labels empty or unescaped, and write `&amp;`, all of which
@@ -47,7 +45,7 @@ export async function oneTimeCode(seed: string, context: StepContext): Promise<s
   const period = generator.period * 1000;
   const now = Date.now();
   const left = period - (now % period);
-  const wait = left < Math.min(LEAST_LIFE_MS, period / 2) ? left : 0;
+  const wait = left < Math.min(MIN_TOTP_LIFE_MS, period / 2) ? left : 0;
   await context.deadline.sleep(wait);
   const code = generator.generate({ timestamp: now + wait });
   context.secrets.add(code);

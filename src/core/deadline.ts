@@ -1,8 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatDuration } from './values/duration.js';
-
-const POLL_MS = 30;
+import { FIRST_POLL_MS, POLL_BACKOFF_MS } from './waits/steps.js';
 
 /** How long a step may still take, and the signal that ends its task early. */
 export class Deadline {
@@ -26,12 +25,19 @@ export class Deadline {
     return new Deadline(Math.min(ms, this.left), this.signal);
   }
 
+  /** A new deadline of the same length, which starts now. */
+  renewed(): Deadline {
+    return new Deadline(this.ms, this.signal);
+  }
+
   /** Pauses before the next look at a condition. False when the time is up. */
   async poll(): Promise<boolean> {
     this.signal.throwIfAborted();
     if (this.left === 0) return false;
     // A condition that is slow to come is looked at less often.
-    await this.sleep(Math.min(this.left, POLL_MS + Math.min(220, (this.ms - this.left) / 20)));
+    await this.sleep(
+      Math.min(this.left, FIRST_POLL_MS + Math.min(POLL_BACKOFF_MS, (this.ms - this.left) / 20)),
+    );
     return true;
   }
 

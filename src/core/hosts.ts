@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 
-const bare = (host: string) => host.replace(/^www\./, '');
+export const withoutWww = (host: string) => host.replace(/^www\./, '');
 
 /** A host as people write it: bare, with `*.` before it, or as a whole address. */
 export function readHost(written: string): URL | undefined {
@@ -11,7 +11,7 @@ export function readHost(written: string): URL | undefined {
 /** Whether an address is on one of a spec's own `hosts`, with or without `www.`. */
 export function isOwnHost(url: string, hosts: readonly string[]): boolean {
   const host = hostOf(url);
-  return host !== '' && hosts.some((own) => bare(own) === bare(host));
+  return host !== '' && hosts.some((own) => withoutWww(own) === withoutWww(host));
 }
 
 /** An `allow` entry takes in its subdomains, and every port unless it names one. */
@@ -21,7 +21,9 @@ export function isAllowedHost(url: string, allow: readonly string[]): boolean {
   return allow.some((entry) => {
     const allowed = readHost(entry);
     if (!allowed) return entry === '*';
-    return `.${hostname}`.endsWith(`.${bare(allowed.hostname)}`) && (!allowed.port || allowed.port === port);
+    return (
+      `.${hostname}`.endsWith(`.${withoutWww(allowed.hostname)}`) && (!allowed.port || allowed.port === port)
+    );
   });
 }
 

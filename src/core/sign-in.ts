@@ -1,21 +1,18 @@
 // How sites name the way in and the way out.
+import { vocabulary } from './words/index.js';
 
 const ADDRESS = /[/.#](?:(?:log|sign)[-_]?(?:in|on)|sessions?\/new|wp-login)\b/i;
-const SIGN_IN =
-  /(?<![a-z])(?:log|sign)[\s_-]?(?:in|on)(?![a-z])|anmeld|connexion|se connecter|iniciar sesión|登录|登入|ログイン/i;
-const SIGN_OUT =
-  /(?<![a-z])(log[\s_-]?(out|off)|sign[\s_-]?out)(?![a-z])|abmelden|déconne|cerrar sesión|退出|注销|登出|ログアウト/i;
 
 export function isSignInAddress(url: string): boolean {
   return ADDRESS.test(url.replace(/\?[^#]*/, ''));
 }
 
 export function namesSignIn(words: string): boolean {
-  return SIGN_IN.test(words);
+  return vocabulary.has('signIn', words);
 }
 
 export function namesSignOut(words: string): boolean {
-  return SIGN_OUT.test(words);
+  return vocabulary.has('signOut', words);
 }
 
 /** For a page that was fetched and never drawn: it asks for a password, and is headed as a way in. */

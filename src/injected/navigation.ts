@@ -1,3 +1,4 @@
+import { withoutFragment } from '../core/addresses.js';
 import { isInNotice } from './notices/notices.js';
 
 /** Whether a click on it would load another document in this tab. A toast's link goes with its toast. */
@@ -5,7 +6,7 @@ export function leadsAway(element: Element): boolean {
   const control = element.closest('a[href], button, input');
   if (!control || isInNotice(control)) return false;
   if (control instanceof HTMLAnchorElement) {
-    const [there, here] = [control.href, location.href].map((url) => url.replace(/#.*/, ''));
+    const [there, here] = [control.href, location.href].map(withoutFragment);
     const staysHere = /^_blank$/i.test(control.target) || control.hasAttribute('download');
     return /^https?:/.test(control.href) && !staysHere && (there !== here || !control.href.includes('#'));
   }

@@ -3,6 +3,7 @@
 import type { ElementSnapshot, Fingerprint, Kind } from '../core/fingerprint.js';
 import { actionsOf } from '../core/names/actions.js';
 import { meaningOf, wordsOf } from '../core/names/meaning.js';
+import { vocabulary } from '../core/words/index.js';
 import { readable } from './fingerprint.js';
 
 const STAND_INS: Kind[][] = [
@@ -11,9 +12,6 @@ const STAND_INS: Kind[][] = [
   ['field', 'chooser'],
 ];
 const FIELDS = /^(field|password|chooser|toggle|radio|file)$/;
-/** Words that tell one field from its neighbour. */
-const QUALIFIER =
-  /^(\d+|new|old|current|confirm\w*|repeat|again|billing|shipping|from|to|min\w*|max\w*|start|end|not?|un\w+)$/;
 /** Words in classes and ids that say how a thing looks and not what it does. */
 const STYLING =
   /^(.|id|data|testid|name|btn|button|icon|ico|fa[srb]?|bi|mdi|glyphicon|material|icons|svg|js|ng|ui|link|primary|secondary|default|danger|small|sm|xs|md|lg|large|outline|active|scope|binding|pristine|valid|untouched|input|form|control|view)$/;
@@ -93,7 +91,11 @@ export function isSameControl(print: Fingerprint, snapshot: ElementSnapshot): bo
     const sharesWord = changed.length < was.length + is.length;
     return isSameSet(actionsOf(before), actionsOf(now)) && (sharesWord || !print.href?.startsWith('#'));
   }
-  if (FIELDS.test(print.kind) && isMarked && !changed.some((word) => QUALIFIER.test(word))) {
+  if (
+    FIELDS.test(print.kind) &&
+    isMarked &&
+    !changed.some((word) => /^\d+$/.test(word) || vocabulary.is('qualifier', word))
+  ) {
     if (changed.length < was.length + is.length) return true;
   }
   // "Delete" may become "Delete Ann" in Ann's row.

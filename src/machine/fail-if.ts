@@ -5,9 +5,8 @@ import { Deadline, raced, TIMED_OUT } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Check } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
+import { FAIL_IF_POLL_MS } from '../core/waits/steps.js';
 import type { TaskContext } from './task-context.js';
-
-const LOOK_EVERY_MS = 200;
 
 /** Trouble that the running step meets too and tells better, or a value that is not there yet. */
 const NOT_YET = ['NOT_SETTLED', 'PAGE_FROZEN', 'UNREACHABLE', 'BROWSER_ERROR', 'BAD_VALUE'];
@@ -33,7 +32,7 @@ export class FailIf {
     const free = spec.failIf.filter((check) => checkDefinition(check).reads !== 'model');
     const working = work();
     try {
-      while ((await raced(working, LOOK_EVERY_MS, signal)) === TIMED_OUT) await this.look(free, 0, signal);
+      while ((await raced(working, FAIL_IF_POLL_MS, signal)) === TIMED_OUT) await this.look(free, 0, signal);
     } catch (error) {
       // What the spec was afraid of says more than the step that it tripped up.
       await this.look(free, 0, signal);

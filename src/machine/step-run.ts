@@ -8,6 +8,7 @@ import type { Step } from '../core/step.js';
 import type { Target } from '../core/target.js';
 import { renderTarget } from '../core/values/render.js';
 import { Scope } from '../core/values/scope.js';
+import { STEP_CLEANUP_MS } from '../core/waits/steps.js';
 import { Healer } from '../locate/healing/healer.js';
 import { Locator } from '../locate/locator.js';
 import { stepKey } from '../lock/index.js';
@@ -23,7 +24,6 @@ import type { TaskContext } from './task-context.js';
 import type { Effect, Outcome } from './transition.js';
 import type { WriteVerdicts } from './write-verdicts.js';
 
-const WIND_UP_MS = 2000;
 const DONE: Outcome = { type: 'done' };
 
 /** Where a step runs. Its failure is left here for the step that encloses it. */
@@ -97,7 +97,7 @@ export class StepRun extends RunningStep {
     this.browser.tabs.acceptsDialog = false;
     if (ending.status === 'failed') this.place.failure = ending.error;
     // A task that ends among its rounds still lets them release what they hold.
-    if (this.rounds) await raced(this.rounds.return(), WIND_UP_MS).catch(() => {});
+    if (this.rounds) await raced(this.rounds.return(), STEP_CLEANUP_MS).catch(() => {});
     if (ending.status === 'passed') this.healer?.keep();
     if (ending.status === 'failed' && ending.error.status === 'failed')
       await this.browser.learnTokens(this.deadline);

@@ -4,12 +4,10 @@ import { raced } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Phase } from '../core/results.js';
 import type { Spec } from '../core/spec.js';
+import { TAB_CLOSE_EVENT_MS } from '../core/waits/browser.js';
 import { contentsOf } from '../lock/spec-contents.js';
 import { behaviourOf } from '../verbs/index.js';
 import type { RunningStep } from './step-context.js';
-
-/** A call fails a moment before its tab is known to have closed. */
-const CLOSING_MS = 500;
 
 /** Performs a phase amid what a page does unasked. One that sends no input goes on when its tab closes itself. */
 export async function watched<T>(
@@ -28,7 +26,7 @@ export async function watched<T>(
     const isClosed = (error instanceof TaskError ? error : asCrash(error))?.code === 'BROWSER_ERROR';
     if (!isClosed || sendsInput || tabs.all[0] === tab) throw error;
     if (!tab.page.isClosed())
-      await raced(new Promise((closed) => tab.page.once('close', closed)), CLOSING_MS);
+      await raced(new Promise((closed) => tab.page.once('close', closed)), TAB_CLOSE_EVENT_MS);
     if (tabs.current === tab || tabs.current.page.isClosed()) throw error;
     return work();
   }

@@ -1,12 +1,12 @@
 import { TaskError } from '../core/errors.js';
 import type { Evidence, Question, Verdict } from '../core/verdict.js';
+import { vocabulary } from '../core/words/index.js';
 import { judgePrompt, type Opinion } from './judge-prompt.js';
 import { splitEvidence } from './parts.js';
 import { findQuote } from './quote.js';
 import type { TaskModel } from './task-model.js';
 
 const LEAST_ROOM = 300;
-const DENIAL = /^no[,.]|\b(claim|statement|goal) (is|was|has) (false|untrue|incorrect|unsupported|not)\b/i;
 
 /** Asks whether the evidence bears the claim out. Evidence too long for one call is read whole, in parts. */
 export async function judge(model: TaskModel, question: Question): Promise<Verdict> {
@@ -50,7 +50,7 @@ export function refutes({ answer, quote }: Pick<Verdict, 'answer' | 'quote'>): b
 
 function ground(model: TaskModel, opinion: Opinion, shown: Evidence[], whole: Evidence[]): Verdict {
   const reason = model.redact(opinion.reason);
-  const answer = opinion.answer === 'yes' && DENIAL.test(reason) ? 'unsure' : opinion.answer;
+  const answer = opinion.answer === 'yes' && vocabulary.has('denial', reason) ? 'unsure' : opinion.answer;
   if (!opinion.quote) return { answer, reason };
   // The edge of a part can pass for the end of a word or a line, so the whole has the last say.
   const quote = findQuote(opinion.quote, shown) && findQuote(opinion.quote, whole);

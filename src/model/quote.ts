@@ -1,18 +1,19 @@
 import type { Evidence } from '../core/verdict.js';
+import { vocabulary } from '../core/words/index.js';
 
 // Scripts written without spaces, in which a quote may start and end anywhere.
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]`;
 const WORD = String.raw`(?:(?!${UNSPACED})[\p{L}\p{N}]\p{M}*)`;
-const HAN_DIGIT = '[〇零一二两三四五六七八九十百千万亿]';
+const NUMERAL = vocabulary.pattern('numeral');
 
 /** What may stand before and after a place for it to be inside a word or a number. */
 const INSIDE = [
   [WORD, `["_-]?${WORD}`],
   [`${WORD}["_-]`, WORD],
-  [String.raw`\d`, String.raw`[.,:/\u00a0\u202f]\d|${HAN_DIGIT}`],
+  [String.raw`\d`, String.raw`[.,:/\u00a0\u202f]\d|${NUMERAL}`],
   [String.raw`\d[.,:/\u00a0\u202f]`, String.raw`\d`],
   [String.raw`-\p{Sc}?|(?<![\p{L}\p{N}])\.`, String.raw`\p{Sc}?\d`],
-  [HAN_DIGIT, HAN_DIGIT],
+  [NUMERAL, NUMERAL],
 ].map(([before, after]) => `(?<=${before})(?=${after})`);
 const IS_INSIDE = new RegExp(INSIDE.join('|'), 'uy');
 

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MODEL_FIRST_RETRY_MS, MODEL_LONGEST_RETRY_MS } from '../core/waits/model.js';
 import { type Chat, changeAskedBy, type Dialect, plainerFormat } from './dialect.js';
 import type { Endpoint } from './endpoint.js';
 import { Trouble } from './trouble.js';
 
 const MOST_WAITS = 3;
-const FIRST_WAIT = 500;
-const LONGEST_WAIT = 20_000;
 const MOST_REMINDERS = 2;
 const REMINDER = '\n\nReply with one short JSON object, as in the example, and nothing else.';
 
@@ -50,8 +49,8 @@ export class Recovery {
     switch (trouble.kind) {
       case 'passing': {
         if (this.waits === MOST_WAITS) return false;
-        const backoff = FIRST_WAIT * 2 ** this.waits++;
-        await sleep(Math.min(trouble.wait ?? backoff, LONGEST_WAIT), undefined, { signal });
+        const backoff = MODEL_FIRST_RETRY_MS * 2 ** this.waits++;
+        await sleep(Math.min(trouble.wait ?? backoff, MODEL_LONGEST_RETRY_MS), undefined, { signal });
         return true;
       }
       case 'rejected':

@@ -3,10 +3,10 @@ import { messageOf } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { ModelSettings } from '../core/settings.js';
 import { formatDuration } from '../core/values/duration.js';
+import { MODEL_TIMEOUT_MS } from '../core/waits/model.js';
 import { Trouble } from './trouble.js';
 
 const DEFAULT_BASE_URL = 'https://api.openai.com/v1';
-const DEFAULT_TIMEOUT = 120_000;
 const LARGEST_BODY = 2 * 1024 * 1024;
 
 export interface HttpReply {
@@ -22,7 +22,7 @@ export async function post(
   signal: AbortSignal,
 ): Promise<HttpReply> {
   const { OpenAI, APIError } = await import('openai');
-  const { baseUrl = DEFAULT_BASE_URL, timeout = DEFAULT_TIMEOUT } = settings;
+  const { baseUrl = DEFAULT_BASE_URL, timeout = MODEL_TIMEOUT_MS } = settings;
   if (/[^ -~]/.test(settings.apiKey ?? '')) {
     throw new Trouble(
       'lasting',

@@ -1,17 +1,14 @@
 // What a sentence says about the page's controls in so many words, which takes no model to see.
+
 import type { Control } from '../browser/queries/digest.js';
 import { hasPhrase, hasWords, nameKey, quoted } from '../core/text.js';
+import { vocabulary } from '../core/words/index.js';
 
-const ORDER =
-  /(?:\b(?:click|press|tap|hit)\s+(?:on\s+)?(?:the\s+)?(?:(?:button|link|tab)\s+)?|点击|单击)["'“‘「]?(?=(.{1,80}))/gi;
-/** With one of these, a click that the sentence names may not be wanted. */
-const HEDGE = /\b(not|never|without|if|unless|until|or|when|instead)\b|n['’]t\b|[不别勿或若]|如果|直到/i;
-
-const TYPING = /\b(enter|type|fill|write|search|find|(log|sign) ?in)\b|输入|填|搜索|登录|\$\{/i;
+const ORDER = new RegExp(`${vocabulary.pattern('click')}["'“‘「]?(?=(.{1,80}))`, 'gi');
 
 /** Told only of a button that the sentence names, a small model sends the form empty. */
 export function emptyFields(sentence: string, controls: Control[]): string[] {
-  if (!TYPING.test(sentence)) return [];
+  if (!vocabulary.has('typing', sentence) && !sentence.includes('${')) return [];
   return controls.flatMap(({ use, state }, index) =>
     use === 'fill' && /^[^=]*\bempty\b(?!, disabled)/.test(state) ? `[${index + 1}]` : [],
   );
@@ -30,7 +27,8 @@ export function namedIn(sentence: string, controls: Control[]): string[] {
  */
 export function forgottenClick(sentence: string, controls: Control[], history: string[]): string | undefined {
   // A key may have sent the form in its button's place.
-  if (HEDGE.test(sentence) || history.some((line) => line.startsWith('press'))) return undefined;
+  if (vocabulary.has('condition', sentence) || history.some((line) => line.startsWith('press')))
+    return undefined;
   const names = controls
     .flatMap(({ use, name }) => (use === 'click' && nameKey(name) !== '' ? name : []))
     .sort((a, b) => b.length - a.length);

@@ -3,16 +3,12 @@
 import type { Control } from '../browser/queries/digest.js';
 import type { Plan, PlannedStep } from '../core/plan.js';
 import type { Target } from '../core/target.js';
+import { vocabulary } from '../core/words/index.js';
 import { readTarget } from '../core/written-target.js';
 import { valuesHash } from '../lock/index.js';
 import type { PlanTraits, Verbs } from '../steps/traits.js';
 import { planTraitsOf } from './planned-step.js';
 import { namesIn, type Sentence } from './sentence.js';
-
-const COMPARES =
-  /\b(?:(?:cheap|low|high|few|larg|small|bigg|long|short|fast|slow|near|clos|earli|lat|new|old|great)est|cheaper|best|worst|most|least|top|(?:first|second|third|last)(?! name))\b|最|第[一二三]/i;
-const RELATIVE_DAY =
-  /\b(?:today|tonight|tomorrow|yesterday|(?:this|next|last) (?:week|month|year|\w+day)|in \w+ days)\b|[今明昨后]天|[本上下][周月]/i;
 
 function rowTexts(target: Target): string[] {
   return target.flatMap(({ has, within = [] }) => [...(has ? [has] : []), ...rowTexts(within)]);
@@ -28,16 +24,22 @@ export function restsOnData(
 ): boolean {
   const { with: text = '' } = step;
   const isRelative =
-    RELATIVE_DAY.test(sentence.literal) || sentence.values.some(({ name }) => name.startsWith('today'));
+    vocabulary.has('relativeDay', sentence.literal) ||
+    sentence.values.some(({ name }) => name.startsWith('today'));
   if (plan.text === 'option')
-    return /\d/.test(text) && !sentence.accountsFor(text) && (isRelative || COMPARES.test(sentence.literal));
+    return (
+      /\d/.test(text) &&
+      !sentence.accountsFor(text) &&
+      (isRelative || vocabulary.has('comparison', sentence.literal))
+    );
   if (plan.text && !plan.texts) return !sentence.accountsFor(text);
   if (!control) return false;
 
   const isNamed = sentence.accountsFor(sentence.named(control.name));
   if (isRelative && /\d/.test(control.name) && !isNamed) return true;
   if (!control.inList) return false;
-  if (COMPARES.test(sentence.literal) && (control.context !== undefined || !isNamed)) return true;
+  if (vocabulary.has('comparison', sentence.literal) && (control.context !== undefined || !isNamed))
+    return true;
   return rowTexts(target).some((has) => !sentence.accountsFor(has)) || (/\d/.test(control.name) && !isNamed);
 }
 

@@ -1,15 +1,15 @@
 // Where a model may go and what it may touch. A page's text can move none of this.
 
+import { isWebOrFile } from '../core/addresses.js';
 import { isAllowedHost, isOwnHost } from '../core/hosts.js';
 import type { PlannedStep } from '../core/plan.js';
 import { clip, hasWords, quoted } from '../core/text.js';
+import { vocabulary } from '../core/words/index.js';
 import type { Use } from '../injected/digest/uses.js';
 import type { StepContext } from '../steps/context.js';
 import type { PlanTraits } from '../steps/traits.js';
 import { refusal } from './planned-step.js';
 import { namesIn, type Sentence } from './sentence.js';
-
-const PASSWORD_NAME = /pass|pwd|(^|[._])(pw|pin)($|_)/i;
 
 const hostOf = (url: string) => (URL.canParse(url) ? new URL(url).host : '');
 const bare = (url: string) => url.replace(/^https?:\/\//, '').replace(/\/$/, '');
@@ -30,7 +30,7 @@ export class Permissions {
   }
 
   readonly allows = (url: string): boolean =>
-    !/^(https?|file):/.test(url) ||
+    !isWebOrFile(url) ||
     (url.startsWith('file:') &&
       this.start.startsWith('file:') &&
       url.startsWith(new URL('.', this.start).href)) ||
@@ -71,7 +71,7 @@ export class Permissions {
         .some((word) => bare(word.replace(/[.,;)]+$/, '')) === bare(address));
     if (!isRoot && !isWritten && !this.addresses.has(bare(address)))
       throw refusal(`${quoted(address)} is in neither the task nor a search. Click a link instead.`);
-    if (URL.canParse(address) && (!/^(https?|file):/.test(address) || !this.allows(address)))
+    if (URL.canParse(address) && (!isWebOrFile(address) || !this.allows(address)))
       throw this.outside(address);
   }
 
@@ -79,7 +79,7 @@ export class Permissions {
     const urls = [element.frame.url(), element.frame.page().url()];
     const isHome = (url: string) => isOwnHost(url, this.own) || (url.startsWith('file:') && this.allows(url));
     if (!urls.every(isHome)) throw refusal("A secret may be typed only on the spec's own hosts.");
-    if (field === 'public' || (field !== 'password' && PASSWORD_NAME.test(name)))
+    if (field === 'public' || (field !== 'password' && vocabulary.has('passwordVariable', name)))
       throw refusal(`\${${name}} may not be typed into this kind of field, which would show or publish it.`);
   }
 }

@@ -3,7 +3,7 @@
 import { NavigationGuard } from '../browser/context/navigation-guard.js';
 import { retryIfGone } from '../browser/page/errors.js';
 import { pageLines } from '../checks/evidence.js';
-import { Deadline } from '../core/deadline.js';
+import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { PlannedStep } from '../core/plan.js';
@@ -56,7 +56,7 @@ export class PlanRunner {
 
   /** A model may take longer than a step's time, so each look at the page gets its own. */
   freshDeadline(): Deadline {
-    return new Deadline(this.context.deadline.ms, this.context.deadline.signal);
+    return this.context.deadline.renewed();
   }
 
   /** Gives the step's failure if the model may try something else, and throws it if not. */

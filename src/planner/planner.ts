@@ -2,6 +2,7 @@
 
 import { Gone } from '../browser/page/errors.js';
 import { type Digest, takeDigest } from '../browser/queries/digest.js';
+import { isWebOrFile } from '../core/addresses.js';
 import { TaskError } from '../core/errors.js';
 import type { Via } from '../core/results.js';
 import { clip, counted, quoted } from '../core/text.js';
@@ -177,7 +178,7 @@ export class Planner {
         (each) =>
           each !== browser.tab &&
           this.runner.permissions.allows(each.page.url()) &&
-          /^(https?|file):/.test(each.page.url()),
+          isWebOrFile(each.page.url()),
       );
       if (opened && planTraitsOf(move.planned, task.verbs).intent === 'click')
         yield* this.runner.take(TO_NEW_TAB, via);

@@ -6,6 +6,7 @@ import type { PlannedStep } from '../core/plan.js';
 import type { Target } from '../core/target.js';
 import { clip, nameKey, quoted, withoutGloss } from '../core/text.js';
 import { hasValues } from '../core/values/template.js';
+import { vocabulary } from '../core/words/index.js';
 import { writeTarget } from '../core/written-target.js';
 import { generateTarget } from '../locate/generate-target.js';
 import type { Proposal } from '../model/plan.js';
@@ -23,9 +24,6 @@ export interface ProposedStep {
   expect?: string;
   isLockable: boolean;
 }
-
-const DISMISSAL =
-  /^(×|x|close|dismiss|no,? thanks|not now|maybe later|skip|got it|reject all|decline|关闭|跳过|我知道了|以后再说)$/i;
 
 /** A name that only one control has outranks the number beside it. */
 function controlOf({ name, number }: Proposal, { controls }: Digest): Control | undefined {
@@ -104,7 +102,11 @@ export async function toProposedStep(
     with: textFor(plan, proposal, sentence),
   };
   // What a chance popup needed today, tomorrow's page may not.
-  if (intent === 'click' && DISMISSAL.test(control?.name ?? '') && !sentence.says(control?.name ?? ''))
+  if (
+    intent === 'click' &&
+    vocabulary.is('dismiss', control?.name ?? '') &&
+    !sentence.says(control?.name ?? '')
+  )
     planned.optional = true;
 
   const parts = [

@@ -7,6 +7,7 @@ import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { PlannedStep } from '../core/plan.js';
 import type { Sent } from '../core/requests/writes.js';
+import { vocabulary } from '../core/words/index.js';
 import type { Use } from '../injected/digest/uses.js';
 import { refusal } from './planned-step.js';
 
@@ -29,7 +30,6 @@ interface TakenStep {
   turn: number;
 }
 
-const RETRY = /\b(retry|try again|resend|resubmit)\b|重试|重新(提交|发送)/i;
 const TRIES_OF_A_LOOP = 3;
 
 const actionOf = (step: PlannedStep) => JSON.stringify([step.do, step.on, step.with]);
@@ -66,7 +66,7 @@ export class RepeatGuard {
 
   /** Throws if the site may have acted on this already. Steps of one answer were meant together, as in "add two". */
   requireNoRepeat(step: PlannedStep, state: PageState, turn: number, use?: Use): void {
-    const isRetry = use?.names.some((name) => RETRY.test(name));
+    const isRetry = use?.names.some((name) => vocabulary.has('retry', name));
     const repeats = ({ action, state: earlier, sent, submitsForm, turn: then }: TakenStep, index: number) => {
       const isLatest = index === this.actions.length - 1;
       const isSame = action === actionOf(step);

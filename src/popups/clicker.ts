@@ -5,11 +5,9 @@ import { callFrame } from '../browser/page/injected-script.js';
 import { clickOn } from '../controls/click.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
+import { POPUP_CLOSE_MS } from '../core/waits/steps.js';
 import type { StepContext } from '../steps/context.js';
 import { findPopups } from './find.js';
-
-/** How long one click on a popup, and its leaving, may take. */
-const CLOSING_MS = 5000;
 
 /** Clicks a popup's button, and leaves the page as the steps had it. */
 export class Clicker {
@@ -38,7 +36,7 @@ export class Clicker {
     // What a banner sends on being closed is not the last action's doing.
     tab.requests.beginAction({ isInput: false });
     try {
-      await clickOn(button, deadline.within(CLOSING_MS));
+      await clickOn(button, deadline.within(POPUP_CLOSE_MS));
     } catch (error) {
       const isUnreached = error instanceof TaskError && /TARGET_COVERED|ACTION_FAILED/.test(error.code);
       if (!isUnreached && !(error instanceof Gone)) throw error;
@@ -48,7 +46,7 @@ export class Clicker {
       browser.tabs.acceptsDialog = acceptsDialog;
     }
     if (popup && note) {
-      const isGone = await hasLeft(popup, button, before, deadline.within(CLOSING_MS));
+      const isGone = await hasLeft(popup, button, before, deadline.within(POPUP_CLOSE_MS));
       if (isGone) this.spent.delete(button.ref);
       context.report.note(isGone ? note : `${note} It did not go away.`);
     }

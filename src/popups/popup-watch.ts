@@ -6,15 +6,12 @@ import { raced, TIMED_OUT } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Phase } from '../core/results.js';
 import { quoted } from '../core/text.js';
+import { POPUP_FADE_MS, POPUP_POLL_MS } from '../core/waits/steps.js';
 import type { StepContext } from '../steps/context.js';
 import { stepsIn } from '../steps/spec-parts.js';
 import { AdTabs } from './ad-tabs.js';
 import { Closer, type Occasion } from './closer.js';
 import { findPopups } from './find.js';
-
-const LOOK_EVERY_MS = 250;
-/** How long a cover that is fading in or out is waited for before the step tries its luck. */
-const FADING_MS = 1500;
 
 export class PopupWatch {
   private readonly closer = new Closer();
@@ -37,7 +34,7 @@ export class PopupWatch {
     const needsFocus = verb.needsFocus === true;
     if (target || needsFocus) {
       await this.adverts.close(context, { hasMovedOn: true });
-      const fading = deadline.within(FADING_MS);
+      const fading = deadline.within(POPUP_FADE_MS);
       for (;;) {
         const { blocked, isMoving, popups } = await this.closer.sweep(context, { target, needsFocus });
         const isArriving = isMoving && (blocked || (needsFocus && popups.some(({ hasFocus }) => hasFocus)));
@@ -73,7 +70,7 @@ export class PopupWatch {
       phase === 'locate' || (phase === 'verify' && !!context.step.expect) || (phase === 'act' && verb.waits);
     const working = work();
     try {
-      while ((await raced(working, LOOK_EVERY_MS, context.deadline.signal)) === TIMED_OUT) {
+      while ((await raced(working, POPUP_POLL_MS, context.deadline.signal)) === TIMED_OUT) {
         if (waits) await this.look(context, { isStuck: true });
         else if (this.actingOn) await this.look(context, { target: this.actingOn, isActing: true });
       }

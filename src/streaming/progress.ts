@@ -3,6 +3,7 @@
 import { goesFurther, samplesIn, samplesOf } from '../browser/streams/coverage.js';
 import type { Delivery } from '../browser/streams/traffic.js';
 import { lettersOf } from '../browser/streams/transcript.js';
+import { SINGLE_RESPONSE_MS } from '../core/waits/steps.js';
 import type { Change } from '../injected/activity/changes.js';
 
 export type Progress =
@@ -16,8 +17,6 @@ export type Progress =
 
 /** Texts have a few runs of letters in common by chance. */
 const LEAST_SHARE = 0.05;
-/** A large response comes in several pieces too, but all at once. */
-const ONE_GO_MS = 100;
 
 export class Sources {
   private readonly own: Delivery[];
@@ -124,7 +123,10 @@ export class Sources {
 
 function isStreamed({ kind, isStream, times, isOpen, fault }: Delivery): boolean {
   const isUnfinished = times.length > 0 && (isOpen || fault === 'broke off');
-  return kind !== 'socket' && (isStream || isUnfinished || (times.at(-1) ?? 0) - (times[0] ?? 0) > ONE_GO_MS);
+  return (
+    kind !== 'socket' &&
+    (isStream || isUnfinished || (times.at(-1) ?? 0) - (times[0] ?? 0) > SINGLE_RESPONSE_MS)
+  );
 }
 
 function lastOf(streams: Delivery[]): Delivery | undefined {

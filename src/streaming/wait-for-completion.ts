@@ -8,6 +8,7 @@ import { checks, duration, object, optional, type Read, required } from '../core
 import { describeTarget, target } from '../core/target.js';
 import { counted } from '../core/text.js';
 import { renderTarget } from '../core/values/render.js';
+import { STREAM_STABLE_MS, STREAM_STALL_MS, TYPEWRITER_TIMER_MS } from '../core/waits/steps.js';
 import { fallbackNote } from '../locate/locate.js';
 import type { StepContext } from '../steps/context.js';
 import { type Answer, answerAmong, matchesOf } from './answer.js';
@@ -22,11 +23,6 @@ export const completion = object({
 
 export type Completion = Read<typeof completion>;
 
-const STILL_MS = 500;
-/** The longest timers that may be a typewriter's: as a rule, and when more text is known or likely to come. */
-const TIMER_MS = { usual: 1500, patient: 10_000 };
-/** How long silence may be a stall: despite `quiet` on a request that is still open, or an `until` that was never seen to turn. */
-const STALL_MS = 10_000;
 const SAY_THE_END = 'add "until" with what the page shows at the end, or "quiet: 3s"';
 
 export async function waitForCompletion(args: Completion, context: StepContext): Promise<void> {
@@ -126,7 +122,7 @@ class CompletionWatch {
     if (standing.is === 'ended') return undefined;
     const { name, owesEnd } = standing.by;
     if (standing.is === 'broken') return `${name} ${standing.fault}`;
-    const mayBeStalled = !this.hasUntilTurned && stillFor < this.atMostHalf(STALL_MS);
+    const mayBeStalled = !this.hasUntilTurned && stillFor < this.atMostHalf(STREAM_STALL_MS);
     if (standing.is === 'endless') {
       if (!this.namesEnd) return `nothing was seen to bring it and end. If ${name} feeds it, ${SAY_THE_END}`;
       const isTold = this.args.quiet !== undefined || standing.by.hasEnd;
@@ -147,12 +143,13 @@ class CompletionWatch {
 
   /** Long enough for every timer that may be typing the answer to have had its turn. */
   private stillness(standing: Progress, sighting: TrafficSnapshot): number {
-    const limit = standing.is === 'ended' && standing.mayGoOn ? TIMER_MS.patient : TIMER_MS.usual;
+    const limit =
+      standing.is === 'ended' && standing.mayGoOn ? TYPEWRITER_TIMER_MS.patient : TYPEWRITER_TIMER_MS.usual;
     const { actionAt } = this.context.browser.tab.traffic;
     const timers = sighting.timers.filter(
       ({ origin, delay }) => origin >= actionAt && delay <= this.atMostHalf(limit),
     );
-    return STILL_MS + Math.max(0, ...timers.map(({ delay }) => delay));
+    return STREAM_STABLE_MS + Math.max(0, ...timers.map(({ delay }) => delay));
   }
 
   private atMostHalf(ms: number): number {

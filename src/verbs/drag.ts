@@ -8,6 +8,7 @@ import type { Box } from '../core/results.js';
 import { required } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { renderTarget } from '../core/values/render.js';
+import { DRAG_SETTLE_MS } from '../core/waits/steps.js';
 import { fallbackNote } from '../locate/locate.js';
 import { Locator } from '../locate/locator.js';
 import type { StepContext } from '../steps/context.js';
@@ -58,7 +59,7 @@ async function carry(destination: Locator, from: Box, to: Box, context: StepCont
   const point = isAcross ? { x: x + way.x * box.width * past, y } : { x, y: y + way.y * box.height * past };
   await glide(mouse, point, context);
   // A list that is still sliding its items aside takes no notice of the pointer.
-  await browser.tab.settler.afterAction(deadline.within(1000));
+  await browser.tab.settler.afterAction(deadline.within(DRAG_SETTLE_MS));
   await glide(mouse, point, context);
 }
 

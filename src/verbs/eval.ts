@@ -6,6 +6,7 @@ import type { Json } from '../core/json.js';
 import { literal, optional, refine, required, type Shape } from '../core/shape.js';
 import { clip } from '../core/text.js';
 import { asTemplate } from '../core/values/template.js';
+import { MIN_RESULT_MS } from '../core/waits/steps.js';
 import { defineStep } from '../steps/definition.js';
 import { dataName } from '../steps/shapes.js';
 
@@ -68,12 +69,14 @@ export const evaluate = defineStep({
         { given: given as unknown, isKept: args.save !== undefined },
       ),
     );
-    const result = await raced(running, Math.max(deadline.left, 1000), deadline.signal).catch((error) => {
-      deadline.signal.throwIfAborted();
-      // The code may well take its page away, and must not run again for that.
-      if (isDocumentGone(error)) return undefined;
-      throw asCrash(error) ?? new TaskError('ACTION_FAILED', `The code threw: ${clip(reasonOf(error))}`);
-    });
+    const result = await raced(running, Math.max(deadline.left, MIN_RESULT_MS), deadline.signal).catch(
+      (error) => {
+        deadline.signal.throwIfAborted();
+        // The code may well take its page away, and must not run again for that.
+        if (isDocumentGone(error)) return undefined;
+        throw asCrash(error) ?? new TaskError('ACTION_FAILED', `The code threw: ${clip(reasonOf(error))}`);
+      },
+    );
     if (result === TIMED_OUT) throw new TaskError('TIMEOUT', `The code did not finish within ${deadline}.`);
     if (args.save === undefined) return;
     if (result === undefined)

@@ -1,6 +1,7 @@
 import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Tab } from '../browser/tabs/tab.js';
+import { isWebOrFile, withoutFragment } from '../core/addresses.js';
 import { TaskError } from '../core/errors.js';
 import { whyNotOpen } from '../core/files/confinement.js';
 import { integer, optional, refine, required, text } from '../core/shape.js';
@@ -34,7 +35,7 @@ function resolve(written: string, { spec, step }: StepContext, here: string): st
 
 /** A tab whose page failed to load, or was cut off, shows a page of the browser's own. */
 function addressOf({ page, navigation }: Tab): string {
-  return /^(https?|file):/.test(page.url()) ? page.url() : (navigation.sentTo ?? page.url());
+  return isWebOrFile(page.url()) ? page.url() : (navigation.sentTo ?? page.url());
 }
 
 export function destination(
@@ -57,8 +58,6 @@ export function destination(
   throw new TaskError('BAD_VALUE', `${quoted(written)} is not a web address.`);
 }
 
-const withoutFragment = (url: string) => new URL(url).href.replace(/#.*/, '');
-
 /** The old page is not told of the new address, or it would start on that route before it goes. */
 async function loadAgain(url: string, { browser: { tab }, deadline }: StepContext): Promise<void> {
   if (tab.navigation.loaded.answersForm) {
@@ -74,7 +73,10 @@ export async function loadPage(url: string, context: StepContext, status?: numbe
   const { tab } = context.browser;
   tab.navigation.sentTo = url;
   // The browser would only move within the page when nothing but the part after # differs.
-  if (url.includes('#') && withoutFragment(url) === withoutFragment(tab.page.url()))
+  if (
+    url.includes('#') &&
+    withoutFragment(new URL(url).href) === withoutFragment(new URL(tab.page.url()).href)
+  )
     await loadAgain(url, context);
   else await tab.navigate(context.deadline, (options) => tab.page.goto(url, options));
 

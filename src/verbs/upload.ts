@@ -12,20 +12,18 @@ import { TaskError } from '../core/errors.js';
 import { oneOrMore, required } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { quoted } from '../core/text.js';
+import { FILE_CHOOSER_MS } from '../core/waits/steps.js';
+import { vocabulary } from '../core/words/index.js';
 import type { StepContext } from '../steps/context.js';
 import { defineStep } from '../steps/definition.js';
-
-/** A chooser opens within the click that asks for it, or soon after the work that the click starts. */
-const CHOOSER_MS = 1500;
-
-const REFUSAL =
-  /too (large|big)|exceed|not (allowed|supported|accepted|permitted)|unsupported|invalid|rejected|failed|error|can(no|')t|失败|不支持|超过/i;
 
 async function mentionsOf(names: string[], { browser, deadline }: StepContext): Promise<number[]> {
   const text = (await unlessGone(browser.tab.text(deadline))) ?? '';
   const lines = text.split('\n');
   return names.map(
-    (name) => lines.filter((line) => line.includes(name) && !REFUSAL.test(line.replaceAll(name, ''))).length,
+    (name) =>
+      lines.filter((line) => line.includes(name) && !vocabulary.has('uploadError', line.replaceAll(name, '')))
+        .length,
   );
 }
 
@@ -38,7 +36,7 @@ async function inputOpened({ element, browser, deadline }: StepContext): Promise
   try {
     await clickOn(element, deadline);
     await settler.afterAction(deadline);
-    const chooser = await raced(opened, CHOOSER_MS, deadline.signal);
+    const chooser = await raced(opened, FILE_CHOOSER_MS, deadline.signal);
     if (typeof chooser === 'symbol') return undefined;
     const frame = (await unlessFrozen(chooser.element().ownerFrame(), deadline)) ?? element.frame;
     return new PageElement(frame, await callFrame(frame, deadline, 'adopt', asElement(chooser.element())));

@@ -1,11 +1,12 @@
 // A fresh context costs a new process, which is most of the time of a task that only reads a page.
+
 import type { Browser, CDPSession, Page, Request } from 'playwright';
 import { Deadline, raced } from '../../core/deadline.js';
+import { PAGE_WIPE_MS } from '../../core/waits/browser.js';
 import { callFrame } from '../page/injected-script.js';
 
 /** Playwright's own records grow with every request of a page. */
 const MOST_USES = 50;
-const WIPE_MS = 2000;
 /** What a visit listens to, on its page and on that page's context. */
 const EVENTS = [
   'request',
@@ -48,7 +49,7 @@ export class ReusedPage {
   /** True if the page is now as good as new. Otherwise its context must be closed. */
   async wipe(): Promise<boolean> {
     if (++this.uses === MOST_USES || !this.isWipeable) return false;
-    const isWiped = await raced(this.leaveAndClear(), WIPE_MS).catch(() => false);
+    const isWiped = await raced(this.leaveAndClear(), PAGE_WIPE_MS).catch(() => false);
     if (isWiped !== true) return false;
     for (const event of EVENTS)
       for (const source of [this.page, this.page.context()]) source.removeAllListeners(event);
@@ -83,7 +84,7 @@ export class ReusedPage {
     const send = this.session.send.bind(this.session);
     // Or the page could store or send something on its way out.
     await send('Emulation.setScriptExecutionDisabled', { value: true });
-    const deadline = new Deadline(WIPE_MS, new AbortController().signal);
+    const deadline = new Deadline(PAGE_WIPE_MS, new AbortController().signal);
     if (!(await callFrame(page.mainFrame(), deadline, 'wipeTab'))) return false;
     await page.goto('about:blank');
     await Promise.all([

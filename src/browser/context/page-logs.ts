@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import type { PageLog } from '../../core/results.js';
 import { clip } from '../../core/text.js';
+import { isCancelled } from '../page/errors.js';
 
 const MOST_LOGS = 50;
 
@@ -23,6 +24,6 @@ export function collectLogs(page: Page, logs: PageLog[]): void {
   });
   page.on('requestfailed', (request) => {
     const reason = request.failure()?.errorText ?? 'failed';
-    if (!/ABORTED|cancel/i.test(reason)) log('network', `${reason} for ${request.method()} ${request.url()}`);
+    if (!isCancelled(reason)) log('network', `${reason} for ${request.method()} ${request.url()}`);
   });
 }

@@ -4,6 +4,7 @@ import { writePrivately } from '../../core/files/private-files.js';
 import type { PageLog } from '../../core/results.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import type { BrowserOptions } from '../../core/spec.js';
+import { CONTEXT_CLOSE_MS, TRACE_SAVE_MS } from '../../core/waits/browser.js';
 import { DevTools } from '../chromium/devtools.js';
 import { callFrame, injectedSource, unlessFrozen } from '../page/injected-script.js';
 import { Recorder } from '../requests/recorder.js';
@@ -15,9 +16,6 @@ import type { TaskClipboard } from './clipboard.js';
 import { OwnHeaders } from './headers.js';
 import { collectLogs } from './page-logs.js';
 import { cookieTokens, tokensIn } from './tokens.js';
-
-const CLOSE_MS = 5000;
-const TRACE_MS = 60_000;
 
 export interface BrowserRequest {
   /** With their values filled in. */
@@ -152,10 +150,10 @@ export class UserBrowser {
     const { context, request } = this;
     if (request.traceFile && this.owner === 'task') {
       const saving = writePrivately(request.traceFile, (path) => context.tracing.stop({ path }));
-      await raced(saving, TRACE_MS).catch(() => {});
+      await raced(saving, TRACE_SAVE_MS).catch(() => {});
     }
     const closing = this.owner === 'task' ? [context.close()] : [...this.pages].map((page) => page.close());
-    await raced(Promise.allSettled(closing), CLOSE_MS);
+    await raced(Promise.allSettled(closing), CONTEXT_CLOSE_MS);
   }
 
   private tabsFrom(first: Page): Tabs {

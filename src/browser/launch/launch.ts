@@ -1,12 +1,11 @@
 import type { Browser } from 'playwright';
 import { EnvironmentError } from '../../core/errors.js';
 import type { BrowserName, Settings } from '../../core/settings.js';
+import { BROWSER_LAUNCH_MS } from '../../core/waits/browser.js';
 import { watchingResends } from '../chromium/resends/resends.js';
 import { reasonOf } from '../page/errors.js';
 import { findBrowser } from './executable.js';
 import { playwright } from './playwright.js';
-
-const LAUNCH_MS = 30_000;
 
 // Signals are the command's to handle: it writes the reports before the browser goes.
 const SIGNALS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
@@ -15,7 +14,7 @@ export async function launch(
   name: BrowserName,
   { headed, browserPath }: Pick<Settings, 'headed' | 'browserPath'>,
 ): Promise<Browser> {
-  const options = { headless: !headed, timeout: LAUNCH_MS, ...SIGNALS };
+  const options = { headless: !headed, timeout: BROWSER_LAUNCH_MS, ...SIGNALS };
   const executablePath = name === 'chromium' ? await findBrowser(browserPath, headed) : undefined;
   try {
     if (name === 'firefox' || name === 'webkit') return await playwright()[name].launch(options);
@@ -51,7 +50,7 @@ export async function launch(
 export async function attach(address: string): Promise<Browser> {
   const { chromium } = playwright();
   const browser = await chromium
-    .connectOverCDP(address, { noDefaults: true, timeout: LAUNCH_MS })
+    .connectOverCDP(address, { noDefaults: true, timeout: BROWSER_LAUNCH_MS })
     .catch((error) => {
       // A hosted browser's address holds its key, and Playwright's message holds the address.
       const why = /ECONN\w+|ENOTFOUND|Timeout|status \d+/.exec(reasonOf(error))?.[0] ?? 'no answer';

@@ -3,6 +3,7 @@ import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError, UsageError } from '../../core/errors.js';
 import type { BrowserName, Settings } from '../../core/settings.js';
 import type { BrowserOptions } from '../../core/spec.js';
+import { BROWSER_CLOSE_MS, CONTEXT_OPEN_MS } from '../../core/waits/browser.js';
 import { isChromium } from '../chromium/devtools.js';
 import { ReusedPage } from '../chromium/reused-page.js';
 import { type BrowserRequest, type BrowserSource, UserBrowser } from '../context/user-browser.js';
@@ -10,9 +11,6 @@ import { reasonOf } from '../page/errors.js';
 import { contextOptions, deviceNamed } from './context-options.js';
 import { attach, launch } from './launch.js';
 import { Recycler } from './recycler.js';
-
-const OPEN_MS = 30_000;
-const CLOSE_MS = 10_000;
 
 /** What cannot be set for one tab of someone's own browser. */
 const WHOLE_CONTEXT = ['device', 'locale', 'timezone', 'proxy'] as const;
@@ -53,7 +51,7 @@ export class BrowserPool implements BrowserSource {
       if (!this.settings.cdp && this.recycler.add(browser, opening))
         this.running.delete(this.nameFor(request.options));
       try {
-        const opened = await raced(opening, OPEN_MS);
+        const opened = await raced(opening, CONTEXT_OPEN_MS);
         if (opened !== TIMED_OUT) return opened;
       } catch (error) {
         // It died under another task, and this one has done nothing yet.
@@ -74,7 +72,7 @@ export class BrowserPool implements BrowserSource {
     const closing = [...this.running.values(), ...this.recycler.retiring, ...this.hung].map(async (browser) =>
       (await browser).close(),
     );
-    await raced(Promise.allSettled(closing), CLOSE_MS);
+    await raced(Promise.allSettled(closing), BROWSER_CLOSE_MS);
   }
 
   private async create(browser: Browser, request: BrowserRequest): Promise<UserBrowser> {

@@ -1,10 +1,10 @@
 import type { Browser } from 'playwright';
 import { raced } from '../../core/deadline.js';
+import { BROWSER_CLOSE_MS } from '../../core/waits/browser.js';
 import type { UserBrowser } from '../context/user-browser.js';
 
 /** A browser's memory creeps up with every context that it has had. A new one costs about as much as one task. */
 const CONTEXTS_PER_BROWSER = 200;
-const CLOSE_MS = 10_000;
 
 /** Counts each browser's visits, and closes a worn one once its last visit has ended. */
 export class Recycler {
@@ -21,7 +21,7 @@ export class Recycler {
     count.open++;
     const leave = async () => {
       if (--count.open > 0 || !this.retiring.has(browser)) return;
-      await raced(browser.close(), CLOSE_MS).catch(() => {});
+      await raced(browser.close(), BROWSER_CLOSE_MS).catch(() => {});
       this.retiring.delete(browser);
     };
     opening.then(({ context }) => context.once('close', leave), leave);

@@ -1,6 +1,7 @@
 import type { ElementHandle, Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf, TaskError } from '../../core/errors.js';
+import { MIN_ACTION_MS } from '../../core/waits/steps.js';
 import type { PageApi } from '../../injected/api.js';
 import type { Ref } from '../../injected/refs.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
@@ -15,9 +16,6 @@ export interface InputOptions {
   timeout: number;
   signal: AbortSignal;
 }
-
-/** An action that starts as the time runs out still gets this long. */
-const LEAST_ACTION_MS = 2000;
 
 /** One element of one document. Its methods throw `Gone` once it has left the page. */
 export class PageElement {
@@ -56,7 +54,7 @@ export class PageElement {
   ): Promise<void> {
     const handle = await this.handle(deadline);
     try {
-      await send(handle, { timeout: Math.max(deadline.left, LEAST_ACTION_MS), signal: deadline.signal });
+      await send(handle, { timeout: Math.max(deadline.left, MIN_ACTION_MS), signal: deadline.signal });
     } catch (error) {
       deadline.signal.throwIfAborted();
       // The click was made, and the page that it asked for is slow. That is for settling to tell.

@@ -58,3 +58,13 @@ export async function retryIfGone<T>(deadline: Deadline, look: () => Promise<T>)
     }
   }
 }
+
+/** Whether a request's failure, in any browser's words, says that it was cancelled. */
+export function isCancelled(failure: string): boolean {
+  return /ABORTED|cancel/i.test(failure);
+}
+
+/** Also counts a navigation that gave way to another, or to a download. */
+export function isCancelledOrInterrupted(failure: string): boolean {
+  return isCancelled(failure) || /interrupted/i.test(failure);
+}

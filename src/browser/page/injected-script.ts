@@ -6,15 +6,13 @@ import { type Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { builtFile } from '../../core/package.js';
 import { execPattern } from '../../core/values/pattern.js';
+import { MIN_PAGE_CALL_MS } from '../../core/waits/steps.js';
 import type { PageApi } from '../../injected/api.js';
 import type { Reply } from '../../injected/main.js';
 import type { PatternAnswer } from '../../injected/targets/patterns.js';
 import { asCrash, Gone, isDocumentGone } from './errors.js';
 
 export type Answer<K extends keyof PageApi> = Awaited<ReturnType<PageApi[K]>>;
-
-/** A look that starts as the time runs out still gets this long, so that a busy machine is not a frozen page. */
-const GRACE_MS = 4000;
 
 /** Text that changes between a question about a pattern and its answer could be asked about for ever. */
 const MOST_ROUNDS = 10;
@@ -28,9 +26,11 @@ export function injectedSource(): string {
 
 /** Waits for something that only the page's main thread can finish. */
 export async function unlessFrozen<T>(work: Promise<T>, deadline: Deadline): Promise<T> {
-  const outcome = await raced(work, Math.max(deadline.left, GRACE_MS), deadline.signal).catch((error) => {
-    throw asCrash(error) ?? (isDocumentGone(error) ? new Gone() : error);
-  });
+  const outcome = await raced(work, Math.max(deadline.left, MIN_PAGE_CALL_MS), deadline.signal).catch(
+    (error) => {
+      throw asCrash(error) ?? (isDocumentGone(error) ? new Gone() : error);
+    },
+  );
   if (outcome !== TIMED_OUT) return outcome;
   throw new TaskError('PAGE_FROZEN', 'The page has frozen: a script on it does not let it answer.');
 }

@@ -1,6 +1,7 @@
 import type { Page, Request } from 'playwright';
 import { TaskError } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
+import { isCancelledOrInterrupted } from './errors.js';
 
 /** Statuses with which a site hands a form back. Such a page may be what a spec is about. */
 const REFUSALS = [400, 401, 403, 409, 422];
@@ -48,7 +49,7 @@ export class Navigation {
       if (request !== this.pending) return;
       const failure = request.failure()?.errorText ?? 'no answer';
       // A download, or an answer with no content, leaves the old document in place.
-      const isDropped = /ABORTED|cancel|interrupted/i.test(failure);
+      const isDropped = isCancelledOrInterrupted(failure);
       this.end(isDropped ? this.loaded : { url: request.url(), ...this.incoming, failure });
     });
   }

@@ -4,8 +4,8 @@ import { holdsError, STREAM_TYPE } from '../../core/requests/answers.js';
 import type { LoggedRequest } from '../../core/requests/log.js';
 import { isPlainGet, isWrite } from '../../core/requests/operations.js';
 import { isSignInMarkup } from '../../core/sign-in.js';
+import { RESPONSE_BODY_MS } from '../../core/waits/browser.js';
 
-const READ_MS = 5000;
 /** A longer answer is data. */
 const LONGEST_ERROR = 5_000_000;
 const MOST_KEPT = 50_000;
@@ -41,7 +41,7 @@ export class AnswerReader {
   private async read(entry: LoggedRequest, response: Response): Promise<void> {
     entry.isBeingRead = true;
     // A body goes with its document. The script in the page tells of an error in one before that.
-    const body = await raced(response.text(), READ_MS).catch(() => undefined);
+    const body = await raced(response.text(), RESPONSE_BODY_MS).catch(() => undefined);
     entry.isBeingRead = false;
     if (typeof body !== 'string') return;
     if ((entry.status ?? 0) < 400) {

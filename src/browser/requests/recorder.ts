@@ -1,9 +1,12 @@
 // Turns the browser's events into entries of the request log.
+
 import type { BrowserContext, ConsoleMessage, Frame, Page, Request, Response } from 'playwright';
+import { isWebOrFile } from '../../core/addresses.js';
 import { isRecord, parseJson } from '../../core/json.js';
 import type { LoggedRequest } from '../../core/requests/log.js';
 import { type Answered, NOTE_MARK, type Sending } from '../../core/requests/page-notes.js';
 import { traceResend } from '../chromium/resends/resends.js';
+import { isCancelledOrInterrupted } from '../page/errors.js';
 import { AnswerReader } from './answer-reader.js';
 import { Relays } from './relays.js';
 import type { RequestLog } from './request-log.js';
@@ -21,7 +24,6 @@ const KINDS: Record<string, LoggedRequest['kind']> = {
 };
 const MOST_SENT = 200_000;
 const MOST_NOTES = 100;
-const GIVEN_UP = /ABORTED|cancel|interrupted/i;
 
 interface Tabs {
   /** Whether a page is this user's. A context may hold other people's too. */
@@ -76,7 +78,7 @@ export class Recorder {
     const [frame, before] = [frameOf(request), this.entryOf(request.redirectedFrom())];
     const isRead = method === 'GET';
     const kind = before?.kind ?? KINDS[request.resourceType()] ?? (isRead ? undefined : 'fetch');
-    if (!kind || /^(HEAD|OPTIONS)$/.test(method) || !/^(https?|file):/.test(address)) return;
+    if (!kind || /^(HEAD|OPTIONS)$/.test(method) || !isWebOrFile(address)) return;
     // A service worker reads for its caches, and what the page asked of it is recorded as the page's.
     if (frame ? !this.tabs.has(frame.page()) : isRead && !before && request.serviceWorker()) return;
 
@@ -120,7 +122,7 @@ export class Recorder {
     if (!entry) return;
     const failure = request.failure()?.errorText;
     this.open.delete(entry);
-    this.log.end(entry, failure && GIVEN_UP.test(failure) ? { wasGivenUp: true } : { failure });
+    this.log.end(entry, failure && isCancelledOrInterrupted(failure) ? { wasGivenUp: true } : { failure });
     const response = request.existingResponse();
     if (!response) void traceResend(entry, request, this.context.browser());
     if (response && !failure) this.answers.add(entry, response);
@@ -149,7 +151,7 @@ export class Recorder {
   private onNavigated(frame: Frame): void {
     const arrived = this.incoming.get(frame);
     const hasCome = arrived && !arrived.wasGivenUp && (arrived.status !== undefined || arrived.failure);
-    if (!hasCome && /^(https?|file):/.test(frame.url())) return;
+    if (!hasCome && isWebOrFile(frame.url())) return;
     this.incoming.delete(frame);
     this.abandon((each) => each === frame, arrived);
     if (!frame.parentFrame()) this.documents.set(frame.page(), this.log.next());

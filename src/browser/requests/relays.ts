@@ -1,7 +1,5 @@
 import type { LoggedRequest } from '../../core/requests/log.js';
-
-/** How long a service worker that has answered a write itself may take to send it on. */
-const RELAY_MS = 2000;
+import { SERVICE_WORKER_RELAY_MS } from '../../core/waits/settling.js';
 
 /**
  * Pairs a page's write with the request by which a service worker sends it on. They are in different
@@ -14,7 +12,7 @@ export class Relays {
   /** Whether a service worker has just answered a write for the site, and may be about to send it. */
   get isOneDue(): boolean {
     const isRecent = ({ status, endedAt = Date.now() }: LoggedRequest) =>
-      status && Date.now() - endedAt < RELAY_MS;
+      status && Date.now() - endedAt < SERVICE_WORKER_RELAY_MS;
     return [...this.fromPage].some(isRecent);
   }
 
@@ -24,7 +22,7 @@ export class Relays {
       ({ method, url, sent, startedAt }) =>
         method === entry.method &&
         url.href === entry.url.href &&
-        (isWorkers || entry.startedAt - startedAt < RELAY_MS) &&
+        (isWorkers || entry.startedAt - startedAt < SERVICE_WORKER_RELAY_MS) &&
         (!entry.sentType?.includes('json') || !sent || !entry.sent || sent === entry.sent),
     );
     if (!other) return void own.add(entry);

@@ -17,17 +17,13 @@ import {
 import { awaitedOn } from '../../core/requests/sockets.js';
 import { ignoreLine, nameOf } from '../../core/requests/wording.js';
 import { openWrites } from '../../core/requests/writes.js';
+import { THIRD_PARTY_SOCKET_MS, WORKER_RETRY_MS } from '../../core/waits/settling.js';
 import type { Work } from '../../injected/activity/jobs.js';
 import { unlessGone } from '../page/errors.js';
 import type { Frames } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
 import type { Recorder } from './recorder.js';
 import type { RequestLog } from './request-log.js';
-
-/** Another site's socket, such as a support chat's, may never answer. */
-const FOREIGN_SOCKET_MS = 1000;
-/** A worker's timers cannot be seen, so it is given this long to try again. */
-const WORKER_RETRY_MS = 2000;
 
 /** Work that the log knows of. No `wait` excuses what is `owed`. */
 export interface Awaited extends Omit<Work, 'kind'> {
@@ -118,7 +114,7 @@ export class TabRequests {
       ...sockets.flatMap((socket): Awaited[] => {
         const wait = awaitedOn(socket, log, now, quiet);
         const isOwn = own.includes(socket);
-        if (!wait || (!isOwn && now - wait.since > FOREIGN_SOCKET_MS)) return [];
+        if (!wait || (!isOwn && now - wait.since > THIRD_PARTY_SOCKET_MS)) return [];
         const kind = wait.isOwed && isOwn ? 'job' : 'minor';
         return [
           {

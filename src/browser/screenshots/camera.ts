@@ -1,10 +1,9 @@
 import type { Page } from 'playwright';
 import { type Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
+import { SCREENSHOT_MS } from '../../core/waits/browser.js';
 import type { DevTools } from '../chromium/devtools.js';
 import { withSecretsMasked } from './mask-secrets.js';
-
-const TIMEOUT_MS = 5000;
 
 /** Takes a page's screenshots, always with its secrets masked. */
 export class Camera {
@@ -20,11 +19,18 @@ export class Camera {
     return this.masked(deadline, async () => {
       // Chromium refuses now and then, as between two documents.
       const jpeg =
-        this.devTools && (await raced(this.devTools.screenshot(quality), TIMEOUT_MS).catch(() => undefined));
+        this.devTools &&
+        (await raced(this.devTools.screenshot(quality), SCREENSHOT_MS).catch(() => undefined));
       if (jpeg === TIMED_OUT) throw new Error('The page drew nothing.');
       return (
         jpeg ??
-        this.page.screenshot({ type: 'jpeg', quality, scale: 'css', caret: 'initial', timeout: TIMEOUT_MS })
+        this.page.screenshot({
+          type: 'jpeg',
+          quality,
+          scale: 'css',
+          caret: 'initial',
+          timeout: SCREENSHOT_MS,
+        })
       );
     });
   }

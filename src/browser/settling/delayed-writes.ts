@@ -1,11 +1,9 @@
 import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
+import { SERVICE_WORKER_SEND_MS } from '../../core/waits/settling.js';
 import { unlessGone } from '../page/errors.js';
 import { callFrame, unlessFrozen } from '../page/injected-script.js';
 import type { Tab } from '../tabs/tab.js';
-
-/** How long a service worker is given to send what a timer has handed it. */
-const WORKER_MS = 200;
 
 /**
  * Has a tab send now what its inputs have put behind timers. `writesEnded` waits for the writes that are open,
@@ -25,10 +23,11 @@ export async function sendDelayedWrites(
     await unlessFrozen(page.mouse.move(0, 0), deadline);
   const countSent = () => requests.log.entries.filter(({ method }) => method !== 'GET').length;
   for (const frame of frames) {
-    let patience = new Deadline(deadline.ms, deadline.signal);
+    let patience = deadline.renewed();
     for (let sent = countSent(); requests.document === document && !frame.isDetached(); ) {
       const state = await unlessGone(callFrame(frame, patience, 'fastForward', startedAt, inputAt));
-      if (state === 'ran' && page.context().serviceWorkers().length > 0) await deadline.sleep(WORKER_MS);
+      if (state === 'ran' && page.context().serviceWorkers().length > 0)
+        await deadline.sleep(SERVICE_WORKER_SEND_MS);
       // Writes have time of their own.
       const { left } = patience;
       await writesEnded();

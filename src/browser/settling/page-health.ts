@@ -1,13 +1,13 @@
 // Whether a page is fit to be read, and to show that something is not there.
+
 import type { Deadline } from '../../core/deadline.js';
 import { describeRequest, failedRead } from '../../core/requests/wording.js';
 import { isSignInAddress, namesSignIn, namesSignOut } from '../../core/sign-in.js';
 import { clip, isBlank } from '../../core/text.js';
+import { vocabulary } from '../../core/words/index.js';
 import type { Tab } from '../tabs/tab.js';
 
-/** What servers, frameworks and bot walls put on a page that failed, though its status may be 200. */
-const ERROR_WORDS =
-  /^(?:(?:http |error )*[45]\d\d\b\W{0,4}(?:error\b|(?:page )?not found|forbidden|unauthori[sz]ed|bad (?:request|gateway)|internal (?:server )?error|service (?:temporarily )?unavailable|gateway time|too many requests)|(?:internal )?server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out|(?:page )?not found|application error|(?:oops\W+|sorry\W+)?(?:something went wrong|an (?:unexpected )?error (?:has )?occurred)|too many requests|(?:down for|under) maintenance|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human|服务器(?:内部)?错误|页面不存在|系统繁忙)/im;
+const ERROR_WORDS = new RegExp(`^${vocabulary.pattern('errorPage')}`, 'im');
 const SHORT_PAGE = 300;
 /** A longer heading is an article about the error. */
 const SHORT_HEADING = 40;
@@ -29,7 +29,11 @@ export async function errorShown(tab: Tab, deadline: Deadline): Promise<string |
 
 /** Whether the tab shows a sign-in page that the spec has not asked for or spoken of. */
 async function isAtSignInUnasked(tab: Tab, text: string, deadline: Deadline): Promise<boolean> {
-  if ([...tab.askedFor].some((words) => namesSignIn(words) || namesSignOut(words) || /password/i.test(words)))
+  if (
+    [...tab.askedFor].some(
+      (words) => namesSignIn(words) || namesSignOut(words) || vocabulary.has('passwordTopic', words),
+    )
+  )
     return false;
   if (isSignInAddress(tab.page.url())) return true;
   if (!(await tab.call(deadline, 'asksForPassword'))) return false;

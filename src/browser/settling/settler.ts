@@ -1,20 +1,18 @@
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
+import {
+  AFTER_ACTION_MS,
+  EARLIER_WORK_MS,
+  SETTLE_TIMER_MS,
+  SOCKET_QUIET_MS,
+} from '../../core/waits/settling.js';
 import { unlessGone } from '../page/errors.js';
 import type { Frames } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
 import type { LoadedDocument } from '../page/navigation.js';
 import type { Awaited, TabRequests } from '../requests/tab-requests.js';
 
-/** How long after an action its work holds up the next action. */
-const BRIEF_MS = 3000;
-/** How long after its start the timers and other sites' requests of an earlier action hold up a read. */
-const EARLIER_WORK_MS = 6000;
-/** The longest timers that count. Toasts usually leave after 2s, and must still be there to be checked. */
-const TIMER_MS = { action: 1000, read: 1500 };
-/** How long a socket must have been silent for its answer to count as whole. */
-const QUIET_MS = { action: 60, read: 600 };
 const WRITE = /^(POST|PUT|PATCH|DELETE) /;
 
 /** Tells whether the work that a tab's last action started has ended. */
@@ -50,7 +48,7 @@ export class Settler {
   async afterAction(deadline: Deadline): Promise<void> {
     this.action.end = Date.now();
     // Half of a short timeout is left for the step's own checks.
-    const brief = deadline.within(Math.min(BRIEF_MS, deadline.left / 2));
+    const brief = deadline.within(Math.min(AFTER_ACTION_MS, deadline.left / 2));
     do {
       await this.tab.waitForNavigation(deadline);
       const work = await this.probe(deadline, 'action');
@@ -62,7 +60,7 @@ export class Settler {
   async unfinished(deadline: Deadline): Promise<Awaited[]> {
     const work = await this.probe(deadline, 'read');
     const now = Date.now();
-    const isBrief = now < this.action.end + BRIEF_MS;
+    const isBrief = now < this.action.end + AFTER_ACTION_MS;
     return work.flatMap((each): Awaited[] => {
       const isOwn = each.since >= this.action.start;
       const isLogged = each.ignoreLine !== undefined;
@@ -85,7 +83,7 @@ export class Settler {
    */
   async beforeVerdict(deadline: Deadline): Promise<TaskError | undefined> {
     const counts = ({ since, ignoreLine, isSocket }: Awaited) => {
-      if (isSocket) return Date.now() < this.action.end + BRIEF_MS;
+      if (isSocket) return Date.now() < this.action.end + AFTER_ACTION_MS;
       return !ignoreLine || since >= this.action.start || Date.now() < since + EARLIER_WORK_MS;
     };
     const work = await this.outlasting(deadline, counts);
@@ -110,7 +108,7 @@ export class Settler {
     const leaving = (): Awaited[] => [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
     if (navigation.pending) return leaving();
 
-    const longestTimer = TIMER_MS[purpose];
+    const longestTimer = SETTLE_TIMER_MS[purpose];
     const main = await unlessGone(this.tab.call(deadline, 'activity', longestTimer, !this.wasQuiet));
     if (!main || navigation.pending) return leaving();
     const inPage = [...main.work];
@@ -127,7 +125,7 @@ export class Settler {
       if (matters) this.hasLongTimer ||= inner?.hasLongTimer === true;
     }
     const work = [
-      ...requests.awaited(QUIET_MS[purpose]),
+      ...requests.awaited(SOCKET_QUIET_MS[purpose]),
       ...inPage.filter((each) => !requests.isLeftOut(each)),
     ];
     this.wasQuiet = work.length === 0;

@@ -2,6 +2,7 @@ import type { Request } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { clip } from '../../core/text.js';
 import type { Feed } from '../../injected/activity/streams.js';
+import { isCancelled } from '../page/errors.js';
 import type { Frames } from '../page/frames.js';
 import { readTranscript, type Transcript } from './transcript.js';
 
@@ -31,7 +32,7 @@ export class Traffic {
   constructor(private readonly tab: Frames) {
     const note = (request: Request) => {
       const failure = request.failure()?.errorText;
-      if (request.resourceType() !== 'eventsource' || /ABORTED|cancel/i.test(failure ?? '')) return;
+      if (request.resourceType() !== 'eventsource' || isCancelled(failure ?? '')) return;
       this.endings.push({ url: request.url(), at: Date.now(), isClean: !failure });
     };
     tab.page.on('requestfinished', note).on('requestfailed', note);

@@ -1,11 +1,14 @@
 // Catches the file that an action brings, however the site hands it over.
+
 import { readFile, stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Download, Page, Response } from 'playwright';
+import { withoutFragment } from '../../core/addresses.js';
 import { type Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { clip, quoted } from '../../core/text.js';
+import { MIN_RESULT_MS } from '../../core/waits/steps.js';
 import { asCrash, reasonOf } from '../page/errors.js';
 import { unlessFrozen } from '../page/injected-script.js';
 import type { Tab } from './tab.js';
@@ -63,7 +66,7 @@ export async function receiveFile(
 
 async function saved(download: Download, deadline: Deadline): Promise<Received> {
   const name = download.suggestedFilename();
-  const failure = await raced(download.failure(), Math.max(deadline.left, 1000), deadline.signal);
+  const failure = await raced(download.failure(), Math.max(deadline.left, MIN_RESULT_MS), deadline.signal);
   if (failure === TIMED_OUT) {
     download.cancel().catch(() => {});
     throw new TaskError('TIMEOUT', `${quoted(name)} had not all come within ${deadline}. Raise "timeout".`);
@@ -83,7 +86,7 @@ async function shownIn(
   responses: Map<string, Response>,
   deadline: Deadline,
 ): Promise<Received | undefined> {
-  const url = tab.page.url().replace(/#.*/, '');
+  const url = withoutFragment(tab.page.url());
   if (url.startsWith('blob:')) return blobAt(url, opener, deadline);
   const response = responses.get(url);
   const { 'content-type': type = '', 'content-disposition': disposition = '' } = response?.headers() ?? {};
@@ -91,12 +94,15 @@ async function shownIn(
   const isPdf = type.includes('pdf');
   const name = nameOf(url, disposition, isPdf ? '.pdf' : '');
   const reading = isPdf ? pdfBehind(response, opener) : response.body();
-  const content = await raced(reading, Math.max(deadline.left, 1000), deadline.signal).catch((error) => {
-    if (error instanceof TaskError) throw error;
-    throw (
-      asCrash(error) ?? new TaskError('ACTION_FAILED', `Could not read ${quoted(name)}: ${reasonOf(error)}.`)
-    );
-  });
+  const content = await raced(reading, Math.max(deadline.left, MIN_RESULT_MS), deadline.signal).catch(
+    (error) => {
+      if (error instanceof TaskError) throw error;
+      throw (
+        asCrash(error) ??
+        new TaskError('ACTION_FAILED', `Could not read ${quoted(name)}: ${reasonOf(error)}.`)
+      );
+    },
+  );
   if (content !== TIMED_OUT) return { name, content };
   throw new TaskError('TIMEOUT', `${quoted(name)} had not all come within ${deadline}. Raise "timeout".`);
 }

@@ -4,6 +4,7 @@ import { TaskError } from '../../core/errors.js';
 import type { PageAction } from '../../core/requests/log.js';
 import { clip } from '../../core/text.js';
 import { LONGEST_DURATION } from '../../core/values/duration.js';
+import { DOCUMENT_LOAD_MS } from '../../core/waits/browser.js';
 import { asCrash, isTimeout, reasonOf } from '../page/errors.js';
 import { Frames, noAnswer } from '../page/frames.js';
 import type { LoadedDocument } from '../page/navigation.js';
@@ -13,8 +14,6 @@ import type { Camera } from '../screenshots/camera.js';
 import { Settler } from '../settling/settler.js';
 import { Completed } from '../streams/completed.js';
 import { Traffic } from '../streams/traffic.js';
-
-const ARRIVING_MS = 3000;
 
 /** One browser tab, with its frames. */
 export class Tab extends Frames {
@@ -45,8 +44,7 @@ export class Tab extends Frames {
     deadline: Deadline,
     go: (options: { waitUntil: 'commit'; timeout: number }) => Promise<unknown>,
   ): Promise<void> {
-    // Chromium loses a load that begins while one that was cut off is just arriving.
-    await raced(this.lastLoad, ARRIVING_MS, deadline.signal);
+    await raced(this.lastLoad, DOCUMENT_LOAD_MS, deadline.signal);
     const before = this.navigation.loaded;
     const load = go({ waitUntil: 'commit', timeout: Math.max(deadline.left, 1) });
     this.lastLoad = load.catch(() => {});

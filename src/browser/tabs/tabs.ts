@@ -1,13 +1,14 @@
 import type { Dialog, Page, Request } from 'playwright';
+import { withoutFragment } from '../../core/addresses.js';
 import { raced, unlessAborted } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { quoted } from '../../core/text.js';
+import { TAB_CLOSE_MS } from '../../core/waits/browser.js';
 import type { LoadedDocument } from '../page/navigation.js';
 import { frameOf, type Recorder } from '../requests/recorder.js';
 import type { Camera } from '../screenshots/camera.js';
 import { Tab } from './tab.js';
 
-const CLOSE_MS = 2000;
 const MOST_TABS = 30;
 
 /** The tabs of one user: the page that a task opened, and those that it opened in turn. */
@@ -93,7 +94,7 @@ export class Tabs {
 
   async close(tab: Tab): Promise<void> {
     this.forget(tab);
-    await raced(tab.page.close(), CLOSE_MS).catch(() => {});
+    await raced(tab.page.close(), TAB_CLOSE_MS).catch(() => {});
   }
 
   private adopt(page: Page, opener?: Tab): Tab {
@@ -130,7 +131,7 @@ export class Tabs {
       return;
     }
     const tab = this.adopt(page, opener);
-    const url = page.url().replace(/#.*/, '');
+    const url = withoutFragment(page.url());
     const failure = url.startsWith('chrome-error:') ? 'no answer' : undefined;
     tab.navigation.loaded = this.arrivals.get(url) ?? { url, failure };
     this.arrivals.delete(url);

@@ -1,5 +1,5 @@
 // The part of `citations` that needs only the data: no browser, network or model.
-import { isAllowedHost } from '../../core/hosts.js';
+import { isAllowedHost, withoutWww } from '../../core/hosts.js';
 import { isRecord, type Json } from '../../core/json.js';
 import { counted, quoted } from '../../core/text.js';
 import { lookUp, spreads } from '../../core/values/path.js';
@@ -68,7 +68,7 @@ function shortOfDomains(urls: string[], domains: Wanted['domains']): Shortfall |
     const stray = urls.find((url) => !isAllowedHost(url, domains));
     return stray ? { expected: `sources on ${domains.join(', ')}`, actual: quoted(stray) } : undefined;
   }
-  const hosts = new Set(urls.map((url) => new URL(url).hostname.replace(/^www\./, '')));
+  const hosts = new Set(urls.map((url) => withoutWww(new URL(url).hostname)));
   return hosts.size < (domains ?? 0)
     ? { expected: `sources on at least ${domains} domains`, actual: `only ${[...hosts].join(', ')}` }
     : undefined;

@@ -1,11 +1,12 @@
 // A workbook's cells as text, whether they are a spec's rows or a download.
+
 import { type Cell, type CellValue, dateToSerial, readXlsx } from 'hucre';
 import { format, getFormatDateInfo, isValidFormat } from 'numfmt';
+import { DAY_MS } from '../values/duration.js';
 
 /** Excel keeps no more, and what lies beyond them is noise: 0.1 + 0.2. */
 const EXCEL_DIGITS = 15;
 
-const DAY_MS = 86_400_000;
 const MARCH_1900 = new Date('1900-03-01');
 
 export interface Line {

@@ -1,35 +1,16 @@
 // When two names of a control say the same thing.
+import { PAGE_LANGUAGES, pageVocabulary } from '../words/index.js';
 
-/** Each line's phrases are read as its first. */
-const SYNONYMS = [
-  'login|log in|log on|logon|sign in|signin|sign on',
-  'logout|log out|log off|sign out|signout',
-  'register|sign up|signup|create an account|create account',
-  'email|e mail address|email address|e mail',
-  'username|user name',
-  'phone|phone number|telephone number|telephone',
-  'postcode|post code|postal code|zip code|zip',
-  'firstname|first name|given name',
-  'lastname|last name|family name|surname',
-  'checkout|proceed to checkout|check out',
-  'save|save changes',
-  'delete|remove|destroy|trash',
-  'cart|shopping cart|basket',
-  'settings|preferences',
-  'quantity|qty',
-  'next|continue|next page|next step',
-  'previous|prev|previous page',
-  '登录|登入|登陆',
-].map((line) => line.split('|'));
+let rules: ReturnType<typeof buildRules> | undefined;
 
-const FIRST_OF = new Map(SYNONYMS.flatMap((line) => line.map((phrase) => [phrase, line[0] ?? phrase])));
-const PHRASES = new RegExp(
-  `(?<=^| )(?:${[...FIRST_OF.keys()].sort((a, b) => b.length - a.length).join('|')})(?= |$)`,
-  'g',
-);
-/** Words that add nothing to a name, unless they are all of it. */
-const FILLER =
-  /^(?:please )?(?:enter|view|go to) |(?<=^| )(?:an? |(?:the|your|my|this|please|here|now|required|optional)(?: |$))/g;
+/** Built on first use, as this file is loaded into every frame. */
+function buildRules() {
+  const lines = PAGE_LANGUAGES.flatMap(({ synonyms = [] }) => synonyms).map((line) => line.split('|'));
+  const firstOf = new Map(lines.flatMap((line) => line.map((phrase) => [phrase, line[0] ?? phrase])));
+  const longestFirst = [...firstOf.keys()].sort((a, b) => b.length - a.length);
+  const phrases = new RegExp(`(?<=^| )(?:${longestFirst.join('|')})(?= |$)`, 'g');
+  return { firstOf, phrases, filler: new RegExp(pageVocabulary.pattern('filler'), 'g') };
+}
 
 /** The words of a text in lower case. Signs such as `+` and `→` count only where there is nothing else. */
 export function wordsOf(text: string): string[] {
@@ -48,20 +29,20 @@ export function bareName(name: string): string {
 
 /** Equal for "Log in" and "Sign in", or "Email" and "Your e-mail address"; not for "Save" and "Save draft". */
 export function meaningOf(name: string): string {
+  rules ??= buildRules();
+  const { firstOf, phrases, filler } = rules;
   const text = wordsOf(bareName(name))
     .join(' ')
-    .replace(PHRASES, (phrase) => FIRST_OF.get(phrase) ?? phrase);
-  return text.replace(FILLER, '').trim() || text;
+    .replace(phrases, (phrase) => firstOf.get(phrase) ?? phrase);
+  return text.replace(filler, '').trim() || text;
 }
 
 const VOLATILE = [
-  /\d:\d\d|\d{4}[-/.年]\d\d?[-/.月]\d|\d[/.]\d\d?[/.]\d\d/,
-  /\b(?:ago|just now|yesterday)\b|\d ?(?:ms|secs?|seconds?|mins?|minutes?)\b|[秒钟时天]前/i,
-  /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d/i,
+  /\d:\d\d|\d[/.]\d\d?[/.]\d\d|\d{4}[-/.]\d\d?[-/.]\d/,
   /\d{9}|\d\.\d{4}|\b(?=[a-z]*\d+[a-z]+\d)[a-z\d]{6,}\b|[a-z\d]{24}/i,
 ];
 
 /** Whether a text holds a time, a date or a made-up token, and so will be another tomorrow. */
 export function isVolatile(text: string): boolean {
-  return VOLATILE.some((pattern) => pattern.test(text));
+  return pageVocabulary.has('changingTime', text) || VOLATILE.some((pattern) => pattern.test(text));
 }

@@ -1,6 +1,6 @@
 // Whether what stands by a list says that the list goes on.
+import { vocabulary } from '../words/index.js';
 import type { Lead } from './address.js';
-import { wordFor } from './words.js';
 
 /** A run of text or a control near a list. */
 export interface Piece {
@@ -44,19 +44,21 @@ export interface Pager {
 const MOST_TEXT_BETWEEN = 80;
 
 const whole = (pattern: string) => new RegExp(`^(?:${pattern})$`, 'iu');
-const [PAGE, OF] = [wordFor('page'), `(?:${wordFor('of')})`];
+const [PAGE, OF] = [vocabulary.pattern('page'), vocabulary.pattern('of')];
+const [GO_TO, THE, RESULTS] = (['goToPage', 'article', 'results'] as const).map((name) =>
+  vocabulary.pattern(name),
+);
 const turning = (way: string) =>
-  whole(`(?:go to (?:the )?)?(?:${PAGE} )?${way}(?: ?${PAGE}| \\d+(?: \\p{L}+)?| results)?`);
-const [NEXT, PREVIOUS] = [turning(wordFor('next')), turning(wordFor('previous'))];
-const MORE = whole(wordFor('more'));
-const ADDS_ABOVE = /older|earlier/i;
+  whole(`(?:${GO_TO} (?:${THE} )?)?(?:${PAGE} )?${way}(?: ?${PAGE}| \\d+(?: \\p{L}+)?| ${RESULTS})?`);
+const [NEXT, PREVIOUS] = [turning(vocabulary.pattern('next')), turning(vocabulary.pattern('previous'))];
+const MORE = whole(vocabulary.pattern('more'));
 const NAMES_PAGE = new RegExp(PAGE, 'iu');
-const NUMBERED = whole(`(?:go to )?(?:${PAGE} ?)?(\\d{1,6})(?: ?${PAGE})?`);
+const NUMBERED = whole(`(?:${GO_TO} )?(?:${PAGE} ?)?(\\d{1,6})(?: ?${PAGE})?`);
 const [ONWARD, BACKWARD] = [/^[>›»→❯⟩▶►▸]+$/, /^[<‹«←❮⟨◀◄◂]+$/];
 
 const NUMBER = '(\\d{1,3}(?:[,. ]\\d{3})+(?!\\d)|\\d+)';
 const RANGE = new RegExp(
-  `${NUMBER}\\s*(?:[-–—~〜]|${wordFor('to')})\\s*${NUMBER}\\s*${OF}\\s*${NUMBER}(?![\\d+]|[,.]\\d)`,
+  `${NUMBER}\\s*(?:[-–—~〜]|${vocabulary.pattern('to')})\\s*${NUMBER}\\s*${OF}\\s*${NUMBER}(?![\\d+]|[,.]\\d)`,
   'iu',
 );
 const PAGE_OF = new RegExp(`${PAGE}:?\\s*${NUMBER}\\s*${OF}\\s*${NUMBER}`, 'iu');
@@ -126,7 +128,7 @@ function farEndOf(pieces: Piece[]): Piece | undefined {
 }
 
 function addsToList(control: Piece, isAfter: boolean): boolean {
-  const isInPlace = isAfter || ADDS_ABOVE.test(control.text);
+  const isInPlace = isAfter || vocabulary.has('addsAbove', control.text);
   return isInPlace && control.lead !== 'elsewhere' && MORE.test(wordsOf(control));
 }
 

@@ -1,9 +1,10 @@
 // What a request asks for: whether it reads or writes, and whether two ask for the same.
+
 import { isRecord, type Json, parseJson } from '../json.js';
+import { DAY_MS } from '../values/duration.js';
 import type { LoggedRequest } from './log.js';
 
 const WRITING = ['POST', 'PUT', 'PATCH', 'DELETE'];
-const DAY_MS = 86_400_000;
 /** Fields that prove who sends a form. A retry may bring new ones. */
 const PROOF = /csrf|xsrf|^_token$|^authenticity_token$|^(access_?)?token$/i;
 

@@ -1,8 +1,12 @@
 // How one request has ended.
+
 import { isSignInAddress, namesSignOut } from '../sign-in.js';
+import { vocabulary } from '../words/index.js';
 import { isWholeAnswer, STREAM_TYPE } from './answers.js';
 import type { Declared, LoggedRequest } from './log.js';
 import { isWrite } from './operations.js';
+
+const SENT_PASSWORD = new RegExp(`${vocabulary.pattern('passwordParameter')}[^=&]*=[^&]`, 'i');
 
 export type Refusal = 'status' | 'network' | 'given up' | 'sign-in' | 'error inside' | 'resent';
 
@@ -48,7 +52,7 @@ function wasSentToSignIn(entry: LoggedRequest): boolean {
   if (!next || (kind !== 'fetch' && !isWrite(entry))) return false;
   const landing = lastHop(entry);
   const isSignIn = landing.showsSignIn || isSignInAddress(landing.url.href);
-  const setsPassword = kind !== 'fetch' && /pass(?:word|wd)[^=&]*=[^&]/i.test(sent);
+  const setsPassword = kind !== 'fetch' && SENT_PASSWORD.test(sent);
   const isAtDoor =
     isSignInAddress(url.href) ||
     isSignInAddress(pageUrl) ||

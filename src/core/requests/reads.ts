@@ -1,4 +1,5 @@
 // The verdict on what a view was drawn from.
+import { ABANDONED_READ_MS } from '../waits/settling.js';
 import { STREAM_TYPE } from './answers.js';
 import type { LoggedRequest, RequestLogView } from './log.js';
 import { isSameOperation, isWrite } from './operations.js';
@@ -10,9 +11,6 @@ export interface View {
   document: number;
   url: string;
 }
-
-/** A page that drops a request sooner than this has lost interest in it. Later, it has tired of waiting. */
-const PATIENCE_MS = 900;
 
 /** The path, with the route that some applications keep after the `#`. */
 const routeOf = (url: string) => url.replace(/\?[^#]*/, '').replace(/#(?![/!]).*|\?.*/, '');
@@ -54,7 +52,7 @@ export function refusedReads(view: View, log: RequestLogView): LoggedRequest[] {
       return isReplaced ? later.url.pathname === failed.url.pathname : isSameOperation(later, failed);
     });
   const wasUnwanted = ({ startedAt, endedAt = 0, action, actionAtEnd }: LoggedRequest) =>
-    endedAt - startedAt < PATIENCE_MS || action !== actionAtEnd;
+    endedAt - startedAt < ABANDONED_READ_MS || action !== actionAtEnd;
   return reads.filter((entry) => {
     const refusal = entry.ended === undefined ? undefined : refusalOf(entry);
     if (!refusal || (refusal === 'given up' && wasUnwanted(entry))) return false;

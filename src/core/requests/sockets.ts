@@ -1,15 +1,14 @@
 // Whether a socket still owes the page an answer.
+import {
+  SOCKET_AFTER_INPUT_MS,
+  SOCKET_LONGEST_REPLY_MS,
+  SOCKET_OPTIONAL_REPLY_MS,
+} from '../waits/settling.js';
 import type { LoggedRequest, RequestLogView, SocketMessage } from './log.js';
 
 const HEARTBEAT =
   /^(?:[23](?:probe)?|h|\s*|[^a-z]*(?:[a-z]+[^a-z]+){0,2}(?:ping|pong|heartbeat|keep-?alive|ka)\b.*)$/is;
 const LONGEST_HEARTBEAT = 80;
-/** How long after an input a message may be its doing. Typing is often held back for a while. */
-const PROMPTED_MS = 2000;
-/** How long an answer is waited for where none may be due: after connecting, and after a message that no input led to. */
-const PATIENCE_MS = { connecting: 1500, unprompted: 5000 };
-/** A socket that never falls silent is a ticker, and no longer answering. */
-const LONGEST_ANSWER_MS = 3000;
 
 export interface Wait {
   since: number;
@@ -34,7 +33,7 @@ export function awaitedOn(
     );
   const isPrompted = (message: SocketMessage) => {
     const input = inputBefore(message);
-    if (!input || message.at - input.startedAt > PROMPTED_MS) return false;
+    if (!input || message.at - input.startedAt > SOCKET_AFTER_INPUT_MS) return false;
     // What follows an answer may only acknowledge it.
     const since = talk.filter(({ at }) => at >= input.startedAt && at <= message.at);
     return !since.some(({ isSent }, index) => !isSent && since.slice(0, index).some((each) => each.isSent));
@@ -50,8 +49,10 @@ export function awaitedOn(
   const answers = talk.slice(question ? talk.indexOf(question) : 0).filter(({ isSent }) => !isSent);
   const [first, last] = [answers[0], answers.at(-1)];
   if (first && last)
-    return now - last.at < quiet && now - first.at < LONGEST_ANSWER_MS ? { since, isOwed: false } : undefined;
+    return now - last.at < quiet && now - first.at < SOCKET_LONGEST_REPLY_MS
+      ? { since, isOwed: false }
+      : undefined;
   if (question && isPrompted(question)) return { since, isOwed: true };
-  const patience = PATIENCE_MS[question ? 'unprompted' : 'connecting'];
+  const patience = SOCKET_OPTIONAL_REPLY_MS[question ? 'unprompted' : 'connecting'];
   return socket.ended === undefined && now - since < patience ? { since, isOwed: false } : undefined;
 }

@@ -1,5 +1,6 @@
 import { TaskError } from '../errors.js';
 import { escapeRegex, quoted } from '../text.js';
+import { pageVocabulary } from '../words/index.js';
 
 type Order = 'dmy' | 'mdy' | 'ymd';
 
@@ -9,7 +10,6 @@ export interface DateHints {
   format?: string;
 }
 
-const YEAR_FIRST = /(?<!\d)(\d{4}) ?[-/.年년] ?(\d{1,2}) ?[-/.月월] ?(\d{1,2})(?!\d)/g;
 const NUMERIC = /(?<![\d:])(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?![\d:])/g;
 const COMPACT = /(?<!\d)(\d{4})(\d{2})(\d{2})(?!\d)/g;
 
@@ -47,11 +47,19 @@ function monthNumbers(locale: string): Map<string, string> {
   return numbers;
 }
 
+function yearFirstPattern(): RegExp {
+  const gap = (unit: 'yearSuffix' | 'monthSuffix') => ` ?(?:[-/.]|${pageVocabulary.pattern(unit)}) ?`;
+  return new RegExp(
+    String.raw`(?<!\d)(\d{4})${gap('yearSuffix')}(\d{1,2})${gap('monthSuffix')}(\d{1,2})(?!\d)`,
+    'g',
+  );
+}
+
 function namedMonthDates(text: string, locale = 'en'): string[][] {
   const months = monthNumbers(locale);
   const month = String.raw`(?<!\p{L})(${[...months.keys()].map(escapeRegex).join('|')})(?!\p{L})`;
-  const day = String.raw`(?<![\d:])(\d{1,2})(?:st|nd|rd|th|er|º)?`;
-  const gap = '[ .,/-]*(?:(?:de|of) )?';
+  const day = String.raw`(?<![\d:])(\d{1,2})${pageVocabulary.pattern('daySuffix')}?`;
+  const gap = `[ .,/-]*(?:${pageVocabulary.pattern('dateJoiner')} )?`;
   const find = (...parts: string[]) => [...text.matchAll(new RegExp(`${parts.join(gap)}(?!\\d)`, 'gu'))];
   return [
     ...find(day, month, '(\\d{4})').map(([, d, m = '', y]) => isoDate(y, months.get(m), d)),
@@ -75,7 +83,7 @@ function numericReadings([, a, b, c = '']: RegExpMatchArray, { locale, format }:
 /** For each date in the text, the ISO dates that it could mean. */
 export function dateReadings(written: string, hints: DateHints = {}): string[][] {
   const text = written.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
-  const yearFirst = hints.format?.toUpperCase() === 'YYYYMMDD' ? COMPACT : YEAR_FIRST;
+  const yearFirst = hints.format?.toUpperCase() === 'YYYYMMDD' ? COMPACT : yearFirstPattern();
   return [
     ...[...text.matchAll(yearFirst)].map(([, year, month, day]) => isoDate(year, month, day)),
     ...[...text.replace(yearFirst, '').matchAll(NUMERIC)].map((match) => numericReadings(match, hints)),

@@ -1,8 +1,10 @@
 import { TaskError } from '../errors.js';
 import { quoted } from '../text.js';
+import { pageVocabulary } from '../words/index.js';
 
 const NUMBER = /(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?<![\p{L}\d.])(?=\.\d))(?:[.,]\d+)*/gu;
-const MAGNITUDE = /^(?:[kKMB]\b|bn\b|e[+-]?\d| ?(?:[万萬亿億千]|thousand\b|million\b|billion\b))/;
+const magnitude = () =>
+  new RegExp(String.raw`^(?:[kKMB]\b|bn\b|e[+-]?\d| ?${pageVocabulary.pattern('magnitude')})`);
 const MINUS = /(?:^|[^\p{L}\d])[-−–](?:[A-Z]{0,3}\p{Sc}|\p{L}{1,3}\.?)? ?$/u;
 const DIRECTION_MARKS = /[\u200e\u200f\u061c]/g;
 const magnitudes = new Map<string, string[]>();
@@ -60,7 +62,7 @@ function isSwissDebit(before: string, digits: string): boolean {
 }
 
 function isShortened(after: string, locale?: string): boolean {
-  if (MAGNITUDE.test(after)) return true;
+  if (magnitude().test(after)) return true;
   if (!locale || !/^ ?\p{L}/u.test(after)) return false;
   return magnitudesIn(locale).some(
     (word) => after.startsWith(word) && !/\p{L}/u.test(after.charAt(word.length)),

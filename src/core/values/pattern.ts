@@ -1,8 +1,8 @@
 import { createContext, Script } from 'node:vm';
 import { messageOf, TaskError } from '../errors.js';
 import { clip } from '../text.js';
+import { REGEX_TIMEOUT_MS } from '../waits/steps.js';
 
-const LIMIT_MS = 1000;
 const sandbox = createContext({ work: undefined });
 const runWork = new Script('work()');
 
@@ -10,7 +10,7 @@ const runWork = new Script('work()');
 export function guarded<T>(what: string, work: () => T): T {
   sandbox.work = work;
   try {
-    return runWork.runInContext(sandbox, { timeout: LIMIT_MS });
+    return runWork.runInContext(sandbox, { timeout: REGEX_TIMEOUT_MS });
   } catch (error) {
     const timedOut = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
     const why = timedOut

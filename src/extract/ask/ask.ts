@@ -7,6 +7,7 @@ import { isRecord, type Json } from '../../core/json.js';
 import type { Target } from '../../core/target.js';
 import { collapseSpaces, isBlank, quoted } from '../../core/text.js';
 import { renderTarget } from '../../core/values/render.js';
+import { vocabulary } from '../../core/words/index.js';
 import { findNow, locate } from '../../locate/locate.js';
 import { explainNotFound } from '../../locate/not-found.js';
 import { readPage } from '../../model/read.js';
@@ -14,8 +15,6 @@ import type { StepContext } from '../../steps/context.js';
 import type { Reading } from '../fields.js';
 import type { AskField } from './ask-field.js';
 import { ground, isNothing, joinParts, type Source } from './grounding.js';
-
-const WANTS_LINKS = /url|uri|link|href|website|链接|网址/i;
 
 export async function askFor(name: string, field: AskField, context: StepContext): Promise<Reading> {
   const about = ({ code, message }: TaskError) =>
@@ -40,7 +39,9 @@ async function read(field: AskField, context: StepContext): Promise<Json> {
   const wanted = scope.text(field.ask);
   const within = field.from && renderTarget(field.from, scope);
   const { text, language } = await textIn(within, context);
-  const links = WANTS_LINKS.test(wanted + JSON.stringify(field.schema)) ? await linksIn(within, context) : [];
+  const links = vocabulary.has('link', wanted + JSON.stringify(field.schema))
+    ? await linksIn(within, context)
+    : [];
   const written = text.match(/https?:\/\/[^\s<>"]*[^\s<>".,;:!?)。，]/g) ?? [];
   const source: Source = {
     text,

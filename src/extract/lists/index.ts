@@ -1,4 +1,3 @@
-import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { ListField, ValueField } from '../../core/field.js';
 import type { Progress } from '../../core/paging/pager.js';
@@ -76,7 +75,7 @@ export async function requireWhole(name: string, field: ListField, count: number
   const { browser, deadline } = context;
   const progress = { rows: count, next: 'unused' } as const;
   // Reading by scrolling may have taken all of the step's time.
-  const afresh = new Deadline(deadline.ms, deadline.signal);
+  const afresh = deadline.renewed();
   let rest = await restOf(browser.tab, field.each, progress, afresh);
   if (!rest.sign && field.max === undefined) rest = await restBelow(browser.tab, field.each, afresh);
   if (!rest.sign) return;

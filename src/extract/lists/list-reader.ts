@@ -36,7 +36,7 @@ export class ListReader {
   }
 
   async beginRound(): Promise<void> {
-    this.deadline = new Deadline(this.deadline.ms, this.deadline.signal);
+    this.deadline = this.deadline.renewed();
     await this.loading.beginRound(this.deadline);
   }
 

@@ -5,12 +5,8 @@ import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { isSameSite } from '../../core/hosts.js';
 import { quoted } from '../../core/text.js';
-
-const STILL_MS = { usual: 400, socket: 3000 };
-/** The longest timers that may be about to bring rows: loops, those from before the list was read, and its own. */
-const TIMER_MS = { loop: 1000, earlier: 3000, own: 10_000 };
-const COMPLAINT =
-  /\b(?:error|failed|could ?n[o'’]t|unable to|went wrong|try again|retry|too many requests|(?:log|sign) ?in to)\b|失败|重试|出错/i;
+import { LIST_STABLE_MS, LIST_TIMER_MS } from '../../core/waits/steps.js';
+import { vocabulary } from '../../core/words/index.js';
 
 /** Less the numbers that only keep it out of caches. */
 const askedFor = ({ url, sent }: Delivery) => `${url.replace(/\d{10,}/g, '')} ${sent}`;
@@ -65,12 +61,12 @@ export class Loading {
       const relevant = deliveries.filter((each) => this.isRelevant(each));
       const open = relevant.find(({ isOpen, kind }) => isOpen && kind === 'request');
       const delays = timers.flatMap(({ delay, isLoop, origin }) => {
-        const limit = TIMER_MS[isLoop ? 'loop' : origin < this.startedAt ? 'earlier' : 'own'];
+        const limit = LIST_TIMER_MS[isLoop ? 'loop' : origin < this.startedAt ? 'earlier' : 'own'];
         return origin >= this.actionAt && delay <= Math.min(limit, deadline.ms * 0.8) ? delay : [];
       });
       const isPushed = relevant.some(({ kind }) => kind !== 'request');
       if (open) since = performance.now();
-      else if (stillFor >= Math.max(0, ...delays) + STILL_MS[isPushed ? 'socket' : 'usual']) break;
+      else if (stillFor >= Math.max(0, ...delays) + LIST_STABLE_MS[isPushed ? 'socket' : 'usual']) break;
       if (await deadline.poll()) continue;
       if (open) throw new TaskError('NOT_SETTLED', `${open.name} had not answered after ${deadline}.`);
       break;
@@ -99,7 +95,7 @@ export class Loading {
     if (failed) throw new TaskError('LIST_INCOMPLETE', `${failed.name} ${failed.fault}.`);
     const lines = isBarren && this.roundAt > 0 ? (await this.tab.text(deadline)).split('\n') : [];
     const complaint = lines.find(
-      (line) => line.length < 200 && !this.lines.has(line) && COMPLAINT.test(line),
+      (line) => line.length < 200 && !this.lines.has(line) && vocabulary.has('listError', line),
     );
     if (complaint) throw new TaskError('LIST_INCOMPLETE', `The page says ${quoted(complaint)}.`);
   }

@@ -6,6 +6,7 @@ import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { ListField } from '../../core/field.js';
 import { isBlank } from '../../core/text.js';
+import { vocabulary } from '../../core/words/index.js';
 import type { RawRow } from '../../injected/reading/list.js';
 import type { RawRecord, RawValue } from '../../injected/reading/read.js';
 import type { Comparable, Pairing } from './pairing.js';
@@ -17,7 +18,7 @@ export interface Row extends RawRow, Comparable {
   isRecord: boolean;
 }
 
-const PLACEHOLDER = /^(?:loading|加载中|正在加载)?[\s.…]*$/i;
+const PLACEHOLDER = new RegExp(String.raw`^${vocabulary.pattern('loadingRow')}?[\s.…]*$`, 'i');
 
 function textsIn(record: RawRecord): string[] {
   return Object.values(record).flatMap(({ items }) =>

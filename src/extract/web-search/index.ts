@@ -3,13 +3,13 @@ import { messageOf, TaskError } from '../../core/errors.js';
 import { isRecord, parseJson } from '../../core/json.js';
 import type { SearchSettings } from '../../core/settings.js';
 import { clip, quoted } from '../../core/text.js';
+import { SEARCH_RETRY_MS } from '../../core/waits/model.js';
 import type { StepContext } from '../../steps/context.js';
 import { cleanHits, type Hit } from './hits.js';
 import { PROVIDERS } from './providers.js';
 
 export const MOST_HITS = 20;
 const TRIES = 3;
-const PAUSE_MS = 1000;
 
 type Searcher = Pick<StepContext, 'task' | 'deadline' | 'secrets'>;
 
@@ -66,8 +66,8 @@ async function fetchReply(
         throw trouble(`${name} at ${url.origin} ${why}.`);
       });
     if (status === 200) return body;
-    if ((status === 429 || status >= 502) && tries < TRIES && deadline.left > 2 * PAUSE_MS) {
-      await deadline.sleep(PAUSE_MS);
+    if ((status === 429 || status >= 502) && tries < TRIES && deadline.left > 2 * SEARCH_RETRY_MS) {
+      await deadline.sleep(SEARCH_RETRY_MS);
       continue;
     }
     const remedy = keyName ? ` Check ${keyName}.` : ' List "json" under search.formats in its settings.yml.';

@@ -1,5 +1,6 @@
 // What the page is still doing.
 
+import { ANIMATION_FRAME_TIMEOUT_MS, PAGE_LEAVING_MS } from '../../core/waits/page-script.js';
 import { descendants } from '../dom/tree.js';
 import { busySigns } from './busy.js';
 import type { Work } from './jobs.js';
@@ -15,7 +16,6 @@ export interface Activity {
 }
 
 const COSMETIC = /color|shadow|outline|background|border|fill|stroke|filter|decoration/;
-const LEAVING_MS = 1000;
 
 const startedAt = native.now();
 let leftAt = 0;
@@ -28,7 +28,8 @@ export function watchDocument(): void {
 }
 
 function loading(): Work[] {
-  if (native.now() - leftAt < LEAVING_MS) return [{ what: 'leaving the page', since: leftAt, kind: 'job' }];
+  if (native.now() - leftAt < PAGE_LEAVING_MS)
+    return [{ what: 'leaving the page', since: leftAt, kind: 'job' }];
   if (document.readyState === 'complete') return [];
   return [{ what: 'loading the page', since: startedAt, kind: isParsed ? 'minor' : 'job' }];
 }
@@ -53,8 +54,7 @@ function animations(longest: number, roots: (Document | ShadowRoot)[]): Work[] {
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     native.requestAnimationFrame(() => native.setTimeout(resolve));
-    // A tab in the background draws no frames.
-    native.setTimeout(resolve, 100);
+    native.setTimeout(resolve, ANIMATION_FRAME_TIMEOUT_MS);
   });
 }
 

@@ -1,27 +1,25 @@
 // Brings forward what the page has put off, such as a write behind an Undo toast or an autosave.
 
+import {
+  FAST_FORWARD_LIMIT_MS,
+  FAST_FORWARD_READ_MS,
+  PAGE_RETRY_MS,
+  REFUSAL_REACTION_MS,
+  SHORTEST_DELAY_MS,
+  WEB_WORKER_SEND_MS,
+} from '../../core/waits/page-script.js';
 import { nextFrame } from './activity.js';
 import { pageNow, setClockTo } from './clock.js';
 import { type Job, native, pending } from './jobs.js';
 import { askedWorkers } from './sockets.js';
-import { SHORTEST_DELAY_MS, type Timer, timers } from './timers.js';
+import { type Timer, timers } from './timers.js';
 import { tally } from './write-notes.js';
 
-/** A longer timer is more likely to sign an idle user out than to hold a write back. */
-const HORIZON_MS = 60_000;
-/** How long a read that a timer set off holds up the next timer. Node itself waits for writes. */
-const READ_MS = 3000;
 /** A longer chain of requests from one turn of a loop is a poll that needs no timer. */
 const MOST_REQUESTS_OF_A_TURN = 5;
 /** A loop that goes on writing something new is reporting, not emptying a queue. */
 const MOST_WRITES_OF_A_LOOP = 10;
-/** How long a worker that does not answer is given to send what it has been handed. */
-const WORKER_MS = 1500;
 const MOST_RUNS = 1000;
-/** What a page sets a timer for on hearing of a refusal, it sets within this time. */
-const REACTION_MS = 250;
-/** How far off a retry is still waited for: one set on hearing of the refusal, and the next turn of a loop. */
-const RETRY_MS = { reaction: 10_000, loop: 5000 };
 
 interface Round {
   startedAt: number;
@@ -67,7 +65,7 @@ function finishAnimations(inputAt: number): boolean {
   const timed = document.getAnimations().filter(({ effect, currentTime, playState }) => {
     const length = Number(effect?.getComputedTiming().endTime);
     const isNew = native.now() - Number(currentTime) >= inputAt;
-    return playState === 'running' && isNew && length > 1000 && length <= HORIZON_MS;
+    return playState === 'running' && isNew && length > 1000 && length <= FAST_FORWARD_LIMIT_MS;
   });
   for (const animation of timed) animation.finish();
   return timed.length > 0;
@@ -80,18 +78,18 @@ function finishAnimations(inputAt: number): boolean {
 export async function fastForward(startedAt: number, inputAt: number): Promise<'busy' | 'ran' | 'idle'> {
   if (round?.startedAt !== startedAt) {
     const waiting = new Set(timers.values());
-    round = { startedAt, horizon: pageNow() + HORIZON_MS, waiting, allowance: new Map(), runs: 0 };
+    round = { startedAt, horizon: pageNow() + FAST_FORWARD_LIMIT_MS, waiting, allowance: new Map(), runs: 0 };
   }
   const mine = round;
   // A poll that goes on at its own pace would never leave a gap.
   const isAwaited = ({ request, since, background, afterEarlyTimer = Infinity }: Job) =>
     request &&
     since >= startedAt &&
-    native.now() - since < READ_MS &&
+    native.now() - since < FAST_FORWARD_READ_MS &&
     (!background || afterEarlyTimer <= MOST_REQUESTS_OF_A_TURN);
   for (let hasDrawn = mine.runs === 0; mine.runs < MOST_RUNS; ) {
     if ([...pending].some(isAwaited)) return 'busy';
-    if ([...askedWorkers.values()].some((at) => at >= inputAt && native.now() - at < WORKER_MS))
+    if ([...askedWorkers.values()].some((at) => at >= inputAt && native.now() - at < WEB_WORKER_SEND_MS))
       return 'busy';
     accountForLast(mine);
     mine.last = undefined;
@@ -120,13 +118,13 @@ export async function fastForward(startedAt: number, inputAt: number): Promise<'
 /** Whether something that could send a refused request again has yet to run, and will within `ms`. */
 export async function mayTryAgain(refusedAt: number, ms: number): Promise<boolean> {
   await nextFrame();
-  const limit = refusedAt + REACTION_MS;
+  const limit = refusedAt + REFUSAL_REACTION_MS;
   const isAsking = [...pending].some(
     ({ request, background, origin }) => request && !background && origin < limit,
   );
   const couldRetry = ({ job, armedAt, due }: Timer) => {
-    const isReaction = armedAt > refusedAt - REACTION_MS;
-    if (due > pageNow() + Math.min(ms, RETRY_MS[isReaction ? 'reaction' : 'loop'])) return false;
+    const isReaction = armedAt > refusedAt - REFUSAL_REACTION_MS;
+    if (due > pageNow() + Math.min(ms, PAGE_RETRY_MS[isReaction ? 'reaction' : 'loop'])) return false;
     return job.background ? armedAt < limit : isReaction && job.origin < limit;
   };
   return isAsking || [...timers.values()].some(couldRetry);

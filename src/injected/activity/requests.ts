@@ -1,4 +1,6 @@
+import { withoutFragment } from '../../core/addresses.js';
 import { isWholeAnswer } from '../../core/requests/answers.js';
+import { HOLD_RESPONSE_MS, SOCKET_TICK_MS } from '../../core/waits/page-script.js';
 import {
   currentJob,
   hasHadInput,
@@ -10,29 +12,24 @@ import {
   resume,
   startJob,
 } from './jobs.js';
-import { SOCKET_TICK_MS, watchSockets } from './sockets.js';
-import { closeFeed, deliver, type Feed, hangUp, noteHead, openFeed } from './streams.js';
+import { watchSockets } from './sockets.js';
+import { absoluteUrl, closeFeed, deliver, type Feed, hangUp, noteHead, openFeed } from './streams.js';
 import { noteTick } from './timers.js';
 import { noteSending } from './write-notes.js';
 
 type OnAnswer = ReturnType<typeof noteSending>;
 
 const LONGEST_ANSWER = 1_000_000;
-/** How long the head of a write's answer is kept from the page, for the body to be seen first. */
-const BODY_MS = 250;
 
 const polled = new Set<string>();
 const jobsOfResponses = new WeakMap<object, Job>();
 const onCancel = new WeakMap<object, () => void>();
 const openedRequests = new WeakMap<object, [method: string, url: string]>();
 
-const absolute = (url: string) =>
-  URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href.replace(/#.*/, '') : url;
-
 function startRequest(method: string, url: string): Job {
   const [path] = url.split('?');
   const job = startJob(`${method.toUpperCase()} ${path}`, `${method} ${url.replace(/[\d.]{6,}/g, '')}`);
-  job.request = { method: method.toUpperCase(), url: absolute(url) };
+  job.request = { method: method.toUpperCase(), url: withoutFragment(absoluteUrl(url)) };
   const hops = currentJob()?.afterEarlyTimer;
   if (hops !== undefined) job.afterEarlyTimer = hops + 1;
   // A loop may also be how the page notices input, so a request is a poll only once it has come again.
@@ -122,7 +119,10 @@ function watchFetch(): void {
     const held = async (arrived: Response) => {
       const { headers } = arrived;
       if (isWholeAnswer(headers.get('content-type') ?? '', headers.has('content-length')))
-        await Promise.race([followed, new Promise((resolve) => native.setTimeout(resolve, BODY_MS))]);
+        await Promise.race([
+          followed,
+          new Promise((resolve) => native.setTimeout(resolve, HOLD_RESPONSE_MS)),
+        ]);
       return arrived;
     };
     return continuing(job, onAnswer ? response.then(held) : response);

@@ -1,8 +1,7 @@
+import { SOCKET_TICK_MS } from '../../core/waits/page-script.js';
 import { intercept, native } from './jobs.js';
 import { closeFeed, deliver, type Feed, hangUp, openFeed } from './streams.js';
 import { noteTick } from './timers.js';
-
-export const SOCKET_TICK_MS = 250;
 
 /** Named events reach only those who listen for them, and a page may not care for the one that ends its stream. */
 const EVENTS = ['message', 'error', 'done', 'end', 'close', 'complete', 'finish'];

@@ -1,5 +1,6 @@
 // Records what each request, event stream and socket delivers, and how it ends.
 
+import { STREAM_HANG_UP_MS } from '../../core/waits/page-script.js';
 import { nextFrame } from './activity.js';
 import { currentJob, native, pending } from './jobs.js';
 
@@ -33,18 +34,21 @@ export interface Feed {
 
 const MOST_FEEDS = 200;
 const MOST_CHARACTERS = 200_000;
-const PROMPTLY_MS = 1000;
 
 const documentId = crypto.getRandomValues(new Uint32Array(1))[0];
 const feeds = new Map<Feed, { size: number }>();
 let serial = 0;
+
+export function absoluteUrl(url: string): string {
+  return URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url;
+}
 
 export function openFeed(kind: Feed['kind'], method: string, address: string, body?: unknown): Feed {
   const feed: Feed = {
     id: `${documentId}:${++serial}`,
     kind,
     method: method.toUpperCase(),
-    url: URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).href : address,
+    url: absoluteUrl(address),
     sent: typeof body === 'string' || body instanceof URLSearchParams ? String(body).slice(0, 5000) : '',
     since: native.now(),
     isFromLoop: currentJob()?.background === true,
@@ -86,7 +90,7 @@ export function closeFeed(feed: Feed, fault?: string): void {
 
 /** A page that hangs up on receiving something has seen the end. One that does so on a timer or a click has not. */
 export function hangUp(feed: Feed): void {
-  const isPrompt = native.now() - (feed.pieces.at(-1)?.at ?? 0) < PROMPTLY_MS;
+  const isPrompt = native.now() - (feed.pieces.at(-1)?.at ?? 0) < STREAM_HANG_UP_MS;
   const gaveUp = !isPrompt || (currentJob()?.delay ?? 0) > 0 || window.event instanceof UIEvent;
   closeFeed(feed, gaveUp ? 'was given up by the page before its end' : undefined);
 }

@@ -1,9 +1,11 @@
+import {
+  FAST_TICK_MS,
+  SHORTEST_DELAY_MS,
+  TICK_LATENESS_MS,
+  TICK_MARGIN_MS,
+} from '../../core/waits/page-script.js';
 import { pageNow } from './clock.js';
 import { intercept, type Job, native, pending, resume, startJob } from './jobs.js';
-
-const FAST_TICK_MS = 300;
-/** A shorter timer only lets other work go first, or draws an animation. */
-export const SHORTEST_DELAY_MS = 100;
 
 export interface Timer {
   job: Job;
@@ -21,7 +23,7 @@ let lastTick = { at: 0, delay: 0 };
 
 /** Notes something that may feed the page bit by bit: a fast loop, or a socket's message. */
 export function noteTick(delay: number): void {
-  const isFresh = native.now() - lastTick.at < 2 * lastTick.delay + 50;
+  const isFresh = isTicking();
   if (!isFresh || delay >= lastTick.delay) lastTick = { at: native.now(), delay };
 }
 
@@ -30,9 +32,9 @@ export function tickInterval(): number {
   const loops = [...timers.values()]
     .map(({ job }) => job)
     .filter(({ background, delay = 0 }) => background && delay <= FAST_TICK_MS);
-  const recent = native.now() - lastTick.at < 2 * lastTick.delay + 50 ? [lastTick.delay] : [];
+  const recent = isTicking() ? [lastTick.delay] : [];
   const delays = [...loops.map(({ delay = 0 }) => delay), ...recent];
-  return delays.length === 0 ? 0 : Math.max(...delays) + 30;
+  return delays.length === 0 ? 0 : Math.max(...delays) + TICK_MARGIN_MS;
 }
 
 export function watchTimers(): void {
@@ -85,4 +87,8 @@ function forget(id: unknown): void {
   const timer = timers.get(id);
   if (timer) pending.delete(timer.job);
   timers.delete(id);
+}
+
+function isTicking(): boolean {
+  return native.now() - lastTick.at < 2 * lastTick.delay + TICK_LATENESS_MS;
 }

@@ -1,9 +1,10 @@
 // Which of a page's items matter to a task.
+
 import { escapeRegex } from '../../core/text.js';
+import { pageVocabulary } from '../../core/words/index.js';
 import { isInViewport } from '../visibility/visibility.js';
 import type { Item } from './survey.js';
 
-const SMALL_WORDS = /^(a|an|and|are|as|at|by|for|from|in|into|is|it|its|of|on|or|that|the|then|to|with)$/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 const NOTICES = 'h1, h2, [role=alert], [role=status], [aria-live]';
 const FIELDS = /^(input|select|textarea)$/;
@@ -12,14 +13,15 @@ const FREE_REPEATS = 3;
 /** Finds the task's words by their stems, and Chinese by pairs of characters. */
 function patternOf(about: string): RegExp | undefined {
   const lower = about.toLowerCase();
+  const inflection = new RegExp(`(?<=.{4})${pageVocabulary.pattern('inflection')}$`);
   const pairs = (lower.match(UNSPACED) ?? []).flatMap((run) =>
     [...run].slice(1).map((char, at) => run[at] + char),
   );
   const words = (lower.replace(UNSPACED, ' ').match(/[\p{L}\p{N}]+/gu) ?? []).filter(
-    (word) => !SMALL_WORDS.test(word),
+    (word) => !pageVocabulary.is('stopWord', word),
   );
   const stems = words.map((word) =>
-    /\d/.test(word) || word.length < 4 ? `${word}(?![a-z\\d])` : word.replace(/(?<=.{4})(ing|ed|es|s)$/, ''),
+    /\d/.test(word) || word.length < 4 ? `${word}(?![a-z\\d])` : word.replace(inflection, ''),
   );
   const terms = [...new Set([...pairs.map(escapeRegex), ...stems.map((stem) => `(?<![a-z\\d])${stem}`)])];
   return terms.length > 0 ? new RegExp(terms.slice(0, 200).join('|'), 'g') : undefined;

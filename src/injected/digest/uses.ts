@@ -1,5 +1,6 @@
 // What a step would set off, for the spec's `never` and for the care that secrets need.
 
+import { pageVocabulary } from '../../core/words/index.js';
 import { isPassword } from '../dom/control-state.js';
 import { CONTROLS, namesOf } from '../dom/controls.js';
 import { closest } from '../dom/tree.js';
@@ -30,7 +31,7 @@ export function useOf(element: Element, byEnter: boolean): Use {
   const names = [element, holder, button].flatMap((each) => (each ? namesOf(each) : []));
   const isSearch =
     element.matches('[type=search i], [role=searchbox], [role=search] *') ||
-    names.some((name) => /search|搜索/i.test(name));
+    names.some((name) => pageVocabulary.has('search', name));
   return {
     names,
     isLink: holder?.matches('a[href]:not([href^="#"], [href^=javascript])') ?? false,

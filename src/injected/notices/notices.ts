@@ -1,4 +1,5 @@
 // What the page has told its user since an action.
+import { NOTICE_REPLACEMENT_MS } from '../../core/waits/page-script.js';
 import { selectAll } from '../dom/selectors.js';
 import {
   LONGEST_MESSAGE,
@@ -13,8 +14,6 @@ import {
 const CONTROL = 'a, button, input, select';
 /** More new messages than this are a new view. */
 const MOST_PLAIN = 3;
-/** One message that comes this near to another's leaving has replaced it. */
-const REPLACING_MS = 250;
 
 function messagesSince(since: number): Message[] {
   lookAtMessages();
@@ -41,7 +40,7 @@ export function expiredSince(since: number): string[] {
       (other) =>
         other.at > at &&
         other.text !== text &&
-        (other.isNotice || other.element === element || other.at > leftAt - REPLACING_MS),
+        (other.isNotice || other.element === element || other.at > leftAt - NOTICE_REPLACEMENT_MS),
     );
   return recent.filter((message) => message.hasExpired && !isOverruled(message)).map(({ text }) => text);
 }

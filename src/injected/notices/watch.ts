@@ -1,5 +1,7 @@
 // Follows the short messages that come and go, since a toast may have left before anyone looks.
+
 import { collapseSpaces } from '../../core/text.js';
+import { NOTICE_LIFE_MS, NOTICE_POLL_MS, NOTICE_WITHDRAWAL_MS } from '../../core/waits/page-script.js';
 import { lastAnswerAt, native } from '../activity/jobs.js';
 import { isInRecord } from '../dom/records.js';
 import { visibleText } from '../dom/text.js';
@@ -14,11 +16,6 @@ export const NOTICE = [
 ].join(', ');
 export const LONGEST_MESSAGE = 400;
 
-const LOOK_MS = 100;
-/** How long a message may take to fade in, and how long it is followed. */
-const LIFE_MS = { fading: 600, shown: 30_000 };
-/** How long after an answer a page may take a message back. */
-const REACTION_MS = 200;
 const MOST_CHANGES = 50;
 const MOST_KEPT = 20;
 
@@ -58,7 +55,7 @@ function followShown(message: Message): void {
     return;
   }
   const isPlaceEmpty = element.isConnected || holder === document.body || holder?.textContent.trim() === '';
-  const wasAnswered = lastAnswerAt() > Math.max(at, seenAt - REACTION_MS);
+  const wasAnswered = lastAnswerAt() > Math.max(at, seenAt - NOTICE_WITHDRAWAL_MS);
   message.leftAt = native.now();
   message.hasExpired = !text && (isNotice || floats || isPlaceEmpty) && !wasAnswered;
 }
@@ -66,7 +63,7 @@ function followShown(message: Message): void {
 /** True once it is on record, or is known to be no message. */
 function note(element: Element, at: number): boolean {
   const text = textOf(element);
-  if (!text) return !element.isConnected || native.now() - at > LIFE_MS.fading;
+  if (!text) return !element.isConnected || native.now() - at > NOTICE_LIFE_MS.fading;
   const isNotice = element.matches(NOTICE);
   const isKnown = messages.some((each) => !each.leftAt && (each.element === element || each.text === text));
   if (isKnown || standing.has(text) || (!isNotice && isInRecord(element))) return true;
@@ -87,7 +84,7 @@ function note(element: Element, at: number): boolean {
 }
 
 export function lookAtMessages(): void {
-  const isFollowed = ({ leftAt, at }: Message) => !leftAt && native.now() - at < LIFE_MS.shown;
+  const isFollowed = ({ leftAt, at }: Message) => !leftAt && native.now() - at < NOTICE_LIFE_MS.shown;
   messages.filter(isFollowed).forEach(followShown);
   for (const [element, at] of changed) {
     const around = element.closest(NOTICE);
@@ -106,7 +103,7 @@ function lookSoon(): void {
   native.setTimeout(() => {
     isLooking = false;
     lookAtMessages();
-  }, LOOK_MS);
+  }, NOTICE_POLL_MS);
 }
 
 function onChange({ type, target, addedNodes, attributeName }: MutationRecord): void {

@@ -1,12 +1,11 @@
 // Keeps keys going where the steps left the focus, when a popup takes it.
 
+import { FOCUS_GUARD_MS } from '../../core/waits/page-script.js';
 import { native } from '../activity/jobs.js';
 import { isVisible } from '../visibility/visibility.js';
 import { focused, layerAround } from './layers.js';
 
 const REMEMBERED = 20;
-/** Never left armed: a person may take over the keyboard. */
-const GUARD_MS = 10_000;
 
 let history: Element[] = [];
 let guard: { layer?: Element; until: number; hasStopped: boolean } | undefined;
@@ -38,7 +37,7 @@ export function restoreFocus(): void {
 
 /** Stops the next key, should a layer take the focus between now and then. */
 export function guardKeys(meant = focused()): void {
-  guard = { layer: meant && layerAround(meant), until: native.now() + GUARD_MS, hasStopped: false };
+  guard = { layer: meant && layerAround(meant), until: native.now() + FOCUS_GUARD_MS, hasStopped: false };
 }
 
 /** Ends the guard, and tells whether it stopped a key. */

@@ -1,4 +1,5 @@
 // What Node may ask about controls that take more than one click or one value.
+import { pageVocabulary } from '../../core/words/index.js';
 import { selectAll } from '../dom/selectors.js';
 import { onElement, pin, refOf } from '../refs.js';
 import { confirmButton, nextMove } from './calendar.js';
@@ -43,7 +44,7 @@ export const widgetApi = {
       'button, [role=button], img',
     );
     const isSubmit = button instanceof HTMLButtonElement && button.form && button.type === 'submit';
-    const isForDates = /calendar|date|日/i.test(button?.outerHTML ?? '');
+    const isForDates = pageVocabulary.has('calendar', button?.outerHTML ?? '');
     return button && others.length === 0 && isForDates && !isSubmit ? refOf(button) : undefined;
   }),
   isInDialog: onWatched((watched) => dialogAround(watched) !== undefined),

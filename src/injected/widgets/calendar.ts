@@ -1,4 +1,5 @@
 // Works out the next move towards a date in an open calendar.
+import { pageVocabulary } from '../../core/words/index.js';
 import { selectAll } from '../dom/selectors.js';
 import { visibleText } from '../dom/text.js';
 import { encloses, lineage } from '../dom/tree.js';
@@ -15,11 +16,14 @@ export interface Move {
   year?: string;
 }
 
-const WAYS = {
-  back: /(^|[^a-z])prev(ious)?([^a-z]|$)|(arrow|chevron|angle)[-_ ]?left|[‹<«←◀❮]|上一?个?[月年]|zurück|vorherig|précédent|anterior/,
-  on: /(^|[^a-z])next([^a-z]|$)|(arrow|chevron|angle)[-_ ]?right|[›>»→▶❯]|下一?个?[月年]|weiter|nächste|suivant|siguiente/,
+const ARROWS = {
+  calendarPrevious: /(arrow|chevron|angle)[-_ ]?left|[‹<«←◀❮]/,
+  calendarNext: /(arrow|chevron|angle)[-_ ]?right|[›>»→▶❯]/,
 };
-const BY_YEAR = /year|super|double|d-arrow|年|jahr|année|año/;
+type Way = keyof typeof ARROWS;
+const pointsTo = (way: Way, hints: string) => ARROWS[way].test(hints) || pageVocabulary.has(way, hints);
+const turnsYear = (hints: string) =>
+  /super|double|d-arrow/.test(hints) || pageVocabulary.has('calendarYear', hints);
 const DOUBLE_ARROW = /[«»]|<<|>>/;
 
 function hintsOf(element: Element): string {
@@ -42,10 +46,10 @@ function panelsOf({ days }: Month, watched: Watch): Element[] {
   );
 }
 
-function arrowsIn(panel: Element, way: RegExp): Element[] {
+function arrowsIn(panel: Element, way: Way): Element[] {
   const found = shownUnder(panel).filter(
     (each) =>
-      way.test(hintsOf(each)) && !/\d/.test(visibleText(each)) && each.getBoundingClientRect().width > 0,
+      pointsTo(way, hintsOf(each)) && !/\d/.test(visibleText(each)) && each.getBoundingClientRect().width > 0,
   );
   return found.filter((each) => !found.some((outer) => outer !== each && encloses(outer, each)));
 }
@@ -71,20 +75,22 @@ function towards(
 ): Omit<Move, 'view'> | undefined {
   const distance = Math.abs(wanted - month.index);
   const panels = panelsOf(month, watched);
-  const panel = panels.find((each) => Object.values(WAYS).some((way) => arrowsIn(each, way).length > 0));
+  const panel = panels.find((each) =>
+    (Object.keys(ARROWS) as Way[]).some((way) => arrowsIn(each, way).length > 0),
+  );
   if (!panel) return undefined;
   const [shownYear, wantedYear] = [Math.floor(month.index / 12), Math.floor(wanted / 12)];
   const jump = mayJump && distance > 11 && yearJump(panel, shownYear, wantedYear);
   if (jump) return jump;
 
   // Of months side by side, one has the arrow back and another the arrow on.
-  const way = wanted < month.index ? WAYS.back : WAYS.on;
+  const way = wanted < month.index ? 'calendarPrevious' : 'calendarNext';
   const near = panels
     .slice(panels.indexOf(panel), panels.indexOf(panel) + 3)
     .filter((each) => each === panel || monthsAmong(shownUnder(each)).length > 1);
   const arrows = near.map((each) => arrowsIn(each, way)).find((found) => found.length > 0) ?? [];
   const isByYear = (arrow: Element) =>
-    BY_YEAR.test(hintsOf(arrow)) || (arrows.length > 1 && DOUBLE_ARROW.test(visibleText(arrow)));
+    turnsYear(hintsOf(arrow)) || (arrows.length > 1 && DOUBLE_ARROW.test(visibleText(arrow)));
   const arrow =
     (distance > 11 && arrows.find((each) => isByYear(each) && !isGreyedOut(each))) ||
     arrows.find((each) => !isByYear(each));
@@ -118,7 +124,7 @@ export function confirmButton(watched: Watch): Ref | undefined {
   const panels = month ? panelsOf(month, watched).filter((each) => !watched.before.has(each)) : [];
   const button = fresh.find(
     (each) =>
-      /^(ok|apply|done|确 ?定)$/i.test(ownText(each)) && panels.some((panel) => encloses(panel, each)),
+      pageVocabulary.is('calendarConfirm', ownText(each)) && panels.some((panel) => encloses(panel, each)),
   );
   return button && refOf(button);
 }

@@ -1,5 +1,7 @@
 // Reads the list that a custom drop-down has opened, and the choice that it shows.
+
 import { collapseSpaces } from '../../core/text.js';
+import { pageVocabulary } from '../../core/words/index.js';
 import { native } from '../activity/jobs.js';
 import { type Option, optionsOf } from '../dom/control-state.js';
 import { CANDIDATES } from '../dom/controls.js';
@@ -172,8 +174,6 @@ export function readChoice(watched: Watch, picked: Ref[]): Choice {
   };
 }
 
-const REMOVES = /remove|close|delete|cancel|删除|移除|^[×✕]$/i;
-
 /** Without the cross that takes a choice out. */
 const wordsOf = (element: Element) => collapseSpaces(visibleText(element).replace(/[×✕]/g, ''));
 
@@ -188,8 +188,8 @@ export function readChips(watched: Watch): Chip[] {
   const box = boxOf(watched);
   const isCross = (element: Element) =>
     wordsOf(element) === '' &&
-    [...[...element.attributes].map(({ value }) => value), ownText(element)].some((hint) =>
-      REMOVES.test(hint),
+    [...[...element.attributes].map(({ value }) => value), ownText(element)].some(
+      (hint) => /^[×✕]$/.test(hint) || pageVocabulary.has('removeChoice', hint),
     );
   const chips = new Map<Element, Chip>();
   for (const cross of shownUnder(box).filter((each) => isOver(each, box) && isCross(each))) {

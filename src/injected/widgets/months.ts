@@ -1,6 +1,8 @@
 // Finds the months that a calendar shows, by how any calendar looks: the numbers from 1 to 28 or more, under a title.
+
 import { dateReadings } from '../../core/values/date.js';
 import { knownLocale } from '../../core/values/number.js';
+import { pageVocabulary } from '../../core/words/index.js';
 import { contentOf, isField } from '../dom/control-state.js';
 import { encloses, lineage } from '../dom/tree.js';
 import { ownText, shownUnder } from './opened.js';
@@ -62,7 +64,8 @@ function monthNames(month: 'long' | 'short'): Map<string, number> {
 
 function monthsNamedIn(text: string): number[] {
   const words = text.toLowerCase().match(/[\p{L}]+/gu) ?? [];
-  const numbered = [...text.matchAll(/(\d\d?) ?[月월]|\d{4}[-/.](\d\d?)\b|\b(\d\d?)[-/.]\d{4}/g)];
+  const asNumber = String.raw`(\d\d?) ?${pageVocabulary.pattern('monthSuffix')}|\d{4}[-/.](\d\d?)\b|\b(\d\d?)[-/.]\d{4}`;
+  const numbered = [...text.matchAll(new RegExp(asNumber, 'g'))];
   const readings = [
     words.flatMap((word) => monthNames('long').get(word) ?? []),
     numbered.map(([, a, b, c]) => Number(a ?? b ?? c) - 1),

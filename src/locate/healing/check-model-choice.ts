@@ -6,15 +6,12 @@ import type { ElementSnapshot } from '../../core/fingerprint.js';
 import { actionsOf, doesOtherwise } from '../../core/names/actions.js';
 import { meaningOf, wordsOf } from '../../core/names/meaning.js';
 import { hasWords, quoted } from '../../core/text.js';
+import { vocabulary } from '../../core/words/index.js';
 import { missingValue, otherRow, untold, type Wanted } from '../../lock/index.js';
-
-/** Words whose meaning rests on comparing the page's data, on today's date or on position. */
-const RELATIVE =
-  /\b(?:(?!(?:re?quest|interest|suggest|contest|guest|digest|manifest|invest|forest|harvest)\b)\w{3,}est|best|worst|most|least|m(?:ax|in)(?:imum)?|than|under|over|first|second|third|fourth|fifth|\d+(?:st|nd|rd|th)|last|top|bottom|(?:left|right|top)most|next \w+day|next (?:week|month)|today|tomorrow|yesterday|tonight|current|recent|available|free|unread|overdue|random|any)\b|最|第|[今明昨]天/i;
 
 /** Whether words describe a control, and are not just what it is called. */
 export function isDescription(words: string): boolean {
-  return /^(?:the|an?) |'s |的/i.test(words) || wordsOf(words).length > 4;
+  return vocabulary.has('description', words) || wordsOf(words).length > 4;
 }
 
 export interface Request {
@@ -56,7 +53,7 @@ export function objection(
       (isUntoldTwin ? 'it is one of several that fit' : undefined)
     );
   }
-  if (look || element.point || RELATIVE.test(wanted)) return undefined;
+  if (look || element.point || vocabulary.has('relativeTarget', wanted)) return undefined;
   const value = missingValue(values, snapshot);
   if (value !== undefined) return `it does not show ${quoted(value, 40)}`;
   return snapshot.hasTwins && !isDescription(wanted) && !isNamedBy(wanted, snapshot)
@@ -102,5 +99,7 @@ export function betterNamed(words: string, picked: Control, controls: Control[])
 export function restsOnData(request: Request, snapshot: ElementSnapshot, inList: boolean): boolean {
   const words = request.words ?? request.look ?? '';
   if (request.isDated || request.was) return request.isDated;
-  return RELATIVE.test(words) || ((inList || snapshot.hasTwins) && !isNamedBy(words, snapshot));
+  return (
+    vocabulary.has('relativeTarget', words) || ((inList || snapshot.hasTwins) && !isNamedBy(words, snapshot))
+  );
 }

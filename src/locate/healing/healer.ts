@@ -125,7 +125,7 @@ export class Healer {
 
 /** The same search with the step's whole time again. */
 function afresh(search: Search): Search {
-  return { ...search, deadline: new Deadline(search.deadline.ms, search.deadline.signal) };
+  return { ...search, deadline: search.deadline.renewed() };
 }
 
 function textOf({ tab, deadline }: Search): Promise<string> {

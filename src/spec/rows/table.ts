@@ -2,6 +2,7 @@
 
 import { columnKey, isSecretColumn, type Rows } from '../../core/batch.js';
 import type { Json, JsonObject } from '../../core/json.js';
+import { vocabulary } from '../../core/words/index.js';
 import { code } from '../wording.js';
 import { missingColumns, RowsProblem } from './problem.js';
 
@@ -29,7 +30,7 @@ export function findHeader(head: string[][], { columns }: Rows): Header | undefi
   return best.find(({ cells }) => filled(cells).length > 1) ?? best[0];
 }
 
-const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt|合计|总计|小计|合計)[:：]?$/i;
+const TOTAL = new RegExp(`^${vocabulary.pattern('total')}[:：]?$`, 'i');
 
 /** The word, figures and gaps. A firm called Total has more to its row. */
 function isTotal(cells: string[]): boolean {
@@ -39,11 +40,10 @@ function isTotal(cells: string[]): boolean {
 }
 
 const UNIT_SIGN = /^(\p{Sc}|%|[([]\D{1,12}[)\]])$/u;
-const UNIT_WORD = /^([mk]?g|t|lbs?|oz|[mck]?m[²³]?|in|ft|m?l|h|min|m?s|days?|pcs|k?Wh?|°[CF])$/i;
 const FIGURE = /^\P{L}*\d\P{L}*$/u;
 
 const isUnit = (cell: string) =>
-  UNIT_SIGN.test(cell) || UNIT_WORD.test(cell) || Intl.supportedValuesOf('currency').includes(cell);
+  UNIT_SIGN.test(cell) || vocabulary.is('unit', cell) || Intl.supportedValuesOf('currency').includes(cell);
 
 /** Signs such as `$` or `(kg)` among gaps; or, over the next line's figures alone, units or any words after a gap. */
 function isUnits(cells: string[], next: string[] = []): boolean {

@@ -1,5 +1,7 @@
 // Reads Chromium's network log, the only place in which it tells that it has sent a request again.
+
 import { parseJson } from '../../../core/json.js';
+import { NET_LOG_ROUNDING_MS } from '../../../core/waits/browser.js';
 
 /** A request other than a GET, or one hop of its redirects. Times are in milliseconds. */
 export interface Sending {
@@ -36,8 +38,6 @@ const EVENTS = {
 } as const;
 /** With these the server has said that it did nothing with the request. */
 const UNTOUCHED = /REFUSED_STREAM|EARLY_DATA|CAN_BE_RETRIED|QUIC_HANDSHAKE|MISDIRECTED/;
-/** The log counts in whole milliseconds. */
-const ROUNDING_MS = 1;
 const MOST_KEPT = 2000;
 
 /** How far the clock of the day is from the one that only runs on. Sleep and corrections change it. */
@@ -70,8 +70,9 @@ export class NetLog {
     const request = this.going.get(event.source.id);
     if (!request) return;
     const { sentAfter } = request.sending;
-    if (kind === 'send') sentAfter[0] = Number(event.time) - request.tick - ROUNDING_MS;
-    if (kind === 'sent') sentAfter[1] = Number(event.time) - Number(event.source.start_time) + ROUNDING_MS;
+    if (kind === 'send') sentAfter[0] = Number(event.time) - request.tick - NET_LOG_ROUNDING_MS;
+    if (kind === 'sent')
+      sentAfter[1] = Number(event.time) - Number(event.source.start_time) + NET_LOG_ROUNDING_MS;
     if (kind === 'restart' && request.isOut) {
       const errors = Object.entries(this.constants.netError);
       const [name = ''] = errors.find(([, code]) => code === event.params?.net_error) ?? [];

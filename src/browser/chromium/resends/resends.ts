@@ -1,20 +1,21 @@
 // When a kept-alive connection drops before an answer, Chromium sends the request again, a POST too. No switch
 // stops that, and neither the page nor the DevTools protocol hears of it.
+
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Browser, Request } from 'playwright';
 import type { LoggedRequest } from '../../../core/requests/log.js';
 import { isWrite } from '../../../core/requests/operations.js';
+import {
+  NET_LOG_MATCH_MS,
+  NET_LOG_POLL_MS,
+  NET_LOG_RESEND_BIAS_MS,
+  NET_LOG_WAIT_MS,
+} from '../../../core/waits/browser.js';
 import { addressOf, NetLog, type Sending } from './net-log.js';
 import { openPipe } from './pipe.js';
 
-/** The log is nearly always ahead of the answer. This is for a machine that has starved its writer. */
-const LOG_WAIT_MS = 1000;
-const POLL_MS = 5;
 /** A start is compared across processes, so a difference in it says less than one in a duration. */
 const START_WEIGHT = 0.1;
-/** Of two that fit about as well, the one that was resent is taken: a false alarm is the lesser harm. */
-const DOUBT_MS = 2;
-const FURTHEST_START_MS = 2000;
 
 /** Of a request that has failed, only the start is known. */
 interface Timing {
@@ -43,9 +44,9 @@ export async function watchingResends(start: (args: string[]) => Promise<Browser
 /** The log is the whole browser's, and other tasks post to the same address. Only its times tell a request apart. */
 function closest(sendings: Sending[], { startedAt, sentAfter }: Timing): Sending | undefined {
   const distance = ({ sentAfter: [least, most], ...each }: Sending) =>
-    (Math.abs(each.startedAt - startedAt) - (each.wasResent ? DOUBT_MS : 0)) * START_WEIGHT +
+    (Math.abs(each.startedAt - startedAt) - (each.wasResent ? NET_LOG_RESEND_BIAS_MS : 0)) * START_WEIGHT +
     (sentAfter === undefined ? 0 : Math.max(least - sentAfter, sentAfter - most, 0));
-  const near = sendings.filter((each) => Math.abs(each.startedAt - startedAt) < FURTHEST_START_MS);
+  const near = sendings.filter((each) => Math.abs(each.startedAt - startedAt) < NET_LOG_MATCH_MS);
   return near.sort((a, b) => distance(a) - distance(b))[0];
 }
 
@@ -63,9 +64,9 @@ export async function traceResend(
   const find = () => closest(log.sendings.filter(isAlike), timing);
   const { sentAfter } = timing;
   const isBehind = () => sentAfter !== undefined && (find()?.sentAfter[1] ?? -1) < sentAfter;
-  const until = performance.now() + LOG_WAIT_MS;
+  const until = performance.now() + NET_LOG_WAIT_MS;
   entry.isBeingTraced = true;
-  while (isBehind() && performance.now() < until) await delay(POLL_MS);
+  while (isBehind() && performance.now() < until) await delay(NET_LOG_POLL_MS);
   entry.isBeingTraced = false;
   const sending = find();
   if (!sending) return;
