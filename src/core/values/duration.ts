@@ -1,4 +1,5 @@
 export const DAY_MS = 86_400_000;
+
 const MS_PER_UNIT = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 const PART = String.raw`(\d+(?:\.\d+)?) ?(ms|s|m|h)`;
 

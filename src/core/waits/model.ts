@@ -1,4 +1,4 @@
-// How long taskrun waits for the services that it calls: models and web search.
+// How long taskrun waits for a model, and for a web search.
 
 /** For one reply, unless the settings give a timeout. Local models are slow. */
 export const MODEL_TIMEOUT_MS = 120_000;

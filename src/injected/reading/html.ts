@@ -1,8 +1,8 @@
 import { isPassword } from '../dom/control-state.js';
 import { isTextless } from '../dom/text.js';
-import { childrenOf, descendants } from '../dom/tree.js';
+import { childrenOf } from '../dom/tree.js';
 import { showsText } from '../visibility/legibility.js';
-import { hidesContent } from '../visibility/visibility.js';
+import { hidesContent, isWhollyInvisible } from '../visibility/visibility.js';
 
 const ADDRESS_ATTRIBUTES = ['href', 'src', 'action', 'poster'];
 
@@ -13,11 +13,6 @@ export function attributeOf(element: Element, name: string): string | null {
   return URL.canParse(value, element.baseURI) ? new URL(value, element.baseURI).href : value;
 }
 
-/** Hidden itself, though something in it may be made visible again. */
-function isInvisible(element: Element): boolean {
-  return [element, ...descendants(element)].every((each) => getComputedStyle(each).visibility !== 'visible');
-}
-
 /** The text and elements in it that can be seen, with slots filled. */
 export function shownChildren(element: Element): (Text | Element)[] {
   const readable = showsText(element, getComputedStyle(element));
@@ -26,8 +21,7 @@ export function shownChildren(element: Element): (Text | Element)[] {
     if (!(child instanceof Element) || isTextless(child)) return [];
     if (child instanceof HTMLSlotElement) return shownChildren(child);
     if (child.localName === 'br') return getComputedStyle(child).display === 'none' ? [] : child;
-    const isHidden = getComputedStyle(child).visibility !== 'visible' && isInvisible(child);
-    return isHidden || hidesContent(child) ? [] : child;
+    return isWhollyInvisible(child) || hidesContent(child) ? [] : child;
   });
 }
 

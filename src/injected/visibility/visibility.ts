@@ -1,6 +1,6 @@
 // What a person could see, scrolling allowed.
 
-import { lineage, parentOf } from '../dom/tree.js';
+import { descendants, lineage, parentOf } from '../dom/tree.js';
 import { isFacingAway, isOutOfFrame } from './clipping.js';
 
 const CLIPS = /^(hidden|clip|auto|scroll)$/;
@@ -66,6 +66,12 @@ function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
 /** Whether nothing in the element can be seen, whatever its children say. */
 export function hidesContent(element: Element, style = getComputedStyle(element)): boolean {
   return isOutOfSight(element, style) || isTransparent(element, style);
+}
+
+/** An element inside one with `visibility: hidden` can make itself visible again. Here none does. */
+export function isWhollyInvisible(element: Element): boolean {
+  const isInvisible = (each: Element) => getComputedStyle(each).visibility !== 'visible';
+  return isInvisible(element) && [...descendants(element)].every(isInvisible);
 }
 
 function hasArea(element: Element): boolean {
