@@ -1,7 +1,8 @@
-// The specs as they would be with the lock's targets written into them.
+// Writes the lock file's healed targets into the text of the specs.
 
 import { readFileSync } from 'node:fs';
 import { markedEncoding } from '../core/files/encoding.js';
+import { groupedBy } from '../core/group.js';
 import { formatPosition } from '../core/source.js';
 import type { Spec } from '../core/spec.js';
 import type { Step } from '../core/step.js';
@@ -9,7 +10,7 @@ import type { WrittenEntry } from '../core/written-target.js';
 import { Lock } from '../lock/index.js';
 import { addEntries } from '../spec/add-entries.js';
 
-export interface HealedFile {
+interface HealedFile {
   file: string;
   before: string;
   after: string;
@@ -35,10 +36,10 @@ function healFile(file: string, heals: Heal[]): HealedFile {
 
   let after = before;
   const left: Heal[] = [];
-  // From the end, so that each edit leaves the places of those still to come as they are.
-  for (const heal of heals.toSorted(
-    (a, b) => b.step.at.line - a.step.at.line || b.step.at.column - a.step.at.column,
-  )) {
+  // From the end of the file, so that an edit does not move the positions of the remaining ones.
+  const lastFirst = ({ step: a }: Heal, { step: b }: Heal) =>
+    b.at.line - a.at.line || b.at.column - a.at.column;
+  for (const heal of heals.toSorted(lastFirst)) {
     const edited = addEntries(after, heal.step.verb, heal.step.at, heal.found);
     if (edited === undefined) left.unshift(heal);
     after = edited ?? after;
@@ -54,12 +55,6 @@ export async function healedFiles(specs: Spec[]): Promise<HealedFile[]> {
     for (const heal of (await Lock.open(spec.file)).heals(spec))
       heals.set(formatPosition(heal.step.at), heal);
   }
-  const all = [...heals.values()];
-  const files = new Set(all.map(({ step }) => step.at.file));
-  return [...files].map((file) =>
-    healFile(
-      file,
-      all.filter(({ step }) => step.at.file === file),
-    ),
-  );
+  const byFile = groupedBy(heals.values(), ({ step }) => step.at.file);
+  return [...byFile].map(([file, own]) => healFile(file, own));
 }

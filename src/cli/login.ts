@@ -8,7 +8,7 @@ import { loggable } from '../report/printable.js';
 import { saveLogins, sessionsOf } from '../run/logins/save.js';
 import { loadProject, type ProjectOptions } from '../spec/index.js';
 import type { Project } from '../spec/project.js';
-import { EXIT } from './exit-codes.js';
+import { EXIT } from './command.js';
 import { projectOptions, type SpecFlags } from './options.js';
 import { terminalControls } from './terminal.js';
 
@@ -39,12 +39,12 @@ export async function logIn(wanted: string, { url, login, ...flags }: LoginFlags
   })) {
     if (error) console.error(loggable(`The login "${name}" was not saved. ${error.message}`));
     else console.log(loggable(`Saved the login "${name}" in ${settings.privateDir}`));
-    if (error) code = status === 'failed' ? EXIT.failed : EXIT.trouble;
+    if (error) code = status === 'failed' ? EXIT.failed : EXIT.error;
   }
   return signal.aborted ? EXIT.interrupted : code;
 }
 
-/** A spec under the working folder that uses the session, else one that is made up for it. */
+/** Uses a spec in the working folder that has this session, or else a generated one. */
 async function projectFor(
   name: string,
   options: ProjectOptions,

@@ -1,27 +1,27 @@
 #!/usr/bin/env node
 import modules from 'node:module';
-import { EXIT } from './exit-codes.js';
-import { explain } from './explain.js';
+import { EnvironmentError, messageOf, UsageError } from '../core/errors.js';
+import { EXIT } from './command.js';
 import { runProgram } from './program.js';
 
-// Node 22 and later keep what they have compiled, which is most of the time that Playwright takes to load.
+// Node 22 and later can cache compiled code. Compiling is most of Playwright's load time.
 (modules as { enableCompileCache?(): void }).enableCompileCache?.();
 
-let outputTrouble: Error | undefined;
+let outputError: Error | undefined;
 
-// Output that nobody takes, as after `| head`, must not cut a run short.
+// A closed pipe, as after `| head`, must not stop a run.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') outputTrouble ??= error;
+  if (error.code !== 'EPIPE') outputError ??= error;
 });
 process.stderr.on('error', () => {});
-process.on('uncaughtException', async (error) => exit(await explain(error)));
+process.on('uncaughtException', async (error) => exit(await reportError(error)));
 
-await exit(await runProgram(process.argv.slice(2)).catch(explain));
+await exit(await runProgram(process.argv.slice(2)).catch(reportError));
 
-/** Ends the process once its output is out, so that nothing left open can make it hang. */
+/** Exits once the output is flushed, so that an open handle cannot keep the process alive. */
 async function exit(code: number): Promise<never> {
   await flush(process.stdout);
-  const outputCode = outputTrouble ? await explain(outputTrouble) : EXIT.ok;
+  const outputCode = outputError ? await reportError(outputError) : EXIT.ok;
   await flush(process.stderr);
   process.exit(code || outputCode);
 }
@@ -29,4 +29,22 @@ async function exit(code: number): Promise<never> {
 function flush(stream: NodeJS.WriteStream): Promise<void> {
   // The stream reports a failed write a tick after it calls back.
   return new Promise((resolve) => stream.write('', () => setImmediate(resolve)));
+}
+
+/** Prints the error, and returns its exit code. */
+async function reportError(thrown: unknown): Promise<number> {
+  const error = (await import('../run/secrets/errors.js')).maskError(thrown);
+  console.error(await describe(error));
+  if (process.env.TASKRUN_DEBUG) console.error(error);
+  return error instanceof UsageError ? EXIT.usage : EXIT.error;
+}
+
+async function describe(error: unknown): Promise<string> {
+  if (error instanceof UsageError) {
+    const { formatProblems } = await import('../report/index.js');
+    return formatProblems(error.problems);
+  }
+  const fromSystem = error instanceof Error && 'syscall' in error;
+  if (fromSystem || error instanceof EnvironmentError) return error.message;
+  return `Unexpected error: ${messageOf(error)}\nThis is a bug in taskrun. Set TASKRUN_DEBUG=1 to see where it happened.`;
 }

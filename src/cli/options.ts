@@ -10,6 +10,8 @@ export const CONFIG_OPTIONS = [
 ];
 
 export const VAR_OPTION = new Option('--var <name=value>', 'set ${vars.name}; repeatable').argParser(addVar);
+export const WORKERS_OPTION = new Option('--workers <n>', 'tasks at once').argParser(wholeNumberFrom(1));
+export const JUNIT_OPTION = new Option('--junit <file>', 'also write the JUnit report here');
 export const HEADED_OPTION = new Option('--headed', 'show the browser');
 export const BROWSER_OPTION = new Option('--browser <name>', 'which browser to start').choices(BROWSER_NAMES);
 
@@ -26,16 +28,11 @@ export const SPEC_OPTIONS = [
 export const OUT_OPTION = new Option('--out <dir>', 'the reports folder (default: reports)');
 
 /** What `demo` shares with a run. */
-export const DISPLAY_OPTIONS = [
-  OUT_OPTION,
-  new Option('--workers <n>', 'tasks at once').argParser(wholeNumberFrom(1)),
-  HEADED_OPTION,
-  BROWSER_OPTION,
-];
+export const DISPLAY_OPTIONS = [OUT_OPTION, WORKERS_OPTION, HEADED_OPTION, BROWSER_OPTION];
 
 export const RUN_OPTIONS = [
   ...DISPLAY_OPTIONS,
-  new Option('--junit <file>', 'also write the JUnit report here'),
+  JUNIT_OPTION,
   new Option('--bail', 'start no more tasks once one has not passed'),
   new Option('--retries <n>', 'do a task that did not pass again, up to n times').argParser(
     wholeNumberFrom(0),
@@ -45,7 +42,7 @@ export const RUN_OPTIONS = [
   new Option('--fresh', 'start over, though an unfinished run has acted on these rows'),
   new Option('--shard <i/n>', 'run one of n parts; join them with `taskrun merge`').argParser(readShard),
   new Option('--queue <url>', 'have the tasks done by `taskrun worker`s on this Redis').conflicts('cdp'),
-  new Option('--screenshots <mode>', 'which steps to photograph').choices(SCREENSHOT_MODES),
+  new Option('--screenshots <mode>', 'which steps get a screenshot').choices(SCREENSHOT_MODES),
   new Option('--verify <mode>', 'which steps the model judges').choices(VERIFY_MODES),
   new Option('--cdp <url>', 'work in new tabs of a Chrome that is already running').conflicts('browser'),
   new Option('--trace', 'keep a Playwright trace of each task in .taskrun/traces'),

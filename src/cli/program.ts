@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { MANIFEST } from '../core/package.js';
-import type { CommandDefinition } from './command.js';
+import { type CommandDefinition, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { browserCommand } from './commands/browser.js';
 import { cleanCommand } from './commands/clean.js';
@@ -21,7 +21,6 @@ import { runCommand } from './commands/run.js';
 import { serveCommand } from './commands/serve.js';
 import { validateCommand } from './commands/validate.js';
 import { workerCommand } from './commands/worker.js';
-import { EXIT } from './exit-codes.js';
 
 const COMMANDS: CommandDefinition[] = [
   runCommand,
@@ -51,7 +50,7 @@ Examples:
 
 Exit codes: 0 all passed, 1 a task failed, 2 bad spec or usage, 3 could not be judged, 130 interrupted`;
 
-/** Runs a command line, and gives its exit code. */
+/** Runs a command line, and returns its exit code. */
 export async function runProgram(args: string[]): Promise<number> {
   const [first, ...rest] = args[0] === 'help' ? [...args.slice(1), '--help'] : args;
   const own = COMMANDS.find(({ name, parsesItself }) => parsesItself && name === first);
@@ -89,7 +88,7 @@ export async function runProgram(args: string[]): Promise<number> {
   }
 }
 
-/** A run whose command line cannot be read was asked for all the same. */
+/** A run with an invalid command line must not leave the previous run's reports in place. */
 async function withdrawReportsOf(args: string[], why: string): Promise<void> {
   const { options = [] } = COMMANDS.find(({ name }) => name === args[0]) ?? runCommand;
   const text = { type: 'string' } as const;
@@ -103,7 +102,7 @@ async function withdrawReportsOf(args: string[], why: string): Promise<void> {
   await withdrawReports({ ...Object.fromEntries(given), files: positionals.filter(existsSync) }, why);
 }
 
-/** A plain word that is no file was meant as a command. Refusing it as one brings a suggestion. */
+/** A plain word that is not a file is a misspelt command. Commander then suggests the right one. */
 function mayBeRun([first]: string[]): boolean {
   return first !== undefined && (!/^[a-z]+$/i.test(first) || existsSync(first));
 }

@@ -11,6 +11,7 @@ import {
   RUN_OPTIONS,
   wholeNumberFrom,
 } from './options.js';
+import { interruptSignal } from './terminal.js';
 
 export const FOLDER_ARGUMENT = new Argument(
   '[folder]',
@@ -55,6 +56,6 @@ export async function startService(
   });
 }
 
-export async function aborted(signal: AbortSignal): Promise<void> {
-  if (!signal.aborted) await once(signal, 'abort');
+export function untilInterrupted(): Promise<unknown> {
+  return once(interruptSignal('Closing the pages and ending the runs.'), 'abort');
 }

@@ -1,8 +1,6 @@
+import { DUPLICATE_CTRL_C_MS } from '../core/waits/service.js';
 import type { RunOptions } from '../index.js';
-import { EXIT } from './exit-codes.js';
-
-/** npm and npx pass on a Ctrl-C that the terminal has already sent, so one press can arrive twice. */
-const SAME_PRESS_MS = 300;
+import { EXIT } from './command.js';
 
 /** Shows a run on the console, and lets Ctrl-C stop it. */
 export async function terminalControls(): Promise<RunOptions> {
@@ -11,7 +9,7 @@ export async function terminalControls(): Promise<RunOptions> {
   return { signal, reporters: (dir) => [consoleReporter({ dir, stream: process.stdout, env: process.env })] };
 }
 
-/** Aborts at the first Ctrl-C or request to end. The next one exits at once. */
+/** Aborts at the first Ctrl-C or termination signal. The second one exits immediately. */
 export function interruptSignal(doing: string): AbortSignal {
   const controller = new AbortController();
   let firstAt = 0;
@@ -20,7 +18,7 @@ export function interruptSignal(doing: string): AbortSignal {
       firstAt = Date.now();
       console.error(`\n${doing} Press Ctrl-C again to quit at once.`);
       controller.abort();
-    } else if (Date.now() - firstAt > SAME_PRESS_MS) {
+    } else if (Date.now() - firstAt > DUPLICATE_CTRL_C_MS) {
       // Playwright and the config's server each kill their processes on 'exit'.
       process.exit(EXIT.interrupted);
     }

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { page } from './files.js';
-import { api, found, Refusal, type Reply, type Routes, type Visit } from './router.js';
+import { api, found, HttpError, type Reply, type Routes, type SiteRequest } from './router.js';
 import { type Employee, employeeOf, forStaff } from './staff.js';
 
 const LIMIT_CENTS = 200_000;
@@ -16,7 +16,7 @@ export interface Claim {
   approvedBy?: string;
 }
 
-export interface Ledger {
+export interface ClaimList {
   employee: Employee;
   claims: Claim[];
 }
@@ -29,7 +29,7 @@ export const expenseRoutes: Routes = {
   'GET /expenses': forStaff(page('expenses', 'Expenses')),
   'GET /api/claims': api(
     60,
-    (browser): Ledger => ({ employee: employeeOf(browser), claims: [...claims.values()] }),
+    (request): ClaimList => ({ employee: employeeOf(request), claims: [...claims.values()] }),
   ),
   'POST /api/claims': api(250, submit),
   'POST /api/approve/*': api(120, approve),
@@ -37,14 +37,14 @@ export const expenseRoutes: Routes = {
   'GET /receipts/*': forStaff(receipt),
 };
 
-function submit(browser: Visit): Claim {
-  const { field } = browser;
-  const by = employeeOf(browser).name;
+function submit(request: SiteRequest): Claim {
+  const { field } = request;
+  const by = employeeOf(request).name;
   const missing = ['description', 'category', 'date', 'amount', 'attachment'].find((name) => !field(name));
-  if (missing) throw new Refusal(`The ${missing} is missing.`);
+  if (missing) throw new HttpError(`The ${missing} is missing.`);
   const cents = Math.round(Number(field('amount')) * 100);
-  if (!(cents > 0)) throw new Refusal('Write the amount as a number, such as 12.50.');
-  if (cents > LIMIT_CENTS) throw new Refusal('A claim over $2,000.00 needs a purchase order.');
+  if (!(cents > 0)) throw new HttpError('Write the amount as a number, such as 12.50.');
+  if (cents > LIMIT_CENTS) throw new HttpError('A claim over $2,000.00 needs a purchase order.');
 
   const claim: Claim = {
     id: `EX-${nextNumber++}`,
@@ -59,22 +59,22 @@ function submit(browser: Visit): Claim {
   return claim;
 }
 
-function approve(browser: Visit): Claim {
-  const { name, isApprover } = employeeOf(browser);
-  const claim = found(claims.get(browser.id));
+function approve(request: SiteRequest): Claim {
+  const { name, isApprover } = employeeOf(request);
+  const claim = found(claims.get(request.id));
   if (!isApprover || claim.by === name)
-    throw new Refusal('A manager approves a claim, and never their own.', 403);
+    throw new HttpError('A manager approves a claim, and never their own.', 403);
   return Object.assign(claim, { approvedBy: name });
 }
 
-function remove(browser: Visit): Claim {
-  const claim = found(claims.get(browser.id));
-  if (claim.by !== employeeOf(browser).name) throw new Refusal('Only its author can delete a claim.', 403);
+function remove(request: SiteRequest): Claim {
+  const claim = found(claims.get(request.id));
+  if (claim.by !== employeeOf(request).name) throw new HttpError('Only its author can delete a claim.', 403);
   claims.delete(claim.id);
   return claim;
 }
 
-function receipt({ id }: Visit): Reply {
+function receipt({ id }: SiteRequest): Reply {
   const { date, description, attachment, cents, approvedBy } = found(claims.get(id));
   const row = {
     Claim: id,

@@ -1,5 +1,5 @@
 import { page } from './files.js';
-import { api, Refusal, type Routes, type Visit } from './router.js';
+import { api, HttpError, type Routes, type SiteRequest } from './router.js';
 
 const AIRLINES = [
   ['CR', 'Crane Air 仙鹤航空'],
@@ -28,9 +28,9 @@ export const flightRoutes: Routes = {
   'GET /api/flights': api(350, search),
 };
 
-function search({ field }: Visit): FlightPage {
-  if (!field('from') || !field('to') || !field('date')) throw new Refusal('Choose two cities and a date.');
-  if (field('from') === field('to')) throw new Refusal('Choose two different cities.');
+function search({ field }: SiteRequest): FlightPage {
+  if (!field('from') || !field('to') || !field('date')) throw new HttpError('Choose two cities and a date.');
+  if (field('from') === field('to')) throw new HttpError('Choose two different cities.');
   const all = timetable(field('from') + field('to')).filter(({ stops }) => !stops || !field('direct'));
   if (field('sort') === 'price') all.sort((a, b) => a.yuan - b.yuan);
   const offset = Number(field('offset'));

@@ -9,7 +9,7 @@ import { router } from './router.js';
 import { shopRoutes } from './shop.js';
 import { staffRoutes } from './staff.js';
 
-export interface DemoSite {
+interface DemoSite {
   url: string;
   close(): void;
 }

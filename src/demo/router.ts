@@ -5,29 +5,29 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
 import { identify, type Visitor } from './visitors.js';
 
-export interface Visit {
+export interface SiteRequest {
   visitor: Visitor;
   /** The query's and the posted form's fields, trimmed. One that is absent is empty. */
   field(name: string): string;
-  /** What stood in place of the route's closing `*`. */
+  /** The part of the path that matched the route's final `*`. */
   id: string;
 }
 
 export interface Reply {
   type: string;
-  /** Pieces are sent as they come, and an error among them breaks the connection. */
+  /** Chunks are sent as they come. An error while streaming breaks the connection. */
   body: string | Buffer | AsyncIterable<string>;
   status?: number;
   headers?: Record<string, string>;
 }
 
-export type Handler = (browser: Visit) => Reply | Promise<Reply>;
+export type Handler = (request: SiteRequest) => Reply | Promise<Reply>;
 
 /** Keyed by method and path, such as `GET /shop`. A path's last part may be `*`. */
 export type Routes = Record<string, Handler>;
 
-/** A request that the site turns down, with words for the visitor. */
-export class Refusal extends Error {
+/** An error response, with a message for the visitor. */
+export class HttpError extends Error {
   constructor(
     message: string,
     readonly status = 422,
@@ -39,36 +39,32 @@ export class Refusal extends Error {
 export function router(routes: Routes): RequestListener {
   return async (request, response) => {
     try {
-      const {
-        type,
-        body,
-        status = 200,
-        headers,
-      } = await answer(routes, request, identify(request, response));
+      const visitor = identify(request, response);
+      const { type, body, status = 200, headers } = await handle(routes, request, visitor);
       response.writeHead(status, { 'content-type': type, ...headers });
       if (typeof body === 'string' || Buffer.isBuffer(body)) response.end(body);
       else pipeline(body, response, () => {});
     } catch (error) {
-      const status = error instanceof Refusal ? error.status : 500;
+      const status = error instanceof HttpError ? error.status : 500;
       response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(messageOf(error));
     }
   };
 }
 
-/** A JSON endpoint that takes its time, as real ones do. */
-export function api(latencyMs: number, respond: (browser: Visit) => unknown): Handler {
-  return async (browser) => {
+/** A JSON endpoint with a delay, like a real one. */
+export function api(latencyMs: number, respond: (request: SiteRequest) => unknown): Handler {
+  return async (request) => {
     await delay(latencyMs);
-    return { type: 'application/json', body: JSON.stringify(respond(browser)) };
+    return { type: 'application/json', body: JSON.stringify(respond(request)) };
   };
 }
 
 export function found<T>(value: T | undefined): T {
-  if (value === undefined) throw new Refusal('There is nothing at this address.', 404);
+  if (value === undefined) throw new HttpError('There is nothing at this address.', 404);
   return value;
 }
 
-async function answer(routes: Routes, request: IncomingMessage, visitor: Visitor): Promise<Reply> {
+async function handle(routes: Routes, request: IncomingMessage, visitor: Visitor): Promise<Reply> {
   const { pathname, searchParams } = new URL(request.url ?? '/', 'http://demo');
   const route = `${request.method} ${pathname}`;
   const id = route.slice(route.lastIndexOf('/') + 1);

@@ -1,6 +1,6 @@
 import { PRODUCTS, type Product } from './catalogue.js';
 import { page } from './files.js';
-import { api, found, Refusal, type Routes, type Visit } from './router.js';
+import { api, found, HttpError, type Routes, type SiteRequest } from './router.js';
 import { perVisitor } from './visitors.js';
 
 const EXPRESS_CENTS = 900;
@@ -38,7 +38,7 @@ function productCalled(id: string): Product {
   return found(PRODUCTS.find((product) => product.id === id));
 }
 
-function search({ field }: Visit): Product[] {
+function search({ field }: SiteRequest): Product[] {
   const words = field('q').toLowerCase().split(/\s+/);
   return PRODUCTS.filter(
     ({ name, chinese, category, stock }) =>
@@ -48,20 +48,21 @@ function search({ field }: Visit): Product[] {
   );
 }
 
-function addToCart({ visitor, id }: Visit): Line[] {
+function addToCart({ visitor, id }: SiteRequest): Line[] {
   const { cart } = shopOf(visitor);
   const product = productCalled(id);
   const line = cart.find((each) => each.product === product);
-  if ((line?.quantity ?? 0) >= product.stock) throw new Refusal(`We have no more of ${product.name}.`);
+  if ((line?.quantity ?? 0) >= product.stock) throw new HttpError(`We have no more of ${product.name}.`);
   if (line) line.quantity += 1;
   else cart.push({ product, quantity: 1 });
   return cart;
 }
 
-function placeOrder({ visitor, field }: Visit): Order {
+function placeOrder({ visitor, field }: SiteRequest): Order {
   const { cart, orders } = shopOf(visitor);
-  if (cart.length === 0) throw new Refusal('Your cart is empty.');
-  if (!field('name') || !field('address')) throw new Refusal('We need a name and an address to deliver to.');
+  if (cart.length === 0) throw new HttpError('Your cart is empty.');
+  if (!field('name') || !field('address'))
+    throw new HttpError('We need a name and an address to deliver to.');
   const order = {
     id: `LN-${FIRST_ORDER + orders.length}`,
     lines: cart.splice(0),

@@ -1,6 +1,6 @@
 import { TOTP } from 'otpauth';
 import { page } from './files.js';
-import { api, type Handler, Refusal, type Routes, type Visit } from './router.js';
+import { api, type Handler, HttpError, type Routes, type SiteRequest } from './router.js';
 import { perVisitor } from './visitors.js';
 
 export interface Employee {
@@ -8,7 +8,7 @@ export interface Employee {
   isApprover: boolean;
 }
 
-/** The bundled specs hold these too: they open nothing but this site. */
+/** The bundled specs contain these too. They work only on this site. */
 const ACCOUNTS = new Map([
   ['clerk', { name: 'Clerk', isApprover: false, password: 'oolong-2-go', seed: 'NRQW45DFOJXC2Y3MMVZGW' }],
   [
@@ -25,38 +25,38 @@ export const staffRoutes: Routes = {
   'POST /api/code': api(120, checkCode),
 };
 
-function signedIn({ visitor }: Visit): Employee | undefined {
+function signedIn({ visitor }: SiteRequest): Employee | undefined {
   const { user = '', gaveCode } = loginOf(visitor);
   const account = gaveCode ? ACCOUNTS.get(user) : undefined;
   return account && { name: account.name, isApprover: account.isApprover };
 }
 
-export function employeeOf(browser: Visit): Employee {
-  const employee = signedIn(browser);
-  if (!employee) throw new Refusal('Sign in first.', 401);
+export function employeeOf(request: SiteRequest): Employee {
+  const employee = signedIn(request);
+  if (!employee) throw new HttpError('Sign in first.', 401);
   return employee;
 }
 
-/** Sends a stranger to the sign-in page. */
+/** Redirects a visitor who is not signed in to the sign-in page. */
 export function forStaff(handler: Handler): Handler {
-  return (browser) =>
-    signedIn(browser)
-      ? handler(browser)
+  return (request) =>
+    signedIn(request)
+      ? handler(request)
       : { type: 'text/plain', body: '', status: 303, headers: { location: '/sign-in' } };
 }
 
-function checkPassword({ visitor, field }: Visit): null {
+function checkPassword({ visitor, field }: SiteRequest): null {
   if (ACCOUNTS.get(field('user'))?.password !== field('password'))
-    throw new Refusal('That user and password do not match.');
+    throw new HttpError('That user and password do not match.');
   Object.assign(loginOf(visitor), { user: field('user'), gaveCode: false });
   return null;
 }
 
-function checkCode({ visitor, field }: Visit): null {
+function checkCode({ visitor, field }: SiteRequest): null {
   const login = loginOf(visitor);
   const secret = ACCOUNTS.get(login.user ?? '')?.seed;
   if (!secret || new TOTP({ secret }).validate({ token: field('code') }) === null)
-    throw new Refusal('That code is wrong or too old.');
+    throw new HttpError('That code is wrong or too old.');
   login.gaveCode = true;
   return null;
 }

@@ -1,4 +1,4 @@
-// taskrun/playwright. It is CommonJS, which both kinds of project can load; the rest is loaded inside a test.
+// taskrun/playwright. CommonJS, so that any project can load it. The ES modules are loaded inside a test.
 import childProcess = require('node:child_process');
 import fs = require('node:fs');
 import modules = require('node:module');
@@ -13,11 +13,11 @@ type Test = typeof playwrightTest;
 type Page = import('@playwright/test').Page;
 
 interface SuiteOptions extends SpecOptions, Pick<Selection, 'tags'> {
-  /** Your own `test`, from `test.extend`, whose `page` and automatic fixtures the specs are to have. */
+  /** Your own `test`, from `test.extend`. The specs get its `page` and its automatic fixtures. */
   test?: Pick<Test, 'info'>;
 }
 
-/** From the copy of Playwright that is running, which refuses to work with any other. */
+/** Uses the copy of Playwright that is running, because Playwright rejects a second copy. */
 function runningTest(): Test {
   return modules.createRequire(fs.realpathSync(process.argv[1] ?? '.'))('playwright/test').test;
 }
@@ -38,7 +38,7 @@ function list(selection: Selection): Listing[] {
   return JSON.parse(stdout);
 }
 
-/** Playwright files a test under the line that declared it. This declares from the line that called `callee`. */
+/** Playwright reports a test at the line that declared it. This makes that the line that called `callee`. */
 function declarerFor(callee: typeof testSpecs): (declare: unknown, ...args: unknown[]) => void {
   const { prepareStackTrace } = Error;
   const holder: { stack?: NodeJS.CallSite[] } = {};

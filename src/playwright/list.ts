@@ -1,4 +1,4 @@
-// A program that lists specs. Tests are collected synchronously, and specs cannot be loaded so.
+// Lists specs in a child process: Playwright collects tests synchronously, and specs load asynchronously.
 
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../core/errors.js';

@@ -5,13 +5,13 @@ import { formatProblems } from '../report/index.js';
 import { loadProject, type Project, type ProjectOptions } from '../spec/index.js';
 import { hiddenRows } from '../spec/rows/hidden.js';
 
-/** Playwright shows only an error's message, so that must hold the places of the mistakes. */
-export function explained(error: unknown): never {
+/** Playwright shows only an error's message, so the message must include the positions. */
+export function rethrowWithPositions(error: unknown): never {
   throw error instanceof UsageError ? new Error(formatProblems(error.problems)) : error;
 }
 
 export function load(options: ProjectOptions): Promise<Project> {
-  return loadProject(options).catch(explained);
+  return loadProject(options).catch(rethrowWithPositions);
 }
 
 export async function rowsOf(

@@ -1,6 +1,6 @@
 import type { Settings } from '../core/settings.js';
 
-/** As the command's flags of the same names. Paths are relative to the working folder. */
+/** The same as the command-line flags with these names. Paths are relative to the working folder. */
 export interface SpecOptions {
   vars?: Record<string, string>;
   config?: string;
@@ -26,6 +26,6 @@ export interface Listing {
   rows?: number;
   /** Its rows must not start at the same time. */
   isPaced: boolean;
-  /** Left out where a task may be done again as often as the project likes. */
+  /** Undefined if the project's own `retries` is safe to use. */
   retries?: number;
 }

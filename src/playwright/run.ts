@@ -1,4 +1,4 @@
-// What happens inside a test, for each of the two ways in.
+// The body of a test, for `testSpecs` and for `runSpec`.
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Page } from 'playwright';
@@ -7,8 +7,8 @@ import type { TaskResult } from '../core/results.js';
 import { escapeRegex } from '../core/text.js';
 import { load, rowsOf } from './load.js';
 import type { Listing, Selection, SpecOptions } from './options.js';
-import { type Job, perform } from './perform.js';
-import type { Test } from './steps.js';
+import { type Job, runInTest } from './run-in-test.js';
+import type { Test } from './step-reporter.js';
 
 interface Loaded extends Job {
   rows?: JsonObject[];
@@ -19,7 +19,7 @@ interface Loaded extends Job {
 const loaded = new WeakMap<Listing, Loaded>();
 
 async function loadListed(selection: Selection, { file, path }: Listing): Promise<Loaded> {
-  // Only this spec's secrets must be set. A var may be meant for another, so with vars all are read.
+  // Loads one spec, so only its secrets are required. With vars it loads all, as a var may belong to another.
   const narrowed = selection.vars ? { grep: `^${escapeRegex(path)}$` } : { files: [file] };
   const { specs, settings } = await load({ ...selection, ...narrowed });
   const spec = specs.find((each) => each.file === file);
@@ -50,7 +50,7 @@ export async function runListed(
     await delay(wait);
   }
   job.startedAt = performance.now();
-  await perform(test, page, { ...job, row: job.rows?.[index] });
+  await runInTest(test, page, { ...job, row: job.rows?.[index] });
 }
 
 export async function runFile(
@@ -70,7 +70,7 @@ export async function runFile(
       `${spec.path} has rows, and runSpec runs one task. Use testSpecs, or pass values as vars.`,
     );
   const { file: testFile, line, column } = test.info();
-  return test.step(spec.name, () => perform(test, page, { spec, settings }), {
+  return test.step(spec.name, () => runInTest(test, page, { spec, settings }), {
     location: { file: testFile, line, column },
   });
 }

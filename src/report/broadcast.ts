@@ -4,8 +4,8 @@ import type { Reporter, RunEvent } from '../core/events.js';
 const STOPPING_POINTS = new Set<RunEvent['type']>(['run.started', 'task.started', 'task.ended', 'run.ended']);
 
 /**
- * Tells each reporter of each event, in order, whatever the others throw.
- * The first crash is thrown at every stopping point from then on, so the run cannot end well.
+ * Sends each event to every reporter, in order, even if one of them throws.
+ * The first error is thrown at every later stopping point, so the run cannot pass.
  */
 export function broadcast(reporters: Reporter[]): Reporter {
   let crash: { error: unknown } | undefined;

@@ -7,7 +7,7 @@ import { junitParts } from './junit.js';
 import { outputFiles } from './output-files.js';
 import { type Entry, groupBySpec, loadRun, type StoredRun } from './stored-run.js';
 
-/** Writes all that follows from `results.jsonl`. A file that cannot be written does not cost the others. */
+/** Writes every file that is derived from `results.jsonl`. If one fails, the others are still written. */
 export async function buildReports(dir: string, junitCopy?: string): Promise<void> {
   const run = await loadRun(dir);
   const files = new Map([
@@ -29,12 +29,12 @@ export async function buildReports(dir: string, junitCopy?: string): Promise<voi
   if (errors.length > 0) throw errors[0];
 }
 
-/** Says that the run has not ended, so that a killed run cannot leave the last run's passes standing. */
+/** Writes an "unfinished" report, so that a killed run does not leave the previous run's passes in place. */
 export async function startJunit(dir: string, file: string): Promise<void> {
   replaceFile(file, junitParts(await loadRun(dir)));
 }
 
-/** A kill may have come between a result and its line of data. */
+/** The process may have been killed between writing a result and its line of data. */
 export async function rebuildData(dir: string): Promise<void> {
   for (const [file, parts] of dataFiles(await loadRun(dir))) replaceFile(file, parts);
 }

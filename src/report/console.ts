@@ -23,7 +23,7 @@ import {
   taskTitle,
 } from './wording.js';
 
-export interface ConsoleOptions {
+interface ConsoleOptions {
   /** The run's folder. */
   dir: string;
   stream: NodeJS.WritableStream & { isTTY?: boolean };
@@ -31,13 +31,13 @@ export interface ConsoleOptions {
 }
 
 const COLOURS = { passed: 'green', failed: 'red', error: 'magenta', skipped: 'gray' } as const;
-const MOST_FAILURES_RECALLED = 10;
+const MAX_FAILURES_IN_SUMMARY = 10;
 
 export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter {
   const terminal = Boolean(stream.isTTY) && env.TERM !== 'dumb';
   const coloured = env.FORCE_COLOR ? !['0', 'false'].includes(env.FORCE_COLOR) : terminal && !env.NO_COLOR;
   const chalk = new Chalk({ level: coloured ? 1 : 0 });
-  const recalled: string[] = [];
+  const failed: string[] = [];
   let progress: Progress | undefined;
   let spaced = false;
   let lastSkipped = '';
@@ -58,20 +58,23 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
           progress = started;
         });
       }
+      // The opening line cannot count rows that come from another spec's result.
+      if (event.type === 'run.grew' && event.tasks > 0)
+        print([`Added ${counted(event.tasks, 'task')} for rows from another spec`]);
       if (event.type === 'run.warned') print([chalk.yellow(loggable(`Warning: ${event.message}`))]);
       if (event.type === 'task.ended') {
         const { result } = event;
-        // The rows that one cause left undone may be thousands. The summary counts them.
+        // One cause can skip thousands of rows, so only the first is printed. The summary counts them all.
         const skipped = result.status === 'skipped' && result.row && `${result.spec} ${result.reason}`;
         if (skipped && skipped === lastSkipped) return;
         lastSkipped = skipped || lastSkipped;
         print(taskLines(result, dir, chalk));
         if (env.GITHUB_ACTIONS) for (const line of annotations(result, env.GITHUB_WORKSPACE)) print([line]);
-        if (hasFailed(result) && recalled.length < MOST_FAILURES_RECALLED) {
-          recalled.push(titleLine(result, result.error?.at ?? result.spec, chalk));
+        if (hasFailed(result) && failed.length < MAX_FAILURES_IN_SUMMARY) {
+          failed.push(titleLine(result, result.error?.at ?? result.spec, chalk));
         }
       }
-      if (event.type === 'run.ended') print(summaryLines(event.summary, recalled, dir, chalk));
+      if (event.type === 'run.ended') print(summaryLines(event.summary, failed, dir, chalk));
     },
   };
 }
@@ -109,16 +112,15 @@ function taskLines(result: TaskResult, dir: string, chalk: ChalkInstance): strin
   return [...lines, ''];
 }
 
-function summaryLines(summary: RunSummary, recalled: string[], dir: string, chalk: ChalkInstance): string[] {
+function summaryLines(summary: RunSummary, failed: string[], dir: string, chalk: ChalkInstance): string[] {
   const { counts, interrupted, model } = summary;
   const failures = counts.failed + counts.error;
   const colour = failures > 0 ? chalk.red : interrupted || counts.passed === 0 ? chalk.yellow : chalk.green;
   const outcome = `${interrupted ? 'Interrupted: ' : ''}${describeCounts(counts)}`;
   const lines = ['', `${colour.bold(outcome)} in ${formatDuration(summary.ms)}`];
-  lines.push(...recalled.map((line) => `  ${line}`));
-  // A run that was continued may have had all its failures before.
-  if (recalled.length > 0 && failures > recalled.length)
-    lines.push(`  and ${failures - recalled.length} more`);
+  lines.push(...failed.map((line) => `  ${line}`));
+  // In a resumed run, all the failures may come from earlier runs.
+  if (failed.length > 0 && failures > failed.length) lines.push(`  and ${failures - failed.length} more`);
   if (model.calls > 0) lines.push(describeUsage(model));
   if (counts.skipped > 0) lines.push('To run what was skipped, repeat the command with --resume.');
   const report = join(dir, 'index.html');

@@ -6,21 +6,25 @@ import type { DataLine } from './data-files.js';
 const BYTE_ORDER_MARK = '\ufeff';
 /** Excel spills a cell of over 32,767 characters into the rows below, so a longer text is split. */
 const CELL_OF_TEXT = /.{1,16000}/gsu;
-const LONGEST_CELL = 32_000;
+const MAX_CELL_LENGTH = 32_000;
 
 type Cell = string | number;
 
 /** Reads the lines twice: first for the columns, which may differ from task to task. */
 export function* csvParts(lines: () => Iterable<DataLine>): Generator<string> {
-  const columns = new Set<string>();
-  for (const line of lines()) {
-    for (const record of recordsOf(line)) for (const column of record.keys()) columns.add(column);
-  }
-  const header = [...columns];
+  const header = columnsOf(lines());
   yield BYTE_ORDER_MARK + csv([header]);
   for (const line of lines()) {
     yield csv(recordsOf(line).map((record) => header.map((column) => record.get(column) ?? '')));
   }
+}
+
+export function columnsOf(lines: Iterable<DataLine>): string[] {
+  const columns = new Set<string>();
+  for (const line of lines) {
+    for (const record of recordsOf(line)) for (const column of record.keys()) columns.add(column);
+  }
+  return [...columns];
 }
 
 function csv(rows: Cell[][]): string {
@@ -39,7 +43,7 @@ export function recordsOf({ row = {}, data }: DataLine): Map<string, Cell>[] {
   });
 }
 
-/** The list whose records get a line each. A batch keeps to a line per row, unless the list is all its data. */
+/** The list whose records each get a line. A batch keeps one line per row, unless it has no other data. */
 function tableOf(data: JsonObject, hasRow: boolean): JsonObject[] | undefined {
   const values = Object.values(data);
   const tables = values.filter(
@@ -56,7 +60,7 @@ function addCells(record: Map<string, Cell>, name: string, value: Json): void {
   let column = name;
   while (record.has(column)) column = `data.${column}`;
   const cell = cellOf(value);
-  const parts = typeof cell === 'string' && cell.length > LONGEST_CELL ? cell.match(CELL_OF_TEXT) : null;
+  const parts = typeof cell === 'string' && cell.length > MAX_CELL_LENGTH ? cell.match(CELL_OF_TEXT) : null;
   for (const [index, part] of (parts ?? [cell]).entries()) {
     record.set(index === 0 ? column : `${column} (part ${index + 1})`, part);
   }

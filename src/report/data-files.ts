@@ -5,12 +5,12 @@ import { specStem, UniqueNames } from './names.js';
 /** A line of `data/SPEC.jsonl`. */
 export type DataLine = Pick<TaskResult, 'row' | 'data'>;
 
-/** Only a task that passed has one, and only if it has something to say. */
+/** Only a passed task with a row or data gets a line. */
 export function dataLineOf({ status, row, data }: TaskResult): DataLine | undefined {
   return status === 'passed' && (row || Object.keys(data).length > 0) ? { row, data } : undefined;
 }
 
-/** Gives each spec its own path under `data/`, less the ending. Ask in the order that tasks ended. */
+/** Gives each spec a unique path under `data/`, without extension. Call it in the order that tasks ended. */
 export function dataPaths(dir: string): (spec: string) => string {
   const names = new UniqueNames();
   const paths = new Map<string, string>();

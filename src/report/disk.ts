@@ -32,7 +32,7 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException).code;
 }
 
-/** Runs `write`, putting a refusal by the system into words. */
+/** Runs `write`, and turns a system error into a readable message. */
 export function writing<T>(path: string, write: () => T): T {
   try {
     return write();
@@ -43,7 +43,7 @@ export function writing<T>(path: string, write: () => T): T {
   }
 }
 
-/** Adds a whole line or nothing: half of one would spoil the next as well. */
+/** Appends a whole line or nothing, because a partial line would corrupt the next one too. */
 export function appendJsonLine(file: string, value: unknown, { flush = false } = {}): void {
   writing(file, () =>
     withFile(file, 'a', (fd) => {
@@ -59,23 +59,23 @@ export function appendJsonLine(file: string, value: unknown, { flush = false } =
   );
 }
 
-/** Writes a draft part by part, which takes the file's place only once it is whole. */
+/** Writes a temporary file part by part, then renames it, so that `file` is never incomplete. */
 export function replaceFile(file: string, parts: Iterable<string>, { flush = false } = {}): void {
-  const draft = draftOf(file);
+  const temp = tempPathOf(file);
   writing(file, () => {
     try {
-      withFile(draft, 'w', (fd) => {
+      withFile(temp, 'w', (fd) => {
         for (const part of parts) writeFileSync(fd, part);
         if (flush) fsyncSync(fd);
       });
-      renameSync(draft, file);
+      renameSync(temp, file);
     } finally {
-      if (existsSync(draft)) rmSync(draft);
+      if (existsSync(temp)) rmSync(temp);
     }
   });
 }
 
-/** Cuts off a last line that a kill tore, which would spoil the next one too. */
+/** Removes a partial last line that a killed process left, which would corrupt the next one too. */
 export function dropTornLine(file: string): void {
   if (!existsSync(file)) return;
   writing(file, () =>
@@ -94,7 +94,7 @@ export function* jsonLines(values: Iterable<unknown>): Generator<string> {
   for (const value of values) yield `${JSON.stringify(value)}\n`;
 }
 
-export function draftOf(path: string): string {
+export function tempPathOf(path: string): string {
   return `${path}.${randomUUID().slice(0, 8)}.tmp`;
 }
 

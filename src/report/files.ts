@@ -7,9 +7,9 @@ import { EVENTS_FILE, RESULTS_FILE, RETRIES_FILE } from './stored-run.js';
 
 const builders = () => import('./build-reports.js');
 
-/** The reporters that fill a run's folder. They go before any other: a result is on disk before it is told. */
+/** The reporters that write a run's folder. They come first, so a result is on disk before it is shown. */
 export function fileReporters(dir: string, { junit }: { junit?: string } = {}): Reporter[] {
-  return [resultsLog(dir), dataLog(dir), eventsLog(dir), manifestKeeper(dir), reportBuilder(dir, junit)];
+  return [resultsLog(dir), dataLog(dir), eventsLog(dir), manifestWriter(dir), reportBuilder(dir, junit)];
 }
 
 /** Writes `junit.xml`, `index.html` and `data/` again from the results, also for a run that was killed. */
@@ -21,7 +21,7 @@ function resultsLog(dir: string): Reporter {
   return {
     onEvent(event) {
       if (event.type === 'task.ended') appendJsonLine(join(dir, RESULTS_FILE), event.result);
-      // A worker that went away costs the task none of its retries.
+      // An attempt whose worker stopped does not use up a retry.
       if (event.type === 'task.retried' && event.error.code !== 'INTERRUPTED')
         appendJsonLine(join(dir, RETRIES_FILE), { id: event.taskId, error: event.error });
     },
@@ -48,14 +48,14 @@ function eventsLog(dir: string): Reporter {
 
 /** A whole result would repeat its steps' events, and is in `results.jsonl`. */
 function brief(event: RunEvent): object {
-  // Only at its end does a task know which of its row's values went into a password field.
+  // The row is left out: only when a task ends is it known which of its values are passwords.
   if (event.type === 'task.started') return { ...event, task: { ...event.task, row: undefined } };
   if (event.type !== 'task.ended') return event;
   const { id, status, ms, error } = event.result;
   return { type: event.type, taskId: id, status, ms, error };
 }
 
-function manifestKeeper(dir: string): Reporter {
+function manifestWriter(dir: string): Reporter {
   const warnings: string[] = [];
   let manifest: Manifest | undefined;
   return {

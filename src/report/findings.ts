@@ -1,10 +1,10 @@
 import type { CheckResult, Failure, Judgement, TaskResult } from '../core/results.js';
 import { failingStep, hasFailed, stepTitle } from './wording.js';
 
-/** One thing that went wrong, and the line that asked for it. */
+/** One failure, with the line of the spec that it belongs to. */
 export type Finding = Omit<Failure, 'code'> & { judge?: Judgement };
 
-/** The task's failure, then each criterion and clean-up step that failed besides. */
+/** The task's failure, then every other criterion and cleanup step that failed. */
 export function findingsOf(result: TaskResult): Finding[] {
   const { error, steps } = result;
   if (!error) return [];
@@ -17,14 +17,14 @@ export function findingsOf(result: TaskResult): Finding[] {
         ? { ...step.error, message: `Then ${stepTitle(step)} failed too: ${step.error.message}` }
         : [],
     );
-  // Where the message only puts a check's evidence into a sentence, the check's own layout reads better.
+  // If the message only repeats a check's values, the check's expected/actual layout is easier to read.
   const same = checks.find(({ at, actual = '' }) => at === error.at && error.message.endsWith(actual));
   const cause = causeIn(error, failing?.checks);
   const first = same && cause ? { ...same, message: `${cause}\n${same.message}` } : same;
   return [first ?? error, ...checks.filter((check) => check !== same), ...later];
 }
 
-/** The lines that come before a check's own words: a request that was refused, or a notice. */
+/** The lines of the message before the check's own text: a failed request, or a notice on the page. */
 export function causeIn({ message, at }: Failure, checks: CheckResult[] = []): string {
   const name = checks.find((check) => hasFailed(check) && check.at === at)?.name;
   const lines = message.split('\n');

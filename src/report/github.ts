@@ -1,7 +1,6 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { TaskResult } from '../core/results.js';
-import { parsePosition } from './code-frame.js';
-import { describeFinding } from './failure-text.js';
+import { describeFinding, parsePosition } from './failure-text.js';
 import { findingsOf } from './findings.js';
 import { loggable } from './printable.js';
 import { describeNotice, noticesOf, retryNotices, taskTitle } from './wording.js';

@@ -3,18 +3,18 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { builtFile } from '../core/package.js';
 import type { TaskResult } from '../core/results.js';
-import { type BlockKind, type Listing, PACKED_TYPE } from './page-data.js';
+import { type BlockKind, COMPRESSED_TYPE, type Listing } from './page-data.js';
 import type { Entry, StoredRun } from './stored-run.js';
 import { headline, noticesOf, rowText, STATUSES, shorten } from './wording.js';
 
 const BATCH_BYTES = 1_000_000;
-/** Results up to here stay plain, so that an ordinary report can be searched with grep. */
+/** Results up to this size are not compressed, so that an ordinary report can be searched with grep. */
 const PLAIN_BYTES = 4_000_000;
-const LONGEST_PROBLEM = 500;
+const MAX_PROBLEM_LENGTH = 500;
 
 interface Batch {
   entries: Entry[];
-  packed: boolean;
+  compressed: boolean;
 }
 
 export function* htmlParts(run: StoredRun): Generator<string> {
@@ -33,9 +33,9 @@ export function* htmlParts(run: StoredRun): Generator<string> {
 `;
   yield block('overview', run.overview, false);
   const all = [...batches(run.entries.toSorted(worstFirst))];
-  const results = ({ entries, packed }: Batch) => block('results', [...run.read(entries)], packed);
-  for (const { entries, packed } of all)
-    yield block('listings', Array.from(run.read(entries), listingOf), packed);
+  const results = ({ entries, compressed }: Batch) => block('results', [...run.read(entries)], compressed);
+  for (const { entries, compressed } of all)
+    yield block('listings', Array.from(run.read(entries), listingOf), compressed);
   yield* all.slice(0, 1).map(results);
   // The viewer starts here, while the browser is still reading the rest of a large report.
   yield `<script>${script}</script>\n`;
@@ -56,7 +56,7 @@ function* batches(entries: Entry[]): Generator<Batch> {
     bytes += end - start;
     if (bytes < BATCH_BYTES && index < entries.length - 1) continue;
     total += bytes;
-    yield { entries: entries.slice(first, index + 1), packed: total > PLAIN_BYTES };
+    yield { entries: entries.slice(first, index + 1), compressed: total > PLAIN_BYTES };
     first = index + 1;
     bytes = 0;
   }
@@ -66,13 +66,13 @@ function listingOf(result: TaskResult): Listing {
   const { id, name, spec, status, ms, tags, error, reason } = result;
   const kinds = new Set(result.steps.flatMap(noticesOf).map((notice) => notice.kind));
   const notices = [...(result.retried ? kinds.add('retried') : kinds)];
-  const problem = error ? shorten(error.message, LONGEST_PROBLEM) : reason;
+  const problem = error ? shorten(error.message, MAX_PROBLEM_LENGTH) : reason;
   return { id, name, spec, status, ms, tags, notices, row: rowText(result), problem, code: error?.code };
 }
 
-function block(kind: BlockKind, value: unknown, packed: boolean): string {
+function block(kind: BlockKind, value: unknown, compressed: boolean): string {
   const json = JSON.stringify(value);
   // With no `<` in it, no text can end the element or open a comment.
-  const content = packed ? gzipSync(json).toString('base64') : json.replaceAll('<', '\\u003c');
-  return `<script type="${packed ? PACKED_TYPE : 'application/json'}" data-block="${kind}">${content}</script>\n`;
+  const content = compressed ? gzipSync(json).toString('base64') : json.replaceAll('<', '\\u003c');
+  return `<script type="${compressed ? COMPRESSED_TYPE : 'application/json'}" data-block="${kind}">${content}</script>\n`;
 }

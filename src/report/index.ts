@@ -1,6 +1,6 @@
 export { broadcast } from './broadcast.js';
-export { formatProblems } from './code-frame.js';
 export { consoleReporter } from './console.js';
+export { formatProblems } from './failure-text.js';
 export { fileReporters, rebuildReports } from './files.js';
 export {
   createRunFolder,

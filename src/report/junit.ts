@@ -19,19 +19,19 @@ import {
   taskTitle,
 } from './wording.js';
 
-const LONGEST_MESSAGE = 500;
+const MAX_MESSAGE_LENGTH = 500;
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 
 const builder = new XmlBuilder({
   ignoreAttributes: false,
   attributeNamePrefix: '@',
   suppressBooleanAttributes: false,
-  attributeValueProcessor: (_, value) => inert(String(value)),
+  attributeValueProcessor: (_, value) => escapeAttachments(String(value)),
 });
 
 export function* junitParts(run: StoredRun): Generator<string> {
   const { entries, overview } = run;
-  // A CI server sees only cases, so a run that stopped short gets one, unless its tasks already show it.
+  // A CI server shows only test cases, so an unfinished run gets an extra one, unless its tasks show why.
   const unfinished = overview.missing > 0 || !entries.some(hasFailed) ? overview.unfinished : undefined;
   const { tests, failures, errors } = totals(entries);
   const extra = unfinished ? 1 : 0;
@@ -72,11 +72,8 @@ export function junitOfNoRun(why: string): string {
 function testCase(result: TaskResult, name: string, classname: string, dir: string): string {
   const { status, error, logs, retried = [] } = result;
   const problem = {
-    ...attributes({
-      type: error?.code ?? status,
-      message: shorten(oneLine(error?.message ?? ''), LONGEST_MESSAGE),
-    }),
-    '#text': inert(findingsOf(result).map(describeFinding).join('\n\n')),
+    ...failureAttributes(error?.code ?? status, error?.message ?? ''),
+    '#text': escapeAttachments(findingsOf(result).map(describeFinding).join('\n\n')),
   };
   return element('testcase', {
     ...attributes({ name, classname, time: seconds(result.ms) }),
@@ -88,15 +85,19 @@ function testCase(result: TaskResult, name: string, classname: string, dir: stri
     }),
     ...(result.steps.length > 0 && { 'system-out': output(result, dir) }),
     ...(logs.length > 0 && {
-      'system-err': inert(logs.map(({ kind, text }) => `${kind}: ${text}`).join('\n')),
+      'system-err': escapeAttachments(logs.map(({ kind, text }) => `${kind}: ${text}`).join('\n')),
     }),
   });
 }
 
 /** As Maven's Surefire writes it, which Jenkins reads. */
 function earlierAttempt(failure: Failure): object {
-  const message = shorten(oneLine(failure.message), LONGEST_MESSAGE);
-  return { ...attributes({ type: failure.code, message }), stackTrace: inert(describeFinding(failure)) };
+  const stackTrace = escapeAttachments(describeFinding(failure));
+  return { ...failureAttributes(failure.code, failure.message), stackTrace };
+}
+
+function failureAttributes(type: string, message: string): object {
+  return attributes({ type, message: shorten(oneLine(message), MAX_MESSAGE_LENGTH) });
 }
 
 function output(result: TaskResult, dir: string): string {
@@ -108,7 +109,7 @@ function output(result: TaskResult, dir: string): string {
   const attachments = [...shots].flatMap((path) =>
     path ? `[[ATTACHMENT|${shortPath(join(dir, path))}]]` : [],
   );
-  return `${[...lines.map(inert), ...attachments.map(printable)].join('\n')}\n`;
+  return `${[...lines.map(escapeAttachments), ...attachments.map(printable)].join('\n')}\n`;
 }
 
 function stepLines(step: StepResult): string[] {
@@ -120,8 +121,8 @@ function stepLines(step: StepResult): string[] {
   ];
 }
 
-/** A page's text must not be able to have the CI server attach a file. */
-function inert(text: string): string {
+/** Text from a page must not make the CI server attach a file. */
+function escapeAttachments(text: string): string {
   return printable(text).replace(/\[\[(?=ATTACHMENT)/gi, '[[ ');
 }
 
@@ -130,7 +131,7 @@ function unfinishedSuite(message: string): string {
     ...attributes({ name: 'taskrun', tests: 1, failures: 0, errors: 1, time: 0 }),
     testcase: {
       ...attributes({ name: 'The run finished', classname: 'taskrun', time: 0 }),
-      error: { ...attributes({ type: 'INTERRUPTED', message }), '#text': inert(message) },
+      error: { ...attributes({ type: 'INTERRUPTED', message }), '#text': escapeAttachments(message) },
     },
   });
 }

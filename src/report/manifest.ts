@@ -40,7 +40,7 @@ export function refuseNewerRun(dir: string): void {
   readVersioned(join(dir, MANIFEST_FILE));
 }
 
-/** As `readJson`, and refuses what a later taskrun wrote. */
+/** Like `readJson`, but rejects a file from a newer taskrun. */
 export function readVersioned(file: string): unknown {
   const value = readJson(file);
   const version = isRecord(value) && value.version;

@@ -1,6 +1,6 @@
 import { posix, relative, resolve, sep } from 'node:path';
 
-/** Hands out each name once. Case is ignored, as it is by the file systems of Windows and macOS. */
+/** Makes names unique. Case is ignored, as it is by the file systems of Windows and macOS. */
 export class UniqueNames {
   private readonly uses = new Map<string, number>();
 
@@ -12,7 +12,7 @@ export class UniqueNames {
   }
 }
 
-/** A spec's path less its ending, as a relative path that cannot lead out of a folder. */
+/** A spec's path without its extension, as a relative path that cannot lead out of a folder. */
 export function specStem(spec: string): string {
   return spec
     .slice(0, spec.length - posix.extname(spec).length)
@@ -22,7 +22,7 @@ export function specStem(spec: string): string {
     .join('/');
 }
 
-/** From the working folder if the file is inside it, which is also where CI servers look. Else absolute. */
+/** Relative to the working folder, where CI servers look, if the file is inside it. Otherwise absolute. */
 export function shortPath(path: string): string {
   const near = relative('.', path);
   return (near.startsWith('..') ? resolve(path) : near).replaceAll(sep, '/');

@@ -3,9 +3,8 @@ import { join, parse } from 'node:path';
 import { safeFileName } from '../core/files/file-name.js';
 import { isRecord, type Json } from '../core/json.js';
 import { lookUp, spreads } from '../core/values/path.js';
-import { csvParts, recordsOf } from './csv.js';
+import { columnsOf, csvParts, recordsOf } from './csv.js';
 import type { DataLine } from './data-files.js';
-import { markdownTable } from './markdown-table.js';
 import { type Entry, groupBySpec, type StoredRun } from './stored-run.js';
 
 const RUNS_OWN_FILES = ['run.json', 'plan.json'];
@@ -53,10 +52,7 @@ function partsOf(ending: string, from: string, found: () => Iterable<Found>): Ge
       if (records.length > 0) yield { row, data: { records } };
     }
   }
-  if (ending === '.csv') return csvParts(lines);
-  return markdownTable(function* () {
-    for (const line of lines()) yield* recordsOf(line);
-  });
+  return ending === '.csv' ? csvParts(lines) : markdownTable(lines);
 }
 
 /** The field itself; with `rows`, a list of each row beside its field. */
@@ -68,4 +64,29 @@ function* jsonParts(from: string, found: Iterable<Found>): Generator<string> {
     lead = ',\n';
   }
   yield '\n]\n';
+}
+
+const ADDRESS = /^https?:\/\/[^\s<>]+$/;
+
+/** Escapes page text, so that it cannot add markup or leave its cell. A URL becomes a link. */
+function cellOf(value: string | number): string {
+  const text = String(value);
+  if (ADDRESS.test(text)) return `<${text.replace(/[|\\`\p{Cc}]/gu, encodeURIComponent)}>`;
+  return text
+    .replace(/[\\`*_[\]|~]/g, '\\$&')
+    .replace(/&(?=#?\w+;)/g, '&amp;')
+    .replaceAll('<', '&lt;')
+    .replace(/\r\n?|\n/g, '<br>')
+    .replace(/\p{Cc}/gu, ' ');
+}
+
+const lineOf = (cells: string[]) => `| ${cells.join(' | ')} |\n`;
+
+/** Reads the lines twice: first for the columns. */
+function* markdownTable(lines: () => Iterable<DataLine>): Generator<string> {
+  const columns = columnsOf(lines());
+  if (columns.length === 0) return;
+  yield lineOf(columns.map(cellOf)) + lineOf(columns.map(() => '---'));
+  for (const line of lines())
+    for (const record of recordsOf(line)) yield lineOf(columns.map((name) => cellOf(record.get(name) ?? '')));
 }

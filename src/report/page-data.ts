@@ -7,7 +7,7 @@ export interface Overview {
   startedAt: string;
   ms: number;
   counts: Record<Status, number>;
-  /** Tasks that were due and have no result. */
+  /** Planned tasks that have no result. */
   missing: number;
   /** Why these results are not the whole run. */
   unfinished?: string;
@@ -17,7 +17,7 @@ export interface Overview {
 
 export type NoticeKind = 'fallback' | 'healed' | 'retried';
 
-/** As much of a task as the list shows and searches. */
+/** The part of a task's result that the list shows and searches. */
 export interface Listing {
   id: string;
   name: string;
@@ -39,4 +39,4 @@ export interface Listing {
 export type BlockKind = 'overview' | 'listings' | 'results';
 
 /** The `type` of a block whose JSON is gzipped and in base64. */
-export const PACKED_TYPE = 'application/gzip';
+export const COMPRESSED_TYPE = 'application/gzip';

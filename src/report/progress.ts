@@ -2,20 +2,20 @@ import type { createLogUpdate } from 'log-update';
 import type { RunEvent, RunInfo } from '../core/events.js';
 import { formatCount } from '../core/text.js';
 import { formatDuration } from '../core/values/duration.js';
+import { PROGRESS_REDRAW_MS } from '../core/waits/service.js';
 import { loggable } from './printable.js';
 import { hasFailed, oneLine, taskTitle } from './wording.js';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
-const FRAME_MS = 100;
-const MOST_TASKS_SHOWN = 8;
+const MAX_TASKS_SHOWN = 8;
 const BAR_WIDTH = 20;
-const FEWEST_FOR_ESTIMATE = 3;
+const MIN_TASKS_FOR_ESTIMATE = 3;
 
-/** The lines at the foot of a terminal that say what is running now. */
+/** The lines at the bottom of a terminal that show what is running now. */
 export class Progress {
   private readonly running = new Map<string, { title: string; step: string }>();
   private readonly startedAt = performance.now();
-  private readonly timer = setInterval(() => this.draw(), FRAME_MS).unref();
+  private readonly timer = setInterval(() => this.draw(), PROGRESS_REDRAW_MS).unref();
   private ended = 0;
   private endedAt = 0;
   private failed = 0;
@@ -29,7 +29,7 @@ export class Progress {
   private constructor(
     private readonly update: ReturnType<typeof createLogUpdate>,
     private tasks: number,
-    /** Ended before this process began, so they say nothing of its speed. */
+    /** Tasks that ended in earlier runs. They do not count for the time estimate. */
     private readonly earlier: number,
   ) {}
 
@@ -54,16 +54,16 @@ export class Progress {
     }
   }
 
-  /** Makes way for lasting output. The next frame is drawn under it. */
+  /** Call this before printing. The next frame is drawn below the output. */
   clear(): void {
     this.update.clear();
   }
 
   private draw(): void {
     const ms = performance.now() - this.startedAt;
-    const spinner = SPINNER[Math.floor(ms / FRAME_MS) % SPINNER.length];
+    const spinner = SPINNER[Math.floor(ms / PROGRESS_REDRAW_MS) % SPINNER.length];
     const lines = [...this.running.values()]
-      .slice(0, MOST_TASKS_SHOWN)
+      .slice(0, MAX_TASKS_SHOWN)
       .map(({ title, step }) => `${spinner} ${title} › ${step}`);
     const failed = this.failed ? `, ${this.failed} not passed` : '';
     const done = this.earlier + this.ended;
@@ -75,7 +75,7 @@ export class Progress {
   }
 
   private timeLeft(tasks: number): string {
-    if (this.ended < FEWEST_FOR_ESTIMATE || tasks <= 0) return '';
+    if (this.ended < MIN_TASKS_FOR_ESTIMATE || tasks <= 0) return '';
     const seconds = Math.ceil((((this.endedAt - this.startedAt) / this.ended) * tasks) / 1000);
     const minutes = Math.round(seconds / 60);
     const time = minutes < 60 ? `${minutes}m` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;

@@ -14,7 +14,7 @@ export interface Line {
   end: number;
   /** Undefined if it is not JSON. */
   value?: Json;
-  /** It is the last, and breaks off. */
+  /** It is the last line, and is incomplete. */
   isTorn: boolean;
 }
 

@@ -11,7 +11,7 @@ import {
 import { dirname, join, relative, resolve } from 'node:path';
 import { EnvironmentError } from '../core/errors.js';
 import type { RunSummary } from '../core/results.js';
-import { draftOf, dropTornLine, errorCode, writing } from './disk.js';
+import { dropTornLine, errorCode, tempPathOf, writing } from './disk.js';
 import { type Manifest, newManifest, readManifest, writeManifest } from './manifest.js';
 import { EVENTS_FILE, REPLACED_FILE } from './stored-run.js';
 
@@ -29,7 +29,7 @@ export interface RunListing extends RunFolder {
   running: boolean;
   /** False for a run that is still going, or was killed, and for one whose `run.json` cannot be read. */
   ended: boolean;
-  /** It ended of itself, and skipped nothing. */
+  /** It was not interrupted, and skipped nothing. */
   finished: boolean;
   /** How long it took, if it has ended. */
   ms?: number;
@@ -54,7 +54,7 @@ export async function createRunFolder(out: string): Promise<RunFolder> {
   }
 }
 
-/** Makes a run unfinished again, so that no report outlasts the results that `changeResults` takes away. */
+/** Marks a run as unfinished and deletes its reports, before `changeResults` makes them out of date. */
 export async function reopenRunFolder(out: string, run: RunFolder, changeResults: () => void): Promise<void> {
   const { id, dir, startedAt } = run;
   writeManifest(dir, newManifest({ id, startedAt, tasks: manifestIfAny(dir)?.tasks ?? 0 }));
@@ -69,7 +69,7 @@ export async function reopenRunFolder(out: string, run: RunFolder, changeResults
     writing(latest, () => link(latest, dir));
 }
 
-/** Takes `latest` away, if it leads to reports. A run that is still going, or was killed, has none. */
+/** Removes `latest` if it leads to reports. A run that is still going, or was killed, has none. */
 export function dropLatest(out: string): void {
   const latest = resolve(out, 'latest');
   const hasVerdict = ['junit.xml', 'index.html'].some((name) => existsSync(join(latest, name)));
@@ -98,7 +98,7 @@ export function isFinished({ interrupted, counts }: RunSummary): boolean {
   return !interrupted && !counts.skipped;
 }
 
-/** Only one process can make a given folder, which settles a race between runs. */
+/** Only one process can create a given folder, so two runs never get the same id. */
 function claim(dir: string): boolean {
   try {
     mkdirSync(dir);
@@ -110,10 +110,10 @@ function claim(dir: string): boolean {
 }
 
 function link(path: string, target: string): void {
-  const draft = draftOf(path);
+  const temp = tempPathOf(path);
   try {
     // Relative, so that the reports can be moved. Node makes it absolute for a junction.
-    symlinkSync(relative(dirname(path), target), draft, 'junction');
+    symlinkSync(relative(dirname(path), target), temp, 'junction');
   } catch (error) {
     // Some drives, such as exFAT and shared folders, have no links. The run does not need one.
     if (['EPERM', 'ENOTSUP'].includes(errorCode(error) ?? '')) return;
@@ -122,9 +122,9 @@ function link(path: string, target: string): void {
   try {
     // Windows cannot rename onto a junction.
     if (process.platform === 'win32') removeLink(path);
-    renameSync(draft, path);
+    renameSync(temp, path);
   } finally {
-    removeLink(draft);
+    removeLink(temp);
   }
 }
 

@@ -8,16 +8,16 @@ import { type Manifest, readManifest } from './manifest.js';
 import type { Overview } from './page-data.js';
 import { Damage, jsonIn, readJsonLines } from './read-json.js';
 import { totalUsage } from './usage.js';
+import { STATUSES } from './wording.js';
 
 export const RESULTS_FILE = 'results.jsonl';
 /** The results that `--resume` and `--rerun-failed` set aside. */
 export const REPLACED_FILE = 'replaced.jsonl';
 export const EVENTS_FILE = 'events.jsonl';
-/** How each attempt ended that was followed by another. */
+/** The error of each attempt that was retried. */
 export const RETRIES_FILE = 'retries.jsonl';
-/** What tasks write. All else follows from the results, or is about one process. */
+/** The folders that tasks write. Other files are derived from the results, or belong to one process. */
 export const TASK_FOLDERS = ['shots', 'downloads'];
-const STATUSES: unknown[] = ['passed', 'failed', 'error', 'skipped'] satisfies Status[];
 
 /** Where a result is in the file, with just enough to sort and count by. */
 export interface Entry {
@@ -28,7 +28,7 @@ export interface Entry {
   ms: number;
 }
 
-/** A run as its folder tells it. Results stay on disk, and are read one at a time. */
+/** A run, loaded from its folder. Results stay on disk, and are read one at a time. */
 export interface StoredRun {
   dir: string;
   overview: Overview;
@@ -61,7 +61,7 @@ export async function loadRun(dir: string): Promise<StoredRun> {
   return { dir, overview, entries, read: (wanted) => readResults(dir, wanted) };
 }
 
-/** A last line that breaks off was torn by a kill, and is left out. */
+/** Skips an incomplete last line, which a killed process can leave. */
 export async function* scanResults(dir: string): AsyncGenerator<{ entry: Entry; result: TaskResult }> {
   const file = join(dir, RESULTS_FILE);
   for await (const { number, start, end, value, isTorn } of readJsonLines(file)) {
@@ -98,7 +98,7 @@ function isResult(value: unknown): value is TaskResult {
     [id, spec, name, startedAt].every((text) => typeof text === 'string') &&
     [tags, outline, steps, logs].every(Array.isArray) &&
     [data, model].every(isRecord) &&
-    STATUSES.includes(status) &&
+    STATUSES.includes(status as Status) &&
     typeof ms === 'number'
   );
 }

@@ -1,4 +1,4 @@
-// What the console, JUnit and the viewer all say, so that they say it alike. Also runs in the browser.
+// Wording that the console, JUnit and the HTML report share. Also runs in the browser.
 
 import type { Json } from '../core/json.js';
 import type { ModelUsage, Status, StepResult, TaskInfo, TaskResult } from '../core/results.js';
@@ -10,11 +10,11 @@ export const STATUSES: Status[] = ['failed', 'error', 'passed', 'skipped'];
 
 export const STATUS_MARKS: Record<Status, string> = { failed: '✗', error: '!', passed: '✓', skipped: '-' };
 
-const LONGEST_ROW_LABEL = 100;
-const LONGEST_REASON = 300;
+const MAX_ROW_LABEL_LENGTH = 100;
+const MAX_REASON_LENGTH = 300;
 
-/** A way in which a step strayed from the spec as written, which is shown even when the task passed. */
-export interface Notice {
+/** A fallback, heal or retry. It is shown even when the task passed. */
+interface Notice {
   kind: NoticeKind;
   step: StepResult;
   text: string;
@@ -40,11 +40,11 @@ export function noticesOf(step: StepResult): Notice[] {
 export function retryNotices({ retried = [] }: TaskResult): string[] {
   return retried.map(
     ({ code, message }, index) =>
-      `attempt ${index + 1}: ${code}: ${shorten(oneLine(message), LONGEST_REASON)}`,
+      `attempt ${index + 1}: ${code}: ${shorten(oneLine(message), MAX_REASON_LENGTH)}`,
   );
 }
 
-/** Every way in which a task strayed, a line each. */
+/** One line for each fallback, heal and retry of a task. */
 export function noticeLines(result: TaskResult): string[] {
   return [
     ...retryNotices(result).map((text) => `retried: the whole task: ${text}`),
@@ -64,7 +64,7 @@ export function hasFailed({ status }: { status: Status }): boolean {
   return status === 'failed' || status === 'error';
 }
 
-/** The step that ended the task: the innermost of the first that failed. Later ones are clean-up. */
+/** The step that ended the task: the innermost step of the first failure. Later failures are in `cleanup`. */
 export function failingStep(result: TaskResult): StepResult | undefined {
   if (!hasFailed(result)) return undefined;
   let found: StepResult | undefined;
@@ -94,7 +94,7 @@ export function rowText({ row }: TaskInfo): string | undefined {
 
 export function taskTitle(task: TaskInfo): string {
   const row = rowText(task);
-  return oneLine(row ? `${task.name} [${shorten(row, LONGEST_ROW_LABEL)}]` : task.name);
+  return oneLine(row ? `${task.name} [${shorten(row, MAX_ROW_LABEL_LENGTH)}]` : task.name);
 }
 
 function valueText(value: Json): string {

@@ -6,19 +6,22 @@ import { stepsOf } from '../machine/compile.js';
 import { foreseePasswords } from '../run/secrets/passwords.js';
 import { behaviourOf } from '../verbs/index.js';
 
-/** For what can be known of a spec's values without its environment. */
+/** A scope with blank secrets, for resolving a spec's values without the environment. */
 export function scopeWithoutSecrets({ secrets, vars }: Spec): Scope {
   const blanks = Object.fromEntries(secrets.map((name) => [name, '']));
   return Scope.forTask({ id: '', secrets: blanks, today: '2000-01-01' }, vars);
 }
 
-export function writesPassword(spec: Spec): boolean {
+/** Masks the passwords that are written in the spec itself. */
+export function redactorFor(spec: Spec): Redactor {
   const redactor = new Redactor();
   foreseePasswords(spec, scopeWithoutSecrets(spec), redactor);
-  return !redactor.isEmpty;
+  return redactor;
 }
 
-/** Whether it draws on the machine's environment or its saved logins. */
+export const writesPassword = (spec: Spec) => !redactorFor(spec).isEmpty;
+
+/** Whether it uses the machine's environment variables or saved logins. */
 export function usesOwnersSecrets(spec: Spec): boolean {
   return spec.secrets.length > 0 || stepsOf(spec).some((step) => behaviourOf(step).session);
 }

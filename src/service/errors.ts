@@ -22,12 +22,12 @@ const HTTP_STATUS = {
   UNAVAILABLE: 503,
 } as const;
 
-/** The request was sound, and its step did not pass. */
+/** The request was valid, but its step did not pass. */
 const STEP_FAILED = 422;
 
 type Code = keyof typeof HTTP_STATUS | Failure['code'];
 
-/** What a caller is told, through any door. */
+/** An error for the caller, the same over HTTP and MCP. */
 export class ServiceError extends Error {
   constructor(
     readonly code: Code,
@@ -55,7 +55,7 @@ export function asServiceError(error: unknown): ServiceError {
   if (error instanceof TaskError) return new ServiceError(error.code, error.message);
   if (error instanceof EnvironmentError) return new ServiceError('UNAVAILABLE', error.message);
   if (!(error instanceof UsageError))
-    return new ServiceError('INTERNAL', `taskrun met a fault of its own: ${messageOf(error)}`);
+    return new ServiceError('INTERNAL', `Internal error in taskrun: ${messageOf(error)}`);
   // Source lines are left out: one may hold a password.
   const problems = error.problems.map(({ message, at }) => ({ message, at: at && formatPosition(at) }));
   return new ServiceError('INVALID_SPEC', error.message, { problems });

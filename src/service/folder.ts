@@ -10,32 +10,32 @@ import { loadProject, type Project, type ProjectOptions, type SettingsOptions } 
 import { hasSecretColumn, usesOwnersSecrets } from './credentials.js';
 import { ServiceError } from './errors.js';
 
-/** Heads a spec that a caller saved. Without it, saving would be a way to write a served spec. */
+/** The first line of a spec that a caller saved. Without it, a caller could write a trusted spec by saving. */
 const UNREVIEWED =
   '# Saved from a page. Until this line is removed, the service gives this spec no secret, login or header.';
 
-export interface Served {
+export interface ServedSpec {
   /** Relative to the served folder. */
   path: string;
   /** Without a caller's vars. Those in `required` are blank. */
   spec: Spec;
-  /** With it, those that its rows come from. */
+  /** The spec, and the specs that its rows come from. */
   specs: Spec[];
   required: string[];
 }
 
-type Loading = Pick<ProjectOptions, 'vars' | 'purpose'> & Pick<Confinement, 'secretFiles'>;
+type LoadOptions = Pick<ProjectOptions, 'vars' | 'purpose'> & Pick<Confinement, 'secretFiles'>;
 
 /** The served folder. Files are read at each request, so an edit needs no restart. */
-export class Folder {
+export class ServedFolder {
   constructor(
     readonly dir: string,
     private readonly options: SettingsOptions,
   ) {}
 
-  /** YAML that is no sound spec is listed in `invalid`. */
-  async list(): Promise<{ served: Served[]; invalid: string[] }> {
-    const [served, invalid]: [Served[], string[]] = [[], []];
+  /** YAML files that are not valid specs are listed in `invalid`. */
+  async list(): Promise<{ served: ServedSpec[]; invalid: string[] }> {
+    const [served, invalid]: [ServedSpec[], string[]] = [[], []];
     for (const path of await this.paths()) {
       await this.describe(path).then(
         (each) => served.push(each),
@@ -45,8 +45,8 @@ export class Folder {
     return { served, invalid };
   }
 
-  /** The name is only compared, so it can be neither a glob nor a way out. */
-  async find(name: string): Promise<Served> {
+  /** The name is only compared with known paths, so it cannot be a glob or lead out of the folder. */
+  async find(name: string): Promise<ServedSpec> {
     const wanted = name.replaceAll('\\', '/').replace(/^\.\//, '');
     const paths = await this.paths();
     const path = paths.find((each) => each === wanted || each.replace(YAML_ENDING, '') === wanted);
@@ -58,7 +58,7 @@ export class Folder {
     );
   }
 
-  load(path: string, { secretFiles, ...loading }: Loading): Promise<Project> {
+  load(path: string, { secretFiles, ...loading }: LoadOptions): Promise<Project> {
     const file = resolve(this.dir, path);
     const isCallers = readText(file, path).split('\n').includes(UNREVIEWED);
     const callerWrote = isCallers ? 'all' : Object.keys(loading.vars ?? {}).length > 0 ? 'vars' : 'nothing';
@@ -66,7 +66,7 @@ export class Folder {
     return loadProject({ ...this.options, ...loading, files: [file], confinement });
   }
 
-  /** Reads a caller's text as a spec that lies in the folder. No secret is looked up for it. */
+  /** Loads a caller's text as if it were a spec in the folder. No secrets are read for it. */
   async read(text: string, trust: Omit<Confinement, 'folder'>): Promise<Spec> {
     const { specs } = await loadProject({
       ...this.options,
@@ -85,8 +85,8 @@ export class Folder {
     );
   }
 
-  /** Where a caller's spec of this name goes. It may not stand in for a config or a sub-flow. */
-  placeFor(name: string): string {
+  /** The path for a spec that a caller saves. It must not become a config or a sub-flow. */
+  pathFor(name: string): string {
     const file = resolve(this.dir, YAML_ENDING.test(name) ? name : `${name}.yaml`);
     const isSupport =
       CONFIG_NAMES.includes(basename(file).toLowerCase()) ||
@@ -103,7 +103,7 @@ export class Folder {
       'FILE_EXISTS',
       `${shownPath(this.dir, file)} exists already. Choose another name.`,
     );
-    // Two endings of one name would share a lock, and answer to the same short name.
+    // `a.yaml` and `a.yml` would share a lock file and a short name.
     if (['.yaml', '.yml'].some((ending) => statOf(file.replace(YAML_ENDING, ending)))) throw taken;
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, `${UNREVIEWED}\n${text}`, { flag: 'wx' }).catch((error) => {
@@ -116,7 +116,7 @@ export class Folder {
     return files.filter((file) => isInside(this.dir, file)).map((file) => shownPath(this.dir, file));
   }
 
-  private async describe(path: string, required: string[] = []): Promise<Served> {
+  private async describe(path: string, required: string[] = []): Promise<ServedSpec> {
     const vars = Object.fromEntries(required.map((name) => [name, '']));
     try {
       const { specs } = await this.load(path, { vars, purpose: 'inspect' });
@@ -130,7 +130,7 @@ export class Folder {
   }
 }
 
-/** What a caller wrote may use none of the owner's credentials. */
+/** A spec that a caller wrote must not use the owner's credentials. */
 export function refuseOwnersSecrets(spec: Spec, remedy: string): void {
   if (spec.confinement?.callerWrote === 'all' && usesOwnersSecrets(spec))
     throw new ServiceError('FORBIDDEN', `Only a served spec may use a secret or a named login. ${remedy}`);

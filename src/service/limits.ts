@@ -1,3 +1,5 @@
+import { DEFAULT_SERVICE_IDLE_MS } from '../core/waits/service.js';
+
 export interface ServiceLimits {
   pages: number;
   runs: number;
@@ -5,5 +7,5 @@ export interface ServiceLimits {
   idle: number;
 }
 
-export const DEFAULT_LIMITS: ServiceLimits = { pages: 32, runs: 4, idle: 15 * 60_000 };
-export const LARGEST_BODY = 1024 * 1024;
+export const DEFAULT_LIMITS: ServiceLimits = { pages: 32, runs: 4, idle: DEFAULT_SERVICE_IDLE_MS };
+export const MAX_BODY_BYTES = 1024 * 1024;

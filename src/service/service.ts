@@ -3,21 +3,21 @@ import { UsageError } from '../core/errors.js';
 import type { Settings } from '../core/settings.js';
 import { statOf } from '../spec/files.js';
 import { loadSettings, type SettingsOptions } from '../spec/index.js';
-import { Folder } from './folder.js';
+import { ServedFolder } from './folder.js';
 import type { ServiceLimits } from './limits.js';
 import { Pages } from './pages/pages.js';
 import { Runs } from './runs/runs.js';
 import { SharedResources } from './shared.js';
 
-export interface ServiceOptions extends SettingsOptions {
+interface ServiceOptions extends SettingsOptions {
   folder: string;
   limits: ServiceLimits;
   version: string;
 }
 
-/** The pages and runs behind every door. */
+/** The pages and runs behind the HTTP API, the MCP server and `taskrun browser`. */
 export class Service {
-  readonly folder: Folder;
+  readonly folder: ServedFolder;
   readonly pages: Pages;
   readonly runs: Runs;
   readonly limits: ServiceLimits;
@@ -30,7 +30,7 @@ export class Service {
   ) {
     this.limits = limits;
     this.version = version;
-    this.folder = new Folder(resolve(folder), options);
+    this.folder = new ServedFolder(resolve(folder), options);
     this.shared = new SharedResources(settings);
     this.pages = new Pages(this.folder, this.shared, settings, limits);
     this.runs = new Runs(this.folder, this.shared, limits.runs);

@@ -5,7 +5,7 @@ import { maskError } from '../run/secrets/errors.js';
 import { registryFor } from '../run/secrets/foresight.js';
 import { type RunningServer, startServer } from '../run/server.js';
 
-/** What all pages and runs share, and none of them may stop: the browser, and the config's server. */
+/** The browser and the config's server. All pages and runs share them, so none may stop them. */
 export class SharedResources {
   readonly browser: BrowserPool;
   private readonly servers = new Map<string, Promise<RunningServer>>();

@@ -16,6 +16,12 @@ function watch({ env = {}, isTTY = false } = {}) {
 }
 
 describe('plain lines', () => {
+  test('tasks for rows from another spec are announced once they are known', async () => {
+    const show = watch();
+    expect(await show([{ type: 'run.grew', tasks: 0 }])).toBe('');
+    expect(await show([{ type: 'run.grew', tasks: 4 }])).toBe('Added 4 tasks for rows from another spec\n');
+  });
+
   test('a failure shows every failed criterion with its line, then the screenshot', async () => {
     const checks = [
       check(),

@@ -9,14 +9,15 @@ import { messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { builtFile } from '../../core/package.js';
 import { LONGEST_DURATION } from '../../core/values/duration.js';
+import {
+  DAEMON_LOCK_POLL_MS,
+  DAEMON_START_TIMEOUT_MS,
+  DAEMON_STATUS_TIMEOUT_MS,
+} from '../../core/waits/service.js';
 import type { ServiceFlags } from '../service-options.js';
 import { readState, STATE_FILE, type State } from './state.js';
 
-const PROBE_MS = 10_000;
-const START_MS = 60_000;
-const LOCK_POLL_MS = 100;
-
-export class Unreachable extends Error {}
+export class ServiceUnreachable extends Error {}
 
 /** The folder's background service. */
 export class Client {
@@ -25,31 +26,32 @@ export class Client {
     readonly isNew = false,
   ) {}
 
-  /** The one that is running, if one is. */
+  /** The running service, if there is one. */
   static async find(): Promise<Client | undefined> {
     const state = readState();
     if (!state) return undefined;
     const client = new Client(state);
-    const probe = client.ask('GET', '/status').catch(() => undefined);
-    const status = await raced(probe, PROBE_MS);
+    const probe = client.call('GET', '/status').catch(() => undefined);
+    const status = await raced(probe, DAEMON_STATUS_TIMEOUT_MS);
     if (status === TIMED_OUT)
-      throw new Unreachable(
-        `The service, process ${state.pid}, does not answer. End it, or delete ${STATE_FILE}, and try again.`,
+      throw new ServiceUnreachable(
+        `The service, process ${state.pid}, does not respond. Stop it, or delete ${STATE_FILE}, and try again.`,
       );
-    // One that was killed leaves its file, and its port to others.
+    // A killed service leaves its state file, and another process may now have its port.
     return status?.pid === state.pid ? client : undefined;
   }
 
-  /** Of commands that race, one starts it and the others wait for that one. */
+  /** If several commands race, one starts the service and the others wait for it. */
   static async findOrStart(flags: ServiceFlags): Promise<Client> {
     const running = await Client.find();
     if (running) return running;
     const { lock } = await import('proper-lockfile');
     mkdirSync(dirname(STATE_FILE), { recursive: true, mode: 0o700 });
-    const retries = { retries: START_MS / LOCK_POLL_MS, factor: 1, minTimeout: LOCK_POLL_MS };
+    const attempts = DAEMON_START_TIMEOUT_MS / DAEMON_LOCK_POLL_MS;
+    const retries = { retries: attempts, factor: 1, minTimeout: DAEMON_LOCK_POLL_MS };
     const release = await lock(STATE_FILE, { realpath: false, retries, onCompromised() {} }).catch(
       (error) => {
-        throw new Unreachable(`The service could not be started: ${messageOf(error)}.`);
+        throw new ServiceUnreachable(`The service could not be started: ${messageOf(error)}.`);
       },
     );
     try {
@@ -59,7 +61,7 @@ export class Client {
     }
   }
 
-  async ask(method: string, path: string, args: object = {}): Promise<JsonObject> {
+  async call(method: string, path: string, args: object = {}): Promise<JsonObject> {
     const given = Object.entries(args).filter(([, value]) => value !== undefined);
     const bytes = await (method === 'POST'
       ? this.send(method, path, JSON.stringify(args))
@@ -67,21 +69,18 @@ export class Client {
     return JSON.parse(bytes.toString());
   }
 
-  /** Never sent twice: a request that broke off may have acted. */
+  /** Never retries, because an interrupted request may already have acted. */
   async send(method: string, path: string, body?: string): Promise<Buffer> {
     const { url, token } = this.state;
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
     const signal = AbortSignal.timeout(LONGEST_DURATION);
     try {
-      const sent = request(url, { path, method, headers, signal, agent: false }).end(body);
-      const [response] = (await once(
-        sent.on('error', () => {}),
-        'response',
-      )) as [IncomingMessage];
+      const sent = request(url, { path, method, headers, signal, agent: false }).on('error', () => {});
+      const [response] = (await once(sent.end(body), 'response')) as [IncomingMessage];
       return await buffer(response);
     } catch (error) {
-      throw new Unreachable(
-        `The service went away (${messageOf(error)}), and its pages with it. The command may or may not have been carried out.`,
+      throw new ServiceUnreachable(
+        `The connection to the service was lost (${messageOf(error)}), and its pages are gone. The command may or may not have run.`,
       );
     }
   }
@@ -93,13 +92,13 @@ async function start(flags: ServiceFlags): Promise<State> {
     stdio: 'ignore',
     execArgv: [],
   });
-  const ended = once(child, 'exit').then(() => [{ trouble: 'it ended at once' }]);
-  const told = await raced(Promise.race([once(child, 'message'), ended]), START_MS);
-  const trouble = told === TIMED_OUT ? 'it took too long' : told[0].trouble;
+  const ended = once(child, 'exit').then(() => [{ error: 'it ended at once' }]);
+  const message = await raced(Promise.race([once(child, 'message'), ended]), DAEMON_START_TIMEOUT_MS);
+  const error = message === TIMED_OUT ? 'it took too long' : message[0].error;
   const state = readState();
-  if (trouble || !state) {
+  if (error || !state) {
     child.kill();
-    throw new Unreachable(`The service could not be started: ${trouble ?? `${STATE_FILE} is gone`}`);
+    throw new ServiceUnreachable(`The service could not be started: ${error ?? `${STATE_FILE} is gone`}`);
   }
   child.disconnect();
   child.unref();

@@ -1,4 +1,4 @@
-// Each command's words, and the request that they make.
+// The subcommands of `taskrun browser`, and the request that each one sends.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
@@ -11,22 +11,22 @@ import { STATE_FILE } from './state.js';
 
 type Flags = Record<string, string | undefined>;
 
-export interface PageCommand {
+interface PageCommand {
   usage: string;
   description: string;
   options?: Option[];
   send(client: Client, words: string[], flags: Flags): Promise<JsonObject>;
 }
 
-export const refusal = (code: string, message: string): JsonObject => ({
+export const errorResponse = (code: string, message: string): JsonObject => ({
   ok: false,
   error: { code, message },
 });
 
 const pathOf = (page = '', rest = '') => `/pages/${encodeURIComponent(page)}${rest}`;
 
-/** `[3]` is a control of the last digest, and `@120,80` a place in the screenshot. */
-function aimedAt(key: string, target?: string): object {
+/** `[3]` is a control in the last digest, and `@120,80` is a point in the screenshot. */
+function targetArgs(key: string, target?: string): object {
   const [, number] = /^\[(\d+)\]$/.exec(target ?? '') ?? [];
   const [, x, y] = /^@(\d+),(\d+)$/.exec(target ?? '') ?? [];
   return number || x ? { number, x, y } : { [key]: target };
@@ -49,25 +49,25 @@ function step(
     description,
     options: [...more, ...STEP_OPTIONS],
     send: (client, [page, ...words], flags) =>
-      client.ask('POST', pathOf(page, `/${verb}`), { ...argsOf(words), ...flags }),
+      client.call('POST', pathOf(page, `/${verb}`), { ...argsOf(words), ...flags }),
   };
 }
 
-function look(name: string, description: string, options: Option[] = [], path = `/${name}`): PageCommand {
+function read(name: string, description: string, options: Option[] = [], path = `/${name}`): PageCommand {
   return {
     usage: `${name} <page>`,
     description,
     options,
-    send: (client, [page], flags) => client.ask('GET', pathOf(page, path), flags),
+    send: (client, [page], flags) => client.call('GET', pathOf(page, path), flags),
   };
 }
 
-const PART = [
+const RANGE_OPTIONS = [
   new Option('--from <n>', 'the first character'),
   new Option('--limit <n>', 'how many characters'),
 ];
 
-/** A time or checks as a spec writes them. Anything else is an element or text to wait for. */
+/** A duration or checks, written as in a spec. Anything else is an element or text to wait for. */
 function waitFor(what = ''): unknown {
   if (parseDuration(what) !== undefined || what.startsWith('{')) return what;
   if (/^(see|notSee|url|title|element|complete|verify|that): /.test(what))
@@ -79,24 +79,24 @@ async function screenshot(client: Client, [page, name]: string[], flags: Flags):
   const file = resolve(name ?? join(dirname(STATE_FILE), `screenshot-${Date.now()}-${process.pid}.png`));
   if (!/\.(png|jpe?g)$/i.test(file)) throw new InvalidArgumentError('Name a file that ends in .png or .jpg.');
   const format = /\.png$/i.test(file) ? 'png' : 'jpeg';
-  const { image, ...answer } = await client.ask('GET', pathOf(page, '/screenshot'), { ...flags, format });
-  if (!answer.ok) return answer;
+  const { image, ...response } = await client.call('GET', pathOf(page, '/screenshot'), { ...flags, format });
+  if (!response.ok) return response;
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, await client.send('GET', new URL(String(image)).pathname));
-  return { ...answer, file };
+  return { ...response, file };
 }
 
-/** The service writes only inside its folder. Whoever runs this command may write anywhere. */
+/** The service writes only inside its folder, so this process writes any file outside it. */
 async function save(client: Client, [page, name = '']: string[], flags: Flags): Promise<JsonObject> {
   const file = resolve(name);
   if (isInside(resolve('.'), file))
-    return client.ask('POST', pathOf(page, '/save'), { ...flags, file: relative('.', file) });
-  if (existsSync(file)) return refusal('FILE_EXISTS', `${name} exists already. Choose another name.`);
-  const answer = await client.ask('POST', pathOf(page, '/save'), flags);
-  if (!answer.ok) return answer;
+    return client.call('POST', pathOf(page, '/save'), { ...flags, file: relative('.', file) });
+  if (existsSync(file)) return errorResponse('FILE_EXISTS', `${name} exists already. Choose another name.`);
+  const response = await client.call('POST', pathOf(page, '/save'), flags);
+  if (!response.ok) return response;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, String(answer.yaml), { flag: 'wx' });
-  return { ...answer, file };
+  writeFileSync(file, String(response.yaml), { flag: 'wx' });
+  return { ...response, file };
 }
 
 export const PAGE_COMMANDS: PageCommand[] = [
@@ -104,30 +104,30 @@ export const PAGE_COMMANDS: PageCommand[] = [
     usage: 'open <url>',
     description: 'open a page with cookies of its own',
     options: [new Option('--alias <name>', 'a name to use in place of its id')],
-    send: (client, [url], flags) => client.ask('POST', '/pages', { url, ...flags }),
+    send: (client, [url], flags) => client.call('POST', '/pages', { url, ...flags }),
   },
-  { usage: 'list', description: 'list the open pages', send: (client) => client.ask('GET', '/pages') },
-  look('info', "give a page's address, title and tabs", [], ''),
+  { usage: 'list', description: 'list the open pages', send: (client) => client.call('GET', '/pages') },
+  read('info', "give a page's address, title and tabs", [], ''),
   {
     usage: 'close <page>',
     description: 'close a page',
-    send: (client, [page]) => client.ask('DELETE', pathOf(page)),
+    send: (client, [page]) => client.call('DELETE', pathOf(page)),
   },
-  { usage: 'close-all', description: 'close every page', send: (client) => client.ask('DELETE', '/pages') },
+  { usage: 'close-all', description: 'close every page', send: (client) => client.call('DELETE', '/pages') },
   step('goto <page> <url>', 'open an address', ([goto]) => ({ goto })),
   step('click <page> <target>', 'click a name, a selector, a [number] or a place @x,y', ([target]) =>
-    aimedAt('click', target),
+    targetArgs('click', target),
   ),
   step('fill <page> <target> <text>', 'replace the text in a field', ([target, text]) => ({
-    ...aimedAt('fill', target),
+    ...targetArgs('fill', target),
     with: text && asTemplate(text),
   })),
   step('press <page> <key> [target]', 'press a key, such as Enter', ([press, on]) => ({
     press,
-    ...aimedAt('on', on),
+    ...targetArgs('on', on),
   })),
   step('scroll <page> <target>', 'scroll to the top, the bottom or a target', ([target]) =>
-    aimedAt('scroll', target),
+    targetArgs('scroll', target),
   ),
   step(
     'wait <page> <what>',
@@ -143,11 +143,11 @@ export const PAGE_COMMANDS: PageCommand[] = [
   {
     usage: 'step <page> <step>',
     description: "take any step, written as in a spec: '{ select: Country, with: Norway }'",
-    send: (client, [page, written]) => client.ask('POST', pathOf(page, '/step'), { step: written }),
+    send: (client, [page, written]) => client.call('POST', pathOf(page, '/step'), { step: written }),
   },
-  look('text', 'give the visible text', PART),
-  look('html', 'give the HTML', PART),
-  look('digest', 'list the controls, numbered', [
+  read('text', 'give the visible text', RANGE_OPTIONS),
+  read('html', 'give the HTML', RANGE_OPTIONS),
+  read('digest', 'list the controls, numbered', [
     new Option('--about <words>', 'what you are looking for'),
     new Option('--more', 'what the last digest left out'),
   ]),

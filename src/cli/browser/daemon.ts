@@ -1,11 +1,11 @@
-// The service behind `taskrun browser`. It tells the command that started it how that went, and ends when idle.
+// The service behind `taskrun browser`. It tells its parent whether it started, and exits when idle.
 import { rmSync } from 'node:fs';
 import type { HttpBindings } from '@hono/node-server';
 import { messageOf } from '../../core/errors.js';
 import { writePrivateText } from '../../core/files/private-files.js';
+import { newToken } from '../../service/http/access.js';
 import { appFor } from '../../service/http/app.js';
 import { listen } from '../../service/http/listen.js';
-import { newToken } from '../../service/http/token.js';
 import { type ServiceFlags, startService } from '../service-options.js';
 import { readState, STATE_FILE, STATE_VERSION, type State } from './state.js';
 
@@ -21,15 +21,15 @@ async function serve(flags: ServiceFlags): Promise<void> {
   };
   const end = () => close().finally(() => process.exit());
 
-  let underWay = 0;
+  let activeRequests = 0;
   const idle = setTimeout(
-    () => (underWay > 0 || service.runs.running.length > 0 ? idle.refresh() : end()),
+    () => (activeRequests > 0 || service.runs.running.length > 0 ? idle.refresh() : end()),
     flags.idle,
   );
   const token = newToken();
   const app = appFor(service, { token, host: HOST }, async (work) => {
-    underWay++;
-    await work().finally(() => underWay--);
+    activeRequests++;
+    await work().finally(() => activeRequests--);
     idle.refresh();
   });
   app.post('/stop', async (c) => {
@@ -46,5 +46,5 @@ async function serve(flags: ServiceFlags): Promise<void> {
 
 await serve(JSON.parse(process.argv[2] ?? '{}')).then(
   () => process.send?.({}, () => {}),
-  (error) => process.send?.({ trouble: messageOf(error) }, () => process.exit(1)),
+  (error) => process.send?.({ error: messageOf(error) }, () => process.exit(1)),
 );

@@ -2,10 +2,10 @@ import { Command, CommanderError } from 'commander';
 import { messageOf } from '../../core/errors.js';
 import { isRecord, type JsonObject } from '../../core/json.js';
 import { DEFAULT_LIMITS } from '../../service/limits.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT } from '../command.js';
 import { SERVICE_OPTIONS, type ServiceFlags } from '../service-options.js';
-import { Client, Unreachable } from './client.js';
-import { PAGE_COMMANDS, refusal } from './commands.js';
+import { Client, ServiceUnreachable } from './client.js';
+import { errorResponse, PAGE_COMMANDS } from './commands.js';
 
 const DEFAULTS: ServiceFlags = {
   maxPages: DEFAULT_LIMITS.pages,
@@ -16,26 +16,26 @@ const DEFAULTS: ServiceFlags = {
 const EXIT_CODES: Record<string, number> = {
   BAD_REQUEST: EXIT.usage,
   INVALID_SPEC: EXIT.usage,
-  DAEMON_UNREACHABLE: EXIT.trouble,
-  UNAVAILABLE: EXIT.trouble,
-  INTERNAL: EXIT.trouble,
+  DAEMON_UNREACHABLE: EXIT.error,
+  UNAVAILABLE: EXIT.error,
+  INTERNAL: EXIT.error,
 };
 
 async function statusOf(client?: Client): Promise<JsonObject> {
-  return { ok: true, running: client !== undefined, ...(await client?.ask('GET', '/status')) };
+  return { ok: true, running: client !== undefined, ...(await client?.call('GET', '/status')) };
 }
 
 /** Undefined when only the help was asked for. */
-async function answerTo(args: string[]): Promise<JsonObject | undefined> {
-  let answer: JsonObject | undefined;
+async function responseTo(args: string[]): Promise<JsonObject | undefined> {
+  let response: JsonObject | undefined;
   const program = new Command('taskrun browser')
-    .description('Drives pages that stay open between commands. Each answer is one JSON object.')
+    .description('Drives pages that stay open between commands. Each command prints one JSON object.')
     .configureOutput({ writeErr() {} })
     .exitOverride();
   const add = (usage: string, description: string, work: (command: Command) => Promise<JsonObject>) => {
     const command = program.command(usage).description(description);
     return command.action(async () => {
-      answer = await work(command);
+      response = await work(command);
     });
   };
 
@@ -53,24 +53,24 @@ async function answerTo(args: string[]): Promise<JsonObject | undefined> {
   add('status', 'say whether the service is running', async () => statusOf(await Client.find()));
   add('stop', 'close every page and end the service', async () => {
     const client = await Client.find();
-    return { ok: true, ...(await client?.ask('POST', '/stop')), stopped: client !== undefined };
+    return { ok: true, ...(await client?.call('POST', '/stop')), stopped: client !== undefined };
   });
 
   await program.parseAsync(args, { from: 'user' });
-  return answer;
+  return response;
 }
 
-function explain(error: unknown): JsonObject | undefined {
-  if (error instanceof Unreachable) return refusal('DAEMON_UNREACHABLE', error.message);
-  if (!(error instanceof CommanderError)) return refusal('UNAVAILABLE', messageOf(error));
+function responseForError(error: unknown): JsonObject | undefined {
+  if (error instanceof ServiceUnreachable) return errorResponse('DAEMON_UNREACHABLE', error.message);
+  if (!(error instanceof CommanderError)) return errorResponse('UNAVAILABLE', messageOf(error));
   if (error.exitCode === 0) return undefined;
   const mistake =
     error.code === 'commander.help' ? 'Name a command' : error.message.replace(/^error: |\.$/g, '');
-  return refusal('BAD_REQUEST', `${mistake}. See \`taskrun browser --help\`.`);
+  return errorResponse('BAD_REQUEST', `${mistake}. See \`taskrun browser --help\`.`);
 }
 
 export async function runBrowserCommand(args: string[]): Promise<number> {
-  const answer = await answerTo(args).catch(explain);
-  if (answer) console.log(JSON.stringify(answer));
-  return isRecord(answer?.error) ? (EXIT_CODES[String(answer.error.code)] ?? EXIT.failed) : EXIT.ok;
+  const response = await responseTo(args).catch(responseForError);
+  if (response) console.log(JSON.stringify(response));
+  return isRecord(response?.error) ? (EXIT_CODES[String(response.error.code)] ?? EXIT.failed) : EXIT.ok;
 }

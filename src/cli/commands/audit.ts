@@ -1,17 +1,16 @@
 import { Argument, Option } from 'commander';
 import { UsageError } from '../../core/errors.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import { OUT_OPTION, projectOptions, SPEC_OPTIONS, type SpecFlags } from '../options.js';
 import { type OutFlags, storedRuns } from '../stored-runs.js';
 
 export const auditCommand: CommandDefinition<SpecFlags & OutFlags & { run?: string; verbose?: boolean }> = {
   name: 'audit',
-  description: "spoil a passed run's data, and show what the specs would still accept",
+  description: "mutate a passed run's data, and show what the specs would still accept",
   argument: new Argument('[files...]', 'spec files, folders or globs (default: those of the newest run)'),
   options: [
     new Option('--run <run>', "a run's id or folder (default: each spec's newest passed run)"),
-    new Option('--verbose', 'also list the spoilings that are caught'),
+    new Option('--verbose', 'also list the mutations that are caught'),
     OUT_OPTION,
     ...SPEC_OPTIONS,
   ],
@@ -42,9 +41,9 @@ export const auditCommand: CommandDefinition<SpecFlags & OutFlags & { run?: stri
     console.log(describeTotals(audits));
     if (withOutcome(audits, 'survived').length > 0) return EXIT.failed;
     const isUnjudged =
-      withOutcome(audits, 'open').length > 0 ||
-      audits.some(({ obstacle }) => obstacle && !obstacle.hasNoData) ||
-      audits.every(({ obstacle }) => obstacle);
-    return isUnjudged ? EXIT.trouble : EXIT.ok;
+      withOutcome(audits, 'undecided').length > 0 ||
+      audits.some(({ notAudited }) => notAudited && !notAudited.hasNoData) ||
+      audits.every(({ notAudited }) => notAudited);
+    return isUnjudged ? EXIT.error : EXIT.ok;
   },
 };

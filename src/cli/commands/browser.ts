@@ -2,7 +2,7 @@ import type { CommandDefinition } from '../command.js';
 
 export const browserCommand: CommandDefinition = {
   name: 'browser',
-  description: 'drive a page with one command at a time, answered in JSON',
+  description: 'drive a page with one command at a time, with JSON output',
   parsesItself: true,
   action: async (args) => (await import('../browser/program.js')).runBrowserCommand(args),
 };

@@ -1,8 +1,7 @@
 import { existsSync, lstatSync, rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Option } from 'commander';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import { CONFIG_OPTIONS, OUT_OPTION, wholeNumberFrom } from '../options.js';
 import { type OutFlags, storedRuns } from '../stored-runs.js';
 
@@ -19,18 +18,18 @@ export const cleanCommand: CommandDefinition<OutFlags & { keep: number; unfinish
     const { out, runs } = await storedRuns(flags);
     const { neededToResume } = await import('../../run/folder/needed.js');
     const needed = unfinished ? [] : await neededToResume(runs);
-    const aged = runs.filter((run, index) => index < runs.length - keep && !run.running);
-    const spared = aged.filter((run) => needed.includes(run));
-    const old = aged.filter((run) => !needed.includes(run));
+    const candidates = runs.filter((run, index) => index < runs.length - keep && !run.running);
+    const resumable = candidates.filter((run) => needed.includes(run));
+    const old = candidates.filter((run) => !needed.includes(run));
     for (const { dir } of old) rmSync(dir, { recursive: true });
 
     const latest = join(out, 'latest');
-    const leadsNowhere = lstatSync(latest, { throwIfNoEntry: false }) && !existsSync(latest);
-    if (leadsNowhere) unlinkSync(latest);
+    const isBrokenLink = lstatSync(latest, { throwIfNoEntry: false }) && !existsSync(latest);
+    if (isBrokenLink) unlinkSync(latest);
     console.log(`Runs in ${out}: ${old.length} deleted, ${runs.length - old.length} kept.`);
-    if (spared.length > 0)
+    if (resumable.length > 0)
       console.log(
-        `Kept for --resume, as the record of unfinished work: ${spared.map(({ id }) => id).join(', ')}. Add --unfinished to delete them too.`,
+        `Kept for --resume, because they record unfinished work: ${resumable.map(({ id }) => id).join(', ')}. Add --unfinished to delete them too.`,
       );
     return EXIT.ok;
   },

@@ -3,8 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { PACKAGE_DIR } from '../../core/package.js';
 import type { Options } from '../../index.js';
-import type { CommandDefinition } from '../command.js';
-import { exitCodeOf } from '../exit-codes.js';
+import { type CommandDefinition, exitCodeOf } from '../command.js';
 import { DISPLAY_OPTIONS } from '../options.js';
 import { terminalControls } from '../terminal.js';
 
@@ -20,7 +19,7 @@ export const demoCommand: CommandDefinition<Pick<Options, 'out' | 'workers' | 'h
 
     // The working folder's .env may name the browser. Its config is about another site.
     const { env } = await loadSettings({ config: join(PACKAGE_DIR, 'taskrun.config.yaml') });
-    // Frozen, so that no lock is written into the package and no model is paid.
+    // Frozen, so that no lock is written into the package and no model is called.
     const { specs, settings } = await loadProject({
       ...flags,
       files: ['specs'],

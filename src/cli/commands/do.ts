@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Argument, Option } from 'commander';
 import { UsageError } from '../../core/errors.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT, exitCodeOf } from '../exit-codes.js';
+import { type CommandDefinition, EXIT, exitCodeOf } from '../command.js';
 import { CONFIG_OPTIONS, projectOptions, RUN_OPTIONS, type SpecFlags, VAR_OPTION } from '../options.js';
 import { terminalControls } from '../terminal.js';
 
@@ -21,25 +20,25 @@ export const doCommand: CommandDefinition<SpecFlags & { url?: string; save?: str
   ],
   async action([goal = ''], { url, save, ...flags }) {
     if (save && existsSync(save)) {
-      const refusal = `${save} exists already. Choose another name for --save.`;
-      await (await import('../../run/stale-reports.js')).withdrawReports(flags, refusal);
-      throw new UsageError(refusal);
+      const message = `${save} exists already. Choose another name for --save.`;
+      await (await import('../../run/stale-reports.js')).withdrawReports(flags, message);
+      throw new UsageError(message);
     }
-    const [{ Scratch }, { run }] = await Promise.all([import('../scratch.js'), import('../../index.js')]);
-    const scratch = new Scratch({ goal, url, vars: flags.var });
+    const [{ TempSpec }, { run }] = await Promise.all([import('../temp-spec.js'), import('../../index.js')]);
+    const tempSpec = new TempSpec({ goal, url, vars: flags.var });
     try {
       const { summary } = await run({
-        ...projectOptions([scratch.file], flags),
+        ...projectOptions([tempSpec.file], flags),
         ...(await terminalControls()),
       });
       const code = exitCodeOf(summary);
       if (save)
         console.log(
-          code === EXIT.ok ? scratch.saveAs(save) : `${save} was not written, since the task did not pass.`,
+          code === EXIT.ok ? tempSpec.saveAs(save) : `${save} was not written, since the task did not pass.`,
         );
       return code;
     } finally {
-      scratch.remove();
+      tempSpec.remove();
     }
   },
 };

@@ -1,5 +1,4 @@
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import { CONFIG_OPTIONS, type ConfigFlags } from '../options.js';
 
 const MARKS = { ok: '✓', note: '!', missing: '✗' };
@@ -7,16 +6,16 @@ const SUBJECT_WIDTH = 9;
 
 export const doctorCommand: CommandDefinition<ConfigFlags> = {
   name: 'doctor',
-  description: 'say what is missing, and how to mend it',
+  description: 'say what is missing, and how to fix it',
   options: CONFIG_OPTIONS,
   async action(_, flags) {
-    const { examine } = await import('../doctor/index.js');
+    const { diagnose } = await import('../diagnose.js');
     let code: number = EXIT.ok;
-    for await (const { subject, state, detail, remedy } of examine(flags)) {
-      const text = remedy ? `${detail}\n→ ${remedy}` : detail;
+    for await (const { subject, state, detail, fix } of diagnose(flags)) {
+      const text = fix ? `${detail}\n→ ${fix}` : detail;
       const indent = ' '.repeat(SUBJECT_WIDTH + 2);
       console.log(`${MARKS[state]} ${subject.padEnd(SUBJECT_WIDTH)}${text.replaceAll('\n', `\n${indent}`)}`);
-      if (state === 'missing') code = EXIT.trouble;
+      if (state === 'missing') code = EXIT.error;
     }
     return code;
   },

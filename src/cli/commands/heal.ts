@@ -3,8 +3,7 @@ import { Option } from 'commander';
 import { formatPosition } from '../../core/source.js';
 import { counted } from '../../core/text.js';
 import { validate } from '../../index.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import { FILES_ARGUMENT, projectOptions, SPEC_OPTIONS, type SpecFlags } from '../options.js';
 
 export const healCommand: CommandDefinition<SpecFlags & { write?: boolean }> = {
@@ -31,12 +30,10 @@ export const healCommand: CommandDefinition<SpecFlags & { write?: boolean }> = {
         console.log(`${formatPosition(step.at)}: add this to the chain by hand: ${JSON.stringify(found)}`);
       }
     }
-    const count = counted(
-      files.reduce((sum, { heals }) => sum + heals, 0),
-      'heal',
-    );
+    const total = files.reduce((sum, { heals }) => sum + heals, 0);
+    const count = counted(total, 'heal');
     if (files.length === 0)
-      console.log('Nothing has been healed. A run that heals a step and passes notes it in the lock.');
+      console.log('Nothing has been healed. Heals are saved in the lock file when their task passes.');
     else console.log(write ? `Wrote ${count}.` : `${count}. Add --write to change the specs.`);
     return EXIT.ok;
   },

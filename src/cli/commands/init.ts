@@ -2,8 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } fr
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { builtFile, PACKAGE_DIR } from '../../core/package.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 
 const SPEC = 'specs/first-task.yaml';
 const OWN_COPY = 'node_modules/taskrun';
@@ -49,7 +48,7 @@ function ignore(patterns: string[]): void {
   console.log(`ignored  ${missing.join(' ')}`);
 }
 
-/** The project's own copy comes first, because that path holds on every machine. */
+/** Prefers the project's own copy, because its relative path works on every machine. */
 function schemaLocation(): string {
   const schemaIn = (dir: string) => resolve(dir, 'schemas/task.schema.json');
   const own = schemaIn(OWN_COPY);

@@ -3,10 +3,9 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Argument, Option } from 'commander';
 import { EnvironmentError } from '../../core/errors.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 
-/** Each Playwright wants its own builds, and `npx playwright` may be another than taskrun's. */
+/** Each Playwright version needs its own browser builds, and `npx playwright` may run another version. */
 export const installCommand: CommandDefinition<{ withDeps?: boolean }> = {
   name: 'install',
   description: "download a browser: Playwright's build of it",
@@ -20,8 +19,7 @@ export const installCommand: CommandDefinition<{ withDeps?: boolean }> = {
     const playwright = dirname(createRequire(import.meta.url).resolve('playwright/package.json'));
     const args = [join(playwright, 'cli.js'), 'install', ...(withDeps ? ['--with-deps'] : []), browser];
     if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status === 0) return EXIT.ok;
-    const other =
-      browser === 'chromium' ? ' Chrome, Chromium or Edge, installed in any way, will do too.' : '';
+    const other = browser === 'chromium' ? ' You can also use any installed Chrome, Chromium or Edge.' : '';
     throw new EnvironmentError(`Playwright could not install ${browser}.${other}`);
   },
 };

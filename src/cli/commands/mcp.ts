@@ -1,14 +1,12 @@
 import { finished } from 'node:stream/promises';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import {
-  aborted,
   FOLDER_ARGUMENT,
   SERVICE_OPTIONS,
   type ServiceFlags,
   startService,
+  untilInterrupted,
 } from '../service-options.js';
-import { interruptSignal } from '../terminal.js';
 
 export const mcpCommand: CommandDefinition<ServiceFlags> = {
   name: 'mcp',
@@ -21,9 +19,9 @@ export const mcpCommand: CommandDefinition<ServiceFlags> = {
       import('../../service/mcp.js'),
       import('@modelcontextprotocol/server/stdio'),
     ]);
-    const signal = interruptSignal('Closing the pages and ending the runs.');
+    const interrupted = untilInterrupted();
     const connection = serveStdio(() => mcpServer(service));
-    await Promise.race([aborted(signal), finished(process.stdin, { writable: false }).catch(() => {})]);
+    await Promise.race([interrupted, finished(process.stdin, { writable: false }).catch(() => {})]);
     await service.close();
     await connection.close();
     return EXIT.ok;

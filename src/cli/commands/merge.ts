@@ -1,22 +1,21 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { Argument, Option } from 'commander';
-import type { CommandDefinition } from '../command.js';
-import { EXIT, exitCodeOf } from '../exit-codes.js';
-import { CONFIG_OPTIONS, OUT_OPTION } from '../options.js';
+import { Argument } from 'commander';
+import { type CommandDefinition, EXIT, exitCodeOf } from '../command.js';
+import { CONFIG_OPTIONS, JUNIT_OPTION, OUT_OPTION } from '../options.js';
 import type { OutFlags } from '../stored-runs.js';
 
 export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
   name: 'merge',
   description: 'join the shards of a run into one report',
   argument: new Argument('<folders...>', "each shard's run folder, or the reports folder that holds it"),
-  options: [OUT_OPTION, new Option('--junit <file>', 'also write the JUnit report here'), ...CONFIG_OPTIONS],
+  options: [OUT_OPTION, JUNIT_OPTION, ...CONFIG_OPTIONS],
   async action(folders, flags) {
     const { loadSettings } = await import('../../spec/index.js');
     const { mergeRuns } = await import('../../run/folder/merge.js');
     const { describeCounts } = await import('../../report/wording.js');
     const { withNoStaleReports } = await import('../../run/stale-reports.js');
-    // One of them may be the link that is about to go.
+    // One of them may be the `latest` link, which is about to be removed.
     const real = folders.map((folder) => (existsSync(folder) ? realpathSync(folder) : folder));
     const { dir, summary } = await withNoStaleReports(flags, async () => {
       const dirs = await Promise.all(real.map(shardsIn));
@@ -25,7 +24,7 @@ export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
     const outcome = `${summary.interrupted ? 'Unfinished: ' : ''}${describeCounts(summary.counts)}`;
     console.log(`${outcome}\nReport: ${join(dir, 'index.html')}`);
     const code = exitCodeOf({ ...summary, interrupted: false });
-    return code === EXIT.ok && summary.interrupted ? EXIT.trouble : code;
+    return code === EXIT.ok && summary.interrupted ? EXIT.error : code;
   },
 };
 

@@ -1,7 +1,6 @@
 import { Option } from 'commander';
 import { type PlanFormat, plan } from '../../index.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import { FILES_ARGUMENT, projectOptions, SPEC_OPTIONS, type SpecFlags } from '../options.js';
 
 const FORMATS: PlanFormat[] = ['text', 'json', 'mermaid'];

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Argument, Option } from 'commander';
 import { UsageError } from '../../core/errors.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import { CONFIG_OPTIONS, OUT_OPTION } from '../options.js';
 import { type OutFlags, storedRuns } from '../stored-runs.js';
 

@@ -1,6 +1,5 @@
 import { run } from '../../index.js';
-import type { CommandDefinition } from '../command.js';
-import { exitCodeOf } from '../exit-codes.js';
+import { type CommandDefinition, exitCodeOf } from '../command.js';
 import { FILES_ARGUMENT, projectOptions, RUN_OPTIONS, SPEC_OPTIONS, type SpecFlags } from '../options.js';
 import { terminalControls } from '../terminal.js';
 

@@ -1,14 +1,12 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import {
-  aborted,
   FOLDER_ARGUMENT,
   SERVICE_OPTIONS,
   type ServiceFlags,
   startService,
+  untilInterrupted,
 } from '../service-options.js';
-import { interruptSignal } from '../terminal.js';
 
 function readPort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
@@ -21,7 +19,7 @@ function readUrl(text: string): string {
 }
 
 function readHost(text: string): string {
-  // Node would take a blank one for every address.
+  // Node treats a blank host as all addresses.
   if (text.trim() !== '') return text;
   throw new InvalidArgumentError('Write an address, such as 0.0.0.0 for all of them.');
 }
@@ -46,15 +44,15 @@ export const serveCommand: CommandDefinition<
       startService(folder, flags),
       import('../../service/http/app.js'),
       import('../../service/http/listen.js'),
-      import('../../service/http/token.js'),
+      import('../../service/http/access.js'),
     ]);
     const { token, file } = await tokenFor(service.settings);
     const server = await listen(appFor(service, { token, host, publicUrl }), host, port);
-    const signal = interruptSignal('Closing the pages and ending the runs.');
+    const interrupted = untilInterrupted();
     console.log(
       `Serving ${service.folder.dir} at ${server.url}\nThe bearer token is in ${file ?? 'TASKRUN_TOKEN'}`,
     );
-    await aborted(signal);
+    await interrupted;
     server.close();
     await service.close();
     return EXIT.ok;

@@ -1,6 +1,5 @@
 import { validate } from '../../index.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
+import { type CommandDefinition, EXIT } from '../command.js';
 import { FILES_ARGUMENT, projectOptions, SPEC_OPTIONS, type SpecFlags } from '../options.js';
 
 export const validateCommand: CommandDefinition<SpecFlags> = {

@@ -1,8 +1,7 @@
 import { Option } from 'commander';
 import type { SettingsOptions } from '../../spec/index.js';
-import type { CommandDefinition } from '../command.js';
-import { EXIT } from '../exit-codes.js';
-import { CONFIG_OPTIONS, wholeNumberFrom } from '../options.js';
+import { type CommandDefinition, EXIT } from '../command.js';
+import { CONFIG_OPTIONS, HEADED_OPTION, WORKERS_OPTION } from '../options.js';
 import { interruptSignal } from '../terminal.js';
 
 export const workerCommand: CommandDefinition<SettingsOptions & { queue: string }> = {
@@ -10,12 +9,12 @@ export const workerCommand: CommandDefinition<SettingsOptions & { queue: string 
   description: 'do the tasks of the runs on a queue, until stopped',
   options: [
     new Option('--queue <url>', 'the Redis that the runs use').makeOptionMandatory(),
-    new Option('--workers <n>', 'tasks at once').argParser(wholeNumberFrom(1)),
-    new Option('--headed', 'show the browser'),
+    WORKERS_OPTION,
+    HEADED_OPTION,
     ...CONFIG_OPTIONS,
   ],
   async action(_, { queue, ...flags }) {
-    const signal = interruptSignal('Finishing the tasks in hand.');
+    const signal = interruptSignal('Finishing the running tasks.');
     const { loadSettings } = await import('../../spec/index.js');
     const { work } = await import('../../run/queue/worker.js');
     const { loggable } = await import('../../report/printable.js');

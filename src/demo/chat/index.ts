@@ -1,8 +1,8 @@
-// A chat that is built like DeepSeek's, and can be told to go wrong as that is reported to.
+// A chat that is built like DeepSeek's, and can simulate the faults that its users report.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { page } from '../files.js';
-import { api, found, Refusal, type Routes, type Visit } from '../router.js';
+import { api, found, HttpError, type Routes, type SiteRequest } from '../router.js';
 import { type Answer, answerTo, sourcePage, withLinks } from './answers.js';
 
 const FAULTS = [
@@ -40,7 +40,7 @@ async function* stream(chat: string, answer: Answer, fault: Fault, thinks: boole
   for (const thinking of thinks ? piecesOf(answer.thinking) : []) yield event({ thinking });
   const pieces = piecesOf(answer.text);
   for (const [index, content] of pieces.entries()) {
-    // So late that what has come would meet every criterion.
+    // So late that the partial answer would pass every check.
     const isLate = index === pieces.length - 2;
     await delay(isLate && fault === 'stall' ? STALL_MS : 10, undefined, { ref: false });
     if (isLate && fault === 'break') throw new Error('The stream was told to break.');
@@ -62,8 +62,8 @@ export function chatRoutes(site: () => string): Routes {
     return state;
   }
 
-  function requireLogin({ field }: Visit): void {
-    if (!tokens.has(field('token'))) throw new Refusal('请先登录。', 401);
+  function requireLogin({ field }: SiteRequest): void {
+    if (!tokens.has(field('token'))) throw new HttpError('请先登录。', 401);
   }
 
   function recordOf(question: string) {
@@ -86,17 +86,17 @@ export function chatRoutes(site: () => string): Routes {
       tokens.add(token);
       return token;
     }),
-    'POST /api/chat/user': api(0, (browser) => tokens.has(browser.field('token'))),
-    'POST /api/chat/completion': (browser) => {
-      requireLogin(browser);
-      const question = browser.field('question');
+    'POST /api/chat/user': api(0, (request) => tokens.has(request.field('token'))),
+    'POST /api/chat/completion': (request) => {
+      requireLogin(request);
+      const question = request.field('question');
       const state = stateOf(question);
       const fault = state.faults[state.asked++] ?? 'none';
-      if (fault === 'logout') tokens.delete(browser.field('token'));
-      requireLogin(browser);
+      if (fault === 'logout') tokens.delete(request.field('token'));
+      requireLogin(request);
 
       const whole = answerTo(question, site());
-      const searches = browser.field('search') === 'true' && fault !== 'no-sources';
+      const searches = request.field('search') === 'true' && fault !== 'no-sources';
       const answer = searches
         ? whole
         : { ...whole, text: whole.text.replace(/\[citation:\d+\]/g, ''), sources: [] };
@@ -104,13 +104,13 @@ export function chatRoutes(site: () => string): Routes {
       chats.set(chat, { answer, fault });
       return {
         type: 'text/event-stream',
-        body: stream(chat, answer, fault, browser.field('think') === 'true'),
+        body: stream(chat, answer, fault, request.field('think') === 'true'),
       };
     },
     'GET /api/chat/sources': api(30, ({ field }) => {
       const { answer, fault } = found(chats.get(field('chat')));
       const from = Number(field('from'));
-      if (fault === 'lost-sources' && from >= 2 * CARDS_AT_ONCE) throw new Refusal('Search is busy.', 503);
+      if (fault === 'lost-sources' && from >= 2 * CARDS_AT_ONCE) throw new HttpError('Search is busy.', 503);
       return answer.sources.slice(from, from + CARDS_AT_ONCE);
     }),
 
@@ -119,7 +119,7 @@ export function chatRoutes(site: () => string): Routes {
         .split(',')
         .map((name) => FAULTS.find((fault) => fault === name.trim()));
       if (!faults.every((fault) => fault !== undefined))
-        throw new Refusal(`The faults are ${FAULTS.join(', ')}.`);
+        throw new HttpError(`The faults are ${FAULTS.join(', ')}.`);
       const state = stateOf(field('question'));
       state.faults = [...Array<Fault>(state.asked).fill('none'), ...faults];
       return faults;

@@ -1,7 +1,6 @@
 import type { Line, Order } from '../shop.js';
-import { find } from './dom.js';
+import { attempt, find, get, onSubmit, post } from './helpers.js';
 import { showLines } from './products.js';
-import { attempt, get, onSubmit, post } from './requests.js';
 
 onSubmit(find<HTMLFormElement>('#checkout'), async (fields) => {
   const order = await post<Order>('orders', fields);

@@ -1,5 +1,4 @@
-import { find } from './dom.js';
-import { attempt, post } from './requests.js';
+import { attempt, find, post } from './helpers.js';
 
 find('#look-alike-login').addEventListener('click', () =>
   attempt(async () => {

@@ -1,8 +1,6 @@
 import type { ChatEvent } from '../chat/index.js';
-import { drawAnswer } from './chat-answer.js';
-import { showSources } from './chat-sources.js';
-import { find, render } from './dom.js';
-import { post } from './requests.js';
+import { drawAnswer, showSources } from './chat-answer.js';
+import { find, post, render } from './helpers.js';
 
 const SELECTED = 'ds-toggle-button--selected';
 

@@ -1,7 +1,6 @@
-import type { Claim, Ledger } from '../expenses.js';
+import type { Claim, ClaimList } from '../expenses.js';
 import type { Employee } from '../staff.js';
-import { dollars, find, render } from './dom.js';
-import { attempt, get, onSubmit, post } from './requests.js';
+import { attempt, dollars, find, get, onSubmit, post, render } from './helpers.js';
 
 const form = find<HTMLFormElement>('#new-claim');
 
@@ -34,7 +33,7 @@ function rowFor({ cents, approvedBy, by, category, ...texts }: Claim, employee: 
 }
 
 async function showClaims(): Promise<void> {
-  const { employee, claims } = await get<Ledger>('claims');
+  const { employee, claims } = await get<ClaimList>('claims');
   find('#employee').textContent = `Signed in as ${employee.name}`;
   find('tbody').replaceChildren(...claims.map((claim) => rowFor(claim, employee)));
 }

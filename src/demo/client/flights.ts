@@ -1,6 +1,5 @@
 import type { Flight, FlightPage } from '../flights.js';
-import { find, render } from './dom.js';
-import { attempt, get, onSubmit } from './requests.js';
+import { attempt, find, get, onSubmit, render } from './helpers.js';
 
 const list = find('#flights');
 const more = find<HTMLButtonElement>('#more');

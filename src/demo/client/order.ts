@@ -1,7 +1,6 @@
 import type { Order } from '../shop.js';
-import { dollars, find, idInAddress, render } from './dom.js';
+import { attempt, dollars, find, get, idInAddress, render } from './helpers.js';
 import { showLines } from './products.js';
-import { attempt, get } from './requests.js';
 
 await attempt(async () => {
   const { id, name, address, lines, deliveryCents } = await get<Order>(`orders/${idInAddress()}`);

@@ -1,8 +1,7 @@
 import type { Product } from '../catalogue.js';
 import type { Line } from '../shop.js';
-import { find, idInAddress } from './dom.js';
+import { attempt, find, get, idInAddress } from './helpers.js';
 import { renderProduct, showCartSize } from './products.js';
-import { attempt, get } from './requests.js';
 
 await attempt(async () => {
   showCartSize(await get<Line[]>('cart'));

@@ -1,7 +1,6 @@
 import type { Product } from '../catalogue.js';
 import type { Line } from '../shop.js';
-import { dollars, find, render } from './dom.js';
-import { attempt, post } from './requests.js';
+import { attempt, dollars, find, post, render } from './helpers.js';
 
 /** The page's `#product` template, filled in and with a working button. */
 export function renderProduct(product: Product, more: Record<string, string> = {}): HTMLElement {

@@ -1,8 +1,7 @@
 import type { Product } from '../catalogue.js';
 import type { Line } from '../shop.js';
-import { find } from './dom.js';
+import { attempt, fieldsOf, find, get } from './helpers.js';
 import { renderProduct, showCartSize } from './products.js';
-import { attempt, fieldsOf, get } from './requests.js';
 
 const DEBOUNCE_MS = 200;
 

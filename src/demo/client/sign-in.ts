@@ -1,5 +1,4 @@
-import { find } from './dom.js';
-import { onSubmit, post } from './requests.js';
+import { find, onSubmit, post } from './helpers.js';
 
 const [first, second] = [find<HTMLFormElement>('#password-step'), find<HTMLFormElement>('#code-step')];
 

@@ -3,12 +3,11 @@ import type { TaskResult } from '../../core/results.js';
 import { formatDuration } from '../../core/values/duration.js';
 import type { Overview } from '../page-data.js';
 import { describeUsage, headline, STATUSES } from '../wording.js';
-import { useView } from './address.js';
 import type { Report, Task } from './blocks.js';
-import { Filters, matching } from './filters.js';
 import { Mark } from './parts.js';
 import { TaskDetail } from './task-detail.js';
-import { TaskList } from './task-list.js';
+import { Filters, matching, TaskList } from './task-list.js';
+import { useView } from './view-state.js';
 
 export function App({ report: { overview, tasks } }: { report: Report }) {
   const [view, change] = useView();

@@ -1,5 +1,5 @@
 import type { TaskResult } from '../../core/results.js';
-import { type BlockKind, type Listing, type Overview, PACKED_TYPE } from '../page-data.js';
+import { type BlockKind, COMPRESSED_TYPE, type Listing, type Overview } from '../page-data.js';
 
 export interface Task extends Listing {
   load(): Promise<TaskResult | undefined>;
@@ -24,7 +24,7 @@ export async function readReport(): Promise<Report> {
 }
 
 async function loadResult(batch: number, index: number): Promise<TaskResult | undefined> {
-  // Only the first batch stands before this script.
+  // Only the first batch comes before this script in the HTML.
   if (batch > 0) await wholePage;
   return (await decode<TaskResult[]>(blocks('results')[batch]))[index];
 }
@@ -35,7 +35,7 @@ function blocks(kind: BlockKind): HTMLScriptElement[] {
 
 async function decode<T>(block: HTMLScriptElement | undefined): Promise<T> {
   if (!block) throw new Error('Part of this report is missing.');
-  if (block.type !== PACKED_TYPE) return JSON.parse(block.text);
+  if (block.type !== COMPRESSED_TYPE) return JSON.parse(block.text);
   const binary = atob(block.text);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);

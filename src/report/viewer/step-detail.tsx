@@ -1,11 +1,11 @@
-import type { StepResult, Via } from '../../core/results.js';
+import { useRef, useState } from 'preact/hooks';
+import type { RequestResult, Shot, StepResult, Via } from '../../core/results.js';
+import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { causeIn } from '../findings.js';
 import { stepTitle } from '../wording.js';
 import { Checks } from './evidence.js';
 import { Text } from './parts.js';
-import { Requests } from './requests.js';
-import { Screenshot } from './screenshot.js';
 
 const FOUND_BY: Partial<Record<Via, string>> = {
   lock: 'The lock file',
@@ -13,8 +13,14 @@ const FOUND_BY: Partial<Record<Via, string>> = {
   model: 'The model',
 };
 
-/** `pictured` is the latest step, up to this one, that has a screenshot. */
-export function StepDetail({ step, pictured }: { step: StepResult; pictured: StepResult | undefined }) {
+/** `screenshotStep` is the latest step, up to this one, that has a screenshot. */
+export function StepDetail({
+  step,
+  screenshotStep,
+}: {
+  step: StepResult;
+  screenshotStep: StepResult | undefined;
+}) {
   const { url, chain, via, retried, notes, error, checks } = step;
   return (
     <section class="step" aria-label="Step">
@@ -22,11 +28,11 @@ export function StepDetail({ step, pictured }: { step: StepResult; pictured: Ste
         {stepTitle(step)} <code>{step.at}</code>
       </h4>
       <Phases step={step} />
-      {pictured?.shot && (
+      {screenshotStep?.shot && (
         <Screenshot
-          key={pictured.shot.path}
-          shot={pictured.shot}
-          caption={`${pictured.shot.moment === 'before' ? 'Just before' : 'After'} ${pictured === step ? 'this step' : `an earlier step, ${pictured.name}`}`}
+          key={screenshotStep.shot.path}
+          shot={screenshotStep.shot}
+          caption={`${screenshotStep.shot.moment === 'before' ? 'Just before' : 'After'} ${screenshotStep === step ? 'this step' : `an earlier step, ${screenshotStep.name}`}`}
         />
       )}
       <dl>
@@ -83,4 +89,89 @@ function Fact({ label, values = [] }: { label: string; values?: (string | undefi
       ))}
     </>
   );
+}
+
+function Requests({ step: { requests, moreRequests } }: { step: StepResult }) {
+  if (!requests) return null;
+  return (
+    <section class="requests" aria-label="Requests">
+      <h5>Requests</h5>
+      <ul>
+        {requests.map((request) => (
+          <Request {...request} />
+        ))}
+      </ul>
+      {moreRequests && <p>And {counted(moreRequests, 'other request')}.</p>}
+    </section>
+  );
+}
+
+function Request({ method, address, status, ms, refusal, body }: RequestResult) {
+  return (
+    <li>
+      <code>
+        {method} {address}
+      </code>{' '}
+      <span class={refusal ? 'badge failed' : 'badge'}>{refusal ?? status ?? 'no response'}</span>{' '}
+      {ms !== undefined && <time>{formatDuration(ms)}</time>}
+      {body && <pre>{body}</pre>}
+    </li>
+  );
+}
+
+function Screenshot({ shot, caption }: { shot: Shot; caption: string }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [isMissing, setIsMissing] = useState(false);
+  if (isMissing) return <p class="empty">{shot.path} is missing. Keep shots/ beside this file.</p>;
+
+  const { path, width, height, target } = shot;
+  const image = (
+    <span class="picture">
+      <img
+        src={path.split('/').map(encodeURIComponent).join('/')}
+        width={width}
+        height={height}
+        alt={caption}
+        onError={() => setIsMissing(true)}
+      />
+      {target && (
+        <span
+          class="target"
+          style={{
+            left: percent(target.x, width),
+            top: percent(target.y, height),
+            width: percent(target.width, width),
+            height: percent(target.height, height),
+          }}
+        />
+      )}
+    </span>
+  );
+  return (
+    <figure>
+      <button
+        type="button"
+        class="enlarge"
+        aria-label="Enlarge the screenshot"
+        onClick={() => dialog.current?.showModal()}
+      >
+        {image}
+      </button>
+      <figcaption>{caption}</figcaption>
+      <dialog ref={dialog} aria-label={caption}>
+        <button
+          type="button"
+          class="close"
+          aria-label="Close the screenshot"
+          onClick={() => dialog.current?.close()}
+        >
+          {image}
+        </button>
+      </dialog>
+    </figure>
+  );
+}
+
+function percent(part: number, whole: number): string {
+  return `${(100 * part) / whole}%`;
 }

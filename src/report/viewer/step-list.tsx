@@ -3,14 +3,14 @@ import type { StepResult } from '../../core/results.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { hasFailed, noticesOf } from '../wording.js';
 import { Badges, Mark, moveWithArrows } from './parts.js';
-import { stepsIn, type Visit } from './path.js';
+import { type PathNode, stepsIn } from './path.js';
 
 interface Selection {
   selected: StepResult | undefined;
   onSelect(step: StepResult): void;
 }
 
-export function StepList({ path, ...selection }: Selection & { path: Visit[] }) {
+export function StepList({ path, ...selection }: Selection & { path: PathNode[] }) {
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
     // Only the list scrolls: the failure above it must stay in view.
@@ -19,14 +19,14 @@ export function StepList({ path, ...selection }: Selection & { path: Visit[] }) 
   }, []);
   return (
     <ol class="steps" ref={list} onKeyDown={moveWithArrows}>
-      {path.map((browser) => (
-        <State browser={browser} {...selection} />
+      {path.map((node) => (
+        <State node={node} {...selection} />
       ))}
     </ol>
   );
 }
 
-function State({ browser: { name, step, rounds }, ...selection }: Selection & { browser: Visit }) {
+function State({ node: { name, step, rounds }, ...selection }: Selection & { node: PathNode }) {
   return (
     <li>
       {step ? (
@@ -57,16 +57,11 @@ function State({ browser: { name, step, rounds }, ...selection }: Selection & { 
 }
 
 /** A loop shows one round at a time: the one with the selected step, else the one that failed, else the first. */
-function Rounds({ rounds, ...selection }: Selection & { rounds: Visit[][] }) {
+function Rounds({ rounds, ...selection }: Selection & { rounds: PathNode[][] }) {
   const steps = rounds.map(stepsIn);
   const holding = steps.findIndex((round) => round.some((step) => step === selection.selected));
-  const open =
-    holding >= 0
-      ? holding
-      : Math.max(
-          0,
-          steps.findIndex((round) => round.some(hasFailed)),
-        );
+  const failed = steps.findIndex((round) => round.some(hasFailed));
+  const open = holding >= 0 ? holding : Math.max(0, failed);
   return (
     <div class="inside">
       {steps[0]?.[0]?.round !== undefined && (
@@ -78,8 +73,8 @@ function Rounds({ rounds, ...selection }: Selection & { rounds: Visit[][] }) {
         </div>
       )}
       <ol>
-        {rounds[open]?.map((browser) => (
-          <State browser={browser} {...selection} />
+        {rounds[open]?.map((node) => (
+          <State node={node} {...selection} />
         ))}
       </ol>
     </div>
@@ -94,14 +89,14 @@ function RoundButton({
   const [first] = steps;
   if (!first) return null;
   const failed = steps.findLast(hasFailed);
-  const strayed = steps.find((step) => noticesOf(step).length > 0);
+  const withNotice = steps.find((step) => noticesOf(step).length > 0);
   return (
     <button
       type="button"
-      class={failed?.status ?? (strayed ? 'warning' : 'passed')}
+      class={failed?.status ?? (withNotice ? 'warning' : 'passed')}
       aria-label={`Round ${first.round}, ${failed?.status ?? 'passed'}`}
       aria-pressed={open}
-      onClick={() => onSelect(failed ?? strayed ?? first)}
+      onClick={() => onSelect(failed ?? withNotice ?? first)}
     >
       {first.round}
     </button>

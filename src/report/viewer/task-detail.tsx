@@ -24,7 +24,7 @@ export function TaskDetail({ result, step, onStep }: Props) {
   const failing = failingStep(result);
   const selected = steps[Number(step)] ?? failing ?? steps.at(-1);
   const select = (chosen: StepResult) => onStep(String(steps.indexOf(chosen)));
-  const pictured =
+  const screenshotStep =
     selected && steps.slice(0, steps.indexOf(selected) + 1).findLast((earlier) => earlier.shot);
   const criteria = steps.find(({ id }) => id === 'accept')?.checks ?? [];
   return (
@@ -51,7 +51,7 @@ export function TaskDetail({ result, step, onStep }: Props) {
         <Section title="Path">
           <div class="path">
             <StepList path={path} selected={selected} onSelect={select} />
-            {selected && <StepDetail step={selected} pictured={pictured} />}
+            {selected && <StepDetail step={selected} screenshotStep={screenshotStep} />}
           </div>
         </Section>
       )}

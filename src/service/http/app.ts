@@ -3,14 +3,14 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { isRecord, type JsonObject } from '../../core/json.js';
 import { asServiceError, ServiceError } from '../errors.js';
-import { LARGEST_BODY } from '../limits.js';
+import { MAX_BODY_BYTES } from '../limits.js';
 import { mcpServer } from '../mcp.js';
 import { OPERATIONS } from '../operations/index.js';
 import { type Image, perform } from '../operations/operation.js';
 import type { Run } from '../runs/run.js';
 import type { Service } from '../service.js';
-import { addRunFiles, Images } from './files.js';
-import { type Access, gate } from './gate.js';
+import { type Access, checkAccess } from './access.js';
+import { addRunFiles, ImageStore } from './files.js';
 import { openApiDocument } from './openapi.js';
 
 async function bodyOf({ req }: Context): Promise<JsonObject> {
@@ -25,23 +25,23 @@ async function bodyOf({ req }: Context): Promise<JsonObject> {
 }
 
 function refuseLargeBody(): never {
-  throw new ServiceError('BODY_TOO_LARGE', `The body is over the limit of ${LARGEST_BODY / 2 ** 20} MB.`);
+  throw new ServiceError('BODY_TOO_LARGE', `The body is over the limit of ${MAX_BODY_BYTES / 2 ** 20} MB.`);
 }
 
-/** `watch` stands around each request that has passed the gate. */
+/** `watch` wraps each request that has passed the access check. */
 export function appFor(
   service: Service,
   access: Access,
   watch?: (work: () => Promise<void>) => Promise<void>,
 ): Hono {
-  const [app, images] = [new Hono(), new Images()];
+  const [app, images] = [new Hono(), new ImageStore()];
   const baseOf = (request?: Request) =>
     access.publicUrl?.replace(/\/+$/, '') ?? (request ? new URL(request.url).origin : '');
   const reportAt = (base: string) => (run: Run) => run.dir && `${base}/runs/${run.id}/report/index.html`;
 
   app.onError((thrown, c) => {
     const { body, status } = asServiceError(thrown);
-    // The rest of a refused body is not read, so its connection is of no further use.
+    // The rest of the body is not read, so the connection cannot be reused.
     if (status === 413) c.header('connection', 'close');
     if (status === 401) c.header('www-authenticate', 'Bearer');
     return c.json(body, status);
@@ -49,7 +49,7 @@ export function appFor(
   app.notFound((c) =>
     c.json(new ServiceError('NOT_FOUND', 'There is no such operation. /openapi.json lists them.').body, 404),
   );
-  app.use(gate(access), bodyLimit({ maxSize: LARGEST_BODY, onError: refuseLargeBody }));
+  app.use(checkAccess(access), bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }));
   if (watch) app.use((_, next) => watch(next));
 
   const mcp = createMcpHandler(({ requestInfo }) => mcpServer(service, reportAt(baseOf(requestInfo))));

@@ -1,4 +1,4 @@
-// What is fetched by its address: screenshots, reports and streams of events.
+// The routes that do not return JSON: screenshots, reports and event streams.
 import { randomBytes } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
@@ -12,17 +12,17 @@ import { ServiceError } from '../errors.js';
 import type { Image } from '../operations/operation.js';
 import type { Runs } from '../runs/runs.js';
 
-const MOST_IMAGE_BYTES = 64 * 1024 * 1024;
+const MAX_IMAGE_BYTES = 64 * 1024 * 1024;
 
-/** The newest screenshots, which outlast their pages. */
-export class Images {
+/** The newest screenshots. They stay available after their pages close. */
+export class ImageStore {
   private readonly kept = new Map<string, Image>();
   private size = 0;
 
-  /** Gives its path. */
+  /** Returns the image's URL path. */
   keep(image: Image): string {
     for (const [name, { bytes }] of this.kept) {
-      if (this.size + image.bytes.length <= MOST_IMAGE_BYTES) break;
+      if (this.size + image.bytes.length <= MAX_IMAGE_BYTES) break;
       this.kept.delete(name);
       this.size -= bytes.length;
     }
@@ -62,10 +62,8 @@ export function addRunFiles(app: Hono, runs: Runs): void {
   app.get('/runs/:run/events', async (c, next) => {
     if (!c.req.header('accept')?.includes('text/event-stream')) return next();
     const run = runs.get(c.req.param('run'));
-    const after = Math.max(
-      0,
-      Number.parseInt(c.req.header('last-event-id') ?? c.req.query('after') ?? '', 10) || 0,
-    );
+    const cursor = c.req.header('last-event-id') ?? c.req.query('after') ?? '';
+    const after = Math.max(0, Number.parseInt(cursor, 10) || 0);
     await run.events(after, 1);
     return streamSSE(c, async (stream) => {
       for await (const { value, next: id } of run.follow(after, c.req.raw.signal))

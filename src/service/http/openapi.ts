@@ -1,7 +1,7 @@
 import { OPERATIONS } from '../operations/index.js';
 import { type Operation, schemaOf } from '../operations/operation.js';
 
-const answer = (description: string, properties: object) => ({
+const response = (description: string, properties: object) => ({
   description,
   content: {
     'application/json': {
@@ -15,8 +15,8 @@ const answer = (description: string, properties: object) => ({
 });
 
 const RESPONSES = {
-  200: answer('It was done.', {}),
-  default: answer('It was refused, or the step failed.', {
+  200: response('It was done.', {}),
+  default: response('It was refused, or the step failed.', {
     error: { type: 'object', properties: { code: { type: 'string' }, message: { type: 'string' } } },
   }),
 };

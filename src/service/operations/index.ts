@@ -1,4 +1,4 @@
-import { LARGEST_BODY } from '../limits.js';
+import { MAX_BODY_BYTES } from '../limits.js';
 import { type Operation, operation } from './operation.js';
 import { PAGE_OPERATIONS } from './pages.js';
 import { RUN_OPERATIONS } from './runs.js';
@@ -9,7 +9,6 @@ const status = operation({
   description: 'Say how many pages and runs are open, and what the limits are.',
   method: 'get',
   path: '/status',
-  parameters: {},
   perform: async (_, { service: { version, pages, runs, limits } }) => ({
     version,
     pid: process.pid,
@@ -19,7 +18,7 @@ const status = operation({
       pages: limits.pages,
       runs: limits.runs,
       idleSeconds: limits.idle / 1000,
-      bodyBytes: LARGEST_BODY,
+      bodyBytes: MAX_BODY_BYTES,
     },
   }),
 });

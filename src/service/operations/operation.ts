@@ -4,7 +4,7 @@ import { ServiceError } from '../errors.js';
 import type { Run } from '../runs/run.js';
 import type { Service } from '../service.js';
 
-/** Flat, with one plain type, which is all that Dify's importers take. */
+/** Flat, with one plain type, because Dify's importers accept nothing else. */
 export type Parameter = {
   type: 'string' | 'integer' | 'number' | 'boolean';
   description: string;
@@ -20,17 +20,17 @@ export interface Image {
   format: 'png' | 'jpeg';
 }
 
-/** What differs from door to door. */
-export interface Call {
+/** What an operation needs from its transport, HTTP or MCP. */
+export interface CallContext {
   service: Service;
-  /** Aborts when the caller leaves. */
+  /** Aborts when the caller disconnects. */
   signal: AbortSignal;
-  /** Hands an image over, and gives the fields that tell of it. */
+  /** Delivers an image, and returns the response fields that refer to it. */
   show(image: Image): object;
   reportOf(run: Run): string | undefined;
 }
 
-/** One thing that a caller can ask: an HTTP route, an entry in the OpenAPI document and an MCP tool. */
+/** One operation of the service: an HTTP route, an entry in the OpenAPI document and an MCP tool. */
 export interface Operation<Args = never> {
   name: string;
   description: string;
@@ -41,20 +41,29 @@ export interface Operation<Args = never> {
   required?: string[];
   /** Parameters that may also come as a mapping or a list, and that the spec loader checks. */
   unchecked?: string[];
-  /** Whether other keys are the spec loader's to judge. */
+  /** Whether unknown keys are passed on for the spec loader to validate. */
   isStep?: boolean;
-  perform(args: Args, call: Call): Promise<object>;
+  perform(args: Args, call: CallContext): Promise<object>;
 }
 
-export const operation = <Args>(definition: Operation<Args>): Operation => definition;
-
 export const text = (description: string): Parameter => ({ type: 'string', description });
+
+const PATH_PARAMETERS = { page: text("The page's id or alias."), run: text("The run's id.") };
+
+/** Adds the parameters that the path names, which are always required. */
+export function operation<Args>(
+  definition: Omit<Operation<Args>, 'parameters'> & Partial<Operation<Args>>,
+): Operation {
+  const inPath = Object.entries(PATH_PARAMETERS).filter(([name]) => definition.path.includes(`{${name}}`));
+  const required = [...inPath.map(([name]) => name), ...(definition.required ?? [])];
+  return { ...definition, parameters: { ...Object.fromEntries(inPath), ...definition.parameters }, required };
+}
 
 export function schemaOf({ parameters, required = [] }: Pick<Operation, 'parameters' | 'required'>) {
   return { type: 'object' as const, properties: parameters, ...(required.length > 0 && { required }) };
 }
 
-// A query has only text, and so have some callers' forms.
+// Query strings, and some callers' forms, send every value as text.
 const ajv = new Ajv({ coerceTypes: true, useDefaults: true });
 const validators = new WeakMap<Operation, ValidateFunction>();
 
@@ -68,14 +77,14 @@ function validatorOf(operation: Operation): ValidateFunction {
   return validate;
 }
 
-/** Forms send what was left blank. Only what is typed may be empty. */
+/** Forms also send their blank fields. Only text to type may be empty. */
 function withoutBlanks(given: JsonObject): JsonObject {
   const isGiven = ([key, value]: [string, unknown]) =>
     value !== null && (value !== '' || /^(with|answer)$/.test(key));
   return Object.fromEntries(Object.entries(given).filter(isGiven));
 }
 
-export async function perform(operation: Operation, given: JsonObject, call: Call): Promise<object> {
+export async function perform(operation: Operation, given: JsonObject, call: CallContext): Promise<object> {
   const [args, validate] = [withoutBlanks(given), validatorOf(operation)];
   if (validate(args)) return { ok: true, ...(await operation.perform(args as never, call)) };
   const [error] = validate.errors ?? [];

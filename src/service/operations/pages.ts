@@ -3,39 +3,47 @@ import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import { fromText } from '../pages/load-step.js';
 import type { LivePage } from '../pages/page.js';
-import { type Saving, saveSpec } from '../pages/save.js';
-import { type Call, type Image, type Operation, operation, type Parameter, text } from './operation.js';
+import { type SaveOptions, saveSpec } from '../pages/save.js';
+import {
+  type CallContext,
+  type Image,
+  type Operation,
+  operation,
+  type Parameter,
+  text,
+} from './operation.js';
 
-export const PAGE = text("The page's id or alias.");
+const MAX_TEXT_LENGTH = 1_000_000;
 
-const LONGEST_TEXT = 1_000_000;
+type SettledPage = { page: LivePage; tab: Tab; deadline: Deadline };
 
-type Look<Args> = Pick<Operation, 'name' | 'description'> & {
-  path: string;
+type Reader<Args> = Pick<Operation, 'name' | 'description' | 'path'> & {
   parameters?: Record<string, Parameter>;
-  read(args: Args, where: { page: LivePage; tab: Tab; deadline: Deadline }, call: Call): Promise<object>;
+  read(args: Args, where: SettledPage, call: CallContext): Promise<object>;
 };
 
 /** An operation that only reads the settled page. */
-function look<Args>({ path, parameters, read, ...named }: Look<Args>): Operation {
+function reader<Args>({ path, read, ...named }: Reader<Args>): Operation {
   return operation<Args & { page: string }>({
     ...named,
     method: 'get',
     path: `/pages/{page}${path}`,
-    parameters: { page: PAGE, ...parameters },
-    required: ['page'],
     perform(args, call) {
       const page = call.service.pages.get(args.page);
-      return page.inTurn(call.signal, () =>
-        page.look((tab, deadline) => read(args, { page, tab, deadline }, call)),
+      return page.enqueue(call.signal, () =>
+        page.readSettled((tab, deadline) => read(args, { page, tab, deadline }, call)),
       );
     },
   });
 }
 
 /** A long page comes in parts. */
-function inParts(name: string, description: string, read: (tab: Tab, deadline: Deadline) => Promise<string>) {
-  return look<{ from: number; limit: number }>({
+function pagedReader(
+  name: string,
+  description: string,
+  read: (tab: Tab, deadline: Deadline) => Promise<string>,
+) {
+  return reader<{ from: number; limit: number }>({
     name,
     description: `${description} If there is more, "next" is the "from" to go on with.`,
     path: `/${name}`,
@@ -44,7 +52,7 @@ function inParts(name: string, description: string, read: (tab: Tab, deadline: D
       limit: {
         type: 'integer',
         minimum: 1,
-        maximum: LONGEST_TEXT,
+        maximum: MAX_TEXT_LENGTH,
         default: 50_000,
         description: 'How many characters to give.',
       },
@@ -83,10 +91,9 @@ export const PAGE_OPERATIONS = [
     description: 'List the open pages.',
     method: 'get',
     path: '/pages',
-    parameters: {},
     perform: async (_, { service }) => ({ pages: service.pages.all.map(({ summary }) => summary) }),
   }),
-  look({
+  reader({
     name: 'page_info',
     description: "Give a page's address, title and tabs.",
     path: '',
@@ -100,8 +107,6 @@ export const PAGE_OPERATIONS = [
     description: 'Close a page.',
     method: 'delete',
     path: '/pages/{page}',
-    parameters: { page: PAGE },
-    required: ['page'],
     perform: async ({ page }, { service: { pages } }) => ({ closed: await pages.close([pages.get(page)]) }),
   }),
   operation({
@@ -109,30 +114,32 @@ export const PAGE_OPERATIONS = [
     description: "Close every open page, other callers' too.",
     method: 'delete',
     path: '/pages',
-    parameters: {},
     perform: async (_, { service }) => ({ closed: await service.pages.close() }),
   }),
-  look<{ about?: string; more?: boolean }>({
+  reader<{ about?: string; more?: boolean }>({
     name: 'digest',
     description:
-      'List the controls and the main text of a page in short. Give a control\'s [number] to click, fill and the like as "number".',
+      'List the controls and the main text of a page in short. Pass a control\'s [number] as "number" to click, fill and similar tools.',
     path: '/digest',
     parameters: {
-      about: text('What you are looking for. On a large page, what bears on it is kept.'),
+      about: text('What you are looking for. On a large page, the related parts are kept.'),
       more: { type: 'boolean', description: 'Give what the last digest left out.' },
     },
     async read({ about = '', more = false }, { page, tab, deadline }) {
-      const { text: digest, omitted } = await page.pointer.digest(tab, about, more, deadline);
+      const { text: digest, omitted } = await page.picker.digest(tab, about, more, deadline);
       return { digest: page.task.redactor.data(digest), omitted };
     },
   }),
-  inParts('text', 'Give the visible text of a page, frames included.', (tab, deadline) => tab.text(deadline)),
-  inParts('html', "Give a page's HTML as it is now.", (tab, deadline) =>
+  pagedReader('text', 'Give the visible text of a page, frames included.', (tab, deadline) =>
+    tab.text(deadline),
+  ),
+  pagedReader('html', "Give a page's HTML as it is now.", (tab, deadline) =>
     unlessFrozen(tab.page.content(), deadline),
   ),
-  look<{ fullPage?: boolean; format: Image['format'] }>({
+  reader<{ fullPage?: boolean; format: Image['format'] }>({
     name: 'screenshot',
-    description: 'Photograph a page. Its pixels are the "x" and "y" of click, unless it is the full page.',
+    description:
+      'Take a screenshot of a page. Its pixels are the "x" and "y" of click, unless it is the full page.',
     path: '/screenshot',
     parameters: {
       fullPage: { type: 'boolean', description: 'The whole page, and not just what the window shows.' },
@@ -146,25 +153,23 @@ export const PAGE_OPERATIONS = [
       };
     },
   }),
-  operation<Saving & { page: string }>({
+  operation<SaveOptions & { page: string }>({
     name: 'save',
     description: "Write a page's steps so far as a spec that replays them. Typed passwords become secrets.",
     method: 'post',
     path: '/pages/{page}/save',
     parameters: {
-      page: PAGE,
       file: text('A new .yaml file in the served folder. Without it, the spec is only given back.'),
       name: text('What reports call the spec.'),
       accept: text(
         'Checks that hold now and show that the job was done, such as {"see":"Order placed"}. Needed unless a step had "expect".',
       ),
     },
-    required: ['page'],
     unchecked: ['accept'],
-    perform({ page: name, accept, ...saving }, { service, signal }) {
+    perform({ page: name, accept, ...options }, { service, signal }) {
       const page = service.pages.get(name);
       const checks = typeof accept === 'string' ? fromText(accept) : accept;
-      return page.inTurn(signal, () => saveSpec(page, { ...saving, accept: checks }));
+      return page.enqueue(signal, () => saveSpec(page, { ...options, accept: checks }));
     },
   }),
 ];

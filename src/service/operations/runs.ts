@@ -1,19 +1,17 @@
 import { isRecord, type Json } from '../../core/json.js';
+import { DEFAULT_RUN_WAIT_SECONDS, MAX_RUN_WAIT_SECONDS } from '../../core/waits/service.js';
 import { ServiceError } from '../errors.js';
 import { fromText } from '../pages/load-step.js';
 import { aboutSpec, inputsOf } from '../runs/inputs.js';
 import type { Run } from '../runs/run.js';
-import { type Call, operation, type Parameter, text } from './operation.js';
+import { type CallContext, operation, type Parameter, text } from './operation.js';
 
-const RUN = text("The run's id.");
 const SPEC = text('The path of a spec in the served folder.');
-/** In seconds: under the time that Dify gives an MCP tool. */
-export const USUAL_WAIT = 25;
 const WAIT: Parameter = {
   type: 'integer',
   minimum: 0,
-  maximum: 55,
-  description: `Seconds to wait for its end before answering, such as ${USUAL_WAIT}.`,
+  maximum: MAX_RUN_WAIT_SECONDS,
+  description: `Seconds to wait for the run to end before responding, such as ${DEFAULT_RUN_WAIT_SECONDS}.`,
 };
 const LIMIT: Parameter = {
   type: 'integer',
@@ -23,7 +21,7 @@ const LIMIT: Parameter = {
   description: 'How many to give.',
 };
 
-async function viewAfter(run: Run, wait: number | undefined, { reportOf }: Call) {
+async function viewAfter(run: Run, wait: number | undefined, { reportOf }: CallContext) {
   await run.wait(wait);
   return { ...run.view(), report: run.status === 'running' ? undefined : reportOf(run) };
 }
@@ -51,8 +49,7 @@ export const getRun = operation<{ run: string; wait?: number }>({
     'Give the "status" of a run: running, passed, failed, error or cancelled. One passed task brings its "data".',
   method: 'get',
   path: '/runs/{run}',
-  parameters: { run: RUN, wait: WAIT },
-  required: ['run'],
+  parameters: { wait: WAIT },
   perform: ({ run, wait }, call) => viewAfter(call.service.runs.get(run), wait, call),
 });
 
@@ -62,7 +59,6 @@ export const RUN_OPERATIONS = [
     description: 'List the served specs, with their vars.',
     method: 'get',
     path: '/specs',
-    parameters: {},
     async perform(_, { service }) {
       const { served, invalid } = await service.folder.list();
       return {
@@ -90,7 +86,6 @@ export const RUN_OPERATIONS = [
     description: 'List the recent runs.',
     method: 'get',
     path: '/runs',
-    parameters: {},
     perform: async (_, { service }) => ({
       runs: service.runs.all.map(({ id, spec, status }) => ({ run: id, spec, status })),
     }),
@@ -103,11 +98,9 @@ export const RUN_OPERATIONS = [
     method: 'get',
     path: '/runs/{run}/data',
     parameters: {
-      run: RUN,
       from: { type: 'integer', minimum: 0, default: 0, description: 'How many to skip.' },
       limit: LIMIT,
     },
-    required: ['run'],
     perform: ({ run, from, limit }, { service }) => service.runs.get(run).data(from, limit),
   }),
   operation<{ run: string; after: number; limit: number }>({
@@ -116,11 +109,9 @@ export const RUN_OPERATIONS = [
     method: 'get',
     path: '/runs/{run}/events',
     parameters: {
-      run: RUN,
-      after: { type: 'integer', minimum: 0, default: 0, description: 'The "next" of the last answer.' },
+      after: { type: 'integer', minimum: 0, default: 0, description: 'The "next" of the last response.' },
       limit: LIMIT,
     },
-    required: ['run'],
     perform: ({ run, after, limit }, { service }) => service.runs.get(run).events(after, limit),
   }),
   operation<{ run: string }>({
@@ -128,12 +119,10 @@ export const RUN_OPERATIONS = [
     description: 'Stop a run. Its clean-up steps still run, and its report is written.',
     method: 'post',
     path: '/runs/{run}/cancel',
-    parameters: { run: RUN },
-    required: ['run'],
     perform({ run: id }, call) {
       const run = call.service.runs.get(id);
       run.cancel();
-      return viewAfter(run, USUAL_WAIT, call);
+      return viewAfter(run, DEFAULT_RUN_WAIT_SECONDS, call);
     },
   }),
 ];

@@ -9,7 +9,6 @@ import { ServiceError } from '../errors.js';
 import { fromText } from '../pages/load-step.js';
 import type { LivePage } from '../pages/page.js';
 import { type Operation, operation, type Parameter, text } from './operation.js';
-import { PAGE } from './pages.js';
 
 const POINTING: Record<string, Parameter> = {
   number: {
@@ -39,7 +38,7 @@ function flatten(schema: JsonObject): Parameter {
   return { type: 'string', description, ...(Array.isArray(choices) && { enum: choices.map(String) }) };
 }
 
-/** A mapping or a list that came as text, as from a flat form. `[name=q]` is a selector and no list. */
+/** Parses a mapping or list that a flat form sent as text. `[name=q]` is a selector, not a list. */
 function unflatten(value: Json, schema: JsonObject): Json {
   if (typeof value !== 'string') return value;
   if (schema.type === 'boolean' || schema.type === 'integer' || isNeverText(schema)) return fromText(value);
@@ -52,7 +51,7 @@ function unflatten(value: Json, schema: JsonObject): Json {
   }
 }
 
-/** Which field holds the element that the verb acts on, and what it wants of that. */
+/** The field that holds the verb's target, and what the verb does with that element. */
 function targetFieldOf(verb: StepDefinition): { key: string; intent: Intent } | undefined {
   const key = Object.entries(verb.fields).find(([, { schema }]) => isTarget(schema))?.[0];
   const pointable = key && verb.target?.({ [key]: [{ by: 'css', value: '*' }] });
@@ -62,11 +61,11 @@ function targetFieldOf(verb: StepDefinition): { key: string; intent: Intent } | 
 type Pointing = { number?: number; x?: number; y?: number };
 
 async function pointedAt(page: LivePage, { number, x, y }: Pointing, intent: Intent) {
-  const [{ pointer, task }, deadline] = [page, page.deadline()];
+  const [{ picker, task }, deadline] = [page, page.deadline()];
   if (number !== undefined && x === undefined && y === undefined)
-    return pointer.byNumber(number, task.tab, intent, deadline);
+    return picker.byNumber(number, task.tab, intent, deadline);
   if (number === undefined && x !== undefined && y !== undefined)
-    return pointer.byPlace({ x, y }, task.tab, intent, deadline);
+    return picker.byPoint({ x, y }, task.tab, intent, deadline);
   throw new ServiceError('BAD_REQUEST', 'Give either "number", or both "x" and "y".');
 }
 
@@ -86,8 +85,8 @@ function operationFor(verb: StepDefinition): Operation {
     description: `${verb.fields[key]?.schema.description} As a step: ${example}`,
     method: 'post',
     path: `/pages/{page}/${key}`,
-    parameters: { page: PAGE, ...Object.fromEntries(offered), ...(pointable && POINTING) },
-    required: ['page', ...needed],
+    parameters: { ...Object.fromEntries(offered), ...(pointable && POINTING) },
+    required: needed,
     unchecked: Object.keys(fields),
     isStep: true,
     perform({ page: name, number, x, y, ...given }, { service, signal }) {
@@ -97,7 +96,7 @@ function operationFor(verb: StepDefinition): Operation {
         unflatten(value, fields[each]?.schema ?? { type: 'string' }),
       ]);
       const step: JsonObject = { ...(bare && { [key]: true }), ...Object.fromEntries(entries) };
-      return page.inTurn(signal, async () => {
+      return page.enqueue(signal, async () => {
         if ((number ?? x ?? y) === undefined) {
           if (key in step) return page.step({ [key]: null, ...step });
           throw new ServiceError(
@@ -106,10 +105,7 @@ function operationFor(verb: StepDefinition): Operation {
           );
         }
         if (!pointable || pointable.key in step)
-          throw new ServiceError(
-            'BAD_REQUEST',
-            'A number or a place stands in for a target, and cannot go with one.',
-          );
+          throw new ServiceError('BAD_REQUEST', 'Give either a target, or a number or point, but not both.');
         const { target, position, byPosition } = await pointedAt(page, { number, x, y }, pointable.intent);
         const done = await page.step({
           [key]: null,
@@ -118,7 +114,7 @@ function operationFor(verb: StepDefinition): Operation {
           ...step,
         });
         if (byPosition)
-          page.recording.doubts.add(`"${done.step.name}" tells its target from others by position alone.`);
+          page.recording.warnings.add(`"${done.step.name}" tells its target from others by position alone.`);
         return done;
       });
     },
@@ -130,15 +126,12 @@ const anyStep = operation<{ page: string; step: Json }>({
   description: 'Take any step of the spec language on a page, with any of its options.',
   method: 'post',
   path: '/pages/{page}/step',
-  parameters: {
-    page: PAGE,
-    step: text('One step as JSON or YAML, such as {"click":"Save","expect":{"see":"Saved"}}.'),
-  },
-  required: ['page', 'step'],
+  parameters: { step: text('One step as JSON or YAML, such as {"click":"Save","expect":{"see":"Saved"}}.') },
+  required: ['step'],
   unchecked: ['step'],
   perform({ page: name, step }, { service, signal }) {
     const page = service.pages.get(name);
-    return page.inTurn(signal, async () => page.step(typeof step === 'string' ? fromText(step) : step));
+    return page.enqueue(signal, async () => page.step(typeof step === 'string' ? fromText(step) : step));
   },
 });
 

@@ -8,8 +8,7 @@ import type { Lock } from '../../lock/index.js';
 import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
-import type { TaskContext } from '../../machine/task-context.js';
-import { newTaskParts } from '../../machine/task-context.js';
+import { newTaskParts, type TaskContext } from '../../machine/task-context.js';
 import { mask } from '../../run/secrets/mask.js';
 import { foreseePasswords } from '../../run/secrets/passwords.js';
 import { ScreenshotStore } from '../../run/task/pictures.js';
@@ -19,7 +18,7 @@ import { scopeFor } from '../../run/task/task-scope.js';
 import { limitOf } from '../../run/task/time-limit.js';
 import type { RunContext } from '../../run/task/types.js';
 
-export interface Performed {
+interface StepsResult {
   /** Each step before its children. */
   steps: StepResult[];
   /** What these steps saved. */
@@ -27,8 +26,8 @@ export interface Performed {
   error?: Failure;
 }
 
-/** Also remembers its secrets, which a saved spec has to name. */
-export class ListingRedactor extends Redactor {
+/** Also keeps the values of its secrets, so that a saved spec can replace them with names. */
+export class RecordingRedactor extends Redactor {
   readonly values = new Set<string>();
 
   override add(secret: string): void {
@@ -37,9 +36,9 @@ export class ListingRedactor extends Redactor {
   }
 }
 
-/** A task whose steps come one request at a time. Each gets the machine, and a task's limits, afresh. */
+/** A task whose steps come one request at a time. Each request gets a new state machine and full limits. */
 export class LiveTask {
-  readonly redactor = new ListingRedactor();
+  readonly redactor = new RecordingRedactor();
   readonly scope: Scope;
   private readonly browsers: TaskBrowsers;
   private readonly context = {} as TaskContext;
@@ -82,7 +81,7 @@ export class LiveTask {
   }
 
   /** The result has its secrets masked. Without `keepsData`, later steps do not see what these saved. */
-  async perform(spec: Spec, keepsData = true): Promise<Performed> {
+  async perform(spec: Spec, keepsData = true): Promise<StepsResult> {
     const redact = (text: string) => this.redactor.text(text);
     const { signal, clock, release } = limitOf(spec, this.run.signal);
     const model = this.run.model?.forTask({ limits: spec.limits, signal, redact, onCall() {} });
@@ -100,7 +99,7 @@ export class LiveTask {
     try {
       foreseePasswords(spec, scope, this.redactor);
       const machine = compile(spec);
-      // The last state would accept a whole task.
+      // The last state is left out, because it checks `accept` for a whole task.
       const { steps, error } = await execute(
         { ...machine, states: machine.states.slice(0, -1) },
         scope,

@@ -7,7 +7,7 @@ import { stepsOf } from '../../machine/compile.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { writesPassword } from '../credentials.js';
 import { ServiceError } from '../errors.js';
-import { type Folder, refuseOwnersSecrets } from '../folder.js';
+import { refuseOwnersSecrets, type ServedFolder } from '../folder.js';
 
 /** YAML or JSON that a caller sent as text. As in a spec, `007` stays as it was typed. */
 export function fromText(text: string): Json {
@@ -25,13 +25,13 @@ export function fromText(text: string): Json {
 
 export const toYaml = (value: unknown) => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
 
-/** The steps as a spec of their own, read by the loader. `data` are the names that earlier steps have saved. */
-export async function loadSteps(folder: Folder, steps: Json[], data: string[] = []): Promise<Spec> {
+/** Validates the steps by loading them as a spec. `data` holds the names that earlier steps have saved. */
+export async function loadSteps(folder: ServedFolder, steps: Json[], data: string[] = []): Promise<Spec> {
   const declaring = { extract: Object.fromEntries(data.map((name) => [name, { page: 'url' }])) };
   const text = toYaml({ steps: [data.length > 0 ? declaring : 'reload', ...steps], accept: { url: '/' } });
   const secretFiles = /\b(upload|use):/.test(text) ? await folder.secretFiles() : undefined;
   const spec = await folder.read(text, { callerWrote: 'all', secretFiles }).catch((error) => {
-    // A place in a text that the caller never saw would only mislead.
+    // The caller never saw this text, so a position in it would not help.
     throw error instanceof UsageError ? new ServiceError('INVALID_SPEC', error.message) : error;
   });
   const own: Spec = { ...spec, steps: spec.steps.slice(1), accept: [] };
@@ -45,7 +45,7 @@ export async function loadSteps(folder: Folder, steps: Json[], data: string[] = 
   return own;
 }
 
-/** What is then left of a sub-flow's values is its author's. */
+/** With blank vars, any password that remains was written in the sub-flow itself. */
 function withBlankVars(step: Step): Step {
   const args = step.args as { vars: object };
   const vars = Object.fromEntries(Object.keys(args.vars).map((name) => [name, '']));

@@ -1,31 +1,54 @@
 import { Gone, retryIfGone } from '../../browser/page/errors.js';
 import type { Tab } from '../../browser/tabs/tab.js';
 import { Deadline } from '../../core/deadline.js';
-import type { Json } from '../../core/json.js';
+import { isRecord, type Json } from '../../core/json.js';
+import type { Failure, StepResult } from '../../core/results.js';
 import type { Step } from '../../core/step.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
-import type { Folder } from '../folder.js';
+import type { ServedFolder } from '../folder.js';
+import { ElementPicker } from './element-picker.js';
 import type { LiveTask } from './live-task.js';
 import { loadSteps } from './load-step.js';
-import { Pointer } from './pointer.js';
-import { Recording } from './recording.js';
 
-const MOST_WAITING = 16;
+const MAX_QUEUED_REQUESTS = 16;
+
+/** A page's steps so far, as a spec would write them. */
+class Recording {
+  readonly steps: Json[] = [];
+  /** Why a replay may differ. */
+  readonly warnings = new Set<string>();
+  /** A password was typed key by key, so there is no single value to replace with a secret. */
+  hasUnknownPassword = false;
+
+  add(written: Json, results: StepResult[], error?: Failure): void {
+    const [own, ...inner] = results;
+    if (!error) return void this.steps.push(written);
+    if (!own || ![own, ...inner].some(hasActed)) return;
+    // The action ran, and later steps depend on it. Only its checks failed, so they are dropped.
+    const onlyChecksFailed = inner.length === 0 && own.checks?.some(({ status }) => status !== 'passed');
+    if (onlyChecksFailed && isRecord(written)) {
+      const { expect, verify, retries, ...action } = written;
+      this.steps.push(action);
+    } else {
+      this.warnings.add(`"${own.name}" failed after it began to act, and is left out.`);
+    }
+  }
+}
 
 /** A caller's page: a browser context of its own, with the steps that it has taken. */
 export class LivePage {
   readonly recording = new Recording();
-  readonly pointer = new Pointer();
+  readonly picker = new ElementPicker();
   usedAt = Date.now();
-  private line: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
   private waiting = 0;
 
   constructor(
     readonly id: string,
     readonly alias: string | undefined,
     readonly task: LiveTask,
-    readonly folder: Folder,
+    readonly folder: ServedFolder,
     private readonly closing: AbortController,
   ) {}
 
@@ -33,32 +56,33 @@ export class LivePage {
     return this.waiting > 0;
   }
 
-  /** Known without asking the page, which may be at work. */
+  /** Does not call into the page, which may be busy. */
   get summary() {
     const { id, alias, task, recording } = this;
-    return { page: id, alias, url: task.redactor.data(task.tab.page.url()), steps: recording.length };
+    return { page: id, alias, url: task.redactor.data(task.tab.page.url()), steps: recording.steps.length };
   }
 
-  /** One request at a time. One whose caller has left meanwhile is dropped, since it may be sent again. */
-  inTurn<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    if (this.waiting >= MOST_WAITING)
+  /** Runs one request at a time. Drops a request whose caller has disconnected, as it may be sent again. */
+  enqueue<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    if (this.waiting >= MAX_QUEUED_REQUESTS)
       throw new ServiceError(
         'PAGE_BUSY',
-        `The limit of ${MOST_WAITING} requests waiting for one page is reached.`,
+        `The limit of ${MAX_QUEUED_REQUESTS} requests waiting for one page is reached.`,
       );
     this.waiting++;
     const closed = () => new ServiceError('PAGE_NOT_FOUND', 'The page has been closed.');
-    const turn = this.line.then(async () => {
+    const turn = this.queue.then(async () => {
       if (this.closing.signal.aborted) throw closed();
-      if (signal.aborted) throw new ServiceError('INTERRUPTED', 'The caller left before its turn.');
+      if (signal.aborted)
+        throw new ServiceError('INTERRUPTED', 'The caller disconnected while the request was queued.');
       return work().catch((error) => {
         if (this.closing.signal.aborted) throw closed();
         throw error instanceof Gone
-          ? new ServiceError('NOT_SETTLED', 'The page changed meanwhile. Ask again.')
+          ? new ServiceError('NOT_SETTLED', 'The page changed during the request. Try again.')
           : error;
       });
     });
-    this.line = turn
+    this.queue = turn
       .catch(() => {})
       .then(() => {
         this.waiting--;
@@ -72,14 +96,14 @@ export class LivePage {
   }
 
   /** Reads the page once it has settled. `busy` says what it was still doing, if it never did. */
-  async look<T extends object>(read: (tab: Tab, deadline: Deadline) => Promise<T>) {
+  async readSettled<T extends object>(read: (tab: Tab, deadline: Deadline) => Promise<T>) {
     const [{ tab }, deadline] = [this.task, this.deadline()];
     const unsettled = await tab.settler.beforeRead(deadline.within(deadline.left / 3));
     const seen = await retryIfGone(deadline, () => read(tab, deadline));
     return { ...this.summary, ...seen, busy: unsettled && this.task.redactor.text(unsettled.message) };
   }
 
-  /** Checks the step as the loader would, runs it through the machine, and records it. */
+  /** Validates the step, runs it and records it. */
   async step(written: Json, { isRecorded = true } = {}) {
     const { task, recording } = this;
     const spec = await loadSteps(this.folder, [written], Object.keys(task.scope.data));
@@ -95,11 +119,11 @@ export class LivePage {
 
     const [{ name, status, ms, via }] = steps as [(typeof steps)[number]];
     const notes = steps.flatMap((each) => each.notes ?? []);
-    const gave = isQuestion ? { result: data.result } : Object.keys(data).length > 0 && { data };
+    const output = isQuestion ? { result: data.result } : Object.keys(data).length > 0 && { data };
     return {
       ...this.summary,
       step: { name, status, ms, via, notes: notes.length > 0 ? notes : undefined },
-      ...gave,
+      ...output,
     };
   }
 
@@ -116,4 +140,8 @@ export class LivePage {
     const uses = await this.task.tab.callAll(this.deadline(), 'useOfFocus');
     return uses.some((use) => use?.field === 'password');
   }
+}
+
+function hasActed({ phases }: StepResult): boolean {
+  return phases.some(({ phase }) => phase === 'settle');
 }

@@ -2,17 +2,16 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Settings } from '../../core/settings.js';
 import { asTemplate } from '../../core/values/template.js';
+import { IDLE_PAGE_CHECK_MS } from '../../core/waits/service.js';
 import { Lock } from '../../lock/index.js';
 import { sharedBy } from '../../run/shared.js';
 import { ServiceError } from '../errors.js';
-import type { Folder } from '../folder.js';
+import type { ServedFolder } from '../folder.js';
 import type { ServiceLimits } from '../limits.js';
 import type { SharedResources } from '../shared.js';
 import { LiveTask } from './live-task.js';
 import { loadSteps } from './load-step.js';
 import { LivePage } from './page.js';
-
-const SWEEP_MS = 5000;
 
 export class Pages {
   private readonly open = new Map<string, LivePage>();
@@ -21,12 +20,12 @@ export class Pages {
   private readonly sweeper: NodeJS.Timeout;
 
   constructor(
-    private readonly folder: Folder,
+    private readonly folder: ServedFolder,
     private readonly shared: SharedResources,
     private readonly settings: Settings,
     private readonly limits: ServiceLimits,
   ) {
-    this.sweeper = setInterval(() => this.closeIdle(), Math.min(SWEEP_MS, limits.idle)).unref();
+    this.sweeper = setInterval(() => this.closeIdle(), Math.min(IDLE_PAGE_CHECK_MS, limits.idle)).unref();
   }
 
   get all(): LivePage[] {
@@ -42,7 +41,7 @@ export class Pages {
     );
   }
 
-  /** A page whose first address fails, or whose caller has left, is not kept. */
+  /** The page is closed again if its first URL fails or its caller disconnects. */
   async add(url: string | undefined, alias: string | undefined, signal: AbortSignal): Promise<LivePage> {
     const id = this.reserve(alias);
     let page: LivePage | undefined;
@@ -50,7 +49,8 @@ export class Pages {
       page = await this.create(id, alias);
       await Promise.all([page.task.open(), this.startSiteOf(url)]);
       if (url !== undefined) await page.step({ goto: asTemplate(url) });
-      if (signal.aborted) throw new ServiceError('INTERRUPTED', 'The caller left before the page opened.');
+      if (signal.aborted)
+        throw new ServiceError('INTERRUPTED', 'The caller disconnected before the page opened.');
       page.usedAt = Date.now();
       this.open.set(id, page);
       return page;
@@ -92,7 +92,7 @@ export class Pages {
 
   private async create(id: string, alias?: string): Promise<LivePage> {
     const { folder, shared } = this;
-    // The caller judges its own steps, and asks for the pictures that it wants.
+    // The caller checks its own steps, and asks for screenshots when it wants them.
     const settings: Settings = { ...this.settings, env: {}, screenshots: 'off', verify: 'written' };
     const dir = join(settings.out, 'pages', id);
     const closing = new AbortController();

@@ -1,24 +1,25 @@
 import { dirname, parse, resolve } from 'node:path';
 import { isRecord, type Json, type JsonObject, mapText } from '../../core/json.js';
+import { hasValues, joinTemplate, parseTemplate, type Reference } from '../../core/values/template.js';
 import { stepsOf } from '../../machine/compile.js';
 import { shownPath } from '../../spec/files.js';
 import { behaviourOf, STEPS } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
+import type { RecordingRedactor } from './live-task.js';
 import { toYaml } from './load-step.js';
 import type { LivePage } from './page.js';
-import { cannotHide, PasswordNames } from './passwords.js';
 
-export interface Saving {
+export interface SaveOptions {
   file?: string;
   name?: string;
   accept?: Json;
 }
 
-/** The page's steps so far as a spec, whose `accept` has been seen to hold. Nothing is done again for it. */
-export async function saveSpec(page: LivePage, { file: wanted, name, accept }: Saving) {
+/** Saves the page's steps as a spec. `accept` is checked on the page first. No step is run again. */
+export async function saveSpec(page: LivePage, { file: wanted, name, accept }: SaveOptions) {
   const { folder, recording, task } = page;
-  const file = wanted === undefined ? undefined : folder.placeFor(wanted);
-  if (recording.length === 0) throw new ServiceError('BAD_REQUEST', 'This page has taken no step yet.');
+  const file = wanted === undefined ? undefined : folder.pathFor(wanted);
+  if (recording.steps.length === 0) throw new ServiceError('BAD_REQUEST', 'This page has taken no step yet.');
   if (recording.hasUnknownPassword) throw cannotHide('a password was typed key by key');
   if (accept !== undefined) await page.step({ expect: accept }, { isRecorded: false });
 
@@ -33,9 +34,9 @@ export async function saveSpec(page: LivePage, { file: wanted, name, accept }: S
   }) as JsonObject;
   const { secrets } = passwords;
   const head = { name: name && task.redactor.data(name), secrets: secrets.length > 0 ? secrets : undefined };
-  // The loader refuses a spec that nothing could fail.
+  // The loader rejects a spec without checks.
   const loaded = await folder.read(toYaml({ ...head, ...body }), { callerWrote: 'nothing' });
-  // The page had no login but what its steps made.
+  // The page used no saved login, so the spec must not get the config's session.
   const session = stepsOf(loaded).some((step) => behaviourOf(step).session) ? 'off' : undefined;
 
   const moved = (path: string) => {
@@ -48,7 +49,7 @@ export async function saveSpec(page: LivePage, { file: wanted, name, accept }: S
     ...(secrets.length > 0
       ? [`Typed passwords are left out. To run it, set ${secrets.join(', ')} in the environment or in .env.`]
       : []),
-    ...recording.doubts,
+    ...recording.warnings,
   ];
   return { file: file && shownPath(folder.dir, file), yaml, secrets, notes };
 }
@@ -65,4 +66,69 @@ function withPaths(steps: Json, moved: (path: string) => string): Json {
     });
     return Object.fromEntries(entries);
   });
+}
+
+// Takes a page's passwords out of the spec that is saved from it.
+
+const cannotHide = (where: string) =>
+  new ServiceError(
+    'FORBIDDEN',
+    `The steps cannot be saved: ${where}. Type passwords with "fill" only, on a new page.`,
+  );
+
+class PasswordNames {
+  private readonly names = new Map<string, string>();
+
+  /** The prefix keeps a caller from choosing which of the machine's variables the spec reads. */
+  constructor(
+    private readonly redactor: RecordingRedactor,
+    private readonly stem: string,
+  ) {}
+
+  get secrets(): string[] {
+    return [...this.names.values()];
+  }
+
+  /** A copy with `${secrets.NAME}` for each password. */
+  hide(value: Json, key = ''): Json {
+    if (Array.isArray(value)) return value.map((item) => this.hide(item, key));
+    if (isRecord(value))
+      return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.hide(item, name)]));
+    if (typeof value !== 'string' && !/^(with|totp|answer)$/.test(key)) return value;
+    const text = String(value);
+    const hidden = this.hideIn(text);
+    if (hidden !== text && key === 'eval')
+      throw cannotHide('a password or token is in the code of an "eval"');
+    return hidden === text ? value : hidden;
+  }
+
+  private hideIn(template: string): string {
+    const { redactor } = this;
+    const isPlain = !hasValues(template);
+    const text = isPlain ? parseTemplate(template).join('') : template;
+    if (redactor.values.has(text)) return joinTemplate([this.reference(text)]);
+    const partsOf = (part: string) => (isPlain ? [part] : parseTemplate(part));
+    const parts: (string | Reference)[] = [];
+    let from = 0;
+    for (const [start, end] of redactor.spans(text)) {
+      const found = text.slice(start, end);
+      // A common word that matches in another spelling is a coincidence.
+      if (!redactor.values.has(found) && redactor.data(found) === found) continue;
+      if (!redactor.values.has(found))
+        throw cannotHide('a step holds a password or token in another spelling');
+      parts.push(...partsOf(text.slice(from, start)), this.reference(found));
+      from = end;
+    }
+    return parts.length > 0 ? joinTemplate([...parts, ...partsOf(text.slice(from))]) : template;
+  }
+
+  private reference(password: string): Reference {
+    const { names } = this;
+    const stem = this.stem.toUpperCase().replace(/[^A-Z\d]+/g, '_');
+    const name =
+      names.get(password) ??
+      `SAVED_${stem}_PASSWORD${names.size > 0 ? `_${names.size + 1}` : ''}`.replace(/_+/g, '_');
+    names.set(password, name);
+    return { name: `secrets.${name}` };
+  }
 }

@@ -1,15 +1,14 @@
-// What a caller may put into a served spec, and what that must not change.
+// The vars that a caller may set in a served spec, and what they must not change.
+
 import { isOwnHost } from '../../core/hosts.js';
 import type { JsonObject } from '../../core/json.js';
-import { Redactor } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
-import { foreseePasswords } from '../../run/secrets/passwords.js';
 import { ifKnown } from '../../spec/hosts.js';
-import { holdsCredentials, scopeWithoutSecrets } from '../credentials.js';
+import { holdsCredentials, redactorFor, scopeWithoutSecrets } from '../credentials.js';
 import { ServiceError } from '../errors.js';
-import type { Served } from '../folder.js';
+import type { ServedSpec } from '../folder.js';
 
-export interface Input {
+interface Input {
   name: string;
   required: boolean;
   /** Left out for a spec with credentials, where any default may be one. */
@@ -17,7 +16,7 @@ export interface Input {
 }
 
 /** A var that is a list or a mapping keeps its written value. */
-export function inputsOf({ spec, required }: Served): Input[] {
+export function inputsOf({ spec, required }: ServedSpec): Input[] {
   const showsDefaults = !holdsCredentials(spec);
   return Object.entries(spec.vars).flatMap(([name, value]) => {
     if (typeof value !== 'string') return [];
@@ -26,7 +25,7 @@ export function inputsOf({ spec, required }: Served): Input[] {
   });
 }
 
-export function varsFor(served: Served, given: JsonObject): Record<string, string> {
+export function varsFor(served: ServedSpec, given: JsonObject): Record<string, string> {
   const inputs = inputsOf(served);
   const refuse = (message: string) => {
     const names = inputs.map(({ name }) => name).join(', ') || 'none';
@@ -45,22 +44,21 @@ export function varsFor(served: Served, given: JsonObject): Record<string, strin
 const proxyOf = (spec: Spec) =>
   JSON.stringify(ifKnown(() => scopeWithoutSecrets(spec).fill({ ...spec.browser.proxy })));
 
-/** Refuses vars that change where a spec is seen to go. What shows only as it runs is for the wall. */
+/** Rejects vars that change a spec's hosts or proxy. `NetworkGuard` covers what shows only at run time. */
 export function refuseNewHosts(written: Spec, filled: Spec): void {
-  const stray = filled.hosts.find(
+  const newHost = filled.hosts.find(
     (host) => !isOwnHost(`http://${host}`, written.hosts) && !written.hosts.includes(host),
   );
   const isProxied = proxyOf(filled) !== proxyOf(written);
-  if (stray === undefined && !isProxied) return;
+  if (newHost === undefined && !isProxied) return;
   throw new ServiceError(
     'FORBIDDEN',
-    `This spec has secrets, headers or a login, so vars may not take it ${stray ? `to ${stray}` : 'through another proxy'}. Write that in the spec, or in a profile of the config.`,
+    `This spec has secrets, headers or a login, so vars may not take it ${newHost ? `to ${newHost}` : 'through another proxy'}. Write that in the spec, or in a profile of the config.`,
   );
 }
 
 /** Its name and goal. A goal may be written with a password in it. */
 export function aboutSpec(spec: Spec): { name: string; goal?: string } {
-  const redactor = new Redactor();
-  foreseePasswords(spec, scopeWithoutSecrets(spec), redactor);
+  const redactor = redactorFor(spec);
   return { name: redactor.text(spec.name), goal: spec.goal && redactor.text(spec.goal.text) };
 }

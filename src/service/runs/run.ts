@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
+import { createReadStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { raced } from '../../core/deadline.js';
 import type { RunEvent } from '../../core/events.js';
@@ -8,9 +9,8 @@ import type { RunSummary, Status, TaskResult } from '../../core/results.js';
 import { EVENTS_FILE, RESULTS_FILE } from '../../report/stored-run.js';
 import type { RunOptions, RunOutcome } from '../../run/index.js';
 import { asServiceError, ServiceError } from '../errors.js';
-import { jsonLines } from './json-lines.js';
 
-const MOST_FAILURES = 10;
+const MAX_FAILURES = 10;
 
 function verdictOf({ counts, interrupted }: RunSummary) {
   if (interrupted) return 'cancelled';
@@ -18,18 +18,18 @@ function verdictOf({ counts, interrupted }: RunSummary) {
   return counts.error > 0 || counts.passed === 0 ? 'error' : 'passed';
 }
 
-/** One run of a served spec, as a caller follows it. What can grow is read from its folder. */
+/** One run of a served spec. Data and events can be large, so they are read from its folder. */
 export class Run {
   readonly id = `r${randomBytes(6).toString('hex')}`;
   status: 'running' | ReturnType<typeof verdictOf> = 'running';
   dir?: string;
   readonly ended: Promise<void>;
-  private readonly stopper = new AbortController();
+  private readonly controller = new AbortController();
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly counts: Record<Status, number> = { passed: 0, failed: 0, error: 0, skipped: 0 };
   private readonly failures: object[] = [];
-  private sole?: JsonObject;
-  private trouble?: object;
+  private singleTaskData?: JsonObject;
+  private runError?: object;
 
   constructor(
     readonly spec: string,
@@ -38,16 +38,16 @@ export class Run {
   ) {
     const reporters = (dir: string) => {
       this.dir = dir;
-      return [{ onEvent: (event: RunEvent) => this.hear(event) }];
+      return [{ onEvent: (event: RunEvent) => this.onEvent(event) }];
     };
-    this.ended = perform({ signal: this.stopper.signal, reporters })
+    this.ended = perform({ signal: this.controller.signal, reporters })
       .then(
         ({ summary }) => {
           this.status = verdictOf(summary);
         },
         (error) => {
           this.status = 'error';
-          this.trouble = asServiceError(error).body.error;
+          this.runError = asServiceError(error).body.error;
         },
       )
       .finally(() => this.changes.emit('change'));
@@ -61,8 +61,8 @@ export class Run {
       spec,
       status,
       counts,
-      data: status === 'passed' ? this.sole : undefined,
-      failures: this.trouble ? [this.trouble, ...failures] : failures,
+      data: status === 'passed' ? this.singleTaskData : undefined,
+      failures: this.runError ? [this.runError, ...failures] : failures,
       note: hosts
         ? `Requests to ${hosts} were blocked, because the run was given vars. If the spec needs a host, add it to its "allow".`
         : undefined,
@@ -74,7 +74,7 @@ export class Run {
   }
 
   cancel(): void {
-    this.stopper.abort();
+    this.controller.abort();
   }
 
   /** Of passed tasks only. */
@@ -90,7 +90,7 @@ export class Run {
   }
 
   async events(after: number, limit: number) {
-    // Taken first: events that are read after an end are all there will be.
+    // Read first: if the run had already ended, no more events can follow the ones read below.
     const { status } = this;
     const events: RunEvent[] = [];
     let cursor = after;
@@ -102,7 +102,7 @@ export class Run {
       }
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
-      throw new ServiceError('BAD_REQUEST', '"after" takes the "next" of an earlier answer.');
+      throw new ServiceError('BAD_REQUEST', '"after" takes the "next" of an earlier response.');
     }
     return { events, next: cursor, done: status !== 'running' && events.length < limit };
   }
@@ -125,15 +125,30 @@ export class Run {
     return this.dir ? jsonLines<T>(join(this.dir, name), start) : [];
   }
 
-  private hear(event: RunEvent): void {
+  private onEvent(event: RunEvent): void {
     if (event.type === 'task.ended') {
       const { status, data, row, error } = event.result;
       const isFirst = Object.values(this.counts).every((count) => count === 0);
       this.counts[status]++;
-      this.sole = isFirst ? data : undefined;
-      if (error && this.failures.length < MOST_FAILURES)
+      this.singleTaskData = isFirst ? data : undefined;
+      if (error && this.failures.length < MAX_FAILURES)
         this.failures.push({ ...error, source: undefined, row });
     }
     this.changes.emit('change');
+  }
+}
+
+/** The lines from a byte offset, each with the next offset. This process appends only whole lines. */
+async function* jsonLines<T>(file: string, start = 0): AsyncGenerator<{ value: T; next: number }> {
+  const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  if (start >= size) return;
+  let [next, rest] = [start, ''];
+  for await (const chunk of createReadStream(file, { start, end: size - 1, encoding: 'utf8' })) {
+    const lines = (rest + chunk).split('\n');
+    rest = lines.pop() ?? '';
+    for (const line of lines) {
+      next += Buffer.byteLength(line) + 1;
+      yield { value: JSON.parse(line), next };
+    }
   }
 }

@@ -3,14 +3,14 @@ import type { Spec } from '../../core/spec.js';
 import { runSpecs } from '../../run/index.js';
 import { holdsCredentials } from '../credentials.js';
 import { ServiceError } from '../errors.js';
-import { type Folder, refuseOwnersSecrets, type Served } from '../folder.js';
+import { refuseOwnersSecrets, type ServedFolder, type ServedSpec } from '../folder.js';
 import type { SharedResources } from '../shared.js';
 import { refuseNewHosts, varsFor } from './inputs.js';
+import { NetworkGuard } from './network-guard.js';
 import { Run } from './run.js';
-import { Wall } from './wall.js';
 
 /** Older runs are forgotten. Their folders stay. */
-const MOST_REMEMBERED = 200;
+const MAX_RUNS_KEPT = 200;
 
 export class Runs {
   private readonly known = new Map<string, Run>();
@@ -18,9 +18,9 @@ export class Runs {
   private isClosed = false;
 
   constructor(
-    private readonly folder: Folder,
+    private readonly folder: ServedFolder,
     private readonly shared: SharedResources,
-    private readonly most: number,
+    private readonly limit: number,
   ) {}
 
   get all(): Run[] {
@@ -38,16 +38,16 @@ export class Runs {
   }
 
   async start(name: string, given: JsonObject): Promise<Run> {
-    if (this.running.length + this.starting >= this.most)
+    if (this.running.length + this.starting >= this.limit)
       throw new ServiceError(
         'TOO_MANY_RUNS',
-        `The limit of ${this.most} runs at once is reached. Wait for one to end, or raise --max-runs.`,
+        `The limit of ${this.limit} runs at once is reached. Wait for one to end, or raise --max-runs.`,
       );
     this.starting++;
     try {
       const run = await this.begin(await this.folder.find(name), given);
       this.known.set(run.id, run);
-      for (const old of this.all.slice(0, -MOST_REMEMBERED))
+      for (const old of this.all.slice(0, -MAX_RUNS_KEPT))
         if (old.status !== 'running') this.known.delete(old.id);
       return run;
     } finally {
@@ -61,7 +61,7 @@ export class Runs {
     await Promise.all(this.running.map(({ ended }) => ended));
   }
 
-  private async begin(served: Served, given: JsonObject): Promise<Run> {
+  private async begin(served: ServedSpec, given: JsonObject): Promise<Run> {
     const { folder, shared } = this;
     const vars = varsFor(served, given);
     refuseOwnersSecrets(served.spec, 'This one was saved from a page: read it, then remove its first line.');
@@ -70,19 +70,20 @@ export class Runs {
     const secretFiles = isCallers ? await folder.secretFiles() : undefined;
     const { specs, settings } = await folder.load(served.path, { vars, secretFiles });
 
-    const guarded = hasVars && served.specs.some(holdsCredentials) ? boundsOf(served.specs) : undefined;
-    if (guarded)
+    const allowed = hasVars && served.specs.some(holdsCredentials) ? allowedHostsOf(served.specs) : undefined;
+    if (allowed)
       for (const [index, spec] of specs.entries()) refuseNewHosts(served.specs[index] ?? served.spec, spec);
-    const wall = new Wall(shared.browser, { folder: folder.dir, callerWrote: 'vars', secretFiles }, guarded);
+    const confinement = { folder: folder.dir, callerWrote: 'vars', secretFiles } as const;
+    const guard = new NetworkGuard(shared.browser, confinement, allowed);
     if (this.isClosed) throw new ServiceError('UNAVAILABLE', 'The service is stopping.');
-    return new Run(served.path, wall.blocked, async (options) => {
+    return new Run(served.path, guard.blocked, async (options) => {
       await Promise.all([shared.startServer(settings, specs), shared.browser.start(specs)]);
-      const browserSource = hasVars ? wall : shared.browser;
+      const browserSource = hasVars ? guard : shared.browser;
       return runSpecs(specs, { ...settings, server: undefined }, { ...options, browserSource });
     });
   }
 }
 
-function boundsOf(specs: Spec[]): Pick<Spec, 'hosts' | 'allow'> {
+function allowedHostsOf(specs: Spec[]): Pick<Spec, 'hosts' | 'allow'> {
   return { hosts: specs.flatMap(({ hosts }) => hosts), allow: specs.flatMap(({ allow }) => allow) };
 }

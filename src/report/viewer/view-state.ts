@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 /** What the reader is looking at. It lives after the `#`, so that a link or a reload keeps it. */
 export type View = Partial<Record<'q' | 'status' | 'tag' | 'task' | 'step', string>>;
 
-export function addressOf(view: View): string {
+export function hashOf(view: View): string {
   return `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`;
 }
 
@@ -17,7 +17,7 @@ export function useView(): [View, (change: View) => void] {
     return () => removeEventListener('hashchange', follow);
   }, []);
   const change = (part: View) => {
-    history.replaceState(null, '', addressOf({ ...currentView(), ...part }));
+    history.replaceState(null, '', hashOf({ ...currentView(), ...part }));
     setView(currentView());
   };
   return [view, change];

@@ -1,4 +1,4 @@
-// The spec that `taskrun do` makes of a sentence, and the one that it leaves with `--save`.
+// The temporary spec that `taskrun do` runs, and the spec that `--save` writes.
 
 import {
   copyFileSync,
@@ -23,13 +23,13 @@ import { namesIn } from '../planner/sentence.js';
 import { isTarget } from '../steps/spec-parts.js';
 import { VERBS_BY_NAME } from '../verbs/index.js';
 
-interface Request {
+interface Goal {
   goal: string;
   url?: string;
   vars?: Record<string, string>;
 }
 
-function written(planned: PlannedStep): object {
+function toSpecStep(planned: PlannedStep): object {
   const { on, with: text = '', see, url, optional } = planned;
   const args = planTraitsOf(planned, VERBS_BY_NAME).args(on && readTarget(on), text);
   const keys = Object.entries(args).map(([key, value]) => {
@@ -39,12 +39,12 @@ function written(planned: PlannedStep): object {
   return { ...Object.fromEntries(keys), optional, expect: see || url ? { url, see } : undefined };
 }
 
-export class Scratch {
+export class TempSpec {
   private readonly folder = mkdtempSync(join(tmpdir(), 'taskrun-do-'));
   readonly file = join(this.folder, 'do.yaml');
   private readonly spec: object;
 
-  constructor({ goal, url, vars }: Request) {
+  constructor({ goal, url, vars }: Goal) {
     const secrets = namesIn(`${goal} ${url}`).flatMap((name) => /^secrets\.(\w+)$/.exec(name)?.[1] ?? []);
     this.spec = {
       goal,
@@ -56,7 +56,7 @@ export class Scratch {
     writeFileSync(this.file, stringify(this.spec));
   }
 
-  /** Writes the plan as steps where it can stand as such, and says what it did. */
+  /** Writes the plan as steps if possible, or else copies the lock file. Returns a message for the user. */
   saveAs(file: string): string {
     const lock = lockBeside(this.file);
     const stored: Record<string, StoredPlans> =
@@ -69,9 +69,8 @@ export class Scratch {
         (step) => !step.chosen && !step.fromGoal && planTraitsOf(step, VERBS_BY_NAME).text !== 'query',
       );
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, stringify({ ...this.spec, steps: isPlain ? plan.steps.map(written) : undefined }), {
-      flag: 'wx',
-    });
+    const steps = isPlain ? plan.steps.map(toSpecStep) : undefined;
+    writeFileSync(file, stringify({ ...this.spec, steps }), { flag: 'wx' });
     if (!isPlain && existsSync(lock)) copyFileSync(lock, lockBeside(file));
     const form = isPlain ? 'with its steps' : 'with its plan in the lock file beside it';
     return `Wrote ${file}, ${form}. Add \`accept\` to say what done means, and it needs no model to be judged.`;

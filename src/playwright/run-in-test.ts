@@ -1,4 +1,5 @@
 // Runs one task inside the current test, and fails the test unless the task passes.
+
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import type { Page } from 'playwright';
 import { messageOf } from '../core/errors.js';
@@ -6,18 +7,16 @@ import type { JsonObject } from '../core/json.js';
 import type { TaskResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
+import { TEST_TIMEOUT_MARGIN_MS } from '../core/waits/service.js';
 import { Lock } from '../lock/index.js';
 import { describeFinding } from '../report/failure-text.js';
 import { findingsOf } from '../report/findings.js';
 import { sharedBy } from '../run/shared.js';
 import { runTask } from '../run/task/task.js';
 import { hostsOf } from '../spec/hosts.js';
-import { LentPage } from './lent-page.js';
-import { explained } from './load.js';
-import { failure, StepMirror, type Test } from './steps.js';
-
-/** For opening and closing, which the task's own clock does not cover. */
-const SPARE_MS = 10_000;
+import { rethrowWithPositions } from './load.js';
+import { failure, StepReporter, type Test } from './step-reporter.js';
+import { TestPage } from './test-page.js';
 
 export interface Job {
   spec: Spec;
@@ -25,25 +24,26 @@ export interface Job {
   row?: JsonObject;
 }
 
-export async function perform(
+export async function runInTest(
   test: Test,
   page: Page,
   { spec: written, settings, row }: Job,
 ): Promise<TaskResult> {
   const info = test.info();
-  const lent = new LentPage(page);
-  const spec = adapted(written, lent, page, test);
-  const lock = await Lock.open(spec.file).catch(explained);
+  const testPage = new TestPage(page);
+  const spec = withProjectSettings(written, testPage, page, test);
+  const lock = await Lock.open(spec.file).catch(rethrowWithPositions);
   await mkdir(info.outputDir, { recursive: true });
   const dir = await mkdtemp(info.outputPath('taskrun-'));
-  const reporter = new StepMirror(test, dir);
-  const run = { ...sharedBy(settings, lent), dir, settings, reporter, signal: new AbortController().signal };
+  const reporter = new StepReporter(test, dir);
+  const { signal } = new AbortController();
+  const run = { ...sharedBy(settings, testPage), dir, settings, reporter, signal };
 
-  const result = await onOwnTime(test, spec, async () => {
+  const result = await withSpecLimits(test, spec, async () => {
     try {
-      return await lent.unlisted(() => runTask({ id: 'task', spec, lock, row }, run));
+      return await testPage.unreported(() => runTask({ id: 'task', spec, lock, row }, run));
     } finally {
-      lent.giveBack();
+      testPage.release();
       await reporter.finished();
     }
   });
@@ -56,7 +56,7 @@ export async function perform(
   if (result.status === 'passed') return result;
 
   // Playwright writes a failed test's page into error-context.md, typed text and all. This worker ends with the test.
-  if (lent.hasSecrets) process.env.PLAYWRIGHT_NO_COPY_PROMPT = '1';
+  if (testPage.hasSecrets) process.env.PLAYWRIGHT_NO_COPY_PROMPT = '1';
   const findings = findingsOf(result).map(describeFinding).join('\n\n');
   throw failure(
     `${spec.path} ${result.status === 'failed' ? 'failed' : 'could not be judged'} (${result.error?.code}).\n${findings}`,
@@ -67,8 +67,8 @@ function note(test: Test, description: string): void {
   test.info().annotations.push({ type: 'taskrun', description });
 }
 
-/** The project says where the site is and what the browser is like. */
-function adapted(spec: Spec, { options }: LentPage, page: Page, test: Test): Spec {
+/** The Playwright project's base URL and browser settings replace the spec's. */
+function withProjectSettings(spec: Spec, { options }: TestPage, page: Page, test: Test): Spec {
   const { headers, proxy, ...rest } = spec.browser;
   if (proxy && !options.proxy)
     throw failure(`${spec.path} must go through a proxy. Set \`use.proxy\` in Playwright's config.`);
@@ -86,11 +86,11 @@ function adapted(spec: Spec, { options }: LentPage, page: Page, test: Test): Spe
   return { ...own, hosts: [...new Set([...hostsOf(own), ...opened])] };
 }
 
-/** The spec's limits end a task at a step and let it clean up, which Playwright's timeout would not. */
-async function onOwnTime<T>(test: Test, { limits, cleanup }: Spec, work: () => Promise<T>): Promise<T> {
+/** Lets the spec's limits end the task. Unlike Playwright's timeout, they name the step and run `cleanup`. */
+async function withSpecLimits<T>(test: Test, { limits, cleanup }: Spec, work: () => Promise<T>): Promise<T> {
   const info = test.info();
   const [{ timeout }, began] = [info, performance.now()];
   if (timeout === 0) return work();
-  info.setTimeout(timeout + limits.task * (cleanup.length > 0 ? 2 : 1) + SPARE_MS);
+  info.setTimeout(timeout + limits.task * (cleanup.length > 0 ? 2 : 1) + TEST_TIMEOUT_MARGIN_MS);
   return work().finally(() => info.setTimeout(timeout + Math.ceil(performance.now() - began)));
 }

@@ -1,4 +1,4 @@
-// Shows a task's steps as Playwright's, from its events, in which secrets are masked already.
+// Reports a task's steps as Playwright steps. It uses the events, in which secrets are already masked.
 import { AsyncResource } from 'node:async_hooks';
 import { join } from 'node:path';
 import type { test } from '@playwright/test';
@@ -8,7 +8,7 @@ import { printable } from '../report/printable.js';
 
 export type Test = Pick<typeof test, 'step' | 'info'>;
 
-/** Runs `work` where Playwright takes it to be inside some step, or directly inside the test. */
+/** Runs `work` in the async context of a step or of the test, which is how Playwright nests steps. */
 type Within = <T>(work: () => T) => T;
 
 interface OpenStep {
@@ -17,7 +17,7 @@ interface OpenStep {
   end(result: StepResult): Promise<void>;
 }
 
-const here = () => AsyncResource.bind((work: () => unknown) => work()) as Within;
+const currentContext = () => AsyncResource.bind((work: () => unknown) => work()) as Within;
 
 /** A stack would only point into taskrun. The message names the spec's line. */
 export function failure(message: string): Error {
@@ -27,8 +27,8 @@ export function failure(message: string): Error {
   return error;
 }
 
-export class StepMirror implements Reporter {
-  private readonly outermost = here();
+export class StepReporter implements Reporter {
+  private readonly outermost = currentContext();
   private readonly open: OpenStep[] = [];
   private queue = Promise.resolve();
 
@@ -44,7 +44,7 @@ export class StepMirror implements Reporter {
       await this.enter(event.step);
       await this.open.pop()?.end(event.step);
     });
-    // `finished` tells of it.
+    // `finished` reports the error.
     this.queue.catch(() => {});
   }
 
@@ -63,7 +63,7 @@ export class StepMirror implements Reporter {
         this.test.step(
           printable(name),
           async (info) => {
-            this.open.push({ id, within: here(), end });
+            this.open.push({ id, within: currentContext(), end });
             opened();
             const { status, shot, notes, error } = await ended;
             if (shot) await info.attach(printable(name), { path: join(this.dir, shot.path) });
@@ -74,7 +74,7 @@ export class StepMirror implements Reporter {
           { location: { file, line, column } },
         ),
       );
-      // The task's result decides the test: a planned step may fail and be made good.
+      // The task's result decides the test: the planner may recover from a step that failed.
       const done = step.catch(reject);
       function end(result: StepResult): Promise<void> {
         settle(result);

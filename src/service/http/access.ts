@@ -1,6 +1,12 @@
+import { randomBytes } from 'node:crypto';
+import { chmod, readFile } from 'node:fs/promises';
 import { networkInterfaces } from 'node:os';
+import { join } from 'node:path';
 import type { MiddlewareHandler } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
+import { UsageError } from '../../core/errors.js';
+import { writePrivateText } from '../../core/files/private-files.js';
+import type { Settings } from '../../core/settings.js';
 import { ServiceError } from '../errors.js';
 
 export interface Access {
@@ -22,8 +28,8 @@ function ownNames({ host, publicUrl }: Access): string[] {
   ];
 }
 
-/** A web page, even one on this machine, can reach the service neither directly nor by rebinding its own name. */
-export function gate(access: Access): MiddlewareHandler {
+/** Checks the token, and blocks web pages, even local ones, that call directly or by DNS rebinding. */
+export function checkAccess(access: Access): MiddlewareHandler {
   const names = ownNames(access);
   return async ({ req }, next) => {
     const host = req.header('host')?.toLowerCase() ?? '';
@@ -47,4 +53,24 @@ export function gate(access: Access): MiddlewareHandler {
       );
     await next();
   };
+}
+
+/** The prefix is the format's version. */
+export const newToken = () => `taskrun1_${randomBytes(32).toString('base64url')}`;
+
+/** TASKRUN_TOKEN if it is set, or else a token that is generated once and kept in `file`. */
+export async function tokenFor({ env, privateDir }: Settings): Promise<{ token: string; file?: string }> {
+  const given = env.TASKRUN_TOKEN?.trim();
+  if (given && /[^!-~]/.test(given))
+    throw new UsageError(
+      'TASKRUN_TOKEN goes in a header, so it may hold only ASCII characters, and no spaces.',
+    );
+  if (given) return { token: given };
+
+  const file = join(privateDir, 'token');
+  const kept = (await readFile(file, 'utf8').catch(() => '')).trim();
+  const token = kept || newToken();
+  if (kept) await chmod(file, 0o600);
+  else await writePrivateText(file, token);
+  return { token, file };
 }

@@ -1,4 +1,4 @@
-// Reads from a spec's steps where each value comes from, and which checks look at it afterwards.
+// Finds which step saves each value, and which checks see the value afterwards.
 
 import type { Field } from '../core/field.js';
 import type { Json, JsonObject } from '../core/json.js';
@@ -10,7 +10,7 @@ import { behaviourOf } from '../verbs/index.js';
 
 export interface Origin {
   step: Step;
-  /** The step's place in the task. A check that comes earlier never sees the value. */
+  /** The step's position in the task. An earlier check never sees the value. */
   order: number;
   field?: Field | AskField;
   /** What each round of a `forEach` saves. */
@@ -19,22 +19,24 @@ export interface Origin {
 
 export type Origins = Map<string, Origin>;
 
-export interface Guard {
+/** The scopes that a check runs in: one for each round of the loops around it. */
+type Scopes = (task: Scope) => Scope[];
+
+export interface ScopedCheck {
   check: Check;
   order: number;
   /** An `expect` is part of its step, which may be skipped. */
   role: 'accept' | 'failIf' | 'expect' | 'conditional';
-  /** The scopes in which it is made: one for each round of the loops around it. */
-  scopesIn(task: Scope): Scope[];
+  scopesIn: Scopes;
 }
 
-export interface Survey {
+export interface SpecAnalysis {
   origins: Origins;
-  guards: Guard[];
+  checks: ScopedCheck[];
   steps: Step[];
 }
 
-export interface StepArgs {
+interface StepArgs {
   extract?: Record<string, Field | AskField>;
   save?: string;
   clipboard?: string;
@@ -45,12 +47,12 @@ export interface StepArgs {
 
 export const argsOf = (step: Step) => (step.args ?? {}) as StepArgs;
 
-export function surveyOf(spec: Spec): Survey {
-  const survey: Survey = { origins: new Map(), guards: [], steps: [] };
-  const walk = (steps: Step[], origins: Origins, scopesIn: Guard['scopesIn'], mayBeSkipped: boolean) => {
+export function analyseSpec(spec: Spec): SpecAnalysis {
+  const analysis: SpecAnalysis = { origins: new Map(), checks: [], steps: [] };
+  const walk = (steps: Step[], origins: Origins, scopesIn: Scopes, mayBeSkipped: boolean) => {
     for (const step of steps) {
       const { extract = {}, save, clipboard, forEach } = argsOf(step);
-      const order = survey.steps.push(step);
+      const order = analysis.steps.push(step);
       const isConditional = mayBeSkipped || step.if !== undefined || step.optional === true;
       const inner: Origins | undefined = forEach && save ? new Map() : undefined;
       for (const [name, field] of Object.entries(extract)) origins.set(name, { step, order, field });
@@ -64,14 +66,14 @@ export function surveyOf(spec: Spec): Survey {
       const own = behaviour.checks?.(step.args, step.at) ?? checksIn(step.args);
       const role = isConditional ? 'conditional' : 'expect';
       for (const check of [...own, ...(step.expect ?? [])])
-        survey.guards.push({ check, order: survey.steps.length, role, scopesIn });
+        analysis.checks.push({ check, order: analysis.steps.length, role, scopesIn });
     }
   };
   const scopesIn = (task: Scope) => [task];
-  walk(spec.steps, survey.origins, scopesIn, false);
+  walk(spec.steps, analysis.origins, scopesIn, false);
   for (const role of ['accept', 'failIf'] as const)
-    for (const check of spec[role]) survey.guards.push({ check, order: Infinity, role, scopesIn });
-  return survey;
+    for (const check of spec[role]) analysis.checks.push({ check, order: Infinity, role, scopesIn });
+  return analysis;
 }
 
 function roundsOf(step: Step, scope: Scope): Scope[] {
@@ -85,7 +87,7 @@ function roundsOf(step: Step, scope: Scope): Scope[] {
   return rounds.map((round, index) => round.savingInto(records[index] ?? {}));
 }
 
-/** Those of `wait` and `until`. Steps inside have their own turn, and a login's checks see no data. */
+/** The checks of `wait` and `until`. Nested steps are visited separately, and a login's checks see no data. */
 function checksIn(args: unknown): Check[] {
   if (typeof args !== 'object' || args === null || 'verb' in args || 'session' in args) return [];
   return 'kind' in args && 'args' in args ? [args as Check] : Object.values(args).flatMap(checksIn);

@@ -1,4 +1,4 @@
-// From a number in the digest, or a place in a screenshot, to a target that a spec can hold.
+// Turns a number in the digest, or a point in a screenshot, into a target that can be saved in a spec.
 
 import type { PageElement } from '../../browser/page/element.js';
 import { Gone } from '../../browser/page/errors.js';
@@ -16,7 +16,7 @@ import { generateTarget } from '../../locate/generate-target.js';
 import { elementAtPoint } from '../../locate/healing/by-screenshot.js';
 import { ServiceError } from '../errors.js';
 
-export interface Pointed {
+export interface Picked {
   target: Json;
   /** Where in a canvas or a map. */
   position?: { x: number; y: number };
@@ -25,10 +25,10 @@ export interface Pointed {
 
 const stale = (why: string) => new ServiceError('STALE_NUMBER', `${why} Take a new digest.`);
 
-export class Pointer {
+export class ElementPicker {
   private last?: { tab: Tab; request: DigestRequest; controls: Control[]; shown: Ref[] };
 
-  /** `more` goes on from the last digest. Only the newest one's numbers count. */
+  /** `more` continues the last digest. Only the numbers of the newest digest are valid. */
   async digest(tab: Tab, about: string, more: boolean, deadline: Deadline) {
     const request = { about, shown: more ? this.last?.shown : undefined };
     const { text, controls, refs, omitted } = await takeDigest(tab, request, deadline);
@@ -36,7 +36,7 @@ export class Pointer {
     return { text, omitted };
   }
 
-  async byNumber(number: number, tab: Tab, intent: Intent, deadline: Deadline): Promise<Pointed> {
+  async byNumber(number: number, tab: Tab, intent: Intent, deadline: Deadline): Promise<Picked> {
     const control = this.last?.tab === tab ? this.last.controls[number - 1] : undefined;
     if (!this.last || !control) throw stale(`No control of this tab has the number ${number}.`);
     // A page may reuse an element for another row, and the number must not follow it there.
@@ -45,18 +45,18 @@ export class Pointer {
     const hasChanged = now && (now.name !== control.name || now.context !== control.context);
     if (hasChanged) throw stale(`Control ${number} has changed since the digest.`);
     return named(control.element, tab, intent, deadline).catch((error) => {
-      throw error instanceof Gone ? stale(`Control ${number} has left the page.`) : error;
+      throw error instanceof Gone ? stale(`Control ${number} is no longer on the page.`) : error;
     });
   }
 
-  async byPlace(place: Point, tab: Tab, intent: Intent, deadline: Deadline): Promise<Pointed> {
+  async byPoint(place: Point, tab: Tab, intent: Intent, deadline: Deadline): Promise<Picked> {
     const element = await elementAtPoint(place, { tab, intent, deadline });
     if (element) return named(element, tab, intent, deadline);
     throw new TaskError('TARGET_NOT_FOUND', `There is nothing to ${intent} at ${place.x},${place.y}.`);
   }
 }
 
-async function named(element: PageElement, tab: Tab, intent: Intent, deadline: Deadline): Promise<Pointed> {
+async function named(element: PageElement, tab: Tab, intent: Intent, deadline: Deadline): Promise<Picked> {
   const { target, byPosition } = await generateTarget(element, tab, intent, deadline);
   const [entries, { point }] = [writeTarget(target), element];
   const position = point && { x: Math.max(0, Math.round(point.x)), y: Math.max(0, Math.round(point.y)) };

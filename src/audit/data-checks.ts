@@ -1,4 +1,4 @@
-// Makes the real checks again, on stored data.
+// Runs the real checks again, on stored data.
 
 import { type CitationOptions, observeCitationData } from '../checks/citations/index.js';
 import type { CheckContext } from '../checks/definition.js';
@@ -10,7 +10,7 @@ import { MASK } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';
 import type { Check } from '../core/step.js';
 import { Scope } from '../core/values/scope.js';
-import type { Guard } from './origins.js';
+import type { ScopedCheck } from './spec-analysis.js';
 
 /** Stored data has the mask where a secret was, so the mask stands for each secret. */
 export function scopeOf(spec: Spec, { row, values }: TaskResult, data: JsonObject): Scope {
@@ -24,7 +24,7 @@ export function readsData(check: Check): boolean {
   return citationsIn(check) !== undefined || checkDefinition(check).reads === 'data';
 }
 
-/** False too for a check that cannot be made, since that passes no task either. */
+/** Also false for a check that cannot run, because its task would not pass either. */
 export async function holds(check: Check, scopes: () => Scope[]): Promise<boolean> {
   const citations = citationsIn(check);
   try {
@@ -41,6 +41,6 @@ export async function holds(check: Check, scopes: () => Scope[]): Promise<boolea
   }
 }
 
-export async function letsPass({ check, role, scopesIn }: Guard, task: Scope): Promise<boolean> {
+export async function allowsPass({ check, role, scopesIn }: ScopedCheck, task: Scope): Promise<boolean> {
   return (await holds(check, () => scopesIn(task))) !== (role === 'failIf');
 }

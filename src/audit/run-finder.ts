@@ -7,7 +7,7 @@ export class RunFinder {
 
   constructor(private readonly dirs: string[]) {}
 
-  /** The newest in which a task of this spec passed, or with no spec, the newest with any result. */
+  /** The newest run in which a task of `spec` passed. Without `spec`, the newest run with any result. */
   async newest(spec?: string): Promise<StoredRun | undefined> {
     for (const dir of this.dirs) {
       const run = this.loaded.get(dir) ?? (await this.load(dir));
@@ -19,7 +19,7 @@ export class RunFinder {
     return undefined;
   }
 
-  /** A damaged run is passed over, unless it is the only one. */
+  /** A damaged run is skipped, unless it is the only one. */
   private load(dir: string): Promise<StoredRun | undefined> {
     return loadRun(dir).catch((error) => {
       if (error instanceof UsageError && this.dirs.length > 1) return undefined;
