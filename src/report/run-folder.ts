@@ -73,8 +73,7 @@ export async function reopenRunFolder(out: string, run: RunFolder, changeResults
 export function dropLatest(out: string): void {
   const latest = resolve(out, 'latest');
   const hasVerdict = ['junit.xml', 'index.html'].some((name) => existsSync(join(latest, name)));
-  if (hasVerdict && lstatSync(latest).isSymbolicLink())
-    writing(latest, () => rmSync(latest, { force: true }));
+  if (hasVerdict && lstatSync(latest).isSymbolicLink()) writing(latest, () => removeLink(latest));
 }
 
 /** Oldest first. A folder that taskrun did not make is not listed. */

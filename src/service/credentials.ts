@@ -1,4 +1,5 @@
 import type { Rows } from '../core/batch.js';
+import { mentionsPassword } from '../core/names/password.js';
 import { Redactor } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';
 import { Scope } from '../core/values/scope.js';
@@ -27,7 +28,7 @@ export function usesOwnersSecrets(spec: Spec): boolean {
 }
 
 export function hasSecretColumn({ secret, columns }: Rows): boolean {
-  return secret.length > 0 || columns.some(({ name }) => /password|passwd|passphrase|pwd|密码/i.test(name));
+  return secret.length > 0 || columns.some(({ name }) => mentionsPassword(name));
 }
 
 export function holdsCredentials(spec: Spec): boolean {

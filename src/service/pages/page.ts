@@ -2,6 +2,7 @@ import { Gone, retryIfGone } from '../../browser/page/errors.js';
 import type { Tab } from '../../browser/tabs/tab.js';
 import { Deadline } from '../../core/deadline.js';
 import { isRecord, type Json } from '../../core/json.js';
+import { hintsAtPassword } from '../../core/names/password.js';
 import type { Failure, StepResult } from '../../core/results.js';
 import type { Step } from '../../core/step.js';
 import { behaviourOf } from '../../verbs/index.js';
@@ -136,7 +137,7 @@ export class LivePage {
     const verb = behaviourOf(step);
     if (!verb.typesCharacter?.(step.args)) return false;
     const on = verb.target?.(step.args)?.target;
-    if (on) return /pass|pwd|密码/i.test(JSON.stringify(on));
+    if (on) return hintsAtPassword(JSON.stringify(on));
     const uses = await this.task.tab.callAll(this.deadline(), 'useOfFocus');
     return uses.some((use) => use?.field === 'password');
   }
