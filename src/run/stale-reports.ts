@@ -6,6 +6,7 @@ import { replaceFile } from '../report/disk.js';
 import { junitOfNoRun } from '../report/junit.js';
 import { dropLatest } from '../report/run-folder.js';
 import type { SettingsOptions } from '../spec/index.js';
+import { maskError, maskMessage } from './secrets/errors.js';
 
 type Request = SettingsOptions & { files?: string[] };
 
@@ -17,14 +18,14 @@ export async function withdrawReports(request: Request, why = NOT_BEGUN): Promis
   const mayBeLinked = junit?.split(sep).includes('latest');
   let out: string;
   try {
-    if (junit && !mayBeLinked) replaceFile(junit, [junitOfNoRun(why)]);
+    if (junit && !mayBeLinked) replaceFile(junit, [junitOfNoRun(maskMessage(why))]);
   } finally {
     // Only now, since what reads a config takes a while to load.
     out = await (await import('../spec/index.js')).findOut(request);
     dropLatest(out);
   }
   if (junit && mayBeLinked && !junit.startsWith(join(out, 'latest', sep)))
-    replaceFile(junit, [junitOfNoRun(why)]);
+    replaceFile(junit, [junitOfNoRun(maskMessage(why))]);
 }
 
 /** If `run` throws before it has a report of its own, the JUnit file says why. */
@@ -32,7 +33,8 @@ export async function withNoStaleReports<T>(request: Request, run: () => Promise
   await withdrawReports(request);
   try {
     return await run();
-  } catch (error) {
+  } catch (thrown) {
+    const error = maskError(thrown);
     const junit = junitOf(request);
     if (junit && existsSync(junit) && readFileSync(junit, 'utf8') === junitOfNoRun(NOT_BEGUN))
       replaceFile(junit, [junitOfNoRun(messageOf(error))]);

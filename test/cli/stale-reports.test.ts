@@ -37,6 +37,15 @@ test.each([
   expect(existsSync(join(cwd, 'out/latest'))).toBe(false);
 });
 
+test.each([
+  [['http://ann:Tr0ub4dor-3@127.0.0.1/a.yaml']],
+  [['a.yaml', '--qeue=redis://ann:Tr0ub4dor-3@127.0.0.1']],
+])('taskrun %j is refused, and the JUnit file does not show the password', async (args) => {
+  const cwd = project({ 'a.yaml': seeing('http://127.0.0.1/', 'Hello') });
+  expect((await taskrun([...args, '--junit', 'j.xml'], { cwd })).code).toBe(2);
+  expect(readFileSync(join(cwd, 'j.xml'), 'utf8')).toContain('ann:[secret]@');
+});
+
 test('a run whose browser is missing shows that in both places, and is the one to resume', async () => {
   const { cwd, read } = await afterGreenRun();
   const options = { cwd, env: NO_BROWSER };

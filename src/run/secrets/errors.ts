@@ -2,12 +2,15 @@ import { UsageError } from '../../core/errors.js';
 import { Redactor } from '../../core/secrets/redactor.js';
 import { loginsIn } from './addresses.js';
 
+/** Also masks the passwords of the text's own URLs: before the specs have loaded, no secret is registered. */
+export function maskMessage(text: string, redactor = new Redactor()): string {
+  for (const password of loginsIn(text)) redactor.add(password);
+  return redactor.message(text);
+}
+
 /** Masks an error that will end the command, and may quote a row, the config or what the `server` printed. */
 export function maskError(error: unknown, redactor = new Redactor()): unknown {
-  const hide = (text: string) => {
-    for (const password of loginsIn(text)) redactor.add(password);
-    return redactor.message(text);
-  };
+  const hide = (text: string) => maskMessage(text, redactor);
   if (error instanceof UsageError) {
     return new UsageError(
       error.problems.map(({ message, at }) => ({
