@@ -1,6 +1,8 @@
 import { isPasswordName } from '../../core/names/password.js';
 
-const LOGIN = /[a-z]:\/\/([^\s/?#:]*)(?::([^\s/?#]*))?@/gi;
+/** A password with `/`, `?` or `#` makes the URL invalid, so errors quote it. A port is not a password. */
+const UNENCODED_PASSWORD = String.raw`(?![\d*]*[/?#]|\$\{)[^\s@"\]]*`;
+const LOGIN = new RegExp(String.raw`[a-z]://([^\s/?#:]*)(?::([^\s/?#]*|${UNENCODED_PASSWORD}))?@`, 'gi');
 const PARAMETER = /[?&#]([\w.-]+)=([^\s&#]+)/g;
 const KEY_NAME = /(token|api.?key|secret|signature|^key|^sig)$/i;
 const SHORTEST_KEY = 12;
