@@ -12,11 +12,15 @@ import { scopeFor } from './task-scope.js';
 import type { Task } from './types.js';
 
 export function unrunTask(task: Task, settings: Settings, reason?: string): TaskResult {
-  const redactor = new Redactor();
-  foreseePasswords(task.spec, scopeFor(task, settings, redactor), redactor);
-  return mask(skippedTask(task, reason), redactor);
+  return masked(skippedTask(task, reason), task, settings);
 }
 
 export function endedTask(task: Task, settings: Settings, error: TaskError): TaskResult {
-  return { ...unrunTask(task, settings), status: error.status, error: toFailure(error) };
+  return masked({ ...skippedTask(task), status: error.status, error: toFailure(error) }, task, settings);
+}
+
+function masked(result: TaskResult, task: Task, settings: Settings): TaskResult {
+  const redactor = new Redactor();
+  foreseePasswords(task.spec, scopeFor(task, settings, redactor), redactor);
+  return mask(result, redactor);
 }
