@@ -81,6 +81,13 @@ test('rows stay the same when the sheet is sorted, noted and given a column, and
   expect(linesOf(cwd, 'results.jsonl')).toHaveLength(4);
 });
 
+test('a row that was acting at the kill, and is gone from the sheet, is warned of', async () => {
+  write('specs/items.csv', sheet('1,apple,'));
+  const { stdout, stderr } = await run('specs', '--resume');
+  expect(stdout + stderr).toContain('no longer has 1 row that had begun to act');
+  expect(desk.orders).toHaveLength(2);
+});
+
 test('the run is found from another folder, and through a link', async () => {
   mkdirSync(join(cwd, 'desk'));
   symlinkSync('../specs', join(cwd, 'desk/jobs'), 'junction');

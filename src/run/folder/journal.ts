@@ -65,6 +65,12 @@ export class Journal {
     return this.marked.has(id);
   }
 
+  /** How many tasks of the spec began to act and have no result, and their row is gone. */
+  countOrphans(spec: Spec): number {
+    const orphans = this.rosters.find((roster) => roster.spec === spec)?.withoutRow ?? [];
+    return orphans.filter(({ isMarked, ending }) => isMarked && !ending).length;
+  }
+
   /** The attempts that were retried before this process. */
   retriesOf(id: string): Failure[] {
     return this.retried.get(id) ?? [];

@@ -24,6 +24,8 @@ export const hasBegun = ({ isMarked, ending }: TaskRecord) =>
 
 /** The tasks of one spec in one run. A task keeps its id whatever becomes of its row. */
 export class Roster {
+  /** The tasks that had begun, and that `enrol` found no row for. */
+  withoutRow: TaskRecord[] = [];
   private readonly byId: Map<string, TaskRecord>;
 
   constructor(
@@ -42,6 +44,7 @@ export class Roster {
     const paired = pair(this.spec, rows, this.tasks);
     const present = new Set(paired);
     for (const task of this.tasks) if (!present.has(task) && !hasBegun(task)) this.byId.delete(task.id);
+    this.withoutRow = this.tasks.filter((task) => !present.has(task));
     return rows.map((row, index) => Object.assign(paired[index] ?? this.add(row), row));
   }
 
