@@ -1,8 +1,5 @@
 import { spawnSync } from 'node:child_process';
 
-/** How long a group has to end by itself before it is killed. */
-export const GRACE_MS = 3000;
-
 /** Signals a process and all that it started. False if none of them is left. */
 export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
   if (process.platform === 'win32')

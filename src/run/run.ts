@@ -8,7 +8,7 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { broadcast, fileReporters, isFinished } from '../report/index.js';
 import type { Journal } from './folder/journal.js';
-import { type Supervision, Supervisor } from './pool/supervisor.js';
+import { Supervisor, type SupervisorContext } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
 import { maskError } from './secrets/errors.js';
@@ -20,7 +20,7 @@ import { attempt, type Runner } from './task/attempt.js';
 export interface RunOptions {
   /** Ends running tasks and skips the rest. The reports are still written. */
   signal?: AbortSignal;
-  /** Hear the run's events, after the reporters that fill its folder. */
+  /** Receive the run's events, after the reporters that write its folder. */
   reporters?: (dir: string) => Reporter[];
   /** Supplies the pages, in place of a browser that the run starts and closes. */
   browserSource?: BrowserSource;
@@ -44,7 +44,7 @@ export async function runSpecs(
   const secrets = new RunSecrets(specs, settings);
   const browser = new BrowserPool(settings);
   let server: RunningServer | undefined;
-  let queue: Dispatcher | undefined;
+  let dispatcher: Dispatcher | undefined;
   try {
     await secrets.readRows();
     await prepared.read();
@@ -52,60 +52,60 @@ export async function runSpecs(
     const { id, dir, startedAt } = await prepared.openFolder();
     await secrets.open(dir);
     const files = fileReporters(dir, settings);
-    const { size, lanes, plan, journal } = prepared;
+    const { size, queues, plan, journal } = prepared;
     try {
       server = settings.server && (await startServer(settings.server, settings.env, signal));
       if (settings.queue === undefined) await browser.start(options.browserSource ? [] : specs);
-      else queue = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue, signal);
+      else
+        dispatcher = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue, signal);
     } catch (error) {
-      await reportNoStart(secrets.guard(broadcast(files)), { id, startedAt, ...size }, journal, error).catch(
-        () => {},
-      );
+      const fileReporter = secrets.guard(broadcast(files));
+      await reportNoStart(fileReporter, { id, startedAt, ...size }, journal, error).catch(() => {});
       throw error;
     }
     const reporter = secrets.guard(broadcast([...files, ...(options.reporters?.(dir) ?? [])]));
     const shared = sharedBy(settings, options.browserSource ?? browser, secrets.registry);
     const context = { ...shared, dir, settings, reporter, signal };
-    const runner: Runner = queue?.serve(context, secrets) ?? {
+    const runner: Runner = dispatcher?.serve(context, secrets) ?? {
       workers: settings.workers,
       attempt: (task, gate) => attempt(task, context, gate),
     };
 
     const left = size.tasks - (size.done ?? 0);
-    const isAllKnown = lanes.every(({ backlog }) => backlog);
+    const isAllKnown = queues.every(({ backlog }) => backlog);
     const workers = runner.workers && isAllKnown ? Math.min(runner.workers, left) : runner.workers;
     const run = { id, startedAt, ...size, workers };
     await reporter.onEvent({ type: 'run.started', run });
     for (const message of prepared.warnings()) await reporter.onEvent({ type: 'run.warned', message });
-    const summary = await runTasks({ dir, settings, lanes, plan, journal, runner, reporter, signal });
+    const summary = await runTasks({ dir, settings, queues, plan, journal, runner, reporter, signal });
     if (isFinished(summary)) prepared.finish();
     return { id, dir, summary };
   } catch (error) {
     throw maskError(error, secrets.registry.redactor);
   } finally {
     prepared.close();
-    await Promise.all([browser.close(), server?.stop(), queue?.close()]);
+    await Promise.all([browser.close(), server?.stop(), dispatcher?.close()]);
   }
 }
 
 async function reportNoStart(files: Reporter, run: RunInfo, journal: Journal, error: unknown): Promise<void> {
   await files.onEvent({ type: 'run.started', run });
-  const summary = { ...journal.tally.summary(journal.earlierMs, true), trouble: messageOf(error) };
+  const summary = { ...journal.totals.summary(journal.earlierMs, true), trouble: messageOf(error) };
   await files.onEvent({ type: 'run.ended', summary });
 }
 
-async function runTasks(supervision: Supervision): Promise<RunSummary> {
-  const { reporter, signal, journal } = supervision;
+async function runTasks(context: SupervisorContext): Promise<RunSummary> {
+  const { reporter, signal, journal } = context;
   const began = performance.now() - journal.earlierMs;
   const end = async (interrupted: boolean, trouble?: string) => {
-    const summary = { ...journal.tally.summary(performance.now() - began, interrupted), trouble };
+    const summary = { ...journal.totals.summary(performance.now() - began, interrupted), trouble };
     await reporter.onEvent({ type: 'run.ended', summary });
     return summary;
   };
   try {
-    await new Supervisor(supervision).work();
+    await new Supervisor(context).work();
   } catch (error) {
-    // What has finished is still reported, if the disk allows. The first trouble is the one to tell.
+    // Finished tasks are still reported, if the disk allows. The first error is the one that is thrown.
     await reporter.onEvent({ type: 'run.warned', message: `The run stopped early: ${messageOf(error)}` });
     await end(true, messageOf(error)).catch(() => {});
     throw error;

@@ -1,13 +1,13 @@
-// A program that ends a server's processes once its own input closes, which happens however the run dies.
+// A program that stops the server when its own stdin closes, which happens even if the run is killed.
+
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import { GRACE_MS, signalGroup } from './process-group.js';
-
-const POLL_MS = 50;
+import { SERVER_POLL_MS, SERVER_STOP_MS } from '../core/waits/run.js';
+import { signalGroup } from './process-group.js';
 
 const pid = Number(process.argv[2]);
 await text(process.stdin).catch(() => {});
 signalGroup(pid, 'SIGTERM');
-const end = performance.now() + GRACE_MS;
-while (performance.now() < end && signalGroup(pid, 0)) await delay(POLL_MS);
+const end = performance.now() + SERVER_STOP_MS;
+while (performance.now() < end && signalGroup(pid, 0)) await delay(SERVER_POLL_MS);
 signalGroup(pid, 'SIGKILL');

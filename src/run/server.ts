@@ -7,10 +7,9 @@ import { EnvironmentError, messageOf } from '../core/errors.js';
 import { builtFile } from '../core/package.js';
 import type { ServerSettings, Settings } from '../core/settings.js';
 import { formatDuration } from '../core/values/duration.js';
-import { GRACE_MS, signalGroup } from './process-group.js';
+import { SERVER_POLL_MS, SERVER_REUSE_PROBE_MS, SERVER_STOP_MS } from '../core/waits/run.js';
+import { signalGroup } from './process-group.js';
 
-const POLL_MS = 50;
-const REUSE_PROBE_MS = 5000;
 const KEPT_OUTPUT = 4000;
 
 export interface RunningServer {
@@ -18,8 +17,8 @@ export interface RunningServer {
 }
 
 /**
- * Starts the site under test, unless something already answers at its address.
- * Once `signal` aborts it stops waiting and returns, so that the caller ends the run in its usual way.
+ * Starts the site under test, unless something already responds at its URL. When `signal` aborts it stops waiting and
+ * returns, so that the caller ends the run in the usual way.
  */
 export async function startServer(
   settings: ServerSettings,
@@ -27,28 +26,28 @@ export async function startServer(
   signal?: AbortSignal,
 ): Promise<RunningServer> {
   const { command, url, timeout } = settings;
-  if (!(await troubleAt(url, REUSE_PROBE_MS, signal)) || signal?.aborted) return { stop: async () => {} };
+  if (!(await probe(url, SERVER_REUSE_PROBE_MS, signal)) || signal?.aborted) return { stop: async () => {} };
 
   const server = new ServerProcess(settings, env);
   const deadline = Date.now() + timeout;
   while (!signal?.aborted) {
-    const trouble = await troubleAt(url, Math.max(deadline - Date.now(), POLL_MS), signal);
-    if (!trouble) break;
+    const problem = await probe(url, Math.max(deadline - Date.now(), SERVER_POLL_MS), signal);
+    if (!problem) break;
     const failure =
-      server.ending ?? (Date.now() >= deadline && `was still not ready after ${formatDuration(timeout)}`);
+      server.failure ?? (Date.now() >= deadline && `was still not ready after ${formatDuration(timeout)}`);
     if (failure) {
       await server.stop();
       throw new EnvironmentError(
-        `The server \`${command}\` ${failure}. ${url} gave: ${trouble}.\n${server.describeOutput()}`,
+        `The server \`${command}\` ${failure}. ${url} gave: ${problem}.\n${server.describeOutput()}`,
       );
     }
-    await delay(POLL_MS);
+    await delay(SERVER_POLL_MS);
   }
   return server;
 }
 
-/** Why the address does not count as up. A 5xx is what a server that is still warming up says. */
-function troubleAt(url: string, ms: number, signal?: AbortSignal): Promise<string | undefined> {
+/** Why the server is not ready. One that is still starting may respond with a 5xx. */
+function probe(url: string, ms: number, signal?: AbortSignal): Promise<string | undefined> {
   return new Promise((resolve) => {
     // Nothing is sent or read here, and development servers often sign their own certificates.
     const options = { agent: false, timeout: ms, signal, rejectUnauthorized: false };
@@ -63,8 +62,8 @@ function troubleAt(url: string, ms: number, signal?: AbortSignal): Promise<strin
 
 /** A shell command with everything that it starts. */
 class ServerProcess implements RunningServer {
-  /** How it came to an end, once it has. */
-  ending?: string;
+  /** Why it exited, if that was a failure. */
+  failure?: string;
   private output = '';
   private readonly child: ChildProcess;
   private readonly guard?: ChildProcess;
@@ -76,20 +75,20 @@ class ServerProcess implements RunningServer {
     const detached = process.platform !== 'win32';
     // Standard input stays open, because some development servers quit when it closes.
     this.child = spawn(command, { cwd, env, shell: true, detached, windowsHide: true });
-    if (this.child.pid !== undefined) this.guard = guardOver(this.child.pid);
+    if (this.child.pid !== undefined) this.guard = startGuard(this.child.pid);
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.setEncoding('utf8').on('data', (text: string) => {
         const all = this.output + text;
-        // What the cut leaves of a secret is found by its mark.
+        // The "…" lets the redactor find a secret that is cut here.
         this.output = all.length > KEPT_OUTPUT ? `…${all.slice(-KEPT_OUTPUT)}` : all;
       });
     }
     this.child.on('error', (error) => {
-      this.ending = `could not start (${messageOf(error)})`;
+      this.failure = `could not start (${messageOf(error)})`;
     });
-    // A command such as `docker compose up -d` ends well, and its server answers later.
+    // A command such as `docker compose up -d` exits with 0, and its server responds later.
     this.child.on('exit', (code, signal) => {
-      if (code !== 0) this.ending = `ended with ${signal ?? `exit code ${code}`} before it was ready`;
+      if (code !== 0) this.failure = `ended with ${signal ?? `exit code ${code}`} before it was ready`;
     });
     this.closed = new Promise((resolve) => this.child.on('close', () => resolve()));
     process.on('exit', this.killNow);
@@ -97,7 +96,7 @@ class ServerProcess implements RunningServer {
 
   async stop(): Promise<void> {
     this.kill('SIGTERM');
-    await Promise.race([this.closed, delay(GRACE_MS, undefined, { ref: false })]);
+    await Promise.race([this.closed, delay(SERVER_STOP_MS, undefined, { ref: false })]);
     this.killNow();
     this.guard?.kill('SIGKILL');
     process.off('exit', this.killNow);
@@ -117,7 +116,7 @@ class ServerProcess implements RunningServer {
 }
 
 /** Stops the server if this process is killed. It is detached, so that it is not killed as well. */
-function guardOver(pid: number): ChildProcess {
+function startGuard(pid: number): ChildProcess {
   return spawn(process.execPath, [builtFile('run/server-guard.js'), String(pid)], {
     env: { ...process.env, NODE_OPTIONS: '' },
     stdio: ['pipe', 'ignore', 'ignore'],

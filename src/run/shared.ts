@@ -1,7 +1,7 @@
 import type { Settings } from '../core/settings.js';
 import { Model } from '../model/index.js';
 import { Logins } from './logins/logins.js';
-import { Registry } from './secrets/registry.js';
+import { SecretRegistry } from './secrets/registry.js';
 import type { RunContext } from './task/types.js';
 
 /** What the tasks of one run share within a process. */
@@ -10,7 +10,7 @@ export type Shared = Pick<RunContext, 'browser' | 'logins' | 'model' | 'secrets'
 export function sharedBy(
   settings: Settings,
   browser: Shared['browser'],
-  secrets = new Registry(settings),
+  secrets = new SecretRegistry(settings),
 ): Shared {
   const { privateDir, model } = settings;
   return { browser, secrets, logins: new Logins(privateDir), model: model && new Model(model) };

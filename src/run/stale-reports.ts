@@ -1,4 +1,4 @@
-// Once a run is asked for, no earlier run's reports stand in its place, however early it dies.
+// Removes the last run's verdict as soon as a new run is requested, in case the new one dies early.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../core/errors.js';
@@ -14,13 +14,13 @@ const NOT_BEGUN = 'The run never began: it was killed, or is still starting.';
 
 export async function withdrawReports(request: Request, why = NOT_BEGUN): Promise<void> {
   const junit = junitOf(request);
-  // The link leads into an earlier run's folder, which is not to be written. A file there goes with the link.
+  // `latest` links to an earlier run's folder, which must not change. A file there goes away with the link.
   const mayBeLinked = junit?.split(sep).includes('latest');
   let out: string;
   try {
     if (junit && !mayBeLinked) replaceFile(junit, [junitOfNoRun(maskMessage(why))]);
   } finally {
-    // Only now, since what reads a config takes a while to load.
+    // After the JUnit file, because the config loader is slow to import.
     out = await (await import('../spec/index.js')).findOut(request);
     dropLatest(out);
   }

@@ -76,7 +76,7 @@ describe.each([
       await prepared.read();
       await rebuildReports((await prepared.openFolder()).dir);
       expect(prepared.size.tasks).toBe(5);
-      const { todo } = prepared.lanes[0].backlog;
+      const { todo } = prepared.queues[0].backlog;
       return Array.from({ length: todo.length }, () => todo.shift().row.item);
     } finally {
       prepared.close();

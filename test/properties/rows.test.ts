@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { RowNamer } from '../../src/run/folder/identity.js';
-import { pair } from '../../src/run/folder/pair.js';
+import { RowIdentifier } from '../../src/run/folder/identity.js';
+import { matchRows } from '../../src/run/folder/match-rows.js';
 import { fc } from './support.js';
 
 const specUsing = (...names: string[]) => ({
@@ -10,10 +10,10 @@ const specUsing = (...names: string[]) => ({
 
 function paired(spec, before, after) {
   const named = (rows) => {
-    const namer = new RowNamer(spec);
+    const namer = new RowIdentifier(spec);
     return rows.map((row) => ({ ...namer.name(row), row, isMarked: true }));
   };
-  return pair(spec, named(after), named(before)).map((task) => task?.row);
+  return matchRows(spec, named(after), named(before)).map((task) => task?.row);
 }
 
 test('each row finds its own task, however the sheet is sorted and its notes are edited', () => {

@@ -1,10 +1,10 @@
-import { readingsOf } from './readings.js';
-import type { Span } from './rewritten.js';
-import { type Find, SecretSet } from './secret-set.js';
+import { decodingsOf } from './decodings.js';
+import type { Span } from './mapped-text.js';
+import { type Match, SecretSet } from './secret-set.js';
 
 export const MASK = '[secret]';
 
-/** Whatever is told of secrets. */
+/** Anything that collects secrets. */
 export interface Keeper {
   add(secret: string): unknown;
 }
@@ -12,16 +12,16 @@ export interface Keeper {
 /** The secrets of the run that a task is part of. */
 export interface SharedSecrets {
   readonly sets: readonly SecretSet[];
-  /** A task has come to know one. */
+  /** Adds a secret that a task found. */
   learn(secret: string): void;
 }
 
-function mergedSpans(text: string, finds: Find[]): Span[] {
+function mergedSpans(text: string, matches: Match[]): Span[] {
   // Masking twice changes nothing.
   const isInMask = ([start, end]: Span) =>
     text.slice(Math.max(0, end - MASK.length), start + MASK.length).includes(MASK) &&
     end - start <= MASK.length;
-  const found = finds.map(({ span }) => span).filter((span) => !isInMask(span));
+  const found = matches.map(({ span }) => span).filter((span) => !isInMask(span));
   const merged: Span[] = [];
   for (const [start, end] of found.sort(([a], [b]) => a - b)) {
     const last = merged.at(-1);
@@ -31,14 +31,14 @@ function mergedSpans(text: string, finds: Find[]): Span[] {
   return merged;
 }
 
-function masked(text: string, finds: Find[]): string {
-  if (finds.length === 0) return text;
-  const spans = mergedSpans(text, finds);
+function masked(text: string, matches: Match[]): string {
+  if (matches.length === 0) return text;
+  const spans = mergedSpans(text, matches);
   const kept = spans.map(([start], index) => text.slice(spans[index - 1]?.[1] ?? 0, start));
   return [...kept, text.slice(spans.at(-1)?.[1] ?? 0)].join(MASK);
 }
 
-/** Masks secrets, however they are spelt, in text that is about to be written or sent. */
+/** Masks secrets, in any encoding, in text that is about to be written or sent. */
 export class Redactor {
   private readonly own = new SecretSet();
 
@@ -48,7 +48,7 @@ export class Redactor {
     return this.sets.length === 0;
   }
 
-  /** Whether it was given any itself, as a task with credentials is. */
+  /** Whether it has secrets of its own, as a task with credentials does. */
   get hasOwn(): boolean {
     return this.own.size > 0;
   }
@@ -69,12 +69,12 @@ export class Redactor {
     return masked(text, this.find(text, [this.own]));
   }
 
-  /** For what is only written, where even another task's everyday word is masked. */
+  /** For text that is only reported. It masks even another task's secret that is a common word. */
   message(text: string): string {
     return masked(text, this.find(text, this.sets));
   }
 
-  /** For extracted data, where masking an everyday word would garble what the user came for. */
+  /** For extracted data, where masking a common word would garble the result. */
   data(text: string): string {
     return masked(text, this.find(text, []));
   }
@@ -83,12 +83,12 @@ export class Redactor {
     return [this.own, ...(this.shared?.sets ?? [])].filter(({ size }) => size > 0);
   }
 
-  private find(text: string, withEverydayWords: SecretSet[]): Find[] {
+  private find(text: string, withCommonWords: SecretSet[]): Match[] {
     const { sets } = this;
     if (sets.length === 0) return [];
-    return readingsOf(text).flatMap((reading) =>
+    return decodingsOf(text).flatMap((decoded) =>
       sets.flatMap((set) =>
-        set.find(reading).filter((find) => !find.isEveryday || withEverydayWords.includes(set)),
+        set.find(decoded).filter((find) => !find.isCommon || withCommonWords.includes(set)),
       ),
     );
   }

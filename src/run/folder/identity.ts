@@ -17,30 +17,30 @@ export interface SpecRecord {
   place?: string;
   /** The path of its row file. */
   file?: string;
-  /** Stands for all its rows, in any order and whatever the shard. */
+  /** A hash of all its rows, in any order and of all shards. */
   rows?: string;
-  /** Stands for the secrets of rows that nothing else tells apart. */
+  /** A hash of the secrets of rows that differ only in secret columns. */
   twins?: string;
 }
 
-export interface RowName {
-  /** Stands for the spec, all the row's values and its place among identical rows. A new task takes it as its id. */
+export interface RowIdentity {
+  /** A hash of the spec's path and the row's values, numbered among identical rows. It is a new task's id. */
   name: string;
-  /** Stands for the values that the spec uses, so rows that share it do the same to the site. */
+  /** A hash of the values that the spec uses. Rows with the same key do the same to the site. */
   key: string;
   /** A short hash of each other value, with spaces between. They tell such rows apart when some are edited. */
   rest?: string;
 }
 
-/** Leaves out layout, comments and rows, and what a user may well ease before resuming: pace, limits and ignored requests. */
+/** Leaves out layout, comments, rows, and what a user may change before resuming: pacing, limits and ignored requests. */
 export function recordOf(spec: Spec, out: string): SpecRecord {
   const { rows, pacing, limits, ignoreRequests, tags, file, ...rest } = spec;
-  const essence = [rest, rows?.secret];
+  const hashed = [rest, rows?.secret];
   const pathless = (_: string, value: unknown) =>
     isRecord(value) && 'path' in value && 'steps' in value ? { ...value, path: undefined } : value;
   return {
-    digest: portableHash(essence, 16),
-    content: portableHash(JSON.parse(JSON.stringify(essence, pathless)), 16),
+    digest: portableHash(hashed, 16),
+    content: portableHash(JSON.parse(JSON.stringify(hashed, pathless)), 16),
     place: placeOf(file, out),
     file: rows?.source.kind === 'file' ? rows.source.path : undefined,
   };
@@ -58,11 +58,11 @@ function placeOf(file: string, out: string): string {
   return relative(real(out), real(file)).replaceAll(sep, '/');
 }
 
-export function soleTaskId({ path }: Pick<Spec, 'path'>): string {
+export function singleTaskId({ path }: Pick<Spec, 'path'>): string {
   return hash([path], 16);
 }
 
-/** Ids are in the reports, where the hash of a short secret could be guessed. So secrets are no part of them. */
+/** Keeps secrets out of ids: ids are in the reports, where a short secret could be guessed from its hash. */
 function cellsOf({ rows }: Spec, row: JsonObject): Record<'plain' | 'secret', [string, Json][]> {
   const cells = [...new Map(Object.entries(row).map(([name, value]) => [columnKey(name), value]))].sort(
     ([a], [b]) => (a < b ? -1 : 1),
@@ -84,19 +84,19 @@ export function splitCells(spec: Spec, row: JsonObject): Record<'used' | 'unused
   };
 }
 
-export function traitsOf(spec: Spec, row: JsonObject = {}): Omit<RowName, 'name'> {
+export function rowHashesOf(spec: Spec, row: JsonObject = {}): Omit<RowIdentity, 'name'> {
   const { used, unused } = splitCells(spec, row);
   return { key: hash(used, 16), rest: unused.map((cell) => hash(cell, 8)).join(' ') || undefined };
 }
 
-export class RowNamer {
+export class RowIdentifier {
   private readonly counts = new Map<string, number>();
   private readonly twinsHash = createHash('sha256');
   private hasTwins = false;
 
   constructor(private readonly spec: Spec) {}
 
-  name(row: JsonObject): RowName {
+  name(row: JsonObject): RowIdentity {
     const { plain, secret } = cellsOf(this.spec, row);
     const whole = hash([this.spec.path, plain], 16);
     const count = (this.counts.get(whole) ?? 0) + 1;
@@ -105,17 +105,17 @@ export class RowNamer {
       this.twinsHash.update(JSON.stringify([whole, secret]));
       this.hasTwins = true;
     }
-    return { name: count > 1 ? `${whole}_${count}` : whole, ...traitsOf(this.spec, row) };
+    return { name: count > 1 ? `${whole}_${count}` : whole, ...rowHashesOf(this.spec, row) };
   }
 
-  /** Only once, after the last row. */
+  /** Call it once, after the last row. */
   twins(): string | undefined {
     return this.hasTwins ? scryptSync(this.twinsHash.digest(), this.spec.path, 8).toString('hex') : undefined;
   }
 }
 
-/** The same for these names or keys in any order. */
-export function sumOf(hashes: string[]): string {
+/** A checksum that does not depend on the order. */
+export function checksumOf(hashes: string[]): string {
   return hashes
     .reduce((sum, each) => BigInt.asUintN(64, sum + BigInt(`0x${each.slice(0, 16)}`)), 0n)
     .toString(16);

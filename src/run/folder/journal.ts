@@ -1,4 +1,4 @@
-// What this run knows of its tasks: which have ended, and which have begun to act.
+// Records which tasks of this run have ended or begun to act, and decides which earlier tasks run again.
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupedBy } from '../../core/group.js';
@@ -12,47 +12,47 @@ import {
   readResults,
   TASK_FOLDERS,
 } from '../../report/stored-run.js';
-import type { RowName } from './identity.js';
-import { MARKS_FILE, TASKS_FILE } from './ledger.js';
-import type { Roster, TaskRecord } from './roster.js';
+import type { RowIdentity } from './identity.js';
 import { RunState } from './state.js';
-import { Tally } from './tally.js';
+import { MARKS_FILE, TASKS_FILE } from './stored-tasks.js';
+import type { TaskRecord, TaskTable } from './task-table.js';
+import { RunTotals } from './totals.js';
 
 /** A task with a result from before, and the spec's path in this run. */
-type Ended = NonNullable<TaskRecord['ending']> & { task: TaskRecord; spec: string };
+type Ended = NonNullable<TaskRecord['outcome']> & { task: TaskRecord; spec: string };
 
 export class Journal {
-  readonly tally = new Tally();
+  readonly totals = new RunTotals();
   private readonly done = new Set<string>();
   private readonly marked = new Set<string>();
   private readonly retried = new Map<string, Failure[]>();
-  /** The results from before that stand, and those whose tasks run again. */
+  /** Earlier results that are kept, and those whose tasks run again. */
   readonly kept: Ended[] = [];
   private readonly replaced: Ended[] = [];
   private folder?: { dir: string; state: RunState };
 
   /** Changes nothing on disk. `earlierMs` is how long the run had taken before this process. */
   constructor(
-    private readonly rosters: Roster[] = [],
+    private readonly tables: TaskTable[] = [],
     rerunFailed = false,
     readonly earlierMs = 0,
   ) {
-    for (const { spec, tasks } of rosters) {
+    for (const { spec, tasks } of tables) {
       for (const task of tasks) {
-        const { id, isMarked, ending, retried } = task;
-        const again = ending && runsAgain(task, spec.pacing.repeatable, rerunFailed);
-        if (ending) this[again ? 'replaced' : 'kept'].push({ ...ending, task, spec: spec.path });
-        if (ending && !again) this.done.add(id);
-        if (isMarked && (!again || ending.entry.status === 'skipped')) this.marked.add(id);
-        const startsOver = again && rerunFailed && !ending.isInterrupted;
+        const { id, isMarked, outcome, retried } = task;
+        const again = outcome && runsAgain(task, spec.pacing.repeatable, rerunFailed);
+        if (outcome) this[again ? 'replaced' : 'kept'].push({ ...outcome, task, spec: spec.path });
+        if (outcome && !again) this.done.add(id);
+        if (isMarked && (!again || outcome.entry.status === 'skipped')) this.marked.add(id);
+        const startsOver = again && rerunFailed && !outcome.isInterrupted;
         if (retried && !startsOver) this.retried.set(id, retried);
       }
     }
   }
 
-  /** Gives each row the id of its task. */
-  enrol(spec: Spec, rows: RowName[]): string[] {
-    const tasks = this.rosters.find((roster) => roster.spec === spec)?.enrol(rows) ?? [];
+  /** Returns the task id of each row. */
+  assignRows(spec: Spec, rows: RowIdentity[]): string[] {
+    const tasks = this.tables.find((table) => table.spec === spec)?.assignRows(rows) ?? [];
     if (this.folder) this.writeTasks(this.folder.dir);
     return tasks.map(({ id }) => id);
   }
@@ -67,8 +67,8 @@ export class Journal {
 
   /** How many tasks of the spec began to act and have no result, and their row is gone. */
   countOrphans(spec: Spec): number {
-    const orphans = this.rosters.find((roster) => roster.spec === spec)?.withoutRow ?? [];
-    return orphans.filter(({ isMarked, ending }) => isMarked && !ending).length;
+    const orphans = this.tables.find((table) => table.spec === spec)?.withoutRow ?? [];
+    return orphans.filter(({ isMarked, outcome }) => isMarked && !outcome).length;
   }
 
   /** The attempts that were retried before this process. */
@@ -76,7 +76,7 @@ export class Journal {
     return this.retried.get(id) ?? [];
   }
 
-  /** On the disk itself when this returns, so that even a power cut cannot have the task done twice. */
+  /** Flushes to disk before it returns, so that the task is not done twice even after a power cut. */
   mark(id: string): void {
     if (!this.folder) throw new Error('A task was about to act before its run had a folder.');
     if (this.marked.has(id)) return;
@@ -89,17 +89,17 @@ export class Journal {
 
   end(result: TaskResult): void {
     this.folder?.state.delete('acting', result.id);
-    this.tally.add(result);
+    this.totals.add(result);
   }
 
   /**
-   * Makes the folder say what is known, whole. A kill at any point leaves one that can be resumed: the marks
-   * of tasks that run again go first, while their results still speak for them, and the count never runs ahead.
+   * Rewrites the folder's files. It can be resumed after a kill at any point: the marks of tasks that run again are
+   * removed while their results still show that they acted, and the count is never higher than the marks.
    */
   open(dir: string): RunState {
     const state = new RunState(dir);
     const { marks } = state;
-    // Version 1 has no count, and gets one only once its marks are whole.
+    // Version 1 has no count, and gets one only after all its marks are written.
     if (marks !== undefined || !existsSync(join(dir, MARKS_FILE)))
       state.countMarks(Math.min(marks ?? 0, this.marked.size));
     this.writeTasks(dir);
@@ -112,35 +112,35 @@ export class Journal {
     copyTaskFiles([...this.kept, ...this.replaced], dir);
     for (const result of resultsOf(this.replaced.filter(({ entry }) => entry.status !== 'skipped')))
       appendJsonLine(join(dir, REPLACED_FILE), result);
-    replaceFile(join(dir, RESULTS_FILE), jsonLines(this.tallied()), { flush: true });
+    replaceFile(join(dir, RESULTS_FILE), jsonLines(this.countedResults()), { flush: true });
     state.countMarks(this.marked.size);
     for (const id of this.marked) if (!this.done.has(id)) state.add('acting', id);
     this.folder = { dir, state };
     return state;
   }
 
-  private *tallied(): Generator<TaskResult> {
+  private *countedResults(): Generator<TaskResult> {
     for (const result of resultsOf(this.kept)) {
-      this.tally.add(result, { isEarlier: true });
+      this.totals.add(result, { isEarlier: true });
       yield result;
     }
   }
 
   private writeTasks(dir: string): void {
-    const lines = this.rosters.flatMap(({ spec, tasks }) =>
+    const lines = this.tables.flatMap(({ spec, tasks }) =>
       tasks.map(({ id, name, key, rest }) => ({ id, spec: spec.path, name, key, rest })),
     );
     replaceFile(join(dir, TASKS_FILE), jsonLines(lines), { flush: true });
   }
 }
 
-function runsAgain({ isMarked, ending }: TaskRecord, repeatable: boolean, rerunFailed: boolean): boolean {
-  const status = ending?.entry.status;
+function runsAgain({ isMarked, outcome }: TaskRecord, repeatable: boolean, rerunFailed: boolean): boolean {
+  const status = outcome?.entry.status;
   if (status === 'passed') return false;
   if (status === 'skipped') return true;
   const isHarmless = repeatable || !isMarked;
-  // Nobody saw how an interrupted task ended, so not even --rerun-failed may take it for undone.
-  if (ending?.isInterrupted) return isHarmless;
+  // An interrupted task may have been done, so even --rerun-failed does not repeat its actions.
+  if (outcome?.isInterrupted) return isHarmless;
   return rerunFailed || (status === 'error' && isHarmless);
 }
 
@@ -156,7 +156,7 @@ function* resultsOf(ended: Ended[]): Generator<TaskResult> {
   }
 }
 
-/** Brings along the screenshots and downloads of results from other runs. Their names begin with the task's id. */
+/** Copies the screenshots and downloads of results from other runs. Their names begin with the task's id. */
 function copyTaskFiles(ended: Ended[], into: string): void {
   for (const [dir, group] of groupedBy(ended, (each) => each.dir)) {
     const ids = new Set(group.map(({ id }) => id));

@@ -11,22 +11,22 @@ import { newManifest, writeManifest } from '../../report/manifest.js';
 import { loadRun, RESULTS_FILE, type StoredRun, TASK_FOLDERS } from '../../report/stored-run.js';
 import type { RunOutcome } from '../run.js';
 import { pathsOf, type RunPlan, readPlan } from './plan.js';
-import { Tally } from './tally.js';
+import { RunTotals } from './totals.js';
 
-type Part = StoredRun & Required<Omit<RunPlan, 'version'>>;
+type ShardRun = StoredRun & Required<Omit<RunPlan, 'version'>>;
 
-/** The merged run has no plan, so `--resume` passes it over: it is the shards that are resumed. */
+/** The merged run has no plan, so `--resume` ignores it and resumes the shards. */
 export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promise<RunOutcome> {
-  const parts: Part[] = [];
-  for (const dir of dirs) parts.push(await partIn(dir));
-  refuseMisfits(parts.sort((a, b) => a.shard.index - b.shard.index));
+  const parts: ShardRun[] = [];
+  for (const dir of dirs) parts.push(await loadShard(dir));
+  validateShards(parts.sort((a, b) => a.shard.index - b.shard.index));
 
   const { id, dir } = await createRunFolder(out);
-  const tally = new Tally();
+  const totals = new RunTotals();
   function* results() {
     for (const part of parts) {
       for (const result of part.read(part.entries)) {
-        tally.add(result);
+        totals.add(result);
         yield result;
       }
     }
@@ -45,7 +45,7 @@ export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promi
   const warnings = parts.flatMap(({ shard, overview: { unfinished, warnings } }) =>
     [unfinished ?? [], warnings].flat().map((text) => `Shard ${shard.index}/${shard.total}: ${text}`),
   );
-  const summary = tally.summary(
+  const summary = totals.summary(
     Math.max(...overviews.map(({ ms }) => ms)),
     overviews.some((each) => each.unfinished),
   );
@@ -54,21 +54,21 @@ export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promi
   return { id, dir, summary };
 }
 
-async function partIn(dir: string): Promise<Part> {
+async function loadShard(dir: string): Promise<ShardRun> {
   const run = await loadRun(resolve(dir));
   const plan = readPlan(dir);
   if (!plan?.shard)
-    throw new UsageError(`${dir} was not run with --shard, so it is no part of a larger run.`);
+    throw new UsageError(`${dir} was not run with --shard, so it is not part of a larger run.`);
   return { ...run, ...plan, shard: plan.shard };
 }
 
-/** A task that is in no part, or in two, would make a report that looks whole and is not. */
-function refuseMisfits(parts: Part[]): void {
+/** A task that is in no shard, or in two, would make a wrong report that looks complete. */
+function validateShards(parts: ShardRun[]): void {
   const [first] = parts;
   if (!first) throw new UsageError('There is no shard to merge.');
   const { total } = first.shard;
-  for (const [place, part] of parts.entries()) {
-    const before = parts[place - 1];
+  for (const [index, part] of parts.entries()) {
+    const before = parts[index - 1];
     const refuse = (why: string) => new UsageError(`${(before ?? first).dir} and ${part.dir} ${why}`);
     if (!before) continue;
     if (part.shard.total !== total)
@@ -76,7 +76,7 @@ function refuseMisfits(parts: Part[]): void {
     if (before.shard.index === part.shard.index)
       throw refuse(`are both shard ${part.shard.index}/${total}. Name one of them.`);
     if (before.dealtBy !== part.dealtBy)
-      throw refuse('were begun by versions of taskrun that deal rows differently.');
+      throw refuse('were started by versions of taskrun that split rows differently.');
     if (!isDeepStrictEqual(pathsOf(before), pathsOf(part))) throw refuse('ran different specs.');
     for (const path of pathsOf(part)) {
       const [a, b] = [before.specs[path], part.specs[path]];
@@ -86,7 +86,7 @@ function refuseMisfits(parts: Part[]): void {
         throw refuse(`had different rows for ${path}. Resume each shard with the same file.`);
     }
   }
-  const absent = parts.findIndex(({ shard }, place) => shard.index !== place + 1);
+  const absent = parts.findIndex(({ shard }, index) => shard.index !== index + 1);
   if (parts.length < total)
     throw new UsageError(
       `Shard ${(absent < 0 ? parts.length : absent) + 1}/${total} is missing. Name the folder of every shard.`,

@@ -7,7 +7,7 @@ export async function neededToResume(oldestFirst: RunListing[]): Promise<RunList
   const needed: RunListing[] = [];
   const waiting = new Map<string, Set<string | undefined>>();
   // A run that cannot be read refuses to be continued, whatever else is kept.
-  const tasksOf = async (run: PastRun) => (await run.ledger().catch(() => undefined))?.tasks ?? [];
+  const tasksOf = async (run: PastRun) => (await run.stored().catch(() => undefined))?.tasks ?? [];
   for (const run of oldestFirst.map((listing) => new PastRun(listing))) {
     if (run.isOpen) {
       needed.push(run.listing);

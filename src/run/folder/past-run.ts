@@ -4,50 +4,38 @@ import { UsageError } from '../../core/errors.js';
 import { MASK } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 import { compile, mayAct, walk } from '../../machine/compile.js';
-import { listRuns, type RunListing } from '../../report/index.js';
+import type { RunListing } from '../../report/index.js';
 import { refuseNewerRun } from '../../report/manifest.js';
 import { Damage } from '../../report/read-json.js';
 import { readResults } from '../../report/stored-run.js';
-import { type RowName, type SpecRecord, splitCells, traitsOf } from './identity.js';
-import { type Ledger, MARKS_FILE, readLedger } from './ledger.js';
+import { type RowIdentity, rowHashesOf, type SpecRecord, splitCells } from './identity.js';
 import { type Claim, claimOn } from './owner.js';
 import { pathsOf, planFile, type RunPlan, readPlan } from './plan.js';
-import type { TaskRecord } from './roster.js';
 import { RunState, tagOf } from './state.js';
+import { MARKS_FILE, readStoredTasks, type StoredTasks } from './stored-tasks.js';
+import type { TaskRecord } from './task-table.js';
 
 export class PastRun {
   readonly state: RunState;
   readonly plan?: RunPlan;
-  /** Why its plan cannot be read. That concerns only the specs that it holds. */
-  private readonly trouble?: UsageError;
-  private reading?: Promise<Ledger>;
+  /** Why its plan cannot be read. This blocks only the specs that the run has. */
+  private readonly planError?: UsageError;
+  private reading?: Promise<StoredTasks>;
   private claiming?: Promise<Claim>;
-
-  /** Newest first. */
-  static async allIn(
-    out: string,
-    subjects: Subject[],
-    isWanted = (_: RunListing) => true,
-  ): Promise<PastRun[]> {
-    return (await listRuns(out))
-      .filter(isWanted)
-      .reverse()
-      .map((run) => new PastRun(run, subjects));
-  }
 
   constructor(
     readonly listing: RunListing,
-    private readonly subjects: Subject[] = [],
+    private readonly currentSpecs: CurrentSpec[] = [],
   ) {
     const { dir } = listing;
     this.state = new RunState(dir);
     try {
       this.plan = readPlan(dir);
       const hadPlan = this.state.all('spec').length > 0 || this.isVersion1WithMarks;
-      if (!this.plan && hadPlan) this.trouble = new Damage(planFile(dir), 'it is missing');
+      if (!this.plan && hadPlan) this.planError = new Damage(planFile(dir), 'it is missing');
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      this.trouble = error;
+      this.planError = error;
     }
   }
 
@@ -55,17 +43,17 @@ export class PastRun {
   get isOpen(): boolean {
     if (this.listing.finished) return false;
     const tags = this.plan ? pathsOf(this.plan).map(tagOf) : this.state.all('spec');
-    if (tags.length === 0) return this.trouble !== undefined;
+    if (tags.length === 0) return this.planError !== undefined;
     return tags.some((tag) => !this.state.has('closed', tag));
   }
 
-  /** Made before its tasks are read, so that whoever comes in between is noticed. */
+  /** Made before the tasks are read, so that a process that takes the folder in between is noticed. */
   claim(): Promise<Claim> {
     this.claiming ??= claimOn(this.listing.dir);
     return this.claiming;
   }
 
-  ledger(): Promise<Ledger> {
+  stored(): Promise<StoredTasks> {
     this.reading ??= this.read();
     return this.reading;
   }
@@ -73,20 +61,20 @@ export class PastRun {
   /** How long it has taken so far. */
   async duration(): Promise<number> {
     const { ms, startedAt } = this.listing;
-    return ms ?? Math.max(0, (await this.ledger()).endedAt - Date.parse(startedAt));
+    return ms ?? Math.max(0, (await this.stored()).endedAt - Date.parse(startedAt));
   }
 
-  /** Its part for this spec, however that was named. Undefined if it has none, or that is closed. */
-  async partFor(subject: Subject): Promise<Part | undefined> {
-    const path = await this.pathOf(subject);
+  /** Finds the spec under any path that it was run with. Undefined if it is not in this run, or is closed. */
+  async findSpec(current: CurrentSpec): Promise<PastSpec | undefined> {
+    const path = await this.pathOf(current);
     return path === undefined || this.state.has('closed', tagOf(path))
       ? undefined
-      : new Part(this, path, subject);
+      : new PastSpec(this, path, current);
   }
 
   refuseDamage(): void {
     refuseNewerRun(this.listing.dir);
-    if (this.trouble) throw this.trouble;
+    if (this.planError) throw this.planError;
     if (this.plan?.version !== undefined && this.state.marks === undefined)
       throw new Damage(this.state.folder, 'the count of the tasks that acted is missing');
   }
@@ -95,17 +83,17 @@ export class PastRun {
     return this.state.marks === undefined && existsSync(join(this.listing.dir, MARKS_FILE));
   }
 
-  private async read(): Promise<Ledger> {
+  private async read(): Promise<StoredTasks> {
     await this.claim();
-    const ledger = await readLedger(this.listing.dir, this.state);
-    const strays = new Map(ledger.tasks.filter(({ spec }) => !spec).map((task) => [task.name, task]));
-    for (const { spec, rows = [] } of strays.size > 0 ? this.subjects : []) {
-      for (const stray of rows.flatMap(({ name }) => strays.get(name) ?? [])) stray.spec = spec.path;
+    const stored = await readStoredTasks(this.listing.dir, this.state);
+    const withoutSpec = new Map(stored.tasks.filter(({ spec }) => !spec).map((task) => [task.name, task]));
+    for (const { spec, rows = [] } of withoutSpec.size > 0 ? this.currentSpecs : []) {
+      for (const task of rows.flatMap(({ name }) => withoutSpec.get(name) ?? [])) task.spec = spec.path;
     }
-    return ledger;
+    return stored;
   }
 
-  private async pathOf({ spec, record }: Subject): Promise<string | undefined> {
+  private async pathOf({ spec, record }: CurrentSpec): Promise<string | undefined> {
     const { plan, state } = this;
     if (plan) {
       const paths = pathsOf(plan);
@@ -114,10 +102,10 @@ export class PastRun {
         paths.find((path) => path === spec.path)
       );
     }
-    if (!this.trouble) return undefined;
+    if (!this.planError) return undefined;
     if (state.marks !== undefined) return state.has('spec', tagOf(spec.path)) ? spec.path : undefined;
-    // In version 1, only its tasks tell whose run it was. If they cannot be read either, it may be anyone's.
-    const isOurs = await this.ledger().then(
+    // In version 1, only the tasks show which specs ran. If they cannot be read either, it may be any spec.
+    const isOurs = await this.stored().then(
       ({ tasks }) => tasks.some((task) => task.spec === spec.path),
       () => true,
     );
@@ -125,23 +113,23 @@ export class PastRun {
   }
 }
 
-/** A spec as it is today. */
-export interface Subject {
+/** A spec as it is now, which may differ from what an earlier run had. */
+export interface CurrentSpec {
   spec: Spec;
   record: SpecRecord;
-  /** Left out while they are still to come from another spec. */
-  rows?: RowName[];
+  /** Undefined until the spec that provides them has run. */
+  rows?: RowIdentity[];
 }
 
-/** What one run has of one spec. */
-export class Part {
+/** One spec in one earlier run. */
+export class PastSpec {
   private reading?: Promise<TaskRecord[]>;
 
-  /** `path` is the spec's in that run. */
+  /** `path` is the path that the spec had in that run. */
   constructor(
     readonly run: PastRun,
     readonly path: string,
-    private readonly subject: Subject,
+    private readonly current: CurrentSpec,
   ) {}
 
   get id(): string {
@@ -153,12 +141,12 @@ export class Part {
   }
 
   get isSameSpec(): boolean {
-    const { digest, content } = this.subject.record;
+    const { digest, content } = this.current.record;
     return this.record?.digest === digest || this.record?.content === content;
   }
 
   get isSameFile(): boolean {
-    return this.record?.file === this.subject.record.file;
+    return this.record?.file === this.current.record.file;
   }
 
   /** Throws if the folder is too damaged to tell what was done. */
@@ -174,31 +162,30 @@ export class Part {
 
   private async read(): Promise<TaskRecord[]> {
     this.run.refuseDamage();
-    const { spec, rows = [] } = this.subject;
+    const { spec, rows = [] } = this.current;
     const names = new Set(rows.map(({ name }) => name));
     const { states, cleanup } = compile(spec);
     const acting = walk([...states, ...cleanup]).flatMap(({ state }) => (state.changes ? state.id : []));
-    const { tasks } = await this.run.ledger();
-    // A mark of no known spec may be that of any spec that acts.
-    const takesStrays = mayAct(spec);
-    const own = tasks.filter((task) => (task.spec ? task.spec === this.path : takesStrays));
+    const { tasks } = await this.run.stored();
+    // A mark whose spec is unknown may belong to any spec that acts.
+    const takesUnknown = mayAct(spec);
+    const own = tasks.filter((task) => (task.spec ? task.spec === this.path : takesUnknown));
     return own.map(({ spec: _, steps = [], ...task }) => ({
       ...task,
-      ...(task.key === undefined && !names.has(task.name) && this.traitsShownBy(task)),
+      ...(task.key === undefined && !names.has(task.name) && this.rowHashesFromResult(task)),
       // Version 1 does not count its marks, so the events must tell if some are lost.
       isMarked: task.isMarked || steps.some((id) => acting.includes(id)),
     }));
   }
 
-  private traitsShownBy({ ending }: TaskRecord): Omit<RowName, 'name'> | undefined {
-    const { spec } = this.subject;
-    if (!spec.rows) return traitsOf(spec);
-    // Version 1 read a workbook's cells without their formats, so the same rows may read otherwise now.
-    const isReadOtherwise =
-      this.run.plan?.version === undefined && /\.xls[xm]$/i.test(this.record?.file ?? '');
-    if (!ending || isReadOtherwise) return undefined;
-    const [result] = readResults(ending.dir, [ending.entry]);
+  private rowHashesFromResult({ outcome }: TaskRecord): Omit<RowIdentity, 'name'> | undefined {
+    const { spec } = this.current;
+    if (!spec.rows) return rowHashesOf(spec);
+    // Version 1 ignored a workbook's number formats, so the same rows may have other values now.
+    const mayDiffer = this.run.plan?.version === undefined && /\.xls[xm]$/i.test(this.record?.file ?? '');
+    if (!outcome || mayDiffer) return undefined;
+    const [result] = readResults(outcome.dir, [outcome.entry]);
     const isMasked = JSON.stringify(splitCells(spec, result?.row ?? {}).used).includes(MASK);
-    return isMasked ? undefined : traitsOf(spec, result?.row);
+    return isMasked ? undefined : rowHashesOf(spec, result?.row);
   }
 }

@@ -1,4 +1,4 @@
-// `plan.json`: what a run was made from, for whoever continues or merges it.
+// `plan.json`: what a run was made from. Resuming and merging read it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Shard } from '../../core/batch.js';
@@ -12,7 +12,7 @@ export interface RunPlan {
   /** Left out in version 1. */
   version?: number;
   shard?: Shard;
-  /** Which part of a row's name decides its shard. Version 1 went by `name`, and so must what continues it. */
+  /** Which hash of a row decides its shard. Version 1 used `name`, so a run that continues one must too. */
   dealtBy: 'name' | 'key';
   /** By the spec's path. */
   specs: Record<string, SpecRecord>;

@@ -1,64 +1,65 @@
 // Which runs a resume continues, and in which folder.
 import { UsageError } from '../../core/errors.js';
-import type { Bearing } from './afresh.js';
-import { sumOf } from './identity.js';
-import { type Inheritance, inherit, type Lineage, lineageOf } from './lineage.js';
-import { withWayOut } from './overlap.js';
-import type { Part, Subject } from './past-run.js';
-import { PastRun } from './past-run.js';
+import { type DoneRows, findDoneRows, historyOf, type SpecHistory } from './done-rows.js';
+import { checksumOf } from './identity.js';
+import type { Takeover } from './new-run-guard.js';
+import { withAdvice } from './overlap.js';
+import type { CurrentSpec, PastRun, PastSpec } from './past-run.js';
 import { pathsOf, type RunPlan } from './plan.js';
-import type { Roster } from './roster.js';
+import type { TaskTable } from './task-table.js';
 
-export interface Resumption extends Bearing {
-  rosters: Roster[];
+interface Resumption extends Takeover {
+  tables: TaskTable[];
   sources: PastRun[];
-  /** Left out if a new folder has to take the tasks over. */
-  home?: PastRun;
+  /** The run whose folder is reused. Undefined if a new folder takes the tasks over. */
+  reused?: PastRun;
 }
 
-/** Sets the plan's way of dealing rows, which `dealt` then follows to leave out those of other shards. */
+/** Also sets `plan.dealtBy`, which `onlyThisShard` depends on. `runs` is newest first. */
 export async function resume(
-  subjects: Subject[],
+  currentSpecs: CurrentSpec[],
+  runs: PastRun[],
   out: string,
   plan: RunPlan,
-  dealt: (subject: Subject) => Subject,
+  onlyThisShard: (current: CurrentSpec) => CurrentSpec,
 ): Promise<Resumption> {
-  const runs = await PastRun.allIn(out, subjects);
-  const lineages = new Map<Subject, Lineage>();
-  const found: Inheritance[] = [];
+  const histories = new Map<CurrentSpec, SpecHistory>();
+  const found: DoneRows[] = [];
   try {
-    for (const subject of subjects) lineages.set(subject, await lineageOf(subject, runs, plan.shard));
-    for (const [subject, { base }] of lineages) keepDealing(plan, subject, base);
-    for (const [subject, lineage] of lineages) found.push(await inherit(dealt(subject), lineage));
+    for (const current of currentSpecs) histories.set(current, await historyOf(current, runs, plan.shard));
+    for (const [current, { base }] of histories) keepSharding(plan, current, base);
+    for (const [current, history] of histories)
+      found.push(await findDoneRows(onlyThisShard(current), history));
   } catch (error) {
-    throw withWayOut(error);
+    throw withAdvice(error);
   }
-  const bases = [...lineages.values()].flatMap(({ base }) => base ?? []);
+  const bases = [...histories.values()].flatMap(({ base }) => base ?? []);
   const newest = runs.find((run) => bases.some((base) => base.run === run));
   if (!newest) throw nothingToContinue(out, runs);
 
-  // A folder's reports speak for all its specs, so it goes on only if they are all here, under the same paths.
-  const here = [...lineages].flatMap(([{ spec }, { base }]) =>
+  // A folder's reports cover all its specs, so it is reused only if all of them run again, under the same paths.
+  const here = [...histories].flatMap(([{ spec }, { base }]) =>
     base?.run === newest && base.path === spec.path ? spec.path : [],
   );
-  const home = newest.plan && pathsOf(newest.plan).every((path) => here.includes(path)) ? newest : undefined;
+  const reused =
+    newest.plan && pathsOf(newest.plan).every((path) => here.includes(path)) ? newest : undefined;
   return {
-    home,
-    rosters: found.map(({ roster }) => roster),
+    reused,
+    tables: found.map(({ table }) => table),
     sources: [...new Set(found.flatMap(({ sources }) => sources.map(({ run }) => run)))],
     warnings: found.flatMap(({ warnings }) => warnings),
-    replaced: bases.filter(({ run }) => run !== home),
+    replaced: bases.filter(({ run }) => run !== reused),
     covered: found.flatMap(({ covered }) => covered),
   };
 }
 
-/** The shards of a job must all deal its rows in one way, or a row would be in two. */
-function keepDealing(plan: RunPlan, { spec, rows }: Subject, base?: Part): void {
+/** All shards must split the rows in the same way, or a row could be in two of them. */
+function keepSharding(plan: RunPlan, { spec, rows }: CurrentSpec, base?: PastSpec): void {
   if (!plan.shard || base?.run.plan?.dealtBy !== 'name') return;
   plan.dealtBy = 'name';
-  if (spec.rows && rows && base.record?.rows !== sumOf(rows.map(({ name }) => name)))
+  if (spec.rows && rows && base.record?.rows !== checksumOf(rows.map(({ name }) => name)))
     throw new UsageError(
-      `Run ${base.id} cannot be continued: an earlier taskrun dealt the rows of ${spec.path} to shards by all their values, and some have changed. Put them back as they were.`,
+      `Run ${base.id} cannot be continued: an earlier taskrun split the rows of ${spec.path} into shards by all their values, and some have changed. Put them back as they were.`,
     );
 }
 
@@ -67,6 +68,6 @@ function nothingToContinue(out: string, runs: PastRun[]): UsageError {
   const shard = plan?.shard ? ` with --shard ${plan.shard.index}/${plan.shard.total}` : '';
   const newest = plan ? ` The newest there ran ${pathsOf(plan).slice(0, 10).join(', ')}${shard}.` : '';
   return new UsageError(
-    `There is no run of these specs to continue in ${out}.${newest} Repeat that run's command, or leave out --resume and --rerun-failed to start afresh.`,
+    `There is no run of these specs to continue in ${out}.${newest} Repeat that run's command, or leave out --resume and --rerun-failed to start a new run.`,
   );
 }

@@ -1,13 +1,13 @@
-// `state/`: the few facts of a run that must outlast damage to its files. Each is the name of an empty file,
-// since a name can be neither cut short nor saved by an editor.
+// `state/`: the facts of a run that must survive damage to its files. Each is the name of an empty file, because a name
+// cannot be truncated or changed by a text editor.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writing } from '../../report/disk.js';
-import { soleTaskId } from './identity.js';
+import { singleTaskId } from './identity.js';
 
 /**
- * `spec`: the run holds this spec. `closed`: a later run has taken it over, or given it up.
- * `acting`: this task has begun to act, and not ended. `marks`: at least so many tasks have been marked.
+ * `spec`: the run has this spec. `closed`: a later run has taken the spec over, or given it up. `acting`: this task
+ * has begun to act, and not ended. `marks`: at least this many tasks have been marked.
  */
 type Kind = 'spec' | 'closed' | 'acting' | 'marks';
 
@@ -21,9 +21,8 @@ export class RunState {
   }
 
   all(kind: Kind): string[] {
-    return [...this.names].flatMap((name) =>
-      name.startsWith(`${kind}-`) ? name.slice(kind.length + 1) : [],
-    );
+    const prefix = `${kind}-`;
+    return [...this.names].flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
   }
 
   has(kind: Kind, value: string): boolean {
@@ -60,5 +59,5 @@ export class RunState {
   }
 }
 
-/** A spec's path, as a part of a name. */
-export const tagOf = (path: string) => soleTaskId({ path });
+/** A spec's path in a form that fits in a file name. */
+export const tagOf = (path: string) => singleTaskId({ path });

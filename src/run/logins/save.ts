@@ -1,4 +1,4 @@
-// `taskrun login`: a task for each session, which logs in afresh and opens the spec's first page.
+// `taskrun login`: a task for each session, which logs in again and opens the spec's first page.
 
 import { BrowserPool } from '../../browser/launch/pool.js';
 import { UsageError } from '../../core/errors.js';
@@ -6,18 +6,17 @@ import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import type { Session } from '../../core/step.js';
+import { MANUAL_LOGIN_MS } from '../../core/waits/run.js';
 import { Lock } from '../../lock/index.js';
 import { stepsOf } from '../../machine/compile.js';
-import { Model } from '../../model/index.js';
 import { behaviourOf } from '../../verbs/index.js';
-import { hiding } from '../secrets/errors.js';
+import { maskError } from '../secrets/errors.js';
 import { registryFor } from '../secrets/foresight.js';
-import { startServer } from '../server.js';
+import { type RunningServer, startServer } from '../server.js';
+import { sharedBy } from '../shared.js';
 import { runTask } from '../task/task.js';
-import { type AskPerson, logInByHand } from './by-hand.js';
 import { Logins } from './logins.js';
-
-const BY_HAND_MS = 30 * 60_000;
+import { type AskPerson, logInByHand } from './manual-login.js';
 
 /** Each session that the spec uses, once. */
 export function sessionsOf(spec: Spec): Session[] {
@@ -39,22 +38,22 @@ function loginSpec(spec: Spec, session: Session, url?: string): Spec {
       { verb: 'session', args: { session }, at },
       { verb: page.verb, args: page.args, at: page.at },
     ],
-    // Opening the page has checked the login. Every address has a colon.
+    // Opening the page has checked the login. This always passes: every URL has a colon.
     accept: [{ kind: 'url', args: { url: ':' }, at }],
     failIf: [],
     cleanup: [],
-    limits: login ? spec.limits : { ...spec.limits, task: BY_HAND_MS },
+    limits: login ? spec.limits : { ...spec.limits, task: MANUAL_LOGIN_MS },
   };
 }
 
-export interface SaveOptions {
+interface SaveOptions {
   /** In place of the spec's first page. */
   url?: string;
   signal: AbortSignal;
   ask: AskPerson;
 }
 
-/** Gives a result for each session, named after it. No run folder is made. */
+/** Yields a result for each session, named after it. No run folder is made. */
 export async function* saveLogins(
   spec: Spec,
   sessions: Session[],
@@ -65,29 +64,22 @@ export async function* saveLogins(
   const settings: Settings = { ...given, headed, screenshots: 'off' };
   const specs = sessions.map((session) => loginSpec(spec, session, url));
   const secrets = registryFor([spec], settings);
-  const server =
-    settings.server && (await hiding(secrets.redactor, startServer(settings.server, settings.env, signal)));
   const browser = new BrowserPool(settings);
+  let server: RunningServer | undefined;
   try {
+    server = settings.server && (await startServer(settings.server, settings.env, signal));
     await browser.start(specs);
     const logins = new Logins(settings.privateDir, {
-      afresh: true,
+      ignoreSaved: true,
       byHand: (address, session, context) => logInByHand(address, session, context, ask),
     });
-    const model = settings.model && new Model(settings.model);
-    const run = {
-      dir: settings.privateDir,
-      settings,
-      browser,
-      logins,
-      model,
-      secrets,
-      reporter: { onEvent() {} },
-      signal,
-    };
+    const shared = sharedBy(settings, browser, secrets);
+    const run = { ...shared, logins, dir: settings.privateDir, settings, reporter: { onEvent() {} }, signal };
     const lock = await Lock.open(spec.file);
     for (const each of specs)
       if (!signal.aborted) yield await runTask({ id: 'login', spec: each, lock }, run);
+  } catch (error) {
+    throw maskError(error, secrets.redactor);
   } finally {
     await Promise.all([browser.close(), server?.stop()]);
   }

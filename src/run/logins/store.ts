@@ -37,22 +37,12 @@ export async function readLogin(folder: string, id: LoginId): Promise<SavedLogin
     .catch(() => undefined);
   if (saved?.version > VERSION)
     throw new TaskError('LOGIN_LOST', `${file} was saved by a newer taskrun. Upgrade, or delete that file.`);
-  const isWhole = Array.isArray(saved?.state?.cookies) && Array.isArray(saved.state.origins);
-  return isWhole && saved.version === VERSION ? saved : undefined;
+  const isValid = Array.isArray(saved?.state?.cookies) && Array.isArray(saved.state.origins);
+  return isValid && saved.version === VERSION ? saved : undefined;
 }
 
-export function writeLogin(
-  folder: string,
-  id: LoginId,
-  { savedAt, account, state }: SavedLogin,
-): Promise<void> {
-  const text = JSON.stringify({
-    version: VERSION,
-    name: id.name,
-    origin: id.origin,
-    savedAt,
-    account,
-    state,
-  });
-  return writePrivateText(loginFile(folder, id), text);
+export function writeLogin(folder: string, id: LoginId, login: SavedLogin): Promise<void> {
+  const { savedAt, account, state } = login;
+  const saved = { version: VERSION, name: id.name, origin: id.origin, savedAt, account, state };
+  return writePrivateText(loginFile(folder, id), JSON.stringify(saved));
 }

@@ -16,7 +16,7 @@ import { signOfLogout, wasSentToLogin, whyLoggedOut } from './validity.js';
 /** Failures that a lost login may have caused. */
 const SUSPECT: ErrorCode[] = ['TIMEOUT', 'NOT_SETTLED'];
 
-/** The users of one task, each with a visit of their own. */
+/** The users of one task, each with a browser context of their own. */
 export class TaskUsers implements Users {
   private readonly users = new Map<string, User>();
   private readonly loggedOut = new Set<User>();
@@ -24,7 +24,7 @@ export class TaskUsers implements Users {
   private firstPage?: string;
   private isReturning = false;
 
-  /** `openVisit` gives a further visit: `apart` from the first one's login, or in the same person's browser. */
+  /** `openBrowser` opens another one: `apart` from the first one's login, or in the same person's browser. */
   constructor(
     private readonly task: () => TaskContext,
     private readonly logins: Logins,
@@ -61,15 +61,15 @@ export class TaskUsers implements Users {
     this.firstPage ??= url;
     if (!user || this.loggedOut.has(user) || (namesSignOut(new URL(url).pathname) && user.home))
       return load();
-    if (user.home) return this.return(user, url, step, load);
+    if (user.home) return this.openAsUser(user, url, step, load);
 
     const { url: written } = user.session;
     const home = written ? destination(written, step, url) : url;
     await user.enter(home, step, home === url ? load : () => loadPage(home, step));
-    if (home !== url) await this.return(user, url, step, load);
+    if (home !== url) await this.openAsUser(user, url, step, load);
   }
 
-  /** A user who logs out is meant to meet the login page afterwards. */
+  /** After logging out, a user is expected to see the login page. */
   noteStep({ name, phases }: StepResult): void {
     const acted = phases.some(({ phase }) => phase === 'settle');
     if (this.current && acted && namesSignOut(name)) this.loggedOut.add(this.current);
@@ -79,10 +79,10 @@ export class TaskUsers implements Users {
   async checkLoginLasted(error?: TaskError): Promise<TaskError | undefined> {
     const user = this.current;
     if (!user?.home || this.loggedOut.has(user)) return error;
-    // On a login page, nothing that a task is afraid of is there.
+    // On a login page, every check for absence passes.
     const isSuspect = error
       ? error.status === 'failed' || SUSPECT.includes(error.code)
-      : restsOnAbsence(this.task().spec);
+      : checksAbsence(this.task().spec);
     if (!isSuspect || !(await this.isLost(user, user.home, !!error).catch(() => false))) return error;
     const { code, message } = user.lost(
       user.home,
@@ -95,30 +95,35 @@ export class TaskUsers implements Users {
     );
   }
 
-  private async return(user: User, url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
+  private async openAsUser(
+    user: User,
+    url: string,
+    step: StepContext,
+    load: () => Promise<void>,
+  ): Promise<void> {
     const attempt = async () => {
-      const trouble = await load().then(
+      const httpError = await load().then(
         () => undefined,
         (error) => (error?.code === 'HTTP_ERROR' ? error : Promise.reject(error)),
       );
-      return { trouble, isAway: await user.wasTurnedAway(url, step) };
+      return { httpError, isLoggedOut: await user.wasLoggedOut(url, step) };
     };
     this.isReturning = true;
     try {
-      let { trouble, isAway } = await attempt();
-      if (isAway && user.home && (await this.isLost(user, user.home, true))) {
+      let { httpError, isLoggedOut } = await attempt();
+      if (isLoggedOut && user.home && (await this.isLost(user, user.home, true))) {
         if (!(await user.renew(step))) throw user.lost(user.home, 'ended in the middle of the task');
-        ({ trouble, isAway } = await attempt());
-        if (isAway) throw user.lost(user.home, 'was refused as soon as it was renewed');
+        ({ httpError, isLoggedOut } = await attempt());
+        if (isLoggedOut) throw user.lost(user.home, 'was refused as soon as it was renewed');
         await user.confirmRenewal(step);
       }
-      if (trouble) throw trouble;
+      if (httpError) throw httpError;
     } finally {
       this.isReturning = false;
     }
   }
 
-  /** Where the page gives a reason to ask, opens the user's first page beside it, so that it stays as it is. */
+  /** If the page looks logged out, checks in another tab, so that the page stays as it is. */
   private async isLost(user: User, home: string, hasFailed: boolean): Promise<boolean> {
     const { browser, session } = user;
     const here = user.checkContext(this.interruption);
@@ -145,7 +150,7 @@ export class TaskUsers implements Users {
   }
 }
 
-function restsOnAbsence({ accept, steps }: Spec): boolean {
+function checksAbsence({ accept, steps }: Spec): boolean {
   const last = steps.at(-1);
   const expect = last
     ? [...(behaviourOf(last).checks?.(last.args, last.at) ?? []), ...(last.expect ?? [])]

@@ -5,20 +5,18 @@ import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { Session } from '../../core/step.js';
 import type { Scope } from '../../core/values/scope.js';
+import { VALID_BEFORE_RENEWAL_MS } from '../../core/waits/run.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import type { StepContext } from '../../steps/context.js';
-import { accountOf, runLoginFile } from './log-in.js';
-import type { Claim, Grant, Logins } from './logins.js';
+import { accountOf, runLoginFile } from './login-file.js';
+import type { LoginRequest, Logins, SharedLogin } from './logins.js';
 import { signOfLogout, wasSentToLogin, whyLoggedOut } from './validity.js';
-
-/** How long `valid` is waited for when the price of giving up is only a new login. */
-const RENEWABLE_PATIENCE_MS = 3000;
 
 /** One session's user in one task. Their login is put in place, and checked, as they open their first page. */
 export class User {
   /** The page on which the login was seen working. */
   home?: string;
-  private grant?: Grant;
+  private grant?: SharedLogin;
   private hasRenewed = false;
 
   constructor(
@@ -37,23 +35,24 @@ export class User {
 
   /** Opens `url` through `load`, renewing the login once if the site refuses it. */
   async enter(url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
-    const claim = this.claimAt(url, step);
-    if (!this.grant && this.browser.owner !== 'person') await this.takeUp(claim, step, 'has not been saved');
+    const request = this.requestFor(url, step);
+    if (!this.grant && this.browser.owner !== 'person')
+      await this.applyLogin(request, step, 'has not been saved');
     for (;;) {
-      const isLastChance = !this.isRenewable || this.hasRenewed || this.grant?.standing === 'new';
+      const isLastChance = !this.isRenewable || this.hasRenewed || this.grant?.status === 'new';
       const why = await this.refusal(url, step, load, isLastChance);
       if (!why) break;
-      if (this.grant?.standing === 'new') throw this.didNotWork(why);
+      if (this.grant?.status === 'new') throw this.didNotWork(why);
       if (this.hasRenewed || this.browser.owner === 'person') throw this.lost(url, `no longer works: ${why}`);
       this.hasRenewed = true;
-      await this.takeUp(claim, step, `no longer works: ${why}`, url);
+      await this.applyLogin(request, step, `no longer works: ${why}`);
     }
     this.home = url;
-    if (this.grant) await this.logins.confirm(claim, this.grant);
+    if (this.grant) await this.logins.confirm(request, this.grant);
   }
 
-  /** Whether a later `goto` was turned away. Opening its page again repeats no action. */
-  async wasTurnedAway(url: string, step: StepContext): Promise<boolean> {
+  /** Whether a later `goto` met a login page. Opening its URL again repeats no action. */
+  async wasLoggedOut(url: string, step: StepContext): Promise<boolean> {
     const { tab } = this.browser;
     await tab.settler.afterAction(step.deadline);
     if (tab.page.url() === url && tab.navigation.loaded.status !== 401) return false;
@@ -65,15 +64,15 @@ export class User {
   async renew(step: StepContext): Promise<boolean> {
     if (!this.home || !this.isRenewable || this.hasRenewed) return false;
     this.hasRenewed = true;
-    await this.takeUp(this.claimAt(this.home, step), step, 'has expired');
+    await this.applyLogin(this.requestFor(this.home, step), step, 'has expired');
     return true;
   }
 
   async confirmRenewal(step: StepContext): Promise<void> {
-    if (this.home && this.grant) await this.logins.confirm(this.claimAt(this.home, step), this.grant);
+    if (this.home && this.grant) await this.logins.confirm(this.requestFor(this.home, step), this.grant);
   }
 
-  /** For checks on this user's page, or on another that stands in for it. */
+  /** For checks on this user's page, or in another browser with the same login. */
   checkContext(signal = this.task.signal, browser = this.browser): CheckContext {
     const { judge, model, spec } = this.task;
     const deadline = new Deadline(spec.limits.step, signal);
@@ -85,11 +84,11 @@ export class User {
     const { name, session } = this;
     const start = `The login "${name}" for ${new URL(url).origin} ${what}.`;
     if (this.isRenewable) return new TaskError('LOGIN_EXPIRED', start, { at: session.at });
-    const remedy =
+    const advice =
       this.browser.owner === 'person'
         ? 'Log in there in your browser.'
         : `To log in by hand, run: taskrun login ${JSON.stringify(this.task.spec.path).replace(/^"([\w./-]+)"$/, '$1')}`;
-    return new TaskError('LOGIN_LOST', `${start} ${remedy}`, { at: session.at });
+    return new TaskError('LOGIN_LOST', `${start} ${advice}`, { at: session.at });
   }
 
   private didNotWork(why: string): TaskError {
@@ -107,7 +106,7 @@ export class User {
     load: () => Promise<void>,
     isLastChance: boolean,
   ): Promise<string | undefined> {
-    const trouble = await load().then(
+    const httpError = await load().then(
       () => undefined,
       (error: unknown) => {
         const { status = 0 } = this.browser.tab.navigation.loaded;
@@ -117,40 +116,35 @@ export class User {
       },
     );
     // Sites say 403 both to a stranger and to a user who lacks a right. A new login tells which.
-    if (trouble && isLastChance && this.browser.tab.navigation.loaded.status === 403) throw trouble;
-    if (trouble) return trouble.message.replace(/\.$/, '');
+    if (httpError && isLastChance && this.browser.tab.navigation.loaded.status === 403) throw httpError;
+    if (httpError) return httpError.message.replace(/\.$/, '');
     const why = await whyLoggedOut(
       this.session,
       url,
       this.checkContext(),
-      isLastChance ? undefined : RENEWABLE_PATIENCE_MS,
+      isLastChance ? undefined : VALID_BEFORE_RENEWAL_MS,
     );
     step.clock.restart();
     return why;
   }
 
-  private async takeUp(
-    claim: Claim & { url: string },
-    step: StepContext,
-    trouble: string,
-    url = claim.url,
-  ): Promise<void> {
-    const grant = await this.logins.get(claim, this.grant);
-    if (!grant) throw this.lost(url, trouble);
+  private async applyLogin(request: LoginRequest, step: StepContext, problem: string): Promise<void> {
+    const grant = await this.logins.get(request, this.grant);
+    if (!grant) throw this.lost(request.url, problem);
     if (this.grant) step.report.note(`The login "${this.name}" had expired, and was renewed.`);
     this.grant = grant;
     step.clock.restart();
     await replaceState(this.browser, grant.state, step.deadline);
-    // What the page was refused as it loaded with the old login, it will ask for again.
+    // Requests that were refused with the old login do not count: the page will send them again.
     const { entries, actions, dealtWith } = this.browser.requests;
     for (const entry of entries) if (!actions[entry.action]?.isInput) dealtWith.add(entry);
     this.browser.tab.beginAction();
   }
 
-  private claimAt(url: string, step: StepContext): Claim & { url: string } {
+  private requestFor(url: string, step: StepContext): LoginRequest {
     const { name, session, scope, task, browser } = this;
     const { login } = session;
-    const { byHand } = this.logins.manner;
+    const { byHand } = this.logins.options;
     const id = { name, origin: new URL(url).origin };
     const perform = login
       ? () => runLoginFile(login, session, id, scope, task)

@@ -7,14 +7,12 @@ import { firstError, runChecks } from '../../checks/evaluate.js';
 import type { Deadline } from '../../core/deadline.js';
 import { isSignInAddress } from '../../core/sign-in.js';
 import type { Session } from '../../core/step.js';
-
-/** How long `valid` is waited for on a settled page that already looks like a login page. */
-const SECOND_LOOK_MS = 1000;
+import { LOGIN_SETTLE_MS, VALID_ON_LOGIN_PAGE_MS } from '../../core/waits/run.js';
 
 /** What makes this look like a page for someone who is logged out. */
 export async function signOfLogout({ tab }: UserBrowser, deadline: Deadline): Promise<string | undefined> {
   const { status, expected } = tab.navigation.loaded;
-  if (status === 401 && !expected) return 'the site answered with HTTP 401';
+  if (status === 401 && !expected) return 'the site responded with HTTP 401';
   const asks = await retryIfGone(deadline, () => tab.callAll(deadline, 'asksForPassword'));
   return asks.includes(true) ? 'the page asks for a password' : undefined;
 }
@@ -24,22 +22,25 @@ export function wasSentToLogin({ tab }: UserBrowser, asked: string): boolean {
   return isSignInAddress(tab.page.url()) && !isSignInAddress(asked);
 }
 
-/** Why the user is not logged in, on the page that `asked` led to. `patience` is how long `valid` may take. */
+/** Why the user is not logged in, on the page that `asked` led to. `timeout` is how long `valid` may take. */
 export async function whyLoggedOut(
   { valid }: Session,
   asked: string,
   context: CheckContext,
-  patience = Number.POSITIVE_INFINITY,
+  timeout = Number.POSITIVE_INFINITY,
 ): Promise<string | undefined> {
   const { browser, deadline } = context;
   await browser.tab.settler.afterAction(deadline);
-  await browser.tab.settler.beforeRead(deadline.within(SECOND_LOOK_MS * 3));
+  await browser.tab.settler.beforeRead(deadline.within(LOGIN_SETTLE_MS));
   const sign =
     (await signOfLogout(browser, deadline)) ??
     (wasSentToLogin(browser, asked) ? 'the site went to its login page' : undefined);
   if (!valid) return sign;
   const error = firstError(
-    await runChecks(valid, { ...context, deadline: deadline.within(sign ? SECOND_LOOK_MS : patience) }),
+    await runChecks(valid, {
+      ...context,
+      deadline: deadline.within(sign ? VALID_ON_LOGIN_PAGE_MS : timeout),
+    }),
   );
   if (error?.status === 'error') throw error;
   return error?.message.replace(/\.$/, '');

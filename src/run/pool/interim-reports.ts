@@ -1,8 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-
-/** Half of what `docker stop` allows. */
-const PATIENCE_MS = 5000;
+import { INTERIM_REPORTS_MS } from '../../core/waits/run.js';
 
 /**
  * An interrupted run waits for its tasks' clean-up, and may be killed for it. So if `work` is slow to end after
@@ -16,10 +14,10 @@ export async function withInterimReports(
   const ended = new AbortController();
   const write = async () => {
     if (!signal.aborted) await once(signal, 'abort', { signal: ended.signal });
-    await delay(PATIENCE_MS, undefined, { signal: ended.signal });
+    await delay(INTERIM_REPORTS_MS, undefined, { signal: ended.signal });
     await (await import('../../report/build-reports.js')).buildReports(dir, junit);
   };
-  // The final reports meet any trouble again, and tell of it.
+  // The final reports run into the same error, and report it.
   const written = write().catch(() => {});
   try {
     await work;

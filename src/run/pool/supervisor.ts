@@ -6,19 +6,19 @@ import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import type { Journal } from '../folder/journal.js';
 import type { RunPlan } from '../folder/plan.js';
-import type { Attempt, Gate, Runner } from '../task/attempt.js';
-import { endedTask, unrunTask } from '../task/unfinished.js';
-import { backlogOf, originOf, shardFilter, soleTaskOf, taskListOf } from './backlog.js';
+import type { Attempt, AttemptControl, Runner } from '../task/attempt.js';
+import { errorResult, skippedResult } from '../task/unrun-results.js';
+import { backlogOf, rowProviderOf, shardFilter, singleTaskOf, taskListOf } from './backlog.js';
 import { withInterimReports } from './interim-reports.js';
-import type { Job, Lane } from './lane.js';
-import { LockKeeper } from './lock-keeper.js';
-import { drain, type PoolWork } from './pool.js';
-import { Obstacles, resultOf, triesAgain, withPast } from './retry.js';
+import { LockSaver } from './lock-saver.js';
+import { resultOf, shouldRetry, stopReasonAfter, withHistory } from './retry.js';
+import { schedule, type TaskHandler } from './scheduler.js';
+import type { Job, SpecQueue } from './spec-queue.js';
 
-export interface Supervision {
+export interface SupervisorContext {
   dir: string;
   settings: Settings;
-  lanes: Lane[];
+  queues: SpecQueue[];
   plan: RunPlan;
   journal: Journal;
   runner: Runner;
@@ -26,150 +26,143 @@ export interface Supervision {
   signal: AbortSignal;
 }
 
-const CUT_SHORT =
+const KILLED_WHILE_ACTING =
   'The run was killed after this task had begun to act, so it may or may not have been done. It is not done again unless the spec says `repeatable: true`.';
 
-/** Sees each task through to its one result. */
-export class Supervisor implements PoolWork {
-  private readonly obstacles = new Map<Lane, Obstacles>();
-  private readonly locks?: LockKeeper;
+/** Runs, retries or skips each task, so that it ends with exactly one result. */
+export class Supervisor implements TaskHandler {
+  private readonly locks?: LockSaver;
 
-  constructor(private readonly supervision: Supervision) {
-    if (!supervision.settings.frozen) this.locks = new LockKeeper((message) => this.warn(message));
-  }
-
-  get signal(): AbortSignal {
-    return this.supervision.signal;
-  }
-
-  get workers(): number | undefined {
-    return this.supervision.runner.workers;
+  constructor(private readonly context: SupervisorContext) {
+    if (!context.settings.frozen) this.locks = new LockSaver((message) => this.warn(message));
   }
 
   async work(): Promise<void> {
-    const { lanes, dir, settings, signal } = this.supervision;
+    const { queues, dir, settings, signal, runner } = this.context;
     try {
-      for (const lane of lanes) await this.reportCutShort(lane);
-      await withInterimReports(drain(lanes, this), { dir, junit: settings.junit }, signal);
+      for (const queue of queues) await this.reportInterrupted(queue);
+      const work = schedule(queues, this, signal, runner.workers);
+      await withInterimReports(work, { dir, junit: settings.junit }, signal);
     } finally {
-      for (const lane of lanes) await this.locks?.save(lane);
+      for (const queue of queues) await this.locks?.save(queue);
     }
   }
 
-  async open(lane: Lane): Promise<void> {
-    const { lanes, plan, journal, settings, dir, reporter } = this.supervision;
-    const { spec, lock } = lane;
-    const specs = lanes.map((each) => each.spec);
-    const origin = lanes.find((each) => each.spec === originOf(spec, specs));
-    if (!origin?.isDone) return;
+  async open(queue: SpecQueue): Promise<void> {
+    const { queues, plan, journal, settings, dir, reporter } = this.context;
+    const { spec, lock } = queue;
+    const specs = queues.map((each) => each.spec);
+    const provider = queues.find((each) => each.spec === rowProviderOf(spec, specs));
+    if (!provider?.isDone) return;
     const isOurs = shardFilter(spec, specs, plan);
     try {
-      lane.backlog = backlogOf(spec, await taskListOf(spec, dir), isOurs, journal);
+      queue.backlog = backlogOf(spec, await taskListOf(spec, dir), isOurs, journal);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      lane.backlog = { todo: [], cutShort: [], done: 0 };
-      const sole = soleTaskOf(spec);
-      const task = { id: sole.name, spec, lock };
-      if (!isOurs(sole) || journal.isDone(task.id)) return;
+      queue.backlog = { todo: [], interrupted: [], done: 0 };
+      const single = singleTaskOf(spec);
+      const task = { id: single.name, spec, lock };
+      if (!isOurs(single) || journal.isDone(task.id)) return;
       await reporter.onEvent({ type: 'run.grew', tasks: 1 });
-      const hasData = journal.tally.withPasses.has(origin.spec.path);
+      const hasData = journal.totals.withPasses.has(provider.spec.path);
       return this.end(
         hasData
-          ? endedTask(task, settings, new TaskError('BAD_VALUE', error.message, { at: spec.rows?.at }))
-          : unrunTask(task, settings, `Its rows come from ${origin.spec.path}, which did not pass.`),
+          ? errorResult(task, settings, new TaskError('BAD_VALUE', error.message, { at: spec.rows?.at }))
+          : skippedResult(task, settings, `Its rows come from ${provider.spec.path}, which did not pass.`),
       );
     }
-    await reporter.onEvent({
-      type: 'run.grew',
-      tasks: lane.backlog.todo.length + lane.backlog.cutShort.length,
-    });
-    await this.reportCutShort(lane);
+    await reporter.onEvent({ type: 'run.grew', tasks: queue.pendingCount });
+    await this.reportInterrupted(queue);
   }
 
-  reasonToSkip(lane: Lane): string | undefined {
-    const { signal, settings, journal } = this.supervision;
+  reasonToSkip(queue: SpecQueue): string | undefined {
+    const { signal, settings, journal } = this.context;
     if (signal.aborted) return 'The run was interrupted.';
-    if (settings.bail && journal.tally.hasTrouble) return 'An earlier task did not pass, and --bail is set.';
-    return lane.stopped;
+    if (settings.bail && journal.totals.hasFailures)
+      return 'An earlier task did not pass, and --bail is set.';
+    return queue.stopped;
   }
 
   skip({ task, failures }: Job, reason: string): Promise<void> {
     const last = failures.at(-1);
     return this.end(
-      last ? resultOf(failures.slice(0, -1), last) : unrunTask(task, this.supervision.settings, reason),
+      last ? resultOf(failures.slice(0, -1), last) : skippedResult(task, this.context.settings, reason),
     );
   }
 
-  async leave(lane: Lane): Promise<void> {
-    const left = lane.leave();
+  async dropRemaining(queue: SpecQueue): Promise<void> {
+    const left = queue.dropRemaining();
     if (left > 0)
       await this.warn(
-        `${lane.spec.path} has ${counted(left, 'more row')} to go. The reports count them, and --resume runs them.`,
+        `${queue.spec.path} has ${counted(left, 'more row')} to go. The reports count them, and --resume runs them.`,
       );
   }
 
-  async run(lane: Lane, job: Job, start: () => Promise<void>): Promise<void> {
-    const { runner, journal, reporter } = this.supervision;
+  async run(queue: SpecQueue, job: Job, start: () => Promise<void>): Promise<void> {
+    const { runner, journal, reporter } = this.context;
     const { task, failures } = job;
-    const gate: Gate = {
+    const control: AttemptControl = {
       start,
       mark: async () => journal.mark(task.id),
-      reasonToSkip: () => this.reasonToSkip(lane),
-      isPaused: () => lane.isPaused,
+      reasonToSkip: () => this.reasonToSkip(queue),
+      isPaused: () => queue.isPaused,
     };
-    const spent = journal.retriesOf(task.id).length;
-    const attempt = await runner.attempt({ ...task, attempt: spent + failures.length + 1 }, gate);
+    const used = journal.retriesOf(task.id).length;
+    const attempt = await runner.attempt({ ...task, attempt: used + failures.length + 1 }, control);
     const { result, retryAfter = 0, isLost } = attempt;
     if (result.reason) return this.skip(job, result.reason);
-    const obstacles = this.obstacles.get(lane) ?? new Obstacles();
-    this.obstacles.set(lane, obstacles);
-    await this.stop(lane, obstacles.after(attempt));
-    await this.pause(lane, attempt);
+    await this.stop(queue, stopReasonAfter(attempt));
+    await this.pause(queue, attempt);
 
-    if (result.error && !this.reasonToSkip(lane) && triesAgain(job, attempt, journal)) {
-      const wait = isLost ? 0 : Math.max(retryAfter, lane.spec.pacing.retries.delay);
+    if (result.error && !this.reasonToSkip(queue) && shouldRetry(job, attempt, journal)) {
+      const wait = isLost ? 0 : Math.max(retryAfter, queue.spec.pacing.retries.delay);
       await reporter.onEvent({ type: 'task.retried', taskId: task.id, error: result.error, wait });
-      const losses = job.losses + (isLost ? 1 : 0);
-      return lane.retry({ task, failures: [...failures, result], losses, due: performance.now() + wait });
+      const lostWorkers = job.lostWorkers + (isLost ? 1 : 0);
+      return queue.retry({
+        task,
+        failures: [...failures, result],
+        lostWorkers,
+        due: performance.now() + wait,
+      });
     }
     if (result.status === 'passed' && (result.model.calls > 0 || result.healed))
-      await this.locks?.learnt(lane);
+      await this.locks?.saveSoon(queue);
     await this.end(resultOf(failures, result));
-    await this.stop(lane, obstacles.afterTask(result));
+    await this.stop(queue, queue.countUnreachable(result));
   }
 
-  private async reportCutShort({ backlog, spec, lock }: Lane): Promise<void> {
-    const error = new TaskError('INTERRUPTED', CUT_SHORT, { at: spec.at });
-    for (const task of backlog?.cutShort ?? [])
-      await this.end(endedTask({ ...task, spec, lock }, this.supervision.settings, error));
+  private async reportInterrupted({ backlog, spec, lock }: SpecQueue): Promise<void> {
+    const error = new TaskError('INTERRUPTED', KILLED_WHILE_ACTING, { at: spec.at });
+    for (const task of backlog?.interrupted ?? [])
+      await this.end(errorResult({ ...task, spec, lock }, this.context.settings, error));
   }
 
-  private async pause(lane: Lane, { retryAfter }: Attempt): Promise<void> {
-    if (!retryAfter || lane.stopped) return;
-    const isNews = lane.pause(performance.now() + retryAfter);
-    if (isNews && lane.backlog?.todo.length)
+  private async pause(queue: SpecQueue, { retryAfter }: Attempt): Promise<void> {
+    if (!retryAfter || queue.stopped) return;
+    const isNew = queue.pause(performance.now() + retryAfter);
+    if (isNew && queue.backlog?.todo.length)
       await this.warn(
-        `${lane.spec.path} waits ${formatDuration(retryAfter)}, as the site asked with Retry-After.`,
+        `${queue.spec.path} waits ${formatDuration(retryAfter)}, as the site asked with Retry-After.`,
       );
   }
 
-  private async stop(lane: Lane, obstacle: string | undefined): Promise<void> {
-    if (!obstacle || lane.stopped) return;
-    lane.stopped = `The spec was stopped: ${obstacle}.`;
-    if (lane.backlog?.todo.length)
+  private async stop(queue: SpecQueue, reason: string | undefined): Promise<void> {
+    if (!reason || queue.stopped) return;
+    queue.stopped = `The spec was stopped: ${reason}.`;
+    if (queue.backlog?.todo.length)
       await this.warn(
-        `${lane.spec.path} was stopped: ${obstacle}. Once that is mended, run the rest with --resume.`,
+        `${queue.spec.path} was stopped: ${reason}. Once that is fixed, run the rest with --resume.`,
       );
   }
 
   private async end(ended: TaskResult): Promise<void> {
-    const { journal, reporter } = this.supervision;
-    const result = withPast(ended, journal);
+    const { journal, reporter } = this.context;
+    const result = withHistory(ended, journal);
     journal.end(result);
     await reporter.onEvent({ type: 'task.ended', result });
   }
 
   private async warn(message: string): Promise<void> {
-    await this.supervision.reporter.onEvent({ type: 'run.warned', message });
+    await this.context.reporter.onEvent({ type: 'run.warned', message });
   }
 }

@@ -1,33 +1,30 @@
-// Opens a Redis, whether it is one server or a cluster, with no command that managed servers withhold.
+// Connects to a Redis server or cluster, using only commands that managed services allow.
+
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { EnvironmentError, messageOf, UsageError } from '../../core/errors.js';
+import { REDIS_CONNECT_MS, REDIS_RECONNECT_MS, REDIS_SOCKET_MS } from '../../core/waits/run.js';
 
-const CONNECT_MS = 10_000;
-const RECONNECT_MS = 1000;
-/** Longer than any read blocks. A connection that is silent for this long is made anew. */
-const SOCKET_MS = 12_000;
+/** Temporary errors, while Redis starts or changes roles. */
+const TEMPORARY_ERROR = /^(LOADING|BUSY|TRYAGAIN|CLUSTERDOWN|MASTERDOWN|READONLY|UNBLOCKED)\b/;
 
-/** What Redis says while it starts or changes roles. */
-const PASSING = /^(LOADING|BUSY|TRYAGAIN|CLUSTERDOWN|MASTERDOWN|READONLY|UNBLOCKED)\b/;
-
-/** Commands wait for a Redis that has gone. Whoever sends them decides for how long. */
+/** Commands wait for a Redis that is down. The caller decides for how long. */
 const ANY_SERVER = {
   lazyConnect: true,
   maxRetriesPerRequest: null,
-  socketTimeout: SOCKET_MS,
-  // It needs INFO. Sending a command again on a new connection does as much.
+  socketTimeout: REDIS_SOCKET_MS,
+  // The check needs INFO. Resending a command on a new connection has the same effect.
   enableReadyCheck: false,
 };
 const ONE_SERVER = {
   ...ANY_SERVER,
-  retryStrategy: () => RECONNECT_MS,
-  reconnectOnError: ({ message }) => PASSING.test(message) && 2,
+  retryStrategy: () => REDIS_RECONNECT_MS,
+  reconnectOnError: ({ message }) => TEMPORARY_ERROR.test(message) && 2,
 } satisfies RedisOptions;
 
 export type Connection = (Redis | Cluster) & { duplicate(): Connection };
 
-/** `host` is the address less its password. */
+/** `host` is the address without its password. */
 export async function connect(
   url: string,
   signal: AbortSignal,
@@ -49,18 +46,18 @@ export async function connect(
     const opening = open(new Redis(url, ONE_SERVER)).then(async (server) =>
       (await hasPeers(server)) ? open(clusterOf(server)) : server,
     );
-    const redis = await raced(opening, CONNECT_MS, signal);
+    const redis = await raced(opening, REDIS_CONNECT_MS, signal);
     if (redis === TIMED_OUT) throw new Error('no answer');
     opened.pop();
     return { redis, host };
   } catch (error) {
-    throw unusable(host, signal.aborted ? 'no answer yet' : (cause ?? error));
+    throw redisError(host, signal.aborted ? 'no answer yet' : (cause ?? error));
   } finally {
     for (const redis of opened) redis.disconnect();
   }
 }
 
-export function unusable(host: string, cause: unknown): EnvironmentError {
+export function redisError(host: string, cause: unknown): EnvironmentError {
   const reason = messageOf(cause).replace(/\.$/, '') || 'no answer';
   const advice = /NOPERM|\bACL\b|can't (run|access)/.test(reason)
     ? ' Its user needs `~taskrun:* +@all -@dangerous`.'
@@ -68,9 +65,9 @@ export function unusable(host: string, cause: unknown): EnvironmentError {
   return new EnvironmentError(`Cannot use the Redis at ${host}: ${reason}.${advice}`);
 }
 
-/** Redis has said no, and would say so again. */
+/** Redis rejected the command, and would do so again. */
 export function isRefusal(error: unknown): boolean {
-  return error instanceof Error && error.name === 'ReplyError' && !PASSING.test(error.message);
+  return error instanceof Error && error.name === 'ReplyError' && !TEMPORARY_ERROR.test(error.message);
 }
 
 /** The only node of a cluster is used as a plain server: it may not know its own address. */
@@ -85,8 +82,8 @@ async function hasPeers(server: Redis): Promise<boolean> {
 function clusterOf({ options: { host, port, username, password, tls } }: Redis): Cluster {
   return new Cluster([{ host, port }], {
     lazyConnect: true,
-    clusterRetryStrategy: () => RECONNECT_MS,
-    // Certificates name hosts, not their numbers.
+    clusterRetryStrategy: () => REDIS_RECONNECT_MS,
+    // Certificates name hosts, not IP addresses.
     dnsLookup: (address, done) => done(null, address),
     redisOptions: { ...ANY_SERVER, username, password, tls },
   });

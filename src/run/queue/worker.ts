@@ -3,52 +3,53 @@ import { Worker } from 'bullmq';
 import { BrowserPool } from '../../browser/launch/pool.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
-import { Mailbox } from './mailbox.js';
-import { OrderRunner } from './order-runner.js';
+import { QUEUE_JOB_LOCK_MS, QUEUE_STALLED_CHECK_MS } from '../../core/waits/run.js';
+import { Decrypter } from './encryption.js';
+import { JobChannel } from './job-channel.js';
+import { JobRunner } from './job-runner.js';
+import { MessageBus } from './message-bus.js';
 import {
-  type Order,
+  type JobData,
+  type JobInput,
   QUEUE_NAME,
   QUEUE_OPTIONS,
-  type Ticket,
   type ToRun,
   type ToWorker,
   VERSION,
   WORKERS,
 } from './protocol.js';
-import { Opener } from './seal.js';
-import { TicketChannel } from './ticket-channel.js';
 
-export interface WorkerOptions {
+interface WorkerOptions {
   /** Takes no more tasks, and lets the running ones end. */
   signal: AbortSignal;
   onReady(host: string): void;
   onResult(result: TaskResult): void;
 }
 
-/** Does the tasks of any run on the queue, until it is told to stop. */
+/** Runs the tasks of any run on the queue, until `signal` aborts. */
 export async function work(
   url: string,
   settings: Settings,
   { signal, onReady, onResult }: WorkerOptions,
 ): Promise<void> {
-  // A worker outlasts any absence of Redis, unless it is told to stop.
-  const patience = { seconds: Number.POSITIVE_INFINITY, signal };
-  const mailbox = await Mailbox.open<ToWorker, ToRun>(url, patience, WORKERS);
+  // A worker waits for Redis without limit, unless it is told to stop.
+  const timeout = { seconds: Number.POSITIVE_INFINITY, signal };
+  const bus = await MessageBus.open<ToWorker, ToRun>(url, timeout, WORKERS);
   const browser = new BrowserPool(settings);
-  const runner = new OrderRunner(settings, browser);
-  const opener = new Opener();
-  const channels = new Map<string, TicketChannel>();
+  const runner = new JobRunner(settings, browser);
+  const decrypter = new Decrypter();
+  const channels = new Map<string, JobChannel>();
 
-  const take = async (job: Ticket) => {
-    if (channels.has(job.ticket) || !(await mailbox.isAlive(job.run))) return;
-    const channel = new TicketChannel(mailbox, job);
+  const take = async (job: JobData) => {
+    if (channels.has(job.ticket) || !(await bus.isAlive(job.run))) return;
+    const channel = new JobChannel(bus, job);
     channels.set(job.ticket, channel);
     try {
-      const claim = { type: 'claim', publicKey: opener.publicKey, version: VERSION } as const;
-      const sealed = await channel.ask(claim).catch(() => undefined);
-      if (!sealed) return;
-      const delivery = await runner.fill(opener.open<Order>(sealed), job.run, channel);
-      await channel.deliver(delivery);
+      const claim = { type: 'claim', publicKey: decrypter.publicKey, version: VERSION } as const;
+      const encrypted = await channel.request(claim).catch(() => undefined);
+      if (!encrypted) return;
+      const delivery = await runner.run(decrypter.decrypt<JobInput>(encrypted), job.run, channel);
+      await channel.send({ type: 'end', delivery });
       onResult(delivery.attempt.result);
     } finally {
       channel.close();
@@ -56,30 +57,30 @@ export async function work(
     }
   };
   const listen = async () => {
-    for await (const message of mailbox.messages()) channels.get(message.ticket)?.hear(message);
+    for await (const message of bus.messages()) channels.get(message.ticket)?.receive(message);
   };
 
-  // The run honours a ticket once, so a job that comes round again does no harm.
-  const worker = new Worker<Ticket>(QUEUE_NAME, ({ data }) => take(data), {
+  // The run grants each job once, so a job that is delivered again does no harm.
+  const worker = new Worker<JobData>(QUEUE_NAME, ({ data }) => take(data), {
     ...QUEUE_OPTIONS,
-    connection: mailbox.redis,
+    connection: bus.redis,
     concurrency: settings.workers,
-    lockDuration: 10_000,
-    stalledInterval: 5000,
+    lockDuration: QUEUE_JOB_LOCK_MS,
+    stalledInterval: QUEUE_STALLED_CHECK_MS,
     autorun: false,
   });
-  worker.on('error', (error) => mailbox.notice(error));
+  worker.on('error', (error) => bus.onError(error));
   try {
     await browser.start();
-    await mailbox.answer(worker.waitUntilReady());
-    worker.run().catch((error) => mailbox.notice(error));
-    onReady(mailbox.host);
+    await bus.wait(worker.waitUntilReady());
+    worker.run().catch((error) => bus.onError(error));
+    onReady(bus.host);
     const stop = signal.aborted ? Promise.resolve() : once(signal, 'abort');
-    await Promise.race([listen(), stop.then(() => mailbox.answer(worker.close()))]);
+    await Promise.race([listen(), stop.then(() => bus.wait(worker.close()))]);
   } catch (error) {
-    // With no task in hand, a worker that was told to stop has lost nothing.
+    // A worker that was told to stop and has no running task has lost nothing.
     if (!signal.aborted || channels.size > 0) throw error;
   } finally {
-    await Promise.all([browser.close(), mailbox.close(worker.close(true))]);
+    await Promise.all([browser.close(), bus.close(worker.close(true))]);
   }
 }

@@ -1,10 +1,10 @@
 import { UsageError } from '../../core/errors.js';
 import { Redactor } from '../../core/secrets/redactor.js';
-import { loginsIn } from './addresses.js';
+import { urlPasswordsIn } from './url-secrets.js';
 
 /** Also masks the passwords of the text's own URLs: before the specs have loaded, no secret is registered. */
 export function maskMessage(text: string, redactor = new Redactor()): string {
-  for (const password of loginsIn(text)) redactor.add(password);
+  for (const password of urlPasswordsIn(text)) redactor.add(password);
   return redactor.message(text);
 }
 
@@ -24,9 +24,4 @@ export function maskError(error: unknown, redactor = new Redactor()): unknown {
   // Some errors, such as an abort's, only have a getter for it.
   const masked = (text: string) => ({ value: hide(text), configurable: true, writable: true });
   return Object.defineProperties(error, { message: masked(message), stack: masked(stack) });
-}
-
-/** The same work, with its error masked. */
-export function hiding<T>(redactor: Redactor, work: Promise<T>): Promise<T> {
-  return work.catch((error) => Promise.reject(maskError(error, redactor)));
 }

@@ -1,61 +1,61 @@
-// The secrets that follow from a spec and its rows, before any task has run.
+// Finds the secrets of a spec and its rows before any task runs.
 
 import { randomUUID } from 'node:crypto';
 import { filledIn } from '../../browser/launch/context-options.js';
 import { UsageError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Keeper } from '../../core/secrets/redactor.js';
-import { isEverydayWord } from '../../core/secrets/secret-set.js';
+import { isCommonWord } from '../../core/secrets/secret-set.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
 import { Scope } from '../../core/values/scope.js';
 import { ifKnown } from '../../spec/hosts.js';
 import { foreseePasswords } from './passwords.js';
-import { Registry } from './registry.js';
-import { keepRowSecrets } from './secret-columns.js';
+import { SecretRegistry } from './registry.js';
+import { collectRowSecrets } from './secret-columns.js';
 
 /** No task has this id, so what is made from it matches nothing. */
 const NO_TASK = { id: randomUUID(), today: '2000-01-01' };
 
-/** Keeps the secrets of one task. `typesPassword` tells of the steps that earlier tasks have shown to. */
-export function foreseeSecrets(
+/** Collects the secrets of one task. `typesPassword` knows the steps that typed a password in earlier tasks. */
+export function collectSecrets(
   { spec, row }: { spec: Spec; row?: JsonObject },
   env: Settings['env'],
-  keeper: Keeper,
+  collector: Keeper,
   typesPassword: (step: Step) => boolean = () => false,
 ): void {
   const secrets = Object.fromEntries(spec.secrets.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));
-  for (const value of Object.values<string>(secrets)) keeper.add(value);
-  keepRowSecrets({ spec, row }, keeper);
+  for (const value of Object.values<string>(secrets)) collector.add(value);
+  collectRowSecrets({ spec, row }, collector);
   const scope = Scope.forTask({ ...NO_TASK, secrets, row }, spec.vars);
-  ifKnown(() => filledIn(spec.browser, scope, keeper));
-  for (const { step, value } of foreseePasswords(spec, scope, keeper))
-    if (typesPassword(step)) keeper.add(value() ?? '');
+  ifKnown(() => filledIn(spec.browser, scope, collector));
+  for (const { step, value } of foreseePasswords(spec, scope, collector))
+    if (typesPassword(step)) collector.add(value() ?? '');
 }
 
-/** Registers and gives those that need no row. An everyday word that is written in the spec stays its own. */
+/** Registers and returns the secrets that need no row. A common word in the spec is masked only in its own tasks. */
 export function registerSpec(
   spec: Spec,
   env: Settings['env'],
-  registry: Registry,
+  registry: SecretRegistry,
   typesPassword?: (step: Step) => boolean,
 ): Set<string> {
   const found = new Set<string>();
-  foreseeSecrets({ spec }, env, found, typesPassword);
+  collectSecrets({ spec }, env, found, typesPassword);
   const declared = spec.secrets.map((name) => env[name]);
-  for (const secret of found) if (declared.includes(secret) || !isEverydayWord(secret)) registry.add(secret);
+  for (const secret of found) if (declared.includes(secret) || !isCommonWord(secret)) registry.add(secret);
   return found;
 }
 
-/** Has the settings' secrets and the specs', and none of their rows'. */
-export function registryFor(specs: Spec[], settings: Settings): Registry {
-  const registry = new Registry(settings);
+/** A registry with the secrets of the settings and the specs, but not of their rows. */
+export function registryFor(specs: Spec[], settings: Settings): SecretRegistry {
+  const registry = new SecretRegistry(settings);
   for (const spec of specs) registerSpec(spec, settings.env, registry);
   return registry;
 }
 
-/** Those of its file or list. Rows that cannot be read are refused by whoever would run them. */
+/** The rows of a file or list. Unreadable rows are ignored here, and refused when the run is prepared. */
 export async function* rowsOf({ rows }: Spec): AsyncGenerator<JsonObject> {
   if (!rows || rows.source.kind === 'result') return;
   const { readRows } = await import('../../spec/rows/read.js');

@@ -24,7 +24,7 @@ export function mask<T>(value: T, redactor: Redactor): T {
   if (Array.isArray(value)) return value.map((item) => mask(item, redactor)) as T;
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).map(([key, item]) => {
-    // An everyday word would also garble the names of output files.
+    // `output` too, because masking a common word would garble file names.
     if (key === 'data' || key === 'output') return [key, maskData(item, redactor)];
     // A row's columns may be called anything.
     if (key === 'row') return [key, mapText(item, (text) => redactor.text(text))];

@@ -17,8 +17,8 @@ export function fieldName({ path }: Spec, step: Step): string {
 }
 
 /**
- * The steps whose fields turned out to take a password, though nothing in the spec says so. What they type is a
- * secret in every row, so a run's folder keeps their names for the process that continues it.
+ * The steps that typed into a password field, although the spec does not show that. Their values are secrets in every
+ * row, so the run folder stores the steps' names for a resume.
  */
 export class PasswordFields {
   private readonly known = new Set<string>();
@@ -34,8 +34,8 @@ export class PasswordFields {
     return this.known.has(name);
   }
 
-  /** Any run may be among those that are continued, and another spec's names match nothing. */
-  recall(): void {
+  /** Reads every run's file: any of them may be continued, and another spec's names match nothing. */
+  load(): void {
     const runs = dirname(this.dir);
     const files = readdirSync(runs).map((id) => join(runs, id, FILE));
     for (const file of files.filter(existsSync))
@@ -44,12 +44,12 @@ export class PasswordFields {
 
   /** False if it was known. */
   add(name: string): boolean {
-    const isNews = !this.known.has(name);
+    const isNew = !this.known.has(name);
     this.known.add(name);
-    if (this.written.has(name)) return isNews;
+    if (this.written.has(name)) return isNew;
     this.written.add(name);
     dropTornLine(join(this.dir, FILE));
     appendJsonLine(join(this.dir, FILE), name, { flush: true });
-    return isNews;
+    return isNew;
   }
 }

@@ -1,32 +1,32 @@
 import { isRealKey } from '../../core/names/password.js';
 import { Redactor, type SharedSecrets } from '../../core/secrets/redactor.js';
-import { isEverydayWord, SecretSet } from '../../core/secrets/secret-set.js';
+import { isCommonWord, SecretSet } from '../../core/secrets/secret-set.js';
 import type { Settings } from '../../core/settings.js';
-import { secretsInAddress } from './addresses.js';
+import { secretsInUrl } from './url-secrets.js';
 
-/** Sites hand out tokens without end, so only between this many and twice as many of the latest are kept. */
-const MOST_LEARNT = 5000;
-/** It is spent by the time that another task could show it, and would be taken for any number. */
+/** Sites keep issuing tokens, so only the latest are kept: between this many and twice as many. */
+const MAX_LEARNED = 5000;
+/** It has expired before another task could show it, and would match unrelated numbers. */
 const ONE_TIME_CODE = /^\d{6,8}$/;
 
-/** Every secret of a run that this process knows of. Each task's redactor draws on it and adds to it. */
-export class Registry implements SharedSecrets {
+/** Every secret of the run that this process knows. Each task's redactor reads it and adds to it. */
+export class SecretRegistry implements SharedSecrets {
   readonly redactor = new Redactor(this);
   private readonly known = new SecretSet();
-  private learnt: [latest: SecretSet, earlier: SecretSet] = [new SecretSet(), new SecretSet()];
+  private learned: [latest: SecretSet, earlier: SecretSet] = [new SecretSet(), new SecretSet()];
 
   constructor({ model, search, server, queue, cdp, secrets = [], env }: Settings) {
     for (const name of secrets) this.add(env[name] ?? '');
     for (const key of [model?.apiKey ?? '', search?.apiKey ?? ''].filter(isRealKey)) this.add(key);
     const addresses = [model?.baseUrl, search?.url, server?.url, server?.command, queue, cdp];
-    for (const secret of addresses.flatMap((address) => secretsInAddress(address))) this.add(secret);
+    for (const secret of addresses.flatMap((address) => secretsInUrl(address))) this.add(secret);
   }
 
   get sets(): SecretSet[] {
-    return [this.known, ...this.learnt];
+    return [this.known, ...this.learned];
   }
 
-  /** For as long as the run lasts. False if it was there already. */
+  /** Keeps it for the whole run. False if it was already known. */
   add(secret: string): boolean {
     const { size } = this.known;
     this.known.add(secret);
@@ -34,9 +34,9 @@ export class Registry implements SharedSecrets {
   }
 
   learn(secret: string): void {
-    // A test that types the password `wrong` has not made a secret of that word for all the others.
-    if (this.known.has(secret) || isEverydayWord(secret) || ONE_TIME_CODE.test(secret)) return;
-    if (this.learnt[0].size >= MOST_LEARNT) this.learnt = [new SecretSet(), this.learnt[0]];
-    this.learnt[0].add(secret);
+    // If one test types the password `wrong`, that word must not be masked in all the others.
+    if (this.known.has(secret) || isCommonWord(secret) || ONE_TIME_CODE.test(secret)) return;
+    if (this.learned[0].size >= MAX_LEARNED) this.learned = [new SecretSet(), this.learned[0]];
+    this.learned[0].add(secret);
   }
 }

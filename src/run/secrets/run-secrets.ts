@@ -3,16 +3,16 @@ import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
-import { foreseeSecrets, registerSpec, registryFor, rowsOf } from './foresight.js';
+import { collectSecrets, registerSpec, registryFor, rowsOf } from './foresight.js';
 import { mask } from './mask.js';
 import { fieldName, PasswordFields } from './password-fields.js';
-import type { Registry } from './registry.js';
+import type { SecretRegistry } from './registry.js';
 
-/** Fills a run's registry from all its specs and rows, and lets no event out unmasked. */
+/** Fills the run's registry from all specs and rows, and masks every event before a reporter gets it. */
 export class RunSecrets {
-  readonly registry: Registry;
-  /** In the order in which they became known. */
-  private readonly ofRows: string[] = [];
+  readonly registry: SecretRegistry;
+  /** The rows' secrets, in the order in which they were found. */
+  private readonly rowSecrets: string[] = [];
   /** How many of those each worker has been sent. */
   private readonly sent = new Map<string, number>();
   private readonly scans = new Map<string, Promise<void>>();
@@ -31,20 +31,21 @@ export class RunSecrets {
     for (const spec of specs) {
       const typesPassword = this.typesPassword(spec);
       const common = registerSpec(spec, settings.env, registry, typesPassword);
-      const add = (secret: string) => !common.has(secret) && registry.add(secret) && this.ofRows.push(secret);
+      const add = (secret: string) =>
+        !common.has(secret) && registry.add(secret) && this.rowSecrets.push(secret);
       for await (const row of rowsOf(spec))
-        foreseeSecrets({ spec, row }, settings.env, { add }, typesPassword);
+        collectSecrets({ spec, row }, settings.env, { add }, typesPassword);
     }
   }
 
-  /** Once the run has its folder, where an earlier process may have left what it found out. */
+  /** Loads the password fields that earlier processes found. */
   async open(dir: string): Promise<void> {
     this.fields = new PasswordFields(dir);
-    if (this.settings.resume || this.settings.rerunFailed) this.fields.recall();
+    if (this.settings.resume || this.settings.rerunFailed) this.fields.load();
     if (!this.fields.isEmpty) await this.readRows();
   }
 
-  /** Every reporter of the run must be behind one of these. */
+  /** Every reporter of the run must be wrapped by this. */
   guard(reporter: Reporter): Reporter {
     return {
       onEvent: (event) => {
@@ -56,11 +57,11 @@ export class RunSecrets {
     };
   }
 
-  /** The rows' secrets that a worker of the queue has yet to be told, since its pages may show any of them. */
-  newsFor(worker: string): string[] {
-    const news = this.ofRows.slice(this.sent.get(worker));
-    this.sent.set(worker, this.ofRows.length);
-    return news;
+  /** The rows' secrets that this worker has not been sent yet. Its pages may show any of them. */
+  unsentTo(worker: string): string[] {
+    const unsent = this.rowSecrets.slice(this.sent.get(worker));
+    this.sent.set(worker, this.rowSecrets.length);
+    return unsent;
   }
 
   private typesPassword(spec: Spec): (step: Step) => boolean {
@@ -72,10 +73,10 @@ export class RunSecrets {
     const task =
       event.type === 'task.ended' ? event.result : event.type === 'task.started' ? event.task : undefined;
     if (!task?.row || this.fields?.isEmpty) return mask(event, this.registry.redactor);
-    // A PIN is told from other numbers only in its own task, which may never have come to type it.
+    // A PIN is masked only in its own task, which may have ended before typing it.
     const redactor = new Redactor(this.registry);
     const spec = this.specs.find(({ path }) => path === task.spec);
-    if (spec) foreseeSecrets({ spec, row: task.row }, this.settings.env, redactor, this.typesPassword(spec));
+    if (spec) collectSecrets({ spec, row: task.row }, this.settings.env, redactor, this.typesPassword(spec));
     return mask(event, redactor);
   }
 }

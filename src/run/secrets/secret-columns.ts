@@ -5,27 +5,23 @@ import type { Task } from '../task/types.js';
 import { passwordsIn } from './passwords.js';
 
 /** The task's row as reports and queue jobs may have it. */
-export function shownRow({ row, spec: { rows } }: Task): JsonObject | undefined {
+export function maskedRow({ row, spec: { rows } }: Task): JsonObject | undefined {
   if (!row || !rows) return undefined;
-  return Object.fromEntries(
-    Object.entries(row).map(([name, value]) => [
-      name,
-      isSecretColumn(name, rows) && value !== '' ? MASK : value,
-    ]),
-  );
+  const shown = (name: string, value: Json) => (isSecretColumn(name, rows) && value !== '' ? MASK : value);
+  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, shown(name, value)]));
 }
 
-function leavesOf(value: Json): string[] {
+function valuesIn(value: Json): string[] {
   if (value === null || typeof value === 'boolean') return [];
-  return typeof value === 'object' ? Object.values(value).flatMap(leavesOf) : [String(value)];
+  return typeof value === 'object' ? Object.values(value).flatMap(valuesIn) : [String(value)];
 }
 
-export function keepRowSecrets(
+export function collectRowSecrets(
   { row = {}, spec: { rows } }: Pick<Task, 'row' | 'spec'>,
-  keeper: Keeper,
+  collector: Keeper,
 ): void {
   for (const [name, cell] of Object.entries(row)) {
-    const secrets = rows && isSecretColumn(name, rows) ? leavesOf(cell) : passwordsIn(cell);
-    for (const secret of secrets) keeper.add(secret);
+    const secrets = rows && isSecretColumn(name, rows) ? valuesIn(cell) : passwordsIn(cell);
+    for (const secret of secrets) collector.add(secret);
   }
 }

@@ -1,4 +1,4 @@
-// One try at a task, with what the pool needs to know to decide what comes next.
+// One attempt at a task, with what the pool needs to decide what comes next.
 
 import { watchRetryAfter } from '../../browser/requests/retry-after.js';
 import { whyNot } from '../../checks/evaluate.js';
@@ -9,15 +9,15 @@ import { runTask } from './task.js';
 import type { RunContext, Task, TaskWatcher } from './types.js';
 
 /** What an attempt has to ask for, wherever it runs. */
-export interface Permits {
+export interface AttemptHooks {
   /** Resolves when the spec's `rate` lets the task begin. */
   start(): Promise<void>;
   /** Resolves once the task is marked on disk. */
   mark(): Promise<void>;
 }
 
-/** The pool's say in an attempt, which on a queue may wait long before it begins. */
-export interface Gate extends Permits {
+/** The pool's control over an attempt, which on a queue may wait a long time before it begins. */
+export interface AttemptControl extends AttemptHooks {
   reasonToSkip(): string | undefined;
   isPaused(): boolean;
 }
@@ -26,11 +26,11 @@ export interface Attempt {
   result: TaskResult;
   /** Whether `retries.when` held, if there is one. */
   mayRetry?: boolean;
-  /** How long the site asked to be left alone, in milliseconds. */
+  /** The wait that the site asked for with Retry-After, in milliseconds. */
   retryAfter?: number;
-  /** Why no other task of the spec can do better. */
+  /** Why the spec's other tasks would fail too. */
   obstacle?: string;
-  /** Its worker went away, so nothing is known of how it ended. */
+  /** Its worker died, so nobody knows how it ended. */
   isLost?: boolean;
 }
 
@@ -38,10 +38,10 @@ export interface Attempt {
 export interface Runner {
   /** How many tasks it runs at once, where that is known. */
   readonly workers?: number;
-  attempt(task: Task, gate: Gate): Promise<Attempt>;
+  attempt(task: Task, control: AttemptControl): Promise<Attempt>;
 }
 
-export async function attempt(task: Task, run: RunContext, permits: Permits): Promise<Attempt> {
+export async function attempt(task: Task, run: RunContext, hooks: AttemptHooks): Promise<Attempt> {
   const { limits, pacing } = task.spec;
   const { when, max } = pacing.retries;
   let mayRetry = !when;
@@ -50,9 +50,9 @@ export async function attempt(task: Task, run: RunContext, permits: Permits): Pr
   const watcher: TaskWatcher = {
     onOpen(browser) {
       askedWait = watchRetryAfter(browser.context);
-      return permits.start();
+      return hooks.start();
     },
-    beforeChange: () => (marking ??= permits.mark()),
+    beforeChange: () => (marking ??= hooks.mark()),
     async onFailure(context) {
       if (!when || (task.attempt ?? 1) > max) return;
       // The task's own time may be what ran out.
@@ -64,8 +64,10 @@ export async function attempt(task: Task, run: RunContext, permits: Permits): Pr
       mayRetry = reason === undefined;
     },
   };
-  const sparesShots = task.isLaterRow && run.settings.screenshots === 'auto';
-  const settings = sparesShots ? { ...run.settings, screenshots: 'failures' as const } : run.settings;
+  const savesFewerScreenshots = task.isLaterRow && run.settings.screenshots === 'auto';
+  const settings = savesFewerScreenshots
+    ? { ...run.settings, screenshots: 'failures' as const }
+    : run.settings;
   const result = await runTask({ ...task, watcher }, { ...run, settings });
   if (result.status === 'passed') return { result };
   return { result, mayRetry, retryAfter: askedWait?.(), obstacle: obstacleIn(result, run) };

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import type { Screenshot } from '../../browser/screenshots/screenshot.js';
 import { writeNew } from './task-files.js';
 
-/** A task's pictures may take this many bytes before those of passed steps are made coarse. */
+/** A task's screenshots may take this many bytes before those of passed steps get a lower quality. */
 const ALLOWANCE = { first: 1_500_000, each: 60_000 };
 
 /** Writes one task's screenshots into the run's folder, beside those of its earlier runs. */
@@ -20,7 +20,7 @@ export class ScreenshotStore {
     return this.bytes > ALLOWANCE.first + this.count * ALLOWANCE.each;
   }
 
-  /** Gives the picture's path in the run's folder. */
+  /** Returns the screenshot's path in the run's folder. */
   async save({ jpeg }: Screenshot): Promise<string> {
     // Steps that only read leave the page as it was.
     if (this.last?.jpeg.equals(jpeg)) return this.last.path;

@@ -24,7 +24,7 @@ interface Owner {
   redactor: Redactor;
 }
 
-/** All that one task has open in the browser: a visit for each of its users. */
+/** Everything that one task has open: a browser context for each of its users. */
 export class TaskBrowsers {
   readonly users: TaskUsers;
   private readonly opened: UserBrowser[] = [];

@@ -5,7 +5,7 @@ import { EnvironmentError, messageOf } from '../../core/errors.js';
 import { safeFileName } from '../../core/files/file-name.js';
 import type { StepTask } from '../../steps/context.js';
 
-/** Writes a file under its name, or under the first numbered one that is free. Gives its path. */
+/** Writes a file, adding a number to its name if that is taken. Returns its path. */
 export async function writeNew(path: string, content: Buffer | string): Promise<string> {
   const { dir, name, ext } = parse(path);
   for (let count = 1; ; count++) {

@@ -2,18 +2,16 @@ import { randomBytes } from 'node:crypto';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import { Scope } from '../../core/values/scope.js';
-import { keepRowSecrets } from '../secrets/secret-columns.js';
+import { collectRowSecrets } from '../secrets/secret-columns.js';
 import type { Task } from './types.js';
 
 export function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Scope {
   const { secrets, vars, browser } = task.spec;
-  keepRowSecrets(task, redactor);
+  collectRowSecrets(task, redactor);
   const values = Object.fromEntries(secrets.map((name) => [name, env[name] ?? '']));
   for (const value of Object.values(values)) redactor.add(value);
-  // Sweden writes dates as ISO does. The day is the one that the page is living in.
+  // The Swedish format is the ISO format. The date is the one in the page's time zone.
   const today = new Date().toLocaleDateString('sv-SE', { timeZone: browser.timezone });
-  return Scope.forTask(
-    { id: `t${randomBytes(5).toString('hex')}`, secrets: values, row: task.row, today },
-    vars,
-  );
+  const id = `t${randomBytes(5).toString('hex')}`;
+  return Scope.forTask({ id, secrets: values, row: task.row, today }, vars);
 }

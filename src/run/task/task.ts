@@ -6,27 +6,26 @@ import { Redactor } from '../../core/secrets/redactor.js';
 import { compile } from '../../machine/compile.js';
 import { type Execution, execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
-import type { TaskContext } from '../../machine/task-context.js';
-import { newTaskParts } from '../../machine/task-context.js';
-import { EventGate } from '../secrets/event-gate.js';
+import { newTaskParts, type TaskContext } from '../../machine/task-context.js';
 import { mask } from '../secrets/mask.js';
-import { infoOf, skippedTask } from './blank-result.js';
+import { EventMasker } from '../secrets/mask-task-events.js';
 import { ScreenshotStore } from './pictures.js';
 import { TaskBrowsers } from './task-browser.js';
 import { fileSaver } from './task-files.js';
 import { scopeFor } from './task-scope.js';
 import { limitOf } from './time-limit.js';
 import type { RunContext, Task } from './types.js';
+import { blankResult, infoOf } from './unrun-results.js';
 
 /** Runs one task in a browser context of its own. The result has its secrets masked. */
 export async function runTask(task: Task, run: RunContext): Promise<TaskResult> {
   const { id: taskId, spec } = task;
-  const [blank, began] = [skippedTask(task), performance.now()];
+  const [blank, began] = [blankResult(task), performance.now()];
   const redactor = new Redactor(run.secrets);
   const redact = (text: string) => redactor.text(text);
   const scope = scopeFor(task, run.settings, redactor);
-  const gate = new EventGate(spec, scope, redactor, (event) => run.reporter.onEvent(event));
-  const emit = (event: RunEvent) => gate.emit(event);
+  const events = new EventMasker(spec, scope, redactor, (event) => run.reporter.onEvent(event));
+  const emit = (event: RunEvent) => events.emit(event);
   await emit({ type: 'task.started', task: infoOf(task) });
 
   const { signal, clock, release } = limitOf(spec, run.signal);
@@ -41,6 +40,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   });
   const lock = task.lock.draft(redact);
   const browsers = new TaskBrowsers({ taskId, spec, scope, redactor }, run, () => context as TaskContext);
+  const screenshotPrefix = (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId;
   let execution: Execution;
   let hasPassed = false;
   try {
@@ -49,7 +49,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       settings: run.settings,
       browser: await browsers.open(),
       users: browsers.users,
-      judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text), gate.veil),
+      judge: new Judge(model, lock, spec.goal && scope.label(spec.goal.text), events.maskUndecided),
       model,
       lock,
       redactor,
@@ -57,13 +57,10 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       clock,
       ...newTaskParts(),
       uploadCopies: task.uploadCopies,
-      screenshots: new ScreenshotStore(
-        run.dir,
-        (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId,
-      ),
+      screenshots: new ScreenshotStore(run.dir, screenshotPrefix),
       beforeChange: task.watcher?.beforeChange,
       saveFile: fileSaver(run.dir, taskId),
-      onPassword: (step) => gate.foundPassword(step),
+      onPassword: (step) => events.foundPassword(step),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
       onStepEnd(step) {
         browsers.users.noteStep(step);
@@ -80,7 +77,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
   } finally {
     release();
-    await Promise.all([browsers.close(hasPassed), gate.open()]);
+    await Promise.all([browsers.close(hasPassed), events.flush()]);
   }
 
   const { steps, error } = execution;

@@ -6,13 +6,8 @@ import { formatDuration } from '../../core/values/duration.js';
 /** Aborts, with the error to report, when the run is interrupted or the task's time is up. */
 export function limitOf({ limits }: Spec, interruption: AbortSignal) {
   const controller = new AbortController();
-  const onTimeout = () =>
-    controller.abort(
-      new TaskError(
-        'TIMEOUT',
-        `The task did not finish within its limit of ${formatDuration(limits.task)} (limits.task).`,
-      ),
-    );
+  const message = `The task did not finish within its limit of ${formatDuration(limits.task)} (limits.task).`;
+  const onTimeout = () => controller.abort(new TaskError('TIMEOUT', message));
   const onInterrupt = () => controller.abort(new TaskError('INTERRUPTED', 'The run was interrupted.'));
   const clock = new Countdown(limits.task, onTimeout);
   if (interruption.aborted) onInterrupt();

@@ -9,7 +9,7 @@ import type { TaskContext } from '../../machine/task-context.js';
 import type { Model } from '../../model/model.js';
 import type { StepTask } from '../../steps/context.js';
 import type { Logins } from '../logins/logins.js';
-import type { Registry } from '../secrets/registry.js';
+import type { SecretRegistry } from '../secrets/registry.js';
 
 export interface Task {
   id: string;
@@ -36,11 +36,11 @@ export interface TaskWatcher {
 export interface RunContext {
   dir: string;
   settings: Settings;
-  /** A `BrowserHost`, or whatever else supplies pages through `Visit.on`. */
+  /** A `BrowserPool`, or anything else that supplies pages. */
   browser: BrowserSource;
   logins: Logins;
   model?: Model;
-  secrets: Registry;
+  secrets: SecretRegistry;
   reporter: Reporter;
   signal: AbortSignal;
 }

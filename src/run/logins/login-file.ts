@@ -6,8 +6,7 @@ import type { Scope } from '../../core/values/scope.js';
 import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';
 import type { TaskContext } from '../../machine/task-context.js';
-import type { Users } from '../../steps/context.js';
-import { TaskState } from '../../steps/context.js';
+import { TaskState, type Users } from '../../steps/context.js';
 import type { LoginId } from './store.js';
 
 const NOBODY: Users = {

@@ -1,15 +1,15 @@
-// Whether the place where a secret's key was found really spells the secret.
-import { FILLER, GAP_RUNS } from './readings.js';
-import type { Span } from './rewritten.js';
+// Checks that the text where a secret's key was found really is the secret.
+import { FILLER, GAP_RUNS } from './decodings.js';
+import type { Span } from './mapped-text.js';
 
 /** Pages collapse white space, a form turns `+` into a space, and a backslash goes with its escape. */
 const MAY_BE_LOST = /[+\\]|[^!-~]/;
 
 /**
- * The span with the secret's outer signs, if the text has all its signs in order. Markup may add to them, but
- * "Test User" is not `test-user`.
+ * Extends the span over the secret's outer punctuation. Undefined unless the text has all its punctuation in order:
+ * markup may add more, but "Test User" is not `test-user`.
  */
-export function withSigns(text: string, [start, end]: Span, form: string): Span | undefined {
+export function withPunctuation(text: string, [start, end]: Span, form: string): Span | undefined {
   const chars = form.split('');
   const isKey = (char: string) => !FILLER.test(char);
   const [first, last] = [chars.findIndex(isKey), chars.findLastIndex(isKey)];
@@ -25,14 +25,14 @@ export function withSigns(text: string, [start, end]: Span, form: string): Span 
   return before === undefined || after === undefined ? undefined : [before, after + 1];
 }
 
-/** The index of the last of these signs, going outwards from `edge`. */
-function beyond(text: string, edge: number, signs: string[], step: 1 | -1): number | undefined {
+/** The index of the last of these characters, going outwards from `edge`. */
+function beyond(text: string, edge: number, marks: string[], step: 1 | -1): number | undefined {
   let reached = edge;
-  for (const sign of signs) {
+  for (const mark of marks) {
     let at = reached + step;
-    while (text[at] !== sign && FILLER.test(text[at] ?? '')) at += step;
-    if (text[at] === sign) reached = at;
-    else if (!MAY_BE_LOST.test(sign)) return undefined;
+    while (text[at] !== mark && FILLER.test(text[at] ?? '')) at += step;
+    if (text[at] === mark) reached = at;
+    else if (!MAY_BE_LOST.test(mark)) return undefined;
   }
   return reached;
 }

@@ -1,4 +1,4 @@
-// An order may hold secret columns and private files. Redis keeps and logs what it is given, so it gets them sealed.
+// A job's input may hold secret columns and private files. Redis stores and logs its data, so it is encrypted.
 import {
   createCipheriv,
   createDecipheriv,
@@ -11,9 +11,9 @@ import { deserialize, serialize } from 'node:v8';
 
 const CIPHER = 'aes-256-gcm';
 
-export type Sealed = Record<'key' | 'nonce' | 'body' | 'tag', Buffer>;
+export type Encrypted = Record<'key' | 'nonce' | 'body' | 'tag', Buffer>;
 
-export function seal(value: unknown, publicKey: string): Sealed {
+export function encrypt(value: unknown, publicKey: string): Encrypted {
   const [key, nonce] = [randomBytes(32), randomBytes(12)];
   const cipher = createCipheriv(CIPHER, key, nonce);
   const body = Buffer.concat([cipher.update(serialize(value)), cipher.final()]);
@@ -21,14 +21,13 @@ export function seal(value: unknown, publicKey: string): Sealed {
 }
 
 /** Its private key never leaves the process. */
-export class Opener {
+export class Decrypter {
   private readonly keys = generateKeyPairSync('rsa', { modulusLength: 2048 });
   readonly publicKey = this.keys.publicKey.export({ type: 'spki', format: 'pem' }).toString();
 
-  open<T>({ key, nonce, body, tag }: Sealed): T {
-    const decipher = createDecipheriv(CIPHER, privateDecrypt(this.keys.privateKey, key), nonce).setAuthTag(
-      tag,
-    );
+  decrypt<T>({ key, nonce, body, tag }: Encrypted): T {
+    const secretKey = privateDecrypt(this.keys.privateKey, key);
+    const decipher = createDecipheriv(CIPHER, secretKey, nonce).setAuthTag(tag);
     return deserialize(Buffer.concat([decipher.update(body), decipher.final()]));
   }
 }

@@ -1,4 +1,4 @@
-/** From the index of a first character to that after the last. */
+/** `end` is exclusive. */
 export type Span = [start: number, end: number];
 
 interface Edit {
@@ -6,8 +6,8 @@ interface Edit {
   to: Span;
 }
 
-/** Text that was made from another, and can say where in that each of its parts came from. */
-export class Rewritten {
+/** Text after a replacement, which can map its spans back to the source. */
+export class MappedText {
   readonly text: string;
   /** Few texts hold a secret, so these are worked out only for one that does. */
   private edits?: Edit[];
@@ -44,7 +44,7 @@ export class Rewritten {
   }
 }
 
-/** The first number of a range for which `holds` is true, as it then is for all the rest. Else the range's end. */
+/** Binary search: the first index at which `holds` is true, or `end` if there is none. */
 export function firstWhere(start: number, end: number, holds: (at: number) => boolean): number {
   let [low, high] = [start, end];
   while (low < high) {

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { writing } from '../../report/disk.js';
 
 /**
- * A first-in, first-out list on disk. Rows wait here, so that they take no memory and their own file may be
- * edited during the run. It may hold secrets, so it has no name: it ends with the process, even a killed one.
+ * A queue on disk. Rows wait here, so that they take no memory and their source file can be edited during the run. It
+ * may hold secrets, so its file is unlinked at once and disappears with the process.
  */
-export class Spool<T> {
+export class DiskQueue<T> {
   private readonly fd: number;
   private readonly sizes: number[] = [];
   private taken = 0;

@@ -1,33 +1,33 @@
-// Reads what a run's folder knows of its tasks. What a file has lost is made up from the others, or refused.
+// Reads the tasks of one run folder. What a damaged file has lost is taken from the others, or the run is refused.
 import { join } from 'node:path';
 import { isRecord } from '../../core/json.js';
 import type { Failure } from '../../core/results.js';
 import { counted } from '../../core/text.js';
 import { Damage, readJsonLines } from '../../report/read-json.js';
 import { EVENTS_FILE, RETRIES_FILE, scanResults } from '../../report/stored-run.js';
-import type { TaskRecord } from './roster.js';
 import type { RunState } from './state.js';
+import type { TaskRecord } from './task-table.js';
 
 /** A line for each task, with its id, its spec and its row's name. */
 export const TASKS_FILE = 'tasks.jsonl';
 /** The id of each task that has begun to act. */
 export const MARKS_FILE = 'marks.jsonl';
 
-export interface LedgerTask extends TaskRecord {
+interface StoredTask extends TaskRecord {
   /** Unknown if only a mark is left of it. */
   spec?: string;
-  /** Version 1 only: the steps that it set about, as its events tell. */
+  /** Version 1 only: the steps whose action it began, from the events. */
   steps?: string[];
 }
 
-export interface Ledger {
-  tasks: LedgerTask[];
+export interface StoredTasks {
+  tasks: StoredTask[];
   /** When its last task ended. */
   endedAt: number;
 }
 
-export async function readLedger(dir: string, state: RunState): Promise<Ledger> {
-  const tasks = new Map<string, LedgerTask>();
+export async function readStoredTasks(dir: string, state: RunState): Promise<StoredTasks> {
+  const tasks = new Map<string, StoredTask>();
   const taskOf = (id: string) => {
     const task = tasks.get(id) ?? { id, name: id };
     tasks.set(id, task);
@@ -53,7 +53,7 @@ export async function readLedger(dir: string, state: RunState): Promise<Ledger> 
   for await (const { entry, result } of scanResults(dir)) {
     const { id, spec, acted, error, startedAt, ms } = result;
     const task = Object.assign(taskOf(id), { spec });
-    task.ending = { dir, id, entry, isInterrupted: error?.code === 'INTERRUPTED' };
+    task.outcome = { dir, id, entry, isInterrupted: error?.code === 'INTERRUPTED' };
     task.isMarked ||= acted;
     endedAt = Math.max(endedAt, Date.parse(startedAt) + ms || 0);
   }
@@ -73,14 +73,14 @@ export async function readLedger(dir: string, state: RunState): Promise<Ledger> 
   return { tasks: [...tasks.values()], endedAt };
 }
 
-/** The events may be long, so they are read only for what nothing else tells. */
-async function readEvents(dir: string, taskOf: (id: string) => LedgerTask, state: RunState): Promise<void> {
+/** The events file may be large, so it is read only when the other files are not enough. */
+async function readEvents(dir: string, taskOf: (id: string) => StoredTask, state: RunState): Promise<void> {
   for await (const { value } of readJsonLines(join(dir, EVENTS_FILE))) {
     const { type, task, taskId, id, phase } = isRecord(value) ? value : {};
     if (type === 'task.started' && isRecord(task)) taskOf(String(task.id)).spec ??= String(task.spec);
     if (type === 'step.entered' && phase === 'act' && state.marks === undefined) {
       const actor = taskOf(String(taskId));
-      if (!actor.ending) actor.steps = [...(actor.steps ?? []), String(id)];
+      if (!actor.outcome) actor.steps = [...(actor.steps ?? []), String(id)];
     }
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { TaskError } from '../../src/core/errors.js';
-import { endedTask } from '../../src/run/task/unfinished.js';
+import { errorResult } from '../../src/run/task/unrun-results.js';
 import { loadProject } from '../../src/spec/index.js';
 import { project } from '../support/index.js';
 
@@ -12,7 +12,7 @@ test('the error of a task that could not be run is masked', async () => {
   });
   const { specs, settings } = await loadProject({ cwd, files: ['a.yaml'], env: { KEY: 'Tr0ub4dor-3' } });
   const error = new TaskError('WORKER_ERROR', 'Invalid header: Tr0ub4dor-3');
-  expect(endedTask({ id: 'a', spec: specs[0] }, settings, error).error.message).toBe(
+  expect(errorResult({ id: 'a', spec: specs[0] }, settings, error).error.message).toBe(
     'Invalid header: [secret]',
   );
 });

@@ -3,9 +3,9 @@ import { totalUsage } from '../../report/usage.js';
 import { hasFailed } from '../../report/wording.js';
 
 /** A run's totals, kept without keeping its results. */
-export class Tally {
+export class RunTotals {
   /** Whether a task of this process did not pass. */
-  hasTrouble = false;
+  hasFailures = false;
   /** The specs of which a task has passed. */
   readonly withPasses = new Set<string>();
   private readonly counts = { passed: 0, failed: 0, error: 0, skipped: 0 };
@@ -15,7 +15,7 @@ export class Tally {
     this.counts[result.status]++;
     if (result.status === 'passed') this.withPasses.add(result.spec);
     this.model = totalUsage([this.model, result.model]);
-    this.hasTrouble ||= !isEarlier && hasFailed(result);
+    this.hasFailures ||= !isEarlier && hasFailed(result);
   }
 
   summary(ms: number, interrupted: boolean): RunSummary {

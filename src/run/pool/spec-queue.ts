@@ -1,35 +1,36 @@
 import type { TaskResult } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
+import { RATE_HEAD_START_MS } from '../../core/waits/run.js';
 import type { Lock } from '../../lock/index.js';
 import type { Task } from '../task/types.js';
 import type { Backlog } from './backlog.js';
 
-/** How long before its turn a task may be sent off to open its page. */
-const LEAD_MS = 1000;
+const MAX_UNREACHABLE = 5;
 
-/** A task, with how it has fared so far. */
+/** A task with its earlier attempts. */
 export interface Job {
   task: Task;
   failures: TaskResult[];
-  /** How many workers went away with it. */
-  losses: number;
+  /** How many workers died while they had it. */
+  lostWorkers: number;
   due: number;
 }
 
 /** One spec's tasks, and the rules for when the next may start. Times are `performance.now()`. */
-export class Lane {
-  /** Left out until the spec that its rows come from has ended. */
+export class SpecQueue {
+  /** Undefined until the spec that its rows come from has ended. */
   backlog?: Backlog;
   /** Why its remaining tasks are skipped. */
   stopped?: string;
   running = 0;
-  /** Of the running, those that have not begun yet. */
+  /** Running tasks that have not begun their first step. */
   starting = 0;
   private readonly waiting: Job[] = [];
   private taken = 0;
-  private nextSending = 0;
+  private nextSend = 0;
   private nextStart = 0;
   private pausedUntil = 0;
+  private unreachable = { site: '', count: 0 };
 
   constructor(
     readonly spec: Spec,
@@ -40,12 +41,17 @@ export class Lane {
     return this.backlog?.todo.length === 0 && this.running + this.waiting.length === 0;
   }
 
-  /** Infinity while only the end or the start of a running task can free it. */
+  /** How many tasks of the backlog still need a result. */
+  get pendingCount(): number {
+    return this.backlog ? this.backlog.todo.length + this.backlog.interrupted.length : 0;
+  }
+
+  /** When the next task can be sent. Infinity if a running task must start or end first. */
   readyAt(workers: number): number {
     const { interval } = this.spec.pacing;
-    if (interval && this.starting >= LEAD_MS / interval) return Number.POSITIVE_INFINITY;
+    if (interval && this.starting >= RATE_HEAD_START_MS / interval) return Number.POSITIVE_INFINITY;
     const due = this.hasRoom(workers) ? 0 : (this.waiting[0]?.due ?? Number.POSITIVE_INFINITY);
-    return Math.max(due, this.pausedUntil, this.nextSending, this.nextStart - LEAD_MS);
+    return Math.max(due, this.pausedUntil, this.nextSend, this.nextStart - RATE_HEAD_START_MS);
   }
 
   /** A retry that is due, else a fresh task. With `now` at Infinity, whatever is left. */
@@ -54,11 +60,11 @@ export class Lane {
     const pending = this.backlog?.todo.shift();
     if (!pending) return undefined;
     const task = { ...pending, spec: this.spec, lock: this.lock, isLaterRow: this.taken++ > 0 };
-    return { task, failures: [], losses: 0, due: now };
+    return { task, failures: [], lostWorkers: 0, due: now };
   }
 
-  /** Drops the fresh tasks, and gives their number. */
-  leave(): number {
+  /** Drops the tasks that have not started, and returns their number. */
+  dropRemaining(): number {
     if (!this.backlog) return 0;
     const { todo } = this.backlog;
     this.backlog.todo = [];
@@ -69,11 +75,11 @@ export class Lane {
   send(now: number): void {
     this.running++;
     this.starting++;
-    this.nextSending = now + (this.spec.pacing.interval ?? 0);
+    this.nextSend = now + (this.spec.pacing.interval ?? 0);
   }
 
-  /** Books the next start, and gives the milliseconds until it. */
-  book(now: number): number {
+  /** Reserves the next start time, and returns the milliseconds until then. */
+  reserveStart(now: number): number {
     const start = Math.max(now, this.nextStart);
     this.nextStart = start + (this.spec.pacing.interval ?? 0);
     return start - now;
@@ -85,9 +91,9 @@ export class Lane {
 
   /** False if it was paused already. */
   pause(until: number): boolean {
-    const wasGoing = !this.isPaused;
+    const wasActive = !this.isPaused;
     this.pausedUntil = Math.max(this.pausedUntil, until);
-    return wasGoing;
+    return wasActive;
   }
 
   retry(job: Job): void {
@@ -95,9 +101,17 @@ export class Lane {
     this.waiting.sort((a, b) => a.due - b.due);
   }
 
-  /** A task that waits for its retry keeps its place, so that a site in trouble is not sent the next rows. */
+  /** Returns a reason to stop if one site keeps failing. A list of URLs may hold any number of dead sites. */
+  countUnreachable({ error }: TaskResult): string | undefined {
+    const site = (error?.code === 'UNREACHABLE' && /https?:\/\/[^/\s?#]+/.exec(error.message)?.[0]) || '';
+    const count = site === this.unreachable.site ? this.unreachable.count + 1 : 1;
+    this.unreachable = { site, count };
+    return site && count >= MAX_UNREACHABLE ? `${count} tasks in a row could not reach ${site}` : undefined;
+  }
+
+  /** A task that waits for a retry keeps its slot, so that a failing site is not sent the next rows. */
   private hasRoom(workers: number): boolean {
-    const places = Math.min(this.spec.pacing.concurrency ?? workers, workers);
-    return Boolean(this.backlog?.todo.length) && this.running + this.waiting.length < places;
+    const slots = Math.min(this.spec.pacing.concurrency ?? workers, workers);
+    return Boolean(this.backlog?.todo.length) && this.running + this.waiting.length < slots;
   }
 }

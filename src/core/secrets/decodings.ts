@@ -1,10 +1,10 @@
-// The ways to read a text in which a secret may have been escaped, or split by markup.
+// Decodes a text in each way that could reveal a secret that was escaped, or split by markup.
 import { decodeHTMLStrict } from 'entities/decode';
-import { Rewritten, type Span } from './rewritten.js';
+import { MappedText, type Span } from './mapped-text.js';
 
-/** What escaping and Markdown put inside a word, and what no reader sees. */
+/** Characters that escaping and Markdown put inside a word, and invisible ones. */
 const MARKS = String.raw`\\*_~\x60[\]\0-\x08\x0e-\x1f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff`;
-/** What stands between words, groups of digits, lines and cells. Base64's two alphabets differ only in these. */
+/** Separators of words, digit groups, lines and cells. Base64's two alphabets differ only in these. */
 const GAPS = String.raw`\s+/|\-`;
 export const FILLER = new RegExp(`[${MARKS}${GAPS}]`);
 export const GAP_RUNS = new RegExp(`[${GAPS}]${FILLER.source}*`, 'g');
@@ -28,66 +28,66 @@ function unescaped(written: string): string {
   return code ? String.fromCodePoint(Number.parseInt(code[0], 16)) : ' ';
 }
 
-/** In small letters, each where it was. */
-export function folded(text: string): string {
+/** Lower case, with every character at the same index. */
+export function lowerCased(text: string): string {
   return /[İΣς]/.test(text)
     ? text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ')
     : text.toLowerCase();
 }
 
-/** What is left of folded text however it is spaced or marked up. Secrets are looked up by this. */
+/** Lower-case text without separators and markup. Secrets are looked up by this key. */
 export function keyOf(text: string): string {
   return text.replace(FILLER_RUNS, '');
 }
 
-export class Reading {
-  /** Folded. */
+export class DecodedText {
+  /** In lower case. */
   readonly text: string;
   /** The text's key. */
-  readonly bare: Rewritten;
+  readonly bare: MappedText;
 
   constructor(
     private readonly written: string,
-    /** Where a part of it stands in the text that was first given. */
+    /** Maps a span back to the original text. */
     readonly origin: (span: Span) => Span = (span) => span,
   ) {
-    this.text = folded(written);
-    this.bare = new Rewritten(this.text, FILLER_RUNS);
+    this.text = lowerCased(written);
+    this.bare = new MappedText(this.text, FILLER_RUNS);
   }
 
   /** One for each layer of escapes that can be undone. A secret may itself look like an escape. */
-  unescaped(depth = DEEPEST_ESCAPE): Reading[] {
+  unescaped(depth = DEEPEST_ESCAPE): DecodedText[] {
     const next = depth > 0 ? this.rewritten(ESCAPE, unescaped) : [];
-    return next.flatMap((reading) => [reading, ...reading.unescaped(depth - 1)]);
+    return next.flatMap((decoded) => [decoded, ...decoded.unescaped(depth - 1)]);
   }
 
-  withoutMarkup(): Reading[] {
+  withoutMarkup(): DecodedText[] {
     return this.rewritten(MARKUP);
   }
 
-  private rewritten(pattern: RegExp, replacement?: typeof unescaped): Reading[] {
-    const next = new Rewritten(this.written, pattern, replacement);
+  private rewritten(pattern: RegExp, replacement?: typeof unescaped): DecodedText[] {
+    const next = new MappedText(this.written, pattern, replacement);
     return next.text === this.written
       ? []
-      : [new Reading(next.text, (span) => this.origin(next.origin(span)))];
+      : [new DecodedText(next.text, (span) => this.origin(next.origin(span)))];
   }
 }
 
-export function readingsOf(text: string): Reading[] {
-  const plain = new Reading(text);
+export function decodingsOf(text: string): DecodedText[] {
+  const plain = new DecodedText(text);
   if (!/[%&\\*<\]]/.test(text)) return [plain];
   const [unmarked, decoded] = [plain.withoutMarkup(), plain.unescaped()];
   return [
     plain,
     ...decoded,
-    ...unmarked.flatMap((reading) => [reading, ...reading.unescaped()]),
+    ...unmarked.flatMap((decoded) => [decoded, ...decoded.unescaped()]),
     // The markup may have been escaped too.
     ...(decoded.at(-1)?.withoutMarkup() ?? []),
   ];
 }
 
-/** The secret, and what becomes of it when the escapes of the text around it are undone. Both are folded. */
+/** The secret as it is, and as it looks after the text around it is decoded. All in lower case. */
 export function formsOf(secret: string): string[] {
-  const decoded = /[%&\\*]/.test(secret) ? new Reading(secret).unescaped() : [];
-  return [folded(secret), ...decoded.map(({ text }) => text)];
+  const decoded = /[%&\\*]/.test(secret) ? new DecodedText(secret).unescaped() : [];
+  return [lowerCased(secret), ...decoded.map(({ text }) => text)];
 }

@@ -2,9 +2,8 @@ import type { CheckContext } from '../../checks/definition.js';
 import { firstError, runChecks } from '../../checks/evaluate.js';
 import { TaskError } from '../../core/errors.js';
 import type { Session } from '../../core/step.js';
+import { MANUAL_LOGIN_POLL_MS } from '../../core/waits/run.js';
 import { signOfLogout } from './validity.js';
-
-const LOOK_EVERY_MS = 500;
 
 /** Tells a person what to do, and resolves if they say that it is done. `signal` withdraws the question. */
 export type AskPerson = (request: string, signal: AbortSignal) => Promise<void>;
@@ -20,7 +19,7 @@ export async function logInByHand(
   const { tab } = browser;
   const { page } = tab;
   await tab.navigate(deadline, (options) => page.goto(url, options));
-  // That something is gone says nothing half-way through a login.
+  // `notSee` alone proves nothing, because it also passes half-way through a login.
   const signs = valid?.some(({ kind }) => kind !== 'notSee') ? valid : undefined;
   const looksDone = async () => {
     if (!signs || new URL(page.url()).origin !== new URL(url).origin) return false;
@@ -36,9 +35,9 @@ export async function logInByHand(
     () => {},
   );
   try {
-    // A look fails while the page is changing, and the next one comes soon.
+    // A check may fail while the page is changing. The next one comes soon.
     while (!isDone && !page.isClosed() && !(await looksDone().catch(() => false)))
-      await deadline.sleep(LOOK_EVERY_MS);
+      await deadline.sleep(MANUAL_LOGIN_POLL_MS);
   } finally {
     asking.abort();
   }

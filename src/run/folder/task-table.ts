@@ -1,30 +1,29 @@
 import type { Failure } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
 import type { Entry } from '../../report/stored-run.js';
-import type { RowName } from './identity.js';
-import { pair } from './pair.js';
+import type { RowIdentity } from './identity.js';
+import { matchRows } from './match-rows.js';
 
-/** All that is known of a task. */
 export interface TaskRecord {
   id: string;
   name: string;
   /** Unknown if `tasks.jsonl` does not have the task, and no result shows its row. */
   key?: string;
   rest?: string;
-  /** It has begun to act. */
+  /** It has begun to act, so the site may have changed. */
   isMarked?: boolean;
   /** Where its result is. */
-  ending?: { dir: string; id: string; entry: Entry; isInterrupted: boolean };
+  outcome?: { dir: string; id: string; entry: Entry; isInterrupted: boolean };
   /** The attempts that have used up its retries. */
   retried?: Failure[];
 }
 
-export const hasBegun = ({ isMarked, ending }: TaskRecord) =>
-  isMarked === true || (ending !== undefined && ending.entry.status !== 'skipped');
+export const hasBegun = ({ isMarked, outcome }: TaskRecord) =>
+  isMarked === true || (outcome !== undefined && outcome.entry.status !== 'skipped');
 
 /** The tasks of one spec in one run. A task keeps its id whatever becomes of its row. */
-export class Roster {
-  /** The tasks that had begun, and that `enrol` found no row for. */
+export class TaskTable {
+  /** The tasks that had begun, and whose rows are gone. */
   withoutRow: TaskRecord[] = [];
   private readonly byId: Map<string, TaskRecord>;
 
@@ -39,16 +38,16 @@ export class Roster {
     return [...this.byId.values()];
   }
 
-  /** Gives each row its task, which is new if it has none. Those that lost their rows before they began are forgotten. */
-  enrol(rows: RowName[]): TaskRecord[] {
-    const paired = pair(this.spec, rows, this.tasks);
-    const present = new Set(paired);
+  /** Returns each row's task, and adds the missing ones. A task whose row is gone is dropped, unless it has begun. */
+  assignRows(rows: RowIdentity[]): TaskRecord[] {
+    const matched = matchRows(this.spec, rows, this.tasks);
+    const present = new Set(matched);
     for (const task of this.tasks) if (!present.has(task) && !hasBegun(task)) this.byId.delete(task.id);
     this.withoutRow = this.tasks.filter((task) => !present.has(task));
-    return rows.map((row, index) => Object.assign(paired[index] ?? this.add(row), row));
+    return rows.map((row, index) => Object.assign(matched[index] ?? this.add(row), row));
   }
 
-  add({ name, key, rest }: Pick<TaskRecord, keyof RowName>): TaskRecord {
+  add({ name, key, rest }: Pick<TaskRecord, keyof RowIdentity>): TaskRecord {
     let id = name;
     while (this.byId.has(id)) id += '_0';
     const task = { id, name, key, rest };

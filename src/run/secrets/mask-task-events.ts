@@ -11,11 +11,11 @@ import { foreseePasswords } from './passwords.js';
 /** A shorter value turns up everywhere, and would hold back every event. */
 const SHORTEST_HELD = 4;
 
-/** Masks a task's events and hands them on. Those that hold a value wait until its field has shown what it is. */
-export class EventGate {
-  /** What is still to be typed into fields of unknown kind, by the place of the step. */
+/** Masks a task's events and sends them. An event that shows a typed value waits until the field's type is known. */
+export class EventMasker {
+  /** The values still to be typed into fields of unknown type, by the step's position. */
   private readonly undecided = new Map<string, Redactor>();
-  private readonly unproven = new Set<string>();
+  private readonly unknownFields = new Set<string>();
   private readonly held: RunEvent[] = [];
 
   constructor(
@@ -24,10 +24,10 @@ export class EventGate {
     private readonly redactor: Redactor,
     private readonly send: (event: RunEvent) => void | Promise<void>,
   ) {
-    for (const { step, value: read, isUnseen } of foreseePasswords(spec, scope, redactor)) {
-      this.unproven.add(fieldName(spec, step));
+    for (const { step, value: read, isUnreported } of foreseePasswords(spec, scope, redactor)) {
+      this.unknownFields.add(fieldName(spec, step));
       const value = read() ?? '';
-      if (isUnseen || value.length < SHORTEST_HELD) continue;
+      if (isUnreported || value.length < SHORTEST_HELD) continue;
       const finder = this.undecided.get(formatPosition(step.at)) ?? new Redactor();
       finder.add(value);
       this.undecided.set(formatPosition(step.at), finder);
@@ -36,7 +36,7 @@ export class EventGate {
 
   async emit(event: RunEvent): Promise<void> {
     if (event.type === 'step.ended' && event.step.status === 'passed') this.undecided.delete(event.step.at);
-    // A step's result goes on changing.
+    // Copied, because a step's result keeps changing.
     this.held.push(structuredClone(event));
     await this.release();
   }
@@ -44,16 +44,16 @@ export class EventGate {
   /** Tells the run at once, unless the spec itself shows that the step types a password. */
   foundPassword(step: Step): Promise<void> | undefined {
     const field = fieldName(this.spec, step);
-    if (!this.unproven.delete(field)) return undefined;
+    if (!this.unknownFields.delete(field)) return undefined;
     return Promise.resolve(this.send({ type: 'password.found', spec: this.spec.path, field }));
   }
 
-  /** Masks the values that may yet turn out to be passwords, in words that cannot wait to be sent. */
-  readonly veil = (text: string): string =>
-    [...this.undecided.values()].reduce((veiled, value) => value.text(veiled), text);
+  /** Masks the values that may turn out to be passwords, in text that must be sent now. */
+  readonly maskUndecided = (text: string): string =>
+    [...this.undecided.values()].reduce((masked, value) => value.text(masked), text);
 
-  /** Nothing more will be typed. */
-  async open(): Promise<void> {
+  /** Sends all held events. Call it when nothing more will be typed. */
+  async flush(): Promise<void> {
     this.undecided.clear();
     await this.release();
   }

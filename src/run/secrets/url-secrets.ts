@@ -7,13 +7,13 @@ const PARAMETER = /[?&#]([\w.-]+)=([^\s&#]+)/g;
 const KEY_NAME = /(token|api.?key|secret|signature|^key|^sig)$/i;
 const SHORTEST_KEY = 12;
 
-/** A part of an address as it was before it was encoded, if it was. */
+/** Undoes percent-encoding, and does not throw on bad input. */
 function decoded(part: string): string {
   return new URLSearchParams(`v=${part.replace(/[+&]/g, encodeURIComponent)}`).get('v') ?? part;
 }
 
-/** The passwords of the addresses in a text, each also as Basic auth sends it. A long name by itself is a key. */
-export function loginsIn(text: string): string[] {
+/** The passwords of the URLs in a text, also as Basic auth sends them. A long user name with no password is a key. */
+export function urlPasswordsIn(text: string): string[] {
   if (!text.includes('@')) return [];
   return [...text.matchAll(LOGIN)].flatMap(([, user = '', password]) => {
     if (!password) return user.length >= SHORTEST_KEY ? [decoded(user)] : [];
@@ -21,13 +21,13 @@ export function loginsIn(text: string): string[] {
   });
 }
 
-/** The values in an address's query that are named as credentials. */
-export function keysIn(address: string): string[] {
+/** The values in a URL's query that are named as credentials. */
+export function queryKeysIn(address: string): string[] {
   return [...address.matchAll(PARAMETER)].flatMap(([, name = '', value = '']) =>
     isPasswordName(name) || (KEY_NAME.test(name) && value.length >= SHORTEST_KEY) ? decoded(value) : [],
   );
 }
 
-export function secretsInAddress(address = ''): string[] {
-  return [...loginsIn(address), ...keysIn(address)];
+export function secretsInUrl(address = ''): string[] {
+  return [...urlPasswordsIn(address), ...queryKeysIn(address)];
 }

@@ -1,7 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { absolute, isChosenByPage, pathsAt, uploadKey } from '../../controls/upload-paths.js';
-import { TaskError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
@@ -13,15 +12,14 @@ import { ifKnown, scopeInside } from '../../spec/hosts.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { scopeFor } from '../task/task-scope.js';
 import type { Task } from '../task/types.js';
-import type { Order } from './protocol.js';
+import { refuseTooLarge } from './job-files.js';
+import type { JobInput } from './protocol.js';
 
-/** Each way, for one task. Redis holds a message whole. */
-export const MOST_FILE_BYTES = 100 * 1024 * 1024;
-
-export function orderFor({ lock, watcher, ...task }: Task, settings: Settings): Order {
-  const { screenshots, verify, frozen, browser, trace, model } = settings;
+export function jobInputFor({ lock, watcher, ...task }: Task, settings: Settings): JobInput {
+  const { screenshots, verify, frozen, browser, trace } = settings;
+  const model = settings.model && { ...settings.model, apiKey: undefined };
   const { spec } = task;
-  // The other rows are none of this worker's business.
+  // The worker does not need the other rows.
   const isResult = spec.rows?.source.kind === 'result';
   const rows = isResult
     ? spec.rows
@@ -30,21 +28,13 @@ export function orderFor({ lock, watcher, ...task }: Task, settings: Settings): 
   const files = [...new Map(uploadsIn([...spec.steps, ...spec.cleanup], scope, spec))].filter(([, file]) =>
     statOf(file)?.isFile(),
   );
-  if (files.reduce((sum, [, file]) => sum + statSync(file).size, 0) > MOST_FILE_BYTES)
-    throw new TaskError(
-      'WORKER_ERROR',
-      "The task's uploads are over the queue's limit of 100 MB. Run it without --queue.",
-    );
+  refuseTooLarge(
+    files.map(([, file]) => file),
+    'uploads',
+  );
   return {
     task: { ...task, spec: { ...spec, rows } },
-    settings: {
-      screenshots,
-      verify,
-      frozen,
-      browser,
-      trace,
-      model: model && { ...model, apiKey: undefined },
-    },
+    settings: { screenshots, verify, frozen, browser, trace, model },
     lock: lock.lend(),
     uploads: new Map(
       files.map(([key, file]) => [key, { name: basename(file), content: readFileSync(file) }]),
@@ -57,8 +47,8 @@ function uploadsIn(steps: Step[], scope: Scope, spec: Spec): [string, string][] 
   return steps.flatMap((step) => {
     const behaviour = behaviourOf(step);
     if ('children' in behaviour)
-      return roundsOf(step, scope, spec).flatMap((round) =>
-        uploadsIn(behaviour.children(step.args), round, spec),
+      return childScopes(step, scope, spec).flatMap((child) =>
+        uploadsIn(behaviour.children(step.args), child, spec),
       );
     return (behaviour.uploads?.(step.args) ?? [])
       .filter((each) => !isChosenByPage(each.written, scope, spec))
@@ -71,7 +61,7 @@ function uploadsIn(steps: Step[], scope: Scope, spec: Spec): [string, string][] 
   });
 }
 
-function roundsOf(step: Step, scope: Scope, spec: Spec): Scope[] {
+function childScopes(step: Step, scope: Scope, spec: Spec): Scope[] {
   const { forEach: list, vars = {} } = step.args as { forEach?: Json; vars?: JsonObject };
   // Once filled in, a sub-flow's var no longer shows that a page chose it.
   const trusted = Object.entries(vars).filter(([, value]) => !isChosenByPage(value, scope, spec));

@@ -1,24 +1,31 @@
-// The files that travel back from a worker.
+// The files that a worker sends back.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { EnvironmentError } from '../../core/errors.js';
 import { type Json, mapText } from '../../core/json.js';
 import type { TaskResult } from '../../core/results.js';
 import { writeNew } from '../task/task-files.js';
-import { MOST_FILE_BYTES } from './order.js';
-import type { Delivery } from './protocol.js';
+import type { JobOutput } from './protocol.js';
 
 const slashed = (path: string) => path.replaceAll(sep, '/');
 
-/** Everything that a task wrote into its stand-in for the run's folder. */
-export function filesIn(dir: string): Delivery['files'] {
+/** The limit is for one task, in each direction, because Redis holds a whole message in memory. */
+export function refuseTooLarge(files: string[], what: 'uploads' | 'files'): void {
+  if (files.reduce((sum, file) => sum + statSync(file).size, 0) > 100 * 1024 * 1024)
+    throw new EnvironmentError(
+      `The task's ${what} are over the queue's limit of 100 MB. Run it without --queue.`,
+    );
+}
+
+/** Everything that a task wrote into its temporary run folder. */
+export function filesIn(dir: string): JobOutput['files'] {
   const paths = readdirSync(dir, { recursive: true, encoding: 'utf8' }).filter((path) =>
     statSync(join(dir, path)).isFile(),
   );
-  if (paths.reduce((sum, path) => sum + statSync(join(dir, path)).size, 0) > MOST_FILE_BYTES)
-    throw new EnvironmentError(
-      "The task's files are over the queue's limit of 100 MB. Run it without --queue.",
-    );
+  refuseTooLarge(
+    paths.map((path) => join(dir, path)),
+    'files',
+  );
   return paths.map((path) => ({
     path: slashed(path),
     origin: join(dir, path),
@@ -26,8 +33,8 @@ export function filesIn(dir: string): Delivery['files'] {
   }));
 }
 
-/** Puts the files in the run's folder, over none that is there, and gives the result with their new paths. */
-export async function unpack({ attempt, files }: Delivery, dir: string): Promise<TaskResult> {
+/** Writes the files into the run's folder without overwriting any, and returns the result with their new paths. */
+export async function unpack({ attempt, files }: JobOutput, dir: string): Promise<TaskResult> {
   const moved = new Map<string, string>();
   for (const { path, origin, content } of files) {
     const wanted = resolve(dir, path);
@@ -36,8 +43,6 @@ export async function unpack({ attempt, files }: Delivery, dir: string): Promise
     const file = await writeNew(wanted, content);
     moved.set(origin, file).set(path, slashed(relative(dir, file)));
   }
-  return mapText(
-    attempt.result as unknown as Json,
-    (text) => moved.get(text) ?? text,
-  ) as unknown as TaskResult;
+  const result = attempt.result as unknown as Json;
+  return mapText(result, (text) => moved.get(text) ?? text) as unknown as TaskResult;
 }
