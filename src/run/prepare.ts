@@ -4,13 +4,7 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { counted } from '../core/text.js';
 import { Lock } from '../lock/index.js';
-import {
-  createRunFolder,
-  listRuns,
-  type RunFolder,
-  type RunListing,
-  reopenRunFolder,
-} from '../report/index.js';
+import { createRunFolder, listRuns, type RunFolder, reopenRunFolder } from '../report/index.js';
 import { hiddenRows } from '../spec/rows/hidden.js';
 import { checksumOf, recordOf } from './folder/identity.js';
 import { Journal } from './folder/journal.js';
@@ -18,7 +12,7 @@ import { checkNewRun, type Takeover } from './folder/new-run-guard.js';
 import { claimOn } from './folder/owner.js';
 import { type CurrentSpec, PastRun } from './folder/past-run.js';
 import { type RunPlan, writePlan } from './folder/plan.js';
-import { resume } from './folder/resume.js';
+import { type Resumption, resume } from './folder/resume.js';
 import { tagOf } from './folder/state.js';
 import { TaskTable } from './folder/task-table.js';
 import { backlogOf, rowProviderOf, shardFilter, type TaskList, taskListOf } from './pool/backlog.js';
@@ -29,10 +23,7 @@ export class Preparation {
   readonly queues: SpecQueue[] = [];
   readonly plan: RunPlan;
   private readonly lists = new Map<Spec, TaskList>();
-  private takeover: Takeover = { warnings: [], replaced: [], covered: [] };
-  /** The runs that are continued, and the one whose folder is reused. */
-  private sources: PastRun[] = [];
-  private reused?: PastRun;
+  private takeover: Takeover & Partial<Resumption> = { warnings: [], replaced: [], covered: [] };
   private readonly releases: (() => void)[] = [];
 
   constructor(
@@ -46,7 +37,7 @@ export class Preparation {
   get size(): Pick<RunInfo, 'tasks' | 'done' | 'continues'> {
     const done = this.journal.kept.length;
     const tasks = this.queues.reduce((sum, queue) => sum + queue.pendingCount, done);
-    const continues = this.sources.map(({ listing }) => listing.id).sort();
+    const continues = this.takeover.sources?.map(({ listing }) => listing.id).sort() ?? [];
     return continues.length > 0 ? { tasks, done, continues } : { tasks };
   }
 
@@ -61,9 +52,7 @@ export class Preparation {
       plan.specs[spec.path] = record;
       currentSpecs.push({ spec, record, rows: list?.names });
     }
-    const newestFirst = (await listRuns(settings.out)).reverse();
-    if (settings.resume || settings.rerunFailed) await this.resume(currentSpecs, newestFirst);
-    else await this.start(currentSpecs, newestFirst);
+    await this.readPastRuns(currentSpecs);
 
     for (const queue of this.queues) {
       const list = lists.get(queue.spec);
@@ -78,8 +67,9 @@ export class Preparation {
   /** A new folder, or the earlier one made ready for more. */
   async openFolder(): Promise<RunFolder> {
     const { out } = this.settings;
-    const folder = this.reused?.listing ?? (await createRunFolder(out));
-    if (!this.reused) this.releases.push(await (await claimOn(folder.dir)).take());
+    const { reused } = this.takeover;
+    const folder = reused?.listing ?? (await createRunFolder(out));
+    if (!reused) this.releases.push(await (await claimOn(folder.dir)).take());
     await reopenRunFolder(out, folder, () => {
       const state = this.journal.open(folder.dir);
       writePlan(folder.dir, this.plan);
@@ -118,32 +108,20 @@ export class Preparation {
     for (const release of this.releases) release();
   }
 
-  private async start(currentSpecs: CurrentSpec[], listings: RunListing[]): Promise<void> {
-    const unfinished = listings
-      .filter(({ finished }) => !finished)
-      .map((run) => new PastRun(run, currentSpecs));
-    const inShard = currentSpecs.map(this.onlyThisShard);
-    this.takeover = await checkNewRun(inShard, unfinished, this.settings.fresh ?? false);
-    this.journal = new Journal(this.specs.map((spec) => new TaskTable(spec)));
-  }
-
-  private async resume(currentSpecs: CurrentSpec[], listings: RunListing[]): Promise<void> {
-    const { out, rerunFailed } = this.settings;
-    const runs = listings.map((run) => new PastRun(run, currentSpecs));
-    const { tables, sources, reused, ...takeover } = await resume(
-      currentSpecs,
-      runs,
-      out,
-      this.plan,
-      this.onlyThisShard,
-    );
+  private async readPastRuns(specs: CurrentSpec[]): Promise<void> {
+    const { out, rerunFailed, fresh = false } = this.settings;
+    const isResume = this.settings.resume || rerunFailed;
+    const listings = (await listRuns(out)).filter(({ finished }) => isResume || !finished);
+    const runs = listings.reverse().map((run) => new PastRun(run, specs));
+    const onlyThisShard = (current: CurrentSpec) => ({
+      ...current,
+      rows: current.rows?.filter(shardFilter(current.spec, this.specs, this.plan)),
+    });
+    this.takeover = isResume
+      ? await resume(specs, runs, out, this.plan, onlyThisShard)
+      : await checkNewRun(specs.map(onlyThisShard), runs, fresh);
+    const { sources = [], reused, tables = this.specs.map((spec) => new TaskTable(spec)) } = this.takeover;
     for (const run of sources) this.releases.push(await (await run.claim()).take());
-    [this.sources, this.reused, this.takeover] = [sources, reused, takeover];
     this.journal = new Journal(tables, rerunFailed, await reused?.duration());
   }
-
-  private readonly onlyThisShard = (current: CurrentSpec): CurrentSpec => ({
-    ...current,
-    rows: current.rows?.filter(shardFilter(current.spec, this.specs, this.plan)),
-  });
 }

@@ -80,7 +80,7 @@ export function decodingsOf(text: string): DecodedText[] {
   return [
     plain,
     ...decoded,
-    ...unmarked.flatMap((decoded) => [decoded, ...decoded.unescaped()]),
+    ...unmarked.flatMap((each) => [each, ...each.unescaped()]),
     // The markup may have been escaped too.
     ...(decoded.at(-1)?.withoutMarkup() ?? []),
   ];

@@ -8,8 +8,9 @@ import type { CurrentSpec, PastRun, PastSpec } from './past-run.js';
 import { pathsOf, type RunPlan } from './plan.js';
 import type { TaskTable } from './task-table.js';
 
-interface Resumption extends Takeover {
+export interface Resumption extends Takeover {
   tables: TaskTable[];
+  /** The runs that are continued. */
   sources: PastRun[];
   /** The run whose folder is reused. Undefined if a new folder takes the tasks over. */
   reused?: PastRun;

@@ -74,10 +74,10 @@ export class Logins {
   }
 
   /** Only a login that has been seen working replaces the one on disk. */
-  async confirm(id: LoginId, grant: SharedLogin): Promise<void> {
-    if (grant.status !== 'new') return;
-    grant.status = 'working';
-    await writeLogin(this.folder, id, grant);
+  async confirm(id: LoginId, login: SharedLogin): Promise<void> {
+    if (login.status !== 'new') return;
+    login.status = 'working';
+    await writeLogin(this.folder, id, login);
   }
 
   private async make(request: LoginRequest, refused?: SharedLogin): Promise<SharedLogin | undefined> {

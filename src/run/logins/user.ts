@@ -16,7 +16,7 @@ import { signOfLogout, wasSentToLogin, whyLoggedOut } from './validity.js';
 export class User {
   /** The page on which the login was seen working. */
   home?: string;
-  private grant?: SharedLogin;
+  private login?: SharedLogin;
   private hasRenewed = false;
 
   constructor(
@@ -36,19 +36,19 @@ export class User {
   /** Opens `url` through `load`, renewing the login once if the site refuses it. */
   async enter(url: string, step: StepContext, load: () => Promise<void>): Promise<void> {
     const request = this.requestFor(url, step);
-    if (!this.grant && this.browser.owner !== 'person')
+    if (!this.login && this.browser.owner !== 'person')
       await this.applyLogin(request, step, 'has not been saved');
     for (;;) {
-      const isLastChance = !this.isRenewable || this.hasRenewed || this.grant?.status === 'new';
+      const isLastChance = !this.isRenewable || this.hasRenewed || this.login?.status === 'new';
       const why = await this.refusal(url, step, load, isLastChance);
       if (!why) break;
-      if (this.grant?.status === 'new') throw this.didNotWork(why);
+      if (this.login?.status === 'new') throw this.didNotWork(why);
       if (this.hasRenewed || this.browser.owner === 'person') throw this.lost(url, `no longer works: ${why}`);
       this.hasRenewed = true;
       await this.applyLogin(request, step, `no longer works: ${why}`);
     }
     this.home = url;
-    if (this.grant) await this.logins.confirm(request, this.grant);
+    if (this.login) await this.logins.confirm(request, this.login);
   }
 
   /** Whether a later `goto` met a login page. Opening its URL again repeats no action. */
@@ -69,7 +69,7 @@ export class User {
   }
 
   async confirmRenewal(step: StepContext): Promise<void> {
-    if (this.home && this.grant) await this.logins.confirm(this.requestFor(this.home, step), this.grant);
+    if (this.home && this.login) await this.logins.confirm(this.requestFor(this.home, step), this.login);
   }
 
   /** For checks on this user's page, or in another browser with the same login. */
@@ -129,12 +129,12 @@ export class User {
   }
 
   private async applyLogin(request: LoginRequest, step: StepContext, problem: string): Promise<void> {
-    const grant = await this.logins.get(request, this.grant);
-    if (!grant) throw this.lost(request.url, problem);
-    if (this.grant) step.report.note(`The login "${this.name}" had expired, and was renewed.`);
-    this.grant = grant;
+    const login = await this.logins.get(request, this.login);
+    if (!login) throw this.lost(request.url, problem);
+    if (this.login) step.report.note(`The login "${this.name}" had expired, and was renewed.`);
+    this.login = login;
     step.clock.restart();
-    await replaceState(this.browser, grant.state, step.deadline);
+    await replaceState(this.browser, login.state, step.deadline);
     // Requests that were refused with the old login do not count: the page will send them again.
     const { entries, actions, dealtWith } = this.browser.requests;
     for (const entry of entries) if (!actions[entry.action]?.isInput) dealtWith.add(entry);

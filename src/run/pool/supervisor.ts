@@ -1,15 +1,17 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { TaskError, UsageError } from '../../core/errors.js';
 import type { Reporter } from '../../core/events.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
+import { INTERIM_REPORTS_MS } from '../../core/waits/run.js';
 import type { Journal } from '../folder/journal.js';
 import type { RunPlan } from '../folder/plan.js';
 import type { Attempt, AttemptControl, Runner } from '../task/attempt.js';
 import { errorResult, skippedResult } from '../task/unrun-results.js';
 import { backlogOf, rowProviderOf, shardFilter, singleTaskOf, taskListOf } from './backlog.js';
-import { withInterimReports } from './interim-reports.js';
 import { LockSaver } from './lock-saver.js';
 import { resultOf, shouldRetry, stopReasonAfter, withHistory } from './retry.js';
 import { schedule, type TaskHandler } from './scheduler.js';
@@ -85,9 +87,8 @@ export class Supervisor implements TaskHandler {
 
   skip({ task, failures }: Job, reason: string): Promise<void> {
     const last = failures.at(-1);
-    return this.end(
-      last ? resultOf(failures.slice(0, -1), last) : skippedResult(task, this.context.settings, reason),
-    );
+    if (last) return this.end(resultOf(failures.slice(0, -1), last));
+    return this.end(skippedResult(task, this.context.settings, reason));
   }
 
   async dropRemaining(queue: SpecQueue): Promise<void> {
@@ -164,5 +165,30 @@ export class Supervisor implements TaskHandler {
 
   private async warn(message: string): Promise<void> {
     await this.context.reporter.onEvent({ type: 'run.warned', message });
+  }
+}
+
+/**
+ * An interrupted run waits for its tasks' clean-up, and may be killed for it. So if `work` is slow to end after
+ * `signal`, the reports are written as they stand.
+ */
+async function withInterimReports(
+  work: Promise<void>,
+  { dir, junit }: { dir: string; junit?: string },
+  signal: AbortSignal,
+): Promise<void> {
+  const ended = new AbortController();
+  const write = async () => {
+    if (!signal.aborted) await once(signal, 'abort', { signal: ended.signal });
+    await delay(INTERIM_REPORTS_MS, undefined, { signal: ended.signal });
+    await (await import('../../report/build-reports.js')).buildReports(dir, junit);
+  };
+  // The final reports run into the same error, and report it.
+  const written = write().catch(() => {});
+  try {
+    await work;
+  } finally {
+    ended.abort();
+    await written;
   }
 }

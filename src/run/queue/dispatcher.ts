@@ -108,10 +108,8 @@ export class Dispatcher implements Runner {
     }
   }
 
-  private grant(
-    job: PendingJob,
-    { ticket, worker, publicKey, version }: ToRun & { type: 'claim' },
-  ): ToWorker {
+  private grant(job: PendingJob, claim: ToRun & { type: 'claim' }): ToWorker {
+    const { ticket, worker, publicKey, version } = claim;
     const { task, control } = job;
     if (control.reasonToSkip() || control.isPaused()) return { ticket, type: 'stop' };
     try {
@@ -141,7 +139,7 @@ export class Dispatcher implements Runner {
         [workerSeenAt, hasWarned] = [performance.now(), false];
       const waited = performance.now() - workerSeenAt;
       if (waited > NO_WORKER_TIMEOUT_MS)
-        throw new EnvironmentError(`No worker came to ${where} in 10m. Start one.`);
+        throw new EnvironmentError(`No worker connected to ${where} in 10m. Start one.`);
       if (waited < NO_WORKER_WARNING_MS || hasWarned) continue;
       hasWarned = true;
       const message = `No worker is on ${where}. Start one with \`taskrun worker --queue URL\`.`;
@@ -164,9 +162,8 @@ export class Dispatcher implements Runner {
       : await holder.hasGone();
     const isLost = hasGone || performance.now() > holder.until;
     if (isLost || signal.aborted) await this.bus.send(holder.id, { ticket, type: 'stop' });
-    const error = new TaskError('INTERRUPTED', 'Its worker went away before the task had ended.', {
-      at: task.spec.at,
-    });
+    const message = 'Its worker stopped responding before the task had ended.';
+    const error = new TaskError('INTERRUPTED', message, { at: task.spec.at });
     if (isLost) finish({ result: errorResult(task, settings, error), isLost });
   }
 

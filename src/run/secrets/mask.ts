@@ -37,9 +37,11 @@ export function mask<T>(value: T, redactor: Redactor): T {
 function maskData(value: Json, redactor: Redactor): Json {
   if (Array.isArray(value)) return value.map((item) => maskData(item, redactor));
   if (isRecord(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [redactor.data(key), maskData(item, redactor)]),
-    );
+    const entries = Object.entries(value).map(([key, item]) => [
+      redactor.data(key),
+      maskData(item, redactor),
+    ]);
+    return Object.fromEntries(entries);
   }
   const masked = redactor.data(String(value));
   return masked === String(value) ? value : masked;
