@@ -1,4 +1,4 @@
-// Once a run is asked for, no earlier run's reports stand in its place, however early it dies.
+// Removes the last run's verdict as soon as a new run is requested, in case the new one dies early.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../core/errors.js';
@@ -6,6 +6,7 @@ import { replaceFile } from '../report/disk.js';
 import { junitOfNoRun } from '../report/junit.js';
 import { dropLatest } from '../report/run-folder.js';
 import type { SettingsOptions } from '../spec/index.js';
+import { maskError, maskMessage } from './secrets/errors.js';
 
 type Request = SettingsOptions & { files?: string[] };
 
@@ -13,18 +14,18 @@ const NOT_BEGUN = 'The run never began: it was killed, or is still starting.';
 
 export async function withdrawReports(request: Request, why = NOT_BEGUN): Promise<void> {
   const junit = junitOf(request);
-  // The link leads into an earlier run's folder, which is not to be written. A file there goes with the link.
+  // `latest` links to an earlier run's folder, which must not change. A file there goes away with the link.
   const mayBeLinked = junit?.split(sep).includes('latest');
   let out: string;
   try {
-    if (junit && !mayBeLinked) replaceFile(junit, [junitOfNoRun(why)]);
+    if (junit && !mayBeLinked) replaceFile(junit, [junitOfNoRun(maskMessage(why))]);
   } finally {
-    // Only now, since what reads a config takes a while to load.
+    // After the JUnit file, because the config loader is slow to import.
     out = await (await import('../spec/index.js')).findOut(request);
     dropLatest(out);
   }
   if (junit && mayBeLinked && !junit.startsWith(join(out, 'latest', sep)))
-    replaceFile(junit, [junitOfNoRun(why)]);
+    replaceFile(junit, [junitOfNoRun(maskMessage(why))]);
 }
 
 /** If `run` throws before it has a report of its own, the JUnit file says why. */
@@ -32,7 +33,8 @@ export async function withNoStaleReports<T>(request: Request, run: () => Promise
   await withdrawReports(request);
   try {
     return await run();
-  } catch (error) {
+  } catch (thrown) {
+    const error = maskError(thrown);
     const junit = junitOf(request);
     if (junit && existsSync(junit) && readFileSync(junit, 'utf8') === junitOfNoRun(NOT_BEGUN))
       replaceFile(junit, [junitOfNoRun(messageOf(error))]);
