@@ -57,14 +57,15 @@ export async function runProgram(args: string[]): Promise<number> {
   if (own) return own.action(rest, undefined as never);
 
   let code: number = EXIT.ok;
+  const errors: string[] = [];
   const program = new Command('taskrun')
     .description(MANIFEST.description)
     .usage('[command] [files...] [options]')
     .version(MANIFEST.version)
     .addHelpText('after', EXAMPLES)
     .configureOutput({
-      outputError: (text, write) =>
-        write(text.replace('unknown command', 'no command, file or folder is called')),
+      outputError: (text) =>
+        errors.push(text.replace('unknown command', 'no command, file or folder is called')),
     })
     .exitOverride();
 
@@ -83,6 +84,9 @@ export async function runProgram(args: string[]): Promise<number> {
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return EXIT.ok;
+    // A misspelt option is quoted with its value, which may be a URL with a password.
+    const { maskMessage } = await import('../run/secrets/errors.js');
+    process.stderr.write(maskMessage(errors.join('')));
     await withdrawReportsOf(args, error.message);
     return EXIT.usage;
   }

@@ -88,6 +88,9 @@ export class Preparation {
       const gone = backlog ? kept.filter((each) => each.spec === spec.path).length - backlog.done : 0;
       if (gone > 0)
         yield `${spec.path} has ${counted(gone, 'result')} for rows that it no longer has. They are kept. A row counts as a new one if a column that the spec uses was edited.`;
+      const dropped = this.journal.countDropped(spec);
+      if (dropped > 0)
+        yield `${spec.path} no longer has ${counted(dropped, 'row')} that had not passed. This run does not count them.`;
       const orphans = this.journal.countOrphans(spec);
       if (orphans > 0)
         yield `${spec.path} no longer has ${counted(orphans, 'row')} that had begun to act when the run was killed. Check on the site what was done. An edited row runs as a new one.`;

@@ -88,6 +88,15 @@ test('a row that was acting at the kill, and is gone from the sheet, is warned o
   expect(desk.orders).toHaveLength(2);
 });
 
+test('--rerun-failed warns of a failed row that is gone from the sheet', async () => {
+  const spec = `url: ${desk.url}/?item=\${row.item}\nrows: items.csv\naccept: { that: $row.item = 'tea' }`;
+  const own = project({ 'a.yaml': spec, 'items.csv': items('tea', 'fig') });
+  expect((await taskrun(['a.yaml'], { cwd: own })).code).toBe(1);
+  writeFileSync(join(own, 'items.csv'), items('tea'));
+  const { stdout, stderr } = await taskrun(['a.yaml', '--rerun-failed'], { cwd: own });
+  expect(stdout + stderr).toContain('no longer has 1 row that had not passed');
+});
+
 test('the run is found from another folder, and through a link', async () => {
   mkdirSync(join(cwd, 'desk'));
   symlinkSync('../specs', join(cwd, 'desk/jobs'), 'junction');

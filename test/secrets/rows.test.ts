@@ -47,12 +47,13 @@ accept: { see: Codes }`,
 });
 
 test.skipIf(installRedis() && !process.env.CI)(
-  "a queue's worker keeps the secrets of rows that it has yet to see from its model",
+  "a queue's worker keeps the secrets of rows and specs that it has yet to see from its model",
   async () => {
     const site = await serve({
-      '/': `<h1>All the codes that there are</h1>${CODES.map(([, code]) => code).join(', ')}`,
+      '/': `<h1>All the codes that there are</h1>${CODES.map(([, code]) => code).join(', ')}, Kv93-later-spec`,
     });
     const model = await startStandInModel(yes('All the codes that there are'));
+    const env = { ...model.env, LATER: 'Kv93-later-spec' };
     const redis = await startRedis(await freePort());
     afterFile(model.close);
     afterFile(redis.stop);
@@ -63,17 +64,25 @@ url: ${site.url}/?\${row.name}
 rows: rows.csv
 secrets: [row.code]
 accept: [{ verify: There are codes }]`,
+      'b.yaml': `url: ${site.url}/\nsecrets: [LATER]\naccept: { see: All the codes }`,
     };
     const cwd = project(files);
-    const worker = launch(['worker', '--queue', redis.url, '--workers', '1'], { env: model.env });
+    const worker = launch(['worker', '--queue', redis.url, '--workers', '1'], { env });
     await until(() => worker.output.stdout.includes('Waiting for tasks'));
-    const run = await taskrun(['a.yaml', '--queue', redis.url], { cwd, env: model.env });
+    const run = await taskrun(['a.yaml', 'b.yaml', '--queue', redis.url], { cwd, env });
     worker.child.kill();
     await worker.ended;
 
     expect(run.code, run.stdout + run.stderr).toBe(0);
     const prompts = model.requests.map(({ prompt }) => prompt).join();
     expect(prompts).toContain('[secret], [secret], [secret]');
+    expect(prompts).not.toContain(env.LATER);
     expect(leaksIn(cwd, files, { prompts, console: run.stdout + worker.output.stdout })).toEqual([]);
   },
 );
+
+test('a misspelt option is quoted without the password in its value', async () => {
+  const run = await taskrun(['validate', '--qeue=redis://ann:Zq7-sesame-41@127.0.0.1'], { cwd: project({}) });
+  expect(run.stderr).toContain("unknown option '--qeue=redis://ann:");
+  expect(run.stderr).not.toContain('sesame');
+});

@@ -71,6 +71,12 @@ export class Journal {
     return orphans.filter(({ isMarked, outcome }) => isMarked && !outcome).length;
   }
 
+  /** How many tasks of the spec would run again, but their row is gone. */
+  countDropped(spec: Spec): number {
+    const gone = new Set(this.tables.find((table) => table.spec === spec)?.withoutRow);
+    return this.replaced.filter(({ task }) => gone.has(task)).length;
+  }
+
   /** The attempts that were retried before this process. */
   retriesOf(id: string): Failure[] {
     return this.retried.get(id) ?? [];

@@ -18,6 +18,7 @@ import { encrypt } from './encryption.js';
 import { unpack } from './job-files.js';
 import { jobInputFor } from './job-input.js';
 import { MessageBus } from './message-bus.js';
+import type { JobInput } from './protocol.js';
 import {
   type JobData,
   QUEUE_NAME,
@@ -109,13 +110,15 @@ export class Dispatcher implements Runner {
   }
 
   private grant(job: PendingJob, claim: ToRun & { type: 'claim' }): ToWorker {
-    const { ticket, worker, publicKey, version } = claim;
+    const { ticket, worker, publicKey, version, secretsHeld } = claim;
     const { task, control } = job;
     if (control.reasonToSkip() || control.isPaused()) return { ticket, type: 'stop' };
     try {
       if (version !== VERSION)
         throw new Error(`A worker has taskrun ${version}, and this run has ${VERSION}. Give them the same.`);
-      const input = { ...jobInputFor(task, this.run.settings), secrets: this.secrets.unsentTo(worker) };
+      // The worker's pages may show any secret of the run.
+      const secrets = { names: this.secrets.names, ofRows: this.secrets.rowSecrets.slice(secretsHeld) };
+      const input: JobInput = { ...jobInputFor(task, this.run.settings), secrets };
       const order = encrypt(input, publicKey);
       const until = performance.now() + 2 * task.spec.limits.task + QUEUE_TASK_EXTRA_MS;
       job.holder = { id: worker, hasGone: this.bus.watch(worker), until };

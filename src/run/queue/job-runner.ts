@@ -18,9 +18,15 @@ import type { JobInput, JobOutput } from './protocol.js';
 
 const MAX_CACHED_RUNS = 16;
 
+/** What a worker keeps between the jobs of one run. */
+export interface RunCache {
+  shared?: Shared;
+  readonly rowSecrets: Set<string>;
+}
+
 /** Runs the jobs that a worker has claimed. */
 export class JobRunner {
-  private readonly runs = new Map<string, Shared>();
+  private readonly runs = new Map<string, RunCache>();
 
   constructor(
     private readonly own: Settings,
@@ -28,14 +34,18 @@ export class JobRunner {
   ) {}
 
   /** Never rejects: the run is waiting for a result. */
-  async run(input: JobInput, runId: string, channel: JobChannel): Promise<JobOutput> {
+  async run(input: JobInput, cache: RunCache, channel: JobChannel): Promise<JobOutput> {
     const { spec } = input.task;
     // The worker's browsers serve every run, so this run's --browser goes in as the spec's own choice.
     const browser = { ...spec.browser, name: input.settings.browser ?? spec.browser.name };
     const task: Task = { ...input.task, spec: { ...spec, browser }, lock: Lock.borrowed(input.lock) };
     const settings = this.settingsFor(input);
-    const shared = this.sharedBy(runId, settings);
-    for (const secret of input.secrets ?? []) shared.secrets.add(secret);
+    cache.shared ??= sharedBy(settings, this.browser);
+    const { shared } = cache;
+    const { names = [], ofRows = [] } = input.secrets ?? {};
+    for (const secret of ofRows) cache.rowSecrets.add(secret);
+    for (const secret of [...ofRows, ...names.map((name) => settings.env[name] ?? '')])
+      shared.secrets.add(secret);
     let folder: string | undefined;
     try {
       refuseUnsetSecrets(task.spec, settings);
@@ -69,13 +79,13 @@ export class JobRunner {
     return { ...own, ...rest, model: own.model ?? (model && { ...model, apiKey: own.env.OPENAI_API_KEY }) };
   }
 
-  private sharedBy(runId: string, settings: Settings): Shared {
-    const shared = this.runs.get(runId) ?? sharedBy(settings, this.browser);
+  cacheFor(runId: string): RunCache {
+    const cache = this.runs.get(runId) ?? { rowSecrets: new Set() };
     this.runs.delete(runId);
-    this.runs.set(runId, shared);
+    this.runs.set(runId, cache);
     const [oldest = ''] = this.runs.keys();
     if (this.runs.size > MAX_CACHED_RUNS) this.runs.delete(oldest);
-    return shared;
+    return cache;
   }
 }
 

@@ -31,8 +31,8 @@ export interface JobInput {
   task: Omit<Task, 'lock' | 'watcher'>;
   settings: Pick<Settings, 'screenshots' | 'verify' | 'frozen' | 'browser' | 'trace' | 'model'>;
   lock: Sections;
-  /** The rows' secrets that this worker has not been sent before. */
-  secrets?: string[];
+  /** Variables to read from the worker's environment, and the rows' secrets after the first `secretsHeld`. */
+  secrets?: { names: string[]; ofRows: string[] };
   /** By `uploadKey`. */
   uploads: Map<string, { name: string; content: Buffer }>;
 }
@@ -45,7 +45,9 @@ export interface JobOutput {
 }
 
 export type WorkerRequest =
-  { type: 'claim'; publicKey: string; version: string } | { type: 'start' } | { type: 'mark' };
+  | { type: 'claim'; publicKey: string; version: string; secretsHeld: number }
+  | { type: 'start' }
+  | { type: 'mark' };
 
 export type JobMessage =
   WorkerRequest | { type: 'event'; event: RunEvent } | { type: 'end'; delivery: JobOutput };

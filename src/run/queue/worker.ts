@@ -45,10 +45,16 @@ export async function work(
     const channel = new JobChannel(bus, job);
     channels.set(job.ticket, channel);
     try {
-      const claim = { type: 'claim', publicKey: decrypter.publicKey, version: VERSION } as const;
+      const cache = runner.cacheFor(job.run);
+      const claim = {
+        type: 'claim',
+        publicKey: decrypter.publicKey,
+        version: VERSION,
+        secretsHeld: cache.rowSecrets.size,
+      } as const;
       const encrypted = await channel.request(claim).catch(() => undefined);
       if (!encrypted) return;
-      const delivery = await runner.run(decrypter.decrypt<JobInput>(encrypted), job.run, channel);
+      const delivery = await runner.run(decrypter.decrypt<JobInput>(encrypted), cache, channel);
       await channel.send({ type: 'end', delivery });
       onResult(delivery.attempt.result);
     } finally {

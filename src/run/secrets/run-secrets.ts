@@ -12,9 +12,7 @@ import type { SecretRegistry } from './registry.js';
 export class RunSecrets {
   readonly registry: SecretRegistry;
   /** The rows' secrets, in the order in which they were found. */
-  private readonly rowSecrets: string[] = [];
-  /** How many of those each worker has been sent. */
-  private readonly sent = new Map<string, number>();
+  readonly rowSecrets: string[] = [];
   private readonly scans = new Map<string, Promise<void>>();
   private fields?: PasswordFields;
 
@@ -57,11 +55,9 @@ export class RunSecrets {
     };
   }
 
-  /** The rows' secrets that this worker has not been sent yet. Its pages may show any of them. */
-  unsentTo(worker: string): string[] {
-    const unsent = this.rowSecrets.slice(this.sent.get(worker));
-    this.sent.set(worker, this.rowSecrets.length);
-    return unsent;
+  /** The environment variables that hold a secret of any spec. */
+  get names(): string[] {
+    return [...new Set([this.settings.secrets ?? [], ...this.specs.map(({ secrets }) => secrets)].flat())];
   }
 
   private typesPassword(spec: Spec): (step: Step) => boolean {
