@@ -1,4 +1,4 @@
-// Everything that Node may ask of a frame. Arguments and results are plain data.
+// Everything that Node can call in a frame. Arguments and results are plain data.
 
 import type { ListField, ValueField } from '../core/field.js';
 import type { Intent, Target } from '../core/target.js';
@@ -19,15 +19,13 @@ import {
   toggleState,
 } from './dom/control-state.js';
 import { CANDIDATES, describe, namesOf } from './dom/controls.js';
-import { frameApi } from './dom/frames.js';
 import { isOnlyInRecords } from './dom/records.js';
-import { selectAll } from './dom/selectors.js';
 import { mainHeadings, pageText } from './dom/text.js';
-import { encloses } from './dom/tree.js';
+import { descendants, encloses, selectAll } from './dom/tree.js';
 import { snapshot, snapshotCandidates } from './fingerprint/snapshot.js';
 import { secretsApi } from './mask-secrets.js';
-import { leadsAway, setAddress } from './navigation.js';
-import { expiredSince, isNoticeHovered, noticeSince } from './notices/notices.js';
+import { leadsAway, setAddress, wipeTab } from './navigation.js';
+import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
 import { popupApi } from './popups/api.js';
 import {
@@ -46,10 +44,8 @@ import { namesFor, namesForFrame } from './targets/naming.js';
 import { elementAt } from './targets/point.js';
 import { isVisible } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
-import { wipeTab } from './wipe.js';
 
 export const api = {
-  ...frameApi,
   ...widgetApi,
   ...popupApi,
   ...secretsApi,
@@ -65,6 +61,16 @@ export const api = {
       ({ within }) =>
         within !== undefined && matchContainer(within).elements.some((box) => encloses(box, owner)),
     ),
+  /** The index of each element in document order. */
+  positions(elements: (Ref | Element)[]): number[] {
+    const places = new Map(descendants(document).map((element, index) => [element, index]));
+    return elements.map((each) => places.get(typeof each === 'string' ? elementOf(each) : each) ?? -1);
+  },
+  /** A frame that waits to be scrolled to is part of the page too. */
+  loadLazyFrames(): void {
+    for (const frame of selectAll(document, 'iframe[loading=lazy i]'))
+      if (frame.checkVisibility()) frame.setAttribute('loading', 'eager');
+  },
   isShown: isVisible,
   names: (intent: Intent) =>
     selectAll(document, CANDIDATES[intent])

@@ -2,20 +2,19 @@
 
 import { watchDocument } from './activity/activity.js';
 import { watchChanges } from './activity/changes.js';
-import { watchClock } from './activity/clock.js';
 import { watchInput } from './activity/jobs.js';
 import { watchRequests } from './activity/requests.js';
-import { watchTimers } from './activity/timers.js';
+import { watchSockets } from './activity/streams.js';
+import { watchClock, watchTimers } from './activity/timers.js';
 import { api } from './api.js';
 import { watchClickListeners } from './dom/controls.js';
-import { watchMessages } from './notices/watch.js';
-import { watchFocus } from './popups/focus.js';
-import { watchScrollWatchers } from './reading/scroll-listeners.js';
+import { watchDrafts } from './dom/text.js';
+import { watchDeferred } from './navigation.js';
+import { watchMessages } from './notices.js';
+import { watchFocus } from './popups/api.js';
+import { watchScrollListeners } from './reading/virtual-list.js';
 import { findElement, GoneError } from './refs.js';
-import { SelectorError } from './targets/match.js';
-import { type PatternAnswer, type PatternQuestion, withAnswers } from './targets/patterns.js';
-import { watchDrafts } from './visibility/drafts.js';
-import { watchDeferred } from './wipe.js';
+import { type PatternAnswer, type PatternQuestion, SelectorError, withAnswers } from './targets/match.js';
 
 export type Reply =
   { value: unknown } | { questions: PatternQuestion[] } | { gone: true } | { badSelector: string };
@@ -47,10 +46,11 @@ if (!window.__taskrun) {
   watchClock();
   watchTimers();
   watchRequests();
+  watchSockets();
   watchDeferred();
   watchChanges();
   watchMessages();
   watchDrafts();
   watchClickListeners();
-  watchScrollWatchers();
+  watchScrollListeners();
 }

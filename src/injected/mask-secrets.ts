@@ -1,5 +1,5 @@
-// Covers secrets for a screenshot. The frame says what it shows, and Node says where in that the secrets are:
-// no frame is told one. Highlights and animations do the covering, so the DOM is not touched.
+// Masks secrets for a screenshot. The frame reports its text, and Node finds the secrets in it, so no secret
+// is sent to a frame. Highlights and animations do the masking, so the DOM does not change.
 import { childrenOf, parentOf } from './dom/tree.js';
 
 /** A stretch of one of the pieces that `shownPieces` gave last. */
@@ -13,7 +13,7 @@ export interface Piece {
 
 const HIGHLIGHT = 'taskrun-secret';
 const GREY = '#808080';
-const BLOT = {
+const MASK_STYLE = {
   filter: 'contrast(0)',
   color: GREY,
   backgroundColor: GREY,
@@ -23,7 +23,7 @@ const BLOT = {
 
 let sources: (Text | Element)[] = [];
 let ranges: Range[] = [];
-const blots = new Map<Element, Animation[]>();
+const masks = new Map<Element, Animation[]>();
 const styledRoots = new Set<Document | ShadowRoot>();
 let sheet: CSSStyleSheet | undefined;
 
@@ -60,20 +60,20 @@ function shownPieces(): Piece[] {
     sources.push(source);
     pieces.push({ text, isField });
   };
-  const browser = (node: Node): void => {
+  const visit = (node: Node): void => {
     if (node instanceof Text) add(node, node.data);
     if (!(node instanceof Element) || node.matches('head, script, style, noscript')) return;
     const [before, after] = generatedBy(node);
     add(node, before);
     add(node, drawnBy(node), true);
-    if (!node.matches('textarea, select')) childrenOf(node).forEach(browser);
+    if (!node.matches('textarea, select')) childrenOf(node).forEach(visit);
     add(node, after);
   };
-  if (document.documentElement) browser(document.documentElement);
+  if (document.documentElement) visit(document.documentElement);
   return pieces;
 }
 
-/** The element to blot out whole, where a highlight cannot be relied on. */
+/** The element to mask completely, where a highlight is not reliable. */
 function wholeElementFor(source: Text | Element): Element | null {
   if (source instanceof Element) return source;
   const parent = parentOf(source);
@@ -81,17 +81,17 @@ function wholeElementFor(source: Text | Element): Element | null {
   return !CSS.highlights || parent instanceof SVGElement || hasShadow ? parent : null;
 }
 
-function blot(element: Element): void {
-  if (blots.has(element)) return;
+function maskElement(element: Element): void {
+  if (masks.has(element)) return;
   // A field has a box to fill. Text in a drawing, or around an element, may stand outside any.
-  const look = element instanceof SVGElement ? { opacity: 0 } : BLOT;
+  const look = element instanceof SVGElement ? { opacity: 0 } : MASK_STYLE;
   const timing = { duration: 1000, iterations: Number.POSITIVE_INFINITY };
   const hidden = ['::before', '::after'].map((pseudoElement) =>
     element.animate([{ opacity: 0 }, { opacity: 0 }], { ...timing, pseudoElement }),
   );
   const clear = { color: 'transparent', textShadow: 'none' };
   const marker = element.animate([clear, clear], { ...timing, pseudoElement: '::marker' });
-  blots.set(element, [element.animate([look, look], timing), marker, ...hidden]);
+  masks.set(element, [element.animate([look, look], timing), marker, ...hidden]);
 }
 
 function highlight(node: Text, start: number, end: number): void {
@@ -118,12 +118,12 @@ function isSelected(source: Text | Element): boolean {
   return selection?.type === 'Range' && selection.containsNode(source, true);
 }
 
-function coverSecrets(hits: Hit[]): void {
+function maskSecrets(hits: Hit[]): void {
   for (const [piece, start, end] of hits) {
     const source = sources[piece];
     if (!source) continue;
     const whole = wholeElementFor(source) ?? (isSelected(source) ? parentOf(source) : null);
-    if (whole) blot(whole);
+    if (whole) maskElement(whole);
     if (source instanceof Text && CSS.highlights) highlight(source, start, end);
   }
   if (ranges.length > 0) CSS.highlights.set(HIGHLIGHT, new Highlight(...ranges));
@@ -132,20 +132,20 @@ function coverSecrets(hits: Hit[]): void {
 function isCovered([piece, start, end]: Hit): boolean {
   const source = sources[piece];
   const whole = source && wholeElementFor(source);
-  if (whole) return blots.has(whole);
+  if (whole) return masks.has(whole);
   return ranges.some(
     (range) => range.startContainer === source && range.startOffset <= start && range.endOffset >= end,
   );
 }
 
-/** Takes the covers off, and says whether these hits were all under them. */
-function uncoverSecrets(hits: Hit[]): boolean {
+/** Removes the masks, and returns whether they hid all these hits. */
+function unmaskSecrets(hits: Hit[]): boolean {
   const wereCovered = hits.every(isCovered);
   CSS.highlights?.delete(HIGHLIGHT);
-  for (const animation of [...blots.values()].flat()) animation.cancel();
+  for (const animation of [...masks.values()].flat()) animation.cancel();
   for (const root of styledRoots)
     root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
-  blots.clear();
+  masks.clear();
   styledRoots.clear();
   [sources, ranges] = [[], []];
   return wereCovered;
@@ -163,4 +163,4 @@ function storedValues(): { name: string; value: string }[] {
   }
 }
 
-export const secretsApi = { shownPieces, coverSecrets, uncoverSecrets, storedValues };
+export const secretsApi = { shownPieces, maskSecrets, unmaskSecrets, storedValues };

@@ -1,19 +1,12 @@
-import { standInFor } from './dom/control-state.js';
+import { contentOf, standInFor } from './dom/control-state.js';
 import { describe } from './dom/controls.js';
-import { selectAll } from './dom/selectors.js';
-import { closest, encloses, lineage } from './dom/tree.js';
+import { closestMatch, encloses, hitAt, lineage, parentOf, selectAll } from './dom/tree.js';
 import { isVisible } from './visibility/visibility.js';
 
 /** The innermost element that a click in the middle of this one would reach. */
 export function hitAtCentre(element: Element): Element | undefined {
   const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
-  const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
-  let hit = document.elementFromPoint(x, y) ?? undefined;
-  for (let inner = hit?.shadowRoot?.elementFromPoint(x, y); inner && inner !== hit; ) {
-    hit = inner;
-    inner = hit.shadowRoot?.elementFromPoint(x, y);
-  }
-  return hit;
+  return hitAt(box.left + box.width / 2, box.top + box.height / 2);
 }
 
 export function bringIntoView(element: Element): void {
@@ -26,13 +19,9 @@ export function bringIntoView(element: Element): void {
 
 /** A target that pulses or drifts for ever would never be still enough to click, so it is held until the click. */
 function holdStill(element: Element): void {
-  const endless = [...lineage(element)]
-    .flatMap((each) => each.getAnimations())
-    .filter(
-      (animation) =>
-        animation.playState === 'running' &&
-        animation.effect?.getComputedTiming().iterations === Number.POSITIVE_INFINITY,
-    );
+  const isEndless = ({ playState, effect }: Animation) =>
+    playState === 'running' && effect?.getComputedTiming().iterations === Infinity;
+  const endless = [...lineage(element)].flatMap((each) => each.getAnimations().filter(isEndless));
   for (const animation of endless) {
     animation.pause();
     const resume = () => animation.playState === 'paused' && animation.play();
@@ -59,7 +48,7 @@ export function surfaceOf(element: Element): { surface: Element; position?: { x:
 
 /** Why the element takes no input, when that can be told. */
 export function obstacleTo(element: Element): { covered: boolean; why: string } | undefined {
-  if (element.matches(':disabled') || closest(element, (each) => each.matches('[aria-disabled=true]'))) {
+  if (element.matches(':disabled') || closestMatch(element, '[aria-disabled=true]')) {
     return { covered: false, why: 'it is disabled' };
   }
   if (element.matches('input[readonly], textarea[readonly]'))
@@ -81,8 +70,24 @@ export function scrollToEnd(end: 'top' | 'bottom'): void {
       : selectAll(document, '*')
           .filter((element) => overflows(element) && /auto|scroll/.test(getComputedStyle(element).overflowY))
           .sort((a, b) => area(b) - area(a))[0];
-  scroller?.scrollTo({
-    top: end === 'top' ? -scroller.scrollHeight : scroller.scrollHeight,
-    behavior: 'instant',
+  scroller?.scrollTo({ top: scroller.scrollHeight * (end === 'top' ? -1 : 1), behavior: 'instant' });
+}
+
+/** Equal for as long as a drag has changed nothing about the element. Scrolling changes nothing. */
+export function placement(element: Element): string {
+  const path = [...lineage(element)].map((each) => {
+    const siblings = [...(parentOf(each)?.children ?? [])];
+    const { offsetLeft, offsetTop, style } = each as HTMLElement;
+    const shift = new DOMMatrix(getComputedStyle(each).transform);
+    // What was lifted and put back may be left with an empty style, or with a shift of nothing.
+    const isPlaced = getComputedStyle(each).position === 'absolute' || style?.left || style?.top;
+    return [
+      siblings.indexOf(each),
+      isPlaced && [offsetLeft, offsetTop],
+      Math.round(shift.e),
+      Math.round(shift.f),
+    ];
   });
+  const values = [element, ...selectAll(element, '[aria-valuenow]')].map((each) => each.ariaValueNow);
+  return JSON.stringify([path, values, contentOf(element), selectAll(element, 'img, svg').length]);
 }

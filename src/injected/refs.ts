@@ -3,7 +3,7 @@ export type Ref = string;
 
 export class GoneError extends Error {}
 
-const documentId = crypto.getRandomValues(new Uint32Array(1))[0];
+export const documentId = crypto.getRandomValues(new Uint32Array(1))[0];
 const refs = new WeakMap<Element, Ref>();
 const elements = new Map<Ref, WeakRef<Element>>();
 let pinned: Element | undefined;

@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { BrowserPool } from '../../dist/browser/launch/pool.js';
-import { Recycler } from '../../dist/browser/launch/recycler.js';
+import { BrowserPool, Recycler } from '../../dist/browser/launch/pool.js';
 import { RequestLog } from '../../dist/browser/requests/request-log.js';
 import { Redactor } from '../../dist/core/secrets/redactor.js';
 import { until } from './desk.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { NetLog } from '../../src/browser/chromium/resends/net-log.js';
+import { NetLog } from '../../src/browser/chromium/net-log.js';
 import { project, serve, taskrun } from '../support/index.js';
 import { endsWith, passed, type Scenario, scenarios } from '../support/scenarios.js';
 

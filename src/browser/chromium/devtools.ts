@@ -2,7 +2,7 @@
 
 import type { BrowserContext, CDPSession, Page } from 'playwright';
 
-export interface PausedRequest {
+interface PausedRequest {
   url: string;
   headers: Record<string, string>;
   type: string;
@@ -10,7 +10,7 @@ export interface PausedRequest {
 }
 
 /** An aborted navigation leaves the page as it is. A blocked one shows an error page. */
-export type RequestDecision =
+type RequestDecision =
   { fail: 'Aborted' | 'BlockedByClient' } | { headers: Record<string, string> } | undefined;
 
 export function isChromium(context: BrowserContext): boolean {
@@ -34,7 +34,7 @@ export class DevTools {
     return Buffer.from(data, 'base64');
   }
 
-  /** Unlike Playwright's routes, this sees every hop of a redirect. Gives a function that ends it. */
+  /** Unlike Playwright's routes, this sees every hop of a redirect. Returns a function that ends it. */
   async intercept(kinds: 'all' | 'documents', decide: (request: PausedRequest) => RequestDecision) {
     const session = await this.page.context().newCDPSession(this.page);
     const { frameTree } = await session.send('Page.getFrameTree');

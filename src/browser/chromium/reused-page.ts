@@ -7,7 +7,7 @@ import { callFrame } from '../page/injected-script.js';
 
 /** Playwright's own records grow with every request of a page. */
 const MOST_USES = 50;
-/** What a visit listens to, on its page and on that page's context. */
+/** The events that a UserBrowser listens to, on its page and on that page's context. */
 const EVENTS = [
   'request',
   'response',
@@ -27,23 +27,27 @@ export class ReusedPage {
   private uses = 0;
   private readonly origins = new Set<string>();
   private readonly requests = new Set<Request>();
-  /** It has done something whose traces no wipe is known to reach. */
-  private isSpoilt = false;
+  /** The page has done something that a wipe may not undo. */
+  private isDirty = false;
   private session?: CDPSession;
 
   constructor(
     readonly page: Page,
     private readonly key: string,
   ) {
-    const spoil = () => (this.isSpoilt = true);
-    page.on('frameattached', spoil).on('worker', spoil).on('download', spoil).on('crash', spoil);
-    page.context().on('page', spoil).on('serviceworker', spoil);
+    const markDirty = () => (this.isDirty = true);
+    page
+      .on('frameattached', markDirty)
+      .on('worker', markDirty)
+      .on('download', markDirty)
+      .on('crash', markDirty);
+    page.context().on('page', markDirty).on('serviceworker', markDirty);
     this.watch();
   }
 
   suits(browser: Browser, key?: string): boolean {
     const { page } = this;
-    return key === this.key && page.context().browser() === browser && !page.isClosed() && !this.isSpoilt;
+    return key === this.key && page.context().browser() === browser && !page.isClosed() && !this.isDirty;
   }
 
   /** True if the page is now as good as new. Otherwise its context must be closed. */
@@ -60,7 +64,7 @@ export class ReusedPage {
 
   /** Another origin has storage of its own, and a request that is still out may yet set a cookie. */
   private get isWipeable(): boolean {
-    return !this.isSpoilt && this.origins.size === 1 && this.requests.size === 0;
+    return !this.isDirty && this.origins.size === 1 && this.requests.size === 0;
   }
 
   private watch(): void {
@@ -69,10 +73,10 @@ export class ReusedPage {
       const { origin, username } = new URL(request.url());
       this.requests.add(request);
       if (request.isNavigationRequest()) this.origins.add(origin);
-      this.isSpoilt ||= username !== '' || (request.isNavigationRequest() && !origin.startsWith('http'));
+      this.isDirty ||= username !== '' || (request.isNavigationRequest() && !origin.startsWith('http'));
     });
-    // The browser remembers the answer to a challenge.
-    context.on('response', (response) => (this.isSpoilt ||= response.status() === 401));
+    // The browser remembers HTTP authentication.
+    context.on('response', (response) => (this.isDirty ||= response.status() === 401));
     context.on('requestfinished', (request) => this.requests.delete(request));
     context.on('requestfailed', (request) => this.requests.delete(request));
   }

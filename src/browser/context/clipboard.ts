@@ -49,7 +49,7 @@ function pasteInto(text: string): boolean {
   );
 }
 
-/** A page that a program lends may serve one task after another, and a function can be exposed only once. */
+/** A program's own page may serve several tasks, and a function can be exposed only once. */
 const installed = new WeakMap<Page, TaskClipboard>();
 
 export class TaskClipboard {

@@ -20,7 +20,7 @@ export class OwnHeaders {
     );
   }
 
-  /** For any browser: Node makes the request, and so an answer arrives whole instead of in a stream. */
+  /** For any browser: Node makes the request, so the response arrives whole and is not streamed. */
   async relay(target: BrowserContext | Page): Promise<void> {
     await target.route(
       (url) => isOwnHost(url.href, this.hosts),

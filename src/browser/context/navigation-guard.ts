@@ -3,10 +3,10 @@
 import type { BrowserContext, Page, Request, Route } from 'playwright';
 import { DevTools } from '../chromium/devtools.js';
 
-export interface Violations {
+interface Violations {
   /** An address that the tab was kept from. */
   blocked?: string;
-  /** One that it reached all the same, by a redirect that this browser does not let us stop. */
+  /** An address that it still reached, by a redirect that this browser does not let us stop. */
   escaped?: string;
 }
 
@@ -41,7 +41,7 @@ export class NavigationGuard {
     return this.violations;
   }
 
-  /** A page that has closed or crashed has nothing left to lower. */
+  /** Errors are ignored: a closed or crashed page has nothing left to remove. */
   async remove(): Promise<void> {
     this.context.off('response', this.onResponse);
     const detached = [...this.watched.values()].map((stop) => stop?.());

@@ -15,7 +15,7 @@ export async function readState(browser: UserBrowser, deadline: Deadline): Promi
   return state;
 }
 
-/** Replaces all that the visit's browser context holds. */
+/** Replaces everything that the user's browser context stores. */
 export async function replaceState(
   browser: UserBrowser,
   state: StorageState,

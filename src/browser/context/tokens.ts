@@ -1,7 +1,9 @@
-// Picks out what would let its reader in, from all that a site keeps in the browser.
-import { isRecord } from '../../core/json.js';
+// Finds the access tokens among the values that a site stores in the browser.
 
-const TELLING_NAME = /sess|token|auth(?!or)|authoriz|jwt|secret|credential|bearer|[cx]srf|api.?key|sid$/i;
+import type { Cookie } from 'playwright';
+import { isRecord, parseJson } from '../../core/json.js';
+
+const TOKEN_NAME = /sess|token|auth(?!or)|authoriz|jwt|secret|credential|bearer|[cx]srf|api.?key|sid$/i;
 const JWT = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
 const SHORTEST_TOKEN = 12;
 
@@ -14,17 +16,9 @@ function looksLikeToken(value: string): boolean {
   );
 }
 
-function parsed(text: string): unknown {
-  try {
-    return /^["[{]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
-}
-
 /** The tokens in a value that is stored under this name, at any depth of JSON. */
 export function tokensIn(name: string, value: unknown): string[] {
-  const content = typeof value === 'string' ? parsed(value) : value;
+  const content = typeof value === 'string' && /^["[{]/.test(value) ? (parseJson(value) ?? value) : value;
   if (Array.isArray(content)) return content.flatMap((item) => tokensIn(name, item));
   if (isRecord(content)) {
     // Stores wrap a value with its age or version.
@@ -32,19 +26,11 @@ export function tokensIn(name: string, value: unknown): string[] {
   }
   if (typeof content !== 'string') return [];
   const bare = content.replace(/^Bearer /i, '');
-  return JWT.test(bare) || (TELLING_NAME.test(name) && looksLikeToken(bare)) ? [bare] : [];
+  return JWT.test(bare) || (TOKEN_NAME.test(name) && looksLikeToken(bare)) ? [bare] : [];
 }
 
 /** A cookie that scripts may not read is taken for a token, whatever it is called. */
-export function cookieTokens({
-  name,
-  value,
-  httpOnly,
-}: {
-  name: string;
-  value: string;
-  httpOnly: boolean;
-}): string[] {
+export function cookieTokens({ name, value, httpOnly }: Cookie): string[] {
   const decoded = new URLSearchParams(`v=${value.replace(/[+&]/g, encodeURIComponent)}`).get('v') ?? value;
   return tokensIn(httpOnly ? 'session' : name, decoded);
 }

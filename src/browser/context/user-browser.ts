@@ -4,8 +4,10 @@ import { writePrivately } from '../../core/files/private-files.js';
 import type { PageLog } from '../../core/results.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import type { BrowserOptions } from '../../core/spec.js';
+import { clip } from '../../core/text.js';
 import { CONTEXT_CLOSE_MS, TRACE_SAVE_MS } from '../../core/waits/browser.js';
 import { DevTools } from '../chromium/devtools.js';
+import { isCancelled } from '../page/errors.js';
 import { callFrame, injectedSource, unlessFrozen } from '../page/injected-script.js';
 import { Recorder } from '../requests/recorder.js';
 import type { RequestLog } from '../requests/request-log.js';
@@ -14,7 +16,6 @@ import type { Tab } from '../tabs/tab.js';
 import { Tabs } from '../tabs/tabs.js';
 import type { TaskClipboard } from './clipboard.js';
 import { OwnHeaders } from './headers.js';
-import { collectLogs } from './page-logs.js';
 import { cookieTokens, tokensIn } from './tokens.js';
 
 export interface BrowserRequest {
@@ -27,7 +28,7 @@ export interface BrowserRequest {
   requests: RequestLog;
   /** Where to keep a Playwright trace. */
   traceFile?: string;
-  /** The task already has a visit, whose login this one must not share. */
+  /** The task already has a user, whose login this one must not share. */
   isFurtherUser?: boolean;
   /** Set for a task that only reads. It may have the wiped page of an earlier task with the same key. */
   reuseKey?: string;
@@ -38,17 +39,17 @@ export interface BrowserSource {
   open(request: BrowserRequest): Promise<UserBrowser>;
 }
 
-/** Whose the browser context is: the task's alone, lent by a program, or a person's own with their logins in it. */
+/** Who owns the browser context: the task, a calling program, or a person who is signed in to it. */
 type Owner = 'task' | 'program' | 'person';
 
-/** One user's stay in the browser during one task. */
+/** One user's browser context and tabs during one task. */
 export class UserBrowser {
   readonly logs: PageLog[] = [];
   tabs: Tabs;
   readonly redactor: Redactor;
   readonly requests: RequestLog;
   /** Takes the page over for another task, or says that it cannot. */
-  handOn?: () => Promise<boolean>;
+  releaseForReuse?: () => Promise<boolean>;
   /** Set up only for a spec that reads the clipboard or pastes. */
   clipboard?: TaskClipboard;
   private readonly notes: string[] = [];
@@ -71,7 +72,7 @@ export class UserBrowser {
     this.follow(page);
   }
 
-  /** In a new context, which shares no cookies, storage or tabs with any other, and ends with the visit. */
+  /** In a new context, which shares no cookies, storage or tabs with any other. */
   static async open(context: BrowserContext, request: BrowserRequest): Promise<UserBrowser> {
     await context.addInitScript(injectedSource());
     if (request.traceFile) await context.tracing.start({ screenshots: true, snapshots: true });
@@ -81,7 +82,7 @@ export class UserBrowser {
     return open;
   }
 
-  /** On the page of an earlier visit, which has been wiped. */
+  /** On the wiped page of an earlier task. */
   static again(page: Page, request: BrowserRequest): UserBrowser {
     return new UserBrowser(page, 'task', request);
   }
@@ -146,7 +147,7 @@ export class UserBrowser {
    */
   async close({ hasPassed = false } = {}): Promise<void> {
     this.recorder.stop();
-    if (this.owner === 'program' || (hasPassed && (await this.handOn?.()))) return;
+    if (this.owner === 'program' || (hasPassed && (await this.releaseForReuse?.()))) return;
     const { context, request } = this;
     if (request.traceFile && this.owner === 'task') {
       const saving = writePrivately(request.traceFile, (path) => context.tracing.stop({ path }));
@@ -185,4 +186,29 @@ export class UserBrowser {
     await this.headers?.relay(target);
     await this.headers?.watch(this.tab.page);
   }
+}
+
+const MOST_LOGS = 50;
+
+/** Adds the page's console errors, exceptions and failed requests to `logs`. */
+function collectLogs(page: Page, logs: PageLog[]): void {
+  const log = (kind: PageLog['kind'], text: string) => {
+    // The latest are nearest to a failure.
+    if (logs.push({ kind, text: clip(text, 1000) }) > MOST_LOGS) logs.shift();
+  };
+  page.on('pageerror', (error) => log('exception', error.message));
+  page.on('console', (message) => {
+    // The browser's own line about a failed request would repeat ours.
+    const isDuplicate = message.text().startsWith('Failed to load resource');
+    if (message.type() === 'error' && !isDuplicate) log('console', message.text());
+  });
+  page.on('response', (response) => {
+    const isError = response.status() >= 400 && !response.url().endsWith('/favicon.ico');
+    if (isError)
+      log('network', `HTTP ${response.status()} for ${response.request().method()} ${response.url()}`);
+  });
+  page.on('requestfailed', (request) => {
+    const reason = request.failure()?.errorText ?? 'failed';
+    if (!isCancelled(reason)) log('network', `${reason} for ${request.method()} ${request.url()}`);
+  });
 }

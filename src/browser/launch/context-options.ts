@@ -3,7 +3,7 @@ import { TaskError, UsageError } from '../../core/errors.js';
 import type { Keeper } from '../../core/secrets/redactor.js';
 import type { BrowserOptions } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
-import { playwright } from './playwright.js';
+import { playwright } from './executable.js';
 
 const PLAIN_HEADER = /^(accept|user-agent$|referer$|origin$|content-type$|cache-control$|pragma$|dnt$)/i;
 const SECRET_HEADER = /auth|token|key|secret|pass|cookie/i;

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { EnvironmentError } from '../../core/errors.js';
-import { playwright } from './playwright.js';
 
 const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge'];
 /** Debian's build with no browser window. It opens a fresh context in a third of the time. */
@@ -65,4 +65,9 @@ function isProgram(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Loaded when first needed, and with `require`: `import` would scan its megabytes for exports first. */
+export function playwright(): typeof import('playwright') {
+  return createRequire(import.meta.url)('playwright');
 }

@@ -2,12 +2,11 @@ import type { Browser } from 'playwright';
 import { EnvironmentError } from '../../core/errors.js';
 import type { BrowserName, Settings } from '../../core/settings.js';
 import { BROWSER_LAUNCH_MS } from '../../core/waits/browser.js';
-import { watchingResends } from '../chromium/resends/resends.js';
+import { watchingResends } from '../chromium/resends.js';
 import { reasonOf } from '../page/errors.js';
-import { findBrowser } from './executable.js';
-import { playwright } from './playwright.js';
+import { findBrowser, playwright } from './executable.js';
 
-// Signals are the command's to handle: it writes the reports before the browser goes.
+// The command handles signals itself, so that it can write the reports before the browser closes.
 const SIGNALS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
 
 export async function launch(
@@ -23,7 +22,7 @@ export async function launch(
       watchingResends((args) =>
         playwright().chromium.launch({ ...options, args, executablePath, channel, chromiumSandbox }),
       );
-    // Chromium refuses its sandbox to root, and many containers refuse it what the sandbox is made of.
+    // Chromium's sandbox does not work as root, or in many containers.
     if (process.getuid?.() === 0) return await start(false);
     return await start(true).catch((error) =>
       /sandboxing failed|usable sandbox|SUID sandbox|new namespace|zygote_host|credentials\.cc/i.test(

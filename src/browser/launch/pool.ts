@@ -10,12 +10,11 @@ import { type BrowserRequest, type BrowserSource, UserBrowser } from '../context
 import { reasonOf } from '../page/errors.js';
 import { contextOptions, deviceNamed } from './context-options.js';
 import { attach, launch } from './launch.js';
-import { Recycler } from './recycler.js';
 
 /** What cannot be set for one tab of someone's own browser. */
 const WHOLE_CONTEXT = ['device', 'locale', 'timezone', 'proxy'] as const;
 
-/** A run's browsers. One that dies, hangs or wears out is started again. */
+/** A run's browsers. One that crashes, hangs or has had too many contexts is started again. */
 export class BrowserPool implements BrowserSource {
   private readonly running = new Map<BrowserName, Promise<Browser>>();
   /** Those that stopped answering. Tasks that are in them may yet finish. */
@@ -78,17 +77,15 @@ export class BrowserPool implements BrowserSource {
   private async create(browser: Browser, request: BrowserRequest): Promise<UserBrowser> {
     const [theirs] = this.settings.cdp && !request.isFurtherUser ? browser.contexts() : [];
     if (theirs) return UserBrowser.beside(theirs, request);
-    const opened = await UserBrowser.open(
-      await browser.newContext(await contextOptions(request.options)),
-      request,
-    );
+    const context = await browser.newContext(await contextOptions(request.options));
+    const opened = await UserBrowser.open(context, request);
     const { reuseKey } = request;
     const canWipe = !this.settings.cdp && isChromium(opened.context);
     return reuseKey && canWipe ? this.reusing(new ReusedPage(opened.tab.page, reuseKey), opened) : opened;
   }
 
   private reusing(reused: ReusedPage, opened: UserBrowser): UserBrowser {
-    opened.handOn = async () => {
+    opened.releaseForReuse = async () => {
       const isWiped = await reused.wipe();
       if (isWiped) this.spares.push(reused);
       return isWiped;
@@ -120,5 +117,33 @@ export class BrowserPool implements BrowserSource {
     starting.then((browser) => browser.once('disconnected', forget), forget);
     this.running.set(name, starting);
     return starting;
+  }
+}
+
+/** A browser's memory creeps up with every context that it has had. A new one costs about as much as one task. */
+const CONTEXTS_PER_BROWSER = 200;
+
+/** Counts each browser's contexts, and closes a browser at its limit once its last context has closed. */
+export class Recycler {
+  /** Browsers that take no more contexts, and have not closed yet. */
+  readonly retiring = new Set<Browser>();
+  private readonly counts = new WeakMap<Browser, { all: number; open: number }>();
+
+  constructor(private readonly most = CONTEXTS_PER_BROWSER) {}
+
+  /** True for the context that reaches the browser's limit. */
+  add(browser: Browser, opening: Promise<UserBrowser>): boolean {
+    const count = this.counts.get(browser) ?? { all: 0, open: 0 };
+    this.counts.set(browser, count);
+    count.open++;
+    const leave = async () => {
+      if (--count.open > 0 || !this.retiring.has(browser)) return;
+      await raced(browser.close(), BROWSER_CLOSE_MS).catch(() => {});
+      this.retiring.delete(browser);
+    };
+    opening.then(({ context }) => context.once('close', leave), leave);
+    if (++count.all !== this.most) return false;
+    this.retiring.add(browser);
+    return true;
   }
 }

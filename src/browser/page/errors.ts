@@ -5,7 +5,7 @@ import { messageOf, TaskError } from '../../core/errors.js';
 /** The element or its document went away before anything was done to it. Looking again is safe. */
 export class Gone extends Error {}
 
-/** Undefined in place of an answer from something that has gone. */
+/** Returns undefined if the element or document has gone. */
 export async function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
   try {
     return await work;
@@ -42,7 +42,7 @@ export function asCrash(error: unknown): TaskError | undefined {
     : undefined;
 }
 
-/** Looks again for as long as the page changes under the look. */
+/** Retries while the page keeps replacing the element or document. */
 export async function retryIfGone<T>(deadline: Deadline, look: () => Promise<T>): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
@@ -52,7 +52,7 @@ export async function retryIfGone<T>(deadline: Deadline, look: () => Promise<T>)
       if (!(await deadline.poll()) && tries > 2) {
         throw new TaskError(
           'NOT_SETTLED',
-          `The page kept replacing what was being looked at for ${deadline}.`,
+          `The page kept replacing the elements that the step needs for ${deadline}.`,
         );
       }
     }

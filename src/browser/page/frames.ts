@@ -1,12 +1,10 @@
-import type { ElementHandle, Frame, Page } from 'playwright';
+import type { ElementHandle, Frame, Page, Request } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
 import type { PageApi } from '../../injected/api.js';
-import { unlessGone } from './errors.js';
-import type { Answer } from './injected-script.js';
-import { callFrame, unlessFrozen } from './injected-script.js';
-import { Navigation } from './navigation.js';
+import { isCancelledOrInterrupted, unlessGone } from './errors.js';
+import { type Answer, callFrame, unlessFrozen } from './injected-script.js';
 
 /** A page's frames, and the ways to call the injected script in them. */
 export class Frames {
@@ -89,4 +87,73 @@ export function asElement(handle: ElementHandle): Element {
 
 export function noAnswer(url: string, deadline: Deadline): TaskError {
   return new TaskError('UNREACHABLE', `${clip(url)} did not answer within ${deadline}.`);
+}
+
+/** Statuses with which a site rejects a form. A spec may be testing such a page. */
+const REFUSALS = [400, 401, 403, 409, 422];
+
+/** The result of loading the page's main document. */
+export interface LoadedDocument {
+  url: string;
+  status?: number;
+  /** The network error, when there was no response. */
+  failure?: string;
+  answersForm?: boolean;
+  wasRedirected?: boolean;
+  /** The spec asked for this very status. */
+  expected?: boolean;
+}
+
+/** Follows a tab's main document from its request until it has loaded. */
+class Navigation {
+  loaded: LoadedDocument = { url: 'about:blank' };
+  /** The request for the next document, while it is under way. */
+  pending?: Request;
+  /** Where the tab was last sent, whether or not it got there. */
+  sentTo?: string;
+  private incoming?: LoadedDocument;
+
+  constructor(page: Page) {
+    const isMain = (request: Request) =>
+      request.isNavigationRequest() && !request.serviceWorker() && request.frame() === page.mainFrame();
+    page.on('request', (request) => {
+      if (!isMain(request)) return;
+      this.pending = request;
+      this.sentTo = request.url();
+      this.incoming = undefined;
+    });
+    page.on('response', (response) => {
+      if (response.request() !== this.pending) return;
+      const answersForm = response.request().method() !== 'GET';
+      const wasRedirected = response.request().redirectedFrom() !== null;
+      this.incoming = { url: response.url(), status: response.status(), answersForm, wasRedirected };
+    });
+    page.on('framenavigated', (frame) => {
+      if (frame === page.mainFrame() && this.incoming) this.end(this.incoming);
+    });
+    page.on('requestfailed', (request) => {
+      if (request !== this.pending) return;
+      const failure = request.failure()?.errorText ?? 'no answer';
+      // A download, or a response with no content, leaves the old document in place.
+      const isDropped = isCancelledOrInterrupted(failure);
+      this.end(isDropped ? this.loaded : { url: request.url(), ...this.incoming, failure });
+    });
+  }
+
+  private end(loaded: LoadedDocument): void {
+    this.loaded = loaded;
+    this.pending = undefined;
+    this.incoming = undefined;
+  }
+
+  /** The error if the document failed to load. `allowRefusal` accepts the page of a rejected form. */
+  errorPage({ allowRefusal }: { allowRefusal: boolean }): TaskError | undefined {
+    const { url, status = 0, failure, answersForm, expected } = this.loaded;
+    if (expected || (allowRefusal && answersForm && REFUSALS.includes(status))) return undefined;
+    if (status >= 400) {
+      const details = { expected: 'a status below 400', actual: `HTTP ${status}` };
+      return new TaskError('HTTP_ERROR', `${clip(url)} answered with HTTP ${status}.`, details);
+    }
+    return failure ? new TaskError('UNREACHABLE', `Could not load ${clip(url)}: ${failure}.`) : undefined;
+  }
 }

@@ -9,7 +9,7 @@ import { execPattern } from '../../core/values/pattern.js';
 import { MIN_PAGE_CALL_MS } from '../../core/waits/steps.js';
 import type { PageApi } from '../../injected/api.js';
 import type { Reply } from '../../injected/main.js';
-import type { PatternAnswer } from '../../injected/targets/patterns.js';
+import type { PatternAnswer } from '../../injected/targets/match.js';
 import { asCrash, Gone, isDocumentGone } from './errors.js';
 
 export type Answer<K extends keyof PageApi> = Awaited<ReturnType<PageApi[K]>>;
@@ -32,7 +32,7 @@ export async function unlessFrozen<T>(work: Promise<T>, deadline: Deadline): Pro
     },
   );
   if (outcome !== TIMED_OUT) return outcome;
-  throw new TaskError('PAGE_FROZEN', 'The page has frozen: a script on it does not let it answer.');
+  throw new TaskError('PAGE_FROZEN', 'The page has frozen: a script on it keeps it from responding.');
 }
 
 export async function callFrame<K extends keyof PageApi>(

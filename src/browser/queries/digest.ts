@@ -3,8 +3,8 @@
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { clip } from '../../core/text.js';
-import type { ControlFacts } from '../../injected/digest/entry.js';
 import type { DigestEntry, DigestRequest } from '../../injected/digest/index.js';
+import type { ControlFacts } from '../../injected/digest/survey.js';
 import type { Ref } from '../../injected/refs.js';
 import { PageElement } from '../page/element.js';
 import { retryIfGone, unlessGone } from '../page/errors.js';

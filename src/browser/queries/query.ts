@@ -1,13 +1,11 @@
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
-import type { Intent, Target } from '../../core/target.js';
-import { keepNth } from '../../core/target.js';
+import { type Intent, keepNth, type Target } from '../../core/target.js';
 import { PageElement } from '../page/element.js';
 import { unlessGone } from '../page/errors.js';
 import { asElement } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
 import type { Tab } from '../tabs/tab.js';
-import { inPageOrder } from './page-order.js';
 
 /** What one entry of a chain matches, over all frames. */
 export interface EntryMatches {
@@ -65,4 +63,32 @@ async function targetInside(frame: Frame, target: Target, tab: Tab, deadline: De
   const owner = asElement(await tab.ownerOf(frame, deadline));
   const contained = await callFrame(parent, deadline, 'containsFrame', owner, target);
   return target.map((entry, index) => (contained[index] ? { ...entry, within: undefined } : entry));
+}
+
+/** The position of a frame in its parent, after that of the parent in its own. */
+async function pathTo(frame: Frame, tab: Tab, deadline: Deadline): Promise<number[]> {
+  const parent = frame.parentFrame();
+  if (!parent) return [];
+  const owner = asElement(await tab.ownerOf(frame, deadline));
+  return [
+    ...(await pathTo(parent, tab, deadline)),
+    ...(await callFrame(parent, deadline, 'positions', [owner])),
+  ];
+}
+
+/** As a person meets them going down the page, whichever frames hold them. */
+async function inPageOrder(elements: PageElement[], tab: Tab, deadline: Deadline): Promise<PageElement[]> {
+  const frames = [...new Set(elements.map(({ frame }) => frame))];
+  if (frames.length < 2) return elements;
+  const placed = frames.map(async (frame) => {
+    const own = elements.filter((element) => element.frame === frame);
+    const path = await pathTo(frame, tab, deadline);
+    const refs = own.map(({ ref }) => ref);
+    const positions = await callFrame(frame, deadline, 'positions', refs);
+    return own.map((element, index) => ({ element, path: [...path, positions[index] ?? 0] }));
+  });
+  return (await Promise.all(placed))
+    .flat()
+    .sort((a, b) => a.path.map((place, depth) => place - (b.path[depth] ?? -1)).find(Boolean) ?? -1)
+    .map(({ element }) => element);
 }

@@ -5,12 +5,11 @@ import { isWebOrFile } from '../../core/addresses.js';
 import { isRecord, parseJson } from '../../core/json.js';
 import type { LoggedRequest } from '../../core/requests/log.js';
 import { type Answered, NOTE_MARK, type Sending } from '../../core/requests/page-notes.js';
-import { traceResend } from '../chromium/resends/resends.js';
+import { traceResend } from '../chromium/resends.js';
 import { isCancelledOrInterrupted } from '../page/errors.js';
-import { AnswerReader } from './answer-reader.js';
 import { Relays } from './relays.js';
-import type { RequestLog } from './request-log.js';
-import { recordSocket } from './socket-recorder.js';
+import { type RequestLog, recordSocket } from './request-log.js';
+import { ResponseReader } from './response-reader.js';
 
 const KINDS: Record<string, LoggedRequest['kind']> = {
   document: 'frame',
@@ -33,7 +32,7 @@ interface Tabs {
 
 /** Records one user's requests. */
 export class Recorder {
-  readonly answers = new AnswerReader();
+  readonly responses = new ResponseReader();
   readonly relays = new Relays();
   private readonly entries = new WeakMap<Request, LoggedRequest>();
   private readonly open = new Map<LoggedRequest, Frame | undefined>();
@@ -125,7 +124,7 @@ export class Recorder {
     this.log.end(entry, failure && isCancelledOrInterrupted(failure) ? { wasGivenUp: true } : { failure });
     const response = request.existingResponse();
     if (!response) void traceResend(entry, request, this.context.browser());
-    if (response && !failure) this.answers.add(entry, response);
+    if (response && !failure) this.responses.add(entry, response);
   };
 
   private readonly onConsole = (message: ConsoleMessage) => {

@@ -9,7 +9,7 @@ export class Relays {
   private readonly fromPage = new Set<LoggedRequest>();
   private readonly fromWorker = new Set<LoggedRequest>();
 
-  /** Whether a service worker has just answered a write for the site, and may be about to send it. */
+  /** Whether a service worker has just responded to a write itself, and may be about to send it. */
   get isOneDue(): boolean {
     const isRecent = ({ status, endedAt = Date.now() }: LoggedRequest) =>
       status && Date.now() - endedAt < SERVICE_WORKER_RELAY_MS;
@@ -29,15 +29,8 @@ export class Relays {
     others.delete(other);
     const [asked, relay] = isWorkers ? [other, entry] : [entry, other];
     const { kind, document, pageUrl, cause, step, action, sent } = asked;
-    Object.assign(relay, {
-      kind: kind === 'beacon' ? kind : 'fetch',
-      document,
-      pageUrl,
-      cause,
-      step,
-      action,
-      sent,
-    });
+    Object.assign(relay, { document, pageUrl, cause, step, action, sent });
+    relay.kind = kind === 'beacon' ? kind : 'fetch';
     asked.relay = relay;
     relay.relayOf = asked;
   }

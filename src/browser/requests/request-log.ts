@@ -1,4 +1,5 @@
-import type { LoggedRequest, PageAction, RequestLogView } from '../../core/requests/log.js';
+import type { WebSocket } from 'playwright';
+import type { LoggedRequest, PageAction, RequestLogView, SocketMessage } from '../../core/requests/log.js';
 import { type RequestPattern, readPattern } from '../../core/requests/pattern.js';
 import type { Spec } from '../../core/spec.js';
 
@@ -57,4 +58,39 @@ export class RequestLog implements RequestLogView {
     const actionAtEnd = this.actions.length - 1;
     Object.assign(entry, { failure, wasGivenUp, ended: this.next(), endedAt: Date.now(), actionAtEnd });
   }
+}
+
+const MOST_MESSAGES = 100;
+const LONGEST_KEPT = 200;
+
+/** A socket is one entry of the log, which holds its latest messages. */
+export function recordSocket(
+  socket: WebSocket,
+  log: RequestLog,
+  place: Pick<LoggedRequest, 'document' | 'pageUrl'>,
+): void {
+  const messages: SocketMessage[] = [];
+  const entry = log.begin({ method: 'GET', url: new URL(socket.url()), kind: 'socket', messages, ...place });
+  const record = (isSent: boolean, payload: string | Buffer) => {
+    entry.status = 101;
+    const text =
+      typeof payload === 'string'
+        ? payload.slice(0, LONGEST_KEPT)
+        : payload.toString('latin1', 0, LONGEST_KEPT);
+    if (messages.push({ at: Date.now(), isSent, text }) > MOST_MESSAGES)
+      messages.splice(indexToDrop(messages), 1);
+  };
+  socket.on('framesent', ({ payload }) => record(true, payload));
+  socket.on('framereceived', ({ payload }) => record(false, payload));
+  socket.on('socketerror', (failure) => log.end(entry, { failure: failure || 'no connection' }));
+  socket.on('close', () => entry.ended ?? log.end(entry));
+}
+
+/** A message from the middle of a long reply, so that the request and both ends are kept. Otherwise the oldest. */
+function indexToDrop(messages: SocketMessage[]): number {
+  const isReceived = (index: number) => messages[index]?.isSent === false;
+  return Math.max(
+    0,
+    messages.findIndex((_, index) => [index - 1, index, index + 1].every(isReceived)),
+  );
 }

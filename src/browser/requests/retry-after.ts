@@ -3,7 +3,7 @@ import { isSameSite } from '../../core/hosts.js';
 
 const BUSY = [429, 503];
 
-/** Gives a way to ask how much longer the site wants to be left alone, in milliseconds. */
+/** Returns a function that gives the milliseconds left of the site's `Retry-After`. */
 export function watchRetryAfter(context: BrowserContext): () => number | undefined {
   let until = 0;
   context.on('response', (response) => {

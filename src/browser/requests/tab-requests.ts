@@ -83,7 +83,7 @@ export class TabRequests {
     return isLeftOut(this.log, { method: request.method, url: new URL(request.url) });
   }
 
-  /** What the present view is still to be sent. `quiet` is how long a socket must have been silent. */
+  /** What the current view is still waiting for. `quiet` is how long a socket must have been silent. */
   awaited(quiet: number): Awaited[] {
     const { log, view } = this;
     const named = (entry: LoggedRequest) => ({
@@ -116,32 +116,25 @@ export class TabRequests {
         const isOwn = own.includes(socket);
         if (!wait || (!isOwn && now - wait.since > THIRD_PARTY_SOCKET_MS)) return [];
         const kind = wait.isOwed && isOwn ? 'job' : 'minor';
-        return [
-          {
-            ...named(socket),
-            what: `${nameOf(socket)}, which has not answered`,
-            since: wait.since,
-            kind,
-            isSocket: true,
-          },
-        ];
+        const what = `${nameOf(socket)}, which has not answered`;
+        return [{ ...named(socket), what, since: wait.since, kind, isSocket: true }];
       }),
     ];
   }
 
-  /** What the view has asked for and been refused, in any way. */
+  /** The view's reads that were refused, in any way. */
   async refusedReads(): Promise<LoggedRequest[]> {
-    await this.recorder.answers.readAll(readsOf(this.view, this.log));
+    await this.recorder.responses.readAll(readsOf(this.view, this.log));
     return refusedReads(this.view, this.log);
   }
 
   /** The request whose failure leaves the view unfit for this purpose, once the page has given up trying. */
   async failedRead(purpose: 'reading' | 'absence', deadline: Deadline): Promise<LoggedRequest | undefined> {
     for (;;) {
-      await this.recorder.answers.readAll(readsOf(this.view, this.log));
+      await this.recorder.responses.readAll(readsOf(this.view, this.log));
       const failed = this.failures(purpose);
-      const mayMend = failed.length > 0 && (await this.mayTryAgain(failed, deadline));
-      if (!mayMend || !(await deadline.poll())) return this.failures(purpose)[0];
+      const mayRecover = failed.length > 0 && (await this.mayTryAgain(failed, deadline));
+      if (!mayRecover || !(await deadline.poll())) return this.failures(purpose)[0];
     }
   }
 
@@ -151,7 +144,7 @@ export class TabRequests {
     return [...failedReads(this.view, this.log, purpose), ...streams];
   }
 
-  /** Whether the page may yet make these refusals good within the deadline. */
+  /** Whether the page may still retry these refused requests within the deadline. */
   async mayTryAgain(refused: LoggedRequest[], deadline: Deadline): Promise<boolean> {
     const last = refused.findLast((entry) => entry.document === this.document && entry.kind !== 'page');
     if (!last || deadline.left === 0) return false;
@@ -159,19 +152,19 @@ export class TabRequests {
     const { page } = this.tab;
     const hasWorkers = page.workers().length + page.context().serviceWorkers().length > 0;
     if (hasWorkers && Date.now() - endedAt < WORKER_RETRY_MS) return true;
-    const isAsking = () =>
+    const isRetrying = () =>
       this.log.entries.some(
         (entry, index) =>
           entry.began > last.began &&
           entry.url.pathname === last.url.pathname &&
           (isOpen(entry) || index >= count),
       );
-    if (isAsking() || this.tab.navigation.pending) return isAsking();
+    if (isRetrying() || this.tab.navigation.pending) return isRetrying();
     const answers = await Promise.all(
       (await this.tab.frames(deadline)).map((frame) =>
         unlessGone(callFrame(frame, deadline, 'mayTryAgain', endedAt, deadline.left)),
       ),
     );
-    return answers.includes(true) || isAsking();
+    return answers.includes(true) || isRetrying();
   }
 }

@@ -3,7 +3,7 @@ import type { Box } from '../../core/results.js';
 import { unlessFrozen } from '../page/injected-script.js';
 import type { Tab } from '../tabs/tab.js';
 
-/** A part of a picture, drawn larger. The work is done on a blank page, where no site can see it. */
+/** A part of a screenshot, enlarged. The work is done on a blank page, where no site can see it. */
 export async function magnify(
   tab: Tab,
   jpeg: Buffer,

@@ -8,39 +8,39 @@ import { callFrame } from '../page/injected-script.js';
 
 const MOST_TRIES = 3;
 
-/** Takes a screenshot with every secret covered. One that appeared or moved meanwhile spoils it. */
+/** Takes a screenshot with every secret masked. Retries if a secret appeared or moved meanwhile. */
 export async function withSecretsMasked(
   page: Page,
   redactor: Redactor,
   deadline: Deadline,
-  shoot: () => Promise<Buffer>,
+  capture: () => Promise<Buffer>,
 ): Promise<Buffer> {
-  if (redactor.isEmpty) return shoot();
+  if (redactor.isEmpty) return capture();
   // A frame that has not begun to load has no document to answer.
   const frames = () => page.frames().filter((frame) => frame.url() !== '');
   const hitsIn = async (frame: Frame) => findHits(await callFrame(frame, deadline, 'shownPieces'), redactor);
-  const covered = new Set<Frame>();
-  const cover = async (frame: Frame) => {
+  const masked = new Set<Frame>();
+  const mask = async (frame: Frame) => {
     const hits = await hitsIn(frame);
     if (hits.length === 0) return;
-    covered.add(frame);
-    await callFrame(frame, deadline, 'coverSecrets', hits);
+    masked.add(frame);
+    await callFrame(frame, deadline, 'maskSecrets', hits);
   };
-  const uncover = async (frame: Frame) => {
+  const unmask = async (frame: Frame) => {
     const hits = await hitsIn(frame);
-    if (!covered.delete(frame)) return hits.length === 0;
-    return callFrame(frame, deadline, 'uncoverSecrets', hits);
+    if (!masked.delete(frame)) return hits.length === 0;
+    return callFrame(frame, deadline, 'unmaskSecrets', hits);
   };
 
   try {
     for (let tries = 0; tries < MOST_TRIES; tries++) {
-      await Promise.all(frames().map((frame) => unlessGone(cover(frame))));
-      const picture = await shoot();
-      const wereCovered = await Promise.all(frames().map((frame) => unlessGone(uncover(frame))));
-      if (wereCovered.every(Boolean)) return picture;
+      await Promise.all(frames().map((frame) => unlessGone(mask(frame))));
+      const screenshot = await capture();
+      const wereMasked = await Promise.all(frames().map((frame) => unlessGone(unmask(frame))));
+      if (wereMasked.every(Boolean)) return screenshot;
     }
   } finally {
-    await Promise.allSettled([...covered].map((frame) => callFrame(frame, deadline, 'uncoverSecrets', [])));
+    await Promise.allSettled([...masked].map((frame) => callFrame(frame, deadline, 'unmaskSecrets', [])));
   }
   throw new TaskError('NOT_SETTLED', 'No screenshot was taken: the page kept redrawing a secret.');
 }

@@ -15,7 +15,7 @@ export interface Screenshot {
   target?: Box;
 }
 
-/** The viewport with its secrets covered, and where the element is in it. */
+/** The viewport with its secrets masked, and the element's position in it. */
 export async function takeScreenshot(
   { page, camera }: Tab,
   element?: PageElement,
@@ -24,7 +24,7 @@ export async function takeScreenshot(
   const deadline = new Deadline(0, new AbortController().signal);
   const [jpeg, target, { width, height }] = await Promise.all([
     camera.viewport(isCoarse ? COARSE_QUALITY : QUALITY, deadline),
-    // The picture is still worth having when its target has gone.
+    // The screenshot is still useful when its target has gone.
     element && boxOf(element, deadline).catch(() => undefined),
     // In a person's own browser, the window sets the size.
     page.viewportSize() ??

@@ -23,24 +23,24 @@ export async function sendDelayedWrites(
     await unlessFrozen(page.mouse.move(0, 0), deadline);
   const countSent = () => requests.log.entries.filter(({ method }) => method !== 'GET').length;
   for (const frame of frames) {
-    let patience = deadline.renewed();
+    let frameDeadline = deadline.renewed();
     for (let sent = countSent(); requests.document === document && !frame.isDetached(); ) {
-      const state = await unlessGone(callFrame(frame, patience, 'fastForward', startedAt, inputAt));
+      const state = await unlessGone(callFrame(frame, frameDeadline, 'fastForward', startedAt, inputAt));
       if (state === 'ran' && page.context().serviceWorkers().length > 0)
         await deadline.sleep(SERVICE_WORKER_SEND_MS);
       // Writes have time of their own.
-      const { left } = patience;
+      const { left } = frameDeadline;
       await writesEnded();
-      patience = new Deadline(left, deadline.signal);
-      // The answer to what was sent may have set the next timer.
+      frameDeadline = new Deadline(left, deadline.signal);
+      // The response to what was sent may have set the next timer.
       if (state !== 'busy' && sent === countSent()) break;
       sent = countSent();
-      if (await patience.poll()) continue;
+      if (await frameDeadline.poll()) continue;
       // Only a poll keeps the log growing once every timer has run.
       if (state !== 'busy') break;
       throw new TaskError(
         'NOT_SETTLED',
-        `The page was still working through what it had put off after ${deadline}, so a write may not have been sent. Raise the timeout.`,
+        `The page was still running its delayed work after ${deadline}, so a write may not have been sent. Raise the timeout.`,
       );
     }
   }

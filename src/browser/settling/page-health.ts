@@ -18,23 +18,20 @@ export async function errorShown(tab: Tab, deadline: Deadline): Promise<string |
   const [text, headings] = await Promise.all([tab.text(deadline), tab.call(deadline, 'mainHeadings')]);
   const lines = text.length < SHORT_PAGE ? text.split('\n') : [];
   const heading = headings.find((words) => words.length < SHORT_HEADING && ERROR_WORDS.test(words));
-  let told = heading;
+  let shown = heading;
   for (const line of lines) {
-    const [words] = told ? [] : (ERROR_WORDS.exec(line) ?? []);
+    const [words] = shown ? [] : (ERROR_WORDS.exec(line) ?? []);
     // A row whose state is "Not found" is data.
-    if (words && !(await tab.call(deadline, 'isOnlyInRecords', words))) told = text;
+    if (words && !(await tab.call(deadline, 'isOnlyInRecords', words))) shown = text;
   }
-  return told && `an error page ("${clip(told, 80)}")`;
+  return shown && `an error page ("${clip(shown, 80)}")`;
 }
 
 /** Whether the tab shows a sign-in page that the spec has not asked for or spoken of. */
 async function isAtSignInUnasked(tab: Tab, text: string, deadline: Deadline): Promise<boolean> {
-  if (
-    [...tab.askedFor].some(
-      (words) => namesSignIn(words) || namesSignOut(words) || vocabulary.has('passwordTopic', words),
-    )
-  )
-    return false;
+  const isAboutSignIn = (words: string) =>
+    namesSignIn(words) || namesSignOut(words) || vocabulary.has('passwordTopic', words);
+  if ([...tab.askedFor].some(isAboutSignIn)) return false;
   if (isSignInAddress(tab.page.url())) return true;
   if (!(await tab.call(deadline, 'asksForPassword'))) return false;
   const headings = await tab.call(deadline, 'mainHeadings');
@@ -50,10 +47,10 @@ export async function requireContent(tab: Tab, deadline: Deadline): Promise<void
   if (failed) throw failedRead(failed);
 }
 
-/** Why something's not being on this page would prove nothing. */
+/** Why the absence of something from this page would prove nothing. */
 export async function whyUnreliable(tab: Tab, deadline: Deadline): Promise<string | undefined> {
-  const trouble = tab.navigation.errorPage({ allowRefusal: true });
-  if (trouble) return `an error page (${trouble.message.replace(/\.$/, '')})`;
+  const errorPage = tab.navigation.errorPage({ allowRefusal: true });
+  if (errorPage) return `an error page (${errorPage.message.replace(/\.$/, '')})`;
   const text = await tab.text(deadline);
   if (isBlank(text)) return 'a blank page';
   const missing = await tab.requests.failedRead('absence', deadline.within(0));

@@ -8,9 +8,8 @@ import {
   SOCKET_QUIET_MS,
 } from '../../core/waits/settling.js';
 import { unlessGone } from '../page/errors.js';
-import type { Frames } from '../page/frames.js';
+import type { Frames, LoadedDocument } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
-import type { LoadedDocument } from '../page/navigation.js';
 import type { Awaited, TabRequests } from '../requests/tab-requests.js';
 
 const WRITE = /^(POST|PUT|PATCH|DELETE) /;
@@ -39,7 +38,7 @@ export class Settler {
     this.wasQuiet = false;
   }
 
-  /** A `wait` has held: the spec has said what ready means, and only an answer that the site owes is still waited for. */
+  /** A `wait` has passed. The spec has defined "ready", so only a pending response from the site is still waited for. */
   noteWait(): void {
     this.requests.hasWaited = true;
   }

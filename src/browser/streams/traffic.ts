@@ -38,7 +38,7 @@ export class Traffic {
     tab.page.on('requestfinished', note).on('requestfailed', note);
   }
 
-  /** Gives a way to look, again and again, at all that has come since then. */
+  /** Returns a function that gives everything received since that time. */
   follow(since: number): (deadline: Deadline) => Promise<TrafficSnapshot> {
     const seen = new Map<string, { feed: Feed; transcript: Transcript }>();
     return async (deadline) => {

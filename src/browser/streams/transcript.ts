@@ -1,8 +1,18 @@
 // Reads what a stream delivered: the text in it, and what its messages say about its end.
 import { quoted } from '../../core/text.js';
-import { announcesEnd, END_FLAG, failureIn, isAboutPart, isEnd, isError } from './conventions.js';
-import { leavesOf, type Message, messagesIn } from './messages.js';
-import { type Outline, outlineOf } from './outline.js';
+import {
+  announcesEnd,
+  END_FLAG,
+  failureIn,
+  isAboutPart,
+  isEnd,
+  isError,
+  leavesOf,
+  type Message,
+  messagesIn,
+  type Outline,
+  outlineOf,
+} from './messages.js';
 
 export interface Transcript extends Outline {
   /** Letters and digits only. Tokens that came under one key are joined again. */
@@ -13,7 +23,7 @@ export interface Transcript extends Outline {
   owesEnd: boolean;
   /** Finishes the sentence "The stream …". */
   fault?: string;
-  /** Its last word is that it failed. Unless that `isFinal`, more text would take it back. */
+  /** Its last message reports a failure. Unless `isFinal` is set, more text cancels that. */
   failure?: { fault: string; isFinal: boolean };
 }
 
@@ -34,8 +44,8 @@ function failureAfter(
   if (failed?.isFinal) return failed;
   const failure = failureIn(message, first);
   if (failure) return { message, isFinal: failure === 'final' };
-  const isMadeGood = ends ? failed && isAboutPart(failed.message) : bringsText;
-  return isMadeGood ? undefined : failed;
+  const hasRecovered = ends ? failed && isAboutPart(failed.message) : bringsText;
+  return hasRecovered ? undefined : failed;
 }
 
 /** `isClosed`: nothing more will come, so a last message that is incomplete was cut. */

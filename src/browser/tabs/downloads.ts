@@ -1,4 +1,4 @@
-// Catches the file that an action brings, however the site hands it over.
+// Receives the file that an action downloads, in whichever way the site delivers it.
 
 import { readFile, stat } from 'node:fs/promises';
 import { posix } from 'node:path';
@@ -30,9 +30,9 @@ export async function receiveFile(
   trigger: () => Promise<void>,
 ): Promise<Received> {
   const start = tabs.current;
-  const [before, arrival] = [tabs.all, start.navigation.loaded];
+  const [before, loaded] = [tabs.all, start.navigation.loaded];
   const involved = () => [start, ...tabs.all.filter((tab) => !before.includes(tab))];
-  const hasMoved = (tab: Tab) => tab !== start || tab.navigation.loaded !== arrival;
+  const hasMoved = (tab: Tab) => tab !== start || tab.navigation.loaded !== loaded;
   const context = start.page.context();
   const downloads: Download[] = [];
   const responses = new Map<string, Response>();
@@ -46,8 +46,8 @@ export async function receiveFile(
     do {
       if (downloads[0]) return await saved(downloads[0], deadline);
       for (const tab of involved().filter(hasMoved)) {
-        const trouble = tab.navigation.errorPage({ allowRefusal: false });
-        if (trouble) throw trouble;
+        const errorPage = tab.navigation.errorPage({ allowRefusal: false });
+        if (errorPage) throw errorPage;
         const file = await shownIn(tab, start, responses, deadline);
         if (!file) continue;
         if (tab === start) await tab.navigate(deadline, (options) => tab.page.goBack(options));
@@ -64,15 +64,21 @@ export async function receiveFile(
   }
 }
 
+const tooSlow = (name: string, deadline: Deadline) =>
+  new TaskError('TIMEOUT', `${quoted(name)} did not finish downloading within ${deadline}. Raise "timeout".`);
+
 async function saved(download: Download, deadline: Deadline): Promise<Received> {
   const name = download.suggestedFilename();
   const failure = await raced(download.failure(), Math.max(deadline.left, MIN_RESULT_MS), deadline.signal);
   if (failure === TIMED_OUT) {
     download.cancel().catch(() => {});
-    throw new TaskError('TIMEOUT', `${quoted(name)} had not all come within ${deadline}. Raise "timeout".`);
+    throw tooSlow(name, deadline);
   }
   if (failure)
-    throw new TaskError('ACTION_FAILED', `${quoted(name)} did not come: the site refused it or broke off.`);
+    throw new TaskError(
+      'ACTION_FAILED',
+      `${quoted(name)} was not downloaded: the site refused it or closed the connection.`,
+    );
   const path = await download.path();
   if ((await stat(path)).size > LARGEST_MB * 2 ** 20)
     throw new TaskError('ACTION_FAILED', `${quoted(name)} is over the limit of ${LARGEST_MB} MB.`);
@@ -104,7 +110,7 @@ async function shownIn(
     },
   );
   if (content !== TIMED_OUT) return { name, content };
-  throw new TaskError('TIMEOUT', `${quoted(name)} had not all come within ${deadline}. Raise "timeout".`);
+  throw tooSlow(name, deadline);
 }
 
 /** A browser's PDF viewer keeps the file to itself, so it is asked for again. */
@@ -127,7 +133,7 @@ async function blobAt(url: string, { page }: Tab, deadline: Deadline): Promise<R
   if (!blob)
     throw new TaskError(
       'ACTION_FAILED',
-      'The page showed a file of its own making, and let go of it before it could be read.',
+      'The page created a file and showed it, but released it before it could be read.',
     );
   return { name: blob.type.includes('pdf') ? 'download.pdf' : 'download', content: Buffer.from(blob.bytes) };
 }

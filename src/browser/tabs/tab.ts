@@ -5,14 +5,13 @@ import type { PageAction } from '../../core/requests/log.js';
 import { clip } from '../../core/text.js';
 import { LONGEST_DURATION } from '../../core/values/duration.js';
 import { DOCUMENT_LOAD_MS } from '../../core/waits/browser.js';
-import { asCrash, isTimeout, reasonOf } from '../page/errors.js';
-import { Frames, noAnswer } from '../page/frames.js';
-import type { LoadedDocument } from '../page/navigation.js';
+import type { PageElement } from '../page/element.js';
+import { asCrash, isTimeout, reasonOf, unlessGone } from '../page/errors.js';
+import { Frames, type LoadedDocument, noAnswer } from '../page/frames.js';
 import type { Recorder } from '../requests/recorder.js';
 import { TabRequests } from '../requests/tab-requests.js';
 import type { Camera } from '../screenshots/camera.js';
 import { Settler } from '../settling/settler.js';
-import { Completed } from '../streams/completed.js';
 import { Traffic } from '../streams/traffic.js';
 
 /** One browser tab, with its frames. */
@@ -25,7 +24,7 @@ export class Tab extends Frames {
   readonly askedFor = new Set<string>();
   /** A toast that came after this counts as seen: the start of the last input, unless the spec has paused since. */
   watchingSince = Number.POSITIVE_INFINITY;
-  private arrivalBeforeAction?: LoadedDocument;
+  private loadedBeforeAction?: LoadedDocument;
   private lastLoad: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -60,9 +59,9 @@ export class Tab extends Frames {
     }
   }
 
-  /** Whatever the page does from now on is this action's doing. */
+  /** Everything that the page does from now on is caused by this action. */
   beginAction(frame?: Frame, how: Pick<PageAction, 'isInput' | 'status'> = { isInput: false }): PageAction {
-    this.arrivalBeforeAction = this.navigation.loaded;
+    this.loadedBeforeAction = this.navigation.loaded;
     this.settler.beginAction();
     this.traffic.actionAt = Date.now();
     this.watchingSince = how.isInput ? Date.now() : Number.POSITIVE_INFINITY;
@@ -71,7 +70,33 @@ export class Tab extends Frames {
 
   /** The error page that the last action led to, if it did. */
   errorPageSinceAction(): TaskError | undefined {
-    const isNew = this.navigation.loaded !== this.arrivalBeforeAction;
+    const isNew = this.navigation.loaded !== this.loadedBeforeAction;
     return isNew ? this.navigation.errorPage({ allowRefusal: true }) : undefined;
+  }
+}
+
+interface Answer {
+  element: PageElement;
+  text: string;
+  /** It and the other matches of its target. */
+  matches: PageElement[];
+}
+
+/** The answer that `wait: { complete }` saw end, which a read takes from among the earlier ones. */
+class Completed {
+  private answer?: Answer;
+
+  keep(answer: Answer): void {
+    this.answer = answer;
+  }
+
+  /** Undefined for another target's matches, and once a later answer has come. */
+  async among(elements: PageElement[], deadline: Deadline): Promise<PageElement | undefined> {
+    const { answer } = this;
+    if (elements.length !== answer?.matches.length) return undefined;
+    const element = elements[answer.matches.indexOf(answer.element)];
+    if (!element || element.ref === answer.element.ref) return element;
+    // The page may have redrawn the conversation.
+    return (await unlessGone(element.call(deadline, 'value'))) === answer.text ? element : undefined;
   }
 }

@@ -4,7 +4,7 @@ import { raced, unlessAborted } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { quoted } from '../../core/text.js';
 import { TAB_CLOSE_MS } from '../../core/waits/browser.js';
-import type { LoadedDocument } from '../page/navigation.js';
+import type { LoadedDocument } from '../page/frames.js';
 import { frameOf, type Recorder } from '../requests/recorder.js';
 import type { Camera } from '../screenshots/camera.js';
 import { Tab } from './tab.js';
@@ -26,7 +26,7 @@ export class Tabs {
   private readonly openers = new Map<Tab, Tab | undefined>();
   /** A new tab is announced only once its first document has come, so that is followed from here. */
   private readonly opening = new Set<Request>();
-  private readonly arrivals = new Map<string, LoadedDocument>();
+  private readonly loadedByUrl = new Map<string, LoadedDocument>();
   private overLimit = new AbortController();
 
   constructor(
@@ -41,8 +41,8 @@ export class Tabs {
     context.on('requestfailed', (request) => this.opening.delete(request));
     context.on('requestfinished', (request) => this.opening.delete(request));
     context.on('response', (response) => {
-      const arrival = { url: response.url(), status: response.status() };
-      if (this.opening.has(response.request())) this.arrivals.set(arrival.url, arrival);
+      const loaded = { url: response.url(), status: response.status() };
+      if (this.opening.has(response.request())) this.loadedByUrl.set(loaded.url, loaded);
     });
   }
 
@@ -61,14 +61,14 @@ export class Tabs {
     return this.opening.size > 0;
   }
 
-  /** Rejects as soon as a tab has been turned away, since a later step might have needed it. */
+  /** Rejects as soon as a tab over the limit was closed, since a later step might have needed it. */
   async withinLimit<T>(work: () => Promise<T>): Promise<T> {
     const { signal } = this.overLimit;
     try {
       signal.throwIfAborted();
       return await unlessAborted(work(), signal);
     } catch (error) {
-      // The clean-up, or a live page's next step, starts afresh.
+      // The clean-up, or a live page's next step, starts without this error.
       if (error === signal.reason) this.overLimit = new AbortController();
       throw error;
     }
@@ -83,7 +83,7 @@ export class Tabs {
   expectTab(): void {
     const opener = this.current;
     opener.page.context().once('page', async (page) => {
-      if (!(await page.opener())) this.welcome(page, opener);
+      if (!(await page.opener())) this.addTab(page, opener);
     });
   }
 
@@ -105,7 +105,7 @@ export class Tabs {
       const note = answerDialog(dialog, this.acceptsDialog && tab === this.current, this.promptAnswer);
       if (note) this.note(note);
     });
-    page.on('popup', (popup) => this.welcome(popup, tab));
+    page.on('popup', (popup) => this.addTab(popup, tab));
     page.on('close', () => {
       if (!this.forget(tab)) return;
       this.fellBack = true;
@@ -114,8 +114,8 @@ export class Tabs {
     return tab;
   }
 
-  private turnAway(page: Page): void {
-    page.on('popup', (popup) => this.turnAway(popup));
+  private reject(page: Page): void {
+    page.on('popup', (popup) => this.reject(popup));
     page.close().catch(() => {});
     this.overLimit.abort(
       new TaskError(
@@ -125,16 +125,16 @@ export class Tabs {
     );
   }
 
-  private welcome(page: Page, opener: Tab): void {
+  private addTab(page: Page, opener: Tab): void {
     if (this.openers.size >= MOST_TABS) {
-      this.turnAway(page);
+      this.reject(page);
       return;
     }
     const tab = this.adopt(page, opener);
     const url = withoutFragment(page.url());
     const failure = url.startsWith('chrome-error:') ? 'no answer' : undefined;
-    tab.navigation.loaded = this.arrivals.get(url) ?? { url, failure };
-    this.arrivals.delete(url);
+    tab.navigation.loaded = this.loadedByUrl.get(url) ?? { url, failure };
+    this.loadedByUrl.delete(url);
     for (const request of this.opening) if (request.url() === url) this.opening.delete(request);
     this.sinceAction.push(tab);
     this.onOpen?.(tab, opener);
@@ -163,7 +163,7 @@ function answerDialog(dialog: Dialog, confirms: boolean, answer?: string): strin
   // The page may close before its dialog is answered.
   (accepts ? dialog.accept(answer ?? dialog.defaultValue()) : dialog.dismiss()).catch(() => {});
   if (dialog.type() === 'beforeunload')
-    return 'The page asked not to be left, as it does when it has unsaved changes. It was left all the same.';
+    return 'The page asked not to be left, as it does when it has unsaved changes. It was left anyway.';
   const outcome = !asks ? 'Closed' : accepts ? 'Accepted' : 'Dismissed';
   const remedy =
     dialog.type() === 'prompt' ? 'To fill it in, add "answer"' : 'To confirm it, add "dialog: accept"';

@@ -1,10 +1,13 @@
-// What the page is still doing.
+// What the page is still doing: loading, timers, requests, animations and busy indicators.
 
+import { clip } from '../../core/text.js';
 import { ANIMATION_FRAME_TIMEOUT_MS, PAGE_LEAVING_MS } from '../../core/waits/page-script.js';
-import { descendants } from '../dom/tree.js';
-import { busySigns } from './busy.js';
-import type { Work } from './jobs.js';
-import { native, pending } from './jobs.js';
+import { pageVocabulary } from '../../core/words/index.js';
+import { describe } from '../dom/controls.js';
+import { isInRecord } from '../dom/records.js';
+import { descendants, parentOf, textNodesUnder } from '../dom/tree.js';
+import { isInViewport, isVisible } from '../visibility/visibility.js';
+import { hasHadInput, native, pending, type Work } from './jobs.js';
 import { tickInterval } from './timers.js';
 
 export interface Activity {
@@ -50,7 +53,7 @@ function animations(longest: number, roots: (Document | ShadowRoot)[]): Work[] {
     }));
 }
 
-/** Lets the page draw, and run whatever it put off until then. */
+/** Lets the page draw a frame and run the callbacks that wait for it. */
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     native.requestAnimationFrame(() => native.setTimeout(resolve));
@@ -63,7 +66,7 @@ function jobs(longest: number): Work[] {
   return awaited.map(({ what, since, request }) => ({ what, since, request, kind: 'job' }));
 }
 
-/** Timers and animations with more than `longest` ms to them are not work that anyone waits for. */
+/** Timers and animations longer than `longest` ms do not count as work. */
 export async function activity(longest: number, afterFrame: boolean): Promise<Activity> {
   // A job that ends during the frame still counts: what it sets off may not have started yet.
   const earlier = afterFrame ? jobs(longest) : [];
@@ -78,4 +81,47 @@ export async function activity(longest: number, afterFrame: boolean): Promise<Ac
     ...earlier,
   ];
   return { work, tick: tickInterval(), hasLongTimer };
+}
+
+const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])';
+const BUSY_CLASS = /(^|[\s_-])(spinner|loading|loader|skeleton)($|[\s_-])/i;
+let busyText: RegExp | undefined;
+
+function isBusyText(text: string): boolean {
+  busyText ??= new RegExp(String.raw`^\s*${pageVocabulary.pattern('busy')}(?:\.{2,3}|…+|。{3})?\s*$`, 'i');
+  return busyText.test(text);
+}
+
+const firstSeen = new WeakMap<Element, number>();
+
+/** An icon says it in its label. */
+const labelOf = (element: Element) => element.getAttribute('aria-label') ?? element.getAttribute('alt') ?? '';
+const wordsOf = (element: Element) => (isBusyText(labelOf(element)) ? labelOf(element) : element.textContent);
+
+function isRecordState(element: Element): boolean {
+  const isControl = element.closest('button, [role=button], [role=status], [aria-live]') !== null;
+  return !isControl && !pageVocabulary.has('pageLoading', wordsOf(element)) && isInRecord(element);
+}
+
+function busySigns(elements: Element[]): Work[] {
+  const stated = elements.filter((element) => element.matches(BUSY));
+  const written = textNodesUnder(document).flatMap((node) =>
+    node.length < 200 && isBusyText(node.data) ? (parentOf(node) ?? []) : [],
+  );
+  const labelled = elements.filter((element) => isBusyText(labelOf(element)));
+  const worded = [...written, ...labelled].filter((element) => !isRecordState(element));
+  const styled = elements.filter((element) => BUSY_CLASS.test(element.getAttribute('class') ?? ''));
+  return [...new Set([...stated, ...worded, ...styled])].flatMap((element) => {
+    if (!isVisible(element) || (!stated.includes(element) && !isInViewport(element))) {
+      firstSeen.delete(element);
+      return [];
+    }
+    const isSure =
+      stated.includes(element) || (worded.includes(element) && /[.…。]\s*$/.test(wordsOf(element)));
+    // A spinner that is there before any input is as likely to be decoration as a sign of work.
+    const since =
+      firstSeen.get(element) ?? (isSure || worded.includes(element) || hasHadInput() ? native.now() : 0);
+    firstSeen.set(element, since);
+    return { what: `${clip(describe(element), 80)} showing busy`, since, kind: isSure ? 'busy' : 'minor' };
+  });
 }

@@ -1,12 +1,12 @@
 // Remembers when each part of the page last changed, to tell a new answer from those before it.
 
 import { contentOf, isField } from '../dom/control-state.js';
-import { closest, descendants, lineage, textNodesUnder } from '../dom/tree.js';
+import { closestMatch, descendants, lineage, textNodesUnder } from '../dom/tree.js';
 import { intercept, native } from './jobs.js';
 
 export interface Change {
   text: string;
-  /** A `copy` was drawn anew, but says what the page said before. */
+  /** A `copy` was drawn again, but says what the page said before. */
   age: 'old' | 'copy' | 'changed' | 'new';
   changedAt: number;
   isBusy: boolean;
@@ -63,6 +63,6 @@ export function changeOf(element: Element, since: number): Change {
     if (wasSaidBefore(element, since)) return 'copy';
     return added >= since ? 'new' : 'changed';
   };
-  const isBusy = closest(element, (each) => each.matches('[aria-busy=true]')) !== undefined;
+  const isBusy = closestMatch(element, '[aria-busy=true]') !== undefined;
   return { text: contentOf(element), age: ageOf(), changedAt, isBusy };
 }

@@ -1,4 +1,4 @@
-// Brings forward what the page has put off, such as a write behind an Undo toast or an autosave.
+// Fast-forwards the page's delayed work, such as a write behind an Undo toast or an autosave.
 
 import {
   FAST_FORWARD_LIMIT_MS,
@@ -9,10 +9,9 @@ import {
   WEB_WORKER_SEND_MS,
 } from '../../core/waits/page-script.js';
 import { nextFrame } from './activity.js';
-import { pageNow, setClockTo } from './clock.js';
 import { type Job, native, pending } from './jobs.js';
-import { askedWorkers } from './sockets.js';
-import { type Timer, timers } from './timers.js';
+import { busyWorkers } from './streams.js';
+import { pageNow, setClockTo, type Timer, timers } from './timers.js';
 import { tally } from './write-notes.js';
 
 /** A longer chain of requests from one turn of a loop is a poll that needs no timer. */
@@ -23,7 +22,7 @@ const MOST_RUNS = 1000;
 
 interface Round {
   startedAt: number;
-  horizon: number;
+  latestDue: number;
   /** The timers that were there at the start and have not run yet. */
   waiting: Set<Timer>;
   /** How many more times each kind of timer may write. */
@@ -43,17 +42,17 @@ function nextTask(): Promise<unknown> {
 }
 
 /** A timer that only read, or sent what had been sent before, is a poll. */
-function accountForLast({ last, allowance }: Round): void {
+function countLastWrites({ last, allowance }: Round): void {
   if (!last || tally.requests === last.before.requests) return;
   const left = allowance.get(last.kind) ?? MOST_WRITES_OF_A_LOOP;
   allowance.set(last.kind, tally.newWrites > last.before.newWrites ? left - 1 : 0);
 }
 
 /** The input's own timers run on. A loop from before it, which may save what has changed, gets one turn. */
-function nextTimer({ waiting, allowance, horizon }: Round, inputAt: number): Timer | undefined {
+function nextTimer({ waiting, allowance, latestDue }: Round, inputAt: number): Timer | undefined {
   const isDue = (timer: Timer) => {
     const { origin, background, delay = 0 } = timer.job;
-    if (timer.due > horizon || (background && delay < SHORTEST_DELAY_MS)) return false;
+    if (timer.due > latestDue || (background && delay < SHORTEST_DELAY_MS)) return false;
     if (origin < inputAt) return background && waiting.has(timer);
     return waiting.has(timer) || allowance.get(timer.kind) !== 0;
   };
@@ -78,32 +77,38 @@ function finishAnimations(inputAt: number): boolean {
 export async function fastForward(startedAt: number, inputAt: number): Promise<'busy' | 'ran' | 'idle'> {
   if (round?.startedAt !== startedAt) {
     const waiting = new Set(timers.values());
-    round = { startedAt, horizon: pageNow() + FAST_FORWARD_LIMIT_MS, waiting, allowance: new Map(), runs: 0 };
+    round = {
+      startedAt,
+      latestDue: pageNow() + FAST_FORWARD_LIMIT_MS,
+      waiting,
+      allowance: new Map(),
+      runs: 0,
+    };
   }
-  const mine = round;
+  const current = round;
   // A poll that goes on at its own pace would never leave a gap.
   const isAwaited = ({ request, since, background, afterEarlyTimer = Infinity }: Job) =>
     request &&
     since >= startedAt &&
     native.now() - since < FAST_FORWARD_READ_MS &&
     (!background || afterEarlyTimer <= MOST_REQUESTS_OF_A_TURN);
-  for (let hasDrawn = mine.runs === 0; mine.runs < MOST_RUNS; ) {
+  for (let hasDrawn = current.runs === 0; current.runs < MOST_RUNS; ) {
     if ([...pending].some(isAwaited)) return 'busy';
-    if ([...askedWorkers.values()].some((at) => at >= inputAt && native.now() - at < WEB_WORKER_SEND_MS))
+    if ([...busyWorkers.values()].some((at) => at >= inputAt && native.now() - at < WEB_WORKER_SEND_MS))
       return 'busy';
-    accountForLast(mine);
-    mine.last = undefined;
-    const timer = nextTimer(mine, inputAt);
+    countLastWrites(current);
+    current.last = undefined;
+    const timer = nextTimer(current, inputAt);
     if (!timer && !finishAnimations(inputAt) && hasDrawn) break;
     // What has run may set its next timer only as the page is drawn.
     hasDrawn = !timer;
-    mine.runs++;
+    current.runs++;
     if (!timer) {
       await nextFrame();
       continue;
     }
-    mine.waiting.delete(timer);
-    mine.last = { kind: timer.kind, before: { ...tally } };
+    current.waiting.delete(timer);
+    current.last = { kind: timer.kind, before: { ...tally } };
     setClockTo(timer.due);
     try {
       timer.runEarly();
@@ -112,7 +117,7 @@ export async function fastForward(startedAt: number, inputAt: number): Promise<'
     }
     await nextTask();
   }
-  return mine.runs > 0 ? 'ran' : 'idle';
+  return current.runs > 0 ? 'ran' : 'idle';
 }
 
 /** Whether something that could send a refused request again has yet to run, and will within `ms`. */

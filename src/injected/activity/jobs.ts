@@ -37,15 +37,15 @@ export const pending = new Set<Job>();
 let current: Job | undefined;
 let turn = 0;
 let hadInput = false;
-let answeredAt = 0;
+let respondedAt = 0;
 
 export const hasHadInput = () => hadInput;
 export const currentJob = () => current;
-export const lastAnswerAt = () => answeredAt;
+export const lastResponseAt = () => respondedAt;
 
-/** The head or the end of a request's answer has come. A poll's is no news. */
-export function noteAnswer({ background }: Job): void {
-  if (!background) answeredAt = native.now();
+/** The headers or the end of a response have arrived. A poll's response is ignored. */
+export function noteResponse({ background }: Job): void {
+  if (!background) respondedAt = native.now();
 }
 
 /** What follows input is never the continuation of a loop, however close behind one it comes. */
@@ -99,7 +99,7 @@ export interface Work {
   what: string;
   /** When it started, by the clock that Node has too. */
   since: number;
-  /** `busy` is the page's own word. `minor` is worth a short wait, but may be mere decoration. */
+  /** `busy` is a busy indicator on the page. `minor` is worth a short wait, but may be only decoration. */
   kind: 'job' | 'busy' | 'minor';
   request?: Job['request'];
 }

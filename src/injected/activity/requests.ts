@@ -7,19 +7,18 @@ import {
   intercept,
   type Job,
   native,
-  noteAnswer,
+  noteResponse,
   pending,
   resume,
   startJob,
 } from './jobs.js';
-import { watchSockets } from './sockets.js';
-import { absoluteUrl, closeFeed, deliver, type Feed, hangUp, noteHead, openFeed } from './streams.js';
+import { absoluteUrl, closeByPage, closeFeed, deliver, type Feed, noteHeaders, openFeed } from './streams.js';
 import { noteTick } from './timers.js';
 import { noteSending } from './write-notes.js';
 
-type OnAnswer = ReturnType<typeof noteSending>;
+type OnResponse = ReturnType<typeof noteSending>;
 
-const LONGEST_ANSWER = 1_000_000;
+const LONGEST_BODY = 1_000_000;
 
 const polled = new Set<string>();
 const jobsOfResponses = new WeakMap<object, Job>();
@@ -42,27 +41,27 @@ function startRequest(method: string, url: string): Job {
 }
 
 /** The request lasts until its body has come, which a copy of the body shows whatever the page does. */
-async function followBody(response: Response, job: Job, feed: Feed, onAnswer?: OnAnswer): Promise<void> {
+async function followBody(response: Response, job: Job, feed: Feed, onResponse?: OnResponse): Promise<void> {
   const type = response.headers.get('content-type');
-  noteHead(feed, response.status, type);
+  noteHeaders(feed, response.status, type);
   const isSocket = !hasHadInput() && type?.includes('text/event-stream');
   if (isSocket) job.background = true;
   const reader = response.clone().body?.getReader();
   if (!reader || !response.body) return;
   onCancel.set(response.body, () => {
-    hangUp(feed);
+    closeByPage(feed);
     // The copy must not keep open what the page has closed.
     reader.cancel().catch(() => {});
   });
   const decoder = /^(image|audio|video|font)|wasm|pdf|zip/.test(type ?? '') ? undefined : new TextDecoder();
-  let answer = '';
+  let body = '';
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const text = decoder?.decode(chunk.value, { stream: true }) ?? '';
     deliver(feed, text);
-    if (onAnswer && !feed.isStream && answer.length < LONGEST_ANSWER) answer += text;
+    if (onResponse && !feed.isStream && body.length < LONGEST_BODY) body += text;
     if (isSocket) noteTick(SOCKET_TICK_MS);
   }
-  onAnswer?.(answer);
+  onResponse?.(body);
 }
 
 /** A body may be cancelled through its reader, or through a stream that it was piped into. */
@@ -84,7 +83,7 @@ function watchCancelling(): void {
 
 function continuing<T>(job: Job, promise: Promise<T>): Promise<T> {
   return promise.finally(() => {
-    noteAnswer(job);
+    noteResponse(job);
     resume(job)();
   });
 }
@@ -97,9 +96,9 @@ function watchFetch(): void {
     const [job, feed] = [startRequest(method, url), openFeed('request', method, url, init?.body)];
     const signal = init?.signal ?? request?.signal;
     const onAbort = () =>
-      signal?.reason?.name === 'TimeoutError' ? closeFeed(feed, 'timed out') : hangUp(feed);
+      signal?.reason?.name === 'TimeoutError' ? closeFeed(feed, 'timed out') : closeByPage(feed);
     signal?.addEventListener?.('abort', onAbort);
-    const onAnswer = noteSending(job, init?.body);
+    const onResponse = noteSending(job, init?.body);
     const response = proceed(args) as Promise<Response>;
     const finish = (fault?: string) => {
       pending.delete(job);
@@ -109,13 +108,13 @@ function watchFetch(): void {
     const followed = response
       .then((arrived) => {
         jobsOfResponses.set(arrived, job);
-        return followBody(arrived, job, feed, onAnswer);
+        return followBody(arrived, job, feed, onResponse);
       })
       .then(
         () => finish(),
         () => finish('broke off'),
       );
-    // A page may leave as soon as it has the head, and the browser then drops the body.
+    // A page may navigate as soon as it has the headers, and the browser then drops the body.
     const held = async (arrived: Response) => {
       const { headers } = arrived;
       if (isWholeAnswer(headers.get('content-type') ?? '', headers.has('content-length')))
@@ -125,7 +124,7 @@ function watchFetch(): void {
         ]);
       return arrived;
     };
-    return continuing(job, onAnswer ? response.then(held) : response);
+    return continuing(job, onResponse ? response.then(held) : response);
   });
   for (const name of ['json', 'text'] as const) {
     intercept(Response.prototype, name, (proceed, args, response) => {
@@ -144,7 +143,7 @@ function textOf({ responseType, response }: XMLHttpRequest): string {
 function recordXhr(request: XMLHttpRequest, feed: Feed, signal: AbortSignal): void {
   let length = 0;
   const onData = () => {
-    noteHead(feed, request.status, request.getResponseHeader('content-type'));
+    noteHeaders(feed, request.status, request.getResponseHeader('content-type'));
     const text = textOf(request);
     if (text.length > length) deliver(feed, text.slice(length));
     length = Math.max(length, text.length);
@@ -155,11 +154,11 @@ function recordXhr(request: XMLHttpRequest, feed: Feed, signal: AbortSignal): vo
     load: () => closeFeed(feed),
     error: () => closeFeed(feed, 'broke off'),
     timeout: () => closeFeed(feed, 'timed out'),
-    abort: () => hangUp(feed),
+    abort: () => closeByPage(feed),
   };
   for (const [type, listener] of Object.entries(listeners))
     request.addEventListener(type, listener, { capture: true, signal });
-  signal.addEventListener('abort', () => hangUp(feed));
+  signal.addEventListener('abort', () => closeByPage(feed));
 }
 
 function watchXhr(): void {
@@ -171,7 +170,7 @@ function watchXhr(): void {
     const request = self as XMLHttpRequest;
     const [method, url] = openedRequests.get(request) ?? ['GET', ''];
     const job = startRequest(method, url);
-    const onAnswer = noteSending(job, args[0]);
+    const onResponse = noteSending(job, args[0]);
     const listening = new AbortController();
     recordXhr(request, openFeed('request', method, url, args[0]), listening.signal);
     let done = () => {};
@@ -182,8 +181,8 @@ function watchXhr(): void {
     };
     const onStateChange = () => {
       if (request.readyState === XMLHttpRequest.DONE) {
-        onAnswer?.(textOf(request));
-        noteAnswer(job);
+        onResponse?.(textOf(request));
+        noteResponse(job);
         done = resume(job);
       }
       // Opened again: this request was dropped, and no event says so.
@@ -204,5 +203,4 @@ export function watchRequests(): void {
   watchFetch();
   watchCancelling();
   watchXhr();
-  watchSockets();
 }

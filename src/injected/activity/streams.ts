@@ -1,10 +1,12 @@
 // Records what each request, event stream and socket delivers, and how it ends.
 
-import { STREAM_HANG_UP_MS } from '../../core/waits/page-script.js';
+import { SOCKET_TICK_MS, STREAM_HANG_UP_MS } from '../../core/waits/page-script.js';
+import { documentId } from '../refs.js';
 import { nextFrame } from './activity.js';
-import { currentJob, native, pending } from './jobs.js';
+import { currentJob, intercept, native, pending } from './jobs.js';
+import { noteTick } from './timers.js';
 
-export interface Piece {
+interface Piece {
   at: number;
   /** Its place among all of the document's pieces. */
   serial: number;
@@ -35,7 +37,6 @@ export interface Feed {
 const MOST_FEEDS = 200;
 const MOST_CHARACTERS = 200_000;
 
-const documentId = crypto.getRandomValues(new Uint32Array(1))[0];
 const feeds = new Map<Feed, { size: number }>();
 let serial = 0;
 
@@ -58,7 +59,7 @@ export function openFeed(kind: Feed['kind'], method: string, address: string, bo
   };
   if (feeds.size >= MOST_FEEDS) {
     const over = [...feeds.keys()].filter(({ endedAt }) => endedAt !== undefined);
-    // A fast poll must not push out the request that brought an answer.
+    // A fast poll must not push out the request that delivered the result.
     const oldest = over.find(({ isFromLoop, isStream }) => isFromLoop && !isStream) ?? over[0];
     if (oldest) feeds.delete(oldest);
   }
@@ -66,7 +67,7 @@ export function openFeed(kind: Feed['kind'], method: string, address: string, bo
   return feed;
 }
 
-export function noteHead(feed: Feed, status: number, type: string | null): void {
+export function noteHeaders(feed: Feed, status: number, type: string | null): void {
   feed.isStream = /stream|ndjson|jsonl|json-seq|connect\+|grpc/i.test(type ?? '');
   if (status >= 400) feed.fault = `was answered with HTTP ${status}`;
 }
@@ -88,8 +89,8 @@ export function closeFeed(feed: Feed, fault?: string): void {
   feed.endedAt = native.now();
 }
 
-/** A page that hangs up on receiving something has seen the end. One that does so on a timer or a click has not. */
-export function hangUp(feed: Feed): void {
+/** Closing right after a message is a normal end. Closing on a timer or a click is not. */
+export function closeByPage(feed: Feed): void {
   const isPrompt = native.now() - (feed.pieces.at(-1)?.at ?? 0) < STREAM_HANG_UP_MS;
   const gaveUp = !isPrompt || (currentJob()?.delay ?? 0) > 0 || window.event instanceof UIEvent;
   closeFeed(feed, gaveUp ? 'was given up by the page before its end' : undefined);
@@ -109,4 +110,73 @@ export async function traffic(since: number, known: Record<string, number>) {
       delay === undefined ? [] : { delay, origin, isLoop: background },
     ),
   };
+}
+
+/** Named events reach only those who listen for them, and a page may not care for the one that ends its stream. */
+const EVENTS = ['message', 'error', 'done', 'end', 'close', 'complete', 'finish'];
+
+/** When each worker that has not replied was last sent a message. */
+export const busyWorkers = new Map<Worker, number>();
+
+function onMessage(feed: Feed, { type, data }: MessageEvent): void {
+  noteTick(SOCKET_TICK_MS);
+  const lines = typeof data === 'string' ? data.replaceAll('\n', '\ndata: ') : '';
+  deliver(feed, `event: ${type}\ndata: ${lines}\n\n`);
+}
+
+function followEvents(source: EventSource): void {
+  const feed = openFeed('events', 'GET', source.url);
+  const listen = source.addEventListener.bind(source);
+  const onEvent = (event: Event) => {
+    if (event instanceof MessageEvent) onMessage(feed, event);
+    else if (feed.endedAt !== undefined) return;
+    else if (event.type === 'open') feed.state = 'open';
+    else if (source.readyState !== EventSource.CLOSED) feed.state = 'dropped';
+    else closeFeed(feed, feed.pieces.length === 0 ? 'was refused' : undefined);
+  };
+  for (const type of ['open', ...EVENTS]) listen(type, onEvent);
+  intercept(source, 'addEventListener', (proceed, args) => {
+    listen(String(args[0]), onEvent);
+    return proceed(args);
+  });
+  intercept(source, 'close', (proceed, args) => {
+    if (feed.state === 'dropped') feed.endedAt ??= native.now();
+    else closeByPage(feed);
+    return proceed(args);
+  });
+}
+
+function followSocket(socket: WebSocket): void {
+  const feed = openFeed('socket', 'socket', socket.url);
+  socket.addEventListener('message', (event) => onMessage(feed, event));
+  socket.addEventListener('close', ({ wasClean, code }) =>
+    closeFeed(feed, wasClean && [1000, 1005].includes(code) ? undefined : `broke off (code ${code})`),
+  );
+}
+
+/** A worker's requests cannot be seen from here, so it is treated like a socket. */
+function followWorker(worker: Worker): void {
+  const feed = openFeed('socket', 'worker', '');
+  intercept(worker, 'postMessage', (proceed, args) => {
+    busyWorkers.set(worker, native.now());
+    return proceed(args);
+  });
+  worker.addEventListener('message', ({ data }) => {
+    busyWorkers.delete(worker);
+    deliver(feed, `${typeof data === 'string' ? data : ''}\n`);
+  });
+}
+
+export function watchSockets(): void {
+  const followers = { EventSource: followEvents, WebSocket: followSocket, Worker: followWorker };
+  for (const name of ['EventSource', 'WebSocket', 'Worker'] as const) {
+    const watched = new Proxy(window[name], {
+      construct(original, args, subclass) {
+        const instance = Reflect.construct(original, args, subclass);
+        followers[name](instance);
+        return instance;
+      },
+    });
+    Object.assign(window, { [name]: watched });
+  }
 }

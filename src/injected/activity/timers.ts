@@ -4,7 +4,6 @@ import {
   TICK_LATENESS_MS,
   TICK_MARGIN_MS,
 } from '../../core/waits/page-script.js';
-import { pageNow } from './clock.js';
 import { intercept, type Job, native, pending, resume, startJob } from './jobs.js';
 
 export interface Timer {
@@ -23,8 +22,7 @@ let lastTick = { at: 0, delay: 0 };
 
 /** Notes something that may feed the page bit by bit: a fast loop, or a socket's message. */
 export function noteTick(delay: number): void {
-  const isFresh = isTicking();
-  if (!isFresh || delay >= lastTick.delay) lastTick = { at: native.now(), delay };
+  if (!isTicking() || delay >= lastTick.delay) lastTick = { at: native.now(), delay };
 }
 
 /** How long to watch a value to see whether it is still being added to; 0 when nothing is ticking. */
@@ -91,4 +89,26 @@ function forget(id: unknown): void {
 
 function isTicking(): boolean {
   return native.now() - lastTick.at < 2 * lastTick.delay + TICK_LATENESS_MS;
+}
+
+/** The page's clock moves forward with its timers, because a debounce or a countdown checks the time. */
+let clockOffset = 0;
+
+export const pageNow = () => native.now() + clockOffset;
+
+/** Libraries keep this function as they load, so it is replaced from the start. */
+export function watchClock(): void {
+  intercept(Date, 'now', (proceed, args) => Number(proceed(args)) + clockOffset);
+}
+
+export function setClockTo(time: number): void {
+  if (time <= pageNow()) return;
+  if (clockOffset === 0) {
+    intercept(performance, 'now', (proceed, args) => Number(proceed(args)) + clockOffset);
+    window.Date = new Proxy(Date, {
+      construct: (original, args, subclass) =>
+        Reflect.construct(original, args.length > 0 ? args : [original.now()], subclass),
+    });
+  }
+  clockOffset = time - native.now();
 }

@@ -1,6 +1,8 @@
-// Tells the request log what only the page knows of a write: what set it off, and an answer that may not outlast the page.
+// Reports to the request log what only the page knows: a write's cause, and a response that may be lost on navigation.
+
 import { holdsError } from '../../core/requests/answers.js';
 import { type Answered, NOTE_MARK, type Sending } from '../../core/requests/page-notes.js';
+import { documentId } from '../refs.js';
 import { currentJob, type Job, native } from './jobs.js';
 
 const MOST_CHARACTERS = 100_000;
@@ -8,10 +10,9 @@ const MOST_CHARACTERS = 100_000;
 /** How many requests the document has sent, and how many of them were writes unlike any before. */
 export const tally = { requests: 0, newWrites: 0 };
 
-const documentId = crypto.getRandomValues(new Uint32Array(1))[0];
 const written = new Set<number>();
 
-const tell = (note: Sending | Answered) => native.debug(NOTE_MARK + JSON.stringify(note));
+const report = (note: Sending | Answered) => native.debug(NOTE_MARK + JSON.stringify(note));
 
 function hashOf(text: string): number {
   let hash = 0;
@@ -19,24 +20,24 @@ function hashOf(text: string): number {
   return hash;
 }
 
-function outlineOf(body: unknown): string {
+function describeBody(body: unknown): string {
   if (body instanceof FormData)
-    return JSON.stringify([...body].map(([name, value]) => [name, outlineOf(value)]));
+    return JSON.stringify([...body].map(([name, value]) => [name, describeBody(value)]));
   if (body instanceof Blob) return `${body instanceof File ? body.name : ''} ${body.size}`;
   return String(body ?? '');
 }
 
-/** Called as a request starts. For one that may write, gives the function to call with its answer. */
+/** Called when a request starts. For a possible write, returns the function to call with its response body. */
 export function noteSending({ request, origin, isDelayed }: Job, body: unknown) {
   tally.requests++;
   if (!request || /^(GET|HEAD|OPTIONS)$/.test(request.method)) return undefined;
-  const hash = hashOf(`${request.method} ${request.url} ${outlineOf(body)}`);
+  const hash = hashOf(`${request.method} ${request.url} ${describeBody(body)}`);
   if (!written.has(hash)) tally.newWrites++;
   written.add(hash);
 
   const id = `${documentId}:${tally.requests}`;
   const cause = { origin, wasDelayed: isDelayed, isFromLoop: currentJob()?.background === true };
-  tell({
+  report({
     id,
     ...request,
     cause,
@@ -44,6 +45,6 @@ export function noteSending({ request, origin, isDelayed }: Job, body: unknown) 
     digest: body instanceof FormData || body instanceof File ? `#${hash}` : undefined,
   });
   return (answer: string) => {
-    if (holdsError(answer, false)) tell({ id, answer: answer.slice(0, MOST_CHARACTERS) });
+    if (holdsError(answer, false)) report({ id, answer: answer.slice(0, MOST_CHARACTERS) });
   };
 }

@@ -1,9 +1,9 @@
-// What a step would set off, for the spec's `never` and for the care that secrets need.
+// What a step would trigger. The spec's `never` list and the rules for secrets use this.
 
 import { pageVocabulary } from '../../core/words/index.js';
 import { isPassword } from '../dom/control-state.js';
 import { CONTROLS, namesOf } from '../dom/controls.js';
-import { closest } from '../dom/tree.js';
+import { closestMatch, focused } from '../dom/tree.js';
 
 const SUBMITS = 'button:not([type=button i], [type=reset i]), input[type=submit i], input[type=image i]';
 
@@ -15,19 +15,13 @@ export interface Use {
   field: 'password' | 'line' | 'public';
 }
 
-function focused(): Element | undefined {
-  let element = document.activeElement ?? undefined;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element === document.body ? undefined : element;
-}
-
 /** With `byEnter`, a field stands for its form's first button, as it does in a browser. */
 export function useOf(element: Element, byEnter: boolean): Use {
   const { form } = element as HTMLInputElement;
   const isLine = element.localName === 'input' && !element.matches(SUBMITS);
   const button =
     byEnter && isLine ? [...(form?.elements ?? [])].find((each) => each.matches(SUBMITS)) : undefined;
-  const holder = closest(element, (each) => each.matches(CONTROLS));
+  const holder = closestMatch(element, CONTROLS);
   const names = [element, holder, button].flatMap((each) => (each ? namesOf(each) : []));
   const isSearch =
     element.matches('[type=search i], [role=searchbox], [role=search] *') ||
@@ -42,5 +36,5 @@ export function useOf(element: Element, byEnter: boolean): Use {
 
 export function useOfFocus(): Use | undefined {
   const element = focused();
-  return element && useOf(element, true);
+  return element && element !== document.body ? useOf(element, true) : undefined;
 }

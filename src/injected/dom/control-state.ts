@@ -11,9 +11,8 @@ import {
   roleOf,
   TOGGLES,
 } from './controls.js';
-import { selectAll } from './selectors.js';
 import { visibleText } from './text.js';
-import { closest, parentOf } from './tree.js';
+import { closest, parentOf, selectAll } from './tree.js';
 
 export interface Option {
   label: string;
@@ -55,7 +54,7 @@ export function optionsOf(element: Element): Option[] | undefined {
   }));
 }
 
-/** Whether a toggle is on; undefined when it does not say. `onSelector` fits a home-made one that is on. */
+/** Whether a toggle is on; undefined when it does not say. `onSelector` fits a custom one that is on. */
 export function toggleState(element: Element, onSelector?: string): boolean | 'mixed' | undefined {
   if (onSelector) {
     const isOn = (each: Element) => each.matches(onSelector);

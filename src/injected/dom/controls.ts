@@ -1,11 +1,12 @@
 // What kind of control an element is, and what it is called.
+
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import type { Intent } from '../../core/target.js';
 import { clip, collapseSpaces } from '../../core/text.js';
+import { intercept } from '../activity/jobs.js';
 import { isVisible } from '../visibility/visibility.js';
-import { selectAll } from './selectors.js';
 import { visibleText } from './text.js';
-import { parentOf } from './tree.js';
+import { isRoot, parentOf, selectAll } from './tree.js';
 
 const roles = (...names: string[]) => names.map((name) => `[role~=${name}]`).join(', ');
 const typeIsNot = (...types: string[]) => types.map((type) => `:not([type=${type} i])`).join('');
@@ -39,18 +40,16 @@ export const CANDIDATES: Record<Intent, string> = {
 const listeningForClicks = new WeakSet<EventTarget>();
 const listeningForKeys = new WeakSet<EventTarget>();
 
-/** Home-made controls show themselves only by listening. */
+/** A custom control can only be recognised by its event listeners. */
 export function watchClickListeners(): void {
-  EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
-    apply(add, target: unknown, args: unknown[]) {
-      const isPress =
-        typeof args[0] === 'string' &&
-        /^(click|dblclick|contextmenu|(mouse|pointer)(down|up))$/.test(args[0]);
-      if (isPress && target instanceof Element) listeningForClicks.add(target);
-      if (/^key(down|press|up)$/.test(String(args[0])) && target instanceof Element)
-        listeningForKeys.add(target);
-      return Reflect.apply(add, target, args);
-    },
+  intercept(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
+    if (target instanceof Element) {
+      const type = String(args[0]);
+      if (/^(click|dblclick|contextmenu|(mouse|pointer)(down|up))$/.test(type))
+        listeningForClicks.add(target);
+      if (/^key(down|press|up)$/.test(type)) listeningForKeys.add(target);
+    }
+    return proceed(args);
   });
 }
 
@@ -60,12 +59,13 @@ export function listensForKeys(element: Element): boolean {
 }
 
 export function isClickable(element: Element): boolean {
-  if (element === document.body || element === document.documentElement) return false;
+  if (isRoot(element)) return false;
   if (element.matches(`${CONTROLS}, a, [onclick], [ondblclick], [oncontextmenu], [tabindex="0"]`))
     return true;
   if (listeningForClicks.has(element) || (element as HTMLElement).onclick) return true;
-  const points = (each: Element | null) => each !== null && getComputedStyle(each).cursor === 'pointer';
-  return points(element) && !points(parentOf(element));
+  const hasPointerCursor = (each: Element | null) =>
+    each !== null && getComputedStyle(each).cursor === 'pointer';
+  return hasPointerCursor(element) && !hasPointerCursor(parentOf(element));
 }
 
 export function roleOf(element: Element): string | undefined {
@@ -95,15 +95,10 @@ function captionBefore(field: Element): string {
   const label = field.matches(NATIVE_TOGGLES) ? null : field.closest('label');
   if (label?.control !== field) return '';
   const nodes = [...label.childNodes];
-  const before = nodes.slice(
-    0,
-    nodes.findIndex((node) => node.contains(field)),
-  );
-  return collapseSpaces(
-    before
-      .map((node) => (node instanceof Element ? visibleText(node) : node instanceof Text ? node.data : ''))
-      .join(''),
-  );
+  const end = nodes.findIndex((node) => node.contains(field));
+  const textOf = (node: Node) =>
+    node instanceof Element ? visibleText(node) : node instanceof Text ? node.data : '';
+  return collapseSpaces(nodes.slice(0, end).map(textOf).join(''));
 }
 
 export function placeholdersOf(element: Element): string[] {

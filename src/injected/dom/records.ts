@@ -1,4 +1,4 @@
-// Tells a page's data from what the page says about itself.
+// Tells a page's data (rows, cards) from its status messages.
 import { collapseSpaces } from '../../core/text.js';
 import { lineage, parentOf, textNodesUnder } from './tree.js';
 

@@ -1,11 +1,20 @@
 // Describes elements for fingerprints.
+
 import type { ElementSnapshot } from '../../core/fingerprint.js';
 import { meaningOf } from '../../core/names/meaning.js';
 import type { Intent } from '../../core/target.js';
 import { standInFor } from '../dom/control-state.js';
 import { CANDIDATES, CONTROLS, isClickable, labelElementsOf } from '../dom/controls.js';
-import { selectAll } from '../dom/selectors.js';
-import { closest, descendants, encloses, lineage, parentOf } from '../dom/tree.js';
+import {
+  closest,
+  closestMatch,
+  descendants,
+  encloses,
+  lineage,
+  parentOf,
+  preferModal,
+  selectAll,
+} from '../dom/tree.js';
 import { type Ref, refOf } from '../refs.js';
 import { withText } from '../targets/words.js';
 import { presence } from '../visibility/visibility.js';
@@ -16,16 +25,16 @@ import {
   INPUTS,
   isInRow,
   lasting,
-  nearestRuns,
-  runsBeside,
-  runsOfRow,
+  nearestTexts,
+  textsBeside,
+  textsOfRow,
 } from './surroundings.js';
 import { allNamesOf, classesOf, hrefOf, kindOf, marksOf, valuesOf } from './traits.js';
 
 const USUAL_CAPTIONS = 3;
 const MOST_CAPTIONS = 6;
 
-/** Equal for controls that a person could mistake for each other. It is cheap enough to ask of every control. */
+/** Equal for controls that look alike. It is cheap enough to compute for every control. */
 function lookOf(element: Element): string {
   const field = element.matches(INPUTS);
   const own = field
@@ -63,7 +72,7 @@ function baseOf(element: Element): Omit<ElementSnapshot, 'hasTwins' | 'row' | 'a
     form: [...fields]
       .slice(0, 4)
       .flatMap((field) => (field === element ? [] : allNamesOf(field).slice(0, 1))),
-    inDialog: closest(element, (box) => box.matches(DIALOGS)) !== undefined,
+    inDialog: closestMatch(element, DIALOGS) !== undefined,
     inRow: isInRow(element),
     page: location.pathname,
     title: document.title,
@@ -75,23 +84,21 @@ function placeOf(
   element: Element,
   shared?: Set<Element>,
 ): Pick<ElementSnapshot, 'hasTwins' | 'row' | 'around'> {
-  const runs = shared ? runsOfRow(element, shared) : runsBeside(element);
-  const around = shared || runs.length > 0 ? runs : nearestRuns(element);
+  const runs = shared ? textsOfRow(element, shared) : textsBeside(element);
+  const around = shared || runs.length > 0 ? runs : nearestTexts(element);
   return { hasTwins: shared !== undefined, row: lasting(runs).slice(0, USUAL_CAPTIONS), around };
 }
 
-/** Enough of its row's texts that no twin's row has them all; none if there is no telling. */
-function tellingRuns(element: Element, twins: Element[], shared: Set<Element>): string[] {
+/** Enough of its row's texts to tell it from every look-alike. Empty if that is not possible. */
+function distinguishingTexts(element: Element, twins: Element[], shared: Set<Element>): string[] {
   const textsOf = (each: Element) => {
-    const runs = runsOfRow(each, shared);
+    const runs = textsOfRow(each, shared);
     return runs.length > 0 ? runs : headingsOver(each).slice(0, 1);
   };
   const [own, neighbour] = [lasting(textsOf(element)), twins[0] ? textsOf(twins[0]) : []];
-  const ordered = [
-    ...own.filter((run) => !neighbour.includes(run)),
-    ...own.filter((run) => neighbour.includes(run)),
-  ];
-  const least = Math.min(USUAL_CAPTIONS, own.filter((run) => !neighbour.includes(run)).length);
+  const distinct = own.filter((run) => !neighbour.includes(run));
+  const ordered = [...distinct, ...own.filter((run) => neighbour.includes(run))];
+  const least = Math.min(USUAL_CAPTIONS, distinct.length);
   // Reading every row of a long table would be slow, and a row that lacks the first text is no rival.
   const mayBeRival = (twin: Element) =>
     (closest(twin, (box) => shared.has(box.parentElement ?? box))?.textContent ?? '')
@@ -120,14 +127,18 @@ export function snapshot(element: Element): ElementSnapshot {
   );
   if (twins.length === 0) return { ...baseOf(element), ...placeOf(element) };
   const shared = sharedBoxes([element, ...twins]);
-  return { ...baseOf(element), ...placeOf(element, shared), row: tellingRuns(element, twins, shared) };
+  return {
+    ...baseOf(element),
+    ...placeOf(element, shared),
+    row: distinguishingTexts(element, twins, shared),
+  };
 }
 
 /** Everything that the step could act on. `texts` bring in what is no control, but has this text. */
 export function snapshotCandidates(intent: Intent, texts: string[]): (ElementSnapshot & { ref: Ref })[] {
   const controls = selectAll(document, CANDIDATES[intent]);
   const isFree = (element: Element) =>
-    !closest(element, (box) => box.matches(CONTROLS)) && !(element as HTMLLabelElement).control;
+    !closestMatch(element, CONTROLS) && !(element as HTMLLabelElement).control;
   const others = /^(fill|select|upload)$/.test(intent)
     ? []
     : [
@@ -137,21 +148,16 @@ export function snapshotCandidates(intent: Intent, texts: string[]): (ElementSna
         ...texts.flatMap((text) => withText(document, text)),
       ].filter(isFree);
   const all = new Set(others);
-  const homeMade = others.filter((each) => !closest(parentOf(each), (outer) => all.has(outer)));
-  const shown = [...new Set([...controls, ...homeMade])].filter(
+  const custom = others.filter((each) => !closest(parentOf(each), (outer) => all.has(outer)));
+  const shown = [...new Set([...controls, ...custom])].filter(
     (element) => /visible|transparent/.test(presence(element)) || standInFor(element),
   );
-  const inModal = shown.filter((each) =>
-    closest(each, (box) => box.matches('dialog:modal, [aria-modal=true]')),
-  );
-
   const groups = new Map<string, Element[]>();
-  for (const element of inModal.length > 0 ? inModal : shown) {
+  for (const element of preferModal(shown)) {
     const look = lookOf(element);
-    groups
-      .set(look, groups.get(look) ?? [])
-      .get(look)
-      ?.push(element);
+    const group = groups.get(look) ?? [];
+    groups.set(look, group);
+    group.push(element);
   }
   return [...groups.values()].flatMap((group) => {
     const shared = sharedBoxes(group);

@@ -1,9 +1,10 @@
-// The row, card or section that an element is in, and the texts that tell it from the next.
+// The row, card or section that an element is in, and the texts that identify it.
+
 import { isVolatile } from '../../core/names/meaning.js';
 import { collapseSpaces } from '../../core/text.js';
 import { CANDIDATES, labelElementsOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
-import { closest, encloses, lineage, parentOf, textNodesUnder } from '../dom/tree.js';
+import { closestMatch, encloses, lineage, parentOf, textNodesUnder } from '../dom/tree.js';
 
 export const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 export const INPUTS = 'input:not([type=hidden i], [type=submit i], [type=button i]), select, textarea';
@@ -21,7 +22,7 @@ const SMALL_BOX = 200;
 const lengthOf = (box: Element) => collapseSpaces(box.textContent).length;
 
 /** The pieces of text in a box, titles first and bare numbers last, without the element's own and its labels'. */
-function runsIn(box: Element, element: Element, skipped = NO_CAPTION): string[] {
+function textsIn(box: Element, element: Element, skipped = NO_CAPTION): string[] {
   const own = [element, ...labelElementsOf(element)];
   const texts = new Map<Element, string>();
   for (const node of textNodesUnder(box)) {
@@ -56,14 +57,14 @@ export function isInRow(element: Element): boolean {
   const isCard = (box: Element) => /card|item|row|tile|entry/i.test(box.getAttribute('class') ?? '');
   return [...lineage(parentOf(element))]
     .slice(0, 3)
-    .some((box) => (isRow(box) || isCard(box)) && runsIn(box, element).length > 0);
+    .some((box) => (isRow(box) || isCard(box)) && textsIn(box, element).length > 0);
 }
 
 /** The texts of an element's row. Where it has only buttons, one of them is its title. */
-export function runsOfRow(element: Element, shared: Set<Element>): string[] {
+export function textsOfRow(element: Element, shared: Set<Element>): string[] {
   const row = rowAmong(element, shared);
-  const runs = runsIn(row, element);
-  return runs.length > 0 ? runs : runsIn(row, element, NO_TEXT);
+  const runs = textsIn(row, element);
+  return runs.length > 0 ? runs : textsIn(row, element, NO_TEXT);
 }
 
 /** The row of an element that has look-alikes. `shared` are the boxes that hold more than one of them. */
@@ -72,30 +73,30 @@ function rowAmong(element: Element, shared: Set<Element>): Element {
   for (const box of lineage(parentOf(element))) {
     if (shared.has(box)) break;
     row = box;
-    if ((box.matches(ROWS) || isRepeated(box)) && runsIn(box, element).length > 0) break;
+    if ((box.matches(ROWS) || isRepeated(box)) && textsIn(box, element).length > 0) break;
   }
   return row;
 }
 
-/** What is written beside an element that has no look-alikes today. Tomorrow its row may be another's. */
-export function runsBeside(element: Element): string[] {
-  const row = closest(parentOf(element), (box) => box.matches(ROWS));
-  if (row && (row.matches(DIALOGS) || lengthOf(row) < 4 * SMALL_BOX)) return runsIn(row, element);
+/** The text beside an element that has no look-alikes now. The page may add some later. */
+export function textsBeside(element: Element): string[] {
+  const row = closestMatch(parentOf(element), ROWS);
+  if (row && (row.matches(DIALOGS) || lengthOf(row) < 4 * SMALL_BOX)) return textsIn(row, element);
   if (element.matches(`${CANDIDATES.fill}, select`)) return [];
   for (const box of [...lineage(parentOf(element))].slice(0, 3)) {
     const hasFields = [...box.querySelectorAll(INPUTS)].some((field) => field !== element);
     if (box.matches('body, main') || hasFields || lengthOf(box) > SMALL_BOX) break;
-    const runs = runsIn(box, element, isRepeated(box) ? NO_CAPTION : `${NO_CAPTION}, a, label, ${HEADINGS}`);
+    const runs = textsIn(box, element, isRepeated(box) ? NO_CAPTION : `${NO_CAPTION}, a, label, ${HEADINGS}`);
     if (runs.length > 0) return runs;
   }
   return [];
 }
 
 /** The texts of the first box around the element that has any. */
-export function nearestRuns(element: Element): string[] {
+export function nearestTexts(element: Element): string[] {
   for (const box of lineage(parentOf(element))) {
     if (box.matches('body, main') || lengthOf(box) > 4 * SMALL_BOX) break;
-    const runs = runsIn(box, element);
+    const runs = textsIn(box, element);
     if (runs.length > 0) return runs;
   }
   return [];
@@ -105,7 +106,7 @@ export function nearestRuns(element: Element): string[] {
 export function captionOf(field: Element): string | undefined {
   for (const box of [...lineage(parentOf(field))].slice(0, 3)) {
     if (box.matches('body, main, form') || box.querySelectorAll(INPUTS).length > 1) break;
-    const [caption] = lasting(runsIn(box, field, `${NO_CAPTION}, ${HEADINGS}`));
+    const [caption] = lasting(textsIn(box, field, `${NO_CAPTION}, ${HEADINGS}`));
     if (caption) return caption;
   }
   return undefined;
@@ -124,7 +125,7 @@ function headingsBefore(element: Element): Element[] {
   return headings;
 }
 
-/** A card's header holds its heading. The card before this one holds another's, and so does a menu. */
+/** The heading in a card's header. A heading in the previous card or in a menu does not count. */
 function headingIn(header: Element, body: Element): Element | null {
   const isAlike = header.localName === body.localName && header.className === body.className;
   const heading = isAlike ? null : header.querySelector(HEADINGS);
@@ -132,9 +133,9 @@ function headingIn(header: Element, body: Element): Element | null {
   return isHeader ? heading : null;
 }
 
-/** Nearest first. What is over a dialog is no part of it, and the site's own frame belongs to no section. */
+/** Nearest first. Headings outside a dialog do not apply to it, and site navigation has none. */
 export function headingsOver(element: Element): string[] {
-  if (closest(element, (box) => box.matches(SITE_FRAME))) return [];
+  if (closestMatch(element, SITE_FRAME)) return [];
   const headings: string[] = [];
   for (const box of lineage(element)) {
     if (box.matches(DIALOGS)) return [...headings, box.getAttribute('aria-label') ?? ''].filter(Boolean);

@@ -1,4 +1,4 @@
-// What an element is by itself, wherever it stands.
+// An element's own properties, which do not depend on its place in the page.
 import type { Kind } from '../../core/fingerprint.js';
 import { isStableName } from '../../core/names/stable-name.js';
 import { collapseSpaces } from '../../core/text.js';

@@ -15,7 +15,7 @@ export interface Button {
 
 const FIELDS = 'input:not([type=button], [type=submit], [type=image], [type=reset]), textarea, select';
 
-/** A link that leads elsewhere closes nothing. */
+/** A link to another page does not close the popup. */
 function leaves(element: Element): boolean {
   const href = element.closest('a')?.getAttribute('href');
   return !!href && !/^(#|javascript:)/i.test(href);
@@ -29,7 +29,7 @@ function kindOf(element: Element): Button['kind'] | undefined {
   }
   if (!isVisible(element)) return undefined;
   if (element.matches(FIELDS)) return 'field';
-  // With its listener on an ancestor, a cross shows in no way that it can be clicked.
+  // A close icon whose listener is on an ancestor has no other sign that it is clickable.
   const isCross =
     /close|dismiss/i.test(element.getAttribute('class') ?? '') || /^\s*[×✕✖]\s*$/.test(element.textContent);
   return (isClickable(element) || isCross) && !leaves(element) ? 'button' : undefined;

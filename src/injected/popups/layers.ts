@@ -1,7 +1,7 @@
 // What floats over the page. It is found by asking what is on top, so the page's size does not matter.
 
 import { visibleText } from '../dom/text.js';
-import { closest, descendants, encloses, lineage } from '../dom/tree.js';
+import { closest, descendants, encloses, focused, hitAt, isRoot, lineage } from '../dom/tree.js';
 import { hitAtCentre } from '../pointer.js';
 import { type Ref, refOf } from '../refs.js';
 import { isInViewport, isVisible } from '../visibility/visibility.js';
@@ -32,27 +32,12 @@ const MOST_ELEMENTS = 2000;
 export function layerAround(element: Element): Element | undefined {
   let raised: Element | undefined;
   for (const each of lineage(element)) {
-    if (each === document.body || each === document.documentElement) break;
+    if (isRoot(each)) break;
     const { position, zIndex } = getComputedStyle(each);
     if (position === 'fixed' || each.matches(DIALOG)) return each;
     if ((position === 'absolute' || position === 'sticky') && Number(zIndex) > 0) raised = each;
   }
   return raised;
-}
-
-function hitAt(x: number, y: number): Element | undefined {
-  let hit = document.elementFromPoint(x, y) ?? undefined;
-  for (let inner = hit?.shadowRoot?.elementFromPoint(x, y); inner && inner !== hit; ) {
-    hit = inner;
-    inner = hit.shadowRoot?.elementFromPoint(x, y);
-  }
-  return hit;
-}
-
-export function focused(): Element | undefined {
-  let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element ?? undefined;
 }
 
 function fillsView(layer: Element): boolean {

@@ -8,10 +8,8 @@ import { elementOf, type Ref } from '../refs.js';
 import { surroundingsOf } from './near-list.js';
 import { isDisabled } from './pager-parts.js';
 import { type RawRecord, readMatch } from './read.js';
-import { noticesScrolling } from './scroll-listeners.js';
 import { bodyRowsIn, isNotice } from './table.js';
-import { imitatesScrolling, statedRows } from './unrendered-rows.js';
-import { isVirtual } from './virtual-list.js';
+import { imitatesScrolling, isVirtual, noticesScrolling, statedRows } from './virtual-list.js';
 
 export interface RawRow {
   record: RawRecord;

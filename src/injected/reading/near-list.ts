@@ -1,8 +1,9 @@
 // Walks outwards from a list, as far as what is there can still belong to it.
+
 import type { Piece, Surroundings } from '../../core/paging/pager.js';
 import { collapseSpaces } from '../../core/text.js';
 import { isTextless } from '../dom/text.js';
-import { childrenOf, closest, encloses, lineage, parentOf } from '../dom/tree.js';
+import { childrenOf, closestMatch, encloses, lineage, parentOf } from '../dom/tree.js';
 import { showsText } from '../visibility/legibility.js';
 import { hidesContent, isVisible } from '../visibility/visibility.js';
 import { callsItselfPager, isInPager, pieceOf } from './pager-parts.js';
@@ -13,14 +14,14 @@ const MOST_ELEMENTS = 2000;
 /** A bar of buttons is lower than this, and a column or a card is higher. */
 const BAR_HEIGHT = 100;
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
-const APART =
+const SEPARATE_REGIONS =
   'aside, dialog, [role=dialog], [role=complementary], [aria-roledescription=carousel], [role=tablist]';
 
 const hasWords = ({ textContent }: Element) => /\p{L}{2}/u.test(textContent);
 const holdsPager = (element: Element) => [element, ...element.querySelectorAll('*')].some(callsItselfPager);
 
 /** Two items of one list. */
-function areKin(a: Element, b: Element): boolean {
+function areSiblingItems(a: Element, b: Element): boolean {
   const sharesClass =
     a.classList.length + b.classList.length === 0 ||
     [...a.classList].some((name) => b.classList.contains(name));
@@ -34,11 +35,12 @@ function areKin(a: Element, b: Element): boolean {
 function isAnotherList(element: Element): boolean {
   if (element.matches(TABLES)) return element.querySelectorAll(ROWS).length > 1;
   const [first, ...rest] = [...element.children].filter(hasWords);
-  const kin = first ? rest.filter((each) => areKin(first, each)) : [];
-  if (!first || kin.length < (first.localName === 'li' ? 1 : 2)) return false;
+  const siblings = first ? rest.filter((each) => areSiblingItems(first, each)) : [];
+  if (!first || siblings.length < (first.localName === 'li' ? 1 : 2)) return false;
   const { bottom, height } = first.getBoundingClientRect();
   return (
-    height > BAR_HEIGHT || (height > 0 && kin.every((each) => each.getBoundingClientRect().top >= bottom - 1))
+    height > BAR_HEIGHT ||
+    (height > 0 && siblings.every((each) => each.getBoundingClientRect().top >= bottom - 1))
   );
 }
 
@@ -47,7 +49,7 @@ function isInOtherColumn(element: Element, own: Element): boolean {
   return a.height > BAR_HEIGHT && b.width > 0 && (a.left >= b.right || a.right <= b.left);
 }
 
-class Sweep {
+class NearbyScan {
   readonly pieces: Piece[] = [];
   /** What ended it. */
   stop?: 'list' | 'section' | 'distance';
@@ -59,16 +61,16 @@ class Sweep {
     private readonly item: Element,
     private readonly isForward: boolean,
   ) {
-    this.table = closest(item, (each) => each.matches(TABLES));
+    this.table = closestMatch(item, TABLES);
     for (const own of lineage(item)) {
       const parent = parentOf(own);
-      if (!parent || this.stop || own === document.body || own.matches(APART)) break;
+      if (!parent || this.stop || own === document.body || own.matches(SEPARATE_REGIONS)) break;
       const siblings = this.inOrder(parent);
       for (const node of siblings.slice(siblings.indexOf(own) + 1)) {
         const isSkipped =
           node instanceof Element &&
-          ((own === item && areKin(own, node) && !holdsPager(node)) || isInOtherColumn(node, own));
-        if (!isSkipped) this.browser(node, parent);
+          ((own === item && areSiblingItems(own, node) && !holdsPager(node)) || isInOtherColumn(node, own));
+        if (!isSkipped) this.visit(node, parent);
       }
     }
     if (!isForward) this.pieces.reverse();
@@ -78,7 +80,7 @@ class Sweep {
     return this.isForward ? childrenOf(parent) : childrenOf(parent).reverse();
   }
 
-  private browser(node: Node, parent: Element): void {
+  private visit(node: Node, parent: Element): void {
     if (this.stop) return;
     if (node instanceof Element) this.enter(node);
     const text = node instanceof Text ? collapseSpaces(node.data) : '';
@@ -88,21 +90,21 @@ class Sweep {
   }
 
   private enter(element: Element): void {
-    const isPassed = (isTextless(element) && element.localName !== 'select') || element.matches(APART);
-    if (isPassed || this.isOwnRow(element) || hidesContent(element)) return;
+    const isIgnored =
+      (isTextless(element) && element.localName !== 'select') || element.matches(SEPARATE_REGIONS);
+    if (isIgnored || this.isOwnRow(element) || hidesContent(element)) return;
     const isInOwnTable = this.table !== undefined && encloses(this.table, element);
     const piece = pieceOf(element, this.item);
     if (++this.elements > MOST_ELEMENTS) this.stop = 'distance';
     else if (piece) isVisible(element) && this.add(piece);
     else if (element.matches(HEADINGS) && !isInPager(element, this.item)) this.stop = 'section';
     else if (!isInOwnTable && isAnotherList(element) && !isInPager(element, this.item)) this.stop = 'list';
-    else for (const child of this.inOrder(element)) this.browser(child, element);
+    else for (const child of this.inOrder(element)) this.visit(child, element);
   }
 
   /** A pager may have a row of the table to itself. */
   private isOwnRow(element: Element): boolean {
-    if (!element.matches(ROWS) || closest(element, (each) => each.matches(TABLES)) !== this.table)
-      return false;
+    if (!element.matches(ROWS) || closestMatch(element, TABLES) !== this.table) return false;
     const filled = [...element.children].filter(({ textContent }) => textContent.trim());
     return element.hasAttribute('aria-rowindex') || (filled.length > 1 && !element.closest('tfoot'));
   }
@@ -131,7 +133,7 @@ export function surroundingsOf(matches: Element[]): Surroundings {
   const [first, last] = [ordered[0], ordered.at(-1)];
   if (!first || !last) return { before: [], after: [] };
   const [start, end] = endsOf(first, last);
-  const [before, after] = [new Sweep(start, false), new Sweep(end, true)];
+  const [before, after] = [new NearbyScan(start, false), new NearbyScan(end, true)];
   // A pager between two lists belongs to the one above it.
   return { before: before.stop === 'list' ? [] : before.pieces, after: after.pieces };
 }

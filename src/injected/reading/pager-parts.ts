@@ -18,7 +18,7 @@ export const callsItselfPager = (element: Element) =>
     `${element.localName} ${element.id} ${element.getAttribute('class')} ${element.ariaLabel}`,
   );
 
-/** What holds the list too is no pager, whatever it is called. `list` is any part of that. */
+/** An element that also contains the list is not a pager, whatever its name. `list` is any part of the list. */
 export const isInPager = (element: Element, list: Element) =>
   closest(element, (each) => callsItselfPager(each) && !encloses(each, list)) !== undefined;
 

@@ -1,7 +1,6 @@
 // Reads fields as raw text in one pass. Node turns that into numbers, dates and Markdown.
 import type { Field, ListField, ValueField } from '../../core/field.js';
-import type { Intent, Target } from '../../core/target.js';
-import { keepNth } from '../../core/target.js';
+import { type Intent, keepNth, type Target } from '../../core/target.js';
 import { knownLocale } from '../../core/values/number.js';
 import { contentOf, isField, isPassword, toggleState } from '../dom/control-state.js';
 import { closest } from '../dom/tree.js';
@@ -9,8 +8,7 @@ import { matchEntry } from '../targets/match.js';
 import { presence } from '../visibility/visibility.js';
 import { onlySearches } from '../widgets/fields.js';
 import { choiceBeside } from '../widgets/list.js';
-import { attributeOf, visibleHtml } from './html.js';
-import { proseHtml } from './prose.js';
+import { attributeOf, proseHtml, visibleHtml } from './html.js';
 import { isNotice, readRow, readTable, type TableText } from './table.js';
 
 export interface RawValue {
@@ -72,10 +70,8 @@ function findInItem(item: Element, target: Target, intent: Intent, needsOne: boo
     const { elements } = matchEntry(entry, intent, item);
     const isItself =
       elements.length === 0 && entry.by === 'css' && !entry.within && !entry.has && !entry.matches;
-    return {
-      winner,
-      elements: keepNth(isItself && item.matches(entry.value) ? [item] : elements, entry.nth),
-    };
+    const matches = isItself && item.matches(entry.value) ? [item] : elements;
+    return { winner, elements: keepNth(matches, entry.nth) };
   });
   const found = results.filter(({ elements }) => elements.length > 0);
   return (

@@ -1,9 +1,8 @@
 import { collapseSpaces } from '../../core/text.js';
 import { contentOf, isField } from '../dom/control-state.js';
 import { controlOf } from '../dom/controls.js';
-import { selectAll } from '../dom/selectors.js';
 import { visibleText } from '../dom/text.js';
-import { closest, encloses, parentOf } from '../dom/tree.js';
+import { closestMatch, encloses, parentOf, selectAll } from '../dom/tree.js';
 import { hidesContent } from '../visibility/visibility.js';
 
 export interface TableText {
@@ -22,9 +21,7 @@ const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=
 /** The shown parts of a table or row, leaving out those of tables nested in it. */
 function partsOf(owner: Element, ownerKind: string, partKind: string): Element[] {
   const found = owner.shadowRoot ? selectAll(owner, partKind) : [...owner.querySelectorAll(partKind)];
-  return found.filter(
-    (part) => closest(parentOf(part), (each) => each.matches(ownerKind)) === owner && !hidesContent(part),
-  );
+  return found.filter((part) => closestMatch(parentOf(part), ownerKind) === owner && !hidesContent(part));
 }
 
 const cellsOf = (row: Element) => partsOf(row, ROWS, CELLS);
@@ -49,7 +46,7 @@ function signIn(cell: Element): string {
 const span = (cell: Element, name: string) =>
   Number.parseInt(cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`) ?? '1', 10);
 
-export interface Line {
+interface Line {
   row: Element;
   /** A cell that spans rows or columns stands in each of them. */
   cells: (Element | undefined)[];
@@ -82,7 +79,7 @@ function asNumbered(lines: Line[]): Line[] {
   const byNumber = new Map<number, Line>();
   for (const { row, cells } of lines) {
     const line = byNumber.get(Number(row.ariaRowIndex)) ?? { row, cells: [] };
-    // Numbers that clash say nothing.
+    // Duplicate indexes cannot be trusted.
     if (line.cells.some((had) => cells.some((cell) => cell?.ariaColIndex === had?.ariaColIndex)))
       return lines;
     line.cells = [...line.cells, ...cells].sort((a, b) => Number(a?.ariaColIndex) - Number(b?.ariaColIndex));
@@ -103,7 +100,7 @@ function linesIn(element: Element): Line[] | undefined {
   const outermost = selectAll(element, TABLES).filter(
     (each) =>
       !hidesContent(each) &&
-      !encloses(element, closest(parentOf(each), (box) => box.matches(TABLES)) ?? document.documentElement),
+      !encloses(element, closestMatch(parentOf(each), TABLES) ?? document.documentElement),
   );
   const [head, body, ...more] = outermost.map(linesOf);
   const isTitled = (line: Line) => isHeader(line) && visibleText(line.row) !== '';
@@ -141,7 +138,7 @@ function unseenHeader(line: Line | undefined): string[][] {
 }
 
 function columnsInAll([line]: Line[], width: number): number | undefined {
-  const table = closest(line?.row ?? null, (each) => each.matches(TABLES));
+  const table = closestMatch(line?.row ?? null, TABLES);
   const count = Number(table?.ariaColCount);
   const isWider = (box: Element) => box.scrollWidth > box.clientWidth + 50;
   return table && count > width && [table, ...selectAll(table, '*')].some(isWider) ? count : undefined;
@@ -157,8 +154,8 @@ const linesByTable = new Map<Element, Line[]>();
 
 /** One row of a table whose header is known. It gives no record if it is a header, a notice or a further part. */
 export function readRow(row: Element, header: string[][]): TableText {
-  const table = closest(row, (each) => each.matches(TABLES));
-  if (!table || closest(table, (each) => each.matches(ROWS))) return { header, body: [] };
+  const table = closestMatch(row, TABLES);
+  if (!table || closestMatch(table, ROWS)) return { header, body: [] };
   if (linesByTable.size === 0) queueMicrotask(() => linesByTable.clear());
   const lines = linesByTable.get(table) ?? linesOf(table);
   linesByTable.set(table, lines);

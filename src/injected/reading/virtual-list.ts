@@ -1,5 +1,10 @@
-// Tells a list that draws only the rows in sight, and keeps blank room for the rest.
-import { closest, lineage, parentOf, textNodesUnder } from '../dom/tree.js';
+// Detects a virtual list: one that draws only the rows in view.
+
+import { nextFrame } from '../activity/activity.js';
+import { intercept } from '../activity/jobs.js';
+import { visibleText } from '../dom/text.js';
+import { closest, isRoot, lineage, parentOf, selectAll, textNodesUnder } from '../dom/tree.js';
+import { ROWS, TABLES } from './table.js';
 
 /** No list wraps its rows in more layers than this, inside the box that has the height of them all. */
 const LAYERS = 6;
@@ -56,4 +61,70 @@ export function isVirtual(rows: Element[], pane: Element): boolean {
     if (box === pane) break;
   }
   return false;
+}
+
+const listening = { wheel: new WeakSet<object>(), scroll: new WeakSet<object>() };
+let observesSight = false;
+
+export function watchScrollListeners(): void {
+  intercept(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
+    const type = args[0] === 'mousewheel' ? 'wheel' : args[0];
+    if (type === 'wheel' || type === 'scroll') listening[type].add(target ?? window);
+    return proceed(args);
+  });
+  intercept(IntersectionObserver.prototype, 'observe', (proceed, args) => {
+    observesSight = true;
+    return proceed(args);
+  });
+}
+
+function listensFor(type: 'wheel' | 'scroll', target: EventTarget): boolean {
+  return listening[type].has(target) || Boolean((target as HTMLElement)[`on${type}`]);
+}
+
+/** Whether the page would notice that this pane had been scrolled. */
+export function noticesScrolling(pane: Element): boolean {
+  const targets = pane === document.scrollingElement ? [window, document] : [pane];
+  return observesSight || targets.some((target) => listensFor('scroll', target));
+}
+
+/** How far above its rows a widget may listen. */
+const LISTENER_LAYERS = 4;
+const WHEEL_PX = 300;
+
+/** How many rows the list tells screen readers that it has, if it has not drawn the last of them. */
+export function statedRows(match: Element): number | undefined {
+  const grid = closest(match, (each) => each.matches(TABLES) && each.hasAttribute('aria-rowcount'));
+  const item = closest(match, (each) => each.hasAttribute('aria-setsize'));
+  const rows = grid ? selectAll(grid, ROWS) : [...(item?.parentElement?.children ?? [])];
+  const places = rows.map((row) => Number(grid ? row.ariaRowIndex : row.ariaPosInSet));
+  const reached = places.reduce((most, place) => Math.max(most, place || 0), rows.length);
+  const headers = rows.filter((row) => row.querySelector('th:not([scope=row]), [role=columnheader]')).length;
+  const stated = Number(grid ? grid.ariaRowCount : item?.ariaSetSize);
+  // Grids are often out by one over their header.
+  return stated > reached + (grid ? 1 : 0) ? stated - headers : undefined;
+}
+
+/** Whether a turn of the wheel draws other rows, though no pane is left to scroll. It is turned back after. */
+export async function imitatesScrolling(matches: Element[]): Promise<boolean> {
+  const last = matches.at(-1);
+  const list = last && closest(parentOf(last), (each) => each.contains(matches[0] ?? null));
+  const widget = [...lineage(list ?? null)].slice(0, LISTENER_LAYERS).find((box) => listensFor('wheel', box));
+  if (!list || !widget || isRoot(widget)) return false;
+
+  const lines = () => visibleText(widget).split('\n');
+  const turn = async (deltaY: number) => {
+    widget.addEventListener('wheel', (event) => event.stopPropagation(), { once: true });
+    const event = new WheelEvent('wheel', { deltaY, bubbles: true, cancelable: true, composed: true });
+    (list.isConnected ? list : widget).dispatchEvent(event);
+    await nextFrame();
+    await nextFrame();
+  };
+  const before = lines();
+  await turn(WHEEL_PX);
+  const after = lines();
+  const hasMoved = after.filter((line, index) => line !== before[index]).length > after.length / 2;
+  if (hasMoved) await turn(-WHEEL_PX);
+  // Rows that were only reordered, or were drawn before, are not new.
+  return hasMoved && after.some((line) => !before.includes(line));
 }

@@ -1,22 +1,28 @@
 // From a target's entries to this frame's elements.
-import type { Intent, Target, TargetEntry } from '../../core/target.js';
-import { keepNth } from '../../core/target.js';
+
+import { type Intent, keepNth, type Target, type TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords, nameKey } from '../../core/text.js';
 import { contentOf, standInFor } from '../dom/control-state.js';
 import { CANDIDATES, controlOf, labelsOf, nameOf, placeholdersOf, roleOf } from '../dom/controls.js';
-import { selectAll, selectByXPath } from '../dom/selectors.js';
-import { closest, descendants, innermost, parentOf } from '../dom/tree.js';
+import {
+  closest,
+  descendants,
+  innermost,
+  parentOf,
+  preferModal,
+  selectAll,
+  selectByXPath,
+} from '../dom/tree.js';
 import { isVisible, presence } from '../visibility/visibility.js';
 import { boxesWith } from '../widgets/fields.js';
-import { workedThrough } from '../widgets/replaced-field.js';
-import { fitsPattern } from './patterns.js';
+import { visibleControlFor } from '../widgets/replaced-field.js';
 import { namedBy, withText } from './words.js';
 
 export interface Matches {
   elements: Element[];
-  /** 0 for a sure match. Anything higher is a second best, which a page still at work may yet beat. */
+  /** 0 for a sure match. A higher rank is a weaker match, and a page that is still loading may get a better one. */
   rank: number;
-  /** Matches that cannot be seen. */
+  /** How many matches are hidden. */
   hidden: number;
   /** Set when a `within` chain had to use a later entry. */
   fellBack?: boolean;
@@ -81,16 +87,8 @@ function narrowByText(elements: Element[], { has, matches }: TargetEntry): Eleme
   return innermost(kept);
 }
 
-/** Controls behind an open modal dialog are out of a person's reach. */
-function preferModal(elements: Element[]): Element[] {
-  const inModal = elements.filter((each) =>
-    closest(each, (box) => box.matches('dialog:modal, [aria-modal=true]')),
-  );
-  return inModal.length > 0 ? inModal : elements;
-}
-
 /** A file input that is hidden by itself, and not as part of a closed dialog or panel. */
-function isTuckedAway(element: Element): boolean {
+function isHiddenFileInput(element: Element): boolean {
   return element.matches(CANDIDATES.upload) && parentOf(element)?.checkVisibility() === true;
 }
 
@@ -100,7 +98,7 @@ function sortByPresence(elements: Element[], intent: Intent): { sure: Element[];
     const state = presence(element);
     const isStyledAway =
       state !== 'visible' &&
-      (standInFor(element) !== undefined || (intent === 'upload' && isTuckedAway(element)));
+      (standInFor(element) !== undefined || (intent === 'upload' && isHiddenFileInput(element)));
     if (state === 'visible' || isStyledAway || (intent === 'attribute' && element.matches(NEVER_DRAWN))) {
       sure.push(element);
     } else if (state === (isReading(intent) ? 'empty' : 'transparent')) {
@@ -110,7 +108,7 @@ function sortByPresence(elements: Element[], intent: Intent): { sure: Element[];
   return { sure: isReading(intent) ? sure : preferModal(sure), faint };
 }
 
-/** A label or a wrapper stands for its control, and a field that is put away for the widget that shows it. */
+/** Maps a label or a wrapper to its control, and a hidden field to the widget that shows it. */
 function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): Element[] {
   if (intent === 'upload') return [...new Set(elements.map((each) => controlOf(each, CANDIDATES.upload)))];
   if (intent !== 'fill' && intent !== 'select') return elements;
@@ -119,7 +117,7 @@ function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): 
     const [box] = inputs[0] ? boxesWith(inputs[0]) : [];
     if (box && boxesWith(box).length === inputs.length) return box;
     const own = controlOf(element, CANDIDATES[intent]);
-    return workedThrough(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}`));
+    return visibleControlFor(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}`));
   });
   // A code with a box for each character is one field.
   const [first] = controls;
@@ -172,4 +170,28 @@ function sectionNamedBy({ by }: TargetEntry, element: Element): Element {
   if (!heading || !isVisible(heading)) return element;
   const text = contentOf(heading);
   return closest(heading, (box) => contentOf(box) !== text) ?? element;
+}
+
+// A runaway regular expression would freeze the page, where nothing can stop it. So the page only
+// collects what it wants to know; Node answers under a time limit, and calls again.
+
+export type PatternQuestion = [pattern: string, text: string];
+export type PatternAnswer = [...PatternQuestion, fits: boolean];
+
+let known = new Map<string, boolean>();
+let open: PatternQuestion[] = [];
+
+function fitsPattern(pattern: string, text: string): boolean {
+  const answer = known.get(`${pattern}\0${text}`);
+  if (answer === undefined) open.push([pattern, text]);
+  return answer ?? false;
+}
+
+export function withAnswers<T>(
+  answers: PatternAnswer[],
+  work: () => T,
+): { value: T; questions: PatternQuestion[] } {
+  known = new Map(answers.map(([pattern, text, fits]) => [`${pattern}\0${text}`, fits]));
+  open = [];
+  return { value: work(), questions: open };
 }

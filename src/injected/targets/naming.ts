@@ -4,9 +4,8 @@ import { isStableName } from '../../core/names/stable-name.js';
 import type { Intent, TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords } from '../../core/text.js';
 import { CANDIDATES, labelsOf, nameOf, placeholdersOf, roleOf } from '../dom/controls.js';
-import { selectAll } from '../dom/selectors.js';
 import { visibleText } from '../dom/text.js';
-import { lineage, parentOf, textNodesUnder } from '../dom/tree.js';
+import { lineage, parentOf, selectAll, textNodesUnder } from '../dom/tree.js';
 import { matchEntry } from './match.js';
 
 const LONGEST_NAME = 80;

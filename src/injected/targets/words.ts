@@ -1,11 +1,21 @@
 // Finds what a person means by a name.
+
 import type { Intent } from '../../core/target.js';
 import { nameKey } from '../../core/text.js';
 import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf } from '../dom/controls.js';
-import { selectAll } from '../dom/selectors.js';
 import { visibleText } from '../dom/text.js';
-import { closest, encloses, innermost, lineage, parentOf, type Root, textNodesUnder } from '../dom/tree.js';
-import { clickableBeside, controlBeside, labelledBy, leavesPage } from './captions.js';
+import {
+  closest,
+  encloses,
+  innermost,
+  lineage,
+  outermost,
+  parentOf,
+  type Root,
+  selectAll,
+  textNodesUnder,
+} from '../dom/tree.js';
+import { isVisible } from '../visibility/visibility.js';
 
 /** The smallest elements whose whole visible text is this. */
 export function withText(root: Root, text: string): Element[] {
@@ -24,7 +34,7 @@ export function withText(root: Root, text: string): Element[] {
   return innermost([...found, ...buttons.filter((button) => nameKey(visibleText(button)) === wanted)]);
 }
 
-/** The home-made control whose whole text this element is. */
+/** The custom control whose whole text this element is. */
 function clickableAround(element: Element): Element | undefined {
   const text = visibleText(element);
   const outer = closest(element, (each) => isClickable(each) || visibleText(each) !== text);
@@ -53,33 +63,28 @@ function isWrapperCalled(element: Element, key: string): boolean {
 /** Tiers of candidates, surest first. Later tiers are worked out only when asked for. */
 export function* namedBy(root: Root, words: string, intent: Intent): Generator<Element[]> {
   const wanted = nameKey(words);
-  const named = selectAll(root, CANDIDATES[intent]).filter((element) =>
-    namesOf(element).some((name) => nameKey(name) === wanted),
-  );
+  const isCalled = (element: Element) => namesOf(element).some((name) => nameKey(name) === wanted);
+  const named = selectAll(root, CANDIDATES[intent]).filter(isCalled);
   const texts = withText(root, words);
   const standsForNamed = (element: Element) =>
     named.some((control) => encloses(control, element) || encloses(element, control)) ||
     named.includes(element.closest('label')?.control as Element);
-  const homeMade = () =>
+  const custom = () =>
     texts
       .filter((element) => !standsForNamed(element))
       .flatMap((element) => clickableAround(element) ?? [])
       .filter((element) => !element.matches('label'));
 
   if (intent === 'click') {
-    yield innermost([...named, ...homeMade()]);
+    yield innermost([...named, ...custom()]);
     yield texts.filter(headsClickable);
   } else if (intent === 'fill' || intent === 'select') {
     // An open list has the name of the control that opened it.
-    const closed = named.filter(
-      (each) =>
-        !each.matches('[role=listbox]') ||
-        !named.some((other) => other.matches('[aria-expanded]')) ||
-        each.matches('[aria-expanded]'),
+    const hasOpener = named.some((each) => each.matches('[aria-expanded]'));
+    yield innermost(
+      named.filter((each) => !hasOpener || !each.matches('[role=listbox]:not([aria-expanded])')),
     );
-    yield innermost(closed);
     const fields = `${CANDIDATES.fill}, ${CANDIDATES.select}, [role=slider]`;
-    const isCalled = (element: Element) => namesOf(element).some((name) => nameKey(name) === wanted);
     const isFieldOrWrapper = (element: Element) =>
       element.matches(`${fields}, input[type=hidden i], button`) || selectAll(element, fields).length > 0;
     yield innermost([
@@ -96,7 +101,7 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
   } else if (intent === 'toggle') {
     yield innermost(named);
     yield texts.flatMap((caption) => controlBeside(caption, CANDIDATES.toggle));
-    // A home-made toggle looks like any other button.
+    // A custom toggle looks like any other button.
     yield* namedBy(root, words, 'click');
     yield texts.flatMap(clickableBeside);
   } else if (intent === 'upload') {
@@ -112,4 +117,67 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
     yield innermost(named);
     yield texts;
   }
+}
+
+const within = (root: Element, selector: string) =>
+  root.matches(selector) ? [root] : selectAll(root, selector);
+
+/** What a label points at, though that be a hidden input, a web component or a mere `div`. */
+function labelledBy(caption: Element): Element[] {
+  const id = caption.closest('label')?.htmlFor;
+  const target = id && (caption.getRootNode() as Document | ShadowRoot).getElementById(id);
+  return target ? [target] : [];
+}
+
+/** The caption, then each wrapper that has no other text. */
+function* wrappersOf(caption: Element): Generator<Element> {
+  const text = nameKey(visibleText(caption));
+  for (const box of lineage(caption)) {
+    if (nameKey(visibleText(box)) !== text) return;
+    yield box;
+  }
+}
+
+/** What follows, past an editor's toolbar. */
+function after(box: Element): Element | null {
+  const next = box.nextElementSibling;
+  return next?.matches('[role=toolbar], [class*=toolbar]') ? next.nextElementSibling : next;
+}
+
+/** Widgets give their inner parts names of their own, such as "Editor" or the present value. */
+function isFree(control: Element, widget: Element): boolean {
+  const hasLabel = [...((control as HTMLInputElement).labels ?? [])].some(isVisible);
+  const isInnerPart =
+    control !== widget && control.matches('[contenteditable], [role=combobox], [maxlength="1"]');
+  return (
+    labelsOf(control).length === 0 ||
+    (isInnerPart && !hasLabel && !selectAll(widget, 'label').some(isVisible) && encloses(widget, control))
+  );
+}
+
+/** The unlabelled control that a caption stands beside. */
+function controlBeside(caption: Element, selector: string): Element[] {
+  for (const box of wrappersOf(caption)) {
+    for (const place of [box, after(box)]) {
+      const controls = place ? within(place, selector) : [];
+      if (place && controls.length > 0) return controls.filter((control) => isFree(control, place));
+    }
+  }
+  return [];
+}
+
+/** The custom control that follows a caption. A link or a submit button is no drop-down or toggle. */
+function clickableBeside(caption: Element): Element[] {
+  if (!caption.closest('label') && closest(caption, isClickable)) return [];
+  const next = [...wrappersOf(caption)].map(after).find(Boolean);
+  if (!next) return [];
+  const [outer, ...others] = outermost(
+    [next, ...selectAll(next, '*')].filter((each) => isVisible(each) && isClickable(each)),
+  );
+  return outer && others.length === 0 && !leavesPage(outer) ? [outer] : [];
+}
+
+function leavesPage(element: Element): boolean {
+  const isSubmit = (element as HTMLButtonElement).type === 'submit' && !!(element as HTMLButtonElement).form;
+  return isSubmit || element.matches('a[href]:not([href^="#"], [href^="javascript:"])');
 }

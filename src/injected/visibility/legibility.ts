@@ -1,5 +1,5 @@
 // Whether text that is drawn can be read.
-import { closest, lineage } from '../dom/tree.js';
+import { closest, encloses, lineage } from '../dom/tree.js';
 
 const CANVAS = { light: 'rgb(255, 255, 255)', dark: 'rgb(18, 18, 18)' };
 
@@ -56,4 +56,29 @@ export function showsText(element: Element, style: CSSStyleDeclaration): boolean
 /** As under a paywall. */
 export function isBlurred({ filter }: CSSStyleDeclaration): boolean {
   return Number(/blur\(([\d.]+)px/.exec(filter)?.[1]) >= 4;
+}
+
+/** A splash screen or lock screen: an opaque layer over the whole window, with the page still under it. */
+function isOverlay(element: Element): boolean {
+  const { position, backgroundColor, opacity, zIndex } = getComputedStyle(element);
+  if (position !== 'fixed' || !backgroundColor.startsWith('rgb(') || opacity !== '1' || Number(zIndex) < 0)
+    return false;
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const scrollbar = 20;
+  return left <= 0 && top <= 0 && right >= innerWidth - scrollbar && bottom >= innerHeight - scrollbar;
+}
+
+/** Returns a test for whether an element's own text is behind such a layer. */
+export function overlayTest(): (element: Element) => boolean {
+  const overlay = closest(document.elementFromPoint(innerWidth / 2, innerHeight / 2), isOverlay);
+  if (!overlay) return () => false;
+  return (element) => {
+    if (encloses(overlay, element)) return false;
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const layers = document.elementsFromPoint(x + width / 2, y + height / 2);
+    if (layers.includes(element) && layers.includes(overlay))
+      return layers.indexOf(overlay) < layers.indexOf(element);
+    // Where no pointer reaches, only what is positioned can be in front.
+    return !closest(element, (each) => getComputedStyle(each).position !== 'static');
+  };
 }

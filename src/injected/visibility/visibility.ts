@@ -1,7 +1,6 @@
 // What a person could see, scrolling allowed.
 
-import { descendants, lineage, parentOf } from '../dom/tree.js';
-import { isFacingAway, isOutOfFrame } from './clipping.js';
+import { childrenOf, descendants, isRoot, lineage, parentOf } from '../dom/tree.js';
 
 const CLIPS = /^(hidden|clip|auto|scroll)$/;
 const CLIPPED_AWAY = /^(inset\((50%\)|[^)]*100%)|circle\(0(px|%)?[ )])/;
@@ -16,7 +15,7 @@ function isFlattened({ transform, scale }: CSSStyleDeclaration): boolean {
 
 function isCollapsed(element: Element, style: CSSStyleDeclaration): boolean {
   // The overflow of these two belongs to the viewport.
-  if (element === document.body || element === document.documentElement) return false;
+  if (isRoot(element)) return false;
   if (CLIPPED_AWAY.test(style.clipPath) || isFlattened(style)) return true;
   if (style.position !== 'static' && /^rect\(([01]px,? ?){4}\)$/.test(style.clip)) return true;
   const [clipsX, clipsY] = [CLIPS.test(style.overflowX), CLIPS.test(style.overflowY)];
@@ -103,4 +102,63 @@ export function isVisible(element: Element): boolean {
 export function isInViewport(element: Element): boolean {
   const box = element.getBoundingClientRect();
   return box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+}
+
+const CUTS_OFF = /^(hidden|clip)$/;
+const SCROLLS = /^(auto|scroll)$/;
+
+const isMoved = ({ transform, translate }: CSSStyleDeclaration) =>
+  transform !== 'none' || translate !== 'none';
+
+function contentBoxes(element: Element): DOMRect[] {
+  const boxes = childrenOf(element).flatMap((child) => {
+    if (!(child instanceof Element)) return [];
+    return getComputedStyle(child).display === 'contents'
+      ? contentBoxes(child)
+      : [child.getBoundingClientRect()];
+  });
+  return boxes.filter(({ width }) => width > 0);
+}
+
+/**
+ * A toast or drawer that is slid out of its box, or a wizard's other slide. Other content past the edge
+ * of such a box stays visible: custom scrollbars and "read more" keep theirs there.
+ */
+function isOutOfFrame(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.position === 'fixed' || /^(inline|contents|table-)/.test(style.display)) return false;
+  const wasMoved = isMoved(style);
+  const isLoose = style.position === 'absolute' && element instanceof HTMLElement;
+  let depth = 0;
+  for (const frame of lineage(isLoose ? element.offsetParent : parentOf(element))) {
+    // A slide lies in its frame, or on a track in it.
+    if (!wasMoved && ++depth > 2) return false;
+    const { overflowX, overflowY, position } = getComputedStyle(frame);
+    if (CUTS_OFF.test(overflowX)) {
+      const box = element.getBoundingClientRect();
+      const edge = isRoot(frame) ? new DOMRect(0, 0, innerWidth, innerHeight) : frame.getBoundingClientRect();
+      if (box.width === 0 || box.height === 0 || edge.width === 0) return false;
+      if (!wasMoved && box.width < 0.8 * edge.width) return false;
+      const cutsEnds = wasMoved && CUTS_OFF.test(overflowY) && !isRoot(frame);
+      const isPast = ({ left, right, top, bottom }: DOMRect) =>
+        right <= edge.left + 1 ||
+        left >= edge.right - 1 ||
+        (cutsEnds && (bottom <= edge.top || top >= edge.bottom));
+      // A track leaves the frame with its first slide, while a later one overflows into view.
+      return isPast(box) && contentBoxes(element).every(isPast);
+    }
+    if (SCROLLS.test(overflowX) || position === 'fixed') return false;
+  }
+  return false;
+}
+
+/** The back of a card that has not been turned over. */
+function isFacingAway(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.backfaceVisibility !== 'hidden') return false;
+  let matrix = new DOMMatrix();
+  for (const layer of lineage(element)) {
+    const { transform, transformStyle } = getComputedStyle(layer);
+    if (layer !== element && transformStyle !== 'preserve-3d') break;
+    matrix = new DOMMatrix(transform).multiply(matrix);
+  }
+  return matrix.m33 < 0;
 }

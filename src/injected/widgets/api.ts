@@ -1,14 +1,15 @@
 // What Node may ask about controls that take more than one click or one value.
+
 import { pageVocabulary } from '../../core/words/index.js';
-import { selectAll } from '../dom/selectors.js';
+import { focused, selectAll } from '../dom/tree.js';
+import { placement } from '../pointer.js';
 import { onElement, pin, refOf } from '../refs.js';
 import { confirmButton, nextMove } from './calendar.js';
-import { placement } from './dragging.js';
 import { selectedText } from './editors.js';
 import { factsOf, holdFocus, offeredBy, selectIfReady } from './fields.js';
 import { awaitFiles, dropFiles, fileReceipt } from './files.js';
 import { readChips, readChoice, readList, scrollList } from './list.js';
-import { boxOf, dialogAround, focused, leave, onWatched, openerOf, watch } from './opened.js';
+import { boxOf, dialogAround, leave, onWatched, openerOf, watch } from './opened.js';
 import { shownIn } from './replaced-field.js';
 
 export const widgetApi = {
@@ -39,10 +40,8 @@ export const widgetApi = {
   watchControl: onElement(watch),
   opener: onWatched((watched) => refOf(openerOf(watched))),
   buttonBeside: onWatched((watched) => {
-    const [button, ...others] = shownIn(
-      boxOf(watched).parentElement ?? boxOf(watched),
-      'button, [role=button], img',
-    );
+    const box = boxOf(watched);
+    const [button, ...others] = shownIn(box.parentElement ?? box, 'button, [role=button], img');
     const isSubmit = button instanceof HTMLButtonElement && button.form && button.type === 'submit';
     const isForDates = pageVocabulary.has('calendar', button?.outerHTML ?? '');
     return button && others.length === 0 && isForDates && !isSubmit ? refOf(button) : undefined;

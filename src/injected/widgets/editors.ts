@@ -1,17 +1,16 @@
-// Code editors draw their text themselves, and take keys through a textarea that cannot be seen.
-import { selectAll } from '../dom/selectors.js';
-import { lineage } from '../dom/tree.js';
+// Code editors draw their text themselves, and take keys through a hidden textarea.
+import { lineage, selectAll } from '../dom/tree.js';
 import { isVisible } from '../visibility/visibility.js';
 
 const WIDEST_SLIVER = 20;
 
-/** The editor that this textarea takes keys for. */
+/** The code editor that gets its keys through this hidden textarea. */
 export function editorAround(field: Element): Element | undefined {
   const isKeyField =
     field.matches('textarea:not([name], [readonly], [aria-hidden=true])') && field.checkVisibility();
   if (!isKeyField) return undefined;
   const layers = [...lineage(field)].slice(0, 3);
-  // It is a sliver, or is in one, and is moved about to wherever the cursor is.
+  // The field, or its wrapper, is very narrow and follows the cursor.
   const isSliver = layers.slice(0, 2).some((each) => each.getBoundingClientRect().width <= WIDEST_SLIVER);
   if (!isSliver || getComputedStyle(field).position !== 'absolute') return undefined;
   return layers.slice(1).find((each) => isVisible(each) && each.getBoundingClientRect().height > 10);

@@ -2,13 +2,11 @@
 
 import { contentOf, isPassword } from '../dom/control-state.js';
 import { CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../dom/controls.js';
-import { selectAll } from '../dom/selectors.js';
-import { closest } from '../dom/tree.js';
+import { closestMatch, focused, selectAll } from '../dom/tree.js';
 import { type Ref, refOf } from '../refs.js';
 import { isVisible } from '../visibility/visibility.js';
+import { pageLocale } from './calendar.js';
 import { editorAround } from './editors.js';
-import { pageLocale } from './months.js';
-import { focused } from './opened.js';
 import { drawnBox, isOutlined, layersOf, nativeFieldOf } from './replaced-field.js';
 
 export interface FieldFacts {
@@ -136,7 +134,7 @@ export function selectIfReady(element: Element): boolean {
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   if (!isField || element.type === 'number' || !element.matches(':read-write') || !isVisible(element))
     return false;
-  if (closest(element, (each) => each.matches('[aria-disabled=true], [aria-readonly=true]'))) return false;
+  if (closestMatch(element, '[aria-disabled=true], [aria-readonly=true]')) return false;
   element.select();
   element.focus();
   return focused() === element;

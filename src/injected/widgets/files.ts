@@ -1,4 +1,4 @@
-// Hands files to a page, and sees what it makes of them.
+// Gives files to a page, and checks whether the page uses them.
 
 import { intercept } from '../activity/jobs.js';
 import { hitAtCentre } from '../pointer.js';

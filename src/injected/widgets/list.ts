@@ -5,11 +5,10 @@ import { pageVocabulary } from '../../core/words/index.js';
 import { native } from '../activity/jobs.js';
 import { type Option, optionsOf } from '../dom/control-state.js';
 import { CANDIDATES } from '../dom/controls.js';
-import { selectAll } from '../dom/selectors.js';
 import { visibleText } from '../dom/text.js';
-import { closest, encloses, lineage, parentOf } from '../dom/tree.js';
+import { closest, closestMatch, encloses, focused, lineage, parentOf, selectAll } from '../dom/tree.js';
 import { type Ref, refOf } from '../refs.js';
-import { boxOf, focused, isGreyedOut, ownText, shownUnder, type Watch } from './opened.js';
+import { boxOf, isGreyedOut, ownText, shownUnder, type Watch } from './opened.js';
 import { drawnBox, nativeFieldOf, shownIn } from './replaced-field.js';
 
 export interface Offer extends Option {
@@ -82,8 +81,7 @@ function itemsOf(watched: Watch, shown: Element[]): Element[] {
   const floats = (element: Element) =>
     !encloses(element, box) && /absolute|fixed/.test(getComputedStyle(element).position);
   const isBeside = (element: Element) => element === boxes[1] || element === boxes[2];
-  const isInFlow = (element: Element) =>
-    encloses(box, element) && closest(element, (each) => each.matches('li')) !== undefined;
+  const isInFlow = (element: Element) => encloses(box, element) && closestMatch(element, 'li') !== undefined;
   return textHolders(fresh).filter(
     (each) =>
       (!isChip(each) || (isInFlow(each) && !watched.control.matches('input'))) &&
@@ -196,7 +194,7 @@ export function readChips(watched: Watch): Chip[] {
     const chip = closest(cross, (each) => wordsOf(each) !== '');
     // The cross that clears the whole control stands beside its input, not in a choice.
     if (!chip || chips.has(chip) || encloses(chip, box) || encloses(chip, watched.control)) continue;
-    if (!closest(chip, (each) => each.matches(OPTION)) && selectAll(chip, 'input').length === 0)
+    if (!closestMatch(chip, OPTION) && selectAll(chip, 'input').length === 0)
       chips.set(chip, { text: wordsOf(chip), ref: refOf(cross) });
   }
   return [...chips.values()];

@@ -1,6 +1,7 @@
 // Tells what a control has opened: whatever is shown now and was not before it was touched.
+
 import { collapseSpaces } from '../../core/text.js';
-import { childrenOf, closest, encloses, lineage } from '../dom/tree.js';
+import { childrenOf, closestMatch, encloses, focused, lineage } from '../dom/tree.js';
 import { bringIntoView, hitAtCentre } from '../pointer.js';
 import { hidesContent, isVisible } from '../visibility/visibility.js';
 import { drawnBox } from './replaced-field.js';
@@ -24,11 +25,8 @@ export function shownUnder(root: Element = document.documentElement, found: Elem
 }
 
 export function ownText(element: Element): string {
-  return collapseSpaces(
-    childrenOf(element)
-      .map((child) => (child instanceof Text ? child.data : ' '))
-      .join(''),
-  );
+  const parts = childrenOf(element).map((child) => (child instanceof Text ? child.data : ' '));
+  return collapseSpaces(parts.join(''));
 }
 
 export function watch(control: Element): void {
@@ -53,19 +51,13 @@ export function openerOf(watched: Watch): Element {
   return hit && encloses(control, hit) ? control : box;
 }
 
-export function focused(): Element | null {
-  let active = document.activeElement;
-  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
-  return active;
-}
-
 export function dialogAround(watched: Watch): Element | undefined {
-  return closest(boxOf(watched), (each) => each.matches('dialog, [role=dialog], [aria-modal=true], .modal'));
+  return closestMatch(boxOf(watched), 'dialog, [role=dialog], [aria-modal=true], .modal');
 }
 
 /** What a press on an empty part of the page does, without the risk of hitting something there. */
 export function leave(watched: Watch): void {
-  (focused() as HTMLElement | null)?.blur();
+  (focused() as HTMLElement | undefined)?.blur();
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup'])
     (dialogAround(watched) ?? document.body).dispatchEvent(new PointerEvent(type, { bubbles: true }));
 }

@@ -1,9 +1,9 @@
-// Ties a native field that a page has put away to the widget that it draws in its place.
+// Links a hidden native field to the widget that the page draws in its place.
+
 import { collapseSpaces } from '../../core/text.js';
 import { CANDIDATES, labelElementsOf } from '../dom/controls.js';
-import { selectAll } from '../dom/selectors.js';
 import { visibleText } from '../dom/text.js';
-import { encloses, lineage, parentOf } from '../dom/tree.js';
+import { encloses, lineage, parentOf, selectAll } from '../dom/tree.js';
 import { isVisible, presence } from '../visibility/visibility.js';
 import { keyFieldsIn } from './editors.js';
 
@@ -19,7 +19,7 @@ export function shownIn(root: Element, selector: string): Element[] {
   return [...(root.matches(selector) ? [root] : []), ...selectAll(root, selector)].filter(isVisible);
 }
 
-function isPutAway(field: Element): boolean {
+function isHiddenField(field: Element): boolean {
   const { width, height } = field.getBoundingClientRect();
   // A transparent select laid over a drawing of one takes the clicks itself.
   const takesClicks =
@@ -57,17 +57,11 @@ function drawsField(widget: Element, field: Element): boolean {
 export function widgetFor(field: Element): Element | undefined {
   if (!field.matches(`select, input[type=hidden i], :is(input, textarea):is(${CANDIDATES.fill})`))
     return undefined;
-  if (!isPutAway(field)) return undefined;
+  if (!isHiddenField(field)) return undefined;
+  const isWrapper = (each: Element) =>
+    each.matches(OPENS_LIST) || (each === parentOf(field) && each.matches(TAKES_FOCUS));
   const around = field.matches('select')
-    ? [
-        layersOf(field)
-          .slice(1, 3)
-          .find(
-            (each) => each.matches(OPENS_LIST) || (each === parentOf(field) && each.matches(TAKES_FOCUS)),
-          ),
-        field.nextElementSibling,
-        field.previousElementSibling,
-      ]
+    ? [layersOf(field).slice(1, 3).find(isWrapper), field.nextElementSibling, field.previousElementSibling]
     : [field.nextElementSibling];
   return around.find(
     (each): each is Element =>
@@ -79,17 +73,17 @@ export function widgetFor(field: Element): Element | undefined {
 export function nativeFieldOf(control: Element): HTMLSelectElement | undefined {
   const near = layersOf(control).flatMap((each) => [each.previousElementSibling, each.nextElementSibling]);
   return [control, ...control.querySelectorAll('select'), ...near].find((each): each is HTMLSelectElement => {
-    const face = each instanceof HTMLSelectElement && widgetFor(each);
-    return !!face && (each === control || encloses(face, control));
+    const widget = each instanceof HTMLSelectElement && widgetFor(each);
+    return !!widget && (each === control || encloses(widget, control));
   });
 }
 
-/** What a person works in order to set this field. All parts of one widget give the same answer. */
-export function workedThrough(field: Element): Element {
+/** The control that a person uses to set this field. All parts of one widget give the same result. */
+export function visibleControlFor(field: Element): Element {
   const backing = nativeFieldOf(field);
-  const face = widgetFor(backing ?? field);
-  if (!face) return field;
-  return shownIn(face, backing ? OPENS_LIST : EDITORS)[0] ?? keyFieldsIn(face)[0] ?? face;
+  const widget = widgetFor(backing ?? field);
+  if (!widget) return field;
+  return shownIn(widget, backing ? OPENS_LIST : EDITORS)[0] ?? keyFieldsIn(widget)[0] ?? widget;
 }
 
 export function isOutlined(element: Element): boolean {
@@ -120,8 +114,8 @@ export function drawnBox(control: Element): Element {
 
 /** The box that stands for a drop-down's input while that cannot be seen. */
 export function boxAround(input: Element): Element | undefined {
-  const isTucked =
+  const isHiddenInput =
     input.matches('input[role=combobox]') && !isVisible(input) && parentOf(input)?.checkVisibility();
-  const box = isTucked ? drawnBox(input) : input;
+  const box = isHiddenInput ? drawnBox(input) : input;
   return box !== input && isVisible(box) && input.checkVisibility() ? box : undefined;
 }

@@ -1,20 +1,25 @@
 // Follows the short messages that come and go, since a toast may have left before anyone looks.
 
-import { collapseSpaces } from '../../core/text.js';
-import { NOTICE_LIFE_MS, NOTICE_POLL_MS, NOTICE_WITHDRAWAL_MS } from '../../core/waits/page-script.js';
-import { lastAnswerAt, native } from '../activity/jobs.js';
-import { isInRecord } from '../dom/records.js';
-import { visibleText } from '../dom/text.js';
-import { lineage, parentOf } from '../dom/tree.js';
-import { isVisible } from '../visibility/visibility.js';
+import { collapseSpaces } from '../core/text.js';
+import {
+  NOTICE_LIFE_MS,
+  NOTICE_POLL_MS,
+  NOTICE_REPLACEMENT_MS,
+  NOTICE_WITHDRAWAL_MS,
+} from '../core/waits/page-script.js';
+import { lastResponseAt, native } from './activity/jobs.js';
+import { isInRecord } from './dom/records.js';
+import { visibleText } from './dom/text.js';
+import { lineage, parentOf, selectAll } from './dom/tree.js';
+import { isVisible } from './visibility/visibility.js';
 
-export const NOTICE = [
+const NOTICE = [
   '[role=alert], [role=alertdialog], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i]',
   ...['toast', 'snackbar', 'notification', 'alert', 'flash', 'error', 'invalid-feedback'].map(
     (name) => `[class*=${name} i]`,
   ),
 ].join(', ');
-export const LONGEST_MESSAGE = 400;
+const LONGEST_MESSAGE = 400;
 
 const MOST_CHANGES = 50;
 const MOST_KEPT = 20;
@@ -29,17 +34,17 @@ export interface Message {
   floats: boolean;
   seenAt: number;
   leftAt?: number;
-  /** Its time was up: no answer took it back, and nothing took its place. */
+  /** It timed out: no response removed it, and no other message replaced it. */
   hasExpired?: boolean;
 }
 
-export const messages: Message[] = [];
+const messages: Message[] = [];
 /** What the page's notices said just before the last click. */
-export const standing = new Set<string>();
+const noticesBeforeClick = new Set<string>();
 const changed = new Map<Element, number>();
-let isLooking = false;
+let isScanScheduled = false;
 
-export function textOf(element: Element): string {
+function textOf(element: Element): string {
   const isShort = element.isConnected && element.textContent.length <= LONGEST_MESSAGE;
   return isShort && isVisible(element) ? collapseSpaces(visibleText(element)) : '';
 }
@@ -55,35 +60,27 @@ function followShown(message: Message): void {
     return;
   }
   const isPlaceEmpty = element.isConnected || holder === document.body || holder?.textContent.trim() === '';
-  const wasAnswered = lastAnswerAt() > Math.max(at, seenAt - NOTICE_WITHDRAWAL_MS);
+  const wasAnswered = lastResponseAt() > Math.max(at, seenAt - NOTICE_WITHDRAWAL_MS);
   message.leftAt = native.now();
   message.hasExpired = !text && (isNotice || floats || isPlaceEmpty) && !wasAnswered;
 }
 
-/** True once it is on record, or is known to be no message. */
+/** True when it has been recorded, or is known not to be a message. */
 function note(element: Element, at: number): boolean {
   const text = textOf(element);
   if (!text) return !element.isConnected || native.now() - at > NOTICE_LIFE_MS.fading;
   const isNotice = element.matches(NOTICE);
   const isKnown = messages.some((each) => !each.leftAt && (each.element === element || each.text === text));
-  if (isKnown || standing.has(text) || (!isNotice && isInRecord(element))) return true;
+  if (isKnown || noticesBeforeClick.has(text) || (!isNotice && isInRecord(element))) return true;
   const floats = [...lineage(element)]
     .slice(0, 2)
     .some((each) => getComputedStyle(each).position === 'fixed');
-  const message = {
-    element,
-    holder: parentOf(element),
-    text,
-    at,
-    isNotice,
-    floats,
-    seenAt: native.now(),
-  };
+  const message = { element, holder: parentOf(element), text, at, isNotice, floats, seenAt: native.now() };
   if (messages.push(message) > MOST_KEPT) messages.shift();
   return true;
 }
 
-export function lookAtMessages(): void {
+function scanMessages(): void {
   const isFollowed = ({ leftAt, at }: Message) => !leftAt && native.now() - at < NOTICE_LIFE_MS.shown;
   messages.filter(isFollowed).forEach(followShown);
   for (const [element, at] of changed) {
@@ -94,15 +91,15 @@ export function lookAtMessages(): void {
     const open = found.filter((each) => each && isShort(each) && !note(each, at));
     if (open.length === 0) changed.delete(element);
   }
-  if (changed.size > 0 || messages.some(isFollowed)) lookSoon();
+  if (changed.size > 0 || messages.some(isFollowed)) scheduleScan();
 }
 
-function lookSoon(): void {
-  if (isLooking) return;
-  isLooking = true;
+function scheduleScan(): void {
+  if (isScanScheduled) return;
+  isScanScheduled = true;
   native.setTimeout(() => {
-    isLooking = false;
-    lookAtMessages();
+    isScanScheduled = false;
+    scanMessages();
   }, NOTICE_POLL_MS);
 }
 
@@ -118,19 +115,63 @@ function onChange({ type, target, addedNodes, attributeName }: MutationRecord): 
 export function watchMessages(): void {
   const observer = new MutationObserver((records) => {
     records.forEach(onChange);
-    if (changed.size > 0) lookSoon();
+    if (changed.size > 0) scheduleScan();
   });
   document.addEventListener('DOMContentLoaded', () => {
     const attributeFilter = ['class', 'style', 'hidden'];
     observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter });
     for (const notice of [...document.querySelectorAll(NOTICE)].slice(0, MOST_KEPT))
       changed.set(notice, native.now());
-    if (changed.size > 0) lookSoon();
+    if (changed.size > 0) scheduleScan();
   });
   const onInput = () => {
-    standing.clear();
+    noticesBeforeClick.clear();
     for (const notice of [...document.querySelectorAll(NOTICE)].slice(0, MOST_CHANGES))
-      standing.add(textOf(notice));
+      noticesBeforeClick.add(textOf(notice));
   };
   window.addEventListener('pointerdown', onInput, true);
+}
+
+const CONTROL = 'a, button, input, select';
+/** More new messages than this are a new view. */
+const MOST_PLAIN = 3;
+
+function messagesSince(since: number): Message[] {
+  scanMessages();
+  return messages.filter(({ at }) => at >= since);
+}
+
+/** The latest notice, which may say why a step has failed. */
+export function noticeSince(since: number): string | undefined {
+  const recent = messagesSince(since);
+  const marked =
+    recent.findLast(({ isNotice }) => isNotice)?.text ??
+    selectAll(document, NOTICE)
+      .map(textOf)
+      .find((text) => text && !noticesBeforeClick.has(text));
+  const plain = recent.filter(({ element }) => !element.closest(CONTROL) && !element.querySelector(CONTROL));
+  return marked ?? (recent.length <= MOST_PLAIN ? plain.at(-1)?.text : undefined);
+}
+
+/** The messages that were shown, timed out, and were not replaced by a later one. */
+export function expiredSince(since: number): string[] {
+  const recent = messagesSince(since);
+  const isReplaced = ({ at, leftAt = 0, text, element }: Message) =>
+    recent.some(
+      (other) =>
+        other.at > at &&
+        other.text !== text &&
+        (other.isNotice || other.element === element || other.at > leftAt - NOTICE_REPLACEMENT_MS),
+    );
+  return recent.filter((message) => message.hasExpired && !isReplaced(message)).map(({ text }) => text);
+}
+
+export function isInNotice(element: Element): boolean {
+  return (element.closest(NOTICE)?.textContent.length ?? Number.POSITIVE_INFINITY) <= LONGEST_MESSAGE;
+}
+
+/** A toast stops its clock while the pointer rests on it. */
+export function isNoticeHovered(): boolean {
+  const hovered = [...document.querySelectorAll(':hover')].at(-1);
+  return hovered !== undefined && isInNotice(hovered);
 }

@@ -6,13 +6,13 @@ import { isPlainGet, isWrite } from '../../core/requests/operations.js';
 import { isSignInMarkup } from '../../core/sign-in.js';
 import { RESPONSE_BODY_MS } from '../../core/waits/browser.js';
 
-/** A longer answer is data. */
+/** A longer response is data, not an error message. */
 const LONGEST_ERROR = 5_000_000;
 const MOST_KEPT = 50_000;
 
-/** Fetches from the browser the bodies that decide something, and keeps what they say in their entries. */
-export class AnswerReader {
-  /** The answers to reads matter only to a step that reads the page, so they are fetched only for one. */
+/** Reads the response bodies that can affect a result, and stores the findings in the request log. */
+export class ResponseReader {
+  /** Responses to reads matter only to a step that reads the page, so they are fetched on demand. */
   private readonly unread = new WeakMap<LoggedRequest, Response>();
 
   add(entry: LoggedRequest, response: Response): void {
@@ -40,7 +40,7 @@ export class AnswerReader {
 
   private async read(entry: LoggedRequest, response: Response): Promise<void> {
     entry.isBeingRead = true;
-    // A body goes with its document. The script in the page tells of an error in one before that.
+    // A body is lost with its document. The injected script reports an error in it before that.
     const body = await raced(response.text(), RESPONSE_BODY_MS).catch(() => undefined);
     entry.isBeingRead = false;
     if (typeof body !== 'string') return;

@@ -1,17 +1,17 @@
 // Reads Chromium's network log, the only place in which it tells that it has sent a request again.
 
-import { parseJson } from '../../../core/json.js';
-import { NET_LOG_ROUNDING_MS } from '../../../core/waits/browser.js';
+import { parseJson } from '../../core/json.js';
+import { NET_LOG_ROUNDING_MS } from '../../core/waits/browser.js';
 
 /** A request other than a GET, or one hop of its redirects. Times are in milliseconds. */
 export interface Sending {
   method: string;
   address: string;
-  /** By the clock of the day. */
+  /** Wall-clock time. */
   startedAt: number;
   /** The least and the most that can have passed from then until its latest try went out. */
   sentAfter: [least: number, most: number];
-  /** A try that had gone out whole got no answer, and another was made. */
+  /** One attempt was fully sent and got no response, and another was made. */
   wasResent: boolean;
   onResent?(): void;
 }
@@ -40,7 +40,7 @@ const EVENTS = {
 const UNTOUCHED = /REFUSED_STREAM|EARLY_DATA|CAN_BE_RETRIED|QUIC_HANDSHAKE|MISDIRECTED/;
 const MOST_KEPT = 2000;
 
-/** How far the clock of the day is from the one that only runs on. Sleep and corrections change it. */
+/** The wall clock minus the monotonic clock. Sleep and clock corrections change it. */
 const clockGap = () => Date.now() - performance.now();
 
 export function addressOf({ origin, pathname, search }: URL): string {
@@ -50,7 +50,7 @@ export function addressOf({ origin, pathname, search }: URL): string {
 export class NetLog {
   /** The latest, in the order in which they began. */
   readonly sendings: Sending[] = [];
-  private readonly going = new Map<number, { sending: Sending; tick: number; isOut?: boolean }>();
+  private readonly inFlight = new Map<number, { sending: Sending; tick: number; isOut?: boolean }>();
   private readonly kinds = new Map<number, (typeof EVENTS)[keyof typeof EVENTS]>();
   private readonly firstGap = clockGap();
   private constants?: Constants;
@@ -67,7 +67,7 @@ export class NetLog {
     const event = kind && (parseJson(line.slice(0, line.lastIndexOf('}') + 1)) as LogEvent | undefined);
     if (!event?.source || !this.constants || event.phase === this.constants.logEventPhase.PHASE_END) return;
     if (kind === 'start') this.start(event, this.constants);
-    const request = this.going.get(event.source.id);
+    const request = this.inFlight.get(event.source.id);
     if (!request) return;
     const { sentAfter } = request.sending;
     if (kind === 'send') sentAfter[0] = Number(event.time) - request.tick - NET_LOG_ROUNDING_MS;
@@ -89,7 +89,7 @@ export class NetLog {
   }
 
   private start({ source, time, params = {} }: LogEvent, { timeTickOffset }: Constants): void {
-    this.going.delete(source.id);
+    this.inFlight.delete(source.id);
     // A remark may follow the address.
     const [{ method = 'GET' }, [url = '']] = [params, (params.url ?? '').split(' ')];
     if (method === 'GET' || !URL.canParse(url)) return;
@@ -102,9 +102,9 @@ export class NetLog {
       sentAfter: [0, -1],
       wasResent: false,
     };
-    this.going.set(source.id, { sending, tick });
+    this.inFlight.set(source.id, { sending, tick });
     if (this.sendings.push(sending) > MOST_KEPT) this.sendings.shift();
-    const [oldest = 0] = this.going.keys();
-    if (this.going.size > MOST_KEPT) this.going.delete(oldest);
+    const [oldest = 0] = this.inFlight.keys();
+    if (this.inFlight.size > MOST_KEPT) this.inFlight.delete(oldest);
   }
 }

@@ -1,18 +1,25 @@
-// When a kept-alive connection drops before an answer, Chromium sends the request again, a POST too. No switch
+// When a kept-alive connection drops before a response, Chromium sends the request again, even a POST. No switch
 // stops that, and neither the page nor the DevTools protocol hears of it.
 
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { constants, openSync, rmSync } from 'node:fs';
+import { createServer, Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import type { Browser, Request } from 'playwright';
-import type { LoggedRequest } from '../../../core/requests/log.js';
-import { isWrite } from '../../../core/requests/operations.js';
+import type { LoggedRequest } from '../../core/requests/log.js';
+import { isWrite } from '../../core/requests/operations.js';
 import {
   NET_LOG_MATCH_MS,
   NET_LOG_POLL_MS,
   NET_LOG_RESEND_BIAS_MS,
   NET_LOG_WAIT_MS,
-} from '../../../core/waits/browser.js';
+} from '../../core/waits/browser.js';
 import { addressOf, NetLog, type Sending } from './net-log.js';
-import { openPipe } from './pipe.js';
 
 /** A start is compared across processes, so a difference in it says less than one in a duration. */
 const START_WEIGHT = 0.1;
@@ -25,7 +32,7 @@ interface Timing {
 
 const logs = new WeakMap<Browser, NetLog>();
 
-/** Starts a Chromium whose resends can be told. `start` is given the switches for that. */
+/** Starts a Chromium whose resends can be detected. `start` gets the command-line switches for that. */
 export async function watchingResends(start: (args: string[]) => Promise<Browser>): Promise<Browser> {
   const log = new NetLog();
   const pipe = await openPipe((line) => log.read(line)).catch(() => undefined);
@@ -50,7 +57,7 @@ function closest(sendings: Sending[], { startedAt, sentAfter }: Timing): Sending
   return near.sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** Notes in a write's entry whether it was sent again. For when it has been answered, or has failed. */
+/** Records whether a write was sent again. Call it after the write got a response or failed. */
 export async function traceResend(
   entry: LoggedRequest,
   request: Request,
@@ -76,10 +83,37 @@ export async function traceResend(
   };
 }
 
-/** Undefined if a route or a service worker has answered in the network's place. */
+/** Undefined if the response came from a route or a service worker. */
 function timingOf({ status, startedAt }: LoggedRequest, request: Request): Timing | undefined {
   if (status === undefined) return { startedAt };
   const { startTime, requestStart } = request.timing();
   if (requestStart < 0 || request.existingResponse()?.fromServiceWorker()) return undefined;
   return { startedAt: startTime, sentAfter: requestStart };
+}
+
+/** A named pipe: what is written to its path comes straight to this process, and never reaches a disk. */
+async function openPipe(onLine: (line: string) => void): Promise<{ path: string; close(): void }> {
+  const name = `taskrun-${randomUUID()}`;
+  const read = (input: Socket) => {
+    createInterface({ input: input.unref() })
+      .on('line', onLine)
+      .on('error', () => {});
+  };
+  if (process.platform === 'win32') {
+    const path = `\\\\.\\pipe\\${name}`;
+    const server = createServer(read).listen(path).unref();
+    return { path, close: () => server.close() };
+  }
+  const path = join(tmpdir(), name);
+  await promisify(execFile)('mkfifo', ['-m', '600', path]);
+  // Held open for writing too, it does not end before its writer has come.
+  const socket = new Socket({ fd: openSync(path, constants.O_RDWR | constants.O_NONBLOCK), writable: false });
+  read(socket);
+  const close = () => {
+    process.off('exit', close);
+    socket.destroy();
+    rmSync(path, { force: true });
+  };
+  process.on('exit', close);
+  return { path, close };
 }
