@@ -17,24 +17,24 @@ export interface CheckContext {
   readonly judge: Judge;
   /** Undefined when none is set. */
   readonly model?: TaskModel;
-  /** Shows in the reports that a chain's first entry did not do. */
+  /** Notes in the reports that a chain's first entry did not match. */
   noteFallback(note: string): void;
 }
 
-/** What one look found. Both texts finish a sentence: "Expected …", "found …". */
+/** The result of one attempt at a check. Both texts finish a sentence: "Expected …", "found …". */
 export interface Observation {
   holds: boolean;
   expected: string;
   actual: string;
-  /** It rests on something's not being there, which only a settled, healthy page can show. */
+  /** It depends on something being absent, which only a settled, healthy page can show. */
   restsOnAbsence?: boolean;
-  /** For `noteFallback`, if this look is the one that counts. */
+  /** For `noteFallback`, if this attempt is the one that counts. */
   fallback?: string;
   judge?: Judgement;
 }
 
 interface Behaviour<A> {
-  /** Checks on the page are made again until they hold. Data does not change, and a model is asked once. */
+  /** Checks on the page are retried until they hold. Data does not change, and a model is asked once. */
   reads: 'page' | 'data' | 'model';
   /** With these options it `reads` the model instead. */
   asksModel?(args: A): boolean;
@@ -51,9 +51,9 @@ export function defineCheck<F extends Fields>(
     key: keyof F & string;
     example: string;
     fields: F;
-    complain?(args: ReadFields<F>): string | undefined;
+    validate?(args: ReadFields<F>): string | undefined;
   },
 ): CheckDefinition {
-  const { read } = refine(object(definition.fields), (args) => definition.complain?.(args));
+  const { read } = refine(object(definition.fields), (args) => definition.validate?.(args));
   return { ...definition, read };
 }

@@ -7,16 +7,16 @@ import { dateReadings } from '../core/values/date.js';
 import { readNumber } from '../core/values/number.js';
 import { renderTarget } from '../core/values/render.js';
 import { fallbackNote, findNow } from '../locate/locate.js';
-import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, matchersIn } from './apply-matchers.js';
 import { defineCheck } from './definition.js';
-import { MATCHERS, type Outcome } from './matchers.js';
+import type { Outcome } from './matchers/definition.js';
+import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, MATCHERS, matchersIn } from './matchers.js';
 
 const { required: _required, minFields: _minFields, ...ELEMENT_MATCHERS } = MATCHERS;
 
 /** For `min` and `max`: the number or date that the text is, with nothing but a unit beside it. */
 function quantityIn(text: string, locale: string): Json {
-  const [[date, rival] = [], other] = dateReadings(text, { locale: locale || undefined });
-  if (date && !rival && !other) return date;
+  const [[date, alternative] = [], other] = dateReadings(text, { locale: locale || undefined });
+  if (date && !alternative && !other) return date;
   return /^[^\p{L}]*\d[^\p{L}]*$/u.test(text) ? readNumber(text, locale || undefined) : text;
 }
 
@@ -31,7 +31,7 @@ export const element = defineCheck({
     visible: optional(flag, '`false`: the target is gone or hidden.'),
     ...ELEMENT_MATCHERS,
   },
-  complain: (args) =>
+  validate: (args) =>
     args.visible === false && matchersIn(args).length > 0
       ? 'An element that is gone has nothing to match. Remove "visible: false" or the matchers.'
       : undefined,

@@ -1,4 +1,4 @@
-// Makes lists of checks: again and again on the page, once on data, and last of all with the model.
+// Runs lists of checks: data checks once, page checks with retries, and model checks last.
 
 import { retryIfGone } from '../browser/page/errors.js';
 import { whyUnreliable } from '../browser/settling/page-health.js';
@@ -15,14 +15,14 @@ import { checkDefinition } from './index.js';
 export interface CheckOutcome {
   check: Check;
   result: CheckResult;
-  /** Why it does not hold, or could not be made. */
+  /** Why it failed, or could not be run. */
   error?: TaskError;
   fallback?: string;
 }
 
 const readerOf = (check: Check) => checkDefinition(check).reads;
-const allHold = (made: CheckOutcome[]) => made.every(({ error }) => !error);
-/** No further look can help after these. */
+const allHold = (outcomes: CheckOutcome[]) => outcomes.every(({ error }) => !error);
+/** A retry cannot help after these errors. */
 const isFinal = ({ error }: CheckOutcome) =>
   error !== undefined && error.status === 'error' && error.code !== 'NOT_SETTLED';
 
@@ -38,8 +38,8 @@ export function labelOf(checks: Check[]): string {
   return checks.map((check) => checkDefinition(check).label(check.args)).join(', ');
 }
 
-/** Something's not being there counts only on a page that has settled and is fit to show it. */
-async function observeSoundly(check: Check, context: CheckContext): Promise<Observation> {
+/** Absence counts only on a page that has settled and is healthy. */
+async function observeReliably(check: Check, context: CheckContext): Promise<Observation> {
   const { browser, deadline } = context;
   const observe = () => checkDefinition(check).observe(check.args, context);
   const first = await observe();
@@ -48,70 +48,60 @@ async function observeSoundly(check: Check, context: CheckContext): Promise<Obse
   const work = await browser.tab.settler.unfinished(deadline);
   const unsettled = notSettled(work, deadline);
   if (unsettled) throw unsettled;
-  if (work.length > 0 && deadline.left > 0) throw new TaskError('NOT_SETTLED', 'The page is still at work.');
+  if (work.length > 0 && deadline.left > 0) throw new TaskError('NOT_SETTLED', 'The page is still busy.');
   const doubt = await whyUnreliable(browser.tab, deadline);
-  // The first look may have come just before the page's last change.
+  // The first attempt may have come just before the page's last change.
   return doubt ? { ...first, holds: false, actual: `${doubt}, which proves nothing` } : observe();
 }
 
-async function make(check: Check, context: CheckContext): Promise<CheckOutcome> {
+async function runCheck(check: Check, context: CheckContext): Promise<CheckOutcome> {
   const { at } = check;
   const name = clip(context.scope.label(labelOf([check])));
   const place = { name, at: formatPosition(at), source: at.source };
   try {
     const { holds, expected, actual, judge, fallback } = await retryIfGone(context.deadline, () =>
-      observeSoundly(check, context),
+      observeReliably(check, context),
     );
     const result: CheckResult = { ...place, status: holds ? 'passed' : 'failed', expected, actual, judge };
     const message = `${name}: expected ${expected}, found ${actual}`;
-    return {
-      check,
-      result,
-      fallback,
-      error: holds ? undefined : new TaskError('CHECK_FAILED', message, { at, expected, actual }),
-    };
+    const error = holds ? undefined : new TaskError('CHECK_FAILED', message, { at, expected, actual });
+    return { check, result, fallback, error };
   } catch (thrown) {
     context.deadline.signal.throwIfAborted();
     if (!(thrown instanceof TaskError)) throw thrown;
     const error = new TaskError(thrown.code, `${name}: ${thrown.message}`, { ...thrown.details, at });
-    return {
-      check,
-      error,
-      result: {
-        ...place,
-        status: error.status,
-        expected: 'a check that can be made',
-        actual: thrown.message,
-      },
-    };
+    const expected = 'a check that can be made';
+    return { check, error, result: { ...place, status: error.status, expected, actual: thrown.message } };
   }
 }
 
-async function makeEach(checks: Check[], context: CheckContext): Promise<CheckOutcome[]> {
-  const made: CheckOutcome[] = [];
+async function runEach(checks: Check[], context: CheckContext): Promise<CheckOutcome[]> {
+  const outcomes: CheckOutcome[] = [];
   for (const check of checks) {
     // A page that has frozen or crashed would keep each further check waiting as long again.
-    const broken = made.find(({ error }) => error?.code === 'PAGE_FROZEN' || error?.code === 'BROWSER_ERROR');
+    const broken = outcomes.find(
+      ({ error }) => error?.code === 'PAGE_FROZEN' || error?.code === 'BROWSER_ERROR',
+    );
     if (broken?.error) throw broken.error;
-    made.push(await make(check, context));
+    outcomes.push(await runCheck(check, context));
   }
-  return made;
+  return outcomes;
 }
 
-/** The model is paid for final evidence only. */
-async function makeWithModel(checks: Check[], context: CheckContext): Promise<CheckOutcome[]> {
+/** Model calls cost money, so the page must have settled first. */
+async function runModelChecks(checks: Check[], context: CheckContext): Promise<CheckOutcome[]> {
   if (checks.length === 0) return [];
   const { browser, deadline } = context;
   const unsettled = await browser.tab.settler.beforeRead(deadline);
   const failed = unsettled ? undefined : await browser.tab.requests.failedRead('reading', deadline);
   const unfit = unsettled ?? (failed && failedRead(failed));
   if (unfit) throw new TaskError(unfit.code, unfit.message, { ...unfit.details, at: checks[0]?.at });
-  return makeEach(checks, context);
+  return runEach(checks, context);
 }
 
 /**
- * Makes every check, and gives the results in their order. Those on the page are made again until
- * all hold in one look. With `thorough` off, the model is not asked once another check has failed.
+ * Runs every check, and gives the results in their order. Page checks are retried until
+ * all pass in one attempt. With `thorough` off, the model is not asked once another check has failed.
  */
 export async function runChecks(
   checks: Check[],
@@ -119,10 +109,10 @@ export async function runChecks(
   { thorough = false } = {},
 ): Promise<CheckOutcome[]> {
   const of = (reader: string) => checks.filter((check) => readerOf(check) === reader);
-  const onData = await makeEach(of('data'), context);
+  const onData = await runEach(of('data'), context);
   for (const check of of('page')) context.browser.tab.askedFor.add(context.scope.label(labelOf([check])));
   let onPage: CheckOutcome[];
-  do onPage = await makeEach(of('page'), context);
+  do onPage = await runEach(of('page'), context);
   while (
     !allHold(onPage) &&
     !onPage.some(isFinal) &&
@@ -130,19 +120,19 @@ export async function runChecks(
     (await context.deadline.poll())
   );
 
-  const made = [...onData, ...onPage];
-  if (thorough || allHold(made)) made.push(...(await makeWithModel(of('model'), context)));
-  for (const { fallback } of made) if (fallback) context.noteFallback(fallback);
-  return made.sort((a, b) => checks.indexOf(a.check) - checks.indexOf(b.check));
+  const outcomes = [...onData, ...onPage];
+  if (thorough || allHold(outcomes)) outcomes.push(...(await runModelChecks(of('model'), context)));
+  for (const { fallback } of outcomes) if (fallback) context.noteFallback(fallback);
+  return outcomes.sort((a, b) => checks.indexOf(a.check) - checks.indexOf(b.check));
 }
 
-/** The error that speaks for them all. A check that failed outranks one that could not be made. */
-export function firstError(made: CheckOutcome[]): TaskError | undefined {
-  const errors = made.flatMap(({ error }) => error ?? []);
+/** The error to report. A check that failed comes before one that could not be run. */
+export function firstError(outcomes: CheckOutcome[]): TaskError | undefined {
+  const errors = outcomes.flatMap(({ error }) => error ?? []);
   return errors.find(({ status }) => status === 'failed') ?? errors[0];
 }
 
-/** For `if` and `until`: one look, on the settled page. Gives the reason when they do not hold. */
+/** For `if` and `until`: one attempt, on the settled page. Gives the reason when they do not hold. */
 export async function whyNot(checks: Check[], context: CheckContext): Promise<string | undefined> {
   const unsettled = readsPage(checks)
     ? await context.browser.tab.settler.beforeRead(context.deadline)

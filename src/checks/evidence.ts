@@ -34,7 +34,7 @@ export async function pageLines({
 }
 
 /** The lines that `lines` has more often than `others`. */
-function surplus(lines: string[], others: string[], longest: number): string {
+function extraLines(lines: string[], others: string[], longest: number): string {
   const counts = new Map<string, number>();
   for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
   const kept = lines.filter((line) => {
@@ -49,8 +49,8 @@ function surplus(lines: string[], others: string[], longest: number): string {
 
 export function changes(before: string[], after: string[], longest: number): Evidence[] {
   const evidence = [
-    { label: 'New on the page', text: surplus(after, before, longest) },
-    { label: 'Gone from the page', text: surplus(before, after, longest) },
+    { label: 'New on the page', text: extraLines(after, before, longest) },
+    { label: 'Gone from the page', text: extraLines(before, after, longest) },
   ].filter(({ text }) => text.trim() !== '');
   // As a label it cannot be quoted: a click that changes nothing visible may well have worked.
   return evidence.length > 0 ? evidence : [{ label: 'Nothing on the page changed', text: '' }];
@@ -68,8 +68,8 @@ export async function progressEvidence(
   const now = (await pageLines(context)).filter((line) => !hasPhrase(line, task));
   const before = start.filter((line) => !hasPhrase(line, task));
   return [
-    { label: 'New on the page', text: surplus(now, before, Infinity) },
-    { label: 'Gone from the page', text: now[0] === before[0] ? surplus(before, now, 1000) : '' },
+    { label: 'New on the page', text: extraLines(now, before, Infinity) },
+    { label: 'Gone from the page', text: now[0] === before[0] ? extraLines(before, now, 1000) : '' },
     { label: 'Extracted data', text: dataLines(context.scope.data, '').join('\n') },
   ];
 }

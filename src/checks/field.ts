@@ -1,12 +1,37 @@
-import type { Json } from '../core/json.js';
+import type { Shape } from '../core/shape.js';
 import { literal, refine, required } from '../core/shape.js';
 import { type Found, lookUp, parsePath, spreads } from '../core/values/path.js';
 import type { Scope } from '../core/values/scope.js';
-import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, matchersIn } from './apply-matchers.js';
-import { namingData } from './data-names.js';
 import { defineCheck } from './definition.js';
-import { MATCHERS, type MatcherName, type Matchers, type Outcome } from './matchers.js';
+import type { Outcome } from './matchers/definition.js';
+import {
+  applyMatchers,
+  asksForEmpty,
+  combine,
+  LIST_MATCHERS,
+  MATCHERS,
+  type MatcherName,
+  type Matchers,
+  matchersIn,
+} from './matchers.js';
 import { isEmpty, isFilled, show } from './values.js';
+
+const PLAIN_NAME = /^[\p{L}\d_-]+$/u;
+
+/** Text that names extracted fields. The loader validates each name as it does `${data.NAME}`. */
+export function namingData(shape: Shape<string>, namesIn: (written: string) => string[]): Shape<string> {
+  return {
+    ...shape,
+    read(node, reader) {
+      const written = shape.read(node, reader);
+      const names = reader.isSound(node) && !written.includes('${') ? namesIn(written) : [];
+      for (const name of new Set(names)) {
+        if (PLAIN_NAME.test(name)) reader.template({ ...node, text: `\${data.${name}}` });
+      }
+      return written;
+    },
+  };
+}
 
 const path = refine(literal, (written) =>
   parsePath(written) && !written.includes('${')
@@ -63,18 +88,12 @@ export const field = defineCheck({
       ? []
       : names.filter((name) => LIST_MATCHERS.includes(name));
     const each = names.filter((name) => !together.includes(name));
-    return combine([
-      ...applyMatchers(
-        found.flatMap(({ value }): Json[] => (value === undefined ? [] : [value])),
-        together,
-        args,
-        scope,
+    const values = found.map(({ value }) => value).filter((value) => value !== undefined);
+    const ofItems = found.flatMap((item) =>
+      judgeValue(item, each, args, scope).map((outcome) =>
+        outcome.holds ? outcome : { ...outcome, actual: `${outcome.actual} at ${item.path}` },
       ),
-      ...found.flatMap((item) =>
-        judgeValue(item, each, args, scope).map((outcome) =>
-          outcome.holds ? outcome : { ...outcome, actual: `${outcome.actual} at ${item.path}` },
-        ),
-      ),
-    ]);
+    );
+    return combine([...applyMatchers(values, together, args, scope), ...ofItems]);
   },
 });

@@ -27,12 +27,8 @@ export const jsonSchema = refine({ ...json, schema: { type: 'object', minPropert
 });
 
 /** What the schema wanted, to end the sentence "found 3 at price, …". */
-function demandOf({ keyword, params, schema, message }: ErrorObject): string {
-  const allowed = () =>
-    [schema]
-      .flat()
-      .map((each) => show(each as Json))
-      .join(' or ');
+function describeRule({ keyword, params, schema, message }: ErrorObject): string {
+  const allowed = () => ([schema].flat() as Json[]).map(show).join(' or ');
   if (keyword === 'required') return `which has no ${params.missingProperty}`;
   if (keyword === 'additionalProperties') return `which may not have ${params.additionalProperty}`;
   if (keyword === 'uniqueItems')
@@ -61,5 +57,5 @@ export function schemaViolation(schema: Json, value: Json): string | undefined {
   const isUnread =
     error.keyword === 'type' && typeof found === 'string' && /number|integer/.test(String(error.schema));
   const hint = isUnread ? ': extract it with "as: number"' : '';
-  return `${show(found)}${path && ` at ${path}`}, ${demandOf(error)}${hint}`;
+  return `${show(found)}${path && ` at ${path}`}, ${describeRule(error)}${hint}`;
 }

@@ -4,7 +4,7 @@ import type { Question, Verdict } from '../core/verdict.js';
 import type { LockDraft } from '../lock/index.js';
 import { judge, type TaskModel } from '../model/index.js';
 
-/** A task's way to a verdict: the lock's if it has one for this claim and evidence, else the model's. */
+/** Gets a verdict from the lock if it has one for this claim and evidence, else from the model. */
 export class Judge {
   /** For a goal that is planned: the page's lines before its first step. */
   start?: string[];
@@ -14,8 +14,8 @@ export class Judge {
     private readonly lock: LockDraft,
     /** What the task is for. */
     private readonly goal?: string,
-    /** For a step's name and the goal, which go with questions that the spec did not ask. */
-    private readonly veil = (text: string) => text,
+    /** Masks values in a step's name and the goal, which are sent with questions that the spec did not ask. */
+    private readonly mask = (text: string) => text,
   ) {}
 
   get hasModel(): boolean {
@@ -33,8 +33,8 @@ export class Judge {
   }
 
   ask(question: Question): Promise<Verdict> {
-    const { model, goal, veil } = this;
-    const context = question.kind === 'step' && { claim: veil(question.claim), goal: goal && veil(goal) };
+    const { model, goal, mask } = this;
+    const context = question.kind === 'step' && { claim: mask(question.claim), goal: goal && mask(goal) };
     if (model) return judge(model, { ...question, ...context });
     throw new TaskError(
       'MODEL_MISSING',

@@ -31,7 +31,7 @@ async function search(template: Template, context: CheckContext, inSight = false
 }
 
 /** A toast may have come and gone while taskrun waited for the page to settle. */
-async function expiredWith(phrase: string, { browser: { tab }, deadline }: CheckContext) {
+async function expiredToastWith(phrase: string, { browser: { tab }, deadline }: CheckContext) {
   const texts = await tab.callAll(deadline, 'expiredSince', tab.watchingSince);
   return texts.flat().find((text) => hasPhrase(text, phrase));
 }
@@ -47,16 +47,12 @@ export const see = defineCheck({
   async observe(args, context) {
     const { phrase, page, isThere } = await search(args.see, context, true);
     const expected = `${quoted(phrase)} on the page`;
-    const toast = isThere ? undefined : await expiredWith(phrase, context);
+    const toast = isThere ? undefined : await expiredToastWith(phrase, context);
     if (toast) return { holds: true, expected, actual: `${quoted(toast)}, which has since left by itself` };
     const line = nearestLine(page, phrase);
     const otherwise = isBlank(page) ? 'a blank page' : `no such text in ${quoted(page, 300)}`;
-    const actual = isThere
-      ? quoted(line ?? phrase)
-      : line
-        ? `no such text; the nearest is ${quoted(line)}`
-        : otherwise;
-    return { holds: isThere, expected, actual };
+    const actual = line ? `no such text; the nearest is ${quoted(line)}` : otherwise;
+    return { holds: isThere, expected, actual: isThere ? quoted(line ?? phrase) : actual };
   },
 });
 

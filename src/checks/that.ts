@@ -7,8 +7,8 @@ import { escapeRegex } from '../core/text.js';
 import { guarded } from '../core/values/pattern.js';
 import { asTemplate } from '../core/values/template.js';
 import { EXPRESSION_TIMEOUT_MS } from '../core/waits/steps.js';
-import { namingData } from './data-names.js';
 import { defineCheck } from './definition.js';
+import { namingData } from './field.js';
 import { show } from './values.js';
 
 // Specs are read synchronously, and most never need JSONata.
@@ -72,11 +72,11 @@ async function evaluate(written: string, data: Json, bindings: Record<string, un
   };
   compiled.assign(Symbol.for('jsonata.__evaluate_exit') as unknown as string, onResult);
   const result: Json | undefined = await compiled.evaluate(data, bindings);
-  const workings =
+  const comparison =
     type === 'binary' && sides.size === 2
       ? `${show(sides.get(lhs))} ${operator} ${show(sides.get(rhs))}`
       : undefined;
-  return { result, workings };
+  return { result, comparison };
 }
 
 export const that = defineCheck({
@@ -95,17 +95,13 @@ export const that = defineCheck({
     new RegExp(String.raw`\$count\(\s*${escapeRegex(name)}\s*\)\s*(=|>=?)\s*\d`).test(args.that),
   async observe(args, { scope }) {
     const { data, row, vars, item, today } = scope;
-    const { result, workings } = await evaluate(args.that, data, { row, vars, item, today }).catch(
-      (error) => {
-        throw error instanceof TaskError
-          ? error
-          : new TaskError('CHECK_ERROR', `The expression could not be worked out: ${reasonOf(error)}.`);
-      },
-    );
-    return {
-      holds: result === true,
-      expected: 'true',
-      actual: workings ? `${show(result)}, from ${workings}` : show(result),
-    };
+    try {
+      const { result, comparison } = await evaluate(args.that, data, { row, vars, item, today });
+      const actual = comparison ? `${show(result)}, from ${comparison}` : show(result);
+      return { holds: result === true, expected: 'true', actual };
+    } catch (error) {
+      if (error instanceof TaskError) throw error;
+      throw new TaskError('CHECK_ERROR', `The expression could not be evaluated: ${reasonOf(error)}.`);
+    }
   },
 });

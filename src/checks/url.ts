@@ -46,11 +46,11 @@ export const url = defineCheck({
     const address = new URL(tab.page.url());
     const isPath = part.startsWith('/');
     // A page that refused a form has the form's address, which would read as "it went through".
-    const trouble = tab.navigation.errorPage({ allowRefusal: false });
+    const error = tab.navigation.errorPage({ allowRefusal: false });
     const isThere = isPath ? isAtPath(address, part) : hasPart(address, part);
     const isUnexpected = isThere && !vocabulary.has('errorAddress', part);
-    const errorPage = trouble
-      ? `an error page (${trouble.message.replace(/\.$/, '')})`
+    const errorPage = error
+      ? `an error page (${error.message.replace(/\.$/, '')})`
       : isUnexpected && (await errorShown(tab, context.deadline));
     return {
       holds: isThere && !errorPage,

@@ -30,16 +30,11 @@ export function goalCheck({ text, at }: NonNullable<Spec['goal']>): Check {
 
 async function partEvidence(part: Target, context: CheckContext): Promise<Evidence[]> {
   const { browser, scope, deadline } = context;
-  const search = {
-    tab: browser.tab,
-    target: renderTarget(part, scope),
-    intent: 'read',
-    deadline,
-    many: true,
-  } as const;
+  const chain = renderTarget(part, scope);
+  const search = { tab: browser.tab, target: chain, intent: 'read', deadline, many: true } as const;
   const look = await locate(search);
   if (!look.found) throw await explainNotFound(search, look);
-  const note = fallbackNote(search.target, look.found);
+  const note = fallbackNote(chain, look.found);
   if (note) context.noteFallback(note);
   await look.found.elements[0].call(deadline, 'reveal');
   const values = await readElements(look.found.elements, {}, deadline);

@@ -35,7 +35,7 @@ export interface Retries {
   when?: Check[];
 }
 
-/** How a spec's tasks are started. None of it bears on what a task does, or on whether it passes. */
+/** How a spec's tasks are started. None of it changes what a task does, or whether it passes. */
 export interface Pacing {
   concurrency?: number;
   /** The least time between two starts, in milliseconds. */
@@ -60,7 +60,7 @@ export function columnKey(name: string): string {
   );
 }
 
-/** A password column is secret unasked: a row is reported even if its task never gets to type it. */
+/** A password column is always secret: a row is reported even if its task never types it. */
 export function isSecretColumn(name: string, { secret }: Pick<Rows, 'secret'>): boolean {
   const key = columnKey(name);
   return [name, key].some(isPasswordName) || secret.some((each) => columnKey(each) === key);

@@ -1,4 +1,4 @@
-/** A timer that can stand still. */
+/** A timer that can be paused. */
 export class Countdown {
   private timer?: NodeJS.Timeout;
   private since = 0;

@@ -30,11 +30,11 @@ export class Deadline {
     return new Deadline(this.ms, this.signal);
   }
 
-  /** Pauses before the next look at a condition. False when the time is up. */
+  /** Pauses before a condition is checked again. False when the time is up. */
   async poll(): Promise<boolean> {
     this.signal.throwIfAborted();
     if (this.left === 0) return false;
-    // A condition that is slow to come is looked at less often.
+    // The longer the wait has been, the less often it polls.
     await this.sleep(
       Math.min(this.left, FIRST_POLL_MS + Math.min(POLL_BACKOFF_MS, (this.ms - this.left) / 20)),
     );
@@ -52,7 +52,7 @@ export class Deadline {
 
 export const TIMED_OUT = Symbol('timed out');
 
-/** Stops waiting for `work`, which goes on unobserved. An abort rejects with the signal's reason. */
+/** Stops waiting for `work`, which keeps running. An abort rejects with the signal's reason. */
 export function raced<T>(work: Promise<T>, ms: number, signal?: AbortSignal): Promise<T | typeof TIMED_OUT> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => finish(() => resolve(TIMED_OUT)), ms);

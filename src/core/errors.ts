@@ -40,14 +40,14 @@ const STATUS_OF_CODE = {
 
 export type ErrorCode = keyof typeof STATUS_OF_CODE;
 
-export interface ErrorDetails {
+interface ErrorDetails {
   /** The line that asked. Left out, it is the running step's. */
   at?: Position;
   expected?: string;
   actual?: string;
   /** The step's input had been sent, or the site has failed, so `optional` does not excuse it. */
   isAfterInput?: boolean;
-  /** It is an earlier step's, so no retry of the running one can take it back. */
+  /** An earlier step caused it, so retrying the running step cannot help. */
   isEarlier?: boolean;
 }
 
@@ -77,7 +77,7 @@ export class UsageError extends Error {
   }
 }
 
-/** The machine let the run down: a full disk, no browser, a server that would not start. */
+/** A problem with the machine: a full disk, no browser, a server that would not start. */
 export class EnvironmentError extends Error {}
 
 export function messageOf(error: unknown): string {

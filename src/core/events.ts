@@ -13,7 +13,7 @@ export interface RunInfo {
   workers?: number;
 }
 
-/** One request to the model, with its reply or its trouble. */
+/** One request to the model, with its reply or its error. */
 export interface ModelCall {
   purpose: string;
   model: string;

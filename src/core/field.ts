@@ -41,13 +41,13 @@ const next = optional(
   convert(target, (chain, node) =>
     node.kind === 'scalar' && node.text === 'scroll' ? ('scroll' as const) : chain,
   ),
-  'The control that leads to more, followed until it is gone or disabled; or `scroll`.',
+  'The control that loads more, clicked until it is gone or disabled; or `scroll`.',
 );
-const max = optional(amount, 'Only a part is wanted: stop after this many.');
+const max = optional(amount, 'Stop after this many items.');
 
 const valueField = object({
   from: optional(target, 'The element to read. Inside `each`, leave it out to read the item itself.'),
-  as: optional(choice(['text', 'markdown', 'html', 'number', 'date', 'table']), 'What to make of it.'),
+  as: optional(choice(['text', 'markdown', 'html', 'number', 'date', 'table']), 'The type to convert it to.'),
   attr: optional(text, 'Read this attribute. `href` and `src` give absolute addresses.'),
   all: optional(flag, 'Read every match, as a list.'),
   pattern: optional(regex, "Keep this regular expression's first group."),
@@ -80,7 +80,7 @@ export interface PageField {
 /** What `extract` reads under one name. */
 export type Field = ValueField | ListField | PageField;
 
-function complaintAbout({ as, attr, pattern, format, all, next, max }: ValueField): string | undefined {
+function validateField({ as, attr, pattern, format, all, next, max }: ValueField): string | undefined {
   if ((next !== undefined || max !== undefined) && !all && as !== 'table')
     return '"next" and "max" go with a list: "each", "all: true" or "as: table".';
   if (attr !== undefined && (as === 'table' || as === 'markdown' || as === 'html')) {
@@ -109,13 +109,15 @@ export const field: Shape<Field> = named('field', (self) => {
     max,
     optional: optional(flag, 'Give an empty list when nothing is there.'),
   });
-  const pageField = object({ page: required(choice(['url', 'title']), 'Where the browser is.') });
+  const pageField = object({
+    page: required(choice(['url', 'title']), 'Read the address or the title of the current page.'),
+  });
   const plain = convert(target, (from): Field => ({ from }));
   const valueKeys = Object.keys(valueField.schema.properties ?? {});
   const mapping = byKey(
     ['each', 'fields'],
     listField,
-    byKey(['page'], pageField, byKey(valueKeys, refine(valueField, complaintAbout), plain)),
+    byKey(['page'], pageField, byKey(valueKeys, refine(valueField, validateField), plain)),
   );
   const anyField = byKind<Field>({ scalar: plain, list: plain, map: mapping });
   return convert(anyField, (read, node) => ({ ...read, at: node.keyAt ?? node.at }));

@@ -1,4 +1,4 @@
-/** What sort of control an element is. Only sorts that do one job can stand in for each other. */
+/** What kind of control an element is. Only kinds that do the same job can replace each other. */
 export const KINDS = [
   'link',
   'button',
@@ -43,7 +43,7 @@ export interface ElementSnapshot {
   title: string;
 }
 
-/** What the lock keeps of a sketch. Its texts are templates. What varied, or was secret, is left out. */
+/** What the lock keeps of a snapshot. Its texts are templates. What varied, or was secret, is left out. */
 export type Fingerprint = {
   kind: Kind;
   /** Empty for a control with no name. */

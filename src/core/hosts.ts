@@ -14,7 +14,7 @@ export function isOwnHost(url: string, hosts: readonly string[]): boolean {
   return host !== '' && hosts.some((own) => withoutWww(own) === withoutWww(host));
 }
 
-/** An `allow` entry takes in its subdomains, and every port unless it names one. */
+/** An `allow` entry includes its subdomains, and every port unless it names one. */
 export function isAllowedHost(url: string, allow: readonly string[]): boolean {
   if (!/^https?:/.test(url) || !URL.canParse(url)) return false;
   const { hostname, port } = new URL(url);
@@ -27,7 +27,7 @@ export function isAllowedHost(url: string, allow: readonly string[]): boolean {
   });
 }
 
-/** With its port. Empty for what is no address. */
+/** With its port. Empty if the text is not a URL. */
 export function hostOf(url: string): string {
   return URL.canParse(url) ? new URL(url).host : '';
 }

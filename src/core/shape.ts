@@ -184,7 +184,7 @@ export function byKey<A, B>(keys: string[], withKey: Shape<A>, otherwise: Shape<
   };
 }
 
-/** A shape that stands once in the schema, under a name, and may contain itself. */
+/** A shape that is defined once in the schema, under a name, and may contain itself. */
 export function named<T>(name: string, build: (self: Shape<T>) => Shape<T>): Shape<T> {
   const self: Shape<T> = {
     schema: { $ref: `#/definitions/${name}` },
@@ -206,14 +206,14 @@ export function convert<A, B>(shape: Shape<A>, to: (value: A, node: SourceNode) 
   return { ...shape, read: (node, reader) => to(shape.read(node, reader), node) };
 }
 
-/** Adds a rule that a schema cannot state. `complain` sees only values that the schema accepted. */
-export function refine<T>(shape: Shape<T>, complain: (value: T) => string | undefined): Shape<T> {
+/** Adds a rule that a schema cannot state. `validate` sees only values that the schema accepted. */
+export function refine<T>(shape: Shape<T>, validate: (value: T) => string | undefined): Shape<T> {
   return {
     ...shape,
     read(node, reader) {
       const value = shape.read(node, reader);
-      const complaint = reader.isSound(node) ? complain(value) : undefined;
-      if (complaint) reader.problem(node, complaint);
+      const problem = reader.isSound(node) ? validate(value) : undefined;
+      if (problem) reader.problem(node, problem);
       return value;
     },
   };

@@ -62,7 +62,7 @@ export interface Spec {
   allow: string[];
   /** Names of controls that the model may never use. */
   never: string[];
-  /** Patterns of requests that no verdict rests on. Absent when there are none. */
+  /** Patterns of requests that never affect the result. Absent when there are none. */
   ignoreRequests?: string[];
   /** One task for each. Without them, one task. */
   rows?: Rows;

@@ -31,7 +31,7 @@ export interface Step {
 /** A file brought in by `use`. Its `url`, `extract` and `accept` have become steps. */
 export interface Subflow {
   path: string;
-  /** Defaults, which give way to the caller's vars. Every string in them is a template. */
+  /** Defaults, which the caller's vars override. Every string in them is a template. */
   vars: JsonObject;
   steps: Step[];
 }

@@ -1,10 +1,9 @@
 import { type Deadline, raced } from '../core/deadline.js';
 import type { Template } from '../core/values/template.js';
 import type { Question, Verdict } from '../core/verdict.js';
-import { Changes } from './changes.js';
 import { hash } from './hash.js';
 import type { Sections, StepEntries, StepSection, StoredVerdict } from './sections.js';
-import type { Turns } from './turns.js';
+import { Changes } from './sections.js';
 
 export interface Asked {
   /** The claim or goal exactly as the spec has it. It is the only text of a verdict that is stored. */
@@ -13,7 +12,7 @@ export interface Asked {
   question: Question;
 }
 
-export type Recalled = Pick<StoredVerdict, 'answer'> & Pick<Verdict, 'quote'>;
+type Recalled = Pick<StoredVerdict, 'answer'> & Pick<Verdict, 'quote'>;
 
 /** What tasks found out or relied on. */
 export interface Lessons {
@@ -123,4 +122,25 @@ function quoteAt(place: string, text: string): string | undefined {
   const [, offset = 0, length = 0] = /^(\d+)\+(\d+)$/.exec(place)?.map(Number) ?? [];
   const quote = text.slice(offset, offset + length);
   return quote.length === length ? quote.trim() : undefined;
+}
+
+/** Lets one task work a step out while the others wait to read the answer in the lock. */
+export class Turns {
+  private readonly ends = new Map<string, Promise<void>>();
+  private readonly held = new Map<object, (() => void)[]>();
+
+  /** The first task to ask about a step goes on at once. The others go on when that task has ended. */
+  async wait(task: object, stepKey: string): Promise<void> {
+    const end = this.ends.get(stepKey);
+    // A task that others wait for waits for nobody, or two could wait for each other.
+    if (end) return this.held.has(task) ? undefined : end;
+    const held = this.held.get(task) ?? [];
+    this.held.set(task, held);
+    this.ends.set(stepKey, new Promise((resolve) => held.push(resolve)));
+  }
+
+  end(task: object): void {
+    for (const release of this.held.get(task) ?? []) release();
+    this.held.delete(task);
+  }
 }

@@ -3,7 +3,7 @@ import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { EnvironmentError, messageOf, UsageError } from '../core/errors.js';
 import { decodeUnicode } from '../core/files/encoding.js';
-import { isRecord, type Json, type JsonObject } from '../core/json.js';
+import { isRecord, type JsonObject, parseJson } from '../core/json.js';
 import { SECTIONS, type Sections } from './sections.js';
 
 /** Version 1 is the same without the sections that came later. */
@@ -14,7 +14,7 @@ const LONGEST_LINE = 100;
 /** A file that is not there is an empty lock. */
 export async function readLock(file: string): Promise<Sections> {
   const refuse = (problem: string) => new UsageError(`${relative('.', file)} ${problem}`);
-  const afresh = 'delete it: the next passing run writes it again.';
+  const orDelete = 'delete it: the next passing run writes it again.';
   let text: string | undefined;
   try {
     text = decodeUnicode(await readFile(file));
@@ -22,27 +22,23 @@ export async function readLock(file: string): Promise<Sections> {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return sectionsOf({});
     throw refuse(`cannot be read: ${messageOf(error)}`);
   }
-  if (text === undefined) throw refuse(`is not UTF-8 text. Restore it, or ${afresh}`);
-  if (/^(<{7}|>{7})/m.test(text)) throw refuse(`has a merge conflict. Keep either side, or ${afresh}`);
+  if (text === undefined) throw refuse(`is not UTF-8 text. Restore it, or ${orDelete}`);
+  if (/^(<{7}|>{7})/m.test(text)) throw refuse(`has a merge conflict. Keep either side, or ${orDelete}`);
 
-  let json: Json;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw refuse(`is not valid JSON. Restore it, or ${afresh}`);
-  }
+  const json = parseJson(text);
+  if (json === undefined) throw refuse(`is not valid JSON. Restore it, or ${orDelete}`);
   const { version, ...stored } = isRecord(json) ? json : {};
   if (typeof version === 'number' && version > VERSION) {
     throw refuse(
-      `has format version ${version}, and this taskrun reads ${VERSION}. Update taskrun, or ${afresh}`,
+      `has format version ${version}, and this taskrun reads ${VERSION}. Update taskrun, or ${orDelete}`,
     );
   }
-  const isSound = NAMES.every((name) => {
+  const isValid = NAMES.every((name) => {
     const section = stored[name] === undefined ? {} : stored[name];
     return isRecord(section) && Object.values(section).every(SECTIONS[name].isEntry);
   });
-  if ((version !== VERSION && version !== 1) || !isSound) {
-    throw refuse(`is not a lock file as taskrun writes it. Restore it, or ${afresh}`);
+  if ((version !== VERSION && version !== 1) || !isValid) {
+    throw refuse(`is not a lock file as taskrun writes it. Restore it, or ${orDelete}`);
   }
   return sectionsOf(stored);
 }

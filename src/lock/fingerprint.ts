@@ -1,4 +1,4 @@
-// From a sketch to what the lock may keep of it, and back.
+// From an element's snapshot to what the lock may keep of it, and back.
 
 import type { ElementSnapshot, Fingerprint } from '../core/fingerprint.js';
 import { bareName, isVolatile } from '../core/names/meaning.js';
@@ -36,7 +36,7 @@ export function fingerprintOf(snapshot: ElementSnapshot, values: Values): Finger
     return kept.length > 0 ? kept : undefined;
   };
   // A button called "Yes" in a task whose answer is "Yes" must not turn into "No" for the next.
-  const isChance = (name: Template) => /^\$\{[^}]*\}$/.test(name) && !values.used.has(name.slice(2, -1));
+  const isCoincidence = (name: Template) => /^\$\{[^}]*\}$/.test(name) && !values.used.has(name.slice(2, -1));
   const names = snapshot.names.slice(0, 3).map(bareName);
   const first = keep(names[0]);
   const href = CREDENTIAL.test(snapshot.href ?? '') ? undefined : keep(readable(snapshot.href ?? ''));
@@ -45,8 +45,8 @@ export function fingerprintOf(snapshot: ElementSnapshot, values: Values): Finger
     names:
       names.length === 0
         ? []
-        : first && !isChance(first)
-          ? keepAll(names)?.filter((name) => !isChance(name))
+        : first && !isCoincidence(first)
+          ? keepAll(names)?.filter((name) => !isCoincidence(name))
           : undefined,
     // A target that holds a value leads somewhere else for each value.
     href: values.used.size === 0 || hasValues(href ?? '') ? href : undefined,
@@ -79,7 +79,7 @@ function valuesIn(runs: string[], values: Values): Template[] | undefined {
 
 /**
  * What to keep of an element that was found again. A text that has changed is dropped for good, so that
- * a page with a counter in it does not change the lock at every run. Only a new name starts afresh.
+ * a page with a counter in it does not change the lock at every run. Only a new name starts over.
  */
 export function reconcile(stored: Fingerprint | undefined, live: Fingerprint): Fingerprint {
   const shape = ({ kind, names }: Fingerprint) => `${kind} ${names?.[0]?.replace(/\d+/g, '0')}`;

@@ -6,7 +6,7 @@ import { meaningOf, wordsOf } from '../core/names/meaning.js';
 import { vocabulary } from '../core/words/index.js';
 import { readable } from './fingerprint.js';
 
-const STAND_INS: Kind[][] = [
+const INTERCHANGEABLE: Kind[][] = [
   ['link', 'button'],
   ['submit', 'button'],
   ['field', 'chooser'],
@@ -21,19 +21,19 @@ export const isSubset = (part: string[], whole: string[]) => part.every((word) =
 export const textKey = (text: string) => wordsOf(text).join(' ');
 const isSameSet = (a: string[], b: string[]) => isSubset(a, b) && isSubset(b, a);
 /** `×` and `🗑` are pictures, not names. */
-const worded = (names: string[] = []) =>
+const withWords = (names: string[] = []) =>
   names.filter((name) => /\p{L}{2}|\d|[^\P{L}\p{sc=Latin}]/u.test(name));
 
 export function isSameKind(a: Kind, b: Kind): boolean {
   // Text may become a control, but a heading that reads like a lost control is not that control.
   if (a === 'other' && (b === 'button' || b === 'link')) return true;
-  return a === b || STAND_INS.some((pair) => pair.includes(a) && pair.includes(b));
+  return a === b || INTERCHANGEABLE.some((pair) => pair.includes(a) && pair.includes(b));
 }
 
 /** Two fields may share a placeholder, so one side's best name must be among the other's. */
 function isSameName({ names = [] }: Fingerprint, snapshot: ElementSnapshot): boolean {
   const [before, now] = [names.map(meaningOf), snapshot.names.map(meaningOf)];
-  const isOnlyPicture = worded(names).length === 0 || worded(snapshot.names).length === 0;
+  const isOnlyPicture = withWords(names).length === 0 || withWords(snapshot.names).length === 0;
   return (
     before.slice(0, 1).some((name) => now.includes(name)) ||
     (!isOnlyPicture && now.slice(0, 1).some((name) => before.includes(name)))
@@ -55,19 +55,13 @@ function hintsOf({ marks = [], classes = [] }: Pick<Fingerprint, 'marks' | 'clas
   return words.filter((word) => !STYLING.test(word));
 }
 
-/** For icons: what the makers call it must say the same. */
+/** For icons: the ids and classes must mean the same. */
 function isSameIcon(print: Fingerprint, snapshot: ElementSnapshot): boolean {
-  const [before, now] = [worded(print.names), worded(snapshot.names)];
+  const [before, now] = [withWords(print.names), withWords(snapshot.names)];
   if (print.names === undefined || (before.length > 0 && now.length > 0)) return false;
-  const [left, right] = [
-    before[0] ? wordsIn(before[0]) : hintsOf(print),
-    now[0] ? wordsIn(now[0]) : hintsOf(snapshot),
-  ];
   const row = (print.row ?? []).flatMap(wordsIn);
-  const [was, is] = [left, right].map((words) => words.filter((word) => !row.includes(word))) as [
-    string[],
-    string[],
-  ];
+  const was = (before[0] ? wordsIn(before[0]) : hintsOf(print)).filter((word) => !row.includes(word));
+  const is = (now[0] ? wordsIn(now[0]) : hintsOf(snapshot)).filter((word) => !row.includes(word));
   if (FIELDS.test(print.kind) && sharedMarks(print, snapshot).some((mark) => mark.startsWith('id=')))
     return true;
   if (!isSameSet(actionsOf(was.join(' ')), actionsOf(is.join(' ')))) return false;

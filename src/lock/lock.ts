@@ -2,13 +2,11 @@ import { lockBeside } from '../core/files/lock-path.js';
 import type { Spec } from '../core/spec.js';
 import type { Step } from '../core/step.js';
 import type { WrittenEntry } from '../core/written-target.js';
-import { Changes } from './changes.js';
-import { type Lessons, LockDraft } from './draft.js';
+import { type Lessons, LockDraft, Turns } from './draft.js';
 import { formatLock, readLock, writeLock } from './file.js';
-import { type Sections, STEP_SECTION_NAMES, type StoredVerdict } from './sections.js';
+import { Changes, type Sections, STEP_SECTION_NAMES, type StoredVerdict } from './sections.js';
 import { contentsOf, stepKey } from './spec-contents.js';
 import { plannedKey } from './stored-plans.js';
-import { Turns } from './turns.js';
 
 /** How many verdicts a claim keeps besides this run's, for other vars and profiles. */
 const SPARE_VERDICTS = 8;
@@ -32,7 +30,7 @@ export class Lock {
     return new Lock(file, await readLock(file));
   }
 
-  /** On a queue's worker: a lock with no file, which knows what the run's lock has lent it. */
+  /** On a queue's worker: a lock with no file, which holds a copy of the run's lock. */
   static borrowed(known: Sections): Lock {
     return new Lock('', known);
   }
@@ -41,7 +39,7 @@ export class Lock {
     return this.known;
   }
 
-  /** What passed tasks have taught it, for the run's lock to adopt. */
+  /** What passed tasks have added, to be merged into the run's lock. */
   get lessons(): Lessons {
     const verdicts = [...this.verdicts].flatMap(([claim, used]) =>
       [...used.values()].map((verdict) => ({ claim, verdict })),
@@ -67,7 +65,7 @@ export class Lock {
     });
   }
 
-  /** Merges the run's lessons into the file as it is now, and drops what `spec` no longer has. */
+  /** Merges the run's updates into the file as it is now, and drops what `spec` no longer has. */
   async save(spec: Spec): Promise<void> {
     if (!this.anyPassed) return;
     const sections = await readLock(this.file);
@@ -77,7 +75,7 @@ export class Lock {
     }
     this.steps.applyTo(sections);
     for (const [key, { sends }] of sections.writes) if (sends === 'never') sections.writes.delete(key);
-    dropOrphans(sections, spec);
+    dropUnused(sections, spec);
     if (formatLock(sections) !== before) await writeLock(this.file, sections);
   }
 
@@ -86,19 +84,16 @@ export class Lock {
     for (const { claim, verdict } of verdicts) {
       const used = this.verdicts.get(claim) ?? new Map<string, StoredVerdict>();
       this.verdicts.set(claim, used.set(verdict.evidence, verdict));
-      const known = this.known.verdicts.get(claim) ?? [];
-      this.known.verdicts.set(claim, [
-        ...known.filter(({ evidence }) => evidence !== verdict.evidence),
-        verdict,
-      ]);
+      const others = this.known.verdicts.get(claim)?.filter(({ evidence }) => evidence !== verdict.evidence);
+      this.known.verdicts.set(claim, [...(others ?? []), verdict]);
     }
     this.steps.add(steps);
-    // A task is held to what earlier runs wrote, and not to whichever row happened to go first in this one.
+    // A task's writes are compared with earlier runs, not with whichever row ran first in this one.
     this.steps.applyTo({ ...this.known, writes: new Map() });
   }
 }
 
-function dropOrphans(sections: Sections, spec: Spec): void {
+function dropUnused(sections: Sections, spec: Spec): void {
   const { texts, stepKeys } = contentsOf(spec);
   const live = new Set(stepKeys.values());
   for (const [key, { plans }] of sections.plans) {

@@ -4,7 +4,7 @@ import type { Spec } from '../core/spec.js';
 import type { Step } from '../core/step.js';
 import { hash } from './hash.js';
 
-export interface SpecContents {
+interface SpecContents {
   /** Every string in the spec and its sub-flows. Its claims are among them. */
   texts: Set<string>;
   /** Each step's key, by its position. */
@@ -14,21 +14,21 @@ export interface SpecContents {
 
 const known = new WeakMap<Spec, SpecContents>();
 
-/** Names a step by what it says: the key survives a move, and dies with an edit. Twins are numbered. */
+/** A hash of the step's content: moving the step keeps the key, editing it does not. Identical steps are numbered. */
 export function stepKey(spec: Spec, step: Step): string {
   return step.planned?.key ?? contentsOf(spec).stepKeys.get(formatPosition(step.at)) ?? hashOf(step);
 }
 
 export function contentsOf(spec: Spec): SpecContents {
-  const contents = known.get(spec) ?? survey(spec);
+  const contents = known.get(spec) ?? scan(spec);
   known.set(spec, contents);
   return contents;
 }
 
-function survey(spec: Spec): SpecContents {
+function scan(spec: Spec): SpecContents {
   const contents: SpecContents = { texts: new Set(), stepKeys: new Map(), steps: [] };
   const twins = new Map<string, number>();
-  const browser = (value: unknown): void => {
+  const visit = (value: unknown): void => {
     if (typeof value === 'string') contents.texts.add(value);
     if (typeof value !== 'object' || value === null) return;
     if (isStep(value) && !contents.stepKeys.has(formatPosition(value.at))) {
@@ -38,9 +38,9 @@ function survey(spec: Spec): SpecContents {
       twins.set(key, count);
       contents.stepKeys.set(formatPosition(value.at), count > 1 ? `${key}-${count}` : key);
     }
-    Object.values(value).forEach(browser);
+    Object.values(value).forEach(visit);
   };
-  browser([spec.goal, spec.steps, spec.accept, spec.failIf, spec.cleanup]);
+  visit([spec.goal, spec.steps, spec.accept, spec.failIf, spec.cleanup]);
   return contents;
 }
 
@@ -64,11 +64,5 @@ function isStep(value: object): value is Step {
 }
 
 function isPosition(value: unknown): value is Position {
-  return (
-    typeof value === 'object' &&
-    value !== null &&
-    'line' in value &&
-    typeof value.line === 'number' &&
-    'source' in value
-  );
+  return isRecord(value) && typeof value.line === 'number' && 'source' in value;
 }

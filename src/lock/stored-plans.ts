@@ -11,7 +11,7 @@ export type StoredPlans = {
 };
 
 /** Plans that serve one set of values each would otherwise grow with the rows. */
-const MOST_PLANS = 20;
+const MAX_PLANS = 20;
 const TEXT_KEYS = ['with', 'fromGoal', 'see', 'url', 'chosen'];
 
 function isStep(step: Json): boolean {
@@ -35,7 +35,7 @@ export function isStoredPlans(entry: Json): boolean {
 /** A later plan takes the place of the one for the same values. Past the limit, the first ones stay. */
 export function mergePlans(earlier: StoredPlans, later: StoredPlans): StoredPlans {
   const byValues = new Map([...earlier.plans, ...later.plans].map((plan) => [plan.onlyFor?.hash, plan]));
-  return { goal: later.goal, plans: [...byValues.values()].slice(0, MOST_PLANS) };
+  return { goal: later.goal, plans: [...byValues.values()].slice(0, MAX_PLANS) };
 }
 
 /** What a planned step's own entries, such as its fingerprint, are kept under. */

@@ -8,7 +8,7 @@ import type { Scope } from '../core/values/scope.js';
 import type { Template } from '../core/values/template.js';
 import { asTemplate, joinTemplate, namesIn } from '../core/values/template.js';
 
-const ROOTS = ['row', 'item', 'data', 'task'];
+const ROOTS = ['row', 'item', 'data', 'task', 'vars'];
 const LONGEST_VALUE = 200;
 const LONGEST_LIST = 10;
 const EDGE = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
@@ -50,24 +50,14 @@ export class Values {
     private readonly redact: (text: string) => string,
   ) {
     this.used = new Map(referencesIn(written).map((name) => [name, this.fill(`\${${name}}`) ?? '']));
-    const roots = ROOTS.flatMap((root) =>
-      leavesOf(
-        root,
-        this.attempt(() => scope.fill(`\${${root}}`)),
-      ),
-    );
-    const others = [
-      ...roots,
-      ...leavesOf(
-        'vars',
-        this.attempt(() => scope.vars),
-      ),
-    ];
+    const read = (root: string) => (root === 'vars' ? scope.vars : scope.fill(`\${${root}}`));
+    const known = (root: string) => this.attempt(() => read(root));
+    const others = ROOTS.flatMap((root) => leavesOf(root, known(root)));
     // Any page has a "1" or a "no" in it by chance.
-    const telling = others.filter(
+    const distinctive = others.filter(
       ([, text]) => text.length <= LONGEST_VALUE && /\S.+\S|[^\0-\u2e7f]{2}/.test(text),
     );
-    this.all = [...this.used, ...telling]
+    this.all = [...this.used, ...distinctive]
       .filter(([, text]) => /[\p{L}\p{N}]/u.test(text))
       .map(([name, text]) => ({ name, text }))
       .sort((a, b) => b.text.length - a.text.length);

@@ -51,9 +51,9 @@ export function requestBody(chat: Chat, dialect: Dialect, maxTokens: number): Js
   };
 }
 
-/** The change that a provider's complaint asks for, if it names something that was sent. */
-export function changeAskedBy(complaint: string, sent: Dialect, chat: Chat): Partial<Dialect> | undefined {
-  const names = (pattern: RegExp) => pattern.test(complaint);
+/** The change that a provider's message asks for, if it names something that was sent. */
+export function changeAskedBy(message: string, sent: Dialect, chat: Chat): Partial<Dialect> | undefined {
+  const names = (pattern: RegExp) => pattern.test(message);
   if (
     sent.limitKey === 'max_tokens' &&
     names(/max_completion_tokens|(unsupported|unknown).*max_tokens|max_tokens.*not supported/i)

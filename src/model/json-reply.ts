@@ -1,21 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord, type JsonObject, parseJson } from '../core/json.js';
-import { Trouble } from './trouble.js';
+import { ModelError } from './errors.js';
 
 const THINKING = '(?:think|thinking|thought|reasoning)';
 const LANDMARK = new RegExp(String.raw`<${THINKING}>|</${THINKING}>|\{(?=\s*["'])`, 'gi');
 const JSON_TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/gs;
 
-/** The one answer that a reply gives, past any thinking, fences and chat. Throws `Trouble` otherwise. */
+/** The one answer that a reply gives, past any thinking, fences and chat. Throws `ModelError` otherwise. */
 export function readAnswer<T>(reply: string, read: (json: JsonObject) => T | undefined): T {
-  if (!reply.trim()) throw new Trouble('unusable', 'sent a blank reply.');
+  if (!reply.trim()) throw new ModelError('unusable', 'sent a blank reply.');
   const [first, ...others] = objectsIn(reply)
     .map(read)
     .filter((answer) => answer !== undefined);
   if (first === undefined)
-    throw new Trouble('unusable', `did not reply with the JSON asked for: ${reply.trim()}`);
+    throw new ModelError('unusable', `did not reply with the JSON asked for: ${reply.trim()}`);
   if (others.some((other) => !isDeepStrictEqual(other, first))) {
-    throw new Trouble('unusable', 'gave several answers that differ.');
+    throw new ModelError('unusable', 'gave several answers that differ.');
   }
   return first;
 }
@@ -24,28 +24,28 @@ export function readAnswer<T>(reply: string, read: (json: JsonObject) => T | und
 function objectsIn(reply: string): JsonObject[] {
   const landmarks = new RegExp(LANDMARK);
   let objects: JsonObject[] = [];
-  let flaw: Trouble | undefined;
+  let error: ModelError | undefined;
   for (let match = landmarks.exec(reply); match; match = landmarks.exec(reply)) {
     if (match[0].startsWith('</')) {
       // All before this was thinking, even with no opening tag: some chat templates supply that.
       objects = [];
-      flaw = undefined;
+      error = undefined;
     } else if (match[0] !== '{') {
-      flaw = new Trouble('cutOff', 'was cut off while thinking. Raise model.maxTokens in the config.');
-    } else if (!flaw) {
+      error = new ModelError('cutOff', 'was cut off while thinking. Raise model.maxTokens in the config.');
+    } else if (!error) {
       const found = objectAt(reply.slice(match.index));
       if (found) {
         objects.push(found.object);
         landmarks.lastIndex = match.index + found.length;
       } else {
-        flaw = new Trouble(
+        error = new ModelError(
           'unusable',
           `sent JSON that is broken or says two things: ${reply.slice(match.index)}`,
         );
       }
     }
   }
-  if (flaw) throw flaw;
+  if (error) throw error;
   return objects;
 }
 

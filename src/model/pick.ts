@@ -1,8 +1,7 @@
-import type { JsonObject } from '../core/json.js';
 import { strictObject } from './dialect.js';
-import type { Prompt, TaskModel } from './task-model.js';
+import type { TaskModel } from './task-model.js';
 
-export interface PickQuestion {
+interface PickQuestion {
   /** The page's digest, with `controls` numbered controls in it. */
   page: string;
   controls: number;
@@ -33,7 +32,7 @@ Wanted: the field for a date of birth
 Wanted: the city field
 {"wanted": "City", "closest": "[1] textbox Town", "number": 1, "same": true}`;
 
-const SCHEMA: JsonObject = strictObject({
+const SCHEMA = strictObject({
   wanted: { type: 'string' },
   closest: { type: 'string' },
   number: { type: 'integer' },
@@ -45,7 +44,7 @@ export function pickControl(
   model: TaskModel,
   { page, controls, verb, wanted }: PickQuestion,
 ): Promise<Picked> {
-  const prompt: Prompt<Picked> = {
+  return model.ask<Picked>({
     purpose: 'pick',
     system: SYSTEM,
     user: `The page reads\n${page}\n\nWhich control is the one to ${verb}?\nWanted: ${wanted}`,
@@ -60,6 +59,5 @@ export function pickControl(
       if (!Number.isInteger(number) || number > controls) return undefined;
       return number > 0 ? { number } : {};
     },
-  };
-  return model.ask(prompt);
+  });
 }

@@ -1,9 +1,11 @@
 // The question "what next?". It is short and its answer is flat, so that small models can follow it.
+
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
-import { guard } from './enclose.js';
+import { strictObject } from './dialect.js';
+import { wrapEvidence } from './evidence.js';
 import type { TaskModel } from './task-model.js';
 
-export interface PlanQuestion {
+interface PlanQuestion {
   task: string;
   /** What each verb does. */
   menu: Record<string, string>;
@@ -22,7 +24,7 @@ export interface PlanQuestion {
 /** A step as the model gave it. Nothing in it has been checked. */
 export interface Proposal {
   verb: string;
-  /** The control's name and number, which a careless model may get at odds. */
+  /** The control's name and number, which may disagree. */
   name: string;
   number: number;
   text: string;
@@ -36,8 +38,8 @@ export interface PlanAnswer {
   note: string;
 }
 
-const MOST_STEPS = 20;
-const MOST_HISTORY = 15;
+const MAX_STEPS = 20;
+const MAX_HISTORY = 15;
 
 const system = (
   menu: PlanQuestion['menu'],
@@ -60,15 +62,18 @@ Task: Open the archive
 It names [2] "Archive"
 {"steps": [{"name": "Archive", "on": 2, "do": "click", "text": "", "expect": "", "compared": false}], "finished": true, "note": ""}`;
 
-function strict(properties: JsonObject): JsonObject {
-  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
-}
-
 function schemaOf(menu: PlanQuestion['menu']): JsonObject {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }];
   const verb = { type: 'string', enum: Object.keys(menu) };
-  const step = strict({ name: text, on: { type: 'integer' }, do: verb, text, expect: text, compared: flag });
-  return strict({ steps: { type: 'array', items: step }, finished: flag, note: text });
+  const step = strictObject({
+    name: text,
+    on: { type: 'integer' },
+    do: verb,
+    text,
+    expect: text,
+    compared: flag,
+  });
+  return strictObject({ steps: { type: 'array', items: step }, finished: flag, note: text });
 }
 
 const textOf = (value?: Json) =>
@@ -77,7 +82,7 @@ const isTrue = (value?: Json) => value === true || value === 'true';
 
 function read({ steps, finished, note }: JsonObject): PlanAnswer | undefined {
   if (!Array.isArray(steps) || !steps.every(isRecord)) return undefined;
-  const proposals = steps.slice(0, MOST_STEPS).map((step) => ({
+  const proposals = steps.slice(0, MAX_STEPS).map((step) => ({
     verb: textOf(step.do).trim().toLowerCase(),
     name: textOf(step.name),
     number: Number(/\d+/.exec(textOf(step.on))?.[0] ?? 0),
@@ -87,23 +92,23 @@ function read({ steps, finished, note }: JsonObject): PlanAnswer | undefined {
   }));
   return {
     steps: proposals,
-    finished: isTrue(finished) && steps.length <= MOST_STEPS,
+    finished: isTrue(finished) && steps.length <= MAX_STEPS,
     note: textOf(note).trim(),
   };
 }
 
 export function askPlan(model: TaskModel, question: PlanQuestion): Promise<PlanAnswer> {
   const { task, menu, page, named, empty, history, notes, advice } = question;
-  const numbered = history.map((line, index) => `${index + 1}. ${line}`).slice(-MOST_HISTORY);
+  const numbered = history.map((line, index) => `${index + 1}. ${line}`).slice(-MAX_HISTORY);
   const hints = [
-    empty.length > 0 && empty.length <= MOST_STEPS && `Empty fields: ${empty.join(' ')}.`,
-    named.length > 0 && `It names ${named.slice(0, MOST_STEPS).join(' ')}`,
+    empty.length > 0 && empty.length <= MAX_STEPS && `Empty fields: ${empty.join(' ')}.`,
+    named.length > 0 && `It names ${named.slice(0, MAX_STEPS).join(' ')}`,
   ];
   const sections = [
-    guard({ label: 'Page', text: `Address: ${page.url}\n${page.digest}` }),
+    wrapEvidence({ label: 'Page', text: `Address: ${page.url}\n${page.digest}` }),
     /^\+/m.test(page.digest) && 'Lines that start with + are new.',
-    history.length > 0 && guard({ label: 'Steps so far', text: numbered.join('\n') }),
-    notes.length > 0 && guard({ label: 'Your notes', text: notes.join('\n') }),
+    history.length > 0 && wrapEvidence({ label: 'Steps so far', text: numbered.join('\n') }),
+    notes.length > 0 && wrapEvidence({ label: 'Your notes', text: notes.join('\n') }),
     `Task: ${task}`,
     hints.filter(Boolean).join(' '),
     advice,

@@ -7,17 +7,15 @@ import { MASK } from '../core/secrets/redactor.js';
 import type { ModelSettings } from '../core/settings.js';
 import type { Limits } from '../core/spec.js';
 import { clip } from '../core/text.js';
-import { Budget } from './budget.js';
-import { readCompletion } from './completion.js';
+import { Budget, contextTokens, estimateTokens, IMAGE_TOKENS } from './budget.js';
 import { type Chat, requestBody } from './dialect.js';
-import { type Endpoint, USUAL_REPLY_TOKENS } from './endpoint.js';
+import { type Attempt, DEFAULT_REPLY_TOKENS, type Endpoint, RetryPolicy } from './endpoint.js';
+import { ModelError } from './errors.js';
 import { readAnswer } from './json-reply.js';
-import { type Attempt, Recovery } from './recovery.js';
-import { contextTokens, estimateTokens, IMAGE_TOKENS } from './tokens.js';
-import { post } from './transport.js';
-import { Trouble } from './trouble.js';
+import { post, readCompletion } from './transport.js';
 
 const LONGEST_LINE = 400;
+const MIN_ROOM_TOKENS = 300;
 
 export interface TaskOptions {
   limits: Limits;
@@ -53,10 +51,16 @@ export class TaskModel {
     return this.options.redact(isRealKey(apiKey) ? text.replaceAll(apiKey, MASK) : text);
   }
 
-  /** How many more tokens this prompt could hold, with room left for the reply. */
-  roomIn(chat: Chat): number {
+  /** How many more tokens this prompt could hold, besides the reply. Throws MODEL_BUDGET if too few. */
+  roomIn(chat: Chat, asked: 'claim' | 'question', toRead: 'evidence' | 'page'): number {
     const context = contextTokens(this.settings);
-    return context - Math.min(USUAL_REPLY_TOKENS, context / 4) - sizeOf(chat);
+    const room = context - Math.min(DEFAULT_REPLY_TOKENS, context / 4) - sizeOf(chat);
+    if (room >= MIN_ROOM_TOKENS) return room;
+    const advice = 'Shorten it, or raise model.contextTokens in the config.';
+    throw new TaskError(
+      'MODEL_BUDGET',
+      `The ${asked} leaves the model no room to read the ${toRead}. ${advice}`,
+    );
   }
 
   /** Throws MODEL_BUDGET unless all of these can be asked. */
@@ -71,31 +75,33 @@ export class TaskModel {
     const safe = { ...prompt, system: this.redact(prompt.system), user: this.redact(prompt.user) };
     signal.throwIfAborted();
     try {
-      return await endpoint.afterScout(Boolean(prompt.image), signal, () => this.persist(endpoint, safe));
+      return await endpoint.afterFirstRequest(Boolean(prompt.image), signal, () =>
+        this.askWithRetries(endpoint, safe),
+      );
     } catch (error) {
       const cause = signal.aborted ? signal.reason : error;
       // Time spent waiting for the model says nothing about the site, so it must not read as a failure.
       const late = cause instanceof TaskError && cause.code === 'TIMEOUT';
-      if (!late && !(cause instanceof Trouble)) throw cause;
+      if (!late && !(cause instanceof ModelError)) throw cause;
       const what = late ? 'had not answered when the time ran out.' : this.describe(cause);
       throw new TaskError('MODEL_ERROR', `The model ${endpoint.name} ${what}`);
     }
   }
 
-  private async persist<T>(endpoint: Endpoint, prompt: Prompt<T>): Promise<T> {
-    const recovery = new Recovery(endpoint, prompt);
-    let lastTrouble = '';
+  private async askWithRetries<T>(endpoint: Endpoint, prompt: Prompt<T>): Promise<T> {
+    const retries = new RetryPolicy(endpoint, prompt);
+    let lastError = '';
     for (;;) {
-      const attempt = recovery.next();
+      const attempt = retries.next();
       try {
         const answer = await this.call(endpoint.name, attempt, prompt.read);
-        recovery.succeeded();
+        retries.succeeded();
         return answer;
       } catch (error) {
-        if (error instanceof TaskError && error.code === 'MODEL_BUDGET') error.message += lastTrouble;
-        if (!(error instanceof Trouble)) throw error;
-        if (!(await recovery.mend(error, attempt, this.options.signal))) throw error;
-        lastTrouble = `\nAt the last try the model ${this.describe(error)}`;
+        if (error instanceof TaskError && error.code === 'MODEL_BUDGET') error.message += lastError;
+        if (!(error instanceof ModelError)) throw error;
+        if (!(await retries.shouldRetry(error, attempt, this.options.signal))) throw error;
+        lastError = `\nAt the last try the model ${this.describe(error)}`;
       }
     }
   }
@@ -117,7 +123,7 @@ export class TaskModel {
       call.inputTokens = completion.inputTokens ?? sizeOf(chat);
       call.outputTokens = completion.outputTokens ?? estimateTokens(completion.text);
       this.budget.spend(call.inputTokens, call.outputTokens);
-      if (completion.trouble) throw completion.trouble;
+      if (completion.error) throw completion.error;
       return readAnswer(completion.text, read);
     } catch (error) {
       call.trouble = this.describe(error);
@@ -131,7 +137,7 @@ export class TaskModel {
   private describe(error: unknown): string {
     const { apiKey } = this.settings;
     const message = this.redact(messageOf(error));
-    // A provider's complaint may repeat even a short key.
+    // A provider's message may repeat even a short key.
     const lines = message.replace(/[\w-]+/g, (word) => (word === apiKey ? MASK : word)).split('\n', 6);
     return lines.map((line) => clip(line, LONGEST_LINE)).join('\n');
   }

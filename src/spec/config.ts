@@ -1,9 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import type { Problem } from '../core/source.js';
-import { type Document, loadDocument } from './document.js';
+import { type Document, loadDocument, plainReader } from './document.js';
 import { shownPath, statOf } from './files.js';
-import { plainReader } from './plain-reader.js';
+import { scalarsIn } from './nodes.js';
+import type { SettingsOptions } from './options.js';
 import { CONFIG, type Profile } from './schema/config-shape.js';
 import { code, listed, suggestion } from './wording.js';
 
@@ -13,25 +14,20 @@ export interface Config {
   /** Where the file is, else the working folder. */
   folder: string;
   document?: Document;
-  /** What gives way to a spec. */
+  /** Settings that a spec overrides. */
   base: Profile;
-  /** The chosen profile, which a spec gives way to. */
+  /** The chosen profile, which overrides a spec. */
   profile: Profile;
   problems: Problem[];
   /** Part of it could not be read, so a name that a spec seems to lack may be there. */
   incomplete: boolean;
 }
 
-interface Choice {
-  config?: string;
-  profile?: string;
-}
-
-export function loadConfig(choice: Choice, cwd: string, specs: string[]): Config {
-  const file = choice.config === undefined ? findConfig(cwd, specs) : namedConfig(choice.config, cwd);
+export function loadConfig(options: SettingsOptions, cwd: string, specs: string[]): Config {
+  const file = options.config === undefined ? findConfig(cwd, specs) : namedConfig(options.config, cwd);
   if (!file) {
-    const message = `--profile ${choice.profile} needs a ${CONFIG_NAMES[0]} with \`profiles\`, and none was found.`;
-    const incomplete = choice.profile !== undefined;
+    const message = `--profile ${options.profile} needs a ${CONFIG_NAMES[0]} with \`profiles\`, and none was found.`;
+    const incomplete = options.profile !== undefined;
     return { folder: cwd, base: {}, profile: {}, problems: incomplete ? [{ message }] : [], incomplete };
   }
 
@@ -39,9 +35,9 @@ export function loadConfig(choice: Choice, cwd: string, specs: string[]): Config
   const problems = [...document.problems];
   const read = document.root ? CONFIG.read(document.root, plainReader(document, problems)) : {};
   const { profiles = {}, ...base } = read;
-  const name = choice.profile ?? '';
+  const name = options.profile ?? '';
   const profile = new Map(Object.entries(profiles)).get(name);
-  const lacksProfile = choice.profile !== undefined && !profile;
+  const lacksProfile = options.profile !== undefined && !profile;
   if (lacksProfile && document.root) {
     const advice = suggestion(name, Object.keys(profiles), 'It has') || 'Add it under `profiles`.';
     problems.push({ message: `${document.path} has no profile ${code(name)}. ${advice}` });
@@ -71,4 +67,17 @@ function findConfig(cwd: string, specs: string[]): string | undefined {
 function nearestConfig(folder: string): string | undefined {
   const here = CONFIG_NAMES.map((name) => join(folder, name)).find((file) => statOf(file)?.isFile());
   return here ?? (dirname(folder) === folder ? undefined : nearestConfig(dirname(folder)));
+}
+
+/** The config as it applies to what a caller of the service wrote: with nothing that may be a credential. */
+export function configForCaller(config: Config): Config {
+  return { ...config, base: withoutCredentials(config.base), profile: withoutCredentials(config.profile) };
+}
+
+function withoutCredentials(layer: Profile): Profile {
+  const { vars, secrets, session, sessions, browser, baseUrl, ...rest } = layer;
+  const { headers, proxy, ...looks } = browser ?? {};
+  const isPlain = proxy && !scalarsIn(proxy).some(({ text }) => text.includes('${'));
+  const site = baseUrl?.replace(/^(\w+:\/\/)[^/]*@/, '$1');
+  return { ...rest, baseUrl: site, browser: { ...looks, ...(isPlain && { proxy }) } };
 }

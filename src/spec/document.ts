@@ -1,6 +1,6 @@
 import type { ValidateFunction } from 'ajv';
 import { UsageError } from '../core/errors.js';
-import type { SourceNode } from '../core/reader.js';
+import type { Reader, SourceNode } from '../core/reader.js';
 import type { Position, Problem } from '../core/source.js';
 import { readText, shownPath } from './files.js';
 import { childrenOf, entryNode, mapNode } from './nodes.js';
@@ -8,11 +8,11 @@ import { explainErrors } from './schema/explain.js';
 import { validateConfig, validateTask } from './schema/validators.js';
 import { BARE_VERBS } from './schema/vocabulary.js';
 import { parseYaml } from './yaml/parse.js';
-import type { Fault, Tree } from './yaml/tree.js';
+import type { NodeProblem, Tree } from './yaml/tree.js';
 
-export type DocumentKind = 'spec' | 'subflow' | 'config';
+type DocumentKind = 'spec' | 'subflow' | 'config';
 
-/** A YAML file that has been parsed and held against its schema. */
+/** A YAML file that has been parsed and validated against its schema. */
 export interface Document {
   /** Absolute. */
   file: string;
@@ -34,20 +34,14 @@ export function loadDocument(file: string, cwd: string, kind: DocumentKind, give
     const root = kind === 'subflow' && tree.root.kind === 'list' ? entryNode('steps', tree.root) : tree.root;
     const faults = [
       ...tree.faults,
-      ...schemaFaults(root, tree.faults, kind === 'config' ? validateConfig : validateTask),
+      ...schemaProblems(root, tree.faults, kind === 'config' ? validateConfig : validateTask),
     ];
     // A node that an alias repeats is copied, but its position is not.
     const faulty = new Set(faults.map(({ node }) => node.at));
     const isSound = (node: SourceNode): boolean =>
       faulty.size === 0 || (!faulty.has(node.at) && childrenOf(node).every(isSound));
-    return {
-      file,
-      path,
-      size: text.length,
-      root,
-      problems: faults.map(({ at, message }) => ({ at, message })),
-      isSound,
-    };
+    const problems = faults.map(({ at, message }) => ({ at, message }));
+    return { file, path, size: text.length, root, problems, isSound };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return { file, path, size: 0, problems: error.problems, isSound: () => false };
@@ -59,7 +53,7 @@ function emptyTree(path: string): Tree {
   return { root: mapNode(at, new Map()), faults: [] };
 }
 
-function schemaFaults(root: SourceNode, misread: Fault[], validate: ValidateFunction): Fault[] {
+function schemaProblems(root: SourceNode, misread: NodeProblem[], validate: ValidateFunction): NodeProblem[] {
   if (root.kind !== 'map') {
     const message =
       root.kind === 'list'
@@ -69,4 +63,23 @@ function schemaFaults(root: SourceNode, misread: Fault[], validate: ValidateFunc
   }
   if (validate(root.value)) return [];
   return explainErrors(validate.errors ?? [], root, misread);
+}
+
+function unsupported(): never {
+  throw new Error('Settings hold no steps, checks or values.');
+}
+
+/** A reader for settings: the config, and the keys of a spec that come before any step. */
+export function plainReader({ file, isSound }: Document, problems: Problem[]): Reader {
+  return {
+    file,
+    isSound,
+    problem: ({ at }, message) => problems.push({ at, message }),
+    template: unsupported,
+    steps: unsupported,
+    checks: unsupported,
+    subflow: unsupported,
+    session: unsupported,
+    declareData: unsupported,
+  };
 }

@@ -3,17 +3,15 @@ import { UsageError } from '../core/errors.js';
 import type { Settings } from '../core/settings.js';
 import type { Problem } from '../core/source.js';
 import type { Spec } from '../core/spec.js';
-import { loadConfig } from './config.js';
+import { configForCaller, loadConfig } from './config.js';
 import { discover } from './discover.js';
 import { type Document, loadDocument } from './document.js';
-import { guestConfig } from './guest-config.js';
 import type { ProjectOptions, SettingsOptions } from './options.js';
-import { isSubflowName, readSpec, type Surroundings } from './read-spec.js';
+import { isSubflowName, type ReadContext, readSpec } from './read-spec.js';
 import { type ReadSpec, RowBinder, rowFilesOf } from './rows/attach.js';
 import type { Workspace } from './scope.js';
-import { isSelected, nothingSelected } from './select.js';
 import { outFolder, resolveSettings } from './settings.js';
-import { code, sentences, suggestion } from './wording.js';
+import { code, listed, sentences, suggestion } from './wording.js';
 
 export interface Project {
   specs: Spec[];
@@ -30,7 +28,7 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
     ? [resolve(confinement?.folder ?? cwd, basename(unsaved.name))]
     : await discover(options.files, cwd, options.config, general);
   const written = loadConfig(options, cwd, files);
-  const config = confinement?.callerWrote === 'all' ? guestConfig(written) : written;
+  const config = confinement?.callerWrote === 'all' ? configForCaller(written) : written;
   const settings = await resolveSettings(options, cwd, config, general);
 
   const subflows = new Map<string, Document>();
@@ -47,19 +45,15 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   };
   const vars = options.vars ?? {};
   const lacksModel = running && !settings.model && !settings.queue && !config.problems.length;
-  const surroundings: Surroundings = { workspace, config, vars, lacksModel };
+  const context: ReadContext = { workspace, config, vars, lacksModel };
 
   const loaded = new Map<string, { document: Document; read?: ReadSpec }>();
   const load = (file: string) => {
     if (loaded.has(file)) return loaded.get(file)?.read;
     const asSubflow = !running && isSubflowName(file);
-    const document = loadDocument(
-      file,
-      cwd,
-      asSubflow ? 'subflow' : 'spec',
-      file === files[0] ? unsaved?.text : undefined,
-    );
-    const read = document.root && readSpec(document, document.root, surroundings, asSubflow);
+    const text = file === files[0] ? unsaved?.text : undefined;
+    const document = loadDocument(file, cwd, asSubflow ? 'subflow' : 'spec', text);
+    const read = document.root && readSpec(document, document.root, context, asSubflow);
     loaded.set(file, { document, read });
     return read;
   };
@@ -67,10 +61,8 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   for (const file of files) load(file);
   for (const file of rowFilesOf(readSoFar(), options, cwd)) loaded.delete(file);
   const binder = new RowBinder(cwd, load, confinement);
-  binder.bindAll(
-    readSoFar().filter(({ spec }) => isSelected(spec, options)),
-    options,
-  );
+  const wanted = readSoFar().filter(({ spec }) => isSelected(spec, options));
+  binder.bindAll(wanted, options);
   await binder.check();
 
   const [all, selected] = [readSoFar(), binder.specs];
@@ -84,17 +76,13 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
     ...all.map(({ findings }) => findings.problems),
   ].flat();
 
-  refuseAny([
+  throwIfAny([
     ...mistakes,
     ...selected.flatMap(({ findings }) => findings.unmet),
     // A file with mistakes may use a var in a part that could not be read.
     ...(mistakes.length ? [] : unusedVars(Object.keys(vars), [...workspace.varNames])),
   ]);
-  if (!selected.length)
-    throw nothingSelected(
-      all.map(({ spec }) => spec),
-      options,
-    );
+  if (!selected.length) throw nothingSelected(all, options);
   return { specs: selected.map(({ spec }) => spec), settings };
 }
 
@@ -104,7 +92,7 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
   const config = loadConfig(options, cwd, []);
   const problems = [...config.problems];
   const settings = await resolveSettings(options, cwd, config, problems);
-  refuseAny(problems);
+  throwIfAny(problems);
   return settings;
 }
 
@@ -132,7 +120,7 @@ function unusedVars(given: string[], known: string[]): Problem[] {
     }));
 }
 
-function refuseAny(problems: Problem[]): void {
+function throwIfAny(problems: Problem[]): void {
   const distinct = new Map(
     problems.map((each) => [`${each.at?.file}:${each.at?.line}:${each.at?.column} ${each.message}`, each]),
   );
@@ -143,4 +131,28 @@ function byPosition({ at: a }: Problem, { at: b }: Problem): number {
   if (!a || !b) return Number(!!a) - Number(!!b);
   if (a.file !== b.file) return a.file < b.file ? -1 : 1;
   return a.line - b.line || a.column - b.column;
+}
+
+type Filters = Pick<ProjectOptions, 'tags' | 'grep'>;
+
+function isSelected(spec: Spec, { tags = [], grep }: Filters): boolean {
+  if (tags.length && !tags.some((tag) => spec.tags.includes(tag))) return false;
+  return grep === undefined || [spec.name, spec.path].some((text) => matches(text, grep));
+}
+
+/** As typed or as a regular expression, so that `Pay (card)` finds the spec of that name. */
+function matches(text: string, grep: string): boolean {
+  if (text.toLowerCase().includes(grep.toLowerCase())) return true;
+  try {
+    return new RegExp(grep, 'i').test(text);
+  } catch {
+    return false;
+  }
+}
+
+function nothingSelected(specs: ReadSpec[], { tags = [], grep }: Filters): UsageError {
+  const filters = [...tags.map((tag) => `--tag ${tag}`), ...(grep === undefined ? [] : [`--grep ${grep}`])];
+  const known = [...new Set(specs.flatMap(({ spec }) => spec.tags))].sort();
+  const inUse = known.length ? `The tags in use are ${listed(known, 'and')}.` : 'None of them has `tags`.';
+  return new UsageError(sentences(`No spec matches ${code(filters.join(' '))}.`, tags.length > 0 && inUse));
 }

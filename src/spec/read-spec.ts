@@ -1,29 +1,28 @@
 import { basename, parse } from 'node:path';
 import { lockBeside } from '../core/files/lock-path.js';
-import type { SourceNode } from '../core/reader.js';
+import type { Reader, SourceNode } from '../core/reader.js';
 import type { Read } from '../core/shape.js';
-import type { Limits, Spec } from '../core/spec.js';
+import type { BrowserOptions, Limits, Spec } from '../core/spec.js';
 import type { Step } from '../core/step.js';
 import { asTemplate } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';
-import { readBrowser } from './browser.js';
 import type { Config } from './config.js';
 import type { Document } from './document.js';
+import { plainReader } from './document.js';
 import { statOf } from './files.js';
 import { hostsOf } from './hosts.js';
 import { scalarNode } from './nodes.js';
-import { plainReader } from './plain-reader.js';
-import { SpecReader } from './reader.js';
+import { readSessions, SpecReader } from './reader.js';
+import { HEADERS, PROXY } from './schema/common-shapes.js';
 import type { Profile } from './schema/config-shape.js';
 import { TASK_BODY, TASK_HEAD } from './schema/task-shape.js';
 import { Findings, type ReadingScope, type Workspace } from './scope.js';
-import { readSessions } from './sessions.js';
 import { readVars } from './vars.js';
 
 const DEFAULT_LIMITS: Limits = { step: 15_000, task: 300_000, steps: 50, modelCalls: 50 };
 
 /** What a spec is read against. */
-export interface Surroundings {
+export interface ReadContext {
   workspace: Workspace;
   config: Config;
   /** From `--var`. */
@@ -40,7 +39,7 @@ export function isSubflowName(file: string): boolean {
 export function readSpec(
   document: Document,
   root: SourceNode,
-  { workspace, config, vars, lacksModel }: Surroundings,
+  { workspace, config, vars, lacksModel }: ReadContext,
   asSubflow: boolean,
 ): { spec: Spec; findings: Findings } {
   const findings = new Findings();
@@ -67,11 +66,7 @@ export function readSpec(
     open: asSubflow || config.incomplete,
   };
   const fromConfig = (layer: Profile) => ({ ...layer, document: config.document });
-  const session = readSessions(
-    [fromConfig(base), head, fromConfig(profile)],
-    scope,
-    (each) => new SpecReader(each),
-  );
+  const session = readSessions([fromConfig(base), head, fromConfig(profile)], scope);
   const browser = readBrowser(layers, new SpecReader(scope));
   const body = TASK_BODY.read(root, new SpecReader(scope));
   const ignoreRequests = layers.flatMap((layer) => layer.ignoreRequests ?? []);
@@ -111,7 +106,7 @@ export function readSpec(
   if (writtenRows && !findings.rows) findings.columns.clear();
   findings.secretColumns = [...findings.secrets].flatMap((name) => /^row\.(.+)/.exec(name)?.[1] ?? []);
   // In a file with other mistakes, what seems to be missing may only be misspelt.
-  if (document.isSound(root)) checkWhole(spec, body, findings, { asSubflow, lacksModel });
+  if (!asSubflow && document.isSound(root)) checkWhole(spec, body, findings, lacksModel);
   return { spec, findings };
 }
 
@@ -124,9 +119,8 @@ function checkWhole(
   { at, file }: Spec,
   { url, steps, accept, goal }: Read<typeof TASK_BODY>,
   { problems, unmet, hasExpectation }: Findings,
-  { asSubflow, lacksModel }: { asSubflow: boolean; lacksModel: boolean },
+  lacksModel: boolean,
 ): void {
-  if (asSubflow) return;
   const sentence = steps?.find((step) => behaviourOf(step).plansSteps && !step.if);
   const cannotAsk = lacksModel && !statOf(lockBeside(file))?.isFile();
   if (!url && !steps && !goal) {
@@ -156,4 +150,15 @@ function checkWhole(
       'Add `accept` with what must hold at the end, or name a model in TASKRUN_MODEL.';
     unmet.push({ at: goal.at, message });
   }
+}
+
+/** Merges the layers' `browser` key by key, and checks the `${…}` names in its proxy and headers. */
+function readBrowser(layers: Pick<Profile, 'browser'>[], reader: Reader): BrowserOptions {
+  const written = layers.flatMap((layer) => layer.browser ?? []);
+  const { proxy, headers, ...rest } = written.reduce((merged, each) => Object.assign(merged, each), {});
+  return {
+    ...rest,
+    ...(proxy && { proxy: PROXY.read(proxy, reader) }),
+    ...(headers && { headers: HEADERS.read(headers, reader) }),
+  };
 }

@@ -1,13 +1,15 @@
+import { CHECKS } from '../checks/index.js';
 import type { Syntax } from '../core/definition.js';
 import type { Reader, SourceNode } from '../core/reader.js';
 import { object } from '../core/shape.js';
 import type { Check, Session, Step, Subflow } from '../core/step.js';
 import type { Template } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';
-import { entryNode, scalarNode, scalarsIn } from './nodes.js';
+import { readSession } from '../verbs/session.js';
+import type { Document } from './document.js';
+import { entryNode, listNode, scalarNode, scalarsIn } from './nodes.js';
 import { checkReferences, noteColumn } from './references.js';
 import {
-  ALL_CHECKS,
   BARE_VERBS,
   CLAIM,
   COMPOUND_CHECKS,
@@ -19,7 +21,6 @@ import {
   VERBS,
 } from './schema/vocabulary.js';
 import type { ReadingScope } from './scope.js';
-import { sessionNamed } from './sessions.js';
 import { readSubflow } from './subflow.js';
 
 const BEFORE_VERB = object(OPTIONS_BEFORE);
@@ -57,8 +58,10 @@ export class SpecReader implements Reader {
     return readSubflow(node, vars, this.scope, (scope) => new SpecReader(scope));
   }
 
-  session(node: SourceNode): Session {
-    return sessionNamed(node, this.scope, (scope) => new SpecReader(scope));
+  /** A name that nothing describes is a login saved by hand. A description is read only where it is used. */
+  session(name: SourceNode): Session {
+    const { document = this.scope.document, node = name } = this.scope.findings.sessions.get(name.text) ?? {};
+    return readSession(name, node, new SpecReader({ ...this.scope, document }));
   }
 
   steps(node: SourceNode, { loop = false, cleanup = false } = {}): Step[] {
@@ -68,7 +71,7 @@ export class SpecReader implements Reader {
       inLoop: inLoop || loop,
       inOptional: inOptional || cleanup,
     });
-    return node.items.flatMap((item) => reader.step(spelledOut(item)) ?? []);
+    return node.items.flatMap((item) => reader.step(expandShorthand(item)) ?? []);
   }
 
   checks(node: SourceNode): Check[] {
@@ -114,10 +117,10 @@ export class SpecReader implements Reader {
     for (const [, plain, quoted] of expression?.text.matchAll(/\$row\.(?:([\p{L}\d_]+)|`([^`]+)`)/gu) ?? [])
       if (!this.scope.open) noteColumn(plain ?? quoted ?? '', node.at, this.scope);
     const shared = namedIn(node, SIMPLE_CHECKS) && node.entries.size > 1;
-    const alone = namedIn(node, COMPOUND_CHECKS) ?? (shared ? undefined : namedIn(node, ALL_CHECKS));
+    const alone = namedIn(node, COMPOUND_CHECKS) ?? (shared ? undefined : namedIn(node, CHECKS));
     if (alone) return [this.check(alone, node)];
     return [...node.entries].flatMap(([key, child]) => {
-      const check = ALL_CHECKS.find((each) => each.key === key);
+      const check = CHECKS.find((each) => each.key === key);
       return check ? this.check(check, entryNode(key, child)) : [];
     });
   }
@@ -128,7 +131,27 @@ export class SpecReader implements Reader {
 }
 
 /** `back` as `back: true`, and a sentence as its `do`. */
-function spelledOut(step: SourceNode): SourceNode {
+function expandShorthand(step: SourceNode): SourceNode {
   if (step.kind === 'scalar' && SENTENCE.test(step.text)) return entryNode('do', step);
   return BARE_VERBS.includes(step.text) ? entryNode(step.text, scalarNode(step.at, 'true', true)) : step;
+}
+
+/** The keys `session` and `sessions`, as one file or profile has them. */
+interface Layer {
+  document?: Document;
+  session?: SourceNode;
+  sessions?: Record<string, SourceNode>;
+}
+
+/** Notes the sessions that the layers describe, weakest first, and gives the step that starts the task in one. */
+export function readSessions(layers: Layer[], scope: ReadingScope): Step[] {
+  for (const { document = scope.document, session, sessions = {} } of layers) {
+    const name = session?.entries.get('name')?.text;
+    const own = session && name && session.entries.size > 1 ? { [name]: session } : {};
+    for (const [each, node] of Object.entries({ ...sessions, ...own }))
+      scope.findings.sessions.set(each, { document, node });
+  }
+  const { document = scope.document, session } = layers.findLast((layer) => layer.session) ?? {};
+  if (!session || session.text === 'off' || session.value === false) return [];
+  return new SpecReader({ ...scope, document }).steps(listNode(session.at, [entryNode('session', session)]));
 }

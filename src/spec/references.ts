@@ -13,7 +13,7 @@ const ROOTS = ['vars', 'row', 'data', 'item', 'secrets', 'task', 'today'];
 /** A `${` that is plain text, with the name that it would have stood for. */
 const ESCAPED = /(?<!\$)(?:\$\$)+\{(?=([^{}]*)\}|)/g;
 
-interface Complaint {
+interface ReferenceProblem {
   message: string;
   /** The spec may be right: the run has not supplied something. */
   unmet?: boolean;
@@ -44,9 +44,9 @@ export function checkReferences(node: SourceNode, scope: ReadingScope, inVar = f
       if (!scope.open) noteColumn(column, placeOf(name, node.at), scope);
       continue;
     }
-    const complaint = complaintAbout(name, scope, inVar);
-    if (!complaint) continue;
-    const { unmet: isUnmet, ...problem } = complaint;
+    const found = checkReference(name, scope, inVar);
+    if (!found) continue;
+    const { unmet: isUnmet, ...problem } = found;
     (isUnmet ? unmet : problems).push({ at: placeOf(name, node.at), ...problem });
   }
 }
@@ -72,7 +72,7 @@ function placeOf(name: string, at: Position): Position {
   return index < 0 ? at : { ...at, column: index + 1 };
 }
 
-function complaintAbout(name: string, scope: ReadingScope, inVar: boolean): Complaint | undefined {
+function checkReference(name: string, scope: ReadingScope, inVar: boolean): ReferenceProblem | undefined {
   if (name === 'task.id' || dayOffset(name) !== undefined) return undefined;
   const [root = '', key, ...rest] = segmentsOf(name);
   const value = code(`\${${name}}`);
@@ -86,9 +86,9 @@ function complaintAbout(name: string, scope: ReadingScope, inVar: boolean): Comp
       ? undefined
       : { message: `${value} exists only inside the steps of a \`forEach\`.` };
   }
-  if (root === 'vars' && key) return aboutVar(key, rest, scope);
-  if (root === 'data' && key) return aboutData(key, scope);
-  if (root === 'secrets' && key) return aboutSecret([key, ...rest].join('.'), scope);
+  if (root === 'vars' && key) return checkVar(key, rest, scope);
+  if (root === 'data' && key) return checkData(key, scope);
+  if (root === 'secrets' && key) return checkSecret([key, ...rest].join('.'), scope);
   return { message: `${value} is not a value. ${adviceFor(name, scope)}` };
 }
 
@@ -109,10 +109,10 @@ function adviceFor(name: string, { vars, secrets, findings }: ReadingScope): str
   return 'Write `${vars.NAME}`, `${row.NAME}`, `${data.NAME}`, `${secrets.NAME}`, `${item}`, `${task.id}` or `${today}`, or `$${` for a plain `${`.';
 }
 
-function aboutVar(name: string, path: string[], scope: ReadingScope): Complaint | undefined {
+function checkVar(name: string, path: string[], scope: ReadingScope): ReferenceProblem | undefined {
   scope.workspace.varNames.add(name);
   const variable = scope.vars.get(name);
-  if (variable) return variable === 'passed' ? undefined : aboutPath(variable, `vars.${name}`, path);
+  if (variable) return variable === 'passed' ? undefined : checkPath(variable, `vars.${name}`, path);
   if (scope.open) return undefined;
   const caller = scope.callers.at(-1);
   const near = nearest(name, [...scope.vars.keys()]);
@@ -126,7 +126,11 @@ function aboutVar(name: string, path: string[], scope: ReadingScope): Complaint 
   return { message, unmet: true, missingVar: name };
 }
 
-function aboutPath(node: SourceNode, walked: string, [segment, ...rest]: string[]): Complaint | undefined {
+function checkPath(
+  node: SourceNode,
+  walked: string,
+  [segment, ...rest]: string[],
+): ReferenceProblem | undefined {
   // Text that is one `${…}` may stand for a list or a mapping, and a place from the end is found at run time.
   if (
     segment === undefined ||
@@ -136,7 +140,7 @@ function aboutPath(node: SourceNode, walked: string, [segment, ...rest]: string[
     return undefined;
   }
   const child = childOf(node, segment);
-  if (child) return aboutPath(child, `${walked}.${segment}`, rest);
+  if (child) return checkPath(child, `${walked}.${segment}`, rest);
   const advice = {
     scalar: 'It is text.',
     list: `It is a list of ${node.items.length}, counted from 0.`,
@@ -145,14 +149,14 @@ function aboutPath(node: SourceNode, walked: string, [segment, ...rest]: string[
   return { message: sentences(`${code(walked)} has no ${code(segment)}.`, advice[node.kind]) };
 }
 
-function aboutData(name: string, { findings, open }: ReadingScope): Complaint | undefined {
+function checkData(name: string, { findings, open }: ReadingScope): ReferenceProblem | undefined {
   if (findings.data.has(name) || findings.dataIncomplete || open) return undefined;
   const advice =
     suggestion(name, [...findings.data], 'So far there is') || 'Add an `extract` step before this one.';
   return { message: `Nothing named ${code(name)} has been extracted at this point. ${advice}` };
 }
 
-function aboutSecret(name: string, { secrets, open, workspace }: ReadingScope): Complaint | undefined {
+function checkSecret(name: string, { secrets, open, workspace }: ReadingScope): ReferenceProblem | undefined {
   if (open) return undefined;
   if (!secrets.includes(name)) {
     const near = nearest(name, secrets);

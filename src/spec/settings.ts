@@ -2,15 +2,15 @@ import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import type { ModelSettings, Settings } from '../core/settings.js';
+import { SEARCH_PROVIDERS, type SearchSettings } from '../core/settings.js';
 import type { Problem } from '../core/source.js';
 import type { Config } from './config.js';
 import { readText, shownPath, statOf } from './files.js';
 import type { SettingsOptions } from './options.js';
-import { addressComplaint } from './schema/config-shape.js';
-import { resolveSearch } from './search-settings.js';
+import { validateAddress } from './schema/config-shape.js';
 
 const SERVER_TIMEOUT = 60_000;
-const MOST_DEFAULT_WORKERS = 4;
+const MAX_DEFAULT_WORKERS = 4;
 
 type Variables = Record<string, string | undefined>;
 
@@ -29,7 +29,7 @@ export async function resolveSettings(
   if (options.workers !== undefined && !(Number.isInteger(options.workers) && options.workers >= 1)) {
     problems.push({ message: '--workers takes a whole number from 1.' });
   }
-  if (options.cdp && addressComplaint(options.cdp, ['http:', 'https:', 'ws:', 'wss:']))
+  if (options.cdp && validateAddress(options.cdp, ['http:', 'https:', 'ws:', 'wss:']))
     problems.push({ message: '--cdp takes a whole address, as in http://localhost:9222.' });
   if (options.fresh && (options.resume || options.rerunFailed))
     problems.push({ message: '--fresh starts over, so it cannot be used with --resume or --rerun-failed.' });
@@ -55,7 +55,7 @@ export async function resolveSettings(
     trace: options.trace ?? false,
     privateDir: join(config.folder, '.taskrun'),
     model: resolveModel(layers, config, problems),
-    search: resolveSearch((...names) => variable(layers, ...names), config, problems),
+    search: resolveSearch(layers, config, problems),
     server: written.server && { timeout: SERVER_TIMEOUT, ...written.server, cwd: config.folder },
     secrets: [...(config.base.secrets ?? []), ...(config.profile.secrets ?? [])],
     env: Object.fromEntries(
@@ -73,7 +73,7 @@ export function outFolder({ out }: SettingsOptions, cwd: string, config?: Config
 
 /** Each task keeps a browser's renderer busy as well as Node. */
 function defaultWorkers(): number {
-  return Math.min(MOST_DEFAULT_WORKERS, Math.ceil(availableParallelism() / 2));
+  return Math.min(MAX_DEFAULT_WORKERS, Math.ceil(availableParallelism() / 2));
 }
 
 function resolveModel(
@@ -85,7 +85,7 @@ function resolveModel(
   const name = variable(layers, 'TASKRUN_MODEL', 'OPENAI_MODEL_NAME') ?? written.name;
   if (!name) return undefined;
   const baseUrl = variable(layers, 'OPENAI_BASE_URL', 'OPENAI_API_BASE');
-  if (baseUrl && addressComplaint(baseUrl)) {
+  if (baseUrl && validateAddress(baseUrl)) {
     problems.push({
       message:
         'OPENAI_BASE_URL (or OPENAI_API_BASE) must be a whole address, as in http://localhost:11434/v1.',
@@ -123,4 +123,29 @@ async function readDotEnv(folder: string, cwd: string, problems: Problem[]): Pro
     problems.push(...error.problems);
     return {};
   }
+}
+
+/** With no provider named, it is the first that the environment has an address or a key for. */
+function resolveSearch(
+  layers: Variables[],
+  { base, profile }: Config,
+  problems: Problem[],
+): SearchSettings | undefined {
+  const written = profile.search ?? base.search;
+  const given = {
+    searxng: variable(layers, 'SEARXNG_URL'),
+    tavily: variable(layers, 'TAVILY_API_KEY'),
+    brave: variable(layers, 'BRAVE_API_KEY', 'BRAVE_SEARCH_API_KEY'),
+  };
+  const name = variable(layers, 'TASKRUN_SEARCH')?.toLowerCase() ?? written?.provider;
+  const provider = SEARCH_PROVIDERS.find((each) => (name ? each === name : given[each]));
+  if (name && !provider)
+    problems.push({ message: `TASKRUN_SEARCH takes one of ${SEARCH_PROVIDERS.join(', ')}.` });
+  if (!provider) return undefined;
+  // An address that was written for one provider must not be sent another's key.
+  const writtenUrl = provider === written?.provider ? written.url : undefined;
+  if (provider !== 'searxng') return { provider, url: writtenUrl, apiKey: given[provider] };
+  if (given.searxng && validateAddress(given.searxng))
+    problems.push({ message: 'SEARXNG_URL must be a whole address, as in http://localhost:8080.' });
+  return { provider, url: given.searxng ?? writtenUrl };
 }

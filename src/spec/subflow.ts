@@ -8,7 +8,7 @@ import { SUBFLOW_BODY, TASK_HEAD } from './schema/task-shape.js';
 import type { ReadingScope, Variable } from './scope.js';
 import { readVars } from './vars.js';
 
-const DEEPEST = 20;
+const MAX_DEPTH = 20;
 
 /** Reads the file that a `use` step names, with the names that the caller has and those that it passes. */
 export function readSubflow(
@@ -80,8 +80,8 @@ function open(
   }
   // These are the fault of the whole tree, so they are reported once, at its top.
   const top = callers[0]?.at;
-  if (callers.length >= DEEPEST)
-    return refuse(`Sub-flows are nested more than ${DEEPEST} deep from here.`, top);
+  if (callers.length >= MAX_DEPTH)
+    return refuse(`Sub-flows are nested more than ${MAX_DEPTH} deep from here.`, top);
   const subflow = workspace.subflow(file);
   findings.subflowSize += subflow.size;
   if (findings.subflowSize <= LARGEST_FILE) return subflow;

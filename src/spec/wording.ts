@@ -1,7 +1,7 @@
 import leven from 'leven';
 
 const LONGEST_QUOTE = 80;
-const MOST_LISTED = 30;
+const MAX_LISTED = 30;
 
 /** Something that was typed, or is to be, set off from the sentence around it. */
 export function code(text: string): string {
@@ -15,12 +15,12 @@ export function yamlString(text: string): string {
 }
 
 export function listed(words: readonly string[], conjunction: 'and' | 'or'): string {
-  if (words.length > MOST_LISTED) return `${words.slice(0, MOST_LISTED).join(', ')} and more`;
+  if (words.length > MAX_LISTED) return `${words.slice(0, MAX_LISTED).join(', ')} and more`;
   if (words.length < 2) return words.join('');
   return `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }
 
-/** The known word that `typed` is most likely a slip for. */
+/** The known word that `typed` is most likely a typo of. */
 export function nearest(typed: string, known: readonly string[]): string | undefined {
   const word = fold(typed);
   const allowed = word.length < 4 ? 1 : 2;
@@ -47,6 +47,6 @@ function fold(word: string): string {
 
 function distanceBetween(a: string, b: string, allowed: number): number {
   const distance = leven(a, b, { maxDistance: allowed + 1 });
-  // Two swapped letters count as two edits, but are the likeliest slip of all.
+  // Two swapped letters count as two edits, but are the commonest typo.
   return distance === 2 && [...a].sort().join('') === [...b].sort().join('') ? 0.5 : distance;
 }

@@ -1,10 +1,9 @@
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { readCitations } from '../../src/checks/citations/data.js';
-import { guardFor } from '../../src/checks/citations/guard.js';
-import { loadSource } from '../../src/checks/citations/load.js';
+import { guardFor, loadSource } from '../../src/checks/citations/load.js';
 import { markersIn } from '../../src/checks/citations/markers.js';
-import { textOf } from '../../src/checks/citations/source-text.js';
+import { textOf } from '../../src/checks/citations/online.js';
 import { Deadline } from '../../src/core/deadline.js';
 import { afterFile } from '../support/cleanup.js';
 import { project, serve, taskrun } from '../support/index.js';

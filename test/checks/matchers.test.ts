@@ -101,6 +101,6 @@ test('runaway patterns and expressions are stopped', async () => {
     'was stopped',
   );
   await expect(that.observe({ that: '($f := function() { $f() }; $f())' }, { scope })).rejects.toThrow(
-    'could not be worked out',
+    'could not be evaluated',
   );
 });

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { Turns } from '../../src/lock/turns.js';
+import { Turns } from '../../src/lock/draft.js';
 
 const [ann, bob] = [{}, {}];
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { estimateTokens } from '../../src/model/budget.js';
 import { holds, refutes } from '../../src/model/index.js';
-import { estimateTokens } from '../../src/model/tokens.js';
 import { depending, no, unsure, yes } from '../support/stand-in-model.js';
 import { QUESTION, QUOTE, startRun } from './support.js';
 

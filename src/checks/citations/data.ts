@@ -47,7 +47,7 @@ function pageOf(address: string): string {
   const { host, pathname, searchParams, hash } = new URL(address);
   const query = [...searchParams].filter(([name]) => !/^(utm_|[fg]b?clid$)/.test(name));
   const route = /^#[/!]/.test(hash) ? hash : '';
-  return `${host.replace(/^www\./, '')}${pathname.replace(/\/$/, '')}?${new URLSearchParams(query)}${route}`;
+  return `${withoutWww(host)}${pathname.replace(/\/$/, '')}?${new URLSearchParams(query)}${route}`;
 }
 
 /** Sources go by their place in the list, unless each has a number of its own. */
@@ -63,7 +63,7 @@ function valueAt(data: Json, path: string): Json | undefined {
   return spreads(path) ? found.map((value) => value ?? null) : found[0];
 }
 
-function shortOfDomains(urls: string[], domains: Wanted['domains']): Shortfall | undefined {
+function checkDomains(urls: string[], domains: Wanted['domains']): Shortfall | undefined {
   if (Array.isArray(domains)) {
     const stray = urls.find((url) => !isAllowedHost(url, domains));
     return stray ? { expected: `sources on ${domains.join(', ')}`, actual: quoted(stray) } : undefined;
@@ -113,5 +113,5 @@ export function readCitations(data: Json, wanted: Wanted): Citations | Shortfall
     }
     sentences.set(marker.sentence, (sentences.get(marker.sentence) ?? new Set<string>()).add(source));
   }
-  return shortOfDomains(urls, wanted.domains) ?? { urls, sentences, markers: markers.length };
+  return checkDomains(urls, wanted.domains) ?? { urls, sentences, markers: markers.length };
 }

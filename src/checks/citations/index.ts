@@ -4,7 +4,7 @@ import { parsePath } from '../../core/values/path.js';
 import type { Scope } from '../../core/values/scope.js';
 import { defineCheck, type Observation } from '../definition.js';
 import { fieldPath } from '../field.js';
-import { wholeNumber } from '../matchers.js';
+import { wholeNumber } from '../matchers/definition.js';
 import { type Citations, readCitations, type Shortfall } from './data.js';
 
 const options = object({
@@ -13,13 +13,13 @@ const options = object({
     'The extracted field that holds the text. Read it `as: markdown` to keep its links.',
   ),
   sources: required(fieldPath, 'The extracted list of sources: addresses, or records with a `url`.'),
-  min: optional(amount, 'The least number of distinct sources. The default is 1.'),
+  min: optional(amount, 'The minimum number of distinct sources. Default: 1.'),
   domains: optional(
     byKind<string | string[]>({ scalar: text, list: list(text) }),
-    'The domains that all sources must be on, or the least number of different ones.',
+    'The domains that all sources must be on, or the minimum number of different domains.',
   ),
-  reachable: optional(flag, 'Load every source.'),
-  supported: optional(flag, 'Have the model hold each cited sentence against its source.'),
+  reachable: optional(flag, 'Check that every source can be loaded.'),
+  supported: optional(flag, 'Have the model check that each cited sentence is supported by its source.'),
 });
 
 export type CitationOptions = Read<typeof options>;
@@ -69,7 +69,7 @@ export const citations = defineCheck({
     const loaded = await loadAll(args.reachable ? found.urls : [...cited], (url) => cited.has(url), context);
     if (!(loaded instanceof Map)) return loaded;
     if (!args.supported) return { ...onData, actual: `${onData.actual}, all loaded` };
-    const actual = `${onData.actual}; ${counted(found.sentences.size, 'sentence')} borne out`;
+    const actual = `${onData.actual}; ${counted(found.sentences.size, 'sentence')} supported`;
     return { ...onData, actual, ...(await judgeSupport(found, loaded, context)) };
   },
 });

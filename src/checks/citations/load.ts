@@ -1,12 +1,13 @@
-import { lookup } from 'node:dns';
+// A page chose the addresses that `citations` loads, so it must not be able to point them at this machine's network.
+import { promises as dns, lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { Agent, fetch, type Response } from 'undici';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/errors.js';
-import { type Guard, hostnameOf } from './guard.js';
 
-const MOST_REDIRECTS = 10;
-export const MOST_BYTES = 10_000_000;
+const MAX_REDIRECTS = 10;
+export const MAX_BYTES = 10_000_000;
 
 export interface Loaded {
   type: string;
@@ -17,12 +18,12 @@ export interface Loaded {
 const refusal = (address: string) =>
   new Error(`leads to the private address ${address}, and the spec's own hosts are not of that kind`);
 
-/** The connection goes to the very addresses that were looked at, so a second answer from DNS cannot change them. */
+/** Connects to exactly the addresses that were checked, so a second DNS response cannot change them. */
 function guardedLookup(mayReach: Guard): LookupFunction {
   return (hostname, options, done) =>
     lookup(hostname, { ...options, all: true }, (error, found) => {
-      const barred = found?.find(({ address }) => !mayReach(address));
-      if (error || barred) done(error ?? refusal(barred?.address ?? ''), []);
+      const blocked = found?.find(({ address }) => !mayReach(address));
+      if (error || blocked) done(error ?? refusal(blocked?.address ?? ''), []);
       else done(null, options.all ? found : (found[0]?.address ?? ''), found[0]?.family);
     });
 }
@@ -32,7 +33,7 @@ async function bodyOf(response: Response): Promise<Buffer | undefined> {
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > MOST_BYTES) return undefined;
+    if (size > MAX_BYTES) return undefined;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -48,21 +49,18 @@ export async function loadSource(
   const signal = AbortSignal.any([deadline.signal, timeout]);
   const headers = { 'user-agent': 'Mozilla/5.0 (compatible; taskrun)', accept: 'text/html, */*;q=0.8' };
   try {
-    for (let [url, hops] = [address, 0]; hops <= MOST_REDIRECTS; hops++) {
+    for (let [url, hops] = [address, 0]; hops <= MAX_REDIRECTS; hops++) {
       if (!/^https?:/.test(url)) return { failure: 'leads to an address that is not on the web' };
-      // An address in figures is never looked up.
+      // An IP address never goes through the DNS lookup.
       if (isIP(hostnameOf(url)) && !mayReach(hostnameOf(url))) throw refusal(hostnameOf(url));
       const response = await fetch(url, { dispatcher, signal, headers, redirect: 'manual' });
       const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
+      const type = response.headers.get('content-type') ?? '';
       if (location) url = new URL(location, url).href;
       else if (!response.ok) return { failure: `answered with HTTP ${response.status}` };
-      else
-        return {
-          type: response.headers.get('content-type') ?? '',
-          body: needsBody ? await bodyOf(response) : undefined,
-        };
+      else return { type, body: needsBody ? await bodyOf(response) : undefined };
     }
-    return { failure: `redirects more than ${MOST_REDIRECTS} times` };
+    return { failure: `redirects more than ${MAX_REDIRECTS} times` };
   } catch (error) {
     deadline.signal.throwIfAborted();
     if (timeout.aborted) return { failure: `did not answer within ${deadline}` };
@@ -72,4 +70,30 @@ export async function loadSource(
   } finally {
     await dispatcher.destroy();
   }
+}
+
+type Guard = (address: string) => boolean;
+
+/** `unicast` is the public internet. The private ranges count as one, and IPv4 inside IPv6 as IPv4. */
+function zoneOf(address: string): string {
+  const parsed = ipaddr.process(address);
+  const range = parsed.range();
+  if (range === 'unicast' && parsed.kind() === 'ipv6' && !parsed.match(ipaddr.parseCIDR('2000::/3')))
+    return 'reserved';
+  return /^(private|uniqueLocal|carrierGradeNat)$/.test(range) ? 'private' : range;
+}
+
+/** Lets through public addresses, and those of the same kind as one of `own`. */
+export function guardFor(own: string[]): Guard {
+  const zones = new Set(['unicast', ...own.map(zoneOf)]);
+  return (address) => zones.has(zoneOf(address));
+}
+
+function hostnameOf(url: string): string {
+  return new URL(url).hostname.replace(/^\[|\]$/g, '');
+}
+
+export async function addressesOf(hosts: readonly string[]): Promise<string[]> {
+  const found = hosts.map((host) => dns.lookup(hostnameOf(`http://${host}`), { all: true }).catch(() => []));
+  return (await Promise.all(found)).flat().map(({ address }) => address);
 }

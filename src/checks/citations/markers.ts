@@ -4,7 +4,7 @@ export interface Marker {
   written: string;
   number?: number;
   url?: string;
-  /** The words that it stands behind, less all markers. */
+  /** The sentence that it follows, without any markers. */
   sentence: string;
 }
 

@@ -20,21 +20,15 @@ const COMPARISONS = {
 type Comparison = keyof typeof COMPARISONS;
 
 function length(comparison: Comparison) {
-  return matcher(
-    amount,
-    `Text of ${comparison} this many characters, after trimming.`,
-    (value, wanted, scope) => {
-      const limit = wholeNumber(wanted, scope);
-      const expected = `${comparison} ${counted(limit, 'character')}`;
-      if (typeof value !== 'string') return wrongType(`text of ${expected}`, value);
-      const size = lengthOf(value);
-      return {
-        holds: COMPARISONS[comparison](size, limit),
-        expected,
-        actual: `${size} in ${quoted(value, 120)}`,
-      };
-    },
-  );
+  const description = `Text of ${comparison} this many characters, after trimming.`;
+  return matcher(amount, description, (value, wanted, scope) => {
+    const limit = wholeNumber(wanted, scope);
+    const expected = `${comparison} ${counted(limit, 'character')}`;
+    if (typeof value !== 'string') return wrongType(`text of ${expected}`, value);
+    const size = lengthOf(value);
+    const actual = `${size} in ${quoted(value, 120)}`;
+    return { holds: COMPARISONS[comparison](size, limit), expected, actual };
+  });
 }
 
 function size(comparison: Comparison) {
@@ -42,11 +36,8 @@ function size(comparison: Comparison) {
     const limit = wholeNumber(wanted, scope);
     const expected = `${comparison} ${counted(limit, 'item')}`;
     if (!Array.isArray(value)) return wrongType(`a list of ${expected}`, value);
-    return {
-      holds: COMPARISONS[comparison](value.length, limit),
-      expected,
-      actual: counted(value.length, 'item'),
-    };
+    const actual = counted(value.length, 'item');
+    return { holds: COMPARISONS[comparison](value.length, limit), expected, actual };
   });
 }
 

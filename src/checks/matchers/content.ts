@@ -39,7 +39,7 @@ export const CONTENT_MATCHERS = {
   ),
   contains: matcher(
     oneOrMore(byKind<Json>({ scalar: text, map: record(anyValue) })),
-    'Text that has this part, not cut out of a longer number, or a list that has this item. A mapping fits a record with those fields.',
+    'Text that has this part, but not inside a longer number, or a list that has this item. A mapping matches a record with those fields.',
     (value, wanted, scope) => {
       const parts = wanted.map((part) =>
         typeof part === 'string' ? wantedText(part, { scope }) : scope.fill(part),
@@ -82,7 +82,7 @@ export const CONTENT_MATCHERS = {
       };
     },
   ),
-  matches: matcher(regex, 'Text that fits this regular expression.', (value, wanted, scope) => {
+  matches: matcher(regex, 'Text that matches this regular expression.', (value, wanted, scope) => {
     const pattern = renderPattern(wanted, scope);
     const expected = `text that fits /${pattern}/`;
     if (typeof value !== 'string') return wrongType(expected, value);

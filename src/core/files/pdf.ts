@@ -2,7 +2,7 @@ import { messageOf } from '../errors.js';
 
 /** An error's message finishes a sentence about the file. */
 export async function pdfText(content: Buffer): Promise<string> {
-  // The reader mends what it can, and would give half of a file as if it were all.
+  // The library repairs what it can, and would give half of a file as if it were all.
   if (!content.subarray(-2048).includes('%%EOF')) throw new Error('is a PDF that was cut short');
   const { extractText, getDocumentProxy } = await import('unpdf');
   try {

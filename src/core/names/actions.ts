@@ -2,8 +2,8 @@
 import { LANGUAGES } from '../words/index.js';
 import { meaningOf } from './meaning.js';
 
-/** Those that must never be taken for a name that does not ask for them. */
-const GRAVE = ['abandon', 'destroy', 'spend', 'publish', 'draft', 'all', 'logout'];
+/** A control with one of these actions is never chosen unless the wanted name has it too. */
+const RISKY = ['abandon', 'destroy', 'spend', 'publish', 'draft', 'all', 'logout'];
 
 export function actionsOf(name: string): string[] {
   const meaning = meaningOf(name);
@@ -14,13 +14,13 @@ export function actionsOf(name: string): string[] {
   return [...new Set(named.map(([action]) => action))];
 }
 
-/** Whether a control called `found` plainly does something else than one called `wanted`, whoever says otherwise. */
+/** Whether a control called `found` clearly does something other than one called `wanted`. It overrules the model. */
 export function doesOtherwise(wanted: string, found: string): boolean {
   const [asked, offered] = [actionsOf(wanted), actionsOf(found)];
-  if (offered.some((action) => GRAVE.includes(action) && !asked.includes(action))) return true;
+  if (offered.some((action) => RISKY.includes(action) && !asked.includes(action))) return true;
   const isPlainCommit = (actions: string[]) => actions.join() === 'commit';
   if (asked.length === 0 || offered.length === 0 || asked.some((action) => offered.includes(action)))
     return false;
   // A form's "Create" or "Sign in" may well have become its "Submit".
-  return asked.some((action) => GRAVE.includes(action)) || !(isPlainCommit(asked) || isPlainCommit(offered));
+  return asked.some((action) => RISKY.includes(action)) || !(isPlainCommit(asked) || isPlainCommit(offered));
 }

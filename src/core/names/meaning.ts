@@ -42,7 +42,7 @@ const VOLATILE = [
   /\d{9}|\d\.\d{4}|\b(?=[a-z]*\d+[a-z]+\d)[a-z\d]{6,}\b|[a-z\d]{24}/i,
 ];
 
-/** Whether a text holds a time, a date or a made-up token, and so will be another tomorrow. */
+/** Whether a text holds a time, a date or a made-up token, and so is likely to change. */
 export function isVolatile(text: string): boolean {
   return pageVocabulary.has('changingTime', text) || VOLATILE.some((pattern) => pattern.test(text));
 }

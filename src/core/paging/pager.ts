@@ -1,4 +1,4 @@
-// Whether what stands by a list says that the list goes on.
+// Decides from the text and controls around a list whether it has more pages.
 import { vocabulary } from '../words/index.js';
 import type { Lead } from './address.js';
 
@@ -41,7 +41,7 @@ export interface Pager {
 }
 
 /** More text than this between a list and a button, and the button is about something else. */
-const MOST_TEXT_BETWEEN = 80;
+const MAX_TEXT_BETWEEN = 80;
 
 const whole = (pattern: string) => new RegExp(`^(?:${pattern})$`, 'iu');
 const [PAGE, OF] = [vocabulary.pattern('page'), vocabulary.pattern('of')];
@@ -65,7 +65,7 @@ const PAGE_OF = new RegExp(`${PAGE}:?\\s*${NUMBER}\\s*${OF}\\s*${NUMBER}`, 'iu')
 
 const wordsOf = ({ text }: Piece) => text.replace(/\(.*\)/, '').replace(/^[^\p{L}\d]+|[^\p{L}\d]+$/gu, '');
 const numberOf = (piece?: Piece) => Number(piece && NUMBERED.exec(wordsOf(piece))?.[1]);
-const isLive = (piece?: Piece) => piece?.kind === 'control' && piece.lead !== 'here';
+const isClickable = (piece?: Piece) => piece?.kind === 'control' && piece.lead !== 'here';
 const isPrevious = (piece: Piece) => PREVIOUS.test(wordsOf(piece)) || BACKWARD.test(piece.text);
 const isNext = (piece: Piece) =>
   NEXT.test(wordsOf(piece)) || ONWARD.test(piece.text) || (piece.isStyledNext && wordsOf(piece) === '');
@@ -89,12 +89,12 @@ function numbersGoOn(pieces: Piece[], { next }: Progress): boolean | undefined {
   const pages = pieces.filter((piece) => numberOf(piece) > 0 && (piece.isInPager || !piece.isStep));
   const follows = (piece: Piece) => {
     const other = pieces[pieces.indexOf(piece) + 1];
-    return isLive(other) && numberOf(other) === numberOf(piece) + 1;
+    return isClickable(other) && numberOf(other) === numberOf(piece) + 1;
   };
   const [first] = pages.filter((piece) => numberOf(piece) === 1);
   const isPager = pages.some(({ isInPager }) => isInPager) || pieces.some(isNext);
-  if (!pages.some(isLive) || (!first && !isPager)) return undefined;
-  const marked = pages.filter((piece) => piece.isMarked || !isLive(piece));
+  if (!pages.some(isClickable) || (!first && !isPager)) return undefined;
+  const marked = pages.filter((piece) => piece.isMarked || !isClickable(piece));
   if (marked.some(follows)) return true;
   if (marked.some((piece) => numberOf(pieces[pieces.indexOf(piece) - 1]) === numberOf(piece) - 1))
     return false;
@@ -109,7 +109,7 @@ function turnsThisList(control: Piece, pieces: Piece[], isAfter: boolean): boole
   const at = pieces.indexOf(control);
   const between = isAfter ? pieces.slice(0, at) : pieces.slice(at + 1);
   const length = between.reduce((sum, { text }) => sum + text.length, 0);
-  if (control.isStep || length > MOST_TEXT_BETWEEN) return false;
+  if (control.isStep || length > MAX_TEXT_BETWEEN) return false;
   const isPaired = pieces.slice(0, at).some(isPrevious);
   return isAfter
     ? isPaired || between.every(({ kind }) => kind === 'text')
@@ -117,12 +117,12 @@ function turnsThisList(control: Piece, pieces: Piece[], isAfter: boolean): boole
 }
 
 /** In a pager whose words are not known: the last of two ends, of which the first is disabled. */
-function farEndOf(pieces: Piece[]): Piece | undefined {
+function lastArrowOf(pieces: Piece[]): Piece | undefined {
   const ends = pieces.filter(
     ({ isInPager, kind, text }) => isInPager && /control|off/.test(kind) && !/\d/.test(text),
   );
   const last = ends.at(-1);
-  return ends[0]?.kind === 'off' && isLive(last) && last?.lead !== 'elsewhere' && !pieces.some(isNext)
+  return ends[0]?.kind === 'off' && isClickable(last) && last?.lead !== 'elsewhere' && !pieces.some(isNext)
     ? last
     : undefined;
 }
@@ -141,13 +141,13 @@ function mayLeadOn(control: Piece, pieces: Piece[], isAfter: boolean): boolean {
   return /^more\b/i.test(control.text) || (isPart && !pieces.some(isNext));
 }
 
-function onwardControl(pieces: Piece[], isAfter: boolean, { next }: Progress): Piece | undefined {
-  const live = pieces.filter(isLive);
+function nextControl(pieces: Piece[], isAfter: boolean, { next }: Progress): Piece | undefined {
+  const live = pieces.filter(isClickable);
   return (
     live.find((piece) => isNext(piece) && turnsThisList(piece, pieces, isAfter)) ??
     live.find((piece) => piece.lead === 'following' && Number.isNaN(numberOf(piece))) ??
     live.find((piece) => addsToList(piece, isAfter)) ??
-    farEndOf(pieces) ??
+    lastArrowOf(pieces) ??
     live.find((piece) => next === 'missed' && mayLeadOn(piece, pieces, isAfter))
   );
 }
@@ -155,14 +155,14 @@ function onwardControl(pieces: Piece[], isAfter: boolean, { next }: Progress): P
 function pagerAmong(pieces: Piece[], isAfter: boolean, progress: Progress): Pager | undefined {
   const count = countIn(pieces, progress);
   const byNumbers = numbersGoOn(pieces, progress);
-  const found = onwardControl(pieces, isAfter, progress);
+  const found = nextControl(pieces, isAfter, progress);
   // On the last page, » may still lead to the last page.
   const onward = byNumbers === false && found && wordsOf(found) === '' ? undefined : found;
-  const hasFollowing = pieces.some((piece) => isLive(piece) && piece.lead === 'following');
+  const hasFollowing = pieces.some((piece) => isClickable(piece) && piece.lead === 'following');
   const goesOn = count?.goesOn ?? (onward !== undefined || (byNumbers ?? hasFollowing));
   if (!count && !goesOn) return undefined;
   const controls = pieces.filter(
-    (piece) => isLive(piece) && (piece === onward || isNext(piece) || numberOf(piece) > 0),
+    (piece) => isClickable(piece) && (piece === onward || isNext(piece) || numberOf(piece) > 0),
   );
   return { ...count, goesOn, controls: controls.map(({ text }) => text).filter(Boolean), next: onward?.text };
 }

@@ -1,20 +1,20 @@
-// Errors inside answers whose status says that all is well. The script in the page uses this too.
+// Finds errors inside responses that have a success status. The script in the page uses this too.
 import { isRecord, type Json, parseJson } from '../json.js';
 
-/** Such an answer comes bit by bit, and may never end. */
+/** Such a response is streamed, and may never end. */
 export const STREAM_TYPE = /event-stream|stream\+|ndjson|jsonl|json-seq|connect\+|grpc/i;
 
-/** Its body is one thing, which says nothing until all of it has come. */
+/** Whether the body is not a stream, and so can be judged only when it is complete. */
 export function isWholeAnswer(type: string, hasLength: boolean): boolean {
   return !STREAM_TYPE.test(type) && (type.includes('json') || hasLength);
 }
 
-/** Spares the parsing of most answers. */
+/** Avoids parsing most responses. */
 const MAY_HOLD_ERROR = /"errors?"\s*:|"(?:success|ok)"\s*:\s*false/;
 const GRAPHQL_KEYS = ['data', 'errors', 'extensions'];
 
 /**
- * Whether an answer holds an error by a known convention: GraphQL's, JSON-RPC's, or a top-level `success`
+ * Whether a response holds an error by a known convention: GraphQL's, JSON-RPC's, or a top-level `success`
  * or `ok` that is false. For a plain GET, a bare list of errors may be the very data that was asked for.
  */
 export function holdsError(body: string, isPlainGet: boolean): boolean {

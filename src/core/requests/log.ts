@@ -6,7 +6,7 @@ export type Declared = number | 'refused';
 
 /** Something that taskrun did to a page: a step's input or navigation, or a click that turned a list's page. */
 export interface PageAction {
-  /** Its place among the task's deeds. */
+  /** Its index among the task's actions. */
   id: number;
   step: number;
   startedAt: number;
@@ -20,7 +20,7 @@ export interface PageAction {
   status?: Declared;
 }
 
-/** What set a script's request off, as the page saw it. */
+/** What triggered a script's request, as the page saw it. */
 export interface Cause {
   /** When the first of the timers and requests that led to it began. */
   origin: number;
@@ -39,7 +39,7 @@ export interface SocketMessage {
 
 /** One request, or one hop of a redirect. Times are in milliseconds. */
 export interface LoggedRequest {
-  /** Beginnings, answers and ends are numbered in one series, since several may share a millisecond. */
+  /** Starts, responses and ends are numbered in one series, since several may share a millisecond. */
   began: number;
   answered?: number;
   ended?: number;
@@ -54,7 +54,7 @@ export interface LoggedRequest {
   pageUrl: string;
   /** The step in or after which it began. */
   step: number;
-  /** The deed that caused it, and the latest one when it ended. -1 is before any. */
+  /** The action that caused it, and the latest one when it ended. -1 is before any. */
   action: number;
   actionAtEnd?: number;
   cause?: Cause;
@@ -66,12 +66,12 @@ export interface LoggedRequest {
   isSubscription?: boolean;
 
   status?: number;
-  /** The answer's content type, and whether it has a stated length. */
+  /** The response's content type, and whether it has a stated length. */
   type?: string;
   hasLength?: boolean;
-  /** The request by which a service worker has sent it on, which says what the site made of it. */
+  /** The request that a service worker forwarded it as. That one has the site's response. */
   relay?: LoggedRequest;
-  /** The page's request, for such a one. The browser keeps only the page's copy of an answer that was handed on. */
+  /** On a forwarded request: the page's own. The browser keeps the response body only on that one. */
   relayOf?: LoggedRequest;
   /** Where it was redirected. */
   next?: LoggedRequest;
@@ -79,16 +79,16 @@ export interface LoggedRequest {
   failure?: string;
   /** The page, or leaving the page, ended it early. */
   wasGivenUp?: boolean;
-  /** It has ended, and its answer is being fetched from the browser. */
+  /** It has ended, and its response body is being fetched from the browser. */
   isBeingRead?: boolean;
   /** Its connection dropped once it had gone out, and the browser sent it again. Not known while `isBeingTraced`. */
   wasResent?: boolean;
   isBeingTraced?: boolean;
-  /** The start of an answer that decides something. */
+  /** The start of the response body, where it affects the result. */
   answer?: string;
   hasErrorInside?: boolean;
   showsSignIn?: boolean;
-  /** A socket's latest. */
+  /** A socket's latest messages. */
   messages?: SocketMessage[];
 }
 

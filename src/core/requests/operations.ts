@@ -4,17 +4,17 @@ import { isRecord, type Json, parseJson } from '../json.js';
 import { DAY_MS } from '../values/duration.js';
 import type { LoggedRequest } from './log.js';
 
-const WRITING = ['POST', 'PUT', 'PATCH', 'DELETE'];
+const WRITE_METHODS = ['POST', 'PUT', 'PATCH', 'DELETE'];
 /** Fields that prove who sends a form. A retry may bring new ones. */
-const PROOF = /csrf|xsrf|^_token$|^authenticity_token$|^(access_?)?token$/i;
+const TOKEN_FIELD = /csrf|xsrf|^_token$|^authenticity_token$|^(access_?)?token$/i;
 
-type Asked = Pick<LoggedRequest, 'method' | 'url' | 'sent'>;
+type RequestLine = Pick<LoggedRequest, 'method' | 'url' | 'sent'>;
 
-export function isWrite(entry: LoggedRequest): boolean {
-  return WRITING.includes(entry.method) && !isGraphqlQuery(entry);
+export function isWrite(request: LoggedRequest): boolean {
+  return WRITE_METHODS.includes(request.method) && !isGraphqlQuery(request);
 }
 
-export function isPlainGet({ method, url }: Asked): boolean {
+export function isPlainGet({ method, url }: RequestLine): boolean {
   const isGraphql =
     url.searchParams.has('extensions') || graphqlKinds(url.searchParams.get('query')).length > 0;
   return method === 'GET' && !isGraphql;
@@ -65,22 +65,24 @@ export function isSameOperation(one: LoggedRequest, other: LoggedRequest): boole
 /** Its body, less what differs from one try to the next. */
 function contentOf({ sent = '', sentType = '', startedAt }: LoggedRequest): string {
   if (sentType.includes('urlencoded'))
-    return String(new URLSearchParams([...new URLSearchParams(sent)].filter(([name]) => !PROOF.test(name))));
+    return String(
+      new URLSearchParams([...new URLSearchParams(sent)].filter(([name]) => !TOKEN_FIELD.test(name))),
+    );
   const body = parseJson(sent);
   if (body === undefined) return sent;
-  const lasting = (each: Json) => {
+  const stableFields = (each: Json) => {
     if (!isRecord(each)) return each;
     // A query that the server did not know by its hash is sent again in full.
     const isHashed = isRecord(each.extensions) && 'persistedQuery' in each.extensions;
     return Object.entries(each).filter(
       ([key, value]) =>
-        !PROOF.test(key) &&
+        !TOKEN_FIELD.test(key) &&
         !isNow(String(value), startedAt) &&
         !(key === 'id' && 'jsonrpc' in each) &&
         !(key === 'query' && isHashed),
     );
   };
-  return JSON.stringify([body].flat().map(lasting));
+  return JSON.stringify([body].flat().map(stableFields));
 }
 
 function isNow(value: string, now: number): boolean {

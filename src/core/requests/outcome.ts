@@ -1,4 +1,4 @@
-// How one request has ended.
+// Decides whether one request was accepted, was refused or is still pending.
 
 import { isSignInAddress, namesSignOut } from '../sign-in.js';
 import { vocabulary } from '../words/index.js';
@@ -8,55 +8,57 @@ import { isWrite } from './operations.js';
 
 const SENT_PASSWORD = new RegExp(`${vocabulary.pattern('passwordParameter')}[^=&]*=[^&]`, 'i');
 
-export type Refusal = 'status' | 'network' | 'given up' | 'sign-in' | 'error inside' | 'resent';
+type Refusal = 'status' | 'network' | 'given up' | 'sign-in' | 'error inside' | 'resent';
 
-/** Whether it is still unknown how the site took it. The head of a stream says so: the rest may never end. */
-export function isOpen(entry: LoggedRequest): boolean {
-  if (entry.isBeingTraced || (entry.relayOf && isOpen(entry.relayOf))) return true;
-  if (entry.next && isWrite(entry)) return isOpen(entry.next);
-  if (entry.ended !== undefined) return entry.isBeingRead === true;
-  if (entry.status === undefined) return !entry.isSubscription;
-  return isWrite(entry) ? isWhole(entry) : entry.kind !== 'page' && !STREAM_TYPE.test(entry.type ?? '');
+/** Whether the outcome is still unknown. For a stream the headers are enough, as its body may never end. */
+export function isOpen(request: LoggedRequest): boolean {
+  if (request.isBeingTraced || (request.relayOf && isOpen(request.relayOf))) return true;
+  if (request.next && isWrite(request)) return isOpen(request.next);
+  if (request.ended !== undefined) return request.isBeingRead === true;
+  if (request.status === undefined) return !request.isSubscription;
+  return isWrite(request)
+    ? isWhole(request)
+    : request.kind !== 'page' && !STREAM_TYPE.test(request.type ?? '');
 }
 
 function isWhole({ kind, type = '', hasLength }: LoggedRequest): boolean {
   return (kind === 'fetch' || type.includes('json')) && isWholeAnswer(type, hasLength === true);
 }
 
-export function refusalOf(entry: LoggedRequest): Refusal | undefined {
-  const { status, failure, wasGivenUp, hasErrorInside } = entry;
-  if (entry.wasResent) return 'resent';
+export function refusalOf(request: LoggedRequest): Refusal | undefined {
+  const { status, failure, wasGivenUp, hasErrorInside } = request;
+  if (request.wasResent) return 'resent';
   if (status !== undefined && status >= 400) return 'status';
-  if (hasErrorInside || entry.relayOf?.hasErrorInside) return 'error inside';
-  if (wasSentToSignIn(entry)) return 'sign-in';
-  if (failure && (status === undefined || isWhole(entry) || !isWrite(entry))) return 'network';
+  if (hasErrorInside || request.relayOf?.hasErrorInside) return 'error inside';
+  if (wasSentToSignIn(request)) return 'sign-in';
+  if (failure && (status === undefined || isWhole(request) || !isWrite(request))) return 'network';
   return wasGivenUp && status === undefined ? 'given up' : undefined;
 }
 
-export function wasTaken(entry: LoggedRequest): boolean {
-  return !isOpen(entry) && !refusalOf(entry);
+export function wasTaken(request: LoggedRequest): boolean {
+  return !isOpen(request) && !refusalOf(request);
 }
 
-export function isAsDeclared(entry: LoggedRequest, status: Declared | undefined): boolean {
-  if (status === undefined || isOpen(entry) || entry.wasResent) return false;
-  return status === 'refused' ? refusalOf(entry) !== undefined : entry.status === status;
+export function isAsDeclared(request: LoggedRequest, status: Declared | undefined): boolean {
+  if (status === undefined || isOpen(request) || request.wasResent) return false;
+  return status === 'refused' ? refusalOf(request) !== undefined : request.status === status;
 }
 
-export function lastHop(entry: LoggedRequest): LoggedRequest {
-  return entry.next ? lastHop(entry.next) : entry;
+export function lastHop(request: LoggedRequest): LoggedRequest {
+  return request.next ? lastHop(request.next) : request;
 }
 
 /** Signing in, out or up leads to such a page by design. */
-function wasSentToSignIn(entry: LoggedRequest): boolean {
-  const { next, url, kind, pageUrl, sent = '' } = entry;
-  if (!next || (kind !== 'fetch' && !isWrite(entry))) return false;
-  const landing = lastHop(entry);
+function wasSentToSignIn(request: LoggedRequest): boolean {
+  const { next, url, kind, pageUrl, sent = '' } = request;
+  if (!next || (kind !== 'fetch' && !isWrite(request))) return false;
+  const landing = lastHop(request);
   const isSignIn = landing.showsSignIn || isSignInAddress(landing.url.href);
   const setsPassword = kind !== 'fetch' && SENT_PASSWORD.test(sent);
-  const isAtDoor =
+  const isSignInFlow =
     isSignInAddress(url.href) ||
     isSignInAddress(pageUrl) ||
     namesSignOut(url.pathname + url.search) ||
     setsPassword;
-  return isSignIn && !isAtDoor;
+  return isSignIn && !isSignInFlow;
 }

@@ -1,4 +1,4 @@
-// Which requests are the site's own, and which are left out of every verdict.
+// Which requests are the site's own, and which never affect a task's result.
 import { hostOf, isOwnHost, isSameSite } from '../hosts.js';
 import type { LoggedRequest, RequestLogView } from './log.js';
 import { type Addressed, fits } from './pattern.js';
@@ -22,8 +22,11 @@ export function isLeftOut(
   );
 }
 
-/** The entries that verdicts rest on: of those that `wanted` picks, the site's own that are not left out. */
-export function ownEntries(log: RequestLogView, wanted: (entry: LoggedRequest) => boolean): LoggedRequest[] {
+/** The requests that can affect the result: those that `wanted` picks, if they are the site's own and not ignored. */
+export function ownEntries(
+  log: RequestLogView,
+  wanted: (request: LoggedRequest) => boolean,
+): LoggedRequest[] {
   const picked = log.entries.filter(wanted);
   if (picked.length === 0) return picked;
   const authorized = new Set(log.entries.flatMap((each) => (each.hasAuthorization ? each.url.host : [])));
@@ -37,5 +40,5 @@ export function ownEntries(log: RequestLogView, wanted: (entry: LoggedRequest) =
     isSameSite(url.href, pageUrl) ||
     isOwnHost(url.href, log.hosts) ||
     workedIn.some((frameUrl) => isSameSite(url.href, frameUrl));
-  return picked.filter((entry) => !entry.relay && isOwn(entry) && !isLeftOut(log, entry));
+  return picked.filter((request) => !request.relay && isOwn(request) && !isLeftOut(log, request));
 }

@@ -9,13 +9,13 @@ export interface Sending {
   method: string;
   url: string;
   cause: Cause;
-  /** It was sent as the page was being left, as a beacon is, and no answer to it can be heard. */
+  /** It was sent while the page unloaded, like a beacon, so no response will be seen. */
   isParting: boolean;
   /** Stands for a body that the browser may not show. */
   digest?: string;
 }
 
-/** An answer with an error inside. */
+/** A response with an error inside. */
 export interface Answered {
   id: string;
   answer: string;

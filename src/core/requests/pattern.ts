@@ -15,7 +15,7 @@ export interface Addressed {
 
 const WRITTEN = /^(?:([A-Za-z]+)\s+)?((?:\/|\*|(?:https?|wss?):\/\/).*)$/;
 
-/** Undefined for what is no pattern. */
+/** Undefined if the text is not a pattern. */
 export function readPattern(written: string): RequestPattern | undefined {
   const [, method, address] = WRITTEN.exec(written.trim()) ?? [];
   if (!address) return undefined;

@@ -1,4 +1,4 @@
-// The verdict on what a view was drawn from.
+// Decides whether the requests that loaded a page's data have failed or are still pending.
 import { ABANDONED_READ_MS } from '../waits/settling.js';
 import { STREAM_TYPE } from './answers.js';
 import type { LoggedRequest, RequestLogView } from './log.js';
@@ -19,32 +19,34 @@ const routeOf = (url: string) => url.replace(/\?[^#]*/, '').replace(/#(?![/!]).*
 export function readsOf(view: View, log: RequestLogView): LoggedRequest[] {
   const reads = ownEntries(
     log,
-    (entry) => entry.document === view.document && !/^(page|style)$/.test(entry.kind) && !isWrite(entry),
+    (request) =>
+      request.document === view.document && !/^(page|style)$/.test(request.kind) && !isWrite(request),
   );
   const route = routeOf(view.url);
   const move = log.actions.findLast(
     (action) => action.document === view.document && routeOf(action.pageUrl) !== route,
   );
-  const since = reads.filter((entry) => entry.startedAt >= (move?.startedAt ?? 0));
+  const since = reads.filter((request) => request.startedAt >= (move?.startedAt ?? 0));
   return since.some(({ kind }) => kind === 'fetch') ? since : reads;
 }
 
-/** Those that are still coming. One that only asks again what was answered since the last deed is a poll. */
+/** Reads that are pending. One that repeats a read that succeeded since the last action is a poll, and is skipped. */
 export function openReads(view: View, log: RequestLogView): LoggedRequest[] {
-  if (!log.entries.some((entry) => entry.ended === undefined && isOpen(entry))) return [];
+  if (!log.entries.some((request) => request.ended === undefined && isOpen(request))) return [];
   const reads = readsOf(view, log);
   const since = log.actions.at(-1)?.startedAt ?? 0;
-  const isPoll = (entry: LoggedRequest) =>
-    reads.some((each) => each.startedAt >= since && wasTaken(each) && isSameOperation(each, entry));
+  const isPoll = (request: LoggedRequest) =>
+    reads.some((each) => each.startedAt >= since && wasTaken(each) && isSameOperation(each, request));
   return reads.filter(
-    (entry) => entry.kind !== 'socket' && entry.ended === undefined && isOpen(entry) && !isPoll(entry),
+    (request) =>
+      request.kind !== 'socket' && request.ended === undefined && isOpen(request) && !isPoll(request),
   );
 }
 
-/** All that the site did not give, and has not given since. */
+/** Reads that the site refused, and that no later read has replaced. */
 export function refusedReads(view: View, log: RequestLogView): LoggedRequest[] {
   const reads = readsOf(view, log);
-  const isMadeGood = (failed: LoggedRequest) =>
+  const isReplacedLater = (failed: LoggedRequest) =>
     reads.some((later) => {
       if (later.began <= failed.began || !wasTaken(later)) return false;
       // A socket's library may fall back on plain requests, and a search is dropped for a newer one.
@@ -53,35 +55,35 @@ export function refusedReads(view: View, log: RequestLogView): LoggedRequest[] {
     });
   const wasUnwanted = ({ startedAt, endedAt = 0, action, actionAtEnd }: LoggedRequest) =>
     endedAt - startedAt < ABANDONED_READ_MS || action !== actionAtEnd;
-  return reads.filter((entry) => {
-    const refusal = entry.ended === undefined ? undefined : refusalOf(entry);
-    if (!refusal || (refusal === 'given up' && wasUnwanted(entry))) return false;
-    return !isAsDeclared(entry, log.actions[entry.action]?.status) && !isMadeGood(entry);
+  return reads.filter((request) => {
+    const refusal = request.ended === undefined ? undefined : refusalOf(request);
+    if (!refusal || (refusal === 'given up' && wasUnwanted(request))) return false;
+    return !isAsDeclared(request, log.actions[request.action]?.status) && !isReplacedLater(request);
   });
 }
 
-/** Those that leave the view unfit to be read, or to show that something is not there. */
+/** Refused reads that make the page unreliable for reading, or for proving that something is absent. */
 export function failedReads(
   view: View,
   log: RequestLogView,
   purpose: 'reading' | 'absence',
 ): LoggedRequest[] {
-  return refusedReads(view, log).filter((entry) => {
-    const [refusal, { status = 0 }] = [refusalOf(entry), entry];
-    if (isBrokenStream(entry)) return false;
+  return refusedReads(view, log).filter((request) => {
+    const [refusal, { status = 0 }] = [refusalOf(request), request];
+    if (isBrokenStream(request)) return false;
     // A visitor who is not signed in may be refused one part, and rightly read the rest.
     if (refusal === 'sign-in' || status === 401 || status === 403) return purpose === 'absence';
     return refusal !== 'status' || status >= 500 || status === 429 || status === 408;
   });
 }
 
-function isBrokenStream(entry: LoggedRequest): boolean {
-  const { kind, status = 400, failure, type = '' } = entry;
-  const isStream = isWrite(entry) ? !refusalOf(entry) : STREAM_TYPE.test(type);
+function isBrokenStream(request: LoggedRequest): boolean {
+  const { kind, status = 400, failure, type = '' } = request;
+  const isStream = isWrite(request) ? !refusalOf(request) : STREAM_TYPE.test(type);
   return kind === 'fetch' && status < 400 && failure !== undefined && isStream;
 }
 
-/** The last deed's answers that were coming bit by bit when their connection broke, and were not asked for again. */
+/** The last action's streamed responses whose connection broke, and that were not requested again. */
 export function brokenStreams(view: View, log: RequestLogView): LoggedRequest[] {
   const caused = ownEntries(
     log,
@@ -89,5 +91,5 @@ export function brokenStreams(view: View, log: RequestLogView): LoggedRequest[] 
   );
   const isResumed = (broken: LoggedRequest) =>
     caused.some((later) => later.began > broken.began && later.url.pathname === broken.url.pathname);
-  return caused.filter((entry) => isBrokenStream(entry) && !isResumed(entry));
+  return caused.filter((request) => isBrokenStream(request) && !isResumed(request));
 }

@@ -1,4 +1,4 @@
-// Whether a socket still owes the page an answer.
+// Decides whether the page is still waiting for a reply on a WebSocket.
 import {
   SOCKET_AFTER_INPUT_MS,
   SOCKET_LONGEST_REPLY_MS,
@@ -12,21 +12,21 @@ const LONGEST_HEARTBEAT = 80;
 
 export interface Wait {
   since: number;
-  /** An input led to the message, so what the page shows is out of date until the answer has come. */
+  /** An input led to the message, so what the page shows is out of date until the reply has come. */
   isOwed: boolean;
 }
 
 const isHeartbeat = ({ text }: SocketMessage) => text.length <= LONGEST_HEARTBEAT && HEARTBEAT.test(text);
 const shapeOf = ({ text }: SocketMessage) => text.replace(/\d+/g, '');
 
-/** `quiet` is how long the socket must have been silent for its answer to count as whole. */
+/** `quiet` is how long the socket must have been silent for its reply to count as complete. */
 export function awaitedOn(
   socket: LoggedRequest,
   { actions }: RequestLogView,
   now: number,
   quiet: number,
 ): Wait | undefined {
-  const talk = (socket.messages ?? []).filter((message) => !isHeartbeat(message));
+  const messages = (socket.messages ?? []).filter((message) => !isHeartbeat(message));
   const inputBefore = ({ at }: SocketMessage) =>
     actions.findLast(
       (action) => action.isInput && action.document === socket.document && action.startedAt <= at,
@@ -34,11 +34,11 @@ export function awaitedOn(
   const isPrompted = (message: SocketMessage) => {
     const input = inputBefore(message);
     if (!input || message.at - input.startedAt > SOCKET_AFTER_INPUT_MS) return false;
-    // What follows an answer may only acknowledge it.
-    const since = talk.filter(({ at }) => at >= input.startedAt && at <= message.at);
+    // What follows a reply may only acknowledge it.
+    const since = messages.filter(({ at }) => at >= input.startedAt && at <= message.at);
     return !since.some(({ isSent }, index) => !isSent && since.slice(0, index).some((each) => each.isSent));
   };
-  const sent = talk.filter(({ isSent }) => isSent);
+  const sent = messages.filter(({ isSent }) => isSent);
   const isRoutine = (message: SocketMessage) =>
     sent.some(
       (each) => each.at < message.at - 100 && shapeOf(each) === shapeOf(message) && !isPrompted(each),
@@ -46,13 +46,13 @@ export function awaitedOn(
   const question = sent.findLast((message) => isPrompted(message) || !isRoutine(message));
 
   const since = question?.at ?? socket.startedAt;
-  const answers = talk.slice(question ? talk.indexOf(question) : 0).filter(({ isSent }) => !isSent);
+  const answers = messages.slice(question ? messages.indexOf(question) : 0).filter(({ isSent }) => !isSent);
   const [first, last] = [answers[0], answers.at(-1)];
   if (first && last)
     return now - last.at < quiet && now - first.at < SOCKET_LONGEST_REPLY_MS
       ? { since, isOwed: false }
       : undefined;
   if (question && isPrompted(question)) return { since, isOwed: true };
-  const patience = SOCKET_OPTIONAL_REPLY_MS[question ? 'unprompted' : 'connecting'];
-  return socket.ended === undefined && now - since < patience ? { since, isOwed: false } : undefined;
+  const timeout = SOCKET_OPTIONAL_REPLY_MS[question ? 'unprompted' : 'connecting'];
+  return socket.ended === undefined && now - since < timeout ? { since, isOwed: false } : undefined;
 }

@@ -1,12 +1,13 @@
 // How messages and reports speak of requests.
+import { createRequire } from 'node:module';
 import { TaskError } from '../errors.js';
 import { hostOf } from '../hosts.js';
+import { isRecord, type Json, parseJson } from '../json.js';
 import type { RequestResult } from '../results.js';
 import { clip, isBlank, quoted } from '../text.js';
 import type { Declared, LoggedRequest } from './log.js';
 import { isWrite } from './operations.js';
 import { isOpen, lastHop, refusalOf } from './outcome.js';
-import { isMarkup, wordsOf } from './server-words.js';
 
 /** A longer value in a query may be a token that taskrun has not been told of. */
 const LONGEST_VALUE = 19;
@@ -15,72 +16,72 @@ function pathOf({ url, pageUrl }: LoggedRequest): string {
   return `${url.host === hostOf(pageUrl) ? '' : url.origin}${url.pathname}`;
 }
 
-function addressOf(entry: LoggedRequest): string {
-  const query = entry.url.search.replace(/=([^&]*)/g, (whole, value) =>
+function addressOf(request: LoggedRequest): string {
+  const query = request.url.search.replace(/=([^&]*)/g, (whole, value) =>
     value.length > LONGEST_VALUE ? '=…' : whole,
   );
-  return clip(pathOf(entry) + query, 200);
+  return clip(pathOf(request) + query, 200);
 }
 
-export function nameOf(entry: LoggedRequest): string {
-  return `${entry.kind === 'socket' ? 'The socket' : entry.method} ${addressOf(entry)}`;
+export function nameOf(request: LoggedRequest): string {
+  return `${request.kind === 'socket' ? 'The socket' : request.method} ${addressOf(request)}`;
 }
 
 /** The line that leaves requests like this one out. */
-export function ignoreLine(entry: LoggedRequest): string {
-  const path = pathOf(entry).replace(/(?<=\/)(?:\d+|(?=[^/]*\d)[\w-]{16,})(?=\/|$)/g, '*');
-  const pattern = entry.kind === 'socket' ? path : `${entry.method} ${path}`;
+export function ignoreLine(request: LoggedRequest): string {
+  const path = pathOf(request).replace(/(?<=\/)(?:\d+|(?=[^/]*\d)[\w-]{16,})(?=\/|$)/g, '*');
+  const pattern = request.kind === 'socket' ? path : `${request.method} ${path}`;
   return `ignoreRequests: [${/[[\]{},#]/.test(pattern) ? JSON.stringify(pattern) : pattern}]`;
 }
 
-const answerOf = ({ answer, relayOf }: LoggedRequest) => answer || relayOf?.answer;
+const responseBody = ({ answer, relayOf }: LoggedRequest) => answer || relayOf?.answer;
 
 /** Finishes a sentence that begins with the request's name. */
-function fateOf(entry: LoggedRequest, answer = ''): string {
-  const words = wordsOf(answer);
+function describeOutcome(request: LoggedRequest, answer = ''): string {
+  const words = serverMessage(answer);
   const said = isBlank(words) ? '' : `: ${quoted(words, 300)}`;
-  switch (refusalOf(entry)) {
+  switch (refusalOf(request)) {
     case 'status':
-      return `was refused with HTTP ${entry.status}${said}`;
+      return `was refused with HTTP ${request.status}${said}`;
     case 'error inside':
-      return `was refused inside an HTTP ${entry.status}${said}`;
+      return `was refused inside an HTTP ${request.status}${said}`;
     case 'sign-in':
-      return `was redirected (HTTP ${entry.status}) to the sign-in page ${clip(pathOf(lastHop(entry)))}`;
+      return `was redirected (HTTP ${request.status}) to the sign-in page ${clip(pathOf(lastHop(request)))}`;
     case 'network':
-      return `failed on the network (${entry.failure})`;
+      return `failed on the network (${request.failure})`;
     case 'resent':
       return 'lost its connection before the site had answered, and the browser sent it again';
     case 'given up':
       return 'was given up by the page before the site had answered';
     default:
-      if (entry.failure) return `broke off (${entry.failure})`;
-      return isOpen(entry) ? 'has not been answered' : `was answered with HTTP ${entry.status}`;
+      if (request.failure) return `broke off (${request.failure})`;
+      return isOpen(request) ? 'has not been answered' : `was answered with HTTP ${request.status}`;
   }
 }
 
-export function describeRequest(entry: LoggedRequest): string {
-  return `${nameOf(entry)} ${fateOf(entry, answerOf(entry))}`;
+export function describeRequest(request: LoggedRequest): string {
+  return `${nameOf(request)} ${describeOutcome(request, responseBody(request))}`;
 }
 
-export function refusedWrite(entry: LoggedRequest): TaskError {
-  const refusal = refusalOf(entry);
-  const leaveOut = `If the request is no part of the job, add to the spec: ${ignoreLine(entry)}`;
+export function refusedWrite(request: LoggedRequest): TaskError {
+  const refusal = refusalOf(request);
+  const leaveOut = `If the request is no part of the job, add to the spec: ${ignoreLine(request)}`;
   if (refusal === 'resent') {
-    const message = `${describeRequest(entry)}. The site may have it twice.\n${leaveOut}`;
+    const message = `${describeRequest(request)}. The site may have it twice.\n${leaveOut}`;
     return new TaskError('UNREACHABLE', message, { isAfterInput: true });
   }
   const isUnknown = refusal === 'network' || refusal === 'given up';
   const message =
-    `${describeRequest(entry)}.${isUnknown ? ' The site may have it or not.' : ''}\n` +
-    `If the step is meant to be refused, add to it: status: ${refusal === 'status' ? entry.status : 'refused'}\n${leaveOut}`;
+    `${describeRequest(request)}.${isUnknown ? ' The site may have it or not.' : ''}\n` +
+    `If the step is meant to be refused, add to it: status: ${refusal === 'status' ? request.status : 'refused'}\n${leaveOut}`;
   return new TaskError(refusal === 'network' ? 'UNREACHABLE' : 'HTTP_ERROR', message, { isAfterInput: true });
 }
 
-export function unanswered(entry: LoggedRequest, waited: string): TaskError {
+export function unanswered(request: LoggedRequest, waited: string): TaskError {
   return new TaskError(
     'NOT_SETTLED',
-    `${nameOf(entry)} had no answer after ${waited}, so the site may not have taken it.\n` +
-      `If it is slow, raise the timeout. If it is a long poll, add to the spec: ${ignoreLine(entry)}`,
+    `${nameOf(request)} had no answer after ${waited}, so the site may not have taken it.\n` +
+      `If it is slow, raise the timeout. If it is a long poll, add to the spec: ${ignoreLine(request)}`,
   );
 }
 
@@ -93,28 +94,62 @@ export function notAsDeclared(status: Declared, answers: LoggedRequest[]): TaskE
   });
 }
 
-export function failedRead(entry: LoggedRequest): TaskError {
+export function failedRead(request: LoggedRequest): TaskError {
   return new TaskError(
     'HTTP_ERROR',
-    `${describeRequest(entry)}, so the page may not show all that it should.\n` +
-      `If the page does not need it, add to the spec: ${ignoreLine(entry)}`,
+    `${describeRequest(request)}, so the page may not show all that it should.\n` +
+      `If the page does not need it, add to the spec: ${ignoreLine(request)}`,
     { isAfterInput: true },
   );
 }
 
-export function toResult(entry: LoggedRequest): RequestResult {
-  const { method, status, startedAt, endedAt } = entry;
-  const answer = answerOf(entry);
-  const isRefused = refusalOf(entry) !== undefined;
+export function toResult(request: LoggedRequest): RequestResult {
+  const { method, status, startedAt, endedAt } = request;
+  const answer = responseBody(request);
+  const isRefused = refusalOf(request) !== undefined;
   // A page's markup holds its form tokens, and says little else that its text does not.
-  const body = answer && isMarkup(answer) ? wordsOf(answer) : answer;
+  const body = answer && isMarkup(answer) ? serverMessage(answer) : answer;
   return {
-    method: entry.kind === 'socket' ? 'SOCKET' : method,
-    address: addressOf(entry),
+    method: request.kind === 'socket' ? 'SOCKET' : method,
+    address: addressOf(request),
     status,
     ms: endedAt && endedAt - startedAt,
-    isWrite: isWrite(entry) || undefined,
-    refusal: isRefused ? fateOf(entry) : undefined,
+    isWrite: isWrite(request) || undefined,
+    refusal: isRefused ? describeOutcome(request) : undefined,
     body: isRefused && body ? clip(body, 2000) : undefined,
   };
+}
+
+/** Where APIs put their error message, best first. */
+const MESSAGE_KEYS = ['message', 'error_description', 'detail', 'msg', 'error', 'errors', 'reason', 'title'];
+
+const isMarkup = (body: string) => /^\s*</.test(body);
+
+/** What the server said, without the JSON or the markup round it. */
+function serverMessage(body: string): string {
+  const answer = parseJson(body);
+  if (answer !== undefined) return messageIn(answer) ?? body;
+  return isMarkup(body) ? textOf(body) : body;
+}
+
+function messageIn(value: Json | undefined): string | undefined {
+  if (typeof value === 'string') return value || undefined;
+  if (Array.isArray(value)) return value.flatMap((each) => messageIn(each) ?? []).join('; ') || undefined;
+  return isRecord(value) ? MESSAGE_KEYS.map((key) => messageIn(value[key])).find(Boolean) : undefined;
+}
+
+function textOf(html: string): string {
+  // Loaded when first needed, since few runs meet a refusal.
+  const { convert }: typeof import('html-to-text') = createRequire(import.meta.url)('html-to-text');
+  return convert(html, {
+    wordwrap: false,
+    selectors: [
+      ...['nav', 'img', 'textarea', 'select'].map((selector) => ({ selector, format: 'skip' })),
+      // Left to itself it writes headings in capitals and adds links' addresses, which would unmask a secret.
+      ...['a', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6', 'td', 'th'].map((selector) => ({
+        selector,
+        format: selector === 'a' ? 'inline' : 'block',
+      })),
+    ],
+  });
 }

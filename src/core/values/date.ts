@@ -4,7 +4,7 @@ import { pageVocabulary } from '../words/index.js';
 
 type Order = 'dmy' | 'mdy' | 'ymd';
 
-export interface DateHints {
+interface DateHints {
   locale?: string;
   /** Such as `DD/MM/YYYY`. Only the order of day, month and year matters. */
   format?: string;
@@ -97,11 +97,11 @@ export function readDate(written: string, hints: DateHints = {}): string {
   const [readings, ...others] = dateReadings(written, hints);
   if (!readings) throw refuse('holds no date with a day, a month and a year.');
   if (others.length > 0) throw refuse('holds more than one date. Pick one with "pattern".');
-  const [date, rival] = readings;
+  const [date, alternative] = readings;
   if (!date) throw refuse('is not a date in the calendar.');
-  if (rival)
+  if (alternative)
     throw refuse(
-      `could be ${date} or ${rival}. Add "format", such as DD/MM/YYYY, or "locale", such as en-GB.`,
+      `could be ${date} or ${alternative}. Add "format", such as DD/MM/YYYY, or "locale", such as en-GB.`,
     );
   return date;
 }

@@ -30,11 +30,9 @@ export function readNumber(written: string, locale?: string): number {
   if (!match) throw refuse('holds no number.');
   if (others.length > 0) throw refuse('holds more than one number. Pick one with "pattern".');
 
-  const [digits, before, after] = [
-    match[0],
-    text.slice(0, match.index),
-    text.slice(match.index + match[0].length),
-  ];
+  const [digits] = match;
+  const before = text.slice(0, match.index);
+  const after = text.slice(match.index + digits.length);
   if (isShortened(after, locale))
     throw refuse('is a shortened number. Keep its digits with "pattern", or read it as text.');
 

@@ -1,10 +1,11 @@
 import { TaskError } from '../errors.js';
 import { type Json, type JsonObject, mapText } from '../json.js';
+import { DAY_MS } from './duration.js';
 import { lookUp, parsePath, spreads } from './path.js';
 import type { Template } from './template.js';
 import { dayOffset, namesIn, parseTemplate, type Reference } from './template.js';
 
-export interface TaskValues {
+interface TaskValues {
   id: string;
   secrets: Record<string, string>;
   row?: JsonObject;
@@ -79,7 +80,7 @@ export class Scope {
     return new Scope({ ...this.bindings, data: [...this.bindings.data, record] });
   }
 
-  /** `passed` is filled in here and wins. `defaults` are filled in the new scope, and give way. */
+  /** `passed` is filled in here and wins. `defaults` are filled in the new scope, and lose to existing vars. */
   withVars(passed: JsonObject, defaults: JsonObject): Scope {
     const vars = new Map<string, () => Json>();
     const fromPage = { ...this.bindings.fromPage };
@@ -138,7 +139,7 @@ export class Scope {
     const { task, vars, item } = this.bindings;
     const offset = dayOffset(name);
     if (offset !== undefined)
-      return new Date(Date.parse(task.today) + offset * 86_400_000).toISOString().slice(0, 10);
+      return new Date(Date.parse(task.today) + offset * DAY_MS).toISOString().slice(0, 10);
 
     const [root, key] = parsePath(name) ?? [];
     const readVar = root === 'vars' && typeof key === 'string' ? vars.get(key) : undefined;

@@ -96,14 +96,11 @@ export class RowBinder {
     if (!findings.rows) return undefined;
     const { source, at } = findings.rows;
     if ('items' in source) return { kind: 'list', items: source.items.map(asTyped) };
-    const outOfReach = whyOutOfReach(
-      this.confinement,
-      beside(spec, 'file' in source ? source.file : source.from),
-    );
+    const file = beside(spec, 'file' in source ? source.file : source.from);
+    const outOfReach = whyOutOfReach(this.confinement, file);
     if (outOfReach) return this.refuse(outOfReach, at);
-    if ('file' in source) return this.fileSource(source.file, beside(spec, source.file), source, at);
+    if ('file' in source) return this.fileSource(source.file, file, source, at);
 
-    const file = beside(spec, source.from);
     if (!statOf(file)?.isFile()) return this.refuse(noSuchFile(source.from, file), at);
     const origin = this.load(file);
     if (!origin) return undefined;

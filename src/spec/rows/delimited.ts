@@ -3,9 +3,8 @@ import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
 import type { RowFile, Rows } from '../../core/batch.js';
 import { CSV_OPTIONS, DELIMITERS } from '../../core/files/cells.js';
-import { RowsProblem } from './problem.js';
 import type { Item } from './table.js';
-import { filled, findHeader, HEAD_LINES, type Header, recordMaker } from './table.js';
+import { filled, findHeader, HEAD_LINES, type Header, RowsError, recordMaker } from './table.js';
 import { textOf } from './text.js';
 
 /** No text holds the first, so a file of one column keeps its commas. */
@@ -27,7 +26,7 @@ export async function* delimitedItems(source: RowFile, rows: Rows): AsyncGenerat
       line = info.lines;
       const place = `${source.path}:${line}`;
       if (filled(cells.slice(width)).length > 0) {
-        throw new RowsProblem(
+        throw new RowsError(
           `${place} has more values than the header has names. Put "quotes" around a value that holds the separator, or name the column.`,
         );
       }
@@ -42,7 +41,7 @@ export async function* delimitedItems(source: RowFile, rows: Rows): AsyncGenerat
       error.code === 'CSV_MAX_RECORD_SIZE'
         ? 'a row over the limit of 4 MB, or an open quote,'
         : 'a stray quote';
-    throw new RowsProblem(
+    throw new RowsError(
       `${source.path} has ${cause} ${where}. Put "quotes" around the whole value, and double each one inside it.`,
     );
   }

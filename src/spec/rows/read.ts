@@ -2,9 +2,9 @@ import { extname } from 'node:path';
 import { columnKey, type RowFile, type Rows } from '../../core/batch.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { isRecord, type Json, type JsonObject } from '../../core/json.js';
-import { missingColumns, RowsProblem } from './problem.js';
 import { jsonItems, jsonLineItems, yamlItems } from './structured.js';
 import type { Item } from './table.js';
+import { missingColumns, RowsError } from './table.js';
 import { linesOf } from './text.js';
 
 export interface Entry {
@@ -49,7 +49,7 @@ export async function* readEntries(rows: Rows, results: Items = []): AsyncGenera
   } catch (error) {
     if (error instanceof UsageError) throw error;
     const message =
-      error instanceof RowsProblem ? error.message : `${name} cannot be read: ${messageOf(error)}.`;
+      error instanceof RowsError ? error.message : `${name} cannot be read: ${messageOf(error)}.`;
     throw new UsageError([{ at, message }]);
   }
   const message = `${name} has ${hasHidden ? 'only hidden' : 'no'} rows, so there is nothing to run.`;
@@ -62,7 +62,7 @@ async function itemsOf(source: RowFile | { kind: 'list'; items: Json[] }, rows: 
   const ending = extname(source.file).toLowerCase();
   if (['.xlsx', '.xlsm'].includes(ending)) return (await import('./workbook.js')).workbookItems(source, rows);
   if (['.xls', '.ods', '.numbers'].includes(ending))
-    throw new RowsProblem(`${ending} files cannot be read. Save ${source.path} as .xlsx or CSV.`);
+    throw new RowsError(`${ending} files cannot be read. Save ${source.path} as .xlsx or CSV.`);
   if (ending === '.json') return jsonItems(source);
   if (['.jsonl', '.ndjson'].includes(ending)) return jsonLineItems(source);
   if (['.yaml', '.yml'].includes(ending)) return yamlItems(source);
@@ -86,7 +86,7 @@ function rowOf({ place, value }: Item, { columns }: Rows): JsonObject {
   );
   const row = Object.fromEntries(entries);
   if (Object.keys(row).length < entries.length)
-    throw new RowsProblem(`${place} has two keys that differ only in case or spacing. Rename one.`);
+    throw new RowsError(`${place} has two keys that differ only in case or spacing. Rename one.`);
   const missing = columns.filter(({ name }) => !Object.hasOwn(row, name));
   if (missing.length > 0) throw missingColumns(missing, Object.keys(row), place);
   return row;

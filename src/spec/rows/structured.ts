@@ -3,9 +3,9 @@
 import { parseDocument } from 'yaml';
 import type { RowFile } from '../../core/batch.js';
 import { isRecord, type Json } from '../../core/json.js';
-import { spacingSlip } from '../yaml/typing-slips.js';
-import { RowsProblem } from './problem.js';
+import { findSpacingTypo } from '../yaml/common-mistakes.js';
 import type { Item } from './table.js';
+import { RowsError } from './table.js';
 import { linesOf, wholeText } from './text.js';
 
 const JSON_SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|true|false|null/g;
@@ -33,8 +33,8 @@ export async function* yamlItems(source: RowFile): AsyncGenerator<Item> {
   if (error) {
     const line = error.linePos?.[0].line ?? 1;
     const cause =
-      spacingSlip(text.split('\n')[line - 1] ?? '') ?? `${error.message.split(/ at line \d|\n/)[0]}.`;
-    throw new RowsProblem(`${source.path}:${line} is not valid YAML: ${cause}`);
+      findSpacingTypo(text.split('\n')[line - 1] ?? '') ?? `${error.message.split(/ at line \d|\n/)[0]}.`;
+    throw new RowsError(`${source.path}:${line} is not valid YAML: ${cause}`);
   }
   const whole = document.toJS();
   if (whole) yield* itemsIn(whole, source.path);
@@ -47,8 +47,8 @@ function parseJson(text: string, place: string, otherForm: string): Json {
     // The parser's message may quote a secret, so only its position is used.
     const offset = /position (\d+)/.exec(String(error))?.[1];
     const line = offset && text.includes('\n') ? `:${text.slice(0, Number(offset)).split('\n').length}` : '';
-    throw new RowsProblem(
-      `${place}${line} is not valid JSON. Look for a comment, a single quote or a comma too many. ${otherForm}`,
+    throw new RowsError(
+      `${place}${line} is not valid JSON. Look for a comment, a single quote or an extra comma. ${otherForm}`,
     );
   }
   // As numbers, 1.10 would lose its zero and a long id its last digits.
@@ -60,6 +60,6 @@ function parseJson(text: string, place: string, otherForm: string): Json {
 /** A list, or the one list that a mapping holds. */
 function itemsIn(whole: Json, path: string): Item[] {
   const [list, another] = (isRecord(whole) ? Object.values(whole) : [whole]).filter(Array.isArray);
-  if (!list || another) throw new RowsProblem(`${path} should hold one list, with an item for each row.`);
+  if (!list || another) throw new RowsError(`${path} should hold one list, with an item for each row.`);
   return list.map((value, index) => ({ place: `Item ${index + 1} of ${path}`, value }));
 }

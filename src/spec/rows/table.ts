@@ -1,10 +1,10 @@
 // Cells under a header, from a delimited file or a workbook.
 
 import { columnKey, isSecretColumn, type Rows } from '../../core/batch.js';
+import { UsageError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { vocabulary } from '../../core/words/index.js';
-import { code } from '../wording.js';
-import { missingColumns, RowsProblem } from './problem.js';
+import { code, listed, nearest, sentences } from '../wording.js';
 
 /** How far down a header is looked for. */
 export const HEAD_LINES = 50;
@@ -76,7 +76,7 @@ export function recordMaker(header: Header, rows: Rows, place: string) {
   }
   const keys = names.map(columnKey);
   const twice = names.find((name, index) => name && keys.indexOf(columnKey(name)) < index);
-  if (twice) throw new RowsProblem(`${place} has two columns called ${code(twice)}. Rename one.`);
+  if (twice) throw new RowsError(`${place} has two columns called ${code(twice)}. Rename one.`);
 
   let first: { cells: string[]; line: string } | undefined;
   let count = 0;
@@ -85,17 +85,17 @@ export function recordMaker(header: Header, rows: Rows, place: string) {
     if (isHeader || filled(cells).length === 0) return undefined;
     const lacking = rows.columns.find(({ name }) => keys.indexOf(columnKey(name)) >= cells.length);
     if (lacking)
-      throw new RowsProblem(
+      throw new RowsError(
         `${line} ends before the column ${code(lacking.name)}. Complete the line, or delete it.`,
       );
     const named = cells.slice(0, names.findLastIndex(Boolean) + 1);
     first ??= { cells: named, line };
     if (++count <= 2 && isUnits(first.cells, count === 2 ? named : []))
-      throw new RowsProblem(
+      throw new RowsError(
         `${first.line} has a line of units under its header, which would be run as a task. Delete it.`,
       );
     if (isTotal(named))
-      throw new RowsProblem(`${line} has a line of totals, which would be run as a task. Delete it.`);
+      throw new RowsError(`${line} has a line of totals, which would be run as a task. Delete it.`);
     return recordUnder(header, cells);
   };
 }
@@ -107,4 +107,19 @@ export interface Item {
   /** In a workbook, the values without their formats. */
   stored?: Json;
   isHidden?: boolean;
+}
+
+/** What is wrong with rows as they were saved. `readEntries` adds the place in the spec. */
+export class RowsError extends Error {}
+
+export function missingColumns(missing: Rows['columns'], found: string[], place: string): UsageError {
+  return new UsageError(
+    missing.map(({ name, at }) => {
+      const near = nearest(name, found);
+      const advice = near
+        ? `Did you mean ${code(near)}?`
+        : found.length > 0 && `It has ${listed(found.map(code), 'and')}.`;
+      return { at, message: sentences(`${place} has no column ${code(name)}.`, advice) };
+    }),
+  );
 }

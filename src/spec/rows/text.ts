@@ -8,7 +8,7 @@ import type { RowFile } from '../../core/batch.js';
 import { markedEncoding } from '../../core/files/encoding.js';
 import { statOf } from '../files.js';
 import { code } from '../wording.js';
-import { RowsProblem } from './problem.js';
+import { RowsError } from './table.js';
 
 const LARGEST_WHOLE_FILE = 20 * 1024 * 1024;
 
@@ -21,7 +21,7 @@ export async function* textOf(source: RowFile): AsyncGenerator<string> {
   const checked = (text: string | undefined) => {
     if (text === undefined || text.includes('\0')) throw notText(source, text !== undefined);
     if (isStart && text.trimStart().startsWith('```'))
-      throw new RowsProblem(
+      throw new RowsError(
         `${source.path} starts with a Markdown code fence. Remove it, and the one at the end.`,
       );
     isStart = false;
@@ -53,9 +53,7 @@ export function wholeText(source: RowFile): Promise<string> {
 /** For the formats that cannot be read a row at a time. */
 export function refuseLarge({ file, path }: RowFile): void {
   if ((statOf(file)?.size ?? 0) <= LARGEST_WHOLE_FILE) return;
-  throw new RowsProblem(
-    `${path} is larger than the limit of 20 MB. Save it as CSV or JSONL, which have none.`,
-  );
+  throw new RowsError(`${path} is larger than the limit of 20 MB. Save it as CSV or JSONL, which have none.`);
 }
 
 function unicode(encoding = 'utf-8'): Decode {
@@ -72,7 +70,7 @@ function unicode(encoding = 'utf-8'): Decode {
 async function named(encoding: string): Promise<Decode> {
   const { default: iconv } = await import('iconv-lite');
   const unknown = `${code(encoding)} is not an encoding. Write one such as gbk, shift_jis or windows-1252.`;
-  if (!iconv.encodingExists(encoding)) throw new RowsProblem(unknown);
+  if (!iconv.encodingExists(encoding)) throw new RowsError(unknown);
   const decoder = iconv.getDecoder(encoding);
   return (bytes) => {
     const text = bytes ? decoder.write(bytes) : (decoder.end() ?? '');
@@ -80,8 +78,8 @@ async function named(encoding: string): Promise<Decode> {
   };
 }
 
-function notText({ path, encoding }: RowFile, hasNul: boolean): RowsProblem {
-  return new RowsProblem(
+function notText({ path, encoding }: RowFile, hasNul: boolean): RowsError {
+  return new RowsError(
     `${path} is not ${encoding ?? 'UTF-8'} text${hasNul ? ': it holds NUL characters' : ''}. Save it as UTF-8, or name its encoding: ` +
       '`rows: { file: …, encoding: gbk }`, or `--encoding gbk` beside --rows. Excel uses windows-1252 in the West.',
   );

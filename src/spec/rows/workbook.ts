@@ -3,15 +3,14 @@ import type { RowFile, Rows } from '../../core/batch.js';
 import { messageOf } from '../../core/errors.js';
 import { readWorkbook, type Sheet } from '../../core/files/workbook.js';
 import { code, listed } from '../wording.js';
-import { RowsProblem } from './problem.js';
 import type { Item } from './table.js';
-import { filled, findHeader, HEAD_LINES, type Header, recordMaker, recordUnder } from './table.js';
+import { filled, findHeader, HEAD_LINES, type Header, RowsError, recordMaker, recordUnder } from './table.js';
 import { refuseLarge } from './text.js';
 
 export async function* workbookItems(source: RowFile, rows: Rows): AsyncGenerator<Item> {
   refuseLarge(source);
   const read = await readWorkbook(await readFile(source.file)).catch((error) => {
-    throw new RowsProblem(
+    throw new RowsError(
       `${source.path} cannot be read as a workbook (${messageOf(error)}). Save it as .xlsx with no password, or as CSV.`,
     );
   });
@@ -42,5 +41,5 @@ function choose(sheets: Headed[], { sheet, path }: RowFile): Headed | undefined 
   const found = sheets.find(isNamed) ?? sheets[Number(sheet) - 1];
   if (found) return found;
   const names = sheets.map(({ name }) => code(name));
-  throw new RowsProblem(`${path} has no sheet ${code(sheet)}. It has ${listed(names, 'and')}.`);
+  throw new RowsError(`${path} has no sheet ${code(sheet)}. It has ${listed(names, 'and')}.`);
 }

@@ -19,7 +19,7 @@ import {
 import type { Position } from '../../core/source.js';
 import { LONGEST_DURATION, parseDuration } from '../../core/values/duration.js';
 
-export type WrittenSource =
+type WrittenSource =
   | { file: string; sheet?: string; encoding?: string }
   | { from: string; field: string }
   | { items: SourceNode[] };
@@ -71,8 +71,8 @@ const retries = byKind<Partial<Retries>>({
   scalar: convert(integer(0), (max) => ({ max })),
   map: object({
     max: required(integer(0), 'How many more times to try.'),
-    delay: optional(duration, 'How long to wait before each. Default: no time.'),
-    when: optional(checks, 'Try again only if this holds where the attempt ended.'),
+    delay: optional(duration, 'How long to wait before each retry. Default: no wait.'),
+    when: optional(checks, 'Retry only if these checks pass on the page where the attempt ended.'),
   }),
 });
 
@@ -88,5 +88,5 @@ export const BATCH_HEAD = {
 
 /** Read after the steps, so that `when` may use what they extract. */
 export const BATCH_BODY = {
-  retries: optional(retries, 'How often a task that did not pass is done again from the start. Default: 0.'),
+  retries: optional(retries, 'How many times to retry a task that did not pass, from the start. Default: 0.'),
 };

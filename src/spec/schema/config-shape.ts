@@ -18,15 +18,15 @@ import { code } from '../wording.js';
 import { COMMON_FIELDS } from './common-shapes.js';
 
 /** What is wrong with an address that must be whole and have one of these schemes. */
-export function addressComplaint(address: string, schemes = ['http:', 'https:']): string | undefined {
+export function validateAddress(address: string, schemes = ['http:', 'https:']): string | undefined {
   if (address.includes('${'))
     return '`${…}` is not filled in here. Write the address itself, or one in each profile.';
   if (URL.canParse(address) && schemes.includes(new URL(address).protocol)) return undefined;
   return `${code(address)} is not a whole address. Write it with its scheme, as in http://localhost:3000.`;
 }
 
-const webAddress = refine(literal, (address) => addressComplaint(address));
-const siteAddress = refine(literal, (address) => addressComplaint(address, ['http:', 'https:', 'file:']));
+const webAddress = refine(literal, (address) => validateAddress(address));
+const siteAddress = refine(literal, (address) => validateAddress(address, ['http:', 'https:', 'file:']));
 const price: Shape<number> = { schema: { type: 'number', minimum: 0 }, read: (node) => Number(node.value) };
 const anyMapping: Shape<JsonObject> = {
   schema: { type: 'object' },
@@ -35,15 +35,15 @@ const anyMapping: Shape<JsonObject> = {
 
 const server = object({
   command: required(literal, "The command that starts the site, run in the config's folder."),
-  url: required(webAddress, 'The address that answers once the site is ready.'),
-  timeout: optional(duration, 'How long the site may take to answer. Default: 60s.'),
+  url: required(webAddress, 'The address that responds once the site is ready.'),
+  timeout: optional(duration, 'How long the site may take to start. Default: 60s.'),
 });
 
 const model = object({
   name: optional(literal, 'The model to ask. Without a name, none is used.'),
   visionName: optional(literal, 'The model for questions about a screenshot. Default: `name`.'),
   baseUrl: optional(webAddress, 'An OpenAI-compatible endpoint. Its key goes in OPENAI_API_KEY.'),
-  maxTokens: optional(integer(1), 'The most tokens in one reply, thinking included.'),
+  maxTokens: optional(integer(1), 'The maximum number of tokens in one reply, thinking included.'),
   contextTokens: optional(integer(2048), 'How many tokens the model can read. Longer text is read in parts.'),
   timeout: optional(duration, 'How long one request may take.'),
   extraBody: optional(anyMapping, 'Fields to add to every request.'),
@@ -62,7 +62,7 @@ const search = object({
 });
 
 const SETTINGS = {
-  baseUrl: optional(siteAddress, 'What relative addresses in specs go under.'),
+  baseUrl: optional(siteAddress, 'The base for relative addresses in specs.'),
   ...COMMON_FIELDS,
   workers: optional(integer(1), 'How many tasks run at once. Default: half the CPU count, from 1 to 4.'),
   out: optional(
@@ -74,7 +74,7 @@ const SETTINGS = {
     choice(VERIFY_MODES),
     'Which steps the model judges, besides written claims. Default: new.',
   ),
-  search: optional(search, 'Where `search` steps search.'),
+  search: optional(search, 'The web search provider for `search` steps.'),
   server: optional(server, 'Starts the site under test before the run, and stops it after.'),
   model: optional(model, 'The model that judges claims and goals.'),
 };
@@ -86,7 +86,7 @@ export const CONFIG = object({
   ...SETTINGS,
   profiles: optional(
     record(profile),
-    "Named settings that `--profile` lays over the rest, and over a spec's own.",
+    "Named sets of settings for `--profile`. They override the rest of the config, and a spec's own settings.",
   ),
 });
 

@@ -1,12 +1,13 @@
 // Messages for a step or a check that is not recognisable as one, or has a key too many.
+import { CHECKS } from '../../checks/index.js';
 import type { Syntax } from '../../core/definition.js';
 import type { SourceNode } from '../../core/reader.js';
 import { code, listed, nearest, sentences, suggestion, yamlString } from '../wording.js';
-import { typingSlip } from '../yaml/typing-slips.js';
-import { ALL_CHECKS, CLAIM, keysOf, namedIn, STEP_OPTIONS, VERBS } from './vocabulary.js';
+import { findTypo } from '../yaml/common-mistakes.js';
+import { CLAIM, keysOf, namedIn, STEP_OPTIONS, VERBS } from './vocabulary.js';
 
 const VERB_KEYS = keysOf(VERBS);
-const CHECK_KEYS = keysOf(ALL_CHECKS);
+const CHECK_KEYS = keysOf(CHECKS);
 const OPTION_KEYS = Object.keys(STEP_OPTIONS);
 const THE_VERBS = `The verbs are ${listed(VERB_KEYS, 'and')}.`;
 const THE_CHECKS = `The checks are ${listed(CHECK_KEYS, 'and')}.`;
@@ -15,10 +16,10 @@ const PLAIN_WORDS = `Write a verb and its target, as in \`click: Sign in\`, or a
 export function notAStep(node: SourceNode): string {
   if (node.kind === 'list')
     return 'A step is a verb and its value, not a list. Remove the extra dash or the brackets.';
-  if (node.kind === 'scalar') return typingSlip(node.text) ?? wordsAsStep(node.text);
+  if (node.kind === 'scalar') return findTypo(node.text) ?? wordsAsStep(node.text);
   const keys = [...node.entries.keys()].filter((key) => !OPTION_KEYS.includes(key));
-  const culprit = keys.find((key) => !ownersOf(key, VERBS).length);
-  if (culprit !== undefined) return unknownVerb(culprit);
+  const unknown = keys.find((key) => !ownersOf(key, VERBS).length);
+  if (unknown !== undefined) return unknownVerb(unknown);
   return sentences(
     'This step has no verb.',
     node.entries.size > 0 && 'If it is part of the step above, remove its dash.',
@@ -43,7 +44,7 @@ function unknownVerb(key: string): string {
 }
 
 /** For a key that the step's verb does not take. */
-export function strayInStep(key: string, known: string[], step: SourceNode): string {
+export function extraKeyInStep(key: string, known: string[], step: SourceNode): string {
   const verb = namedIn(step, VERBS) as Syntax;
   if (VERB_KEYS.includes(key)) {
     const [first, second] = [...step.entries.keys()].filter((each) => each === key || each === verb.key);
@@ -56,11 +57,8 @@ export function strayInStep(key: string, known: string[], step: SourceNode): str
     return `Beside another verb, \`verify\` takes only its claim. Write ${code(`expect: { verify: …, ${key}: … }`)}.`;
   }
   if (maybeVerb && !nearest(key, known)) return unknownVerb(key);
-  return `${code(verb.key)} does not take ${code(key)}. ${suggestion(
-    key,
-    known.filter((each) => each !== verb.key),
-    'It takes',
-  )}`;
+  const others = known.filter((each) => each !== verb.key);
+  return `${code(verb.key)} does not take ${code(key)}. ${suggestion(key, others, 'It takes')}`;
 }
 
 export function notACheck(node: SourceNode): string {
@@ -68,32 +66,32 @@ export function notACheck(node: SourceNode): string {
   if (node.kind === 'scalar') {
     const words = yamlString(node.text);
     return (
-      typingSlip(node.text) ??
+      findTypo(node.text) ??
       `A check starts with its kind. Write ${code(`{ see: ${words} }`)} for text on the page, or ${code(`{ verify: ${words} }`)} for the model to judge.`
     );
   }
   const keys = [...node.entries.keys()];
-  const culprit = keys.find((key) => !ownersOf(key, ALL_CHECKS).length);
-  if (culprit !== undefined)
-    return `Unknown check ${code(culprit)}. ${suggestion(culprit, CHECK_KEYS, 'The checks are')}`;
+  const unknown = keys.find((key) => !ownersOf(key, CHECKS).length);
+  if (unknown !== undefined)
+    return `Unknown check ${code(unknown)}. ${suggestion(unknown, CHECK_KEYS, 'The checks are')}`;
   const [first] = keys;
   if (first === undefined) return `This check is empty. ${THE_CHECKS}`;
-  return `${code(first)} goes with ${listed(ownersOf(first, ALL_CHECKS).map(code), 'or')}. Add one, or remove the dash if this is part of the check above.`;
+  return `${code(first)} goes with ${listed(ownersOf(first, CHECKS).map(code), 'or')}. Add one, or remove the dash if this is part of the check above.`;
 }
 
 /** For a key that the check does not take. Undefined when it is just unknown. */
-export function strayInCheck(key: string, known: string[], check: SourceNode): string | undefined {
+export function extraKeyInCheck(key: string, known: string[], check: SourceNode): string | undefined {
   const kind = known.find((each) => check.entries.has(each)) ?? '';
   if (CHECK_KEYS.includes(key)) {
     return `${code(kind)} and ${code(key)} are two checks. Write them as a list, each with its own dash.`;
   }
-  const owners = ownersOf(key, ALL_CHECKS);
+  const owners = ownersOf(key, CHECKS);
   if (!owners.length) return undefined;
   return `${code(kind)} does not take ${code(key)}, which goes with ${listed(owners.map(code), 'or')}.`;
 }
 
 /** For a key that was written inside a step's value, and is the step's own. */
-export function whereItBelongs(key: string, { parents }: Site): string | undefined {
+export function whereItBelongs(key: string, { parents }: ErrorLocation): string | undefined {
   const step = parents.find((node, index) => parents[index + 1]?.kind === 'list' && namedIn(node, VERBS));
   const verb = step && namedIn(step, VERBS);
   if (!verb || key === 'name' || key === verb.key) return undefined;
@@ -115,7 +113,7 @@ function ownersOf(key: string, definitions: readonly Syntax[]): string[] {
 }
 
 /** The value that an error is about. */
-export interface Site {
+export interface ErrorLocation {
   node: SourceNode;
   /** The nodes around it, innermost first. */
   parents: SourceNode[];

@@ -5,11 +5,17 @@ import type { JsonObject } from '../../core/json.js';
 import type { SourceNode } from '../../core/reader.js';
 import { childOf } from '../nodes.js';
 import { code, listed, nearest, sentences, suggestion } from '../wording.js';
-import { quoteIt } from '../yaml/misreadings.js';
-import type { Fault } from '../yaml/tree.js';
-import { typingSlip } from '../yaml/typing-slips.js';
-import type { Site } from './explain-steps.js';
-import { notACheck, notAStep, strayInCheck, strayInStep, usageOf, whereItBelongs } from './explain-steps.js';
+import { findTypo, quoteIt } from '../yaml/common-mistakes.js';
+import type { NodeProblem } from '../yaml/tree.js';
+import type { ErrorLocation } from './explain-steps.js';
+import {
+  extraKeyInCheck,
+  extraKeyInStep,
+  notACheck,
+  notAStep,
+  usageOf,
+  whereItBelongs,
+} from './explain-steps.js';
 import { CHECK_TITLE, STEP_TITLE } from './json-schema.js';
 
 const NAME_OF_TYPE: Record<string, string> = {
@@ -21,16 +27,22 @@ const NAME_OF_TYPE: Record<string, string> = {
   object: 'a mapping (`key: value`)',
 };
 
-/** What YAML has `misread` has its message already, and whatever the schema makes of it is noise. */
-export function explainErrors(errors: ErrorObject[], root: SourceNode, misread: Fault[]): Fault[] {
+/** Nodes in `misread` already have a message, so their schema errors are skipped. */
+export function explainErrors(
+  errors: ErrorObject[],
+  root: SourceNode,
+  misread: NodeProblem[],
+): NodeProblem[] {
   const explained = new Set(misread.map(({ node }) => node.at));
   const otherForms = keysOfOtherForms(errors);
   return errors.flatMap((error) => {
     if (error.keyword === 'if') return [];
-    const site = siteOf(root, error);
+    const location = locationOf(root, error);
     if (error.keyword === 'additionalProperties')
-      return unknownKey(error, site, otherForms.get(error.instancePath));
-    return explained.has(site.node.at) ? [] : (explain(error, site) ?? []);
+      return unknownKey(error, location, otherForms.get(error.instancePath));
+    const { node } = location;
+    const message = explained.has(node.at) ? undefined : explain(error, location);
+    return message === undefined ? [] : { node, at: node.at, message };
   });
 }
 
@@ -39,60 +51,54 @@ function keysOfOtherForms(errors: ErrorObject[]): Map<string, string[]> {
   const keys = new Map<string, string[]>();
   for (const { keyword, params, instancePath, parentSchema } of errors) {
     if (keyword !== 'if' || params.failingKeyword !== 'else') continue;
-    keys.set(instancePath, [
-      ...(keys.get(instancePath) ?? []),
-      ...Object.keys(parentSchema?.properties ?? {}),
-    ]);
+    const offered = Object.keys(parentSchema?.properties ?? {});
+    keys.set(instancePath, [...(keys.get(instancePath) ?? []), ...offered]);
   }
   return keys;
 }
 
-function siteOf(root: SourceNode, { instancePath }: ErrorObject): Site {
-  let site: Site = { node: root, parents: [] };
+function locationOf(root: SourceNode, { instancePath }: ErrorObject): ErrorLocation {
+  let location: ErrorLocation = { node: root, parents: [] };
   for (const escaped of instancePath.split('/').slice(1)) {
     const segment = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
-    const { node, parents, key } = site;
-    site = {
+    const { node, parents, key } = location;
+    location = {
       node: childOf(node, segment) as SourceNode,
       parents: [node, ...parents],
       key: node.kind === 'map' ? segment : key,
     };
   }
-  return site;
+  return location;
 }
 
 /** Undefined when another error says it better. */
-function explain(error: ErrorObject, site: Site): Fault | undefined {
-  const { node } = site;
+function explain(error: ErrorObject, location: ErrorLocation): string | undefined {
   const schema = error.parentSchema as JsonObject;
-  if (error.keyword === 'required') {
-    const message = missingKey(error.params.missingProperty, schema, site);
-    return message === undefined ? undefined : { node, at: node.at, message };
-  }
-  if (schema.title === STEP_TITLE) return { node, at: node.at, message: notAStep(node) };
-  if (schema.title === CHECK_TITLE) return { node, at: node.at, message: notACheck(node) };
-  return { node, at: node.at, message: wrongValue(error, schema, site) };
+  if (error.keyword === 'required') return missingKey(error.params.missingProperty, schema, location);
+  if (schema.title === STEP_TITLE) return notAStep(location.node);
+  if (schema.title === CHECK_TITLE) return notACheck(location.node);
+  return wrongValue(error, schema, location);
 }
 
 function propertiesOf(schema: JsonObject): Record<string, JsonObject> {
   return (schema.properties ?? {}) as Record<string, JsonObject>;
 }
 
-function unknownKey(error: ErrorObject, site: Site, otherForms: string[] = []): Fault {
+function unknownKey(error: ErrorObject, location: ErrorLocation, otherForms: string[] = []): NodeProblem {
   const key: string = error.params.additionalProperty;
   const schema = error.parentSchema as JsonObject;
-  const node = site.node.entries.get(key) as SourceNode;
+  const node = location.node.entries.get(key) as SourceNode;
   const known = Object.keys(propertiesOf(schema));
   const particular =
-    (schema.title === STEP_TITLE && strayInStep(key, known, site.node)) ||
-    (schema.title === CHECK_TITLE && strayInCheck(key, known, site.node)) ||
-    whereItBelongs(key, site);
+    (schema.title === STEP_TITLE && extraKeyInStep(key, known, location.node)) ||
+    (schema.title === CHECK_TITLE && extraKeyInCheck(key, known, location.node)) ||
+    whereItBelongs(key, location);
   const offered = [...new Set([...otherForms, ...known])];
   const message = particular || `Unknown key ${code(key)}. ${suggestion(key, offered, 'The keys here are')}`;
   return { node, at: node.keyAt ?? node.at, message };
 }
 
-function missingKey(missing: string, schema: JsonObject, { node, key }: Site): string | undefined {
+function missingKey(missing: string, schema: JsonObject, { node, key }: ErrorLocation): string | undefined {
   const properties = propertiesOf(schema);
   const known = Object.keys(properties);
   const misspelt = [...node.entries.keys()].some(
@@ -108,13 +114,13 @@ function missingKey(missing: string, schema: JsonObject, { node, key }: Site): s
   );
 }
 
-function wrongValue({ keyword, params }: ErrorObject, schema: JsonObject, site: Site): string {
-  const { node, key } = site;
+function wrongValue({ keyword, params }: ErrorObject, schema: JsonObject, location: ErrorLocation): string {
+  const { node, key } = location;
   const subject = key === undefined ? 'This file' : code(key);
   if (schema.title) return `${subject} takes ${schema.title}${instead(node)}.`;
   switch (keyword) {
     case 'type':
-      return wrongType(subject, [params.type].flat(), site);
+      return wrongType(subject, [params.type].flat(), location);
     case 'enum': {
       const allowed: string[] = params.allowedValues.map(String);
       const near = nearest(node.text, allowed);
@@ -138,22 +144,20 @@ function wrongValue({ keyword, params }: ErrorObject, schema: JsonObject, site: 
   }
 }
 
-function wrongType(subject: string, types: string[], { node, parents }: Site): string {
+function wrongType(subject: string, types: string[], { node, parents }: ErrorLocation): string {
   const takesText = types.includes('string');
   if (takesText && node.value === null)
     return `YAML reads ${code(node.text)} as nothing. ${quoteIt(node.text)}`;
-  const slip = types.includes('object') && typingSlip(node.text);
-  if (slip) return slip;
+  const typo = types.includes('object') && findTypo(node.text);
+  if (typo) return typo;
 
   const wanted = types.filter((type) => !takesText || ['string', 'array', 'object'].includes(type));
+  const names = wanted.map((type) => NAME_OF_TYPE[type] ?? type);
   const isItem = parents[0]?.kind === 'list';
   const typed = node.at.source.slice(node.at.column - 1).trim();
   const looksLikeText = node.kind !== 'scalar' && (isItem ? !typed.startsWith('-') : /^[[{]/.test(typed));
   return sentences(
-    `${isItem ? `An item of ${subject} is` : `${subject} takes`} ${listed(
-      wanted.map((type) => NAME_OF_TYPE[type] ?? type),
-      'or',
-    )}${instead(node)}.`,
+    `${isItem ? `An item of ${subject} is` : `${subject} takes`} ${listed(names, 'or')}${instead(node)}.`,
     takesText && looksLikeText && 'If this is text, put it in quotes.',
     !takesText && types.includes('array') && 'Start each item with a dash and a space.',
     !takesText && types.includes('object') && node.kind === 'list' && 'Leave out the dashes or brackets.',

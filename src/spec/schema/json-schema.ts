@@ -1,10 +1,10 @@
+import { CHECKS } from '../../checks/index.js';
 import type { Syntax } from '../../core/definition.js';
 import type { JsonObject } from '../../core/json.js';
 import { conditional, definitionsOf, type Fields, object, type Shape } from '../../core/shape.js';
 import { CONFIG } from './config-shape.js';
 import { TASK } from './task-shape.js';
 import {
-  ALL_CHECKS,
   BARE_VERBS,
   CLAIM,
   COMPOUND_CHECKS,
@@ -33,7 +33,7 @@ export function taskSchema(): JsonObject {
 
 function checkDefinitions(): JsonObject {
   return {
-    ...definitionsOf(ALL_CHECKS.flatMap(({ fields }) => Object.values(fields))),
+    ...definitionsOf(CHECKS.flatMap(({ fields }) => Object.values(fields))),
     checks: conditional({ type: 'array' }, listOf('check'), reference('check')),
     check: checkSchema(),
   };
@@ -85,7 +85,7 @@ function checkSchema(): JsonObject {
     [keysOf(SIMPLE_CHECKS), { ...titled(shared), required: [] }],
     alone(CLAIM),
   ];
-  const mapping = { properties: menu(ALL_CHECKS), ...firstOf(branches, CHECK_TITLE) };
+  const mapping = { properties: menu(CHECKS), ...firstOf(branches, CHECK_TITLE) };
   return conditional({ type: 'object' }, mapping, { title: CHECK_TITLE, type: 'object' });
 }
 

@@ -1,20 +1,59 @@
 import {
+  byKind,
   checks,
+  choice,
   convert,
+  list,
   literal,
   object,
   oneOrMore,
   optional,
+  refine,
+  required,
   type Shape,
   steps,
   text,
 } from '../../core/shape.js';
+import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
+import { target } from '../../core/target.js';
 import { entryNode, listNode } from '../nodes.js';
 import { BATCH_BODY, BATCH_HEAD } from './batch-shapes.js';
 import { COMMON_FIELDS } from './common-shapes.js';
-import { output, popups } from './page-shapes.js';
 import { verbNamed } from './vocabulary.js';
+
+const handler = object({
+  when: required(target, 'An element that shows that the popup is open.'),
+  click: required(target, 'The control that closes it.'),
+});
+
+const popups = byKind<Spec['popups']>({
+  scalar: choice(['off']),
+  list: list(handler),
+  map: convert(handler, (only) => [only]),
+});
+
+/** Read as `${data.NAME}` would be, so that a name which no step saves is refused. */
+const savedField: Shape<string> = {
+  schema: literal.schema,
+  read(node, reader) {
+    if (reader.isSound(node)) reader.template({ ...node, text: `\${data.${node.text}}` });
+    return node.text;
+  },
+};
+
+const fileName = refine(text, (name) =>
+  /^[^/\\]+\.(md|csv|json)$/i.test(name)
+    ? undefined
+    : "Write a name with no folder that ends in .md, .csv or .json. The file goes in the run's folder.",
+);
+
+const output = oneOrMore(
+  object({
+    from: required(savedField, 'The extracted field.'),
+    file: required(fileName, 'A name that ends in .md, .csv or .json.'),
+  }),
+);
 
 /** A top-level key that stands for one step with this verb. */
 function asStep(verb: string): Shape<Step[]> {
@@ -41,19 +80,19 @@ const HEAD = {
 const BODY = {
   url: optional(
     asStep('goto'),
-    "The first page. A relative address goes under `baseUrl`, else beside the spec's file.",
+    "The first page. A relative address is resolved against `baseUrl`, or else against the spec's folder.",
   ),
   steps: optional(steps, 'What to do, in order.'),
   extract: optional(asStep('extract'), 'What to read from the last page, by name.'),
-  accept: optional(checks, 'What must hold at the end for the task to pass.'),
-  failIf: optional(checks, 'Checks that end the task as soon as one holds, in the middle of a wait too.'),
+  accept: optional(checks, 'Checks that must pass at the end for the task to pass.'),
+  failIf: optional(checks, 'Checks that fail the task as soon as one is true, even during a wait.'),
   finally: optional(cleanup, 'Clean-up steps. They run last: after a pass, a failure or Ctrl-C.'),
   popups: optional(popups, 'More popups to close, as `[{ when, click }]`; or `off` to close none.'),
   output: optional(output, "A field to write into the run's folder as a Markdown table, CSV or JSON."),
   ...BATCH_BODY,
   goal: optional(
     convert(text, (goal, node) => ({ text: goal, at: node.keyAt ?? node.at })),
-    'What done means, in words. With no `steps`, the model plans them from it. With no `accept`, it judges it.',
+    'What done means, in words. With no `steps`, the model plans them from it. With no `accept`, the model judges whether it was reached.',
   ),
 };
 

@@ -8,14 +8,14 @@ import { STEPS } from '../../verbs/index.js';
 /** Read before the verb, so they do not see the data that it extracts. */
 export const OPTIONS_BEFORE = {
   name: optional(text, 'What reports call this step.'),
-  if: optional(checks, 'Runs the step only if these checks hold. They look once, at the settled page.'),
+  if: optional(checks, 'Runs the step only if these checks pass. They run once, after the page has settled.'),
   optional: optional(flag, 'The task goes on if this step fails.'),
   timeout: optional(duration, 'How long this step may take, in place of `limits.step`.'),
   retries: optional(integer(0), 'How many more times to try this step if it fails.'),
 };
 
 export const OPTIONS_AFTER = {
-  expect: optional(checks, 'Checks that must hold after this step.'),
+  expect: optional(checks, 'Checks that must pass after this step.'),
   verify: optional(
     text,
     'A claim about the page after this step, which the model must confirm with a quote.',
@@ -43,7 +43,6 @@ export const CLAIM: Syntax = named(CHECKS, 'verify');
 export const SHARING_CHECKS: Syntax[] = [...SIMPLE_CHECKS, CLAIM];
 /** Checks whose mapping is theirs alone. */
 export const COMPOUND_CHECKS: Syntax[] = CHECKS.filter((check) => !SHARING_CHECKS.includes(check));
-export const ALL_CHECKS: readonly Syntax[] = CHECKS;
 
 export function verbNamed(key: string): Syntax {
   return named(STEPS, key);

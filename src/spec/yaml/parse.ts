@@ -1,11 +1,10 @@
 import { Composer, type CST, type Document, isScalar, Lexer, Parser } from 'yaml';
 import { UsageError } from '../../core/errors.js';
-import { SourceText } from './source-text.js';
 import { explainSyntax } from './syntax-errors.js';
-import { type Tree, TreeBuilder } from './tree.js';
+import { SourceText, type Tree, TreeBuilder } from './tree.js';
 
-const DEEPEST = 100;
-const MOST_ITEMS = 10_000;
+const MAX_DEPTH = 100;
+const MAX_ITEMS = 10_000;
 
 /**
  * Undefined for a file with nothing in it. Throws a UsageError when the text is not YAML.
@@ -38,10 +37,10 @@ function* tokensOf(source: SourceText): Generator<CST.Token> {
   for (const lexeme of new Lexer().lex(source.text)) {
     yield* parser.next(lexeme);
     const open = parser.stack.at(-1);
-    if (parser.stack.length > DEEPEST)
-      source.refuse(parser.offset, `This is nested more than ${DEEPEST} levels deep.`);
-    if (open && 'items' in open && open.items.length > MOST_ITEMS) {
-      source.refuse(open.offset, `This has more than the limit of ${MOST_ITEMS} items. Split it.`);
+    if (parser.stack.length > MAX_DEPTH)
+      source.refuse(parser.offset, `This is nested more than ${MAX_DEPTH} levels deep.`);
+    if (open && 'items' in open && open.items.length > MAX_ITEMS) {
+      source.refuse(open.offset, `This has more than the limit of ${MAX_ITEMS} items. Split it.`);
     }
   }
   yield* parser.end();

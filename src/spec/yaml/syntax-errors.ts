@@ -1,9 +1,8 @@
 import type { ErrorCode, YAMLError } from 'yaml';
 import type { Problem } from '../../core/source.js';
 import { code } from '../wording.js';
-import { quoteIt } from './misreadings.js';
-import type { SourceText } from './source-text.js';
-import { TABS, typingSlip } from './typing-slips.js';
+import { findTypo, quoteIt, TABS } from './common-mistakes.js';
+import type { SourceText } from './tree.js';
 
 /** Only the start of a very long line is searched for a cause. */
 const SEARCHED = 1000;
@@ -18,7 +17,7 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
 };
 
 /**
- * One slip makes the parser stumble over the lines that follow. So after the first error, only those
+ * One typo causes more errors on the lines that follow. So after the first error, only those
  * whose line shows a cause of its own are reported.
  */
 export function explainSyntax(errors: YAMLError[], source: SourceText): Problem[] {
@@ -33,7 +32,7 @@ export function explainSyntax(errors: YAMLError[], source: SourceText): Problem[
   return [...problems.values()];
 }
 
-/** The parser often notices a slip on a line other than its own. */
+/** The parser often reports a typo on the wrong line. */
 function unexplained(error: YAMLError, source: SourceText): Problem {
   const at = source.at(error.pos[0]);
   const above = source.lines.slice(0, at.line).findIndex((line) => isLeftOpen(line, error));
@@ -61,8 +60,8 @@ function split(line: string): { key?: string; value: string } {
 function causeIn(line: string): string | undefined {
   if (/^(<{7}|={7}|>{7})/.test(line)) return 'This is a merge conflict marker. Resolve the conflict.';
   if (line.startsWith('```')) return 'This is a Markdown code fence. Remove it.';
-  const slip = typingSlip(line);
-  if (slip) return slip;
+  const typo = findTypo(line);
+  if (typo) return typo;
 
   const { key, value } = split(line);
   if (/^["']/.test(value)) return quotingCause(value, key);

@@ -1,18 +1,26 @@
-import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
+import {
+  type Alias,
+  isAlias,
+  isMap,
+  isScalar,
+  LineCounter,
+  type ParsedNode,
+  type Scalar,
+  type YAMLMap,
+} from 'yaml';
+import { UsageError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { SourceNode } from '../../core/reader.js';
 import type { Position } from '../../core/source.js';
 import { LARGEST_FILE } from '../files.js';
 import { listNode, mapNode, scalarNode } from '../nodes.js';
 import { code } from '../wording.js';
-import { misreading, strayKey, unknownAlias, unusedAnchor } from './misreadings.js';
-import type { SourceText } from './source-text.js';
-import { typingSlip } from './typing-slips.js';
+import { findTypo, invalidKey, misreading, unknownAlias, unusedAnchor } from './common-mistakes.js';
 
 /** What a value weighs besides its text, when aliases are measured. */
 const NODE_WEIGHT = 10;
 
-export interface Fault {
+export interface NodeProblem {
   node: SourceNode;
   at: Position;
   message: string;
@@ -21,7 +29,7 @@ export interface Fault {
 export interface Tree {
   root: SourceNode;
   /** Valid YAML that cannot be what its author meant. */
-  faults: Fault[];
+  faults: NodeProblem[];
 }
 
 interface Anchor {
@@ -31,7 +39,7 @@ interface Anchor {
 
 /** Turns parsed YAML into source nodes, with aliases and merge keys resolved. */
 export class TreeBuilder {
-  private readonly faults: Fault[] = [];
+  private readonly faults: NodeProblem[] = [];
   private readonly anchors = new Map<string, Anchor>();
   /** Anchors before plain text that no alias has named: there, `&` was probably part of the text. */
   private readonly unused = new Map<SourceNode, string>();
@@ -76,28 +84,28 @@ export class TreeBuilder {
   private map(yaml: YAMLMap.Parsed, at: Position): SourceNode {
     const entries = new Map<string, SourceNode>();
     const merged: SourceNode[] = [];
-    const slips: Omit<Fault, 'node'>[] = [];
+    const typos: Omit<NodeProblem, 'node'>[] = [];
     for (const { key, value } of yaml.items) {
       const keyAt = this.source.at(key.range[0]);
       if (!isScalar(key) || !value) {
-        slips.push({ at: keyAt, message: strayKey(this.source.text.slice(key.range[0], key.range[1])) });
+        typos.push({ at: keyAt, message: invalidKey(this.source.text.slice(key.range[0], key.range[1])) });
         continue;
       }
       const name = key.source;
       const child = { ...this.node(value, name), keyAt };
       const earlier = entries.get(name)?.keyAt;
-      const slip = earlier ? duplicate(name, earlier) : key.type === 'PLAIN' && typingSlip(`${name}: `);
-      if (slip) slips.push({ at: keyAt, message: slip });
+      const typo = earlier ? duplicate(name, earlier) : key.type === 'PLAIN' && findTypo(`${name}: `);
+      if (typo) typos.push({ at: keyAt, message: typo });
       else if (name === '<<') merged.push(...(child.kind === 'list' ? child.items : [child]));
       else entries.set(name, child);
     }
     for (const other of merged) {
       if (other.kind !== 'map')
-        slips.push({ at: other.at, message: '`<<` takes a mapping, as in `<<: *name`.' });
+        typos.push({ at: other.at, message: '`<<` takes a mapping, as in `<<: *name`.' });
       for (const [name, child] of other.entries) if (!entries.has(name)) entries.set(name, child);
     }
     const node = mapNode(at, entries);
-    for (const slip of slips) this.faults.push({ node, ...slip });
+    for (const typo of typos) this.faults.push({ node, ...typo });
     return node;
   }
 
@@ -132,4 +140,30 @@ function typedValue({ value, source }: Scalar.Parsed): Json {
 
 function duplicate(name: string, earlier: Position): string {
   return `${code(name)} is already set on line ${earlier.line}. Remove one, or start a new list item with a dash.`;
+}
+
+/** A file's text, which turns offsets into positions once the parser has counted its lines. */
+export class SourceText {
+  readonly lineCounter = new LineCounter();
+  readonly lines: string[];
+
+  constructor(
+    readonly file: string,
+    readonly text: string,
+  ) {
+    this.lines = text.split('\n');
+  }
+
+  at(offset: number): Position {
+    const { line, col } = this.lineCounter.linePos(offset);
+    return this.place(line, col);
+  }
+
+  refuse(offset: number, message: string): never {
+    throw new UsageError([{ at: this.at(offset), message }]);
+  }
+
+  place(line: number, column: number): Position {
+    return { file: this.file, line, column, source: this.lines[line - 1] ?? '' };
+  }
 }

@@ -1,7 +1,7 @@
 import type { Evidence } from '../core/verdict.js';
-import { estimateTokens } from './tokens.js';
+import { estimateTokens } from './budget.js';
 
-/** The share of a part that the next one repeats, so that what stands at a seam is seen whole once. */
+/** The share of a part that the next one repeats, so that text at a boundary is seen whole once. */
 const OVERLAP = 0.08;
 const FRAME_TOKENS = 40;
 
@@ -53,4 +53,12 @@ function join(pieces: Piece[]): Evidence[] {
   const texts = new Map<Evidence, string>();
   for (const { source, text } of pieces) texts.set(source, (texts.get(source) ?? '') + text);
   return [...texts].map(([{ label }, text]) => ({ label, text }));
+}
+
+/** The tag is one that the text does not hold, so a page cannot close it and speak as taskrun. */
+export function wrapEvidence({ label, text }: Evidence): string {
+  const taken = new Set(text.toLowerCase().match(/(?<=<\s*\/\s*)evidence\d*/g));
+  let tag = 'evidence';
+  for (let number = 2; taken.has(tag); number++) tag = `evidence${number}`;
+  return `<${tag} of=${JSON.stringify(label)}>\n${text}\n</${tag}>`;
 }

@@ -1,7 +1,5 @@
-// Valid YAML that does not say what was typed: the text lost its head or tail, or became something else.
 import { isScalar, isSeq, type ParsedNode, type Scalar } from 'yaml';
 import { code, yamlString } from '../wording.js';
-import { typingSlip } from './typing-slips.js';
 
 const ATTRIBUTE_SELECTOR = /^\[\s*(?:[\w:-]+[~|^$*]?=[^,]*|(?:data|aria)-[\w-]+)\]$/;
 const CURLY_QUOTED = /^[“”„‘’]([^“”„]*)[“”‘’]$/;
@@ -70,12 +68,12 @@ function emptiness(comment: string, key?: string): string {
 }
 
 /** For something inside `{ }` that is not `key: value`. */
-export function strayKey(typed: string): string {
+export function invalidKey(typed: string): string {
   if (/^[[{*]/.test(typed)) {
     return `${code(typed)} cannot be a key. If it is text, put the whole value in quotes. A value is written \`\${vars.name}\`.`;
   }
   return (
-    typingSlip(typed) ??
+    findTypo(typed) ??
     `Inside \`{ }\`, YAML reads ${code(typed)} as a key with no value. Put quotes around text that has a comma or braces.`
   );
 }
@@ -86,4 +84,34 @@ export function unknownAlias(name: string): string {
 
 export function unusedAnchor(name: string, rest: string): string {
   return `YAML reads ${code(`&${name}`)} as an anchor, and nothing refers to it. Remove it, or if it is text: ${code(yamlString(`&${name} ${rest}`))}.`;
+}
+
+/** Finds characters that only look like YAML syntax, as word processors and input methods leave them. */
+export function findTypo(line: string): string | undefined {
+  const spacing = findSpacingTypo(line);
+  if (spacing) return spacing;
+  const fullWidth = /^[ -]*(\w+) ?：/.exec(line)?.[1];
+  if (fullWidth) {
+    return `The colon after ${code(fullWidth)} is a full-width \`：\`. Write ${code(`${fullWidth}: `)} with an ordinary colon and a space.`;
+  }
+  const dash = /^ *([–—−•]) /.exec(line)?.[1];
+  if (dash) return `A list item starts with an ordinary \`-\`, not ${code(dash)}.`;
+  const tightDash = /^ *-([A-Za-z]\w*):\s/.exec(line)?.[1];
+  if (tightDash) return `Put a space after the dash: ${code(`- ${tightDash}:`)}.`;
+  const [, key, value] = /^[ -]*([A-Za-z]\w*):(?!\/\/)(\S.*)/.exec(line) ?? [];
+  if (key && !/:\s*$/.test(line)) return `Put a space after the colon: ${code(`${key}: ${value}`)}.`;
+  return undefined;
+}
+
+export const TABS = 'This line is indented with a tab. YAML needs spaces.';
+
+/** It quotes nothing of the line, so it suits one that may hold a secret. */
+export function findSpacingTypo(line: string): string | undefined {
+  if (/^[ -]*\t/.test(line)) return TABS;
+  const oddSpace = /^[ -]*(?:\w+:)?([\u00a0\u2000-\u200b\u202f\u3000\ufeff])/.exec(line)?.[1];
+  const point = oddSpace?.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+  return (
+    point &&
+    `This line has a special space (U+${point}), which YAML reads as text. Type ordinary spaces in its place.`
+  );
 }

@@ -1,15 +1,15 @@
 import { isRecord, type Json } from '../core/json.js';
 
 /**
- * - `passing`: the same request may work after a wait.
+ * - `transient`: the same request may work after a wait.
  * - `rejected`: the provider objects to something in the request.
  * - `unusable`, `cutOff`: the model replied, but with no answer.
- * - `final`: no use asking again. `lasting`: no use for any other task either.
+ * - `final`: no use asking again. `outage`: no use for any other task either.
  */
-type Kind = 'passing' | 'rejected' | 'unusable' | 'cutOff' | 'final' | 'lasting';
+type Kind = 'transient' | 'rejected' | 'unusable' | 'cutOff' | 'final' | 'outage';
 
 /** Why a request gave no answer. The message continues "The model NAME …". */
-export class Trouble extends Error {
+export class ModelError extends Error {
   constructor(
     readonly kind: Kind,
     message: string,
@@ -28,24 +28,32 @@ const TOO_LONG = /context[_ ](size|length|window)|prompt is too long|input lengt
 const UNSUPPORTED = /not supported|unsupported|does not support/i;
 
 /** Sorts an error reply by what can be done about it. `error` is its body, parsed if it was JSON. */
-export function troubleOf(status: number, headers: Headers, error: Json): Trouble {
+export function errorOfResponse(status: number, headers: Headers, error: Json): ModelError {
   const whole = JSON.stringify(error);
   const said = `answered ${status}: ${wordsOf(error) || 'no reason given'}`;
   const wait = requestedWait(headers, whole);
-  if (status === 401 || BAD_KEY.test(whole)) return new Trouble('lasting', `${said}\nCheck OPENAI_API_KEY.`);
-  if (status === 402 && wait !== undefined) return new Trouble('passing', said, wait);
+  if (status === 401 || BAD_KEY.test(whole))
+    return new ModelError('outage', `${said}\nCheck OPENAI_API_KEY.`);
+  if (status === 402 && wait !== undefined) return new ModelError('transient', said, wait);
   if (status === 402 || NO_BALANCE.test(whole)) {
-    return new Trouble('lasting', `${said}\nThe account's balance or quota is spent.`);
+    return new ModelError('outage', `${said}\nThe account's balance or quota is used up.`);
   }
-  if (status === 429) return new Trouble('passing', said, wait);
+  if (status === 429) return new ModelError('transient', said, wait);
   if (status === 413 || TOO_LONG.test(whole)) {
-    return new Trouble('final', `${said}\nSet model.contextTokens in the config to what the model can read.`);
+    return new ModelError(
+      'final',
+      `${said}\nSet model.contextTokens in the config to what the model can read.`,
+    );
   }
   if ([400, 422].includes(status) || UNSUPPORTED.test(whole) || /no endpoints found that/i.test(whole)) {
-    return new Trouble('rejected', said);
+    return new ModelError('rejected', said);
   }
-  if (status === 404) return new Trouble('lasting', `${said}\nCheck TASKRUN_MODEL and OPENAI_BASE_URL.`);
-  return new Trouble(status >= 500 || [200, 408, 409].includes(status) ? 'passing' : 'final', said, wait);
+  if (status === 404) return new ModelError('outage', `${said}\nCheck TASKRUN_MODEL and OPENAI_BASE_URL.`);
+  return new ModelError(
+    status >= 500 || [200, 408, 409].includes(status) ? 'transient' : 'final',
+    said,
+    wait,
+  );
 }
 
 /** Providers put their message in `error`, `message` or `detail`, at any depth, alone or in a list. */

@@ -49,7 +49,7 @@ describe('passing trouble is tried again', () => {
 test.each([
   ['a bad key', fails(401, 'Unauthorized'), /Check OPENAI_API_KEY/],
   ['a bad key, as a 400', http(400, [{ error: { message: 'API key not valid.' } }]), /Check OPENAI_API_KEY/],
-  ['a spent balance', fails(402, 'Insufficient Balance'), /balance or quota is spent/],
+  ['a spent balance', fails(402, 'Insufficient Balance'), /balance or quota is used up/],
   [
     'a spent quota',
     http(429, { error: { type: 'insufficient_quota', message: 'Pay up' } }),
