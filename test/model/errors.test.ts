@@ -53,7 +53,7 @@ test.each([
   [
     'a spent quota',
     http(429, { error: { type: 'insufficient_quota', message: 'Pay up' } }),
-    /Pay up\n.*spent/,
+    /Pay up\n.*used up/,
   ],
   ['an unknown model', fails(404, 'model not found'), /Check TASKRUN_MODEL/],
 ])('%s costs the whole run one request', async (_, reply, message) => {
