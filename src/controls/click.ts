@@ -2,7 +2,7 @@ import { PageElement } from '../browser/page/element.js';
 import type { Deadline } from '../core/deadline.js';
 import { messageOf } from '../core/errors.js';
 
-/** A real click on the element, or on the label that stands in for it. It never goes through a cover. */
+/** A real click on the element, or on the label that stands in for it. It never clicks through an overlay. */
 export async function clickOn(
   element: PageElement,
   deadline: Deadline,

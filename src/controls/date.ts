@@ -8,8 +8,7 @@ import { CALENDAR_TURN_MS } from '../core/waits/steps.js';
 import type { Move } from '../injected/widgets/calendar.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { typeKeys } from './keys.js';
-import { enterText, type Field } from './text.js';
+import { enterText, type Field, typeKeys } from './text.js';
 import { notKept, Widget } from './widget.js';
 
 const ISO = /^\d{4}-\d\d-\d\d$/;
@@ -25,11 +24,11 @@ export function datesIn(value: string, { facts }: Field): string[] {
   return others.length > 0 ? [] : dates;
 }
 
-function theDate(value: string, [date = '', rival]: string[]): string {
-  if (rival)
+function requireOneDate(value: string, [date = '', other]: string[]): string {
+  if (other)
     throw new TaskError(
       'BAD_VALUE',
-      `${quoted(value)} could be ${date} or ${rival}. Write the one that you mean.`,
+      `${quoted(value)} could be ${date} or ${other}. Write the one that you mean.`,
     );
   return date;
 }
@@ -65,7 +64,7 @@ async function pickInCalendar(date: string, widget: Widget): Promise<void> {
       how.mayJump &&= move?.view !== view;
       continue;
     }
-    // A month that is still sliding in, or waiting to hear which days are free, is not yet to be believed.
+    // A month that is still sliding in, or loading its free days, cannot be trusted yet.
     await widget.settle();
     move = await look();
     if (move?.kind === 'day' && (await widget.click(move.ref))) return widget.settle();
@@ -100,10 +99,10 @@ export async function enterDate(
   const { element, facts } = field;
   const { deadline } = context;
   if (facts.kind === 'formatted')
-    return enterText(field, facts.type === 'date' ? theDate(value, dates) : value, context);
+    return enterText(field, facts.type === 'date' ? requireOneDate(value, dates) : value, context);
 
   const takesTyping = facts.kind === 'line';
-  const date = takesTyping ? (dates[0] ?? '') : theDate(value, dates);
+  const date = takesTyping ? (dates[0] ?? '') : requireOneDate(value, dates);
   const read = async () => {
     const now = await field.now();
     return now && unlessGone(now.call(deadline, 'value'));

@@ -1,13 +1,12 @@
-// Works a drop-down or an autocomplete that is not a native select.
+// Operates a drop-down or an autocomplete that is not a native select.
 
 import { TaskError } from '../core/errors.js';
 import { hasWords, nameKey, quoted } from '../core/text.js';
 import type { Chip, Choice, List, Offer } from '../injected/widgets/list.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { chooseNative } from './native-select.js';
 import { NO_LIST, OptionSearch } from './option-search.js';
-import { areChosen, chosenIn, optionsNamed } from './options.js';
+import { areChosen, chooseNative, chosenIn, optionsNamed } from './options.js';
 import { notKept, Widget } from './widget.js';
 
 const isSame = (a: string, b: string) => nameKey(a) === nameKey(b);
@@ -54,7 +53,7 @@ class Dropdown {
   }
 
   /** Earlier choices that the list did not mark, or left out, still show in the control. */
-  private async strays(): Promise<Chip[]> {
+  private async extraChips(): Promise<Chip[]> {
     const chips = (await this.widget.ask('readChips')) ?? [];
     const others = chips.filter(({ text }) => !this.labels.some((label) => isSame(text, label)));
     const wasThere = ({ text }: Chip) => piecesOf(this.before.texts).some((piece) => isSame(piece, text));
@@ -62,9 +61,9 @@ class Dropdown {
   }
 
   private async dropChips(): Promise<void> {
-    const count = (await this.strays()).length;
+    const count = (await this.extraChips()).length;
     for (let left = count; left > 0; left--) {
-      await this.widget.click((await this.strays())[0]?.ref);
+      await this.widget.click((await this.extraChips())[0]?.ref);
       await this.widget.settle();
     }
     if (count > 0 && !this.isListbox) await this.widget.close(() => this.isOpen());
@@ -77,12 +76,10 @@ class Dropdown {
       choice = await this.choice();
       // Choosing may lead to another page.
       if (!choice) return;
-      if (
-        choice.backing
-          ? areChosen(choice.backing, this.labels)
-          : this.showsAll(choice) && (await this.strays()).length === 0
-      )
-        return;
+      const isKept = choice.backing
+        ? areChosen(choice.backing, this.labels)
+        : this.showsAll(choice) && (await this.extraChips()).length === 0;
+      if (isKept) return;
     } while (await this.widget.context.deadline.poll());
     const shown = quoted([...new Set([...choice.texts, choice.input])].filter(Boolean).join(', '));
     throw notKept('drop-down', expected, choice.backing ? chosenIn(choice.backing) : shown);
@@ -93,10 +90,8 @@ class Dropdown {
   }
 
   private choice(): Promise<Choice | undefined> {
-    return this.widget.ask(
-      'readChoice',
-      this.picked.map(({ ref }) => ref),
-    );
+    const refs = this.picked.map(({ ref }) => ref);
+    return this.widget.ask('readChoice', refs);
   }
 
   private async isOpen(): Promise<boolean> {
@@ -172,17 +167,10 @@ class Dropdown {
     const news = pieces.filter((piece) => !earlier.includes(piece) && /[\p{L}\p{N}]/u.test(piece));
     return this.labels.every((label) => {
       const others = offered.filter((offer) => offer.label !== label);
-      if (
-        pieces.some((piece) => isSame(piece, label)) ||
-        (isJustTyped && this.closedItself && isSame(input, label))
-      )
-        return true;
-      if (
-        news.some((piece) =>
-          others.some((offer) => isSame(offer.label, piece) && !this.labels.includes(offer.label)),
-        )
-      )
-        return false;
+      if (pieces.some((piece) => isSame(piece, label))) return true;
+      if (isJustTyped && this.closedItself && isSame(input, label)) return true;
+      const unwanted = others.filter((offer) => !this.labels.includes(offer.label));
+      if (news.some((piece) => unwanted.some((offer) => isSame(offer.label, piece)))) return false;
       // The control may show a shorter or longer form: "OSL" for "Oslo (OSL)", or "3 selected".
       const isForm = (piece: string) =>
         (hasWords(label, piece) &&
@@ -202,11 +190,9 @@ class Dropdown {
 export async function choose(wanted: string[], context: ControlContext): Promise<ReadBack> {
   if (await context.element.call(context.deadline, 'options')) return chooseNative(wanted, context);
   const widget = await Widget.watch(context);
-  const dropdown = new Dropdown(
-    widget,
-    (await widget.ask('readChoice', [])) ?? { texts: [], input: '' },
-    (await context.element.call(context.deadline, 'opens')) === 'listbox',
-  );
+  const before = (await widget.ask('readChoice', [])) ?? { texts: [], input: '' };
+  const isListbox = (await context.element.call(context.deadline, 'opens')) === 'listbox';
+  const dropdown = new Dropdown(widget, before, isListbox);
   await dropdown.choose(wanted);
   return () => dropdown.readBack();
 }

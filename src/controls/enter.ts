@@ -6,12 +6,10 @@ import { callFrame, unlessFrozen } from '../browser/page/injected-script.js';
 import { TaskError } from '../core/errors.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { enterCode } from './code-boxes.js';
 import { datesIn, enterDate } from './date.js';
 import { choose } from './dropdown.js';
-import { enterInEditor } from './editor.js';
 import { optionsNamed } from './options.js';
-import { slideTo } from './slider.js';
+import { enterCode, enterInEditor, slideTo } from './special-fields.js';
 import { enterText, type Field } from './text.js';
 import { showsTyped } from './typed-value.js';
 import { Widget } from './widget.js';
@@ -37,7 +35,7 @@ async function editorIn({ element, deadline }: ControlContext): Promise<Field> {
 }
 
 /** A native time field shows 6:45 PM, and takes only 18:45. */
-function inHours24(time: string): string {
+function to24Hours(time: string): string {
   const [, hour, rest, half] = /^\s*(\d\d?)((?::\d\d){1,2})\s*(?:([ap])\.?m\.?)?\s*$/i.exec(time) ?? [];
   if (!hour || (half && Number(hour) > 12)) return time;
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hour;
@@ -54,7 +52,7 @@ export async function fillIn(value: string, context: ControlContext): Promise<Re
   if (kind === 'slider') return slideTo(value, context);
   if (boxes.length > 0 && value.length > 1) return enterCode(field, value, context);
   if (kind === 'dropdown') return selectIn([value], context);
-  if (field.facts.type === 'time') return enterText(field, inHours24(value), context);
+  if (field.facts.type === 'time') return enterText(field, to24Hours(value), context);
   const dates = kind === 'rich' || isPassword ? [] : datesIn(value, field);
   if (dates.length > 0) return enterDate(field, value, dates, context);
   return field.facts.suggests ? enterSuggested(field, value, context) : enterText(field, value, context);

@@ -3,8 +3,8 @@ import { unlessGone } from '../browser/page/errors.js';
 import { TaskError } from '../core/errors.js';
 import { nameKey } from '../core/text.js';
 import type { List, Offer } from '../injected/widgets/list.js';
-import { typeKeys } from './keys.js';
-import { optionsNamed, theOption } from './options.js';
+import { optionsNamed, singleOption } from './options.js';
+import { typeKeys } from './text.js';
 import type { Widget } from './widget.js';
 
 export const NO_LIST: List = { offers: [], isMultiple: false };
@@ -57,14 +57,14 @@ export class OptionSearch {
       }
       isMoving = (await widget.ask('scrollList', isRewound ? 'next' : 'top')) === true || !isRewound;
       isRewound = true;
-      // Only now is it known that nothing has the very name.
+      // Only now is it known that nothing has the exact name.
       if (!isMoving && near.length > 0) return this.find(this.only(near, wanted).label);
     } while (isMoving ? deadline.left > 0 : await deadline.poll());
     return this.only(found, wanted);
   }
 
   private only(found: Offer[], wanted: string): Offer {
-    const option = theOption(found, wanted, [...this.seen.values()]);
+    const option = singleOption(found, wanted, [...this.seen.values()]);
     if (option instanceof TaskError) throw option;
     return option;
   }

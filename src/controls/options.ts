@@ -1,10 +1,14 @@
-// Which of a list's options a spec means.
+// Finds the option that a spec means, and chooses it in a native select.
 
+import { unlessGone } from '../browser/page/errors.js';
 import { TaskError } from '../core/errors.js';
 import { collapseSpaces, nameKey, quoted, withoutGloss } from '../core/text.js';
 import type { Option } from '../injected/dom/control-state.js';
+import type { ControlContext } from '../steps/context.js';
+import type { ReadBack } from '../steps/definition.js';
+import { notKept } from './widget.js';
 
-const MOST_LISTED = 12;
+const MAX_LISTED = 12;
 
 /** The options that `wanted` names: by exact label, else as people say it, by value, or less a code or translation. */
 export function optionsNamed<T extends Option>(options: T[], wanted: string): T[] {
@@ -18,12 +22,12 @@ export function optionsNamed<T extends Option>(options: T[], wanted: string): T[
 }
 
 function labelsOf(options: Option[]): string {
-  const labels = options.slice(0, MOST_LISTED).map(({ label }) => quoted(label, 40));
-  return labels.join(', ') + (options.length > MOST_LISTED ? ', …' : '');
+  const labels = options.slice(0, MAX_LISTED).map(({ label }) => quoted(label, 40));
+  return labels.join(', ') + (options.length > MAX_LISTED ? ', …' : '');
 }
 
 /** The one option of those `found` that can be chosen, or why there is none. */
-export function theOption<T extends Option>(found: T[], wanted: string, offered: Option[]): T | TaskError {
+export function singleOption<T extends Option>(found: T[], wanted: string, offered: Option[]): T | TaskError {
   const [option] = found;
   if (option && found.some(({ value }) => value !== option.value)) {
     return new TaskError(
@@ -49,3 +53,27 @@ export function areChosen(options: Option[], wanted: string[]): boolean {
 
 export const chosenIn = (options: Option[]) =>
   quoted(options.flatMap(({ label, selected }) => (selected ? label : [])).join(', '));
+
+export async function chooseNative(wanted: string[], context: ControlContext): Promise<ReadBack> {
+  const { element, deadline } = context;
+  let options: Option[];
+  let choices: (Option | TaskError)[];
+  // Options often come late, from a request that another field started.
+  do {
+    options = (await element.call(deadline, 'options')) ?? [];
+    choices = wanted.map((each) => singleOption(optionsNamed(options, each), each, options));
+  } while (choices.some((choice) => choice instanceof TaskError) && (await deadline.poll()));
+
+  const indexes = choices.map((choice) => {
+    if (choice instanceof TaskError) throw choice;
+    return { index: options.indexOf(choice) };
+  });
+  await element.input('choose from', deadline, (handle, how) => handle.selectOption(indexes, how));
+
+  return async () => {
+    const now = await context.elementNow();
+    const shown = now && (await unlessGone(now.call(deadline, 'options')));
+    if (shown && !areChosen(shown, wanted))
+      throw notKept('drop-down', quoted(wanted.join(', ')), chosenIn(shown));
+  };
+}

@@ -1,22 +1,22 @@
 // Types into a field, and again, key by key, if the page lost the text before it went anywhere.
 
 import type { PageElement } from '../browser/page/element.js';
-import { unlessGone } from '../browser/page/errors.js';
+import { Gone, unlessGone } from '../browser/page/errors.js';
 import { unlessFrozen } from '../browser/page/injected-script.js';
+import { TaskError } from '../core/errors.js';
 import type { LoggedRequest } from '../core/requests/log.js';
 import { sentSince } from '../core/requests/writes.js';
 import { hasWords, quoted } from '../core/text.js';
 import type { FieldFacts } from '../injected/widgets/fields.js';
-import type { ControlContext } from '../steps/context.js';
+import type { ControlContext, PageContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { pressIn, typeKeys } from './keys.js';
 import { showsTyped } from './typed-value.js';
 import { notKept } from './widget.js';
 
-const RETYPINGS = 2;
+const MAX_RETRIES = 2;
 /** Longer text is pasted, as a person would paste it. */
-const MOST_KEYS = 100;
-const SHORTEST_TRACED = 4;
+const MAX_KEYS = 100;
+const MIN_TRACED_LENGTH = 4;
 
 export interface Field {
   element: PageElement;
@@ -32,20 +32,20 @@ export function textNotKept(typed: string, shown: string, context: ControlContex
 
 function carries({ url: { pathname, search }, sent: body = '' }: LoggedRequest, value: string): boolean {
   // A short value is in many a path by chance.
-  const sent = `${value.length < SHORTEST_TRACED ? '' : pathname}${search} ${body}`;
+  const sent = `${value.length < MIN_TRACED_LENGTH ? '' : pathname}${search} ${body}`;
   const encoded = encodeURIComponent(value);
   const forms = [value, encoded, encoded.replaceAll('%20', '+'), JSON.stringify(value).slice(1, -1)];
   return forms.some((form) => sent.includes(form));
 }
 
 /** A socket, or the page's own storage, takes text with no request to show for it. */
-async function isListed(value: string, { browser, deadline }: ControlContext): Promise<boolean> {
+async function isListed(value: string, { browser, deadline }: PageContext): Promise<boolean> {
   return (
-    value.length >= SHORTEST_TRACED && hasWords((await unlessGone(browser.tab.text(deadline))) ?? '', value)
+    value.length >= MIN_TRACED_LENGTH && hasWords((await unlessGone(browser.tab.text(deadline))) ?? '', value)
   );
 }
 
-const fitsKeys = (value: string) => value.length <= MOST_KEYS && !/[\r\n\t]/.test(value);
+const fitsKeys = (value: string) => value.length <= MAX_KEYS && !/[\r\n\t]/.test(value);
 
 async function retype({ facts, now }: Field, element: PageElement, value: string, context: ControlContext) {
   if (facts.kind === 'line' && fitsKeys(value)) return typeKeys(element, value, context, now);
@@ -86,7 +86,7 @@ export async function enterText(field: Field, value: string, context: ControlCon
     (shown === '' && (sentSince(earlier, browser.requests) === 'write' || (await isListed(value, context))));
 
   return async () => {
-    for (let retypings = 0; ; retypings++) {
+    for (let retries = 0; ; retries++) {
       const element = await field.now();
       if (element && field.facts.isSpinner) {
         await unlessGone(element.call(deadline, 'leaveAndReturn'));
@@ -94,13 +94,60 @@ export async function enterText(field: Field, value: string, context: ControlCon
       }
       const shown = element && (await unlessGone(element.call(deadline, 'value')));
       if (!element || shown === undefined || showsTyped(shown, value)) {
-        if (retypings > 0) context.report.note('The field lost the text, so it was typed again.');
+        if (retries > 0) context.report.note('The field lost the text, so it was typed again.');
         return;
       }
-      if (retypings === RETYPINGS || deadline.left === 0 || (await wasSent(shown)))
+      if (retries === MAX_RETRIES || deadline.left === 0 || (await wasSent(shown)))
         throw textNotKept(value, shown, context);
       await unlessGone(retype(field, element, value, context));
       await settler.afterAction(deadline);
     }
   };
+}
+
+/** Presses a key in this field and nowhere else, though the page may have moved the focus. */
+export async function pressIn(
+  field: PageElement,
+  key: string | { text: string },
+  { browser, deadline }: PageContext,
+): Promise<void> {
+  if (!(await field.call(deadline, 'holdFocus')))
+    throw new TaskError(
+      'ACTION_FAILED',
+      `${await field.call(deadline, 'describe')} does not take the focus, so nothing can be typed in it.`,
+    );
+  const { keyboard } = browser.tab.page;
+  // As a key, a line break would be Enter, which may send the form.
+  const send =
+    typeof key === 'string'
+      ? keyboard.press(key)
+      : key.text.length > 2 || /[\r\n\t]/.test(key.text)
+        ? keyboard.insertText(key.text)
+        : keyboard.type(key.text);
+  await unlessGone(unlessFrozen(send, deadline));
+}
+
+/** Replaces a field's text key by key. `rebuilt` finds the field again if the page replaces it meanwhile. */
+export async function typeKeys(
+  field: PageElement,
+  text: string,
+  context: PageContext,
+  rebuilt?: () => Promise<PageElement | undefined>,
+): Promise<void> {
+  const { deadline } = context;
+  await field.call(deadline, 'holdFocus');
+  // In an empty search field, Backspace takes away the last choice.
+  const clearing = (await field.call(deadline, 'value')) === '' ? [] : ['ControlOrMeta+a', 'Backspace'];
+  let current: PageElement | undefined = field;
+  for (const key of [...clearing, ...[...text].map((char) => ({ text: char }))]) {
+    while (current) {
+      try {
+        await pressIn(current, key, context);
+        break;
+      } catch (error) {
+        if (!(error instanceof Gone)) throw error;
+        current = deadline.left > 0 ? await rebuilt?.() : undefined;
+      }
+    }
+  }
 }

@@ -4,7 +4,7 @@ import { MIN_TOTP_LIFE_MS } from '../core/waits/steps.js';
 import type { StepContext } from '../steps/context.js';
 
 /**
- * Only what bears on the code is read. Sites leave labels empty or unescaped, and write `&amp;`, all of which
+ * Reads only the settings that affect the code. Sites leave labels empty or unescaped, and write `&amp;`, all of which
  * authenticator apps take and the library's own parser refuses.
  */
 function settingsIn(address: string) {
@@ -32,7 +32,10 @@ export async function generatorFor(seed: string): Promise<TOTP | undefined> {
 }
 
 /** The code that an authenticator app would show. Both it and the seed are secrets from here on. */
-export async function oneTimeCode(seed: string, context: StepContext): Promise<string> {
+export async function oneTimeCode(
+  seed: string,
+  context: Pick<StepContext, 'secrets' | 'deadline'>,
+): Promise<string> {
   context.secrets.add(seed);
   const generator = await generatorFor(seed.trim());
   if (!generator) {

@@ -2,7 +2,7 @@ import { collapseSpaces } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
 import { numberReadings } from '../core/values/number.js';
 
-const essence = (text: string) =>
+const lettersAndDigits = (text: string) =>
   text
     .normalize('NFKC')
     .toLowerCase()
@@ -28,7 +28,7 @@ export function showsTyped(shown: string, typed: string): boolean {
   if (typed.length <= 20 && typedDates.length === 1 && shownDates.some((date) => typedDates.includes(date)))
     return true;
 
-  const [left, right] = [essence(shown), essence(typed)];
+  const [left, right] = [lettersAndDigits(shown), lettersAndDigits(typed)];
   const hasCountryCode = /^\s*\+/.test(shown) && /^\d{7,}$/.test(right) && left.length <= right.length + 3;
   if (right === '' || (left !== right && !(hasCountryCode && left.endsWith(right)))) return false;
   // A mask may add or drop separators, but not what makes an address an address.

@@ -22,7 +22,7 @@ function literalFile({ written, folder }: UploadPath): string | undefined {
   return hasValues(written) ? undefined : absolute(folder, parseTemplate(written).join(''));
 }
 
-function troubleWith(file: string): string | undefined {
+function problemWith(file: string): string | undefined {
   try {
     return statSync(file).isFile() ? undefined : `${file} is not a file. Name each file to upload.`;
   } catch {
@@ -35,8 +35,8 @@ export const uploadPath: Shape<UploadPath> = {
   read(node, reader) {
     const path = { written: text.read(node, reader), folder: dirname(reader.file) };
     const file = reader.isSound(node) && literalFile(path);
-    const trouble = file && (whyNotUpload(reader.confinement, path.written, file) ?? troubleWith(file));
-    if (trouble) reader.problem(node, trouble);
+    const problem = file && (whyNotUpload(reader.confinement, path.written, file) ?? problemWith(file));
+    if (problem) reader.problem(node, problem);
     return path;
   },
 };
@@ -72,10 +72,10 @@ export function filesAt({ written, folder }: UploadPath, { scope, spec, task }: 
     const copies = isDownload ? undefined : task.uploadCopies;
     const copy = copies?.get(uploadKey(folder, path));
     if (copy) return copy;
-    const trouble = copies
+    const problem = copies
       ? `The run's machine sent no file ${quoted(path)}. Check that it is there.`
-      : troubleWith(file);
-    if (trouble) throw new TaskError('BAD_VALUE', trouble);
+      : problemWith(file);
+    if (problem) throw new TaskError('BAD_VALUE', problem);
     return file;
   });
 }

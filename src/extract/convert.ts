@@ -1,5 +1,7 @@
 // From the raw text that the page gave to the values that the spec asked for.
 
+import { createRequire } from 'node:module';
+import type TurndownService from 'turndown';
 import { TaskError } from '../core/errors.js';
 import type { Field, ListField, ValueField } from '../core/field.js';
 import type { Json, JsonObject } from '../core/json.js';
@@ -11,7 +13,6 @@ import { execPattern } from '../core/values/pattern.js';
 import type { RawMatches, RawRecord, RawValue } from '../injected/reading/read.js';
 import type { TableText } from '../injected/reading/table.js';
 import { fallbackNote } from '../locate/locate.js';
-import { toMarkdown } from './markdown.js';
 
 export interface Conversion {
   /** Names the value in messages: `items[2].price`. */
@@ -50,7 +51,7 @@ function convert({ text: whole, table, language, isMachineFormat }: RawValue, fi
   if (text === null || (as !== 'number' && as !== 'date')) return text;
   if (isBlank(text)) return null;
   const locale = field.locale ?? (isMachineFormat ? 'en-US' : language || undefined);
-  // "Sold out" in a price's place is a lack, which only the spec can allow.
+  // "Sold out" in a price's place is a missing value, which only `optional` allows.
   if (field.optional && !/\d/.test(text.normalize('NFKC'))) return null;
   return as === 'number' ? readNumber(text, locale) : readDate(text, { locale, format });
 }
@@ -79,7 +80,7 @@ function convertMatches({ winner, items }: RawMatches, field: Field, conversion:
   const read = (items as RawValue[]).map((item) => convertValue(item, field, conversion));
   if (field.all) return read.slice(0, max);
   const values = read.map((value) => (Array.isArray(value) ? value.slice(0, max) : value));
-  // A card often links to one place twice, from its picture and from its title.
+  // A card often links to one place twice, from its image and from its title.
   const distinct = new Set(
     values.filter((value) => value !== null && value !== '').map((value) => JSON.stringify(value)),
   );
@@ -112,4 +113,33 @@ export function toRecords(table: TableText): JsonObject[] {
   return table.body
     .filter((row) => row.some(Boolean))
     .map((row) => Object.fromEntries(columns.map(({ key, column }) => [key, row[column] ?? null])));
+}
+
+// Loaded on first use: most specs ask for no Markdown.
+const load = createRequire(import.meta.url);
+let service: TurndownService | undefined;
+
+function createService(): TurndownService {
+  const Turndown: typeof TurndownService = load('turndown');
+  const converter = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' });
+  converter.use(load('@joplin/turndown-plugin-gfm').gfm);
+  // Without their tags, 10² would be 102 and a citation would be part of a word.
+  converter.addRule('raised', {
+    filter: ['sup', 'sub'],
+    replacement: (content, { localName }) => content && `<${localName}>${content}</${localName}>`,
+  });
+  converter.addRule('formula', {
+    filter: (node) => node.hasAttribute('data-tex'),
+    replacement: (_, { localName, textContent }) =>
+      localName === 'div' ? `\n\n$$${textContent}$$\n\n` : `$${textContent}$`,
+  });
+  // Markdown lets HTML through, and a page's text must stay text.
+  const escapeMarkdown = converter.escape.bind(converter);
+  converter.escape = (text) => escapeMarkdown(text).replace(/<(?![\s\d=])|&(?=#?\w+;)/g, '\\$&');
+  return converter;
+}
+
+function toMarkdown(html: string): string {
+  service ??= createService();
+  return service.turndown(html).trim();
 }

@@ -3,19 +3,20 @@
 import { retryIfGone } from '../browser/page/errors.js';
 import { readElements } from '../browser/queries/read.js';
 import { whyUnreliable } from '../browser/settling/page-health.js';
+import { wholeNumber } from '../checks/matchers.js';
 import { isEmpty } from '../checks/values.js';
 import { TaskError } from '../core/errors.js';
 import type { Field, ListField, ValueField } from '../core/field.js';
 import type { Json } from '../core/json.js';
+import { renderPattern, renderTarget } from '../core/values/render.js';
+import type { Scope } from '../core/values/scope.js';
 import type { TableText } from '../injected/reading/table.js';
 import { fallbackNote, findNow, type Search } from '../locate/locate.js';
 import { explainNotFound } from '../locate/not-found.js';
 import type { StepContext } from '../steps/context.js';
 import { type Conversion, convertRecord, convertValue } from './convert.js';
-import { factsAbout } from './lists/facts.js';
-import { requireEmpty } from './lists/index.js';
-import { type ListStart, readRest } from './lists/read-rest.js';
-import { renderField } from './render-field.js';
+import { type ListStart, readRest, requireEmpty } from './lists/index.js';
+import { factsAbout } from './lists/list-reader.js';
 
 export interface Reading {
   name: string;
@@ -42,10 +43,10 @@ export async function extractFields(fields: Record<string, Field>, context: Step
     );
   const sizeOf = (readings: Reading[]) =>
     JSON.stringify(readings.map(({ value }) => value)).replace(/[\d.]+/g, '0').length;
-  const waitsForLatecomers = !step.optional || step.timeout !== undefined;
+  const waitsForMissing = !step.optional || step.timeout !== undefined;
 
   let readings = await readAll();
-  while (waitsForLatecomers && readings.some(({ miss }) => miss) && (await deadline.poll())) {
+  while (waitsForMissing && readings.some(({ miss }) => miss) && (await deadline.poll())) {
     // What was late may be the first of more, so the page settles again before it is read.
     await browser.tab.settler.beforeRead(deadline);
     readings = await readAll();
@@ -145,11 +146,25 @@ async function readTarget(field: ListField | ValueField, conversion: Conversion,
     'pattern' in field && field.pattern
       ? `its text is blank or does not fit /${field.pattern}/`
       : 'there is nothing in it';
+  const message = `The target is there, but ${why}. Add "optional: true" if that is right.`;
+  return { value, miss: async () => about(new TaskError('BAD_VALUE', message)) };
+}
+
+/** The field with its values filled in, at every depth. */
+function renderField(field: Field, scope: Scope): Field {
+  if ('page' in field) return field;
+  const max = field.max && String(wholeNumber(field.max, scope));
+  const next = Array.isArray(field.next) ? renderTarget(field.next, scope) : field.next;
+  if ('each' in field) {
+    const fields = Object.entries(field.fields).map(([name, inner]) => [name, renderField(inner, scope)]);
+    return { ...field, max, next, each: renderTarget(field.each, scope), fields: Object.fromEntries(fields) };
+  }
   return {
-    value,
-    miss: async () =>
-      about(
-        new TaskError('BAD_VALUE', `The target is there, but ${why}. Add "optional: true" if that is right.`),
-      ),
+    ...field,
+    max,
+    next,
+    from: field.from && renderTarget(field.from, scope),
+    attr: field.attr && scope.text(field.attr),
+    pattern: field.pattern && renderPattern(field.pattern, scope),
   };
 }

@@ -3,17 +3,17 @@ import { notSettled } from '../browser/settling/settler.js';
 import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 
-/** Waits for a page that is fit to be read. An endless list may show a spinner until it is `scrolling` no more. */
+/** Waits until the page is ready to be read. With `scrolling`, spinners are ignored: an infinite list always has one. */
 export async function settle(tab: Tab, deadline: Deadline, { scrolling = false } = {}): Promise<void> {
   const { settler, navigation } = tab;
-  const outlastJobs = async () => {
+  const waitForJobs = async () => {
     for (;;) {
       const work = (await settler.unfinished(deadline)).filter(({ kind }) => kind !== 'busy');
       if (work.length === 0 || !(await deadline.poll())) return notSettled(work, deadline);
     }
   };
   const problem =
-    (await (scrolling ? outlastJobs() : settler.beforeRead(deadline))) ??
+    (await (scrolling ? waitForJobs() : settler.beforeRead(deadline))) ??
     navigation.errorPage({ allowRefusal: true });
   if (problem) throw problem;
   if (await tab.requests.failedRead('reading', deadline.within(0))) {

@@ -14,7 +14,7 @@ export interface Search {
   deadline: Deadline;
   /** Any number of matches will do, not just exactly one. */
   many?: boolean;
-  /** Give up once the page has settled, instead of waiting for a latecomer. */
+  /** Give up once the page has settled, instead of waiting for the element to appear. */
   impatient?: boolean;
 }
 
@@ -23,7 +23,7 @@ export interface Located {
   /** The index of the entry that won. */
   winner: number;
   fellBack: boolean;
-  /** Whether nothing better could still turn up on a page that is at work. */
+  /** True if no better match could appear while the page is still loading. */
   isSure: boolean;
 }
 
@@ -32,13 +32,13 @@ export interface Attempt {
   found?: Located;
 }
 
-/** One look, with all entries tried together. An entry with several matches is passed over. */
+/** One look, with all entries tried together. An entry with several matches is skipped. */
 export async function findNow({ tab, target, intent, deadline, many }: Search): Promise<Attempt> {
   // It would match nothing, and a check for absence would take that for an answer.
   if (target.some(({ by }) => by === 'look')) {
     throw new TaskError(
       'BAD_SELECTOR',
-      '"look" finds only what a step acts on. To check a picture, write "verify" with "look: true".',
+      '"look" finds only what a step acts on. To check a screenshot, write "verify" with "look: true".',
     );
   }
   const entries = await retryIfGone(deadline, () => query(tab, target, intent, deadline));
@@ -47,15 +47,8 @@ export async function findNow({ tab, target, intent, deadline, many }: Search): 
     const answer = readsOne ? await tab.completed.among(elements, deadline) : undefined;
     const [first, ...rest] = answer ? [answer] : elements;
     if (!first || (rest.length > 0 && !many)) continue;
-    return {
-      entries,
-      found: {
-        elements: [first, ...rest],
-        winner,
-        fellBack: fellBack || winner > 0,
-        isSure: isSure && winner === 0,
-      },
-    };
+    const quality = { fellBack: fellBack || winner > 0, isSure: isSure && winner === 0 };
+    return { entries, found: { elements: [first, ...rest], winner, ...quality } };
   }
   return { entries };
 }
@@ -65,13 +58,13 @@ export async function locate(search: Search): Promise<Attempt> {
   const { tab, deadline, impatient } = search;
   let look = await findNow(search);
   while (!look.found?.isSure) {
-    const isHopeless = look.entries.length > 0 && look.entries.every(({ elements }) => elements.length > 1);
-    const needsVerdict = look.found !== undefined || impatient || isHopeless;
+    const isAmbiguous = look.entries.length > 0 && look.entries.every(({ elements }) => elements.length > 1);
+    const needsVerdict = look.found !== undefined || impatient || isAmbiguous;
     const isSettled = needsVerdict && (await tab.settler.unfinished(deadline)).length === 0;
     if (!isSettled && !(await deadline.poll())) break;
     look = await findNow(search);
     // Only a look that was taken after the page settled is final.
-    if (isSettled && (look.found || impatient || isHopeless)) break;
+    if (isSettled && (look.found || impatient || isAmbiguous)) break;
   }
   return look;
 }

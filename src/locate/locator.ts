@@ -6,12 +6,12 @@ import type { Found, Healer } from './healing/healer.js';
 import { findNow, locate, type Search } from './locate.js';
 import { explainNotFound } from './not-found.js';
 
-/** A step's hold on the one element that it acts on. */
+/** Finds the one element that a step acts on, and finds it again after a re-render. */
 export class Locator {
   element?: PageElement;
   private entry?: Target[number];
 
-  /** With no `ladder`, only the target's own chain is tried. */
+  /** With no `healer`, only the target's own chain is tried. */
   constructor(
     private readonly search: Omit<Search, 'deadline'>,
     private readonly healer?: Healer,
@@ -30,7 +30,7 @@ export class Locator {
   async now(deadline: Deadline): Promise<PageElement | undefined> {
     const { element, entry } = this;
     if (!element || (await unlessGone(element.call(deadline, 'exists')))) return element;
-    // The element that has moved up into a position is another one.
+    // With `nth`, a different element may have moved into the same position.
     if (!entry || entry.nth !== undefined) return undefined;
     const { found } = await findNow({ ...this.search, target: [entry], deadline });
     return found?.elements[0].sharesDocumentWith(element) ? found.elements[0] : undefined;
@@ -38,7 +38,7 @@ export class Locator {
 }
 
 async function byChain(search: Search): Promise<Found> {
-  const look = await locate(search);
-  if (!look.found) throw await explainNotFound(search, look);
-  return { ...look.found, target: search.target };
+  const attempt = await locate(search);
+  if (!attempt.found) throw await explainNotFound(search, attempt);
+  return { ...attempt.found, target: search.target };
 }

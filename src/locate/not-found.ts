@@ -6,7 +6,7 @@ import { describeEntry, describeTarget, type TargetEntry } from '../core/target.
 import { counted, nameKey, quoted } from '../core/text.js';
 import type { Attempt, Search } from './locate.js';
 
-const MOST_LISTED = 5;
+const MAX_LISTED = 5;
 const TAG_SELECTOR =
   /^(?:(?:h[1-6]|a|p|div|span|ul|ol|li|table|tbody|tr|td|form|input|textarea|img|main|body)$|(?:[a-z][a-z\d]*(?:[#.][\w-]+|\[.+\])|tbody |[a-z\d]+ > ))/;
 
@@ -38,7 +38,7 @@ async function explainEntry(search: Search, entry: TargetEntry, matches?: EntryM
     const outcome = hidden > 0 ? `${counted(hidden, 'match', 'matches')}, but hidden` : 'no match';
     return [`${lead}${outcome}${hidden > 0 ? '' : await hintFor(search, entry)}`];
   }
-  const listed = elements.slice(0, MOST_LISTED);
+  const listed = elements.slice(0, MAX_LISTED);
   const names = await Promise.all(
     listed.map((element) => unlessGone(element.call(search.deadline, 'describe'))),
   );
@@ -56,7 +56,7 @@ async function hintFor({ tab, intent, deadline }: Search, { by, value, name }: T
   if (wanted === undefined) return '';
   const names = (await unlessGone(tab.callAll(deadline, 'names', intent)))?.flat() ?? [];
   const similar = [...new Set(names)]
-    .map((each) => ({ each, score: likeness(nameKey(each), nameKey(wanted)) }))
+    .map((each) => ({ each, score: similarity(nameKey(each), nameKey(wanted)) }))
     .filter(({ score }) => score >= 0.45)
     .sort((a, b) => b.score - a.score)
     .slice(0, 3);
@@ -64,7 +64,7 @@ async function hintFor({ tab, intent, deadline }: Search, { by, value, name }: T
 }
 
 /** The share of letter pairs that two names have in common, from 0 to 1. */
-function likeness(a: string, b: string): number {
+function similarity(a: string, b: string): number {
   const pairsOf = (name: string) => new Set([...name].slice(1).map((char, index) => name[index] + char));
   const [left, right] = [pairsOf(a), pairsOf(b)];
   const shared = [...left].filter((pair) => right.has(pair)).length;

@@ -10,7 +10,7 @@ export interface State {
   id: string;
   name: Template;
   phases: [Phase, ...Phase[]];
-  /** In milliseconds, for one attempt; in a loop, for the look between two rounds. */
+  /** In milliseconds, for one attempt; in a loop, for the check between two rounds. */
   timeout: number;
   step: Step;
   children: State[];
@@ -47,22 +47,22 @@ function compileSteps(steps: Step[], prefix: string, limits: Limits): State[] {
 
 export function compileStep(step: Step, id: string, limits: Limits): State {
   const behaviour = behaviourOf(step);
-  const isControl = 'children' in behaviour;
-  const setsPageToWork = !isControl && behaviour.effect !== 'none';
+  const isBlock = 'children' in behaviour;
+  const affectsPage = !isBlock && behaviour.effect !== 'none';
   const phases: State['phases'] = ['act'];
-  if (!isControl && behaviour.target?.(step.args)) phases.unshift('locate');
+  if (!isBlock && behaviour.target?.(step.args)) phases.unshift('locate');
   if (step.if) phases.unshift('guard');
-  if (setsPageToWork) phases.push('settle');
-  if (setsPageToWork || step.expect) phases.push('verify');
+  if (affectsPage) phases.push('settle');
+  if (affectsPage || step.expect) phases.push('verify');
   return {
     id,
     name: step.name ?? behaviour.label(step.args),
     phases,
     timeout: step.timeout ?? limits.step,
     step,
-    children: isControl ? compileSteps(behaviour.children(step.args), `${id}.`, limits) : [],
-    recovers: isControl ? behaviour.plansSteps : undefined,
-    changes: isControl || behaviour.isReadOnly ? undefined : true,
+    children: isBlock ? compileSteps(behaviour.children(step.args), `${id}.`, limits) : [],
+    recovers: isBlock ? behaviour.plansSteps : undefined,
+    changes: isBlock || behaviour.isReadOnly ? undefined : true,
   };
 }
 

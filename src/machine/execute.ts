@@ -8,11 +8,11 @@ import { formatDuration, LONGEST_DURATION } from '../core/values/duration.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Machine, State } from './compile.js';
 import { FailIf } from './fail-if.js';
-import { listRequests } from './step-record.js';
+import { WriteVerdicts } from './refused-writes.js';
+import { listRequests, type StepRecord } from './step-record.js';
 import { StepRun } from './step-run.js';
 import type { TaskContext } from './task-context.js';
 import { type Outcome, position, start, transition } from './transition.js';
-import { WriteVerdicts } from './write-verdicts.js';
 
 export interface Execution {
   /** Each step before its children, in the order in which they began. */
@@ -37,7 +37,7 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
   return { steps: [...main.steps, ...cleanup.steps], error: main.error ?? cleanup.error };
 }
 
-/** Runs the steps or the clean-up, and sees their writes to their end. */
+/** Runs the steps or the clean-up, and waits for their writes. */
 async function runPart(
   states: State[],
   scope: Scope,
@@ -46,21 +46,20 @@ async function runPart(
   failIf?: FailIf,
 ): Promise<Execution> {
   const writes = new WriteVerdicts(task);
-  const runs: StepRun[] = [];
+  const records: StepRecord[] = [];
   const begin = (state: State, round: StepRun['round']) => {
     const run = new StepRun(state, round ?? { scope, depth: 0 }, task, writes);
-    runs.push(run);
+    records.push(run.record);
     return run;
   };
   let error = await runStates(states, begin, task, failIf);
   try {
     if (!error && endsTask) await writes.finish();
   } catch (thrown) {
-    error = placed(thrown, task.signal, task.spec.at);
+    error = errorAt(thrown, task.signal, task.spec.at);
   }
-  const records = runs.map(({ log }) => log);
   listRequests(records, task.browser.requests);
-  return { steps: runs.map(({ result }) => result), error };
+  return { steps: records.map(({ result }) => result), error };
 }
 
 /** The loop that performs what `transition` decides. */
@@ -71,19 +70,19 @@ async function runStates(
   failIf?: FailIf,
 ): Promise<TaskError | undefined> {
   const running: StepRun[] = [];
-  let move = start({ states });
+  let current = start({ states });
   for (;;) {
-    for (const effect of move.effects) {
+    for (const effect of current.effects) {
       if (effect.type === 'retry') running.at(-1)?.retry(effect.error);
       else if (effect.type === 'end') await running.pop()?.end(effect);
       else running.push(begin(effect.state, running.at(-1)?.round));
     }
-    const [next, run] = [position(move.stack), running.at(-1)];
-    if (!next || !run) return move.error;
+    const [next, run] = [position(current.stack), running.at(-1)];
+    if (!next || !run) return current.error;
     const work = () => run.perform(next.phase);
     const isLast = next.phase === next.state.phases.at(-1);
     const watched = failIf ? () => failIf.during(work, next.state.timeout, isLast) : work;
-    move = transition(move.stack, await perform(run, watched, task.signal));
+    current = transition(current.stack, await perform(run, watched, task.signal));
   }
 }
 
@@ -94,7 +93,7 @@ async function perform(run: StepRun, work: () => Promise<Outcome>, signal: Abort
     if (outcome === TIMED_OUT) throw new TaskError('TIMEOUT', 'The step took a whole day.');
     return outcome;
   } catch (thrown) {
-    const error = placed(thrown, signal, run.step.at);
+    const error = errorAt(thrown, signal, run.step.at);
     const fatal =
       signal.aborted || error.details.isEarlier || ['BROWSER_ERROR', 'INTERNAL'].includes(error.code);
     return { type: 'fail', error, fatal };
@@ -102,7 +101,7 @@ async function perform(run: StepRun, work: () => Promise<Outcome>, signal: Abort
 }
 
 /** What was thrown, as the error of a line in the spec. */
-function placed(thrown: unknown, signal: AbortSignal, at: Position): TaskError {
+function errorAt(thrown: unknown, signal: AbortSignal, at: Position): TaskError {
   if (thrown instanceof EnvironmentError) throw thrown;
   const { code, message, details } = asTaskError(signal.aborted ? signal.reason : thrown);
   return new TaskError(code, message, { ...details, at: details.at ?? at });
@@ -110,5 +109,5 @@ function placed(thrown: unknown, signal: AbortSignal, at: Position): TaskError {
 
 function asTaskError(thrown: unknown): TaskError {
   if (thrown instanceof TaskError) return thrown;
-  return asCrash(thrown) ?? new TaskError('INTERNAL', `taskrun met a fault of its own: ${messageOf(thrown)}`);
+  return asCrash(thrown) ?? new TaskError('INTERNAL', `Internal error in taskrun: ${messageOf(thrown)}`);
 }

@@ -6,9 +6,9 @@ import type { LoggedRequest } from '../core/requests/log.js';
 import { describeRequest, nameOf } from '../core/requests/wording.js';
 import { openWrites } from '../core/requests/writes.js';
 import { clip, quoted } from '../core/text.js';
-import type { StepContext } from '../steps/context.js';
+import type { PageContext, StepContext } from '../steps/context.js';
 
-/** Failures of a page that is not as it should be, which say nothing of why. */
+/** Errors which say that the page is wrong, but not why. */
 const SYMPTOMS: ErrorCode[] = [
   'CHECK_FAILED',
   'TARGET_NOT_FOUND',
@@ -20,35 +20,36 @@ const SYMPTOMS: ErrorCode[] = [
   'BAD_VALUE',
 ];
 
-/** `takeLost` gives the error for a refused write that has not failed a step yet. */
+/** `takeRefused` returns the error for a refused write that has not failed a step yet. */
 export async function explainFailure(
   error: unknown,
   context: StepContext,
   takeRefused: () => TaskError | undefined,
 ): Promise<unknown> {
   if (!(error instanceof TaskError) || context.deadline.signal.aborted) return error;
-  const lost = error.code === 'BROWSER_ERROR' ? undefined : takeRefused();
-  if (lost) return new TaskError(lost.code, `${lost.message}\nAfter that: ${error.message}`, lost.details);
+  const refusal = error.code === 'BROWSER_ERROR' ? undefined : takeRefused();
+  if (refusal)
+    return new TaskError(refusal.code, `${refusal.message}\nAfter that: ${error.message}`, refusal.details);
   if (!SYMPTOMS.includes(error.code) || context.step.optional) return error;
-  // A page that cannot be asked has no more to say.
+  // If the page cannot be read, the error stays as it is.
   const causes = await causesOf(error, context).catch(() => []);
   return new TaskError(error.code, [...causes, error.message].join('\n'), error.details);
 }
 
-async function causesOf({ message }: TaskError, { browser, deadline }: StepContext): Promise<string[]> {
+async function causesOf({ message }: TaskError, { browser, deadline }: PageContext): Promise<string[]> {
   const { tab, requests } = browser;
   const action = requests.actions.at(-1);
   const refused = await tab.requests.refusedReads();
-  const isTelling = ({ status = 500, action: id }: LoggedRequest) =>
+  const isRelevant = ({ status = 500, action: id }: LoggedRequest) =>
     status >= 500 || status < 400 || id === action?.id;
   const request =
     openWrites(requests)[0] ??
     refused.findLast(({ status }) => status !== 404 && status !== 401) ??
-    refused.findLast(isTelling);
-  const look = new Deadline(0, deadline.signal);
+    refused.findLast(isRelevant);
+  const noWait = new Deadline(0, deadline.signal);
   const notices =
     action?.isInput && !tab.navigation.pending
-      ? await tab.callAll(look, 'noticeSince', action.startedAt)
+      ? await tab.callAll(noWait, 'noticeSince', action.startedAt)
       : [];
   const notice = notices.find(Boolean);
   return [

@@ -8,7 +8,7 @@ import type { Scope } from '../core/values/scope.js';
 import { FAIL_IF_POLL_MS } from '../core/waits/steps.js';
 import type { TaskContext } from './task-context.js';
 
-/** Trouble that the running step meets too and tells better, or a value that is not there yet. */
+/** Errors that the running step also gets and explains better, or a value that is not there yet. */
 const NOT_YET = ['NOT_SETTLED', 'PAGE_FROZEN', 'UNREACHABLE', 'BROWSER_ERROR', 'BAD_VALUE'];
 
 /** Ends a task as soon as one of its `failIf` checks holds. */
@@ -26,23 +26,24 @@ export class FailIf {
     return task.spec.failIf.length > 0 ? new FailIf(scope, task) : undefined;
   }
 
-  /** Looks while a phase is under way, when it fails, and once more if it ends its step. */
+  /** Checks while a phase runs, when it fails, and once more if it ends its step. */
   async during<T>(work: () => Promise<T>, timeout: number, endsStep: boolean): Promise<T> {
     const { signal, spec } = this.task;
-    const free = spec.failIf.filter((check) => checkDefinition(check).reads !== 'model');
+    const withoutModel = spec.failIf.filter((check) => checkDefinition(check).reads !== 'model');
     const working = work();
     try {
-      while ((await raced(working, FAIL_IF_POLL_MS, signal)) === TIMED_OUT) await this.look(free, 0, signal);
+      while ((await raced(working, FAIL_IF_POLL_MS, signal)) === TIMED_OUT)
+        await this.checkNow(withoutModel, 0, signal);
     } catch (error) {
-      // What the spec was afraid of says more than the step that it tripped up.
-      await this.look(free, 0, signal);
+      // A `failIf` that holds explains more than the step's own error.
+      await this.checkNow(withoutModel, 0, signal);
       throw error;
     }
-    if (endsStep) await this.look(spec.failIf, timeout, signal);
+    if (endsStep) await this.checkNow(spec.failIf, timeout, signal);
     return working;
   }
 
-  private async look(checks: Check[], timeout: number, signal: AbortSignal): Promise<void> {
+  private async checkNow(checks: Check[], timeout: number, signal: AbortSignal): Promise<void> {
     const { task, scope } = this;
     for (const check of checks) {
       signal.throwIfAborted();
@@ -50,13 +51,14 @@ export class FailIf {
       // Only the model waits, for a settled page. Other checks look once.
       const deadline = new Deadline(checkDefinition(check).reads === 'model' ? timeout : 0, signal);
       const context: CheckContext = { ...task, scope, deadline, noteFallback() {} };
-      const [made] = await runChecks([check], context);
+      const [outcome] = await runChecks([check], context);
       if (task.users.isLoggingIn) return;
-      if (!made || made.error?.status === 'failed' || NOT_YET.includes(made.error?.code ?? '')) continue;
-      const { name, actual } = made.result;
+      if (!outcome || outcome.error?.status === 'failed' || NOT_YET.includes(outcome.error?.code ?? ''))
+        continue;
+      const { name, actual } = outcome.result;
       const details = { at: check.at, expected: `not: ${name}`, actual };
       this.ended.abort(
-        made.error ?? new TaskError('CHECK_FAILED', `failIf ${name}: found ${actual}`, details),
+        outcome.error ?? new TaskError('CHECK_FAILED', `failIf ${name}: found ${actual}`, details),
       );
     }
     signal.throwIfAborted();

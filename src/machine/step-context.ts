@@ -1,33 +1,37 @@
+import { TaskClipboard } from '../browser/context/clipboard.js';
 import type { PageElement } from '../browser/page/element.js';
-import { Deadline } from '../core/deadline.js';
-import type { TaskError } from '../core/errors.js';
+import { asCrash } from '../browser/page/errors.js';
+import { Deadline, raced } from '../core/deadline.js';
+import { TaskError } from '../core/errors.js';
+import type { Phase } from '../core/results.js';
 import type { Step } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
+import { TAB_CLOSE_EVENT_MS } from '../core/waits/browser.js';
 import type { Locator } from '../locate/locator.js';
+import { contentsOf } from '../lock/spec-contents.js';
 import { PopupWatch } from '../popups/popup-watch.js';
 import type { StepClock, StepContext, StepReport, StepSecrets } from '../steps/context.js';
 import type { Behaviour } from '../steps/definition.js';
 import { behaviourOf } from '../verbs/index.js';
 import type { State } from './compile.js';
-import type { StepAction } from './known-writes.js';
+import type { StepAction, WriteVerdicts } from './refused-writes.js';
 import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
-import type { WriteVerdicts } from './write-verdicts.js';
 
-/** Gives a verb the parts of its context. */
+/** The StepContext of a running step. StepRun adds the phases. */
 export class RunningStep implements StepContext {
   readonly step: Step;
   readonly verb: Behaviour;
   deadline: Deadline;
   protected locator?: Locator;
   /** What the step last did to the page. */
-  protected done?: StepAction;
+  protected lastAction?: StepAction;
 
   constructor(
     protected readonly state: State,
     readonly scope: Scope,
     readonly task: TaskContext,
-    readonly log: StepRecord,
+    readonly record: StepRecord,
     protected readonly writes: WriteVerdicts,
   ) {
     this.step = state.step;
@@ -36,12 +40,12 @@ export class RunningStep implements StepContext {
   }
 
   readonly report: StepReport = {
-    note: (note) => this.log.note(note),
-    addChecks: (outcomes) => this.log.addChecks(outcomes.map(({ result }) => result)),
+    note: (note) => this.record.note(note),
+    addChecks: (outcomes) => this.record.addChecks(outcomes.map(({ result }) => result)),
     noteUnchanged: () => {
-      if (this.done) this.done.isUnchanged = true;
+      if (this.lastAction) this.lastAction.isUnchanged = true;
     },
-    screenshot: () => this.log.screenshot('after'),
+    screenshot: () => this.record.screenshot('after'),
   };
 
   readonly secrets: StepSecrets = {
@@ -100,7 +104,7 @@ export class RunningStep implements StepContext {
   }
 
   noteFallback(note: string): void {
-    this.log.noteFallback(note);
+    this.record.noteFallback(note);
   }
 
   writesAnswered(): Promise<TaskError | undefined> {
@@ -109,5 +113,26 @@ export class RunningStep implements StepContext {
 
   closePopups(): Promise<void> {
     return this.popups.beforeReading(this);
+  }
+
+  /** Runs a phase while closing popups. If the tab closes itself, a phase that sends no input runs again. */
+  protected async watch<T>(phase: Phase, work: () => Promise<T>): Promise<T> {
+    const { browser, spec } = this;
+    const { tab, tabs } = browser;
+    const sendsInput = phase === 'act' && this.verb.effect !== 'none';
+    const usesClipboard = (step: Step) => behaviourOf(step).usesClipboard?.(step.args);
+    // The page may copy something in any step.
+    if (!browser.clipboard && contentsOf(spec).steps.some(usesClipboard))
+      browser.clipboard = await TaskClipboard.on(tab.page);
+    try {
+      return await this.popups.during(this, phase, work);
+    } catch (error) {
+      const isClosed = (error instanceof TaskError ? error : asCrash(error))?.code === 'BROWSER_ERROR';
+      if (!isClosed || sendsInput || tabs.all[0] === tab) throw error;
+      if (!tab.page.isClosed())
+        await raced(new Promise((closed) => tab.page.once('close', closed)), TAB_CLOSE_EVENT_MS);
+      if (tabs.current === tab || tabs.current.page.isClosed()) throw error;
+      return work();
+    }
   }
 }

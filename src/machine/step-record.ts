@@ -97,7 +97,7 @@ export class StepRecord {
       this.isModelsChoice = found.healing.byModel;
       return;
     }
-    const entries = written.map((entry) => this.scope.label(describeEntry(entry)));
+    const entries = written.map((request) => this.scope.label(describeEntry(request)));
     this.result.chain = { entries, winner: found.winner };
     if (found.winner > 0) this.result.via = 'fallback';
     else if (found.fellBack) this.noteFallback(this.scope.label(fallbackNote(written, found) ?? ''));
@@ -109,16 +109,16 @@ export class StepRecord {
 
   /** A click's target may not outlive the click. */
   async screenshotBefore(element: PageElement, deadline: Deadline): Promise<void> {
-    // One picture is enough: another would give a page that keeps rebuilding the element time to do so again.
+    // Only once: during a second screenshot the page could re-render the element again.
     if (!this.capturesEveryStep || this.result.shot) return;
     await element.call(deadline, 'reveal');
     await this.tryScreenshot('before', element);
   }
 
   async screenshot(moment: Shot['moment'], element?: PageElement, isCoarse = false): Promise<void> {
-    const picture = await takeScreenshot(this.task.browser.tab, element, isCoarse);
-    const { width, height, target } = picture;
-    this.result.shot = { path: await this.task.screenshots.save(picture), width, height, moment, target };
+    const screenshot = await takeScreenshot(this.task.browser.tab, element, isCoarse);
+    const { width, height, target } = screenshot;
+    this.result.shot = { path: await this.task.screenshots.save(screenshot), width, height, moment, target };
   }
 
   async end(
@@ -135,16 +135,16 @@ export class StepRecord {
     if (ending.status === 'skipped') this.note(ending.reason);
     for (const note of task.browser.takeNotes()) this.note(note);
 
-    const wantsShot = error
+    const wantsScreenshot = error
       ? task.settings.screenshots !== 'off' && !NO_SCREENSHOT.includes(error.code)
       : this.capturesEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
-    if (wantsShot && isLeaf && !task.browser.tab.navigation.pending)
+    if (wantsScreenshot && isLeaf && !task.browser.tab.navigation.pending)
       await this.tryScreenshot('after', element);
     task.onStepEnd(result);
   }
 
-  /** The site's answer has come after the step had ended. */
-  overturn(error: TaskError): void {
+  /** Fails a step whose write was refused after the step had ended. */
+  failLate(error: TaskError): void {
     this.result.status = error.status;
     this.result.error = toFailure(error);
   }
@@ -153,13 +153,12 @@ export class StepRecord {
     return this.task.settings.screenshots === 'auto' || this.task.settings.screenshots === 'all';
   }
 
-  /** A picture that could not be taken changes no verdict. One that could not be written stops the run. */
+  /** A screenshot that could not be taken changes no verdict. One that could not be written stops the run. */
   private async tryScreenshot(moment: Shot['moment'], element?: PageElement): Promise<void> {
-    await this.screenshot(moment, element, this.task.screenshots.isHeavy && !this.result.error).catch(
-      (error) => {
-        if (error instanceof EnvironmentError) throw error;
-      },
-    );
+    const isCoarse = this.task.screenshots.isHeavy && !this.result.error;
+    await this.screenshot(moment, element, isCoarse).catch((error) => {
+      if (error instanceof EnvironmentError) throw error;
+    });
   }
 
   private closePhase(): void {
@@ -169,19 +168,20 @@ export class StepRecord {
   }
 }
 
-const MOST_LISTED = 30;
+const MAX_LISTED = 30;
 
-const rankOf = (entry: LoggedRequest) => (refusalOf(entry) ? 0 : 2) + (isWrite(entry) ? 0 : 1);
+const rankOf = (request: LoggedRequest) => (refusalOf(request) ? 0 : 2) + (isWrite(request) ? 0 : 1);
 
-/** Gives each step its requests, for the reports. Of too many, refusals and writes are kept first. */
+/** Gives each step its requests, for the reports. If there are too many, refusals and writes are kept first. */
 export function listRequests(records: StepRecord[], log: RequestLogView): void {
   const byStep = new Map(records.map(({ number }) => [number, [] as LoggedRequest[]]));
-  const isWorthListing = (entry: LoggedRequest) => !/^(script|style)$/.test(entry.kind) || !!refusalOf(entry);
-  for (const entry of ownEntries(log, isWorthListing)) byStep.get(entry.step)?.push(entry);
+  const isWorthListing = (request: LoggedRequest) =>
+    !/^(script|style)$/.test(request.kind) || !!refusalOf(request);
+  for (const request of ownEntries(log, isWorthListing)) byStep.get(request.step)?.push(request);
   for (const { number, result } of records) {
     const all = byStep.get(number) ?? [];
     if (all.length === 0) continue;
-    const kept = all.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST_LISTED);
+    const kept = all.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_LISTED);
     result.requests = kept.sort((a, b) => a.began - b.began).map(toResult);
     if (all.length > kept.length) result.moreRequests = all.length - kept.length;
   }

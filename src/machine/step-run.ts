@@ -3,8 +3,7 @@ import { whyNot } from '../checks/evaluate.js';
 import { raced } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
 import type { Declared } from '../core/requests/log.js';
-import type { Phase, StepResult } from '../core/results.js';
-import type { Step } from '../core/step.js';
+import type { Phase } from '../core/results.js';
 import type { Target } from '../core/target.js';
 import { renderTarget } from '../core/values/render.js';
 import { Scope } from '../core/values/scope.js';
@@ -16,13 +15,12 @@ import type { Action, Block, PlannedRound, ReadBack, Rounds } from '../steps/def
 import { requireChecks } from '../steps/require-checks.js';
 import { compileStep, type State } from './compile.js';
 import { explainFailure } from './explain-failure.js';
+import type { WriteVerdicts } from './refused-writes.js';
 import { RunningStep } from './step-context.js';
 import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';
-import { watched } from './step-watch.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect, Outcome } from './transition.js';
-import type { WriteVerdicts } from './write-verdicts.js';
 
 const DONE: Outcome = { type: 'done' };
 
@@ -48,23 +46,16 @@ export class StepRun extends RunningStep {
     super(state, place.scope, task, new StepRecord(state, place.scope, place, task), writes);
   }
 
-  get result(): StepResult {
-    return this.log.result;
-  }
-
   async perform(phase: Phase): Promise<Outcome> {
-    this.log.enter(phase);
-    const isSafeToRedo = phase !== 'act' || this.verb.effect === 'none';
+    this.record.enter(phase);
     try {
-      const outcome = await this.browser.tabs.withinLimit(() =>
-        watched(this, phase, !isSafeToRedo, () => this.work(phase)),
-      );
+      const outcome = await this.browser.tabs.withinLimit(() => this.watch(phase, () => this.work(phase)));
       // The site may have refused an earlier step's write meanwhile.
       if (outcome.type === 'done' && phase === this.state.phases.at(-1))
-        await this.writes.requireNoneRefused(this.log, this.deadline);
+        await this.writes.requireNoneRefused(this.record, this.deadline);
       return outcome;
     } catch (error) {
-      throw await explainFailure(error, this, () => this.writes.takeRefused(this.log));
+      throw await explainFailure(error, this, () => this.writes.takeRefused(this.record));
     }
   }
 
@@ -87,7 +78,7 @@ export class StepRun extends RunningStep {
   }
 
   retry(error: TaskError): void {
-    this.log.retry(error);
+    this.record.retry(error);
     this.clock.restart();
     this.rounds = undefined;
     this.round = undefined;
@@ -96,12 +87,12 @@ export class StepRun extends RunningStep {
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
     this.browser.tabs.acceptsDialog = false;
     if (ending.status === 'failed') this.place.failure = ending.error;
-    // A task that ends among its rounds still lets them release what they hold.
+    // A loop that is stopped between two rounds must still clean up.
     if (this.rounds) await raced(this.rounds.return(), STEP_CLEANUP_MS).catch(() => {});
     if (ending.status === 'passed') this.healer?.keep();
     if (ending.status === 'failed' && ending.error.status === 'failed')
       await this.browser.learnTokens(this.deadline);
-    await this.log.end(ending, { element: this.locator?.element, isLeaf: !this.round });
+    await this.record.end(ending, { element: this.locator?.element, isLeaf: !this.round });
   }
 
   private async guard(): Promise<Outcome> {
@@ -115,19 +106,19 @@ export class StepRun extends RunningStep {
     if (!wanted) return DONE;
     const impatient = this.step.optional && this.step.timeout === undefined;
     const target = renderTarget(wanted.target, this.scope);
-    this.healer ??= healerFor(this.step, action, wanted.target, this.scope, this.task);
+    this.healer ??= this.createHealer(wanted.target);
     this.locator = new Locator({ ...wanted, target, tab: this.browser.tab, impatient }, this.healer);
     const found = await this.locator.resolve(this.deadline);
-    this.log.located(wanted.target, found);
+    this.record.located(wanted.target, found);
     // The wait for a target that never came has used the step's time up.
     if (found.healing) this.clock.restart();
     return DONE;
   }
 
   private async act(action: Action<unknown>): Promise<Outcome> {
-    if (await this.letWritesEnd(action)) {
+    if (await this.waitForWrites(action)) {
       this.clock.restart();
-      // The page has been drawn anew meanwhile.
+      // The page may have re-rendered meanwhile.
       await this.locate(action);
     }
     if (!action.isReadOnly) {
@@ -143,11 +134,11 @@ export class StepRun extends RunningStep {
       // The page rebuilt the element before any input was sent to it.
       if (!isFirstTry) await this.locate(action);
       isFirstTry = false;
-      await this.popups.clearWay(this, this.result.name, this.locator?.element);
+      await this.popups.beforeAction(this, this.record.result.name, this.locator?.element);
       if (action.effect === 'submits' && this.locator)
-        await this.log.screenshotBefore(this.element, this.deadline);
+        await this.record.screenshotBefore(this.element, this.deadline);
       await this.place.planned?.beforeAction(this);
-      this.review = await StepReview.begin(action, this, this.task, this.log);
+      this.review = await StepReview.begin(this);
       this.browser.tabs.beginAction();
       this.beginAction(action);
       this.readBack = (await action.act(this.step.args, this)) ?? undefined;
@@ -155,9 +146,9 @@ export class StepRun extends RunningStep {
     return DONE;
   }
 
-  /** Before an action that could cut a write off. True if that has taken time. */
-  private async letWritesEnd(action: Action<unknown>): Promise<boolean> {
-    const { browser, writes, deadline, log } = this;
+  /** Waits for pending writes before an action that could cancel them. True if it had to wait. */
+  private async waitForWrites(action: Action<unknown>): Promise<boolean> {
+    const { browser, writes, deadline, record } = this;
     const element =
       action.effect === 'submits' && browser.tab.settler.hasLongTimer ? this.locator?.element : undefined;
     const leaves =
@@ -165,8 +156,8 @@ export class StepRun extends RunningStep {
       (element &&
         browser.tab.requests.firstInputAt &&
         (await unlessGone(element.call(deadline, 'leadsAway'))));
-    if (leaves) await writes.beforeLeaving(browser.tab, log, deadline);
-    return leaves ? true : action.effect === 'submits' && writes.beforeSubmitting(log, deadline);
+    if (leaves) await writes.beforeLeaving(browser.tab, record, deadline);
+    return leaves ? true : action.effect === 'submits' && writes.beforeSubmitting(record, deadline);
   }
 
   private beginAction(verb: Action<unknown>): void {
@@ -178,13 +169,13 @@ export class StepRun extends RunningStep {
     });
     browser.tab.askedFor.clear();
     browser.tab.askedFor.add(this.scope.label(verb.label(step.args)));
-    this.done = { action, state, tab: browser.tab, record: this.log };
-    this.writes.add(this.done);
+    this.lastAction = { action, state, tab: browser.tab, record: this.record };
+    this.writes.add(this.lastAction);
   }
 
-  private async nextRound(control: Block<unknown>): Promise<Outcome> {
+  private async nextRound(block: Block<unknown>): Promise<Outcome> {
     this.clock.restart();
-    this.rounds ??= control.rounds(this.step.args, this);
+    this.rounds ??= block.rounds(this.step.args, this);
     const { value: next } = await this.rounds.next(this.round?.failure);
     // The last round may have asked the model, and the step's own checks are still to come.
     this.clock.restart();
@@ -202,10 +193,10 @@ export class StepRun extends RunningStep {
 
   private async verify(action: Action<unknown>): Promise<Outcome> {
     this.place.planned?.afterAction();
-    await this.writes.requireNoneRefused(this.log, this.deadline);
-    if (this.done) await this.writes.requireDeclared(this.done, this.deadline);
-    const trouble = action.effect !== 'none' && this.browser.tab.errorPageSinceAction();
-    if (trouble) throw trouble;
+    await this.writes.requireNoneRefused(this.record, this.deadline);
+    if (this.lastAction) await this.writes.requireDeclared(this.lastAction, this.deadline);
+    const errorPage = action.effect !== 'none' && this.browser.tab.errorPageSinceAction();
+    if (errorPage) throw errorPage;
     await this.readBack?.();
     await this.expect();
     await this.review?.finish();
@@ -216,30 +207,23 @@ export class StepRun extends RunningStep {
     if (this.step.expect) await requireChecks(this.step.expect, this);
     return DONE;
   }
-}
 
-function healerFor(
-  step: Step,
-  action: Action<unknown>,
-  written: Target,
-  scope: Scope,
-  task: TaskContext,
-): Healer {
-  const { spec, settings, lock, model, redactor } = task;
-  const args = JSON.stringify(step.args);
-  const filledIn = scope.label(args);
-  return new Healer({
-    key: stepKey(spec, step),
-    label: step.name ?? action.label(step.args),
-    verb: step.verb,
-    written,
-    isOptional: step.optional === true,
-    typesSecret: /\$\{\s*secrets\./.test(args) || redactor.text(filledIn) !== filledIn,
-    scope,
-    spec,
-    frozen: settings.frozen,
-    lock,
-    model,
-    redact: (text) => redactor.text(text),
-  });
+  private createHealer(written: Target): Healer {
+    const { step, scope, secrets, spec, model, task } = this;
+    const args = JSON.stringify(step.args);
+    return new Healer({
+      key: stepKey(spec, step),
+      label: this.state.name,
+      verb: step.verb,
+      written,
+      isOptional: step.optional === true,
+      typesSecret: /\$\{\s*secrets\./.test(args) || secrets.areIn(scope.label(args)),
+      scope,
+      spec,
+      frozen: task.settings.frozen,
+      lock: task.lock,
+      model,
+      redact: secrets.redact,
+    });
+  }
 }

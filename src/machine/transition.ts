@@ -21,7 +21,7 @@ export type Outcome =
   | { type: 'done' }
   /** The step's `if` did not hold. */
   | { type: 'skip'; reason: string }
-  /** A control step wants one round of its children, or of states that it has just planned. */
+  /** A block wants one round of its children, or of states that it has just planned. */
   | { type: 'descend'; states?: State[] }
   /** `fatal` is the end of the whole task, which no retry or `optional` can take back. */
   | { type: 'fail'; error: TaskError; fatal: boolean };
@@ -33,7 +33,7 @@ export type Effect =
   | { type: 'end'; status: 'skipped'; reason: string }
   | { type: 'end'; status: 'failed'; error: TaskError };
 
-export interface Move {
+export interface Transition {
   stack: Stack;
   /** To be done in order, before the phase that `position` gives. */
   effects: Effect[];
@@ -41,7 +41,7 @@ export interface Move {
   error?: TaskError;
 }
 
-export function start({ states }: Pick<Machine, 'states'>): Move {
+export function start({ states }: Pick<Machine, 'states'>): Transition {
   return enter([], states, 0, []);
 }
 
@@ -52,7 +52,7 @@ export function position(stack: Stack): { state: State; phase: Phase } | undefin
   return frame && state && { state, phase: frame.phase };
 }
 
-export function transition(stack: Stack, outcome: Outcome): Move {
+export function transition(stack: Stack, outcome: Outcome): Transition {
   const [outer, frame] = [stack.slice(0, -1), stack.at(-1)];
   const state = frame?.states[frame.index];
   if (!frame || !state) throw new Error('The task has already ended.');
@@ -66,7 +66,7 @@ export function transition(stack: Stack, outcome: Outcome): Move {
     case 'done': {
       const phase = state.phases[state.phases.indexOf(frame.phase) + 1];
       if (phase) return { stack: [...outer, { ...frame, phase }], effects: [] };
-      // A block that has changed something can no longer be taken for not done.
+      // A block that has changed something can no longer be skipped as optional.
       const blocks = state.changes ? outer.map((each) => ({ ...each, hasActed: true })) : outer;
       return enter(blocks, frame.states, frame.index + 1, [{ type: 'end', status: 'passed' }]);
     }
@@ -75,7 +75,12 @@ export function transition(stack: Stack, outcome: Outcome): Move {
   }
 }
 
-function fail(outer: Stack, frame: Frame, state: State, outcome: Extract<Outcome, { type: 'fail' }>): Move {
+function fail(
+  outer: Stack,
+  frame: Frame,
+  state: State,
+  outcome: Extract<Outcome, { type: 'fail' }>,
+): Transition {
   const { error, fatal } = outcome;
   const hasActed =
     frame.hasActed || error.details.isAfterInput || frame.phase === 'settle' || frame.phase === 'verify';
@@ -87,7 +92,7 @@ function fail(outer: Stack, frame: Frame, state: State, outcome: Extract<Outcome
       effects: [{ type: 'retry', error }],
     };
   }
-  // `optional` excuses what could not be done, never what was done and went wrong.
+  // `optional` skips a step that could not act, but never one that acted and then failed.
   if (!fatal && state.step.optional && error.status === 'failed' && !hasActed) {
     const reason = `Optional, and not done. ${error.message}`;
     return enter(outer, frame.states, frame.index + 1, [{ type: 'end', status: 'skipped', reason }]);
@@ -101,8 +106,8 @@ function fail(outer: Stack, frame: Frame, state: State, outcome: Extract<Outcome
   return { ...rest, effects: [ending, ...rest.effects] };
 }
 
-/** Past the last sibling, the parent's `act` comes round again, to ask for another round or to finish. */
-function enter(outer: Stack, states: State[], index: number, effects: Effect[]): Move {
+/** After the last sibling, the parent's `act` runs again, to start another round or to finish. */
+function enter(outer: Stack, states: State[], index: number, effects: Effect[]): Transition {
   const state = states[index];
   if (!state) return { stack: outer, effects };
   const frame: Frame = { states, index, phase: state.phases[0], failures: 0 };

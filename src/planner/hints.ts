@@ -1,12 +1,12 @@
-// What a sentence says about the page's controls in so many words, which takes no model to see.
+// Hints for the model: what a sentence says literally about the page's controls.
 
 import type { Control } from '../browser/queries/digest.js';
 import { hasPhrase, hasWords, nameKey, quoted } from '../core/text.js';
 import { vocabulary } from '../core/words/index.js';
 
-const ORDER = new RegExp(`${vocabulary.pattern('click')}["'“‘「]?(?=(.{1,80}))`, 'gi');
+const CLICK_INSTRUCTION = new RegExp(`${vocabulary.pattern('click')}["'“‘「]?(?=(.{1,80}))`, 'gi');
 
-/** Told only of a button that the sentence names, a small model sends the form empty. */
+/** Without this hint, a small model clicks the named button and submits an empty form. */
 export function emptyFields(sentence: string, controls: Control[]): string[] {
   if (!vocabulary.has('typing', sentence) && !sentence.includes('${')) return [];
   return controls.flatMap(({ use, state }, index) =>
@@ -32,7 +32,7 @@ export function forgottenClick(sentence: string, controls: Control[], history: s
   const names = controls
     .flatMap(({ use, name }) => (use === 'click' && nameKey(name) !== '' ? name : []))
     .sort((a, b) => b.length - a.length);
-  return [...sentence.matchAll(ORDER)]
+  return [...sentence.matchAll(CLICK_INSTRUCTION)]
     .flatMap(
       ([, rest = '']) =>
         names.find((name) => nameKey(rest).startsWith(nameKey(name)) && hasWords(rest, name)) ?? [],

@@ -1,4 +1,4 @@
-// Whether a sentence has been done. The planner's own word is never asked for here.
+// Whether a sentence has been done. The planner's own claim is never trusted here.
 
 import type { CheckContext } from '../checks/definition.js';
 import { firstError, labelOf, readsOnlyPage, runChecks } from '../checks/evaluate.js';
@@ -17,13 +17,13 @@ export function earlyChecks({ context: { spec, step } }: PlanRunner, isGoal: boo
   );
 }
 
-function lookingAfresh(runner: PlanRunner): CheckContext {
+function checkContext(runner: PlanRunner): CheckContext {
   const { spec, browser, scope, judge } = runner.context;
-  return { spec, browser, scope, judge, deadline: runner.freshDeadline(), noteFallback() {} };
+  return { spec, browser, scope, judge, deadline: runner.newDeadline(), noteFallback() {} };
 }
 
 export async function whyNotMet(checks: Check[], runner: PlanRunner): Promise<string | undefined> {
-  const error = firstError(await runChecks(checks, lookingAfresh(runner)));
+  const error = firstError(await runChecks(checks, checkContext(runner)));
   if (error?.status === 'error') throw error;
   return error?.message;
 }
@@ -32,11 +32,11 @@ export async function whyNotDone(runner: PlanRunner, isGoal: boolean): Promise<s
   const { spec, step, judge } = runner.context;
   const early = earlyChecks(runner, isGoal);
   if (early.length > 0) return whyNotMet(early, runner);
-  // This is the very question that ends the task, and its verdict is used again there.
+  // This is the same question that ends the task, and its verdict is used again there.
   if (isGoal && spec.goal && spec.accept.length === 0 && spec.steps.at(-1) === step)
     return whyNotMet([goalCheck(spec.goal)], runner);
 
-  const context = lookingAfresh(runner);
+  const context = checkContext(runner);
   await context.browser.tab.settler.beforeRead(context.deadline);
   const evidence = (await progressEvidence(runner.start, runner.sentence.text, context)).filter(
     ({ text }) => !isBlank(text),

@@ -1,4 +1,4 @@
-// What of a plan will be right again tomorrow, and for other values. The model's own word on that is not enough.
+// Decides which planned steps can be locked: those that stay right on another day, and for other values.
 
 import type { Control } from '../browser/queries/digest.js';
 import type { Plan, PlannedStep } from '../core/plan.js';
@@ -15,7 +15,7 @@ function rowTexts(target: Target): string[] {
 }
 
 /** Whether a step's control or text was chosen from the page's data or the day's date, and not by the task's words. */
-export function restsOnData(
+export function dependsOnData(
   step: PlannedStep,
   plan: PlanTraits,
   target: Target = [],
@@ -46,7 +46,7 @@ export function restsOnData(
 const hashFor = (names: string[], sentence: Sentence) =>
   valuesHash(names.map((name) => sentence.valueOf(name)?.text ?? ''));
 
-/** Undefined when the steps rest on a value that will never come again. */
+/** Undefined when the steps depend on a value that will never come again. */
 export function planOf(steps: PlannedStep[], sentence: Sentence, verbs: Verbs): Plan | undefined {
   const used = namesIn(JSON.stringify(steps.map(({ on, with: text }) => [on, text])));
   // An option that the sentence does not name may follow from any of its values, as a country does from a city.
@@ -54,10 +54,12 @@ export function planOf(steps: PlannedStep[], sentence: Sentence, verbs: Verbs): 
     (step) => !step.chosen && isUnnamedOption(step, planTraitsOf(step, verbs), sentence),
   );
   const unused = sentence.values
-    .filter(({ name, isSecret }) => !isSecret && (!used.includes(name) || (isInferred && !isPassing(name))))
+    .filter(
+      ({ name, isSecret }) => !isSecret && (!used.includes(name) || (isInferred && !changesEachRun(name))),
+    )
     .map(({ name }) => name);
-  const [passing, names] = [unused.filter(isPassing), unused.filter((name) => !isPassing(name))];
-  if (passing.length > 0 && !steps.some(({ chosen }) => chosen)) return undefined;
+  const [changing, names] = [unused.filter(changesEachRun), unused.filter((name) => !changesEachRun(name))];
+  if (changing.length > 0 && !steps.some(({ chosen }) => chosen)) return undefined;
   return names.length > 0 ? { onlyFor: { names, hash: hashFor(names, sentence) }, steps } : { steps };
 }
 
@@ -68,7 +70,7 @@ function isUnnamedOption({ on, with: text }: PlannedStep, plan: PlanTraits, sent
   return ![option, ...(option.match(/[\p{L}\p{N}]{3,}/gu) ?? [])].some((words) => sentence.says(words));
 }
 
-const isPassing = (name: string) => /^(today|task\.)/.test(name);
+const changesEachRun = (name: string) => /^(today|task\.)/.test(name);
 
 /** The plan that was made for these very values, or else the one for any. */
 export function planFor(plans: Plan[], sentence: Sentence): Plan | undefined {

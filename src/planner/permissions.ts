@@ -1,17 +1,16 @@
-// Where a model may go and what it may touch. A page's text can move none of this.
+// Where a model may go and what it may touch. A page's text cannot change this.
 
 import { isWebOrFile } from '../core/addresses.js';
-import { isAllowedHost, isOwnHost } from '../core/hosts.js';
+import { hostOf, isAllowedHost, isOwnHost } from '../core/hosts.js';
 import type { PlannedStep } from '../core/plan.js';
 import { clip, hasWords, quoted } from '../core/text.js';
 import { vocabulary } from '../core/words/index.js';
 import type { Use } from '../injected/digest/uses.js';
-import type { StepContext } from '../steps/context.js';
+import type { ElementContext, StepContext } from '../steps/context.js';
 import type { PlanTraits } from '../steps/traits.js';
 import { refusal } from './planned-step.js';
 import { namesIn, type Sentence } from './sentence.js';
 
-const hostOf = (url: string) => (URL.canParse(url) ? new URL(url).host : '');
 const bare = (url: string) => url.replace(/^https?:\/\//, '').replace(/\/$/, '');
 
 export class Permissions {
@@ -75,7 +74,7 @@ export class Permissions {
       throw this.outside(address);
   }
 
-  private requireAllowedSecret(name: string, { field }: Use, { element }: StepContext): void {
+  private requireAllowedSecret(name: string, { field }: Use, { element }: ElementContext): void {
     const urls = [element.frame.url(), element.frame.page().url()];
     const isHome = (url: string) => isOwnHost(url, this.own) || (url.startsWith('file:') && this.allows(url));
     if (!urls.every(isHome)) throw refusal("A secret may be typed only on the spec's own hosts.");
@@ -84,7 +83,7 @@ export class Permissions {
   }
 }
 
-async function useOf(planned: PlannedStep, plan: PlanTraits, step: StepContext): Promise<Use | undefined> {
+async function useOf(planned: PlannedStep, plan: PlanTraits, step: ElementContext): Promise<Use | undefined> {
   const byEnter = plan.text === 'key' && planned.with === 'Enter';
   if (planned.on) return step.element.call(step.deadline, 'useOf', byEnter);
   return byEnter

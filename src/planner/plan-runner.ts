@@ -1,4 +1,4 @@
-// Takes planned steps one at a time, within bounds, and keeps what the model and the lock need to know of them.
+// Takes planned steps one at a time, within their permissions, and keeps what the model and the lock need to know of them.
 
 import { NavigationGuard } from '../browser/context/navigation-guard.js';
 import { retryIfGone } from '../browser/page/errors.js';
@@ -17,10 +17,10 @@ import type { Rounds } from '../steps/definition.js';
 import { Permissions } from './permissions.js';
 import { planTraitsOf, toStep } from './planned-step.js';
 import type { ProposedStep } from './proposals.js';
-import { observe, type PageState, RepeatGuard } from './repeat-guard.js';
+import { type PageState, RepeatGuard, readPageState } from './repeat-guard.js';
 import type { Sentence } from './sentence.js';
 
-/** After these, a step that sent something has failed in a way that nobody can see into. */
+/** After these, a step that sent something may or may not have taken effect. */
 const UNCLEAR = ['HTTP_ERROR', 'TIMEOUT', 'NOT_ALLOWED'];
 
 export class PlanRunner {
@@ -42,12 +42,8 @@ export class PlanRunner {
 
   static async open(sentence: Sentence, context: StepContext): Promise<PlanRunner> {
     const permissions = new Permissions(sentence, context);
-    return new PlanRunner(
-      sentence,
-      context,
-      permissions,
-      await NavigationGuard.install(context.browser.tab.page, permissions.allows),
-    );
+    const guard = await NavigationGuard.install(context.browser.tab.page, permissions.allows);
+    return new PlanRunner(sentence, context, permissions, guard);
   }
 
   close(): Promise<void> {
@@ -55,23 +51,24 @@ export class PlanRunner {
   }
 
   /** A model may take longer than a step's time, so each look at the page gets its own. */
-  freshDeadline(): Deadline {
+  newDeadline(): Deadline {
     return this.context.deadline.renewed();
   }
 
   /** Gives the step's failure if the model may try something else, and throws it if not. */
-  async *take(move: ProposedStep, via: Via): Rounds<TaskError | undefined> {
+  async *take(proposed: ProposedStep, via: Via): Rounds<TaskError | undefined> {
     const { context, permissions, guard, repeats, turn } = this;
-    const { planned, told } = move;
+    const { planned, description } = proposed;
     const { tab } = context.browser;
     const { verbs } = context.task;
     const plan = planTraitsOf(planned, verbs);
     const [isNew, submits] = [via !== 'lock', verbs.get(planned.do)?.effect === 'submits'];
     // A replay that no model could take over has no use for the page's state.
-    const before = isNew || (submits && context.model) ? await observe(tab, this.freshDeadline()) : undefined;
-    if (isNew && before) repeats.count(planned, told, before);
+    const before =
+      isNew || (submits && context.model) ? await readPageState(tab, this.newDeadline()) : undefined;
+    if (isNew && before) repeats.count(planned, description, before);
     if (this.start.length === 0 && (context.model || context.spec.accept.length === 0)) {
-      const deadline = this.freshDeadline();
+      const deadline = this.newDeadline();
       for (const line of await retryIfGone(deadline, () => pageLines({ browser: context.browser, deadline })))
         this.start.push(line);
     }
@@ -105,31 +102,22 @@ export class PlanRunner {
     if (escaped) throw permissions.outside(escaped);
     if (error?.status === 'error' && error.code !== 'CHECK_ERROR') throw error;
     if (error && wasTaken && sent === 'write' && UNCLEAR.includes(error.code)) {
-      const message = `${error.message}\nThe site may have acted on ${told}, so nothing more was tried.`;
+      const message = `${error.message}\nThe site may have acted on ${description}, so nothing more was tried.`;
       throw new TaskError(error.code, message, error.details);
     }
-    if (wasTaken && before)
-      repeats.add(planned, {
-        state: before,
-        sent,
-        turn,
-        submitsForm: use?.submitsForm ?? false,
-        isFill: plan.text === 'input',
-      });
+    const [submitsForm, isFill] = [use?.submitsForm ?? false, plan.text === 'input'];
+    if (wasTaken && before) repeats.add(planned, { state: before, sent, turn, submitsForm, isFill });
 
     const after =
-      isNew && wasTaken && submits ? await observe(context.browser.tab, this.freshDeadline()) : undefined;
+      isNew && wasTaken && submits ? await readPageState(context.browser.tab, this.newDeadline()) : undefined;
     const isIdle = after !== undefined && after.whole === before?.whole;
-    const outcome = error
-      ? `FAILED: ${clip(error.message, 240)}`
-      : isIdle
-        ? 'done, and nothing changed'
-        : 'done';
-    this.history.push(`${told}: ${outcome}${this.listHits(found)}`);
+    const done = isIdle ? 'done, and nothing changed' : 'done';
+    const outcome = error ? `FAILED: ${clip(error.message, 240)}` : done;
+    this.history.push(`${description}: ${outcome}${this.listHits(found)}`);
     // A step that went wrong on the way to another page is still the way there.
     const hasMoved = after !== undefined && after.url !== before?.url;
-    if (!error) this.keep(move, use, before, after);
-    else if (hasMoved) this.keep({ ...move, expect: undefined }, use);
+    if (!error) this.keep(proposed, use, before, after);
+    else if (hasMoved) this.keep({ ...proposed, expect: undefined }, use);
     return error;
   }
 
@@ -165,7 +153,7 @@ export class PlanRunner {
   }
 }
 
-/** What a replay can check with no model: the words that came as foretold, and a path with no data in it. */
+/** What a replay can check with no model: the words that the model predicted, and a path with no data in it. */
 function effectOf(expect: string | undefined, before: PageState, after: PageState, sentence: Sentence) {
   const see =
     expect && hasPhrase(after.text, expect) && !hasPhrase(before.text, expect)

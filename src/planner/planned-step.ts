@@ -27,7 +27,7 @@ function textOf({ with: text = '', fromGoal }: PlannedStep, { written }: Sentenc
 }
 
 /** A lock's steps meet the same rules as the model's. */
-function complaintAbout(planned: PlannedStep, plan: PlanTraits, sentence: Sentence): string | undefined {
+function whyInvalid(planned: PlannedStep, plan: PlanTraits, sentence: Sentence): string | undefined {
   const { intent, texts } = plan;
   if (intent && !planned.on) return 'it names no control';
   if (texts && !texts.includes(planned.with ?? '')) return `its text is not one of ${texts.join(', ')}`;
@@ -42,8 +42,8 @@ function complaintAbout(planned: PlannedStep, plan: PlanTraits, sentence: Senten
 }
 
 export function toStep(planned: PlannedStep, plan: PlanTraits, sentence: Sentence, at: Position): Step {
-  const complaint = complaintAbout(planned, plan, sentence);
-  if (complaint) throw new TaskError('NOT_ALLOWED', `A planned ${planned.do} was refused: ${complaint}.`);
+  const problem = whyInvalid(planned, plan, sentence);
+  if (problem) throw new TaskError('NOT_ALLOWED', `A planned ${planned.do} was refused: ${problem}.`);
   const { on, see, url, optional } = planned;
   const expect: Check[] = [
     ...(url ? [{ kind: 'url', args: { url: asTemplate(url) }, at }] : []),

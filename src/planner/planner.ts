@@ -24,13 +24,13 @@ export interface PlanRequest {
   whyNotDone?(): Promise<string | undefined>;
 }
 
-const FAILURES_IN_A_ROW = 3;
-const MOST_NOTES = 6;
+const MAX_FAILURES_IN_A_ROW = 3;
+const MAX_NOTES = 6;
 const NOT_FINISHED = 'The task is not finished yet. Give the steps that are still missing.';
 
 const TO_NEW_TAB: ProposedStep = {
   planned: { do: 'tab', with: 'last' },
-  told: 'go to the new tab',
+  description: 'go to the new tab',
   isLockable: true,
 };
 
@@ -42,20 +42,20 @@ export class Planner {
     private readonly model: TaskModel,
   ) {}
 
-  /** Plans until the brief is met. Gives the last failure once three have come in a row. */
+  /** Plans until the request is met. Returns the last failure after three in a row. */
   async *plan({ via, focus, endsWith, whyNotDone }: PlanRequest): Rounds<TaskError | undefined> {
     let failures = 0;
     let advice: string | undefined;
     for (;;) {
       const { answer, digest } = await this.ask([focus, advice].filter(Boolean).join('\n'));
-      const { moves, refused } = await this.movesOf(answer, digest);
-      const end = endsWith ? moves.findIndex(({ planned }) => planned.do === endsWith) + 1 : 0;
-      const { taken, failure } = yield* this.takeAll(end > 0 ? moves.slice(0, end) : moves, via);
+      const { proposals, refused } = await this.resolveSteps(answer, digest);
+      const end = endsWith ? proposals.findIndex(({ planned }) => planned.do === endsWith) + 1 : 0;
+      const { taken, failure } = yield* this.takeAll(end > 0 ? proposals.slice(0, end) : proposals, via);
       if (end > 0 && taken === end) return undefined;
 
-      let error = failure ?? (taken === moves.length ? refused : undefined);
+      let error = failure ?? (taken === proposals.length ? refused : undefined);
       if (error && error === refused) this.runner.history.push(`A step was refused: ${error.message}`);
-      const hasEnded = !error && taken === moves.length && (answer.finished || moves.length === 0);
+      const hasEnded = !error && taken === proposals.length && (answer.finished || proposals.length === 0);
       advice = undefined;
       const { sentence, history } = this.runner;
       const forgotten = hasEnded && whyNotDone && forgottenClick(sentence.trusted, digest.controls, history);
@@ -76,7 +76,7 @@ export class Planner {
         advice = NOT_FINISHED;
       }
       failures = !error ? 0 : taken > 0 && hasEnded ? 1 : failures + 1;
-      if (failures === FAILURES_IN_A_ROW) return error;
+      if (failures === MAX_FAILURES_IN_A_ROW) return error;
     }
   }
 
@@ -86,16 +86,13 @@ export class Planner {
     const { tab } = runner.context.browser;
     const task = runner.sentence.text;
     const shown: string[] = [];
-    const settling = runner.freshDeadline();
+    const settling = runner.newDeadline();
     await tab.settler.beforeRead(settling.within(settling.left / 3));
     await runner.context.closePopups();
     for (let about = `${task} ${advice}`; ; ) {
-      const deadline = runner.freshDeadline();
+      const deadline = runner.newDeadline();
       const digest = await takeDigest(tab, { about, shown, follows: shown.length === 0 }, deadline);
-      const page = {
-        url: clip(tab.page.url()),
-        digest: digest.text,
-      };
+      const page = { url: clip(tab.page.url()), digest: digest.text };
       const answer = await askPlan(this.model, {
         task,
         menu: this.menu(digest),
@@ -108,7 +105,7 @@ export class Planner {
       });
       runner.turn++;
       if (answer.note && !notes.includes(clip(answer.note))) notes.push(clip(answer.note));
-      notes.splice(0, notes.length - MOST_NOTES);
+      notes.splice(0, notes.length - MAX_NOTES);
 
       const [first] = answer.steps;
       if (first?.verb !== 'more' || digest.refs.every((ref) => shown.includes(ref)))
@@ -121,8 +118,7 @@ export class Planner {
   private menu({ omitted, controls }: Digest): Record<string, string> {
     const { task } = this.runner.context;
     const verbs = [...task.verbs]
-      // A small model does better when the verbs that take a control come first.
-      .sort(([, a], [, b]) => Number(!a.plan?.intent) - Number(!b.plan?.intent))
+      .sort(([, a], [, b]) => (a.plan?.rank ?? task.verbs.size) - (b.plan?.rank ?? task.verbs.size))
       .flatMap(([verb, { plan }]) =>
         plan?.help && plan.isOffered?.(task.settings) !== false ? [[verb, plan.help]] : [],
       );
@@ -135,34 +131,35 @@ export class Planner {
     ]);
   }
 
-  /** All are pinned to targets now, while their numbers still mean something. */
-  private async movesOf(
+  /** Turns control numbers into targets now, before the page changes. */
+  private async resolveSteps(
     { steps }: PlanAnswer,
     digest: Digest,
-  ): Promise<{ moves: ProposedStep[]; refused?: TaskError }> {
-    const { runner } = this;
-    const moves: ProposedStep[] = [];
+  ): Promise<{ proposals: ProposedStep[]; refused?: TaskError }> {
+    const { sentence, context } = this.runner;
+    const proposals: ProposedStep[] = [];
     for (const proposal of steps) {
       try {
-        moves.push(
-          await toProposedStep(proposal, digest, runner.sentence, runner.context, runner.freshDeadline()),
-        );
+        proposals.push(await toProposedStep(proposal, digest, sentence, context, this.runner.newDeadline()));
       } catch (error) {
         if (error instanceof Gone)
-          return { moves, refused: new TaskError('TARGET_NOT_FOUND', 'The control has left the page.') };
-        if (error instanceof TaskError && error.status === 'failed') return { moves, refused: error };
+          return { proposals, refused: new TaskError('TARGET_NOT_FOUND', 'The control has left the page.') };
+        if (error instanceof TaskError && error.status === 'failed') return { proposals, refused: error };
         throw error;
       }
     }
-    return { moves };
+    return { proposals };
   }
 
   /** Stops at a failure, and at a new page, which the rest were not planned for. */
-  private async *takeAll(moves: ProposedStep[], via: Via): Rounds<{ taken: number; failure?: TaskError }> {
+  private async *takeAll(
+    proposals: ProposedStep[],
+    via: Via,
+  ): Rounds<{ taken: number; failure?: TaskError }> {
     const { browser, spec, task } = this.runner.context;
-    const [tab, arrival] = [browser.tab, browser.tab.navigation.loaded];
-    for (const [taken, move] of moves.entries()) {
-      if (browser.tab !== tab || tab.navigation.loaded !== arrival) return { taken };
+    const [tab, loaded] = [browser.tab, browser.tab.navigation.loaded];
+    for (const [taken, proposed] of proposals.entries()) {
+      if (browser.tab !== tab || tab.navigation.loaded !== loaded) return { taken };
       const count = task.state.plannedSteps;
       if (count === spec.limits.steps)
         throw new TaskError(
@@ -170,19 +167,15 @@ export class Planner {
           `The task was not done after ${counted(count, 'planned step')} (limits.steps).`,
         );
       task.state.plannedSteps++;
-      const failure = yield* this.runner.take(move, via);
+      const failure = yield* this.runner.take(proposed, via);
       if (failure) return { taken, failure };
-      const patience = this.runner.freshDeadline();
-      while (browser.tabs.isOpening && (await patience.poll()));
-      const opened = browser.tabs.sinceAction.some(
-        (each) =>
-          each !== browser.tab &&
-          this.runner.permissions.allows(each.page.url()) &&
-          isWebOrFile(each.page.url()),
-      );
-      if (opened && planTraitsOf(move.planned, task.verbs).intent === 'click')
+      const deadline = this.runner.newDeadline();
+      while (browser.tabs.isOpening && (await deadline.poll()));
+      const urls = browser.tabs.sinceAction.flatMap((each) => (each === browser.tab ? [] : each.page.url()));
+      const opened = urls.some((url) => this.runner.permissions.allows(url) && isWebOrFile(url));
+      if (opened && planTraitsOf(proposed.planned, task.verbs).intent === 'click')
         yield* this.runner.take(TO_NEW_TAB, via);
     }
-    return { taken: moves.length };
+    return { taken: proposals.length };
   }
 }

@@ -12,20 +12,20 @@ import { generateTarget } from '../locate/generate-target.js';
 import type { Proposal } from '../model/plan.js';
 import type { StepContext } from '../steps/context.js';
 import type { PlanTraits } from '../steps/traits.js';
-import { restsOnData } from './lockable.js';
+import { dependsOnData } from './lockable.js';
 import { planTraitsOf, refusal } from './planned-step.js';
 import type { Sentence } from './sentence.js';
 
 export interface ProposedStep {
   planned: PlannedStep;
   /** For the model's history. It names secrets, and never holds them. */
-  told: string;
+  description: string;
   /** Words that the model expects it to bring. */
   expect?: string;
   isLockable: boolean;
 }
 
-/** A name that only one control has outranks the number beside it. */
+/** A name that only one control has counts for more than the number beside it. */
 function controlOf({ name, number }: Proposal, { controls }: Digest): Control | undefined {
   const numbered = controls[number - 1];
   const named = name === '' ? [] : controls.filter((control) => nameKey(control.name) === nameKey(name));
@@ -80,8 +80,8 @@ export async function toProposedStep(
 ): Promise<ProposedStep> {
   if (proposal.verb === 'look' && proposal.text !== '') {
     const look = sentence.typed(proposal.text);
-    const told = `click ${quoted(proposal.text, 100)}`;
-    return { planned: { do: 'click', on: [{ look }] }, told, isLockable: !proposal.compared };
+    const description = `click ${quoted(proposal.text, 100)}`;
+    return { planned: { do: 'click', on: [{ look }] }, description, isLockable: !proposal.compared };
   }
   const proposed = verbs.get(proposal.verb)?.plan;
   if (!proposed?.help) throw refusal(`There is no verb ${quoted(proposal.verb)}.`);
@@ -101,13 +101,9 @@ export async function toProposedStep(
     on: target && writeTarget(target),
     with: textFor(plan, proposal, sentence),
   };
-  // What a chance popup needed today, tomorrow's page may not.
-  if (
-    intent === 'click' &&
-    vocabulary.is('dismiss', control?.name ?? '') &&
-    !sentence.says(control?.name ?? '')
-  )
-    planned.optional = true;
+  // The popup that this click closes may not appear on the next run.
+  const name = control?.name ?? '';
+  if (intent === 'click' && vocabulary.is('dismiss', name) && !sentence.says(name)) planned.optional = true;
 
   const parts = [
     verb,
@@ -117,10 +113,10 @@ export async function toProposedStep(
       `${control ? 'with ' : ''}${quoted(plan.texts ? planned.with : proposal.text, 100)}`,
   ];
   const isChosen =
-    proposal.compared || found?.byPosition || restsOnData(planned, plan, target, control, sentence);
+    proposal.compared || found?.byPosition || dependsOnData(planned, plan, target, control, sentence);
   return {
     planned,
-    told: parts.filter(Boolean).join(' '),
+    description: parts.filter(Boolean).join(' '),
     expect: clip(proposal.expect),
     isLockable: !isChosen,
   };

@@ -30,11 +30,11 @@ interface TakenStep {
   turn: number;
 }
 
-const TRIES_OF_A_LOOP = 3;
+const LOOP_THRESHOLD = 3;
 
 const actionOf = (step: PlannedStep) => JSON.stringify([step.do, step.on, step.with]);
 
-export function observe(tab: Tab, deadline: Deadline): Promise<PageState> {
+export function readPageState(tab: Tab, deadline: Deadline): Promise<PageState> {
   return retryIfGone(deadline, async () => {
     const [text, states] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
     const [url, controls] = [tab.page.url(), states.flat()];
@@ -53,14 +53,14 @@ export class RepeatGuard {
   private readonly tries = new Map<string, number>();
 
   /** Throws LOOP when the model comes to the same step on the same page a third time, by whatever way. */
-  count(step: PlannedStep, told: string, { whole }: PageState): void {
+  count(step: PlannedStep, description: string, { whole }: PageState): void {
     const key = whole + actionOf(step);
     const tries = (this.tries.get(key) ?? 0) + 1;
     this.tries.set(key, tries);
-    if (tries === TRIES_OF_A_LOOP)
+    if (tries === LOOP_THRESHOLD)
       throw new TaskError(
         'LOOP',
-        `The model is going in circles: it came to ${told} three times on the same page.`,
+        `The model is going in circles: it came to ${description} three times on the same page.`,
       );
   }
 
@@ -78,7 +78,7 @@ export class RepeatGuard {
         return earlier.whole === state.whole && (sent === 'read' || (isLatest && then !== turn));
       }
       if (then === turn && earlier.whole !== state.whole) return false;
-      return sent === 'write' && (isRetry || (isSameSending && earlier.form === state.form));
+      return isRetry || (isSameSending && earlier.form === state.form);
     };
     if (this.actions.some(repeats)) throw refusal('That has been done already, and may not be done twice.');
   }

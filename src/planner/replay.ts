@@ -1,4 +1,4 @@
-// Replays a locked plan. A step that has gone stale is mended alone, and the rest is replayed.
+// Replays a locked plan. A step that no longer works is healed alone, and the rest is replayed.
 import { TaskError } from '../core/errors.js';
 import type { PlannedStep } from '../core/plan.js';
 import { describeTarget } from '../core/target.js';
@@ -8,14 +8,14 @@ import type { Rounds } from '../steps/definition.js';
 import type { PlanRunner } from './plan-runner.js';
 import type { Planner } from './planner.js';
 
-export type Replayed = 'whole' | 'mended' | 'broken off';
+export type Replayed = 'whole' | 'healed' | 'abandoned';
 
-function tell({ do: verb, on, with: text }: PlannedStep, { context }: PlanRunner): string {
+function describeStep({ do: verb, on, with: text }: PlannedStep, { context }: PlanRunner): string {
   const parts = [verb, on && describeTarget(readTarget(on)), text && `${on ? 'with ' : ''}"${text}"`];
   return context.scope.label(parts.filter(Boolean).join(' '));
 }
 
-/** `planner` is the reason why there is none, where none may be used. */
+/** If no model may be used, `planner` is the error that says why. */
 export async function* replay(
   steps: PlannedStep[],
   runner: PlanRunner,
@@ -23,32 +23,32 @@ export async function* replay(
 ): Rounds<Replayed> {
   let outcome: Replayed = 'whole';
   for (const planned of steps) {
-    const told = tell(planned, runner);
+    const description = describeStep(planned, runner);
     if (planned.chosen) {
-      const why = `The plan's next ${planned.do} rests on the page's data or on the date, so it is chosen on each run.`;
+      const why = `The plan's next ${planned.do} depends on the page's data or on the date, so it is chosen on each run.`;
       if (planner instanceof TaskError) throw new TaskError(planner.code, `${why} ${planner.message}`);
       const length = runner.kept.length;
       const focus = `Give only the next step, which is a "${planned.do}". The steps after it are taken care of.`;
-      if (yield* planner.plan({ via: 'model', focus, endsWith: planned.do })) return 'broken off';
+      if (yield* planner.plan({ via: 'model', focus, endsWith: planned.do })) return 'abandoned';
       runner.kept.splice(length, Infinity, planned);
       continue;
     }
 
-    const error = yield* runner.take({ planned, told, isLockable: true }, 'lock');
+    const error = yield* runner.take({ planned, description, isLockable: true }, 'lock');
     if (!error) continue;
     if (planner instanceof TaskError || error.code === 'NOT_ALLOWED') {
       const advice =
-        planner instanceof TaskError ? `\nThe locked step could not be mended. ${planner.message}` : '';
+        planner instanceof TaskError ? `\nThe locked step could not be healed. ${planner.message}` : '';
       throw new TaskError(error.code, error.message + advice, error.details);
     }
-    outcome = 'mended';
-    // The step was taken, and only what followed it differs. What the task comes to is checked at its end.
+    outcome = 'healed';
+    // The step was taken, and only what followed it differs. The result is checked at the end of the task.
     if (error.code === 'CHECK_FAILED') {
       runner.kept.push({ ...planned, see: undefined, url: undefined });
       continue;
     }
-    const focus = `This step no longer works: ${clip(told)}. Give only what replaces it, and say "finished". The steps after it are taken care of.`;
-    if (yield* planner.plan({ via: 'healed', focus })) return 'broken off';
+    const focus = `This step no longer works: ${clip(description)}. Give only what replaces it, and say "finished". The steps after it are taken care of.`;
+    if (yield* planner.plan({ via: 'healed', focus })) return 'abandoned';
   }
   return outcome;
 }

@@ -12,7 +12,7 @@ export interface Value {
 }
 
 /** A shorter value turns up inside other text by chance. */
-const SHORTEST_PART = 3;
+const MIN_VALUE_LENGTH = 3;
 
 const reference = ({ name }: Value) => `\${${name}}`;
 
@@ -82,7 +82,7 @@ export class Sentence {
 
   private templateOf(text: string): Template {
     const fitting = this.distinct.filter(
-      (value) => value.text === text || value.text.length >= SHORTEST_PART,
+      (value) => value.text === text || value.text.length >= MIN_VALUE_LENGTH,
     );
     if (fitting.length === 0) return asTemplate(text);
     const anyValue = fitting.map((value) => escapeRegex(value.text)).join('|');

@@ -10,11 +10,11 @@ import type { StepContext } from '../steps/context.js';
 import { findPopups } from './find.js';
 
 /** Clicks a popup's button, and leaves the page as the steps had it. */
-export class Clicker {
+export class PopupClicker {
   /** Where the last action left the focus. */
   lastFrame?: Frame;
   /** Buttons whose click closed nothing. They are not clicked again. */
-  private readonly spent = new Set<string>();
+  private readonly ineffective = new Set<string>();
 
   /** False if the button could not be reached: another popup may lie over it. */
   async click(
@@ -25,29 +25,29 @@ export class Clicker {
   ): Promise<boolean> {
     const { browser, deadline } = context;
     const { tab } = browser;
-    if (this.spent.has(button.ref)) return false;
+    if (this.ineffective.has(button.ref)) return false;
     await button.call(deadline, 'reveal');
     if ((await findPopups(tab, deadline, button)).blocked) return false;
     const before = await popup?.call(deadline, 'shownText');
-    this.spent.add(button.ref);
-    // The step's leave to confirm a dialog is for its own click.
+    this.ineffective.add(button.ref);
+    // `dialog: accept` applies only to the step's own click.
     const { acceptsDialog } = browser.tabs;
     browser.tabs.acceptsDialog = false;
-    // What a banner sends on being closed is not the last action's doing.
+    // Requests that closing a banner causes must not count for the last action.
     tab.requests.beginAction({ isInput: false });
     try {
       await clickOn(button, deadline.within(POPUP_CLOSE_MS));
     } catch (error) {
       const isUnreached = error instanceof TaskError && /TARGET_COVERED|ACTION_FAILED/.test(error.code);
       if (!isUnreached && !(error instanceof Gone)) throw error;
-      if (error instanceof Gone || error.code === 'TARGET_COVERED') this.spent.delete(button.ref);
+      if (error instanceof Gone || error.code === 'TARGET_COVERED') this.ineffective.delete(button.ref);
       return false;
     } finally {
       browser.tabs.acceptsDialog = acceptsDialog;
     }
     if (popup && note) {
       const isGone = await hasLeft(popup, button, before, deadline.within(POPUP_CLOSE_MS));
-      if (isGone) this.spent.delete(button.ref);
+      if (isGone) this.ineffective.delete(button.ref);
       context.report.note(isGone ? note : `${note} It did not go away.`);
     }
     await tab.settler.afterAction(deadline);

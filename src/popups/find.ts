@@ -16,7 +16,7 @@ export interface Popup extends Layer {
   frames: Frame[];
 }
 
-export interface Scene extends Omit<Survey, 'layers'> {
+export interface PopupScan extends Omit<Survey, 'layers'> {
   popups: Popup[];
 }
 
@@ -26,24 +26,19 @@ export async function findPopups(
   deadline: Deadline,
   target?: PageElement,
   guardsKeys = false,
-): Promise<Scene> {
+): Promise<PopupScan> {
   await tab.waitForNavigation(deadline);
-  const scene: Scene = { popups: [], isMoving: false };
+  const scan: PopupScan = { popups: [], isMoving: false };
   let within: string | Element | undefined = target?.ref;
   for (let frame: Frame | null = target?.frame ?? tab.page.mainFrame(); frame; frame = frame.parentFrame()) {
-    const { layers, blocked, isMoving } = await callFrame(
-      frame,
-      deadline,
-      'survey',
-      within,
-      guardsKeys && !frame.parentFrame(),
-    );
-    scene.blocked ??= blocked;
-    scene.isMoving ||= isMoving;
-    for (const layer of layers) scene.popups.push(await withFrames(layer, frame, tab, deadline));
+    const holdsKeys = guardsKeys && !frame.parentFrame();
+    const { layers, blocked, isMoving } = await callFrame(frame, deadline, 'survey', within, holdsKeys);
+    scan.blocked ??= blocked;
+    scan.isMoving ||= isMoving;
+    for (const layer of layers) scan.popups.push(await withFrames(layer, frame, tab, deadline));
     if (frame.parentFrame()) within = asElement(await tab.ownerOf(frame, deadline));
   }
-  return scene;
+  return scan;
 }
 
 async function withFrames(layer: Layer, frame: Frame, tab: Tab, deadline: Deadline): Promise<Popup> {
@@ -78,11 +73,8 @@ export async function partsOf(
   deadline: Deadline,
 ): Promise<boolean[]> {
   const near = elements.filter(({ frame }) => frame === popup.element.frame);
-  const inside = await popup.element.call(
-    deadline,
-    'belongTo',
-    near.map(({ ref }) => ref),
-  );
+  const refs = near.map(({ ref }) => ref);
+  const inside = await popup.element.call(deadline, 'belongTo', refs);
   return elements.map(
     (element) => popup.frames.includes(element.frame) || inside[near.indexOf(element)] === true,
   );

@@ -7,41 +7,40 @@ import { TaskError } from '../core/errors.js';
 import type { Phase } from '../core/results.js';
 import { quoted } from '../core/text.js';
 import { POPUP_FADE_MS, POPUP_POLL_MS } from '../core/waits/steps.js';
-import type { StepContext } from '../steps/context.js';
+import type { PageContext, StepContext } from '../steps/context.js';
 import { stepsIn } from '../steps/spec-parts.js';
 import { AdTabs } from './ad-tabs.js';
-import { Closer, type Occasion } from './closer.js';
+import { PopupCloser, type Situation } from './closer.js';
 import { findPopups } from './find.js';
 
 export class PopupWatch {
-  private readonly closer = new Closer();
-  private readonly adverts: AdTabs;
+  private readonly closer = new PopupCloser();
+  private readonly adTabs: AdTabs;
   /** The element of the step whose input is under way. */
   private actingOn?: PageElement;
 
   constructor({ browser, spec, task }: StepContext) {
-    this.adverts = new AdTabs(
+    this.adTabs = new AdTabs(
       stepsIn([spec.steps, spec.cleanup]).some(({ verb }) => task.verbs.get(verb)?.switchesTabs),
     );
-    browser.tabs.onOpen = (tab, opener) =>
-      this.adverts.add(tab, opener, this.closer.lastAction !== undefined);
+    browser.tabs.onOpen = (tab, opener) => this.adTabs.add(tab, opener, this.closer.lastAction !== undefined);
   }
 
   /** Just before an action named `name`. Throws if the target stays inert: input would go elsewhere. */
-  async clearWay(context: StepContext, name: string, target?: PageElement): Promise<void> {
+  async beforeAction(context: StepContext, name: string, target?: PageElement): Promise<void> {
     const { verb, deadline } = context;
     this.actingOn = undefined;
     const needsFocus = verb.needsFocus === true;
     if (target || needsFocus) {
-      await this.adverts.close(context, { hasMovedOn: true });
+      await this.adTabs.close(context, { hasMovedOn: true });
       const fading = deadline.within(POPUP_FADE_MS);
       for (;;) {
-        const { blocked, isMoving, popups } = await this.closer.sweep(context, { target, needsFocus });
+        const { blocked, isMoving, popups } = await this.closer.closeAll(context, { target, needsFocus });
         const isArriving = isMoving && (blocked || (needsFocus && popups.some(({ hasFocus }) => hasFocus)));
         if (blocked === 'inert' && target) {
           if (await deadline.poll()) continue;
           const what = await target.call(deadline, 'describe');
-          throw new TaskError('TARGET_COVERED', `Could not use ${what}: the page has shut it off.`);
+          throw new TaskError('TARGET_COVERED', `Could not use ${what}: the page has made it inert.`);
         }
         if (!isArriving || !(await fading.poll())) break;
       }
@@ -51,7 +50,7 @@ export class PopupWatch {
     this.closer.lastAction = verb.navigates ? undefined : name;
   }
 
-  /** Before a model is shown the page, so that it plans no step around a chance popup. */
+  /** Before a model is shown the page, so that it plans no step for a random popup. */
   async beforeReading(context: StepContext): Promise<void> {
     await this.look(context, {});
   }
@@ -61,9 +60,7 @@ export class PopupWatch {
     const { verb } = context;
     this.actingOn = undefined;
     if (phase === 'act' && verb.readsPage) {
-      await this.adverts.close(context, {
-        hasMovedOn: false,
-      });
+      await this.adTabs.close(context, { hasMovedOn: false });
       await this.look(context, {});
     }
     const waits =
@@ -80,29 +77,29 @@ export class PopupWatch {
       // A newsletter has an "Email" field too.
       const isMiss = phase === 'locate' && /TARGET_(AMBIGUOUS|NOT_FOUND)/.test(error.code);
       if (isMiss && (await this.look(context, { isStuck: true }))) return work();
-      throw error.code === 'TARGET_COVERED' ? await explained(error, context) : error;
+      throw error.code === 'TARGET_COVERED' ? await withDialogText(error, context) : error;
     }
   }
 
-  /** True if it closed one. Trouble with the page is for the step to tell, which meets it too. */
-  private async look(context: StepContext, occasion: Occasion): Promise<boolean> {
+  /** True if it closed one. Page errors are ignored here: the step gets them too, and reports them. */
+  private async look(context: StepContext, situation: Situation): Promise<boolean> {
     const { navigation } = context.browser.tab;
     if (context.spec.popups === 'off' || navigation.pending) return false;
     try {
-      return (await this.closer.sweep(context, occasion)).hasClosed;
+      return (await this.closer.closeAll(context, situation)).hasClosed;
     } catch (error) {
-      const isPassing =
+      const isTemporary =
         error instanceof TaskError && /UNREACHABLE|BROWSER_ERROR|NOT_SETTLED|BAD_VALUE/.test(error.code);
-      if (isPassing || error instanceof Gone) return false;
+      if (isTemporary || error instanceof Gone) return false;
       throw error;
     }
   }
 }
 
 /** What covers a target is often a bare backdrop. The dialog on it says more. */
-async function explained(error: TaskError, { browser, deadline }: StepContext): Promise<TaskError> {
-  const scene = await unlessGone(findPopups(browser.tab, deadline));
-  const dialog = scene?.popups.find(({ isModal, text }) => isModal && text !== '');
+async function withDialogText(error: TaskError, { browser, deadline }: PageContext): Promise<TaskError> {
+  const scan = await unlessGone(findPopups(browser.tab, deadline));
+  const dialog = scan?.popups.find(({ isModal, text }) => isModal && text !== '');
   const showing = dialog ? ` The page is showing ${quoted(dialog.text, 160)}.` : '';
   const advice = 'To have a popup closed, add a step for it, or name it under "popups".';
   return new TaskError(error.code, `${error.message}${showing} ${advice}`, error.details);

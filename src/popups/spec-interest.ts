@@ -1,6 +1,7 @@
-// Whether the spec itself has business with a popup.
+// Whether the spec's own steps or checks refer to a popup.
 
 import { query } from '../browser/queries/query.js';
+import type { CheckContext } from '../checks/definition.js';
 import { TaskError } from '../core/errors.js';
 import type { Target } from '../core/target.js';
 import { hasPhrase } from '../core/text.js';
@@ -25,7 +26,7 @@ export async function interestIn(
 ): Promise<'judges' | 'uses' | undefined> {
   const { spec, step, scope } = context;
   const parts = [...writtenIn(spec), ...partsIn(step)];
-  const feared = partsIn(spec.failIf);
+  const inFailIf = partsIn(spec.failIf);
   const isSaid = (phrases: string[]) => phrases.some((phrase) => hasPhrase(popup.text, scope.label(phrase)));
   const claims = [
     ...textsUnder('verify', parts),
@@ -33,10 +34,10 @@ export async function interestIn(
     ...(spec.accept.length === 0 && spec.goal ? [spec.goal.text] : []),
   ];
   if (claims.some((claim) => speaksOfPopups(claim) || sharesTopic(claim, popup.text, kind))) return 'judges';
-  if (isSaid([...textsUnder('notSee', parts), ...textsUnder('see', feared)])) return 'judges';
+  if (isSaid([...textsUnder('notSee', parts), ...textsUnder('see', inFailIf)])) return 'judges';
 
   const absent = parts.filter(
-    (part) => part.visible === false || 'count' in part || 'maxCount' in part || feared.includes(part),
+    (part) => part.visible === false || 'count' in part || 'maxCount' in part || inFailIf.includes(part),
   );
   if (await isNamed(popup, absent.map((part) => part.element).filter(isTarget), context)) return 'judges';
   const isUsed =
@@ -54,7 +55,7 @@ export async function isAlsoOnPage(popup: Popup, context: StepContext): Promise<
 }
 
 /** Whether one of the targets matches in the popup, and nowhere else. */
-async function isNamed(popup: Popup, targets: Target[], context: StepContext): Promise<boolean> {
+async function isNamed(popup: Popup, targets: Target[], context: CheckContext): Promise<boolean> {
   return (await placesOf(popup, targets, context)).some(
     (inside) => inside.length > 0 && inside.every(Boolean),
   );
@@ -64,7 +65,7 @@ async function isNamed(popup: Popup, targets: Target[], context: StepContext): P
 async function placesOf(
   popup: Popup,
   targets: Target[],
-  { browser, scope, deadline }: StepContext,
+  { browser, scope, deadline }: CheckContext,
 ): Promise<boolean[][]> {
   const entries = targets.flatMap((target) => {
     try {

@@ -1,4 +1,4 @@
-// Tells by its words what a popup is, and which of its buttons turns it down.
+// Tells by its words what a popup is, and which of its buttons dismisses it.
 
 import { collapseSpaces } from '../core/text.js';
 import { vocabulary } from '../core/words/index.js';
@@ -10,7 +10,7 @@ export type Kind = 'cookie banner' | 'promotion' | 'notice';
 const PROMOTIONS = ['newsletter', 'offer', 'advertisement', 'appPromotion', 'surveyOrNotifications'] as const;
 const PROMOTION_MARKUP = /newsletter|promo(?!t[a-h])|advert|interstitial|(^|[\s_-])ads?($|[\s_-])/i;
 const SMALL_PRINT = new RegExp(vocabulary.pattern('smallPrint'), 'gi');
-const LONGEST_PROMOTION = 800;
+const MAX_PROMOTION_LENGTH = 800;
 
 export function kindOf(text: string, hints: string): Kind {
   const line = collapseSpaces(text);
@@ -21,7 +21,7 @@ export function kindOf(text: string, hints: string): Kind {
     return 'cookie banner';
   if (/cookie|gdpr/i.test(hints) && vocabulary.has('consent', line)) return 'cookie banner';
   const promotes = PROMOTIONS.some((topic) => vocabulary.has(topic, line)) || PROMOTION_MARKUP.test(hints);
-  return promotes && line.length <= LONGEST_PROMOTION ? 'promotion' : 'notice';
+  return promotes && line.length <= MAX_PROMOTION_LENGTH ? 'promotion' : 'notice';
 }
 
 /** Whether it asks for a decision, or says that something went wrong. After an action, a hint of that is enough. */
@@ -49,14 +49,18 @@ const keyOf = (name: string) =>
     .replaceAll('’', "'")
     .replace(/(?:[\s.!。>›→»]|\ufe0f)+$/, '');
 
-export interface WayOut<B> {
+export interface DismissButton<B> {
   button: B;
   /** `prepares` only leads to the button that refuses. */
   does: 'refuses' | 'closes' | 'prepares';
 }
 
-/** The button that turns the popup down. It is never one that accepts, nor one of several alike. */
-export function wayOut<B extends Button>(all: B[], kind: Kind, text: string): WayOut<B> | undefined {
+/** The button that dismisses the popup. It is never one that accepts, nor one of several alike. */
+export function dismissButton<B extends Button>(
+  all: B[],
+  kind: Kind,
+  text: string,
+): DismissButton<B> | undefined {
   const buttons = all.filter((each) => each.kind === 'button');
   const called = (entry: Entry) =>
     buttons.filter(({ names }) => names.some((name) => vocabulary.is(entry, keyOf(name))));
@@ -67,10 +71,10 @@ export function wayOut<B extends Button>(all: B[], kind: Kind, text: string): Wa
     ({ names }) => !names.some((name) => vocabulary.has('commitment', name)),
   );
   const closers = crosses.length <= 2 ? crosses : [];
-  const way = (does: WayOut<B>['does'], [button]: B[]) => button && { button, does };
+  const way = (does: DismissButton<B>['does'], [button]: B[]) => button && { button, does };
   if (kind !== 'cookie banner') {
-    const nods = vocabulary.has('terms', text) ? [] : called('acknowledge');
-    return way('closes', [...closers, ...called('decline'), ...nods]);
+    const acknowledgements = vocabulary.has('terms', text) ? [] : called('acknowledge');
+    return way('closes', [...closers, ...called('decline'), ...acknowledgements]);
   }
   const saves = called('saveSettings');
   const ticked = saves.length > 0 ? all.filter((each) => each.kind === 'ticked') : [];

@@ -10,10 +10,13 @@ import type { Session, Step } from '../core/step.js';
 import type { LockDraft } from '../lock/draft.js';
 import type { Traits, Verbs } from './traits.js';
 
+/** The step's page, and the time that is left. */
+export type PageContext = Pick<CheckContext, 'browser' | 'deadline'>;
+
 /** The step's element, on its page. */
-export interface ElementContext extends Pick<CheckContext, 'browser' | 'deadline'> {
+export interface ElementContext extends PageContext {
   readonly element: PageElement;
-  /** The element as it is now, rebuilt or not. Undefined once it has left with its page. */
+  /** The element, found again if the page has re-rendered it. Undefined after a navigation. */
   elementNow(): Promise<PageElement | undefined>;
 }
 
@@ -28,7 +31,7 @@ export interface StepContext extends CheckContext, ElementContext {
   readonly secrets: StepSecrets;
   readonly clock: StepClock;
   readonly task: StepTask;
-  /** Waits for the site to answer every write. Gives the error for one that it does not. */
+  /** Waits for the response to every write. Returns the error for a write that gets none. */
   writesAnswered(): Promise<TaskError | undefined>;
   closePopups(): Promise<void>;
 }

@@ -1,7 +1,20 @@
 import type { Syntax } from '../core/definition.js';
 import type { TaskError } from '../core/errors.js';
+import type { Json } from '../core/json.js';
 import type { Declared } from '../core/requests/log.js';
-import { type Fields, object, optional, type ReadFields, refine, type Shape } from '../core/shape.js';
+import {
+  byKind,
+  type Fields,
+  list,
+  literal,
+  object,
+  optional,
+  type ReadFields,
+  record,
+  refine,
+  type Shape,
+  textOrEmpty,
+} from '../core/shape.js';
 import type { Step } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
 import type { StepContext } from './context.js';
@@ -36,12 +49,12 @@ export type Rounds<T> = AsyncGenerator<Scope | PlannedRound, T, TaskError | unde
 export type Behaviour<A = unknown> = Action<A> | Block<A>;
 export type StepDefinition = Syntax & Behaviour;
 
-interface Written<F extends Fields> {
+interface StepSyntax<F extends Fields> {
   key: keyof F & string;
   example: string;
   fields: F;
   bare?: boolean;
-  complain?(args: ReadFields<F>): string | undefined;
+  validate?(args: ReadFields<F>): string | undefined;
 }
 
 const status = optional<Declared>(
@@ -55,19 +68,33 @@ const status = optional<Declared>(
     },
     read: (node) => (node.value === 'refused' ? 'refused' : Number(node.value)),
   },
-  'The HTTP status with which the site must answer what this step sends, or `refused` for a refusal of any kind.',
+  "The HTTP status that this step's request must get, or `refused` for any kind of refusal.",
 );
 
 export function defineStep<F extends Fields>(
-  definition: Written<F> & Behaviour<ReadFields<F>>,
+  definition: StepSyntax<F> & Behaviour<ReadFields<F>>,
 ): StepDefinition {
   const maySend = 'act' in definition && definition.effect !== 'none';
   const fields: F = maySend
     ? { ...definition.fields, status: definition.fields.status ?? status }
     : definition.fields;
-  const { read } = refine(object(fields), (args) => definition.complain?.(args));
+  const { read } = refine(object(fields), (args) => definition.validate?.(args));
   return { ...definition, fields, read };
 }
 
 /** The value of a verb that takes none. */
 export const nothing: Shape<true> = { schema: { title: 'no value', enum: [true, null] }, read: () => true };
+
+/** The name under which a step saves what it found, for `${data.NAME}` and `field: NAME`. */
+export const dataName: Shape<string> = {
+  schema: literal.schema,
+  read(node, reader) {
+    reader.declareData(node.text);
+    return node.text;
+  },
+};
+
+/** The values that a step hands to another file. */
+export const passedVars = record(
+  byKind<Json>({ scalar: textOrEmpty, list: list(textOrEmpty), map: record(textOrEmpty) }),
+);

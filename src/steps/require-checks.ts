@@ -7,29 +7,29 @@ import { stepsIn } from './spec-parts.js';
 /** With no `accept`, the last step's checks decide the task. */
 const endsTask = ({ spec, step }: StepContext) => spec.accept.length === 0 && spec.steps.at(-1) === step;
 
-/** So do those of the last step that has any, in a loop or a sub-flow too, though other steps follow. */
+/** The last step that has checks also decides the task, even in a loop or sub-flow, or if other steps follow. */
 function isLastCheck({ spec, step, task }: StepContext): boolean {
   const hasChecks = ({ verb, expect }: Step) => expect !== undefined || task.verbs.get(verb)?.checks;
   return spec.accept.length === 0 && stepsIn(spec.steps).findLast(hasChecks) === step;
 }
 
-/** Makes and reports the checks, and fails the step unless all of them hold. */
+/** Runs and reports the checks, and fails the step unless all of them hold. */
 export async function requireChecks(
-  wanted: Check[],
+  checks: Check[],
   context: StepContext,
   { thorough = false, isFinal = endsTask(context) } = {},
 ): Promise<void> {
   const { browser, deadline } = context;
-  // What a page says while it is still at work, such as a hopeful "Saved", it may yet take back.
+  // A page may show "Saved" before the response comes, and then take it back.
   const decides = isFinal || isLastCheck(context);
   let unanswered = decides ? await context.writesAnswered() : undefined;
-  if (isFinal && readsPage(wanted)) unanswered ??= await browser.tab.settler.beforeVerdict(deadline);
-  const made = await runChecks(wanted, context, { thorough });
-  context.report.addChecks(made);
+  if (isFinal && readsPage(checks)) unanswered ??= await browser.tab.settler.beforeVerdict(deadline);
+  const outcomes = await runChecks(checks, context, { thorough });
+  context.report.addChecks(outcomes);
   const isSpecsOwn = ({ check, error }: CheckOutcome) => !error && check.at.file === context.spec.at.file;
-  context.task.state.hasChecked ||= !context.step.planned && made.some(isSpecsOwn);
+  context.task.state.hasChecked ||= !context.step.planned && outcomes.some(isSpecsOwn);
   // An error page may well show the words that were asked for.
-  const trouble = readsPage(wanted) ? browser.tab.navigation.errorPage({ allowRefusal: true }) : undefined;
-  const error = firstError(made) ?? trouble ?? unanswered;
+  const errorPage = readsPage(checks) ? browser.tab.navigation.errorPage({ allowRefusal: true }) : undefined;
+  const error = firstError(outcomes) ?? errorPage ?? unanswered;
   if (error) throw error;
 }

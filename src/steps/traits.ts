@@ -1,4 +1,4 @@
-// What the rest of the program may know about a verb. Nothing outside `verbs/` goes by a verb's name.
+// What the rest of the program may know about a verb. Nothing outside `verbs/` depends on a verb's name.
 
 import type { Control } from '../browser/queries/digest.js';
 import type { Settings } from '../core/settings.js';
@@ -14,7 +14,7 @@ export interface UploadPath {
   folder: string;
 }
 
-/** `A` is the verb's arguments. Every default is the careful one. */
+/** `A` is the verb's arguments. Every default is the safe choice. */
 export interface Traits<A = unknown> {
   /** The step's name in plans and reports. It never holds what is typed. */
   label(args: A): Template;
@@ -77,6 +77,8 @@ export interface Traits<A = unknown> {
 export interface PlanTraits<A = unknown> {
   /** What the model is told of it. Without this, only taskrun itself adds it to a plan. */
   help?: string;
+  /** Its place in the list that the model is shown. Verbs without one come last. */
+  rank?: number;
   isOffered?(settings: Pick<Settings, 'search'>): boolean;
   /** Set if it needs a control. */
   intent?: Intent;

@@ -16,7 +16,7 @@ function answerPlaceOf({ args }: Step): string | undefined {
   return isRecord(wait) && wait.complete ? JSON.stringify(wait.complete) : undefined;
 }
 
-export class Endings {
+export class EndMessages {
   private readonly key: string;
   private readonly known: StoredEnds;
 
@@ -31,38 +31,35 @@ export class Endings {
       .reduce(mergeEnds);
   }
 
-  /** The standing, given how such streams are known to end. */
-  applyTo(standing: Progress): Progress {
-    if (standing.is === 'open' && this.lacksEnd(standing.by))
-      return { ...standing, by: { ...standing.by, owesEnd: true } };
-    if (standing.is === 'ended' && standing.last && this.lacksEnd(standing.last))
-      return { is: 'broken', by: standing.last, fault: LACKS_END };
-    return standing;
+  /** Corrects the progress by how such streams are known to end. */
+  applyTo(progress: Progress): Progress {
+    if (progress.is === 'open' && this.lacksEnd(progress.by))
+      return { ...progress, by: { ...progress.by, owesEnd: true } };
+    if (progress.is === 'ended' && progress.last && this.lacksEnd(progress.last))
+      return { is: 'broken', by: progress.last, fault: LACKS_END };
+    return progress;
   }
 
-  /** From an answer that was complete. */
-  learn(standing: Progress): void {
-    const stream = standing.is === 'ended' ? standing.last : undefined;
+  /** Saves in the lock how a complete answer ended. */
+  learn(progress: Progress): void {
+    const stream = progress.is === 'ended' ? progress.last : undefined;
     const [usual] = stream?.kinds ?? [];
-    if (!stream || usual === undefined || this.endsOwedBy(stream).length > 0) return;
+    if (!stream || usual === undefined || this.expectedEnds(stream).length > 0) return;
     const end = stream.hasEnd ? KNOWN : stream.marker && this.hashed(stream.marker);
     const { lock } = this.context.task;
-    if (end)
-      lock.note(
-        'streams',
-        this.key,
-        mergeEnds(lock.recall('streams', this.key) ?? {}, { [this.hashed(usual)]: end }),
-      );
+    if (!end) return;
+    const ends = mergeEnds(lock.recall('streams', this.key) ?? {}, { [this.hashed(usual)]: end });
+    lock.note('streams', this.key, ends);
   }
 
-  private endsOwedBy({ kinds }: Delivery): string[] {
+  private expectedEnds({ kinds }: Delivery): string[] {
     if (Object.keys(this.known).length === 0) return [];
     return kinds.flatMap((kind) => this.known[this.hashed(kind)] ?? []);
   }
 
   private lacksEnd(stream: Delivery): boolean {
-    const owed = stream.kind === 'socket' || stream.hasEnd ? [] : this.endsOwedBy(stream);
-    return owed.length > 0 && !stream.kinds.some((kind) => owed.includes(this.hashed(kind)));
+    const expected = stream.kind === 'socket' || stream.hasEnd ? [] : this.expectedEnds(stream);
+    return expected.length > 0 && !stream.kinds.some((kind) => expected.includes(this.hashed(kind)));
   }
 
   /** Secrets are masked first, since the hash of a short one could be guessed. */

@@ -1,8 +1,14 @@
-// Where an answer stands, from its text and from what the page has received since the last action.
+// Finds a streamed answer, and tells how far it has come, from its text and from what the page has received since the last action.
 
+import type { PageElement } from '../browser/page/element.js';
+import { query } from '../browser/queries/query.js';
 import { goesFurther, samplesIn, samplesOf } from '../browser/streams/coverage.js';
 import type { Delivery } from '../browser/streams/traffic.js';
 import { lettersOf } from '../browser/streams/transcript.js';
+import type { Tab } from '../browser/tabs/tab.js';
+import type { Deadline } from '../core/deadline.js';
+import type { Target } from '../core/target.js';
+import { isBlank } from '../core/text.js';
 import { SINGLE_RESPONSE_MS } from '../core/waits/steps.js';
 import type { Change } from '../injected/activity/changes.js';
 
@@ -16,7 +22,7 @@ export type Progress =
   | { is: 'ended'; mayGoOn: boolean; last?: Delivery };
 
 /** Texts have a few runs of letters in common by chance. */
-const LEAST_SHARE = 0.05;
+const MIN_SHARE = 0.05;
 
 export class Sources {
   private readonly own: Delivery[];
@@ -28,7 +34,7 @@ export class Sources {
     this.own = all.filter((each) => each.since >= actionAt && !this.isEndless(each));
   }
 
-  /** Whether a stream that the action asked for has brought this very text. */
+  /** Whether a stream that the action asked for has brought the same text. */
   repeated(text: string): boolean {
     const samples = samplesOf(text);
     return this.own.some(
@@ -36,19 +42,19 @@ export class Sources {
     );
   }
 
-  standingOf(answer: Change | undefined): Progress {
+  progressOf(answer: Change | undefined): Progress {
     const samples = samplesOf(answer?.text ?? '');
-    const { feeders, share } = this.feedersOf(samples);
+    const { sources, share } = this.sourcesOf(samples);
     const rivals = this.own.filter(
-      (each) => samplesIn(each, samples).length > 2 * LEAST_SHARE * samples.length,
+      (each) => samplesIn(each, samples).length > 2 * MIN_SHARE * samples.length,
     );
-    const broken = brokenAmong([...feeders, ...rivals]);
+    const broken = brokenAmong([...sources, ...rivals]);
     if (broken) return broken;
 
-    const streams = feeders.filter(isStreamed);
+    const streams = sources.filter(isStreamed);
     const open = streams.find((each) => each.isOpen && !this.isEndless(each));
     if (open) return { is: 'open', by: open, isOwn: this.own.includes(open) };
-    const endless = feeders.find((each) => this.isEndless(each));
+    const endless = sources.find((each) => this.isEndless(each));
     if (endless) {
       const isSure = !this.own.some(({ isOpen }) => isOpen);
       return { is: 'endless', by: endless, isSure };
@@ -61,22 +67,17 @@ export class Sources {
       this.all.some(
         (each) => each.family === family && each.since < this.actionAt && !streams.includes(each),
       );
-    const sequels = this.own.filter(
+    const followUps = this.own.filter(
       (each) => each.since >= handover && !streams.includes(each) && !isResumed(each),
     );
     const isSibling = ({ family, isStream }: Delivery) =>
       isStream || streams.some((one) => one.family === family);
-    const next = sequels.find(({ isOpen }) => isOpen);
-    return (
-      brokenAmong(sequels.filter(isSibling)) ??
-      (next
-        ? { is: 'open', by: next, isOwn: true }
-        : {
-            is: 'ended',
-            mayGoOn: streams.some((each) => goesFurther(each, answer.text)),
-            last: lastOf(streams),
-          })
-    );
+    const next = followUps.find(({ isOpen }) => isOpen);
+    const brokenSibling = brokenAmong(followUps.filter(isSibling));
+    if (brokenSibling) return brokenSibling;
+    if (next) return { is: 'open', by: next, isOwn: true };
+    const mayGoOn = streams.some((each) => goesFurther(each, answer.text));
+    return { is: 'ended', mayGoOn, last: lastOf(streams) };
   }
 
   /** The text came whole, is the page's own, or was sent in a form that cannot be read. */
@@ -95,7 +96,7 @@ export class Sources {
   }
 
   /** The fewest deliveries that account for the text, with those that the action asked for tried first. */
-  private feedersOf(samples: string[]): { feeders: Delivery[]; share: number } {
+  private sourcesOf(samples: string[]): { sources: Delivery[]; share: number } {
     const rankOf = (each: Delivery) => (this.own.includes(each) ? (isStreamed(each) ? 0 : 1) : 2);
     const candidates = this.all.map((delivery) => {
       // A receipt that repeats the question has not answered it.
@@ -104,12 +105,12 @@ export class Sources {
     });
     candidates.sort((a, b) => rankOf(a.delivery) - rankOf(b.delivery) || b.found.length - a.found.length);
     const left = new Set(samples);
-    const feeders = candidates.flatMap(({ delivery, found }) => {
-      if (found.filter((sample) => left.has(sample)).length <= LEAST_SHARE * samples.length) return [];
+    const sources = candidates.flatMap(({ delivery, found }) => {
+      if (found.filter((sample) => left.has(sample)).length <= MIN_SHARE * samples.length) return [];
       for (const sample of found) left.delete(sample);
       return delivery;
     });
-    return { feeders, share: samples.length === 0 ? 0 : 1 - left.size / samples.length };
+    return { sources, share: samples.length === 0 ? 0 : 1 - left.size / samples.length };
   }
 
   /** A socket or a poll: its going quiet says nothing. */
@@ -139,6 +140,44 @@ function brokenAmong(deliveries: Delivery[]): Progress | undefined {
     const failure = by.failure?.isFinal || !by.isOpen ? by.failure?.fault : undefined;
     const fault = by.fault ?? failure ?? (lacksEnd ? 'closed before its end message' : undefined);
     if (fault) return { is: 'broken', by, fault };
+  }
+  return undefined;
+}
+
+export interface Answer extends Change {
+  element: PageElement;
+  /** The index of the chain's entry that found it, and all that this entry matches. */
+  winner: number;
+  fellBack: boolean;
+  matches: PageElement[];
+}
+
+/** The target's matches, a list for each entry of its chain. */
+export async function matchesOf(tab: Tab, target: Target, deadline: Deadline): Promise<Answer[][]> {
+  const entries = await query(tab, target, 'read', deadline);
+  return Promise.all(
+    entries.map(({ elements, fellBack }, winner) =>
+      Promise.all(
+        elements.map(async (element) => ({
+          ...(await element.call(deadline, 'changeOf', tab.traffic.actionAt)),
+          element,
+          winner,
+          fellBack: fellBack || winner > 0,
+          matches: elements,
+        })),
+      ),
+    ),
+  );
+}
+
+/** The last match that the action brought. Thinking comes before the answer, and may match too. */
+export function answerAmong(entries: Answer[][], sources: Sources): Answer | undefined {
+  for (const matches of entries) {
+    const answer =
+      matches.findLast(({ age }) => age === 'new') ??
+      matches.findLast(({ age }) => age === 'changed') ??
+      matches.findLast(({ age, text }) => age === 'copy' && sources.repeated(text));
+    if (answer) return isBlank(answer.text) ? undefined : answer;
   }
   return undefined;
 }

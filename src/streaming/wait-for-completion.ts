@@ -1,4 +1,4 @@
-// `wait: { complete }`: a new answer, then the end of what fed it, then stillness.
+// `wait: { complete }`: waits for a new answer, then for its stream to end, then for its text to stop changing.
 
 import { retryIfGone } from '../browser/page/errors.js';
 import type { TrafficSnapshot } from '../browser/streams/traffic.js';
@@ -11,74 +11,79 @@ import { renderTarget } from '../core/values/render.js';
 import { STREAM_STABLE_MS, STREAM_STALL_MS, TYPEWRITER_TIMER_MS } from '../core/waits/steps.js';
 import { fallbackNote } from '../locate/locate.js';
 import type { StepContext } from '../steps/context.js';
-import { type Answer, answerAmong, matchesOf } from './answer.js';
-import { Endings } from './end-messages.js';
-import { type Progress, Sources } from './progress.js';
+import { EndMessages } from './end-messages.js';
+import { type Answer, answerAmong, matchesOf, type Progress, Sources } from './progress.js';
 
 export const completion = object({
-  complete: required(target, 'Wait until the streamed answer in this target has really ended.'),
-  until: optional(checks, 'Where no end can be seen, as on a socket: what the page shows at the end.'),
-  quiet: optional(duration, 'Where no end can be seen: take this long without a change for the end.'),
+  complete: required(target, 'Wait until the streamed answer in this target has ended.'),
+  until: optional(
+    checks,
+    'Checks that hold once the answer has ended. Use it when the stream has no clear end, as on a WebSocket.',
+  ),
+  quiet: optional(
+    duration,
+    'Treat the answer as ended after this long without a change. Use it when the stream has no clear end.',
+  ),
 });
 
 export type Completion = Read<typeof completion>;
 
-const SAY_THE_END = 'add "until" with what the page shows at the end, or "quiet: 3s"';
+const END_ADVICE = 'add "until" with what the page shows at the end, or "quiet: 3s"';
 
 export async function waitForCompletion(args: Completion, context: StepContext): Promise<void> {
-  await new CompletionWatch(args, context).keep();
+  await new CompletionWaiter(args, context).wait();
 }
 
-class CompletionWatch {
+class CompletionWaiter {
   private state = '';
-  private stillSince = 0;
+  private stableSince = 0;
   private until: CheckOutcome[] = [];
-  private hasUntilTurned = false;
+  private hasUntilFailed = false;
 
   constructor(
     private readonly args: Completion,
     private readonly context: StepContext,
   ) {}
 
-  async keep(): Promise<void> {
+  async wait(): Promise<void> {
     const { browser, scope, deadline } = this.context;
     const { tab } = browser;
     const chain = renderTarget(this.args.complete, scope);
     const look = tab.traffic.follow(tab.traffic.actionAt);
-    const endings = new Endings(this.context);
-    let lack: string | undefined;
+    const endMessages = new EndMessages(this.context);
+    let reason: string | undefined;
     do {
       const lookedAt = performance.now();
       // In this order, whatever the text shows has been delivered by the time that deliveries are read.
       const matches = await retryIfGone(deadline, () => matchesOf(tab, chain, deadline));
-      const sighting = await retryIfGone(deadline, () => look(deadline));
-      const sources = new Sources(sighting.deliveries, tab.traffic.actionAt);
+      const traffic = await retryIfGone(deadline, () => look(deadline));
+      const sources = new Sources(traffic.deliveries, tab.traffic.actionAt);
       const answer = answerAmong(matches, sources);
-      const standing = endings.applyTo(sources.standingOf(answer));
-      const untilLacks = await this.lookAtUntil();
+      const progress = endMessages.applyTo(sources.progressOf(answer));
+      const untilFailure = await this.checkUntil();
 
-      const state = JSON.stringify([answer?.text, answer?.isBusy, standing.is, untilLacks === undefined]);
-      if (state !== this.state) [this.state, this.stillSince] = [state, performance.now()];
-      const stillFor = lookedAt - this.stillSince;
-      this.refuseHopeless(standing, answer, stillFor >= this.stillness(standing, sighting));
-      lack = answer
-        ? (this.lackOfEnd(standing, stillFor) ??
-          untilLacks ??
-          this.lackOfRest(answer, standing, sighting, stillFor))
-        : lackOfAnswer(matches.flat().length, standing, sighting);
-      if (answer && !lack) {
-        this.refuseHopeless(byLastWord(standing, sighting), answer, true);
+      const state = JSON.stringify([answer?.text, answer?.isBusy, progress.is, untilFailure === undefined]);
+      if (state !== this.state) [this.state, this.stableSince] = [state, performance.now()];
+      const stableFor = lookedAt - this.stableSince;
+      this.failIfHopeless(progress, answer, stableFor >= this.stableTime(progress, traffic));
+      reason = answer
+        ? (this.whyNotEnded(progress, stableFor) ??
+          untilFailure ??
+          this.whyNotStable(answer, progress, traffic, stableFor))
+        : whyNoAnswer(matches.flat().length, progress, traffic);
+      if (answer && !reason) {
+        this.failIfHopeless(withLastFailure(progress, traffic), answer, true);
         const note = fallbackNote(chain, answer);
         if (note) this.context.noteFallback(note);
         tab.completed.keep(answer);
-        endings.learn(standing);
+        endMessages.learn(progress);
         tab.settler.noteWait();
         break;
       }
     } while (await deadline.poll());
     this.context.report.addChecks(this.until);
-    if (lack)
-      throw new TaskError('TIMEOUT', `Waited ${deadline} for ${this.name} to be complete, but ${lack}.`);
+    if (reason)
+      throw new TaskError('TIMEOUT', `Waited ${deadline} for ${this.name} to be complete, but ${reason}.`);
   }
 
   private get name(): string {
@@ -89,7 +94,7 @@ class CompletionWatch {
     return this.args.until !== undefined || this.args.quiet !== undefined;
   }
 
-  private async lookAtUntil(): Promise<string | undefined> {
+  private async checkUntil(): Promise<string | undefined> {
     const { context } = this;
     if (!this.args.until) return undefined;
     // The spec says what ready means, so a stream that stays open is not held against a check for absence.
@@ -98,55 +103,55 @@ class CompletionWatch {
     this.until = await runChecks(this.args.until, once);
     const error = firstError(this.until);
     if (error?.status === 'error' && error.code !== 'NOT_SETTLED') throw error;
-    this.hasUntilTurned ||= error !== undefined;
+    this.hasUntilFailed ||= error !== undefined;
     return error && `its "until" did not hold: ${error.message}`;
   }
 
   /** Fails before the deadline where waiting cannot help. A page that is still at work may yet try again. */
-  private refuseHopeless(standing: Progress, answer: Answer | undefined, isStill: boolean): void {
-    if (standing.is === 'broken' && isStill) {
+  private failIfHopeless(progress: Progress, answer: Answer | undefined, isStable: boolean): void {
+    if (progress.is === 'broken' && isStable) {
       const shown = answer ? ` after ${counted(answer.text.length, 'character')}` : '';
-      const message = `${this.name} is not complete${shown}: ${standing.by.name} ${standing.fault}.`;
-      throw new TaskError('STREAM_BROKEN', message, { expected: 'a whole answer', actual: standing.fault });
+      const message = `${this.name} is not complete${shown}: ${progress.by.name} ${progress.fault}.`;
+      throw new TaskError('STREAM_BROKEN', message, { expected: 'a whole answer', actual: progress.fault });
     }
-    if (standing.is === 'endless' && standing.isSure && !this.namesEnd) {
-      const way = standing.by.kind === 'socket' ? standing.by.name : `polling ${standing.by.name}`;
+    if (progress.is === 'endless' && progress.isSure && !this.namesEnd) {
+      const way = progress.by.kind === 'socket' ? progress.by.name : `polling ${progress.by.name}`;
       throw new TaskError(
         'CHECK_ERROR',
-        `${this.name} is fed by ${way}, where no end can be seen: ${SAY_THE_END}.`,
+        `${this.name} is fed by ${way}, where no end can be seen: ${END_ADVICE}.`,
       );
     }
   }
 
-  private lackOfEnd(standing: Progress, stillFor: number): string | undefined {
-    if (standing.is === 'ended') return undefined;
-    const { name, owesEnd } = standing.by;
-    if (standing.is === 'broken') return `${name} ${standing.fault}`;
-    const mayBeStalled = !this.hasUntilTurned && stillFor < this.atMostHalf(STREAM_STALL_MS);
-    if (standing.is === 'endless') {
-      if (!this.namesEnd) return `nothing was seen to bring it and end. If ${name} feeds it, ${SAY_THE_END}`;
-      const isTold = this.args.quiet !== undefined || standing.by.hasEnd;
+  private whyNotEnded(progress: Progress, stableFor: number): string | undefined {
+    if (progress.is === 'ended') return undefined;
+    const { name, owesEnd } = progress.by;
+    if (progress.is === 'broken') return `${name} ${progress.fault}`;
+    const mayBeStalled = !this.hasUntilFailed && stableFor < this.atMostHalf(STREAM_STALL_MS);
+    if (progress.is === 'endless') {
+      if (!this.namesEnd) return `nothing was seen to bring it and end. If ${name} feeds it, ${END_ADVICE}`;
+      const isTold = this.args.quiet !== undefined || progress.by.hasEnd;
       return mayBeStalled && !isTold ? 'its "until" had held from the start, which shows no end' : undefined;
     }
     if (owesEnd) return `${name} had not sent its end message`;
-    if (!this.namesEnd) return `${name} had not ended. Raise the timeout; if it never ends, ${SAY_THE_END}`;
-    return standing.isOwn && mayBeStalled ? `${name} had not ended` : undefined;
+    if (!this.namesEnd) return `${name} had not ended. Raise the timeout; if it never ends, ${END_ADVICE}`;
+    return progress.isOwn && mayBeStalled ? `${name} had not ended` : undefined;
   }
 
-  private lackOfRest(answer: Answer, standing: Progress, sighting: TrafficSnapshot, stillFor: number) {
+  private whyNotStable(answer: Answer, progress: Progress, traffic: TrafficSnapshot, stableFor: number) {
     if (answer.isBusy) return 'it was still marked as busy';
-    const quiet = standing.is === 'ended' && !standing.mayGoOn ? 0 : (this.args.quiet ?? 0);
-    return stillFor < Math.max(quiet, this.stillness(standing, sighting))
+    const quiet = progress.is === 'ended' && !progress.mayGoOn ? 0 : (this.args.quiet ?? 0);
+    return stableFor < Math.max(quiet, this.stableTime(progress, traffic))
       ? 'it was still changing'
       : undefined;
   }
 
   /** Long enough for every timer that may be typing the answer to have had its turn. */
-  private stillness(standing: Progress, sighting: TrafficSnapshot): number {
+  private stableTime(progress: Progress, traffic: TrafficSnapshot): number {
     const limit =
-      standing.is === 'ended' && standing.mayGoOn ? TYPEWRITER_TIMER_MS.patient : TYPEWRITER_TIMER_MS.usual;
+      progress.is === 'ended' && progress.mayGoOn ? TYPEWRITER_TIMER_MS.patient : TYPEWRITER_TIMER_MS.usual;
     const { actionAt } = this.context.browser.tab.traffic;
-    const timers = sighting.timers.filter(
+    const timers = traffic.timers.filter(
       ({ origin, delay }) => origin >= actionAt && delay <= this.atMostHalf(limit),
     );
     return STREAM_STABLE_MS + Math.max(0, ...timers.map(({ delay }) => delay));
@@ -157,19 +162,19 @@ class CompletionWatch {
   }
 }
 
-/** What stays open has had its last word once the spec's own end has come. */
-function byLastWord(standing: Progress, { deliveries }: TrafficSnapshot): Progress {
-  if (standing.is === 'ended') return standing;
-  const by = deliveries.findLast(({ family, times }) => family === standing.by.family && times.length > 0);
-  return by?.failure ? { is: 'broken', by, fault: by.failure.fault } : standing;
+/** Once the spec's own end condition holds, a failure in the last message of an open stream is final. */
+function withLastFailure(progress: Progress, { deliveries }: TrafficSnapshot): Progress {
+  if (progress.is === 'ended') return progress;
+  const by = deliveries.findLast(({ family, times }) => family === progress.by.family && times.length > 0);
+  return by?.failure ? { is: 'broken', by, fault: by.failure.fault } : progress;
 }
 
-function lackOfAnswer(count: number, standing: Progress, { deliveries }: TrafficSnapshot): string {
-  const lack =
+function whyNoAnswer(count: number, progress: Progress, { deliveries }: TrafficSnapshot): string {
+  const reason =
     count === 0
       ? 'nothing visible matched it'
       : `no new text had come in its ${counted(count, 'match', 'matches')} since the last action`;
-  if (standing.is === 'open') return `${lack}, and ${standing.by.name} had not ended`;
+  if (progress.is === 'open') return `${reason}, and ${progress.by.name} had not ended`;
   const failed = deliveries.find(({ fault }) => fault);
-  return failed ? `${lack}, and ${failed.name} ${failed.fault}` : lack;
+  return failed ? `${reason}, and ${failed.name} ${failed.fault}` : reason;
 }

@@ -1,5 +1,6 @@
 import type { PageElement } from '../browser/page/element.js';
 import { unlessGone } from '../browser/page/errors.js';
+import type { CheckContext } from '../checks/definition.js';
 import { clickOn } from '../controls/click.js';
 import { TaskError } from '../core/errors.js';
 import { optional, required, text } from '../core/shape.js';
@@ -10,13 +11,17 @@ import type { StepContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { defineStep } from '../steps/definition.js';
 
-const state = optional(text, 'For a home-made toggle: a CSS selector that fits it when it is on.');
+const state = optional(text, 'For a custom toggle: a CSS selector that matches it when it is on.');
 
-function stateOf(element: PageElement, selector: Template | undefined, { scope, deadline }: StepContext) {
+function stateOf(element: PageElement, selector: Template | undefined, { scope, deadline }: CheckContext) {
   return element.call(deadline, 'toggleState', selector && renderCss(selector, scope));
 }
 
-async function turn(on: boolean, selector: Template | undefined, context: StepContext): Promise<ReadBack> {
+async function setToggle(
+  on: boolean,
+  selector: Template | undefined,
+  context: StepContext,
+): Promise<ReadBack> {
   const { element, deadline } = context;
   const current = await stateOf(element, selector, context);
   if (current === undefined) {
@@ -27,10 +32,14 @@ async function turn(on: boolean, selector: Template | undefined, context: StepCo
   }
   if (current === on) context.report.noteUnchanged();
   else await clickOn(element, deadline);
-  return () => confirm(on, selector, context);
+  return () => requireState(on, selector, context);
 }
 
-async function confirm(on: boolean, selector: Template | undefined, context: StepContext): Promise<void> {
+async function requireState(
+  on: boolean,
+  selector: Template | undefined,
+  context: StepContext,
+): Promise<void> {
   do {
     const element = await context.elementNow();
     // A toggle may leave the page by being switched, as a finished to-do does.
@@ -53,9 +62,10 @@ export const check = defineStep({
   effect: 'acts',
   label: (args) => `check ${describeTarget(args.check)}`,
   target: (args) => ({ target: args.check, intent: 'toggle' }),
-  act: (args, context) => turn(true, args.state, context),
+  act: (args, context) => setToggle(true, args.state, context),
   plan: {
     help: 'turn it on',
+    rank: 4,
     intent: 'toggle',
     verbFor: ({ use }) => (use === 'toggle' ? 'check' : 'click'),
     args: (check) => ({ check }),
@@ -69,9 +79,10 @@ export const uncheck = defineStep({
   effect: 'acts',
   label: (args) => `uncheck ${describeTarget(args.uncheck)}`,
   target: (args) => ({ target: args.uncheck, intent: 'toggle' }),
-  act: (args, context) => turn(false, args.state, context),
+  act: (args, context) => setToggle(false, args.state, context),
   plan: {
     help: 'turn it off',
+    rank: 5,
     intent: 'toggle',
     verbFor: ({ use }) => (use === 'toggle' ? 'uncheck' : 'click'),
     args: (uncheck) => ({ uncheck }),

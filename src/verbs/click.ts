@@ -36,6 +36,7 @@ export const click = defineStep({
   },
   plan: {
     help: 'click it',
+    rank: 1,
     intent: 'click',
     verbFor({ use, state, role }) {
       if (use !== 'toggle') return 'click';

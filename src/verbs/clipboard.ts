@@ -2,8 +2,7 @@ import { TaskError } from '../core/errors.js';
 import { required } from '../core/shape.js';
 import { isBlank } from '../core/text.js';
 import { asTemplate } from '../core/values/template.js';
-import { defineStep } from '../steps/definition.js';
-import { dataName } from '../steps/shapes.js';
+import { dataName, defineStep } from '../steps/definition.js';
 
 export const clipboard = defineStep({
   key: 'clipboard',

@@ -5,6 +5,7 @@ import { mergePlans, stepKey } from '../lock/index.js';
 import { earlyChecks, whyNotDone, whyNotMet } from '../planner/is-done.js';
 import { planFor, planOf } from '../planner/lockable.js';
 import { PlanRunner } from '../planner/plan-runner.js';
+import type { PlanRequest } from '../planner/planner.js';
 import { Planner } from '../planner/planner.js';
 import { replay } from '../planner/replay.js';
 import { Sentence } from '../planner/sentence.js';
@@ -25,13 +26,13 @@ async function* plan(
   planner: Planner,
   runner: PlanRunner,
   isGoal: boolean,
-  isMending: boolean,
+  isHealing: boolean,
 ): Rounds<void> {
-  const brief = {
-    via: isMending ? 'healed' : 'model',
+  const request: PlanRequest = {
+    via: isHealing ? 'healed' : 'model',
     whyNotDone: () => whyNotDone(runner, isGoal),
-  } as const;
-  const error = (yield* planner.plan(brief)) && (yield* planner.plan({ ...brief, focus: REPLAN }));
+  };
+  const error = (yield* planner.plan(request)) && (yield* planner.plan({ ...request, focus: REPLAN }));
   if (!error) return;
   const lead = error.code === 'PLAN_FAILED' ? '' : 'The model found no way to do this. At its last try: ';
   throw new TaskError(error.code === 'NOT_ALLOWED' ? error.code : 'PLAN_FAILED', lead + error.message);
@@ -61,13 +62,13 @@ async function* perform(
       throw new TaskError(planner.code, `The lock file has no plan for this. ${planner.message}`);
     }
     if (replayed === 'whole' && !(await whyNotMet(earlyChecks(runner, isGoal), runner))) return;
-    if (replayed !== 'mended' || (await whyNotDone(runner, isGoal)))
+    if (replayed !== 'healed' || (await whyNotDone(runner, isGoal)))
       yield* plan(planner, runner, isGoal, locked !== undefined);
 
-    const made = usesLock && planOf(runner.kept, sentence, context.task.verbs);
-    if (!made) return;
-    const learnt = { goal: context.secrets.redact(sentence.written), plans: [made] };
-    lock.note('plans', key, mergePlans(lock.recall('plans', key) ?? learnt, learnt));
+    const newPlan = usesLock && planOf(runner.kept, sentence, context.task.verbs);
+    if (!newPlan) return;
+    const learned = { goal: context.secrets.redact(sentence.written), plans: [newPlan] };
+    lock.note('plans', key, mergePlans(lock.recall('plans', key) ?? learned, learned));
   } finally {
     await runner.close();
   }
@@ -79,9 +80,9 @@ export const doStep = defineStep({
   fields: {
     do: required(
       text,
-      'Have the model work this sentence out in short steps. Later runs replay them from the lock.',
+      'Have the model plan the steps for this sentence. Later runs replay them from the lock file.',
     ),
-    lock: optional(flag, '`false` plans afresh on each run.'),
+    lock: optional(flag, '`false` makes a new plan on each run.'),
   },
   label: (args) => `do ${args.do}`,
   children: () => [],

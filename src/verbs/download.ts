@@ -6,17 +6,16 @@ import { literal, optional, required } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { quoted } from '../core/text.js';
 import { contentsOf } from '../extract/downloads/contents.js';
-import { holdsSecret } from '../extract/downloads/secrecy.js';
-import { defineStep } from '../steps/definition.js';
-import { dataName } from '../steps/shapes.js';
+import { holdsSecret } from '../extract/downloads/find-secrets.js';
+import { dataName, defineStep } from '../steps/definition.js';
 import { dialog } from './click.js';
 
 export const download = defineStep({
   key: 'download',
   example: '{ download: Export, save: report }',
   fields: {
-    download: required(target, 'Click a target, and keep the file that it brings.'),
-    save: optional(dataName, 'The name for its path, name, bytes, text and rows.'),
+    download: required(target, 'Click a target, and save the file that it downloads.'),
+    save: optional(dataName, "Save the file's path, name, bytes, text and rows under this name."),
     encoding: optional(literal, 'The encoding of a text file that is not UTF-8, such as gbk.'),
     dialog,
   },

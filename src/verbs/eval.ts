@@ -7,8 +7,7 @@ import { literal, optional, refine, required, type Shape } from '../core/shape.j
 import { clip } from '../core/text.js';
 import { asTemplate } from '../core/values/template.js';
 import { MIN_RESULT_MS } from '../core/waits/steps.js';
-import { defineStep } from '../steps/definition.js';
-import { dataName } from '../steps/shapes.js';
+import { dataName, defineStep } from '../steps/definition.js';
 
 const expressionOf = (code: string) => `(${code.trim().replace(/;$/, '')}\n)`;
 
@@ -44,12 +43,12 @@ export const evaluate = defineStep({
   fields: {
     eval: required(code, 'Run a JavaScript function in the page.'),
     with: optional(argument, "The function's argument."),
-    save: optional(dataName, 'The name for what it returns.'),
+    save: optional(dataName, 'Save the result under this name.'),
   },
   effect: 'acts',
   maySaveEmpty: true,
   asQuestion(args) {
-    // The caller wants to hear what the code gave, even if that is nothing.
+    // The caller wants the result, even if it is undefined.
     const call = `((value) => (typeof value === 'function' ? value(arg) : value))(${expressionOf(args.eval)})`;
     return args.save === undefined
       ? { ...args, eval: `async (arg) => ((await ${call}) ?? null)`, save: 'result' }
@@ -72,7 +71,7 @@ export const evaluate = defineStep({
     const result = await raced(running, Math.max(deadline.left, MIN_RESULT_MS), deadline.signal).catch(
       (error) => {
         deadline.signal.throwIfAborted();
-        // The code may well take its page away, and must not run again for that.
+        // The code may navigate away, and must not run again because of that.
         if (isDocumentGone(error)) return undefined;
         throw asCrash(error) ?? new TaskError('ACTION_FAILED', `The code threw: ${clip(reasonOf(error))}`);
       },

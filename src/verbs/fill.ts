@@ -10,11 +10,11 @@ export const fill = defineStep({
   key: 'fill',
   example: '{ fill: Email, with: ann@example.com }',
   fields: {
-    fill: required(target, 'Replace the text in a field, and read it back.'),
+    fill: required(target, 'Replace the text in a field, and check that the field keeps it.'),
     with: optional(textOrEmpty, 'What to type. `""` clears the field.'),
-    totp: optional(text, 'In place of `with`: type the current one-time code for this seed.'),
+    totp: optional(text, 'Instead of `with`: type the current one-time code for this seed.'),
   },
-  complain: (args) =>
+  validate: (args) =>
     (args.with === undefined) === (args.totp === undefined)
       ? '`fill` needs `with`, or `totp` in its place.'
       : undefined,
@@ -28,6 +28,7 @@ export const fill = defineStep({
   },
   plan: {
     help: 'type "text" into it',
+    rank: 2,
     intent: 'fill',
     text: 'input',
     verbFor({ use, name, role }) {

@@ -4,8 +4,7 @@ import type { Json, JsonObject } from '../core/json.js';
 import { byKind, list, optional, record, refine, required, type Shape, steps, text } from '../core/shape.js';
 import type { Step } from '../core/step.js';
 import { parseTemplate } from '../core/values/template.js';
-import { defineStep } from '../steps/definition.js';
-import { dataName } from '../steps/shapes.js';
+import { dataName, defineStep } from '../steps/definition.js';
 
 const listValue = refine(text, (written) => {
   const [only, ...rest] = parseTemplate(written);

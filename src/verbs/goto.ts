@@ -9,7 +9,7 @@ import { isBlank, quoted } from '../core/text.js';
 import { renderAddress } from '../core/values/render.js';
 import type { Template } from '../core/values/template.js';
 import { parseTemplate } from '../core/values/template.js';
-import type { StepContext } from '../steps/context.js';
+import type { PageContext, StepContext } from '../steps/context.js';
 import { defineStep } from '../steps/definition.js';
 
 const SCHEMES = ['http:', 'https:', 'file:', 'about:', 'data:'];
@@ -59,7 +59,7 @@ export function destination(
 }
 
 /** The old page is not told of the new address, or it would start on that route before it goes. */
-async function loadAgain(url: string, { browser: { tab }, deadline }: StepContext): Promise<void> {
+async function loadAgain(url: string, { browser: { tab }, deadline }: PageContext): Promise<void> {
   if (tab.navigation.loaded.answersForm) {
     // Reloading would send the form again.
     await tab.navigate(deadline, (options) => tab.page.goto('about:blank', options));
@@ -69,7 +69,7 @@ async function loadAgain(url: string, { browser: { tab }, deadline }: StepContex
   await tab.navigate(deadline, (options) => tab.page.reload(options));
 }
 
-export async function loadPage(url: string, context: StepContext, status?: number): Promise<void> {
+export async function loadPage(url: string, context: PageContext, status?: number): Promise<void> {
   const { tab } = context.browser;
   tab.navigation.sentTo = url;
   // The browser would only move within the page when nothing but the part after # differs.
@@ -82,14 +82,14 @@ export async function loadPage(url: string, context: StepContext, status?: numbe
 
   const { loaded } = tab.navigation;
   loaded.expected = status !== undefined && loaded.status === status;
-  const trouble = tab.navigation.errorPage({ allowRefusal: false });
-  if (trouble && url.startsWith('file:')) {
+  const errorPage = tab.navigation.errorPage({ allowRefusal: false });
+  if (errorPage && url.startsWith('file:')) {
     throw new TaskError(
       'UNREACHABLE',
       `There is no file at ${decodeURI(url)}. For a site, write its whole address or set baseUrl in taskrun.config.yaml.`,
     );
   }
-  if (trouble) throw trouble;
+  if (errorPage) throw errorPage;
   if (status !== undefined && !loaded.expected) {
     throw new TaskError('HTTP_ERROR', `${url} answered with HTTP ${loaded.status}, not ${status}.`);
   }
@@ -102,7 +102,7 @@ export const goto = defineStep({
     goto: required(address, 'Open an address. An error status fails the step.'),
     status: optional(
       integer(100),
-      'The HTTP status that the page must have, where that is an error on purpose.',
+      'The HTTP status that the page must have. Use it when you expect an error page.',
     ),
   },
   effect: 'acts',
@@ -118,6 +118,7 @@ export const goto = defineStep({
   },
   plan: {
     help: 'open the address "text", from the task or a search',
+    rank: 9,
     text: 'address',
     args: (_, goto) => ({ goto }),
   },

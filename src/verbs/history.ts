@@ -1,16 +1,6 @@
 import { TaskError } from '../core/errors.js';
 import { required } from '../core/shape.js';
-import type { StepContext } from '../steps/context.js';
 import { defineStep, nothing } from '../steps/definition.js';
-
-/** The browser would send the form again, and the site might act on it twice. */
-function refuseResubmission({ browser }: StepContext): void {
-  if (!browser.tab.navigation.loaded.answersForm) return;
-  throw new TaskError(
-    'ACTION_FAILED',
-    'This page is the answer to a form, and reloading it would send the form again. Use "goto" instead.',
-  );
-}
 
 export const back = defineStep({
   key: 'back',
@@ -27,7 +17,7 @@ export const back = defineStep({
     if (tab.page.url() === 'about:blank')
       throw new TaskError('ACTION_FAILED', 'There is no earlier page to go back to.');
   },
-  plan: { help: 'go back a page', args: () => ({ back: true as const }) },
+  plan: { help: 'go back a page', rank: 10, args: () => ({ back: true as const }) },
 });
 
 export const reload = defineStep({
@@ -41,9 +31,12 @@ export const reload = defineStep({
   navigates: true,
   allowsPageReuse: true,
   label: () => 'reload',
-  async act(_args, context) {
-    const { tab } = context.browser;
-    refuseResubmission(context);
-    await tab.navigate(context.deadline, (options) => tab.page.reload(options));
+  async act(_args, { browser: { tab }, deadline }) {
+    if (tab.navigation.loaded.answersForm)
+      throw new TaskError(
+        'ACTION_FAILED',
+        'This page is the response to a form, and reloading it would send the form again. Use "goto" instead.',
+      );
+    await tab.navigate(deadline, (options) => tab.page.reload(options));
   },
 });

@@ -14,5 +14,5 @@ export const hover = defineStep({
     element.input('hover over', deadline, (handle, options) =>
       handle.hover({ ...options, position: element.point }),
     ),
-  plan: { help: 'point at it, to open a menu', intent: 'hover', args: (hover) => ({ hover }) },
+  plan: { help: 'point at it, to open a menu', rank: 7, intent: 'hover', args: (hover) => ({ hover }) },
 });

@@ -1,6 +1,5 @@
 import type { Step } from '../core/step.js';
 import type { Behaviour, StepDefinition } from '../steps/definition.js';
-import { accept } from './accept.js';
 import { check, uncheck } from './check.js';
 import { click } from './click.js';
 import { clipboard } from './clipboard.js';
@@ -8,7 +7,7 @@ import { doStep } from './do.js';
 import { download } from './download.js';
 import { drag } from './drag.js';
 import { evaluate } from './eval.js';
-import { expect, verify } from './expect.js';
+import { accept, expect, verify } from './expect.js';
 import { extract } from './extract.js';
 import { fill } from './fill.js';
 import { forEach } from './for-each.js';

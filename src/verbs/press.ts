@@ -53,8 +53,8 @@ export const press = defineStep({
   key: 'press',
   example: 'press: Enter',
   fields: {
-    press: required(key, 'Press a key, such as Enter or Control+A, where the focus is.'),
-    on: optional(target, 'Put the focus here first.'),
+    press: required(key, 'Press a key, such as Enter or Control+A, in the focused element.'),
+    on: optional(target, 'Focus this target first.'),
     dialog,
     answer,
   },
@@ -73,18 +73,19 @@ export const press = defineStep({
     browser.tabs.answerWith({ ...args, answer: args.answer && scope.text(args.answer) });
     const { page, navigation } = browser.tab;
     const clipboard = PASTE.test(name) ? browser.clipboard : undefined;
-    // The key may well take its page away, and must not be pressed again for that.
+    // The key may navigate away, and must not be pressed again because of that.
     const pressing = clipboard ? clipboard.paste(page) : page.keyboard.press(name);
     await unlessGone(unlessFrozen(pressing, deadline)).catch((error) => {
       if (!page.isClosed()) throw error;
     });
     if (navigation.pending) return;
-    // A popup took the focus at the last moment, and the key was kept from it. Other trouble is for settling to tell.
+    // A popup took the focus at the last moment, and the key was kept from it. The settle phase reports other errors.
     if (await callFrame(page.mainFrame(), deadline.within(0), 'releaseKeys').catch(() => false))
       throw new Gone();
   },
   plan: {
     help: 'press the key "text", such as Enter',
+    rank: 6,
     text: 'key',
     texts: ['Enter', 'Escape', 'Tab', 'ArrowDown', 'ArrowUp'],
     args: (on, press) => ({ press, on }),

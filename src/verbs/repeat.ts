@@ -11,8 +11,11 @@ export const repeat = defineStep({
   key: 'repeat',
   example: '{ repeat: [{ click: Load more }], until: { notSee: Load more }, max: 10 }',
   fields: {
-    repeat: required(steps, 'Run these steps again and again.'),
-    until: required(checks, 'Stop when these hold. Checks on the page are also made before the first round.'),
+    repeat: required(steps, 'Repeat these steps.'),
+    until: required(
+      checks,
+      'Stop when these hold. Checks on the page are also outcomes before the first round.',
+    ),
     max: optional(
       amount,
       `Fail if "until" does not hold after this many rounds. The default is ${DEFAULT_MAX}.`,

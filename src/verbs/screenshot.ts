@@ -7,7 +7,7 @@ export const screenshot = defineStep({
   fields: {
     screenshot: required(
       text,
-      'Put a screenshot in the report under this label, whatever `--screenshots` says.',
+      'Put a screenshot in the report under this label, even with `--screenshots off`.',
     ),
   },
   effect: 'none',

@@ -22,5 +22,9 @@ export const scroll = defineStep({
     if (end) await context.browser.tab.call(context.deadline, 'scrollToEnd', end);
     else await context.element.call(context.deadline, 'reveal');
   },
-  plan: { help: 'scroll to the end, to load more', args: () => ({ scroll: readTarget(['bottom']) }) },
+  plan: {
+    help: 'scroll to the end, to load more',
+    rank: 8,
+    args: () => ({ scroll: readTarget(['bottom']) }),
+  },
 });

@@ -2,12 +2,11 @@ import { wantedText } from '../checks/see.js';
 import { TaskError } from '../core/errors.js';
 import { integer, optional, refine, required, text } from '../core/shape.js';
 import { quoted } from '../core/text.js';
-import { MOST_HITS, searchWeb } from '../extract/web-search/index.js';
-import { defineStep } from '../steps/definition.js';
-import { dataName } from '../steps/shapes.js';
+import { MAX_HITS, searchWeb } from '../extract/web-search.js';
+import { dataName, defineStep } from '../steps/definition.js';
 
 const most = refine(integer(1), (count) =>
-  count > MOST_HITS ? `One search gives at most ${MOST_HITS} results.` : undefined,
+  count > MAX_HITS ? `One search gives at most ${MAX_HITS} results.` : undefined,
 );
 
 export const search = defineStep({
@@ -15,7 +14,7 @@ export const search = defineStep({
   example: '{ search: solar panel prices, save: hits }',
   fields: {
     search: required(text, 'Search the web with SearXNG, Tavily or Brave.'),
-    save: required(dataName, 'The name for the list of title, url and snippet.'),
+    save: required(dataName, 'Save the results (title, url and snippet) under this name.'),
     max: optional(most, 'How many results to keep. Default: 10.'),
   },
   effect: 'none',

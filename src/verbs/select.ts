@@ -8,7 +8,10 @@ export const select = defineStep({
   key: 'select',
   example: '{ select: Country, with: Norway }',
   fields: {
-    select: required(target, 'Choose from a drop-down or an autocomplete, and read the choice back.'),
+    select: required(
+      target,
+      'Choose from a drop-down or an autocomplete, and check that the choice is kept.',
+    ),
     with: required(oneOrMore(textOrEmpty), "The option's label or value. A list chooses several."),
   },
   effect: 'acts',
@@ -20,6 +23,7 @@ export const select = defineStep({
   },
   plan: {
     help: 'choose its option "text"',
+    rank: 3,
     intent: 'select',
     text: 'option',
     verbFor({ use, name }, text) {

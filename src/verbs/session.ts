@@ -2,11 +2,11 @@ import type { Reader, SourceNode } from '../core/reader.js';
 import { byKind, checks, literal, object, optional, required, type Shape, text } from '../core/shape.js';
 import type { Session } from '../core/step.js';
 import type { Action, StepDefinition } from '../steps/definition.js';
-import { passedVars } from '../steps/shapes.js';
+import { passedVars } from '../steps/definition.js';
 
 const DETAILS = {
   vars: optional(passedVars, "Values for the login file's `${vars.x}`."),
-  valid: optional(checks, 'What holds only for someone who is logged in.'),
+  valid: optional(checks, 'Checks that hold only when the user is logged in.'),
   url: optional(text, 'The page on which `valid` is checked. Default: the first that the user opens.'),
 };
 
@@ -15,7 +15,7 @@ export const SESSION_DETAILS = object({
   ...DETAILS,
 });
 
-const name = required(text, 'What the login is saved as.');
+const name = required(text, 'The name under which the login is saved.');
 
 /** `node` says how the session logs in; `named` is where its name stands. */
 export function readSession(named: SourceNode, node: SourceNode, reader: Reader): Session {
@@ -44,7 +44,7 @@ export const SESSION: Shape<Session> = byKind({
   },
 });
 
-const fields = { session: required(SESSION, 'Go on as the user of this named login.') };
+const fields = { session: required(SESSION, 'Continue as the user of this named login.') };
 
 const behaviour: Action<{ session: Session }> = {
   effect: 'none',

@@ -5,7 +5,7 @@ import { TaskError } from '../core/errors.js';
 import { required, text } from '../core/shape.js';
 import { clip, hasPhrase, quoted } from '../core/text.js';
 import { isForeign } from '../popups/ad-tabs.js';
-import type { StepContext } from '../steps/context.js';
+import type { PageContext, StepContext } from '../steps/context.js';
 import { defineStep } from '../steps/definition.js';
 
 /** A click may open an advert beside the tab that it is for. */
@@ -16,7 +16,7 @@ function newest({ browser: { tabs }, spec }: StepContext): Tab | undefined {
   return tabs.isOpening || (last === current && !sinceAction.includes(current)) ? undefined : last;
 }
 
-async function titled(name: string, { browser, deadline }: StepContext): Promise<Tab | undefined> {
+async function titled(name: string, { browser, deadline }: PageContext): Promise<Tab | undefined> {
   const { all } = browser.tabs;
   const titles = await Promise.all(
     all.map(async (tab) => (await unlessGone(tab.call(deadline, 'title'))) ?? ''),
@@ -37,7 +37,7 @@ async function titled(name: string, { browser, deadline }: StepContext): Promise
 const listed = (all: Tab[]) =>
   `The open tabs are: ${all.map(({ page }) => clip(page.url(), 100)).join(', ')}`;
 
-async function closeCurrent({ browser: { tabs } }: StepContext): Promise<void> {
+async function closeCurrent({ browser: { tabs } }: PageContext): Promise<void> {
   if (tabs.fellBack) return tabs.switchTo(tabs.current);
   if (tabs.all.length === 1)
     throw new TaskError(
@@ -62,28 +62,25 @@ export const tab = defineStep({
   leavesPage: (args) => args.tab === 'close',
   label: (args) => `tab ${args.tab}`,
   async act(args, context) {
-    const {
-      browser: { tabs },
-      deadline,
-    } = context;
+    const { deadline } = context;
+    const { tabs } = context.browser;
     if (args.tab === 'close') return closeCurrent(context);
     const name = wantedText(args.tab, context);
-    // With older tabs about, the one that is meant may not have been opened yet.
+    // The new tab may not have opened yet, and an older one must not be taken for it.
     if (args.tab === 'last' && tabs.all.length > 1)
       await tabs.current.settler.beforeRead(deadline.within(deadline.left / 2));
+    const find = () => {
+      if (args.tab === 'first') return tabs.all[0];
+      return args.tab === 'last' ? newest(context) : titled(name, context);
+    };
     do {
-      const found =
-        args.tab === 'first'
-          ? tabs.all[0]
-          : args.tab === 'last'
-            ? newest(context)
-            : await titled(name, context);
+      const found = await find();
       if (!found) continue;
       tabs.switchTo(found);
       await found.page.bringToFront();
       await found.settler.afterAction(deadline);
-      const trouble = found.navigation.errorPage({ allowRefusal: true });
-      if (trouble) throw trouble;
+      const errorPage = found.navigation.errorPage({ allowRefusal: true });
+      if (errorPage) throw errorPage;
       return;
     } while (await deadline.poll());
     const what =

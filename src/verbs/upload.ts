@@ -14,10 +14,10 @@ import { describeTarget, target } from '../core/target.js';
 import { quoted } from '../core/text.js';
 import { FILE_CHOOSER_MS } from '../core/waits/steps.js';
 import { vocabulary } from '../core/words/index.js';
-import type { StepContext } from '../steps/context.js';
+import type { ElementContext, PageContext, StepContext } from '../steps/context.js';
 import { defineStep } from '../steps/definition.js';
 
-async function mentionsOf(names: string[], { browser, deadline }: StepContext): Promise<number[]> {
+async function mentionsOf(names: string[], { browser, deadline }: PageContext): Promise<number[]> {
   const text = (await unlessGone(browser.tab.text(deadline))) ?? '';
   const lines = text.split('\n');
   return names.map(
@@ -28,7 +28,7 @@ async function mentionsOf(names: string[], { browser, deadline }: StepContext): 
 }
 
 /** Clicks the target, and gives the file input whose chooser that opens. */
-async function inputOpened({ element, browser, deadline }: StepContext): Promise<PageElement | undefined> {
+async function inputOpened({ element, browser, deadline }: ElementContext): Promise<PageElement | undefined> {
   const { page, settler } = browser.tab;
   let onChooser = (_chooser: FileChooser) => {};
   const opened = new Promise<FileChooser>((resolve) => (onChooser = resolve));
@@ -45,13 +45,13 @@ async function inputOpened({ element, browser, deadline }: StepContext): Promise
   }
 }
 
-async function choose(input: PageElement, files: string[], { deadline }: StepContext): Promise<void> {
+async function choose(input: PageElement, files: string[], { deadline }: PageContext): Promise<void> {
   const refusal = await input.call(deadline, 'awaitFiles', files.length);
   if (refusal) throw new TaskError('ACTION_FAILED', `Could not upload: the field ${refusal}.`);
   await input.input('upload to', deadline, (handle, options) => handle.setInputFiles(files, options));
 }
 
-async function drop(files: string[], { element, deadline }: StepContext): Promise<void> {
+async function drop(files: string[], { element, deadline }: ElementContext): Promise<void> {
   const { lookup } = await import('mrmime');
   const contents = files.map(async (file) => ({
     name: basename(file),
@@ -69,7 +69,10 @@ export const upload = defineStep({
   key: 'upload',
   example: '{ upload: Receipt, with: "receipts/${task.id}.pdf" }',
   fields: {
-    upload: required(target, 'Give files to a file field, a button that asks for them or a drop zone.'),
+    upload: required(
+      target,
+      'Upload files to a file input, a button that opens a file chooser, or a drop zone.',
+    ),
     with: required(oneOrMore(uploadPath), 'A file, or a list of them, relative to this file.'),
   },
   effect: 'acts',

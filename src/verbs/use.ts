@@ -3,7 +3,7 @@ import { literal, optional, required } from '../core/shape.js';
 import type { Subflow } from '../core/step.js';
 import { asTemplate } from '../core/values/template.js';
 import type { Block, StepDefinition } from '../steps/definition.js';
-import { passedVars } from '../steps/shapes.js';
+import { passedVars } from '../steps/definition.js';
 
 interface Args {
   flow: Subflow;

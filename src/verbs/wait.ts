@@ -9,13 +9,17 @@ import { defineStep } from '../steps/definition.js';
 import { type Completion, completion, waitForCompletion } from '../streaming/wait-for-completion.js';
 
 async function waitUntil(conditions: Check[], context: StepContext): Promise<void> {
-  let made: CheckOutcome[];
+  let outcomes: CheckOutcome[];
   // Checks on the page retry by themselves. This loop asks the model again once the evidence has changed.
-  do made = await runChecks(conditions, context);
-  while (firstError(made)?.status === 'failed' && readsPage(conditions) && (await context.deadline.poll()));
-  context.report.addChecks(made);
+  do outcomes = await runChecks(conditions, context);
+  while (
+    firstError(outcomes)?.status === 'failed' &&
+    readsPage(conditions) &&
+    (await context.deadline.poll())
+  );
+  context.report.addChecks(outcomes);
 
-  const error = firstError(made);
+  const error = firstError(outcomes);
   if (error?.code === 'CHECK_FAILED')
     throw new TaskError('TIMEOUT', `Waited ${context.deadline} for ${error.message}`, error.details);
   if (error) throw error;

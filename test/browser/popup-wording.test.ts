@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { kindOf, needsAttention, wayOut } from '../../src/popups/wording.js';
+import { dismissButton, kindOf, needsAttention } from '../../src/popups/wording.js';
 
 /** The button that would be clicked in a popup that shows after an action. */
 function clicked(text: string, names: string[]) {
   const kind = kindOf(text, '');
   if (kind === 'notice' || needsAttention(`${text} ${names.join(' ')}`, kind, true)) return undefined;
   const buttons = names.map((name) => ({ ref: name, kind: 'button' as const, names: [name], hints: '' }));
-  return wayOut(buttons, kind, text)?.button.ref;
+  return dismissButton(buttons, kind, text)?.button.ref;
 }
 
 test.each([

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import writeExcelFile from 'write-excel-file/node';
-import { sheetRows } from '../../src/extract/downloads/rows.js';
+import { sheetRows } from '../../src/extract/downloads/contents.js';
 import { readRows } from '../../src/spec/rows/read.js';
 import { openDesk } from '../batch/desk.js';
 import { project, taskrun } from '../support/index.js';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Deadline } from '../../src/core/deadline.js';
-import { searchWeb } from '../../src/extract/web-search/index.js';
+import { searchWeb } from '../../src/extract/web-search.js';
 import { freePort } from '../support/free-port.js';
 import { project, serve, taskrun } from '../support/index.js';
 

@@ -40,7 +40,7 @@ export const LIST_STABLE_MS = { usual: 400, socket: 3000 };
 export const LIST_TIMER_MS = { loop: 1000, earlier: 3000, own: 10_000 };
 /** How long streamed text must stay the same to count as complete. */
 export const STREAM_STABLE_MS = 500;
-/** The longest timers that may be typing text out: as a rule, and when more text is likely to come. */
+/** The longest timers that may be typing text out: as a rule, and when more text is likely. */
 export const TYPEWRITER_TIMER_MS = { usual: 1500, patient: 10_000 };
 /** How long silence may be only a stall: while the request is open, or `until` was never seen to change. */
 export const STREAM_STALL_MS = 10_000;

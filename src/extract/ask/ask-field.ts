@@ -14,8 +14,8 @@ import {
 } from '../../core/shape.js';
 import { target } from '../../core/target.js';
 
-/** Why values of this schema could not be held against the page. */
-function flawIn(schema: Json | undefined): string | undefined {
+/** Why values of this schema could not be checked against the page. */
+function whyUnsupported(schema: Json | undefined): string | undefined {
   if (!isRecord(schema)) return undefined;
   const types = [schema.type].flat();
   if (types.includes('boolean'))
@@ -25,14 +25,14 @@ function flawIn(schema: Json | undefined): string | undefined {
     return `"ask" cannot follow "${composed}". Write the schema out with "properties" and "items".`;
   if (types.includes('object') && !schema.properties) return 'Name the "properties" of each object.';
   if (types.includes('array') && !schema.items) return 'Give the "items" of each array.';
-  return [schema.items, ...Object.values(schema.properties ?? {})].map(flawIn).find(Boolean);
+  return [schema.items, ...Object.values(schema.properties ?? {})].map(whyUnsupported).find(Boolean);
 }
 
 const written = object({
-  ask: required(text, 'What the model is to read from the page. Each value must be found there.'),
-  as: optional(choice(['text', 'number', 'date']), 'What to make of one value.'),
+  ask: required(text, 'What the model should read from the page. Each value must appear on the page.'),
+  as: optional(choice(['text', 'number', 'date']), 'The type of the value.'),
   all: optional(flag, 'Read every such value, as a list.'),
-  schema: optional(refine(jsonSchema, flawIn), 'A JSON Schema for a record or a list.'),
+  schema: optional(refine(jsonSchema, whyUnsupported), 'A JSON Schema for a record or a list.'),
   from: optional(target, 'Read only this part of the page.'),
   optional: optional(flag, 'Give null, or an empty list, when the page does not have it.'),
   locale: optional(locale, "The language of numbers and dates, when it is not the page's."),
@@ -47,7 +47,9 @@ const LEAVES = {
 
 export const askField = convert(
   refine(written, ({ schema, as, all }) =>
-    schema && (as || all) ? '"schema" says it all. Remove "as" and "all", or "schema".' : undefined,
+    schema && (as || all)
+      ? '"schema" cannot be used with "as" or "all". Remove "as" and "all", or "schema".'
+      : undefined,
   ),
   ({ as = 'text', all, schema, ...rest }, node) => {
     const leaf: Json = LEAVES[as] ?? {};

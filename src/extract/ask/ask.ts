@@ -1,6 +1,7 @@
 // Fields that the model reads.
 
 import { readElements } from '../../browser/queries/read.js';
+import type { CheckContext } from '../../checks/definition.js';
 import { schemaViolation } from '../../checks/json-schema.js';
 import { TaskError } from '../../core/errors.js';
 import { isRecord, type Json } from '../../core/json.js';
@@ -8,15 +9,16 @@ import type { Target } from '../../core/target.js';
 import { collapseSpaces, isBlank, quoted } from '../../core/text.js';
 import { renderTarget } from '../../core/values/render.js';
 import { vocabulary } from '../../core/words/index.js';
+import type { Search } from '../../locate/locate.js';
 import { findNow, locate } from '../../locate/locate.js';
 import { explainNotFound } from '../../locate/not-found.js';
 import { readPage } from '../../model/read.js';
-import type { StepContext } from '../../steps/context.js';
+import type { PageContext } from '../../steps/context.js';
 import type { Reading } from '../fields.js';
 import type { AskField } from './ask-field.js';
 import { ground, isNothing, joinParts, type Source } from './grounding.js';
 
-export async function askFor(name: string, field: AskField, context: StepContext): Promise<Reading> {
+export async function askFor(name: string, field: AskField, context: CheckContext): Promise<Reading> {
   const about = ({ code, message }: TaskError) =>
     new TaskError(code, `${name}: ${message}`, { at: field.at });
   try {
@@ -33,7 +35,7 @@ export async function askFor(name: string, field: AskField, context: StepContext
   }
 }
 
-async function read(field: AskField, context: StepContext): Promise<Json> {
+async function read(field: AskField, context: CheckContext): Promise<Json> {
   const { model, scope } = context;
   if (!model) throw new TaskError('MODEL_MISSING', '"ask" needs a model. Name one in TASKRUN_MODEL.');
   const wanted = scope.text(field.ask);
@@ -57,14 +59,9 @@ async function read(field: AskField, context: StepContext): Promise<Json> {
   return value;
 }
 
-async function textIn(within: Target | undefined, { browser: { tab }, deadline }: StepContext) {
-  const search = {
-    tab,
-    deadline,
-    target: within ?? [{ by: 'css' as const, value: 'html' }],
-    intent: 'read' as const,
-    many: true,
-  };
+async function textIn(within: Target | undefined, { browser: { tab }, deadline }: PageContext) {
+  const target = within ?? [{ by: 'css', value: 'html' }];
+  const search: Search = { tab, deadline, target, intent: 'read', many: true };
   const look = await (within ? locate(search) : findNow(search));
   if (within && !look.found) throw await explainNotFound(search, look);
   const raws = await readElements(look.found?.elements ?? [], {}, deadline);
@@ -73,7 +70,7 @@ async function textIn(within: Target | undefined, { browser: { tab }, deadline }
   return { text, language: raws[0]?.language };
 }
 
-async function linksIn(within: Target | undefined, { browser: { tab }, deadline }: StepContext) {
+async function linksIn(within: Target | undefined, { browser: { tab }, deadline }: PageContext) {
   const target: Target = [{ by: 'css', value: 'a[href]', within }];
   const elements =
     (await findNow({ tab, deadline, target, intent: 'read', many: true })).found?.elements ?? [];

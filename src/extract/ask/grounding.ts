@@ -1,4 +1,4 @@
-// Holds what the model read against the page, and converts it.
+// Checks that what the model read is on the page, and converts it.
 import { isDeepStrictEqual } from 'node:util';
 import { TaskError } from '../../core/errors.js';
 import { isRecord, type Json, type JsonObject } from '../../core/json.js';
@@ -49,7 +49,7 @@ export const isNothing = (value: Json) => value === null || (Array.isArray(value
 const isNumeric = (type: Json | undefined) =>
   [type].flat().some((each) => each === 'number' || each === 'integer');
 
-/** The page's own writing of it decides, sign and all: 20 is not on a page that says -$20. */
+/** The sign must match too: 20 is not on a page that says -$20. */
 function numberOnPage(number: number, { text, locale }: Source): number {
   const pattern =
     /\(\p{Sc}\d[\d.,]*\)|(?:(?<![\p{L}\d])[-−]\p{Sc}?)?\d+(?:[.,'’]\d+|[ \u00a0\u202f]\d{3}(?!\d))*/gu;
@@ -69,7 +69,7 @@ function numberOnPage(number: number, { text, locale }: Source): number {
 export function joinParts(first: Json, second: Json): Json {
   if (first === null || second === null) return first ?? second;
   if (Array.isArray(first) && Array.isArray(second)) {
-    // A record that a seam cuts in two is seen whole on one side of it.
+    // A record that is cut at the boundary is complete in one of the two parts.
     const fits = (a: Json, b: Json): boolean =>
       isRecord(a) && isRecord(b)
         ? Object.keys(a).some((key) => a[key] !== null && b[key] !== null) &&

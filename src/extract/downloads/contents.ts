@@ -4,11 +4,11 @@ import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import type { Received } from '../../browser/tabs/downloads.js';
 import { messageOf, TaskError } from '../../core/errors.js';
+import { CSV_OPTIONS, DELIMITERS } from '../../core/files/cells.js';
 import { markedEncoding } from '../../core/files/encoding.js';
 import { pdfText } from '../../core/files/pdf.js';
 import type { JsonObject } from '../../core/json.js';
 import { clip, isBlank, quoted } from '../../core/text.js';
-import { csvRows, sheetRows } from './rows.js';
 
 export interface Contents {
   text: string | null;
@@ -25,7 +25,7 @@ const SIGNATURES: [RegExp, string][] = [
   [/^\.png$/, '\x89PNG'],
   [/^\.jpe?g$/, '\xff\xd8'],
 ];
-const LONGEST_TEXT_MB = 20;
+const MAX_TEXT_MB = 20;
 
 /** Throws for a file that is empty, broken or not of its kind. */
 export async function contentsOf(file: Received, encoding?: string): Promise<Contents> {
@@ -37,25 +37,26 @@ export async function contentsOf(file: Received, encoding?: string): Promise<Con
 }
 
 async function read({ name, content }: Received, encoding?: string): Promise<Contents> {
-  const ending = extname(name).toLowerCase();
+  const extension = extname(name).toLowerCase();
   const head = content.toString('latin1', 0, 1024);
-  if (ending === '.pdf' ? head.includes('%PDF-') : head.startsWith('%PDF-'))
+  if (extension === '.pdf' ? head.includes('%PDF-') : head.startsWith('%PDF-'))
     return { text: (await pdfText(content)) || null, rows: null };
 
-  const isTable = ending === '.csv' || ending === '.tsv';
-  const isLong = content.length > LONGEST_TEXT_MB * 2 ** 20;
-  if (isLong && (isTable || ending === '.xlsx'))
-    throw new Error(`is over the limit of ${LONGEST_TEXT_MB} MB for a table`);
+  const isTable = extension === '.csv' || extension === '.tsv';
+  const isLong = content.length > MAX_TEXT_MB * 2 ** 20;
+  if (isLong && (isTable || extension === '.xlsx'))
+    throw new Error(`is over the limit of ${MAX_TEXT_MB} MB for a table`);
   const text = isLong ? null : await decode(content, encoding);
   if (text !== null && isBlank(text)) throw new Error('is empty');
-  refuseWebPage(text ?? head, ending);
-  const signature = ending === '.pdf' ? '%PDF-' : SIGNATURES.find(([endings]) => endings.test(ending))?.[1];
+  refuseWebPage(text ?? head, extension);
+  const signature =
+    extension === '.pdf' ? '%PDF-' : SIGNATURES.find(([extensions]) => extensions.test(extension))?.[1];
   if (signature && !head.startsWith(signature))
-    throw new Error(`is not a ${ending} file${text ? `: it says ${quoted(text, 80)}` : ''}`);
+    throw new Error(`is not a ${extension} file${text ? `: it says ${quoted(text, 80)}` : ''}`);
   if (signature === 'PK' && !content.subarray(-66_000).includes('PK\x05\x06'))
     throw new Error('is cut short');
 
-  if (ending === '.xlsx') return { text: null, rows: await sheetRows(content) };
+  if (extension === '.xlsx') return { text: null, rows: await sheetRows(content) };
   if (!isTable) return { text, rows: null };
   if (text === null)
     throw new Error(
@@ -65,10 +66,10 @@ async function read({ name, content }: Received, encoding?: string): Promise<Con
   return { text, rows: await csvRows(text) };
 }
 
-function refuseWebPage(text: string, ending: string): void {
+function refuseWebPage(text: string, extension: string): void {
   if (!WEB_PAGE.test(text.slice(0, 4096))) return;
   const asksPassword = /<input[^>]{0,200}type=["']?password/i.test(text);
-  const isExpected = MAY_BE_MARKUP.test(ending) || (OLD_OFFICE.test(ending) && /<table/i.test(text));
+  const isExpected = MAY_BE_MARKUP.test(extension) || (OLD_OFFICE.test(extension) && /<table/i.test(text));
   if (isExpected && !asksPassword) return;
   const title = /<(?:title|h1)[^>]*>([^<]+)/i.exec(text)?.[1];
   throw new Error(
@@ -84,4 +85,57 @@ async function decode(content: Buffer, encoding?: string): Promise<string | null
   const text = iconv.decode(content, used);
   const isGarbled = used === 'utf-8' ? !isUtf8(content) : text.includes('\ufffd');
   return isGarbled || text.includes('\0') ? null : text;
+}
+
+const HEAD_LINES = 20;
+
+/** The widest of the first lines: a title or a date may stand above the header. */
+function headerIndex(lines: string[][]): number {
+  const head = lines.slice(0, HEAD_LINES).map((cells) => cells.filter(Boolean).length);
+  return Math.max(
+    0,
+    head.findIndex((filled) => filled > Math.max(...head) / 2),
+  );
+}
+
+/** Records keyed by the header. A column with no name, or a name used before, is told apart by its number. */
+function recordsOf(lines: string[][]): JsonObject[] {
+  const [header = [], ...body] = lines.slice(headerIndex(lines)).filter((cells) => cells.some(Boolean));
+  const width = body.reduce(
+    (most, cells) => Math.max(most, cells.findLastIndex(Boolean) + 1),
+    header.findLastIndex(Boolean) + 1,
+  );
+  const keys = Array.from({ length: width }, (_, index) => {
+    const name = header[index];
+    return name && header.indexOf(name) === index ? name : `${name || 'column'} ${index + 1}`;
+  });
+  return body.map((cells) => Object.fromEntries(keys.map((key, index) => [key, cells[index] ?? null])));
+}
+
+async function csvRows(whole: string): Promise<JsonObject[]> {
+  const { parse } = await import('csv-parse/sync');
+  const [hint = '', stated] = /^sep=(.)\r?\n/.exec(whole) ?? [];
+  const text = whole.slice(hint.length);
+  const options = { ...CSV_OPTIONS, skip_empty_lines: true };
+  const widthWith = (delimiter: string) => {
+    const head = parse(text, { ...options, delimiter, to: HEAD_LINES, skip_records_with_error: true });
+    // Decimal commas split the body's lines, but never the header.
+    const widths = head.map((cells) => cells.length);
+    return widths.filter((width) => width > 1 && width === widths.at(-1)).length * 100 + (widths[0] ?? 0);
+  };
+  try {
+    const delimiter = stated ?? DELIMITERS.toSorted((a, b) => widthWith(b) - widthWith(a))[0];
+    return recordsOf(parse(text, { ...options, delimiter }));
+  } catch (error) {
+    throw new Error(`is not a well-formed table: ${messageOf(error)}`);
+  }
+}
+
+/** The first sheet that shows, with its cells as text, as they would be in a CSV file. */
+export async function sheetRows(content: Buffer): Promise<JsonObject[]> {
+  const { readWorkbook } = await import('../../core/files/workbook.js');
+  const sheets = await readWorkbook(content).catch((error) => {
+    throw new Error(`is a workbook that cannot be read: ${messageOf(error)}`);
+  });
+  return recordsOf(sheets.find(({ isHidden }) => !isHidden)?.lines.map(({ shown }) => shown) ?? []);
 }

@@ -10,19 +10,18 @@ import { fallbackNote, findNow } from '../../locate/locate.js';
 import { explainNotFound } from '../../locate/not-found.js';
 import type { StepContext } from '../../steps/context.js';
 import { collectByScrolling } from './by-scrolling.js';
-import { factsAbout } from './facts.js';
-import type { ListReader } from './list-reader.js';
+import type { ListReader, Row } from './list-reader.js';
+import { factsAbout } from './list-reader.js';
 import { most, pairGrown } from './pairing.js';
-import type { Row } from './rows.js';
 
 /** A site may answer every page number past the last with the last page. */
-const MOST_REPEATS = 2;
+const MAX_REPEATS = 2;
 
 const contentOf = (rows: Row[]) => JSON.stringify(rows.map(({ values, text }) => [values, text]));
 const incomplete = (why: string) => new TaskError('LIST_INCOMPLETE', why);
 
 /** Follows a "next" or "load more" control until it is gone or disabled. */
-export class Pager {
+export class Paginator {
   private readonly name: string;
   private readonly pages = new Set<string>();
   private repeats = 0;
@@ -31,23 +30,23 @@ export class Pager {
   private outcome: Progress['next'] = 'missed';
 
   constructor(
-    private readonly walk: ListReader,
+    private readonly reader: ListReader,
     private readonly target: Target,
     private readonly context: StepContext,
   ) {
     this.name = quoted(describeTarget(target));
   }
 
-  /** Gives what became of the control. */
+  /** Returns whether the control was found and used. */
   async collect(): Promise<Progress['next']> {
-    const { walk } = this;
-    await this.takePage(await walk.look());
-    let isBarren = false;
-    for (let clicks = 0; !walk.isFull && !isBarren; clicks++) {
-      await walk.beginRound();
+    const { reader } = this;
+    await this.takePage(await reader.look());
+    let foundNothing = false;
+    for (let clicks = 0; !reader.isFull && !foundNothing; clicks++) {
+      await reader.beginRound();
       if (!(await this.findNext())) {
-        await walk.loading.rest(walk.deadline);
-        await this.takeGrowth(await walk.look());
+        await reader.requests.waitForIdle(reader.deadline);
+        await this.takeGrowth(await reader.look());
       }
       const numbers = await this.pageNumbers();
       if (!(await this.clickNext())) {
@@ -55,10 +54,10 @@ export class Pager {
           this.context.report.note(`${this.name} was missing or disabled, so one page was read.`);
         break;
       }
-      isBarren = !(await this.takeNext(numbers));
+      foundNothing = !(await this.takeNext(numbers));
     }
-    if (walk.isFull && this.repeats > 0) throw this.repeating();
-    await walk.loading.requireNoFailure(walk.deadline, isBarren);
+    if (reader.isFull && this.repeats > 0) throw this.repeating();
+    await reader.requests.requireNoFailure(reader.deadline, foundNothing);
     return this.outcome;
   }
 
@@ -70,7 +69,7 @@ export class Pager {
 
   /** Undefined when it is gone or disabled. */
   private findNext(): Promise<{ element: PageElement; href?: string } | undefined> {
-    const { tab, deadline } = this.walk;
+    const { tab, deadline } = this.reader;
     const search = { tab, target: this.target, intent: 'click', deadline, many: true } as const;
     return retryIfGone(deadline, async () => {
       const look = await findNow(search);
@@ -91,7 +90,7 @@ export class Pager {
   }
 
   private clickNext(): Promise<boolean> {
-    const { tab, deadline } = this.walk;
+    const { tab, deadline } = this.reader;
     return retryIfGone(deadline, async () => {
       const next = await this.findNext();
       if (!next) return false;
@@ -105,11 +104,11 @@ export class Pager {
 
   /** False when the control went away and brought nothing, as after a last batch that was empty. */
   private async takeNext(numbers: string): Promise<boolean> {
-    const { walk } = this;
-    const before = walk.collection.view;
-    let hasRested = false;
+    const { reader } = this;
+    const before = reader.collection.view;
+    let hasWaited = false;
     for (;;) {
-      const view = await walk.look();
+      const view = await reader.look();
       if (await this.takeGrowth(view)) return true;
       const refs = new Map(before.map(({ ref, values }) => [ref, values]));
       const isLookAlike = most(
@@ -117,30 +116,30 @@ export class Pager {
         ({ values, ref }, index) => values === before[index]?.values || values === refs.get(ref),
       );
       if (view.length > 0 && !isLookAlike) return this.takePage(view);
-      if (hasRested) {
-        await walk.loading.requireNoFailure(walk.deadline, true);
+      if (hasWaited) {
+        await reader.requests.requireNoFailure(reader.deadline, true);
         if (view.length > 0 && (await this.isAnotherPage(view, numbers))) return this.takePage(view);
         const mayBeEmpty = this.hasGrown || (this.pages.size === 1 && (await this.pageNumbers()) === numbers);
         if (view.length > 0 && mayBeEmpty && (await this.hasRunOut())) return false;
-        if (!(await walk.deadline.poll())) break;
-      } else await walk.loading.rest(walk.deadline);
-      hasRested = true;
+        if (!(await reader.deadline.poll())) break;
+      } else await reader.requests.waitForIdle(reader.deadline);
+      hasWaited = true;
     }
-    throw incomplete(`${this.name} was clicked, but no new rows came within ${walk.deadline}.`);
+    throw incomplete(`${this.name} was clicked, but no new rows came within ${reader.deadline}.`);
   }
 
   /** A control is also disabled or hidden while it loads, so that alone does not show that nothing is left. */
   private async hasRunOut(): Promise<boolean> {
-    const { tab, loading, deadline } = this.walk;
+    const { tab, requests, deadline } = this.reader;
     if (await this.findNext()) return false;
-    const { wasAnswered, hasTimer } = await loading.sinceRound(deadline);
+    const { wasAnswered, hasTimer } = await requests.sinceRound(deadline);
     const { found } = await findNow({ tab, target: this.target, intent: 'click', deadline, many: true });
     return wasAnswered || (!found && !hasTimer);
   }
 
   /** Rows like the last page's may be that page drawn again. */
   private async isAnotherPage(view: Row[], numbers: string): Promise<boolean> {
-    const before = this.walk.collection.view;
+    const before = this.reader.collection.view;
     if (this.hasGrown) return false;
     if (most(view, ({ text }, index) => text !== before[index]?.text)) return true;
     const isRedrawn = contentOf(view) !== contentOf(before) || view[0]?.ref !== before[0]?.ref;
@@ -149,12 +148,12 @@ export class Pager {
 
   /** What tells one page from the next, where their rows do not. */
   private async pageNumbers(): Promise<string> {
-    const { tab, deadline } = this.walk;
+    const { tab, deadline } = this.reader;
     return `${tab.page.url()} ${(await retryIfGone(deadline, () => tab.text(deadline))).match(/\d+/g)}`;
   }
 
   private async takeGrowth(view: Row[]): Promise<boolean> {
-    const before = this.walk.collection.view;
+    const before = this.reader.collection.view;
     const pairing = pairGrown(before, view);
     if (!pairing) return false;
     if (await this.isVirtual(view))
@@ -163,30 +162,30 @@ export class Pager {
       );
     // A header or a pinned row stays when pages are turned, too.
     this.hasGrown ||= pairing.filter((was) => was !== undefined).length > before.length / 2;
-    return this.walk.take(view, pairing);
+    return this.reader.take(view, pairing);
   }
 
   private async takePage(view: Row[]): Promise<boolean> {
     const content = contentOf(view);
-    const isRepeat = view.length > 0 && content === contentOf(this.walk.collection.view);
+    const isRepeat = view.length > 0 && content === contentOf(this.reader.collection.view);
     this.repeats = isRepeat ? this.repeats + 1 : 0;
-    if (isRepeat ? this.repeats > MOST_REPEATS : this.pages.has(content)) throw this.repeating();
+    if (isRepeat ? this.repeats > MAX_REPEATS : this.pages.has(content)) throw this.repeating();
     this.pages.add(content);
-    if (!(await this.isVirtual(view))) return this.walk.take(view, []);
-    const page = this.walk.throughPage();
+    if (!(await this.isVirtual(view))) return this.reader.take(view, []);
+    const page = this.reader.throughPage();
     await collectByScrolling(page);
-    await this.walk.loading.noteRows(view, page.deadline);
-    this.walk.collection.append(page.collection);
+    await this.reader.requests.noteRows(view, page.deadline);
+    this.reader.collection.append(page.collection);
     return true;
   }
 
   /** Rows that the page has drawn again since the look are looked at again. */
   private async isVirtual(view: Row[]): Promise<boolean> {
-    const { walk } = this;
+    const { reader } = this;
     let tries = 0;
-    return retryIfGone(walk.deadline, async () => {
-      const elements = (tries++ === 0 ? view : await walk.look()).map(({ element }) => element);
-      return (await factsAbout(elements, walk.deadline)).isVirtual;
+    return retryIfGone(reader.deadline, async () => {
+      const elements = (tries++ === 0 ? view : await reader.look()).map(({ element }) => element);
+      return (await factsAbout(elements, reader.deadline)).isVirtual;
     });
   }
 

@@ -10,9 +10,9 @@ import type { Target } from '../../core/target.js';
 import { counted, quoted } from '../../core/text.js';
 import { settle } from '../settle.js';
 
-const MOST_NAMED = 8;
+const MAX_NAMED = 8;
 
-export interface Rest {
+export interface MoreRows {
   /** Why the list is known to go on. */
   sign?: string;
   /** The name of the control that leads there. */
@@ -23,7 +23,7 @@ export interface Rest {
 
 function describe({ says, controls }: Pager): string {
   const names =
-    controls.length > MOST_NAMED ? [...controls.slice(0, MOST_NAMED - 2), ...controls.slice(-2)] : controls;
+    controls.length > MAX_NAMED ? [...controls.slice(0, MAX_NAMED - 2), ...controls.slice(-2)] : controls;
   const parts = [
     says && `says ${quoted(says)}`,
     names.length > 0 && `has ${names.map((name) => quoted(name)).join(', ')}`,
@@ -37,8 +37,8 @@ async function drawn(tab: Tab, rows: Target, deadline: Deadline) {
   return { frame, refs: elements.flatMap((each) => (each.frame === frame ? each.ref : [])) };
 }
 
-/** An endless list shows nothing of its rest until its end is in sight. The page is left scrolled as it was. */
-export function restBelow(tab: Tab, rows: Target, deadline: Deadline): Promise<Rest> {
+/** An infinite list loads more only when its end is in view. The page is left scrolled as it was. */
+export function findRowsBelow(tab: Tab, rows: Target, deadline: Deadline): Promise<MoreRows> {
   return retryIfGone(deadline, async () => {
     const { frame, refs } = await drawn(tab, rows, deadline);
     if (!frame || !(await callFrame(frame, deadline, 'visitEnd', refs))) return {};
@@ -50,31 +50,29 @@ export function restBelow(tab: Tab, rows: Target, deadline: Deadline): Promise<R
 }
 
 /** What the page shows of rows beyond those that `rows` matches now. */
-export function restOf(tab: Tab, rows: Target, progress: Progress, deadline: Deadline): Promise<Rest> {
+export function findMoreRows(
+  tab: Tab,
+  rows: Target,
+  progress: Progress,
+  deadline: Deadline,
+): Promise<MoreRows> {
   return retryIfGone(deadline, async () => {
     const { frame, refs } = await drawn(tab, rows, deadline);
     if (!frame) return {};
-    const {
-      surroundings,
-      stated = 0,
-      imitatesScrolling,
-    } = await callFrame(frame, deadline, 'listEdges', refs);
+    const edges = await callFrame(frame, deadline, 'listEdges', refs);
+    const { surroundings, stated = 0, imitatesScrolling } = edges;
     const pager = pagerBy(surroundings, progress);
     const total = pager?.total;
     if (pager?.goesOn) return { sign: describe(pager), next: pager.next, total };
     // On a last page, a grid may number its rows from that page's start.
     if (!pager && stated > progress.rows && progress.next !== 'followed')
       return { sign: `it says that it has ${counted(stated, 'row')}` };
-    return {
-      sign: imitatesScrolling
-        ? 'the wheel brings other rows, in a box that does not really scroll'
-        : undefined,
-      total,
-    };
+    if (!imitatesScrolling) return { total };
+    return { sign: 'the wheel brings other rows, in a box that does not really scroll', total };
   });
 }
 
-export function adviceOn({ next }: Rest, rows: number): string {
+export function adviceOn({ next }: MoreRows, rows: number): string {
   const whole = next ? `Write next: ${JSON.stringify(next)}` : 'Name the control that leads on in "next"';
   return `${whole} to read it all, or max: ${rows} if a part is wanted.`;
 }

@@ -1,4 +1,4 @@
-// The model's rungs: a pick from the page's digest, and a place in a screenshot.
+// The healing strategies that use the model: it picks from the page's digest, or points at a screenshot.
 
 import type { PageElement } from '../../browser/page/element.js';
 import { takeDigest } from '../../browser/queries/digest.js';
@@ -7,38 +7,30 @@ import { quoted } from '../../core/text.js';
 import type { TaskModel } from '../../model/index.js';
 import { pickControl } from '../../model/pick.js';
 import type { Search } from '../locate.js';
-import { describePrint } from './by-fingerprint.js';
+import { describeFingerprint } from './by-fingerprint.js';
 import { findInScreenshot } from './by-screenshot.js';
-import { betterNamed, objection, type Request, restsOnData } from './check-model-choice.js';
-import type { Abstention, Chosen } from './types.js';
+import { betterNamed, dependsOnData, type ModelQuery, whyRejected } from './check-model-choice.js';
+import type { Chosen, NoMatch } from './context.js';
 
 async function chosen(
-  request: Request,
+  request: ModelQuery,
   element: PageElement,
   inList: boolean,
   { deadline }: Search,
-): Promise<Chosen | Abstention> {
+): Promise<Chosen | NoMatch> {
   const snapshot = await element.call(deadline, 'snapshot');
-  const why = objection(request, element, snapshot, inList);
-  if (why)
-    return {
-      why: [`The model chose ${await element.call(deadline, 'describe')}, but ${why}.`],
-      isFinal: true,
-    };
-  return {
-    element,
-    snapshot,
-    by: 'model',
-    isLockable: !element.point && !restsOnData(request, snapshot, inList),
-  };
+  const why = whyRejected(request, element, snapshot, inList);
+  const isLockable = !element.point && !dependsOnData(request, snapshot, inList);
+  if (!why) return { element, snapshot, by: 'model', isLockable };
+  return { why: [`The model chose ${await element.call(deadline, 'describe')}, but ${why}.`], isFinal: true };
 }
 
 async function byScreenshot(
-  request: Request,
+  request: ModelQuery,
   wanted: string,
   model: TaskModel,
   search: Search,
-): Promise<Chosen | Abstention> {
+): Promise<Chosen | NoMatch> {
   const element = await findInScreenshot(wanted, model, search);
   return element
     ? chosen(request, element, false, search)
@@ -46,14 +38,14 @@ async function byScreenshot(
 }
 
 export async function askModel(
-  request: Request,
+  request: ModelQuery,
   model: TaskModel,
   search: Search,
-): Promise<Chosen | Abstention> {
+): Promise<Chosen | NoMatch> {
   const { words, look, was, verb } = request;
   if (look !== undefined) return byScreenshot(request, look, model, search);
   const wanted = was
-    ? `what was the ${describePrint(was.print)} before the page was redesigned`
+    ? `what was the ${describeFingerprint(was.print)} before the page was redesigned`
     : (words ?? '');
   const about = was ? [...(was.print.names ?? []), ...(was.print.row ?? []), words].join(' ') : wanted;
   const { text, controls } = await takeDigest(search.tab, { about }, search.deadline);
@@ -66,11 +58,11 @@ export async function askModel(
     const rival = was ? undefined : betterNamed(wanted, control, controls);
     if (rival)
       return { why: [`The model chose ${quoted(control.name)}, but the words name ${quoted(rival.name)}.`] };
-    const fits = search.intent !== 'fill' || control.use === 'fill' || control.use === 'select';
-    const wrongUse = {
-      why: [`The model chose the ${control.role} ${quoted(control.name)}, which cannot be filled.`],
-    };
-    return fits ? chosen(request, control.element, control.inList, search) : wrongUse;
+    if (search.intent === 'fill' && control.use !== 'fill' && control.use !== 'select')
+      return {
+        why: [`The model chose the ${control.role} ${quoted(control.name)}, which cannot be filled.`],
+      };
+    return chosen(request, control.element, control.inList, search);
   }
 
   const none = 'The model found no such control.';

@@ -1,4 +1,4 @@
-// The last rung: the model points at a screenshot.
+// The last healing strategy: the model points at a screenshot.
 import { PageElement } from '../../browser/page/element.js';
 import { callFrame, unlessFrozen } from '../../browser/page/injected-script.js';
 import { magnify } from '../../browser/screenshots/magnify.js';
@@ -11,32 +11,22 @@ import type { Search } from '../locate.js';
 const ZOOM = 3;
 
 async function placeIn(
-  picture: Screenshot,
+  screenshot: Screenshot,
   wanted: string,
   model: TaskModel,
   { tab, deadline }: Search,
 ): Promise<Point | undefined> {
-  const first = await pointAt(model, { ...picture, wanted, mayZoom: true });
+  const first = await pointAt(model, { ...screenshot, wanted, mayZoom: true });
   if (first.answer !== 'zoom') return first.answer === 'found' ? first : undefined;
 
-  const [width, height] = [Math.floor(picture.width / ZOOM), Math.floor(picture.height / ZOOM)];
+  const [width, height] = [Math.floor(screenshot.width / ZOOM), Math.floor(screenshot.height / ZOOM)];
   const start = (middle: number, size: number, whole: number) =>
     Math.round(Math.min(Math.max(middle - size / 2, 0), whole - size));
-  const part = {
-    x: start(first.x, width, picture.width),
-    y: start(first.y, height, picture.height),
-    width,
-    height,
-  };
-  const jpeg = await magnify(tab, picture.jpeg, part, ZOOM, deadline);
-  const second = await pointAt(model, {
-    jpeg,
-    width: width * ZOOM,
-    height: height * ZOOM,
-    wanted,
-    mayZoom: false,
-  });
-  return second.answer === 'found' ? { x: part.x + second.x / ZOOM, y: part.y + second.y / ZOOM } : undefined;
+  const [x, y] = [start(first.x, width, screenshot.width), start(first.y, height, screenshot.height)];
+  const jpeg = await magnify(tab, screenshot.jpeg, { x, y, width, height }, ZOOM, deadline);
+  const zoomed = { jpeg, width: width * ZOOM, height: height * ZOOM };
+  const second = await pointAt(model, { ...zoomed, wanted, mayZoom: false });
+  return second.answer === 'found' ? { x: x + second.x / ZOOM, y: y + second.y / ZOOM } : undefined;
 }
 
 /** The element that the model sees as `wanted`. On a canvas it carries the point. */
@@ -48,7 +38,7 @@ export async function findInScreenshot(
   const { tab } = search;
   const { loaded } = tab.navigation;
   const point = await placeIn(await takeScreenshot(tab), wanted, model, search);
-  // A place in one page's picture means nothing on the next.
+  // A place in one page's screenshot means nothing on the next.
   if (tab.navigation.loaded !== loaded) return undefined;
   return elementAtPoint(point, search);
 }

@@ -1,4 +1,4 @@
-// The model proposes an element. What it proposes is held to the same rules as a heal.
+// Checks an element that the model chose, by the same rules as a fingerprint match.
 
 import type { PageElement } from '../../browser/page/element.js';
 import type { Control } from '../../browser/queries/digest.js';
@@ -14,7 +14,7 @@ export function isDescription(words: string): boolean {
   return vocabulary.has('description', words) || wordsOf(words).length > 4;
 }
 
-export interface Request {
+export interface ModelQuery {
   /** The target's words, or what it looks like. */
   words?: string;
   look?: string;
@@ -27,8 +27,8 @@ export interface Request {
   verb: string;
 }
 
-export function objection(
-  { words, look, values, was }: Request,
+export function whyRejected(
+  { words, look, values, was }: ModelQuery,
   element: PageElement,
   snapshot: ElementSnapshot,
   inList: boolean,
@@ -78,13 +78,8 @@ function nearMiss(name: string, values: string[], { names, around }: ElementSnap
 function isNamedBy(words: string, { hasTwins, row, names }: ElementSnapshot): boolean {
   const said = meaningOf(words).split(' ');
   const telling = hasTwins ? row.slice(0, 1) : names.slice(0, 1);
-  return telling.some(
-    (text) =>
-      hasWords(words, text) ||
-      meaningOf(text)
-        .split(' ')
-        .every((word) => said.includes(word)),
-  );
+  const isSaid = (word: string) => said.includes(word);
+  return telling.some((text) => hasWords(words, text) || meaningOf(text).split(' ').every(isSaid));
 }
 
 /** A control whose whole name is in the words, where the chosen one has no word of them. */
@@ -96,7 +91,7 @@ export function betterNamed(words: string, picked: Control, controls: Control[])
 }
 
 /** Whether the same words may mean another element tomorrow. */
-export function restsOnData(request: Request, snapshot: ElementSnapshot, inList: boolean): boolean {
+export function dependsOnData(request: ModelQuery, snapshot: ElementSnapshot, inList: boolean): boolean {
   const words = request.words ?? request.look ?? '';
   if (request.isDated || request.was) return request.isDated;
   return (

@@ -1,4 +1,4 @@
-// From a step's target to one element: its chain, the lock, a fingerprint match, the model.
+// Heals a target that no longer matches. Tries its own chain, the lock, a fingerprint match, then the model.
 import { retryIfGone, unlessGone } from '../../browser/page/errors.js';
 import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
@@ -7,9 +7,9 @@ import { describeTarget, type Target } from '../../core/target.js';
 import { isStill } from '../../lock/index.js';
 import { type Attempt, type Located, locate, type Search } from '../locate.js';
 import { explainNotFound } from '../not-found.js';
+import type { Chosen, HealingContext } from './context.js';
 import { LockedTarget } from './locked-target.js';
-import { outOfBounds, Strategies } from './strategies.js';
-import type { Chosen, HealingContext } from './types.js';
+import { Strategies, whyForbidden } from './strategies.js';
 
 export interface Found extends Located {
   /** The chain that `winner` counts in. */
@@ -20,43 +20,43 @@ export interface Found extends Located {
 
 export class Healer {
   private readonly locked: LockedTarget;
-  /** How the element was found, where this very step had to work it out. */
+  /** How the element was found, if this step had to heal it itself. */
   private healing?: Found['healing'];
 
   constructor(private readonly context: HealingContext) {
     this.locked = new LockedTarget(context);
   }
 
-  /** Waits for the target, and throws the reason if no rung finds it. */
+  /** Waits for the target, and throws the reason if no strategy finds it. */
   async find(whole: Search): Promise<Found> {
     const search = { ...whole, target: whole.target.filter(({ by }) => by !== 'look') };
     const strategies = new Strategies(this.context, this.locked, whole.target);
     const { areTriedEarly } = strategies;
-    let look = await this.byChain({ ...search, impatient: search.impatient || areTriedEarly });
-    if ('target' in look) return look;
+    let attempt = await this.byChain({ ...search, impatient: search.impatient || areTriedEarly });
+    if ('target' in attempt) return attempt;
 
     // A target that has several matches, or a hidden one, is not broken: the page is not as it should be.
     const isBroken = ({ entries }: Attempt) =>
       entries.every(({ elements, hidden }) => elements.length === 0 && (hidden === 0 || areTriedEarly));
-    let why = isBroken(look) ? strategies.whyNot() : [];
-    for (
-      let tries = why ? 0 : areTriedEarly && !search.impatient ? 2 : 1;
-      tries > 0 && isBroken(look);
-      tries--
-    ) {
+    let why = isBroken(attempt) ? strategies.whyNot() : [];
+    const maxTries = areTriedEarly && !search.impatient ? 2 : 1;
+    for (let tries = why ? 0 : maxTries; tries > 0 && isBroken(attempt); tries--) {
       const shared = await this.fromOtherTask(search);
       if (shared) return shared;
       const before = tries > 1 ? await textOf(search) : '';
-      const current = afresh(search);
+      const current = withNewDeadline(search);
       const outcome = await retryIfGone(current.deadline, () => strategies.try(current));
-      if ('element' in outcome) return this.adopt(outcome, afresh(search));
+      if ('element' in outcome) return this.adopt(outcome, withNewDeadline(search));
       why = outcome.why;
       // What the model did not find may still come. It is asked once more, if the page has something new.
-      if (tries === 1 || outcome.isFinal || !(await changesFrom(before, afresh(search)))) break;
-      look = await this.byChain({ ...afresh(search), impatient: true });
-      if ('target' in look) return look;
+      if (tries === 1 || outcome.isFinal || !(await changesFrom(before, withNewDeadline(search)))) break;
+      attempt = await this.byChain({ ...withNewDeadline(search), impatient: true });
+      if ('target' in attempt) return attempt;
     }
-    const { code, message, details } = await explainNotFound(search.target.length > 0 ? search : whole, look);
+    const { code, message, details } = await explainNotFound(
+      search.target.length > 0 ? search : whole,
+      attempt,
+    );
     throw new TaskError(code, [message, ...(why ?? [])].join('\n'), details);
   }
 
@@ -69,28 +69,30 @@ export class Healer {
   private async byChain(search: Search): Promise<Found | Attempt> {
     const { locked, context } = this;
     const target = [...search.target, ...locked.found];
-    const look = await locate({ ...search, target });
-    const entries = look.entries.slice(0, search.target.length);
-    if (!look.found) return { entries };
-    const [element] = look.found.elements;
-    const byLock = look.found.winner >= search.target.length;
-    if (!byLock && (context.frozen || context.isOptional)) return { ...look.found, target };
+    const attempt = await locate({ ...search, target });
+    const entries = attempt.entries.slice(0, search.target.length);
+    if (!attempt.found) return { entries };
+    const [element] = attempt.found.elements;
+    const byLock = attempt.found.winner >= search.target.length;
+    if (!byLock && (context.frozen || context.isOptional)) return { ...attempt.found, target };
     const snapshot = await unlessGone(element.call(search.deadline, 'snapshot'));
     if (byLock) {
       const { wanted, entry } = locked;
       const by = entry?.by === 'model' ? 'model' : 'fingerprint';
-      if (!snapshot || !wanted || !isStill(wanted, snapshot) || outOfBounds(context, element, snapshot, by)) {
+      if (
+        !snapshot ||
+        !wanted ||
+        !isStill(wanted, snapshot) ||
+        whyForbidden(context, element, snapshot, by)
+      ) {
         const own = await locate(search);
         return own.found ? { ...own.found, target } : own;
       }
     }
-    if (snapshot) locked.sawAgain(snapshot, byLock);
-    const note = `The lock has it as ${describeTarget(target.slice(look.found.winner))}.`;
-    return {
-      ...look.found,
-      target,
-      healing: byLock ? (this.healing ?? { via: 'lock', note, byModel: false }) : undefined,
-    };
+    if (snapshot) locked.noteFound(snapshot, byLock);
+    const note = `The lock has it as ${describeTarget(target.slice(attempt.found.winner))}.`;
+    if (!byLock) return { ...attempt.found, target };
+    return { ...attempt.found, target, healing: this.healing ?? { via: 'lock', note, byModel: false } };
   }
 
   /** Waits for a task that is already working this step out, and tries what it has locked. */
@@ -99,8 +101,8 @@ export class Healer {
     if (isOptional || this.locked.entry?.by === 'model, each run') return undefined;
     await lock.awaitTurn(key, new Deadline(spec.limits.task / 2, search.deadline.signal));
     if (this.locked.found.length === 0) return undefined;
-    const look = await this.byChain({ ...afresh(search), impatient: true });
-    return 'target' in look ? look : undefined;
+    const attempt = await this.byChain({ ...withNewDeadline(search), impatient: true });
+    return 'target' in attempt ? attempt : undefined;
   }
 
   private async adopt(chosen: Chosen, search: Search): Promise<Found> {
@@ -114,17 +116,14 @@ export class Healer {
       `${how} ${name}.`,
       target.length === 0 && 'That choice cannot be locked.',
     ];
-    this.healing = {
-      via: isHeal ? 'healed' : 'model',
-      note: note.filter(Boolean).join(' '),
-      byModel: by === 'model',
-    };
+    const via = isHeal ? 'healed' : 'model';
+    this.healing = { via, note: note.filter(Boolean).join(' '), byModel: by === 'model' };
     return { elements: [element], winner: 0, fellBack: false, isSure: true, target, healing: this.healing };
   }
 }
 
 /** The same search with the step's whole time again. */
-function afresh(search: Search): Search {
+function withNewDeadline(search: Search): Search {
   return { ...search, deadline: search.deadline.renewed() };
 }
 

@@ -18,7 +18,7 @@ import {
 } from '../../lock/index.js';
 import { generateTarget, mapTexts } from '../generate-target.js';
 import type { Search } from '../locate.js';
-import type { Chosen, HealingContext } from './types.js';
+import type { Chosen, HealingContext } from './context.js';
 
 /** What the lock knows of one step's element, and what this run of the step has to add. */
 export class LockedTarget {
@@ -47,7 +47,7 @@ export class LockedTarget {
   }
 
   /** The element was found by the step's own target, or else by the locked one. */
-  sawAgain(snapshot: ElementSnapshot, byLock: boolean): void {
+  noteFound(snapshot: ElementSnapshot, byLock: boolean): void {
     const { found, by, element } = this.entry ?? {};
     const stored = byLock || !found ? element : undefined;
     const print = reconcile(stored, fingerprintOf(snapshot, this.values));
@@ -60,13 +60,8 @@ export class LockedTarget {
     const print = fingerprintOf(snapshot, this.values);
     const { step } = this;
     if (found.length > 0) this.learned = { step, found: writeTarget(found), by, element: print };
-    else
-      this.learned =
-        this.entry?.element && !this.entry.found
-          ? this.entry
-          : by === 'model'
-            ? { step, by: 'model, each run' }
-            : { step, element: print };
+    else if (this.entry?.element && !this.entry.found) this.learned = this.entry;
+    else this.learned = by === 'model' ? { step, by: 'model, each run' } : { step, element: print };
     return this.rendered(found);
   }
 
@@ -74,17 +69,12 @@ export class LockedTarget {
   keep(): void {
     const { lock, key, isOptional, redact } = this.context;
     if (!this.learned || isOptional) return;
-    // What the step typed into a password field has become a secret since the element was sketched.
+    // What the step typed into a password field has become a secret since the element's snapshot was taken.
     const { element, found, by } = this.learned;
     const isClean = redact(JSON.stringify(found ?? [])) === JSON.stringify(found ?? []);
+    const mask = (_key: string, value: unknown) => (typeof value === 'string' ? redact(value) : value);
     const print =
-      element &&
-      sharedBy(element, {
-        ...JSON.parse(JSON.stringify(element), (_, value) =>
-          typeof value === 'string' ? redact(value) : value,
-        ),
-        kind: element.kind,
-      });
+      element && sharedBy(element, { ...JSON.parse(JSON.stringify(element), mask), kind: element.kind });
     lock.note('targets', key, { step: this.step, ...(isClean && { found, by }), element: print });
   }
 

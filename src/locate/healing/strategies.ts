@@ -9,14 +9,14 @@ import { dayOffset } from '../../core/values/template.js';
 import type { Search } from '../locate.js';
 import { healByFingerprint } from './by-fingerprint.js';
 import { askModel } from './by-model.js';
-import { isDescription, type Request } from './check-model-choice.js';
+import { isDescription, type ModelQuery } from './check-model-choice.js';
+import type { Chosen, HealingContext, NoMatch } from './context.js';
 import type { LockedTarget } from './locked-target.js';
-import type { Abstention, Chosen, HealingContext } from './types.js';
 
 const SET_A_MODEL = 'Set TASKRUN_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL.';
 const POSITIONAL = /:(?:first|last)-|\[last\(/;
 
-/** The rungs below the lock: whether they may be tried for a target, and what they find. */
+/** The strategies that come after the lock: whether they may be tried for a target, and what they find. */
 export class Strategies {
   constructor(
     private readonly context: HealingContext,
@@ -33,7 +33,7 @@ export class Strategies {
     return entry?.by === 'model, each run' || (this.isDescribed && !entry && !frozen);
   }
 
-  /** Undefined if a rung may be tried. Otherwise, what the step's failure should add. */
+  /** Undefined if a strategy may be tried. Otherwise, what the step's failure should add. */
   whyNot(): string[] | undefined {
     const { model, frozen, isOptional } = this.context;
     const { entry, wanted } = this.locked;
@@ -50,7 +50,7 @@ export class Strategies {
     return this.isDescribed ? [`A description needs a model. ${SET_A_MODEL}`] : [];
   }
 
-  async try(search: Search): Promise<Chosen | Abstention> {
+  async try(search: Search): Promise<Chosen | NoMatch> {
     const { context } = this;
     const { wanted } = this.locked;
     const doubt = wanted && (await whyUnreliable(search.tab, search.deadline));
@@ -70,7 +70,7 @@ export class Strategies {
       outcome = 'why' in asked ? { ...asked, why: [...outcome.why, ...asked.why] } : asked;
     }
     if ('why' in outcome) return outcome;
-    const refusal = outOfBounds(context, outcome.element, outcome.snapshot, outcome.by);
+    const refusal = whyForbidden(context, outcome.element, outcome.snapshot, outcome.by);
     if (!refusal) return outcome;
     const name = await outcome.element.call(search.deadline, 'describe');
     return { why: [`Refused ${name}: ${refusal}.`], isFinal: true };
@@ -80,7 +80,7 @@ export class Strategies {
     return this.target.some(({ by, value }) => by === 'look' || (by === 'words' && isDescription(value)));
   }
 
-  private request(): Request {
+  private request(): ModelQuery {
     const { values, wanted, entry } = this.locked;
     const [words, look] = ['words', 'look'].map((form) => this.target.find(({ by }) => by === form)?.value);
     // A description that the model once read is read again. Anything else is looked for as it last was.
@@ -96,8 +96,8 @@ export class Strategies {
   }
 }
 
-/** Why an element that the spec did not name itself is out of bounds. */
-export function outOfBounds(
+/** Why an element that the spec did not name itself may not be used. */
+export function whyForbidden(
   { spec, scope, typesSecret }: HealingContext,
   element: PageElement,
   snapshot: ElementSnapshot,

@@ -8,11 +8,11 @@ import { quoted } from '../../core/text.js';
 import { LIST_STABLE_MS, LIST_TIMER_MS } from '../../core/waits/steps.js';
 import { vocabulary } from '../../core/words/index.js';
 
-/** Less the numbers that only keep it out of caches. */
+/** Identifies a request, without the timestamps that only bypass caches. */
 const askedFor = ({ url, sent }: Delivery) => `${url.replace(/\d{10,}/g, '')} ${sent}`;
 
 /** Watches the requests that bring a list's rows, so that one which fails or stalls is not taken for its end. */
-export class Loading {
+export class ListRequests {
   private readonly look: (deadline: Deadline) => Promise<TrafficSnapshot>;
   private readonly actionAt: number;
   private readonly startedAt = Date.now();
@@ -53,10 +53,10 @@ export class Loading {
   }
 
   /** Waits until nothing is left that could bring rows. */
-  async rest(deadline: Deadline): Promise<void> {
+  async waitForIdle(deadline: Deadline): Promise<void> {
     let since = performance.now();
     for (;;) {
-      const stillFor = performance.now() - since;
+      const stableFor = performance.now() - since;
       const { deliveries, timers } = await this.look(deadline);
       const relevant = deliveries.filter((each) => this.isRelevant(each));
       const open = relevant.find(({ isOpen, kind }) => isOpen && kind === 'request');
@@ -66,14 +66,14 @@ export class Loading {
       });
       const isPushed = relevant.some(({ kind }) => kind !== 'request');
       if (open) since = performance.now();
-      else if (stillFor >= Math.max(0, ...delays) + LIST_STABLE_MS[isPushed ? 'socket' : 'usual']) break;
+      else if (stableFor >= Math.max(0, ...delays) + LIST_STABLE_MS[isPushed ? 'socket' : 'usual']) break;
       if (await deadline.poll()) continue;
       if (open) throw new TaskError('NOT_SETTLED', `${open.name} had not answered after ${deadline}.`);
       break;
     }
   }
 
-  /** Whether the site has answered since the round began, and whether the page has put something off since. */
+  /** Whether the site has answered since the round began, and whether the page has set a timer since. */
   async sinceRound(deadline: Deadline): Promise<{ wasAnswered: boolean; hasTimer: boolean }> {
     const { deliveries, timers } = await this.look(deadline);
     return {
@@ -84,28 +84,28 @@ export class Loading {
     };
   }
 
-  /** `isBarren`: the last try brought no rows, so what the page has begun to complain of counts too. */
-  async requireNoFailure(deadline: Deadline, isBarren: boolean): Promise<void> {
+  /** `isBarren`: the last try brought no rows, so a new error message on the page counts too. */
+  async requireNoFailure(deadline: Deadline, foundNothing: boolean): Promise<void> {
     const { deliveries } = await this.look(deadline);
-    const isMended = (failed: Delivery) =>
+    const wasRetried = (failed: Delivery) =>
       deliveries.some(
         (each) => each.since > failed.since && !each.fault && askedFor(each) === askedFor(failed),
       );
-    const failed = deliveries.find((each) => each.fault && this.isRelevant(each) && !isMended(each));
+    const failed = deliveries.find((each) => each.fault && this.isRelevant(each) && !wasRetried(each));
     if (failed) throw new TaskError('LIST_INCOMPLETE', `${failed.name} ${failed.fault}.`);
-    const lines = isBarren && this.roundAt > 0 ? (await this.tab.text(deadline)).split('\n') : [];
-    const complaint = lines.find(
+    const lines = foundNothing && this.roundAt > 0 ? (await this.tab.text(deadline)).split('\n') : [];
+    const errorLine = lines.find(
       (line) => line.length < 200 && !this.lines.has(line) && vocabulary.has('listError', line),
     );
-    if (complaint) throw new TaskError('LIST_INCOMPLETE', `The page says ${quoted(complaint)}.`);
+    if (errorLine) throw new TaskError('LIST_INCOMPLETE', `The page says ${quoted(errorLine)}.`);
   }
 
   /** Until it is known what brings more rows, any request to the site may be the one. */
   private isRelevant({ family, since, kind, isStream, url }: Delivery): boolean {
     if (this.sources.has(family)) return true;
-    const isSuspect = !this.knowsSource && since >= Math.max(this.startedAt, this.progressAt);
+    const isCandidate = !this.knowsSource && since >= Math.max(this.startedAt, this.progressAt);
     return (
-      isSuspect &&
+      isCandidate &&
       kind === 'request' &&
       !isStream &&
       this.tab.page.frames().some((frame) => isSameSite(frame.url(), url))

@@ -1,4 +1,4 @@
-// What the ladder's rungs share.
+// What the healing strategies share.
 
 import type { PageElement } from '../../browser/page/element.js';
 import type { ElementSnapshot } from '../../core/fingerprint.js';
@@ -9,7 +9,7 @@ import type { Template } from '../../core/values/template.js';
 import type { LockDraft } from '../../lock/index.js';
 import type { TaskModel } from '../../model/index.js';
 
-/** The step that a ladder finds an element for. */
+/** The step that a Healer finds an element for. */
 export interface HealingContext {
   key: string;
   label: Template;
@@ -26,7 +26,7 @@ export interface HealingContext {
   redact(text: string): string;
 }
 
-/** What a rung found. */
+/** What a strategy found. */
 export interface Chosen {
   element: PageElement;
   snapshot: ElementSnapshot;
@@ -35,9 +35,9 @@ export interface Chosen {
   isLockable: boolean;
 }
 
-/** Why a rung found nothing, as lines of the step's failure. */
-export interface Abstention {
+/** Why a strategy found nothing, as lines of the step's failure. */
+export interface NoMatch {
   why: string[];
-  /** No later rung may try either. */
+  /** No later strategy may try either. */
   isFinal?: boolean;
 }
