@@ -38,7 +38,7 @@ export async function findNow({ tab, target, intent, deadline, many }: Search): 
   if (target.some(({ by }) => by === 'look')) {
     throw new TaskError(
       'BAD_SELECTOR',
-      '"look" finds only what a step acts on. To check a screenshot, write "verify" with "look: true".',
+      '"look" finds only what a step acts on. To check a picture, write "verify" with "look: true".',
     );
   }
   const entries = await retryIfGone(deadline, () => query(tab, target, intent, deadline));

@@ -14,7 +14,7 @@ export const repeat = defineStep({
     repeat: required(steps, 'Repeat these steps.'),
     until: required(
       checks,
-      'Stop when these hold. Checks on the page are also outcomes before the first round.',
+      'Stop when these hold. Checks on the page are also made before the first round.',
     ),
     max: optional(
       amount,

@@ -47,9 +47,7 @@ const LEAVES = {
 
 export const askField = convert(
   refine(written, ({ schema, as, all }) =>
-    schema && (as || all)
-      ? '"schema" cannot be used with "as" or "all". Remove "as" and "all", or "schema".'
-      : undefined,
+    schema && (as || all) ? '"schema" cannot be used with "as" or "all".' : undefined,
   ),
   ({ as = 'text', all, schema, ...rest }, node) => {
     const leaf: Json = LEAVES[as] ?? {};
