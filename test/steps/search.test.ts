@@ -23,10 +23,9 @@ const sends = (status, body) => (_request, response) =>
 
 function search(provider, url, query = 'tea & cake') {
   return searchWeb(query, {
-    settings: { search: { provider, url, apiKey: KEY } },
+    task: { settings: { search: { provider, url, apiKey: KEY } } },
     deadline: new Deadline(5000, new AbortController().signal),
-    keepSecret() {},
-    isSecret: (text) => text.includes(KEY),
+    secrets: { add() {}, areIn: (text) => text.includes(KEY) },
   } as never);
 }
 
