@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Deadline } from '../../src/core/deadline.js';
-import { searchWeb } from '../../src/extract/web-search/index.js';
+import { searchWeb } from '../../src/extract/web-search.js';
 import { freePort } from '../support/free-port.js';
 import { project, serve, taskrun } from '../support/index.js';
 
@@ -23,10 +23,9 @@ const sends = (status, body) => (_request, response) =>
 
 function search(provider, url, query = 'tea & cake') {
   return searchWeb(query, {
-    settings: { search: { provider, url, apiKey: KEY } },
+    task: { settings: { search: { provider, url, apiKey: KEY } } },
     deadline: new Deadline(5000, new AbortController().signal),
-    keepSecret() {},
-    isSecret: (text) => text.includes(KEY),
+    secrets: { add() {}, areIn: (text) => text.includes(KEY) },
   } as never);
 }
 
