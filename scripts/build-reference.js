@@ -1,7 +1,7 @@
 // Writes docs/reference.md from the definitions that the loader and the schemas are made of.
 import { writeFileSync } from 'node:fs';
 import { CHECKS } from '../dist/checks/index.js';
-import { MATCHERS } from '../dist/checks/matchers.js';
+import { MATCHERS } from '../dist/checks/matchers/index.js';
 import { TASK } from '../dist/spec/schema/task-shape.js';
 import { STEP_OPTIONS } from '../dist/spec/schema/vocabulary.js';
 import { STEPS } from '../dist/verbs/index.js';

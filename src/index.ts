@@ -38,7 +38,7 @@ export async function plan({
 }: Options & { format?: PlanFormat }): Promise<string[]> {
   const { loadProject } = await import('./spec/index.js');
   const { specs, settings } = await loadProject({ ...options, purpose: 'inspect' });
-  const { redactor } = (await import('./run/secrets/foresight.js')).registryFor(specs, settings);
+  const { redactor } = (await import('./run/secrets/collect-secrets.js')).registryFor(specs, settings);
   const { compile, describeMachine } = await import('./machine/index.js');
   return specs.map((spec) => redactor.text(describeMachine(compile(spec), format)));
 }

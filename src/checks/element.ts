@@ -9,7 +9,14 @@ import { renderTarget } from '../core/values/render.js';
 import { fallbackNote, findNow } from '../locate/locate.js';
 import { defineCheck } from './definition.js';
 import type { Outcome } from './matchers/definition.js';
-import { applyMatchers, asksForEmpty, combine, LIST_MATCHERS, MATCHERS, matchersIn } from './matchers.js';
+import {
+  applyMatchers,
+  asksForEmpty,
+  combine,
+  LIST_MATCHERS,
+  MATCHERS,
+  matchersIn,
+} from './matchers/index.js';
 
 const { required: _required, minFields: _minFields, ...ELEMENT_MATCHERS } = MATCHERS;
 

@@ -4,7 +4,7 @@ import { retryIfGone } from '../browser/page/errors.js';
 import { whyUnreliable } from '../browser/settling/page-health.js';
 import { notSettled } from '../browser/settling/settler.js';
 import { TaskError } from '../core/errors.js';
-import { failedRead } from '../core/requests/wording.js';
+import { failedRead } from '../core/requests/messages.js';
 import type { CheckResult } from '../core/results.js';
 import { formatPosition } from '../core/source.js';
 import type { Check } from '../core/step.js';

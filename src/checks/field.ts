@@ -1,6 +1,6 @@
 import type { Shape } from '../core/shape.js';
 import { literal, refine, required } from '../core/shape.js';
-import { type Found, lookUp, parsePath, spreads } from '../core/values/path.js';
+import { type Found, hasWildcard, lookUp, parsePath } from '../core/values/path.js';
 import type { Scope } from '../core/values/scope.js';
 import { defineCheck } from './definition.js';
 import type { Outcome } from './matchers/definition.js';
@@ -13,7 +13,7 @@ import {
   type MatcherName,
   type Matchers,
   matchersIn,
-} from './matchers.js';
+} from './matchers/index.js';
 import { isEmpty, isFilled, show } from './values.js';
 
 const PLAIN_NAME = /^[\p{L}\d_-]+$/u;
@@ -76,7 +76,7 @@ export const field = defineCheck({
   async observe(args, { scope }) {
     const found = lookUp(scope.data, args.field);
     const names = matchersIn(args);
-    if (!spreads(args.field)) {
+    if (!hasWildcard(args.field)) {
       const outcome = combine(found.flatMap((each) => judgeValue(each, names, args, scope)));
       const known = Object.keys(scope.data).join(', ') || 'nothing';
       return found[0]?.value === undefined

@@ -3,7 +3,7 @@ import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
 import { messageOf } from '../core/errors.js';
 import { isRecord, type Json } from '../core/json.js';
 import { json, refine } from '../core/shape.js';
-import { guarded } from '../core/values/pattern.js';
+import { withRegexTimeout } from '../core/values/pattern.js';
 import { show } from './values.js';
 
 // Specs are read synchronously, and most never need ajv.
@@ -45,7 +45,7 @@ function describeRule({ keyword, params, schema, message }: ErrorObject): string
 /** The first way in which the value breaks the schema. */
 export function schemaViolation(schema: Json, value: Json): string | undefined {
   const validate = compile(schema);
-  if (guarded('The schema', () => validate(value)) === true) return undefined;
+  if (withRegexTimeout('The schema', () => validate(value)) === true) return undefined;
   // The errors of an `anyOf`'s branches come before its own.
   const error = validate.errors?.findLast(({ keyword }) => keyword !== 'if');
   if (!error) return show(value);

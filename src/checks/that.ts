@@ -4,7 +4,7 @@ import { TaskError } from '../core/errors.js';
 import type { Json } from '../core/json.js';
 import { literal, refine, required } from '../core/shape.js';
 import { escapeRegex } from '../core/text.js';
-import { guarded } from '../core/values/pattern.js';
+import { withRegexTimeout } from '../core/values/pattern.js';
 import { asTemplate } from '../core/values/template.js';
 import { EXPRESSION_TIMEOUT_MS } from '../core/waits/steps.js';
 import { defineCheck } from './definition.js';
@@ -16,7 +16,7 @@ const load = createRequire(import.meta.url);
 
 class GuardedRegExp extends RegExp {
   override exec(text: string): RegExpExecArray | null {
-    return guarded(`The pattern /${this.source}/`, () => super.exec(text));
+    return withRegexTimeout(`The pattern /${this.source}/`, () => super.exec(text));
   }
 }
 

@@ -6,7 +6,7 @@ import { groupedBy } from '../core/group.js';
 import { formatPosition } from '../core/source.js';
 import type { Spec } from '../core/spec.js';
 import type { Step } from '../core/step.js';
-import type { WrittenEntry } from '../core/written-target.js';
+import type { WrittenEntry } from '../core/target.js';
 import { Lock } from '../lock/index.js';
 import { addEntries } from '../spec/add-entries.js';
 

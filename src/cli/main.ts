@@ -33,7 +33,7 @@ function flush(stream: NodeJS.WriteStream): Promise<void> {
 
 /** Prints the error, and returns its exit code. */
 async function reportError(thrown: unknown): Promise<number> {
-  const error = (await import('../run/secrets/errors.js')).maskError(thrown);
+  const error = (await import('../run/secrets/mask-error.js')).maskError(thrown);
   console.error(await describe(error));
   if (process.env.TASKRUN_DEBUG) console.error(error);
   return error instanceof UsageError ? EXIT.usage : EXIT.error;

@@ -85,7 +85,7 @@ export async function runProgram(args: string[]): Promise<number> {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return EXIT.ok;
     // A misspelt option is quoted with its value, which may be a URL with a password.
-    const { maskMessage } = await import('../run/secrets/errors.js');
+    const { maskMessage } = await import('../run/secrets/mask-error.js');
     process.stderr.write(maskMessage(errors.join('')));
     await withdrawReportsOf(args, error.message);
     return EXIT.usage;
@@ -102,8 +102,8 @@ async function withdrawReportsOf(args: string[], why: string): Promise<void> {
   // With neither a file nor an option, it is a misspelt command.
   const isRun = positionals.some(existsSync) || given.length > 0;
   if (!isRun || !options.some((option) => option.name() === 'junit')) return;
-  const { withdrawReports } = await import('../run/stale-reports.js');
-  await withdrawReports({ ...Object.fromEntries(given), files: positionals.filter(existsSync) }, why);
+  const { clearStaleReports } = await import('../run/stale-reports.js');
+  await clearStaleReports({ ...Object.fromEntries(given), files: positionals.filter(existsSync) }, why);
 }
 
 /** A plain word that is not a file is a misspelt command. Commander then suggests the right one. */

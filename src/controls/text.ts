@@ -5,7 +5,7 @@ import { Gone, unlessGone } from '../browser/page/errors.js';
 import { unlessFrozen } from '../browser/page/injected-script.js';
 import { TaskError } from '../core/errors.js';
 import type { LoggedRequest } from '../core/requests/log.js';
-import { sentSince } from '../core/requests/writes.js';
+import { sentSince } from '../core/requests/refused-writes.js';
 import { hasWords, quoted } from '../core/text.js';
 import type { FieldFacts } from '../injected/widgets/fields.js';
 import type { ControlContext, PageContext } from '../steps/context.js';

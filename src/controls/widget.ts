@@ -1,6 +1,6 @@
 import { PageElement } from '../browser/page/element.js';
 import { unlessGone } from '../browser/page/errors.js';
-import { type Answer, callFrame, unlessFrozen } from '../browser/page/injected-script.js';
+import { type CallResult, callFrame, unlessFrozen } from '../browser/page/injected-script.js';
 import { TaskError } from '../core/errors.js';
 import type { PageApi } from '../injected/api.js';
 import type { Ref } from '../injected/refs.js';
@@ -24,7 +24,7 @@ export class Widget {
   }
 
   /** Undefined once the page has gone. */
-  ask<K extends keyof PageApi>(name: K, ...args: Parameters<PageApi[K]>): Promise<Answer<K> | undefined> {
+  ask<K extends keyof PageApi>(name: K, ...args: Parameters<PageApi[K]>): Promise<CallResult<K> | undefined> {
     return unlessGone(callFrame(this.context.element.frame, this.context.deadline, name, ...args));
   }
 

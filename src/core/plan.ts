@@ -1,5 +1,5 @@
+import type { WrittenEntry } from './target.js';
 import type { Template } from './values/template.js';
-import type { WrittenEntry } from './written-target.js';
 
 /** A step that a model worked out, as the lock keeps it. */
 export type PlannedStep = {

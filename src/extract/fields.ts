@@ -3,7 +3,7 @@
 import { retryIfGone } from '../browser/page/errors.js';
 import { readElements } from '../browser/queries/read.js';
 import { whyUnreliable } from '../browser/settling/page-health.js';
-import { wholeNumber } from '../checks/matchers.js';
+import { wholeNumber } from '../checks/matchers/index.js';
 import { isEmpty } from '../checks/values.js';
 import { TaskError } from '../core/errors.js';
 import type { Field, ListField, ValueField } from '../core/field.js';

@@ -15,21 +15,21 @@ export interface Asked {
 type Recalled = Pick<StoredVerdict, 'answer'> & Pick<Verdict, 'quote'>;
 
 /** What tasks found out or relied on. */
-export interface Lessons {
+export interface LockUpdates {
   verdicts: { claim: Template; verdict: StoredVerdict }[];
   steps: Changes;
 }
 
 /** One task's view of the lock. Nothing in it reaches the lock without `commit`. */
 export class LockDraft {
-  private readonly lessons: Lessons = { verdicts: [], steps: new Changes() };
+  private readonly lessons: LockUpdates = { verdicts: [], steps: new Changes() };
   private readonly named = new Set<string>();
 
   constructor(
     private readonly known: Sections,
     private readonly redact: (text: string) => string,
     private readonly turns: Turns,
-    private readonly onCommit: (lessons: Lessons) => void,
+    private readonly onCommit: (lessons: LockUpdates) => void,
   ) {}
 
   /** The verdict given before on this very claim and evidence, with its quote read from the evidence again. */

@@ -1,8 +1,7 @@
 // Whether an element is the same control as a fingerprint's, wherever it is.
 
 import type { ElementSnapshot, Fingerprint, Kind } from '../core/fingerprint.js';
-import { actionsOf } from '../core/names/actions.js';
-import { meaningOf, wordsOf } from '../core/names/meaning.js';
+import { actionsOf, meaningOf, wordsOf } from '../core/names/meaning.js';
 import { vocabulary } from '../core/words/index.js';
 import { readable } from './fingerprint.js';
 

@@ -2,7 +2,7 @@ export type { LockDraft } from './draft.js';
 export { filled, fingerprintOf, reconcile } from './fingerprint.js';
 export { hash } from './hash.js';
 export { Lock } from './lock.js';
-export { choose, isStill, missingValue, otherRow, untold, type Wanted } from './match.js';
+export { choose, isSameElement, missingValue, type Wanted, whyAmbiguous, whyOtherRow } from './match.js';
 export { mergeEnds, type StoredEnds } from './sections.js';
 export { contentsOf, stepKey } from './spec-contents.js';
 export { mergePlans, plannedKey, valuesHash } from './stored-plans.js';

@@ -1,8 +1,8 @@
-import { lockBeside } from '../core/files/lock-path.js';
+import { lockBeside } from '../core/files/file-name.js';
 import type { Spec } from '../core/spec.js';
 import type { Step } from '../core/step.js';
-import type { WrittenEntry } from '../core/written-target.js';
-import { type Lessons, LockDraft, Turns } from './draft.js';
+import type { WrittenEntry } from '../core/target.js';
+import { LockDraft, type LockUpdates, Turns } from './draft.js';
 import { formatLock, readLock, writeLock } from './file.js';
 import { Changes, type Sections, STEP_SECTION_NAMES, type StoredVerdict } from './sections.js';
 import { contentsOf, stepKey } from './spec-contents.js';
@@ -40,7 +40,7 @@ export class Lock {
   }
 
   /** What passed tasks have added, to be merged into the run's lock. */
-  get lessons(): Lessons {
+  get lessons(): LockUpdates {
     const verdicts = [...this.verdicts].flatMap(([claim, used]) =>
       [...used.values()].map((verdict) => ({ claim, verdict })),
     );
@@ -48,7 +48,7 @@ export class Lock {
   }
 
   /** They come from another process, as plain data. */
-  adopt({ verdicts, steps }: Lessons): void {
+  adopt({ verdicts, steps }: LockUpdates): void {
     this.learn({ verdicts, steps: Object.assign(new Changes(), steps) });
   }
 
@@ -79,7 +79,7 @@ export class Lock {
     if (formatLock(sections) !== before) await writeLock(this.file, sections);
   }
 
-  private learn({ verdicts, steps }: Lessons): void {
+  private learn({ verdicts, steps }: LockUpdates): void {
     this.anyPassed = true;
     for (const { claim, verdict } of verdicts) {
       const used = this.verdicts.get(claim) ?? new Map<string, StoredVerdict>();

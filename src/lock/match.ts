@@ -53,7 +53,7 @@ export function missingValue(values: string[], snapshot: ElementSnapshot): strin
 }
 
 /** Why the element belongs to another row, card or dialog. Not even a model may overrule this. */
-export function otherRow(
+export function whyOtherRow(
   { print, values, isTasksRow }: Wanted,
   snapshot: ElementSnapshot,
 ): string | undefined {
@@ -86,7 +86,7 @@ export function otherRow(
 }
 
 /** Why nothing shows which of its old look-alikes the element is. */
-export function untold({ print, values }: Wanted, snapshot: ElementSnapshot): string | undefined {
+export function whyAmbiguous({ print, values }: Wanted, snapshot: ElementSnapshot): string | undefined {
   const isTold =
     !print.hasTwins ||
     print.row ||
@@ -125,11 +125,11 @@ function otherPlace({ print }: Wanted, snapshot: ElementSnapshot): string | unde
 }
 
 /** Whether what a locked target has found is still what it found when it was locked. */
-export function isStill(wanted: Wanted, snapshot: ElementSnapshot): boolean {
+export function isSameElement(wanted: Wanted, snapshot: ElementSnapshot): boolean {
   const { print } = wanted;
   const isUnnamed = print.names === undefined || (print.names.length === 0 && snapshot.names.length === 0);
   const isSame = isUnnamed ? isSameKind(print.kind, snapshot.kind) : isSameControl(print, snapshot);
-  return isSame && !otherRow(wanted, snapshot) && !otherPlace(wanted, snapshot);
+  return isSame && !whyOtherRow(wanted, snapshot) && !otherPlace(wanted, snapshot);
 }
 
 export function choose<S extends ElementSnapshot>(wanted: Wanted, snapshots: S[]): Choice<S> {
@@ -142,7 +142,7 @@ export function choose<S extends ElementSnapshot>(wanted: Wanted, snapshots: S[]
       sharedMarks(print, snapshot).length > 0 || (name !== '' && isRelated(name, snapshot.names[0] || '\0'));
     if (!isSame && !isLike()) return false;
     const why = isSame
-      ? (otherRow(wanted, snapshot) ?? untold(wanted, snapshot) ?? otherPlace(wanted, snapshot))
+      ? (whyOtherRow(wanted, snapshot) ?? whyAmbiguous(wanted, snapshot) ?? otherPlace(wanted, snapshot))
       : 'it may mean something else';
     if (why) refused.push({ snapshot, why });
     return !why;

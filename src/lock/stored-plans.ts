@@ -1,7 +1,7 @@
 import { isRecord, type Json } from '../core/json.js';
 import type { Plan, PlannedStep } from '../core/plan.js';
+import { isWrittenTarget } from '../core/target.js';
 import type { Template } from '../core/values/template.js';
-import { isWrittenTarget } from '../core/written-target.js';
 import { hash } from './hash.js';
 
 export type StoredPlans = {

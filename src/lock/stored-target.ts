@@ -1,7 +1,7 @@
 import { type Fingerprint, KINDS } from '../core/fingerprint.js';
 import { isRecord, type Json } from '../core/json.js';
+import { isWrittenTarget, type WrittenEntry } from '../core/target.js';
 import type { Template } from '../core/values/template.js';
-import { isWrittenTarget, type WrittenEntry } from '../core/written-target.js';
 
 /** What passing runs know of the element that a step acts on. */
 export type StoredTarget = {

@@ -1,10 +1,10 @@
-import { TaskError } from '../core/errors.js';
 import { isRecord, type Json } from '../core/json.js';
 import { wordsOf } from '../core/names/meaning.js';
 import type { Target } from '../core/target.js';
 import { escapeRegex } from '../core/text.js';
 import { pathToField } from '../core/values/path.js';
 import type { Scope } from '../core/values/scope.js';
+import { ifKnown } from '../core/values/scope.js';
 import type { Template } from '../core/values/template.js';
 import { asTemplate, joinTemplate, namesIn } from '../core/values/template.js';
 
@@ -51,7 +51,7 @@ export class Values {
   ) {
     this.used = new Map(referencesIn(written).map((name) => [name, this.fill(`\${${name}}`) ?? '']));
     const read = (root: string) => (root === 'vars' ? scope.vars : scope.fill(`\${${root}}`));
-    const known = (root: string) => this.attempt(() => read(root));
+    const known = (root: string) => ifKnown(() => read(root));
     const others = ROOTS.flatMap((root) => leavesOf(root, known(root)));
     // Any page has a "1" or a "no" in it by chance.
     const distinctive = others.filter(
@@ -88,15 +88,6 @@ export class Values {
 
   /** Undefined if the template names a value that this task lacks. */
   fill(template: Template): string | undefined {
-    return template.includes('${secrets.') ? undefined : this.attempt(() => this.scope.text(template));
-  }
-
-  private attempt<T>(read: () => T): T | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (error instanceof TaskError) return undefined;
-      throw error;
-    }
+    return template.includes('${secrets.') ? undefined : ifKnown(() => this.scope.text(template));
   }
 }

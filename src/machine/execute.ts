@@ -1,6 +1,5 @@
 import { asCrash } from '../browser/page/errors.js';
-import { Countdown } from '../core/countdown.js';
-import { raced, TIMED_OUT } from '../core/deadline.js';
+import { Countdown, raced, TIMED_OUT } from '../core/deadline.js';
 import { EnvironmentError, messageOf, TaskError } from '../core/errors.js';
 import type { StepResult } from '../core/results.js';
 import type { Position } from '../core/source.js';

@@ -3,8 +3,8 @@
 import { Deadline } from '../core/deadline.js';
 import { type ErrorCode, TaskError } from '../core/errors.js';
 import type { LoggedRequest } from '../core/requests/log.js';
-import { describeRequest, nameOf } from '../core/requests/wording.js';
-import { openWrites } from '../core/requests/writes.js';
+import { describeRequest, nameOf } from '../core/requests/messages.js';
+import { pendingWrites } from '../core/requests/refused-writes.js';
 import { clip, quoted } from '../core/text.js';
 import type { PageContext, StepContext } from '../steps/context.js';
 
@@ -43,7 +43,7 @@ async function causesOf({ message }: TaskError, { browser, deadline }: PageConte
   const isRelevant = ({ status = 500, action: id }: LoggedRequest) =>
     status >= 500 || status < 400 || id === action?.id;
   const request =
-    openWrites(requests)[0] ??
+    pendingWrites(requests)[0] ??
     refused.findLast(({ status }) => status !== 404 && status !== 401) ??
     refused.findLast(isRelevant);
   const noWait = new Deadline(0, deadline.signal);

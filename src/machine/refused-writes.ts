@@ -5,18 +5,18 @@ import { sendDelayedWrites } from '../browser/settling/delayed-writes.js';
 import type { Tab } from '../browser/tabs/tab.js';
 import { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
-import { lockBeside } from '../core/files/lock-path.js';
+import { lockBeside } from '../core/files/file-name.js';
+import { hasExpectedStatus, isPending } from '../core/requests/accepted-or-refused.js';
 import type { LoggedRequest, PageAction } from '../core/requests/log.js';
-import { isAsDeclared, isOpen } from '../core/requests/outcome.js';
-import { notAsDeclared, refusedWrite, unanswered } from '../core/requests/wording.js';
+import { noResponseError, refusedWrite, unexpectedStatusError } from '../core/requests/messages.js';
 import {
-  answersTo,
   hasWritten,
-  openWrites,
+  pendingWrites,
   refusedWrites,
+  requestsForStatus,
   timingOf,
   writesIn,
-} from '../core/requests/writes.js';
+} from '../core/requests/refused-writes.js';
 import { stepKey } from '../lock/index.js';
 import type { State } from './compile.js';
 import type { StepRecord } from './step-record.js';
@@ -49,7 +49,7 @@ export class WriteVerdicts {
   async answered(deadline: Deadline): Promise<TaskError | undefined> {
     const request = await this.waitForPending(deadline, () => true);
     const at = request && this.actions.get(request.action)?.state.step.at;
-    return request && withPlace(unanswered(request, String(deadline)), { at });
+    return request && withPlace(noResponseError(request, String(deadline)), { at });
   }
 
   /** Fails for a refused write, once the page has given up trying again. `running` is the step that asks. */
@@ -78,23 +78,26 @@ export class WriteVerdicts {
   async requireDeclared(done: StepAction, deadline: Deadline): Promise<void> {
     const { action, tab, state } = done;
     if (action.status === undefined) return;
-    const isMet = (request: LoggedRequest) => isAsDeclared(request, action.status);
+    const isMet = (request: LoggedRequest) => hasExpectedStatus(request, action.status);
     // An action may mean to cancel its request later.
     const timeout = deadline.within(deadline.left / 2);
-    while (!answersTo(action, this.log).some(isMet) && answersTo(action, this.log).some(isOpen))
+    while (
+      !requestsForStatus(action, this.log).some(isMet) &&
+      requestsForStatus(action, this.log).some(isPending)
+    )
       if (!(await timeout.poll())) return;
-    const responses = answersTo(action, this.log);
+    const responses = requestsForStatus(action, this.log);
     const met = responses.find(isMet);
     const { loaded } = tab.navigation;
     if (met?.kind === 'page' && tab.navigation.errorPage({ allowRefusal: true })) loaded.expected = true;
     if (!met && responses.some(({ method }) => method !== 'GET') && state.changes)
-      throw notAsDeclared(action.status, responses);
+      throw unexpectedStatusError(action.status, responses);
   }
 
   /** An action may leave the page without warning, so pending writes get time to end. True if there were any. */
   async beforeSubmitting(running: StepRecord, deadline: Deadline): Promise<boolean> {
     const isMeantToEnd = ({ action }: LoggedRequest) => this.log.actions[action]?.status === undefined;
-    if (!openWrites(this.log).some(isMeantToEnd)) return false;
+    if (!pendingWrites(this.log).some(isMeantToEnd)) return false;
     await this.waitForPending(deadline.within(deadline.left / 2), isMeantToEnd);
     await this.requireNoneRefused(running, deadline);
     return true;
@@ -106,7 +109,8 @@ export class WriteVerdicts {
       const timeout = this.deadlineForWrites(deadline);
       const open = await this.waitForPending(timeout, () => true);
       await this.requireNoneRefused(running, timeout);
-      if (open) throw this.blame(unanswered(open, String(timeout)), this.actions.get(open.action), running);
+      if (open)
+        throw this.blame(noResponseError(open, String(timeout)), this.actions.get(open.action), running);
     });
   }
 
@@ -122,9 +126,9 @@ export class WriteVerdicts {
     const passed = last.filter(({ record, state }) => record.result.status === 'passed' && state.changes);
     for (const done of passed) {
       const { status } = done.action;
-      const responses = status === undefined ? [] : answersTo(done.action, this.log);
-      if (status !== undefined && !responses.some((request) => isAsDeclared(request, status)))
-        throw this.blame(notAsDeclared(status, responses), done, undefined);
+      const responses = status === undefined ? [] : requestsForStatus(done.action, this.log);
+      if (status !== undefined && !responses.some((request) => hasExpectedStatus(request, status)))
+        throw this.blame(unexpectedStatusError(status, responses), done, undefined);
     }
     const writes = writesIn(this.log);
     for (const done of passed) if (!done.isUnchanged) this.requireKnownWrite(done, writes);
@@ -154,7 +158,9 @@ export class WriteVerdicts {
 
   /** A write has the time of the step that sent it, where that is longer. */
   private deadlineForWrites({ ms, signal }: Deadline): Deadline {
-    const timeouts = openWrites(this.log).map(({ action }) => this.actions.get(action)?.state.timeout ?? 0);
+    const timeouts = pendingWrites(this.log).map(
+      ({ action }) => this.actions.get(action)?.state.timeout ?? 0,
+    );
     return new Deadline(Math.max(ms, ...timeouts), signal);
   }
 
@@ -167,7 +173,7 @@ export class WriteVerdicts {
     const isAwaited = (request: LoggedRequest) =>
       counts(request) && !(request.cause?.isFromLoop && request.startedAt > since);
     for (;;) {
-      const open = openWrites(this.log).find(isAwaited);
+      const open = pendingWrites(this.log).find(isAwaited);
       if (!(open || this.task.browser.tab.requests.awaitsRelay) || !(await deadline.poll())) return open;
     }
   }

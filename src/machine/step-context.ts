@@ -67,7 +67,7 @@ export class RunningStep implements StepContext {
       this.deadline = new Deadline(this.state.timeout, this.task.signal);
     },
     pauseFor: async (work) => {
-      await this.task.clock.stoppedFor(work);
+      await this.task.clock.pausedDuring(work);
       this.clock.restart();
     },
   };

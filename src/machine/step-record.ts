@@ -2,11 +2,11 @@ import type { PageElement } from '../browser/page/element.js';
 import { takeScreenshot } from '../browser/screenshots/screenshot.js';
 import type { Deadline } from '../core/deadline.js';
 import { EnvironmentError, type TaskError } from '../core/errors.js';
+import { refusalOf } from '../core/requests/accepted-or-refused.js';
 import type { LoggedRequest, RequestLogView } from '../core/requests/log.js';
-import { isWrite } from '../core/requests/operations.js';
-import { refusalOf } from '../core/requests/outcome.js';
-import { ownEntries } from '../core/requests/own.js';
-import { toResult } from '../core/requests/wording.js';
+import { toResult } from '../core/requests/messages.js';
+import { ownRequests } from '../core/requests/own-requests.js';
+import { isWrite } from '../core/requests/read-or-write.js';
 import type { CheckResult, Failure, Phase, Shot, StepResult } from '../core/results.js';
 import { formatPosition } from '../core/source.js';
 import { describeEntry, type Target } from '../core/target.js';
@@ -177,7 +177,7 @@ export function listRequests(records: StepRecord[], log: RequestLogView): void {
   const byStep = new Map(records.map(({ number }) => [number, [] as LoggedRequest[]]));
   const isWorthListing = (request: LoggedRequest) =>
     !/^(script|style)$/.test(request.kind) || !!refusalOf(request);
-  for (const request of ownEntries(log, isWorthListing)) byStep.get(request.step)?.push(request);
+  for (const request of ownRequests(log, isWorthListing)) byStep.get(request.step)?.push(request);
   for (const { number, result } of records) {
     const all = byStep.get(number) ?? [];
     if (all.length === 0) continue;

@@ -2,7 +2,7 @@ import { retryIfGone, unlessGone } from '../browser/page/errors.js';
 import { whyNot } from '../checks/evaluate.js';
 import { raced } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
-import type { Declared } from '../core/requests/log.js';
+import type { ExpectedStatus } from '../core/requests/log.js';
 import type { Phase } from '../core/results.js';
 import type { Target } from '../core/target.js';
 import { renderTarget } from '../core/values/render.js';
@@ -162,7 +162,7 @@ export class StepRun extends RunningStep {
 
   private beginAction(verb: Action<unknown>): void {
     const { step, browser, state } = this;
-    const { status } = step.args as { status?: Declared };
+    const { status } = step.args as { status?: ExpectedStatus };
     const action = browser.tab.beginAction(this.locator?.element?.frame, {
       isInput: !verb.isReadOnly,
       status,

@@ -1,7 +1,7 @@
 import type { UserBrowser } from '../browser/context/user-browser.js';
 import type { Screenshot } from '../browser/screenshots/screenshot.js';
 import type { Judge } from '../checks/judge.js';
-import type { Countdown } from '../core/countdown.js';
+import type { Countdown } from '../core/deadline.js';
 import type { Phase, StepResult } from '../core/results.js';
 import type { Redactor } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';

@@ -3,8 +3,8 @@
 import type { Control } from '../browser/queries/digest.js';
 import type { Plan, PlannedStep } from '../core/plan.js';
 import type { Target } from '../core/target.js';
+import { readTarget } from '../core/target.js';
 import { vocabulary } from '../core/words/index.js';
-import { readTarget } from '../core/written-target.js';
 import { valuesHash } from '../lock/index.js';
 import type { PlanTraits, Verbs } from '../steps/traits.js';
 import { planTraitsOf } from './planned-step.js';

@@ -7,7 +7,7 @@ import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { PlannedStep } from '../core/plan.js';
-import { sentSince } from '../core/requests/writes.js';
+import { sentSince } from '../core/requests/refused-writes.js';
 import type { Via } from '../core/results.js';
 import { clip, hasPhrase } from '../core/text.js';
 import type { Use } from '../injected/digest/uses.js';

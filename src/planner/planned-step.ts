@@ -4,10 +4,10 @@ import { TaskError } from '../core/errors.js';
 import type { PlannedStep } from '../core/plan.js';
 import type { Position } from '../core/source.js';
 import type { Check, Step } from '../core/step.js';
+import { readTarget } from '../core/target.js';
 import { quoted } from '../core/text.js';
 import type { Template } from '../core/values/template.js';
 import { asTemplate } from '../core/values/template.js';
-import { readTarget } from '../core/written-target.js';
 import type { PlanTraits, Verbs } from '../steps/traits.js';
 import { namesIn, type Sentence } from './sentence.js';
 

@@ -6,7 +6,7 @@ import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { PlannedStep } from '../core/plan.js';
-import type { Sent } from '../core/requests/writes.js';
+import type { Sent } from '../core/requests/refused-writes.js';
 import { vocabulary } from '../core/words/index.js';
 import type { Use } from '../injected/digest/uses.js';
 import { refusal } from './planned-step.js';

@@ -1,9 +1,8 @@
 // Replays a locked plan. A step that no longer works is healed alone, and the rest is replayed.
 import { TaskError } from '../core/errors.js';
 import type { PlannedStep } from '../core/plan.js';
-import { describeTarget } from '../core/target.js';
+import { describeTarget, readTarget } from '../core/target.js';
 import { clip } from '../core/text.js';
-import { readTarget } from '../core/written-target.js';
 import type { Rounds } from '../steps/definition.js';
 import type { PlanRunner } from './plan-runner.js';
 import type { Planner } from './planner.js';

@@ -11,7 +11,7 @@ import { TEST_TIMEOUT_MARGIN_MS } from '../core/waits/service.js';
 import { Lock } from '../lock/index.js';
 import { describeFinding } from '../report/failure-text.js';
 import { findingsOf } from '../report/findings.js';
-import { sharedBy } from '../run/shared.js';
+import { createShared } from '../run/shared.js';
 import { runTask } from '../run/task/task.js';
 import { hostsOf } from '../spec/hosts.js';
 import { rethrowWithPositions } from './load.js';
@@ -37,7 +37,7 @@ export async function runInTest(
   const dir = await mkdtemp(info.outputPath('taskrun-'));
   const reporter = new StepReporter(test, dir);
   const { signal } = new AbortController();
-  const run = { ...sharedBy(settings, testPage), dir, settings, reporter, signal };
+  const run = { ...createShared(settings, testPage), dir, settings, reporter, signal };
 
   const result = await withSpecLimits(test, spec, async () => {
     try {

@@ -5,7 +5,7 @@ import { jsonLines, replaceFile } from './disk.js';
 import { htmlParts } from './html.js';
 import { junitParts } from './junit.js';
 import { outputFiles } from './output-files.js';
-import { type Entry, groupBySpec, loadRun, type StoredRun } from './stored-run.js';
+import { groupBySpec, loadRun, type ResultEntry, type StoredRun } from './stored-run.js';
 
 /** Writes every file that is derived from `results.jsonl`. If one fails, the others are still written. */
 export async function buildReports(dir: string, junitCopy?: string): Promise<void> {
@@ -50,7 +50,7 @@ function* dataFiles(run: StoredRun): Generator<[string, Generator<string>]> {
   }
 }
 
-function* dataLines(run: StoredRun, entries: Entry[]): Generator<DataLine> {
+function* dataLines(run: StoredRun, entries: ResultEntry[]): Generator<DataLine> {
   for (const result of run.read(entries)) {
     const line = dataLineOf(result);
     if (line) yield line;

@@ -15,7 +15,7 @@ import {
   describeCounts,
   describeUsage,
   failingStep,
-  failureShot,
+  failureScreenshot,
   hasFailed,
   noticeLines,
   STATUS_MARKS,
@@ -104,7 +104,7 @@ function taskLines(result: TaskResult, dir: string, chalk: ChalkInstance): strin
   if (!error) return lines;
 
   const step = failingStep(result);
-  const shot = failureShot(result);
+  const shot = failureScreenshot(result);
   lines.push(chalk[COLOURS[status]](indented(step ? `${error.code} in ${stepTitle(step)}` : error.code)));
   lines.push(findingsOf(result).map(describeFinding).map(indented).join('\n\n'));
   if (step?.url) lines.push(chalk.dim(indented(`page: ${step.url}`)));

@@ -33,7 +33,7 @@ export function errorCode(error: unknown): string | undefined {
 }
 
 /** Runs `write`, and turns a system error into a readable message. */
-export function writing<T>(path: string, write: () => T): T {
+export function withWriteErrors<T>(path: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
@@ -45,7 +45,7 @@ export function writing<T>(path: string, write: () => T): T {
 
 /** Appends a whole line or nothing, because a partial line would corrupt the next one too. */
 export function appendJsonLine(file: string, value: unknown, { flush = false } = {}): void {
-  writing(file, () =>
+  withWriteErrors(file, () =>
     withFile(file, 'a', (fd) => {
       const { size } = fstatSync(fd);
       try {
@@ -62,7 +62,7 @@ export function appendJsonLine(file: string, value: unknown, { flush = false } =
 /** Writes a temporary file part by part, then renames it, so that `file` is never incomplete. */
 export function replaceFile(file: string, parts: Iterable<string>, { flush = false } = {}): void {
   const temp = tempPathOf(file);
-  writing(file, () => {
+  withWriteErrors(file, () => {
     try {
       withFile(temp, 'w', (fd) => {
         for (const part of parts) writeFileSync(fd, part);
@@ -76,9 +76,9 @@ export function replaceFile(file: string, parts: Iterable<string>, { flush = fal
 }
 
 /** Removes a partial last line that a killed process left, which would corrupt the next one too. */
-export function dropTornLine(file: string): void {
+export function dropIncompleteLine(file: string): void {
   if (!existsSync(file)) return;
-  writing(file, () =>
+  withWriteErrors(file, () =>
     withFile(file, 'r+', (fd) => {
       const tail = Buffer.alloc(64 * 1024);
       for (let end = fstatSync(fd).size; ; end -= tail.length) {

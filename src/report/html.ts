@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { builtFile } from '../core/package.js';
 import type { TaskResult } from '../core/results.js';
 import { type BlockKind, COMPRESSED_TYPE, type Listing } from './page-data.js';
-import type { Entry, StoredRun } from './stored-run.js';
+import type { ResultEntry, StoredRun } from './stored-run.js';
 import { headline, noticesOf, rowText, STATUSES, shorten } from './wording.js';
 
 const BATCH_BYTES = 1_000_000;
@@ -13,7 +13,7 @@ const PLAIN_BYTES = 4_000_000;
 const MAX_PROBLEM_LENGTH = 500;
 
 interface Batch {
-  entries: Entry[];
+  entries: ResultEntry[];
   compressed: boolean;
 }
 
@@ -43,12 +43,12 @@ export function* htmlParts(run: StoredRun): Generator<string> {
   yield '</html>\n';
 }
 
-function worstFirst(a: Entry, b: Entry): number {
+function worstFirst(a: ResultEntry, b: ResultEntry): number {
   const byStatus = STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status);
   return byStatus || Number(a.spec > b.spec) - Number(a.spec < b.spec);
 }
 
-function* batches(entries: Entry[]): Generator<Batch> {
+function* batches(entries: ResultEntry[]): Generator<Batch> {
   let first = 0;
   let bytes = 0;
   let total = 0;

@@ -6,10 +6,10 @@ import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
 import { shortPath, specStem, UniqueNames } from './names.js';
 import { printable } from './printable.js';
-import { countStatuses, type Entry, groupBySpec, type StoredRun } from './stored-run.js';
+import { countStatuses, groupBySpec, type ResultEntry, type StoredRun } from './stored-run.js';
 import {
   describeUsage,
-  failureShot,
+  failureScreenshot,
   hasFailed,
   noticeLines,
   oneLine,
@@ -105,7 +105,7 @@ function output(result: TaskResult, dir: string): string {
   const lines = [...noticeLines(result), ...steps.flatMap(stepLines)];
   if (model.calls > 0) lines.push(describeUsage(model));
   // GitLab shows only the first attachment.
-  const shots = new Set([failureShot(result), ...steps.map((step) => step.shot?.path)]);
+  const shots = new Set([failureScreenshot(result), ...steps.map((step) => step.shot?.path)]);
   const attachments = [...shots].flatMap((path) =>
     path ? `[[ATTACHMENT|${shortPath(join(dir, path))}]]` : [],
   );
@@ -136,7 +136,7 @@ function unfinishedSuite(message: string): string {
   });
 }
 
-function totals(entries: Entry[]) {
+function totals(entries: ResultEntry[]) {
   const { failed, error, skipped } = countStatuses(entries);
   return { tests: entries.length, failures: failed, errors: error, skipped };
 }

@@ -5,7 +5,7 @@ import type { RunInfo } from '../core/events.js';
 import { isRecord } from '../core/json.js';
 import type { RunSummary } from '../core/results.js';
 import { replaceFile } from './disk.js';
-import { Damage, readJson } from './read-json.js';
+import { DamagedFileError, readJson } from './read-json.js';
 
 /** Covers every file in a run's folder. Version 1 has no `tasks.jsonl`, `retries.jsonl` or `state/`. */
 export const FORMAT_VERSION = 2;
@@ -32,7 +32,7 @@ export function readManifest(dir: string): Manifest {
   const file = join(dir, MANIFEST_FILE);
   if (!existsSync(file)) throw new UsageError(`${dir} is not a run's folder: it has no ${MANIFEST_FILE}.`);
   const manifest = readVersioned(file);
-  if (!isManifest(manifest)) throw new Damage(file, 'it does not describe a run');
+  if (!isManifest(manifest)) throw new DamagedFileError(file, 'it does not describe a run');
   return manifest;
 }
 

@@ -2,10 +2,10 @@
 import { join, parse } from 'node:path';
 import { safeFileName } from '../core/files/file-name.js';
 import { isRecord, type Json } from '../core/json.js';
-import { lookUp, spreads } from '../core/values/path.js';
+import { hasWildcard, lookUp } from '../core/values/path.js';
 import { columnsOf, csvParts, recordsOf } from './csv.js';
 import type { DataLine } from './data-files.js';
-import { type Entry, groupBySpec, type StoredRun } from './stored-run.js';
+import { groupBySpec, type ResultEntry, type StoredRun } from './stored-run.js';
 
 const RUNS_OWN_FILES = ['run.json', 'plan.json'];
 
@@ -16,7 +16,7 @@ export function* outputFiles(run: StoredRun): Generator<[string, Generator<strin
   const taken = new Set(RUNS_OWN_FILES);
   const specs = [...groupBySpec(run.entries)].sort(([a], [b]) => (a < b ? -1 : 1));
   for (const [, entries] of specs) {
-    const files = new Map<string, { from: string; file: string; entries: Entry[] }>();
+    const files = new Map<string, { from: string; file: string; entries: ResultEntry[] }>();
     let index = 0;
     for (const { status, output = [] } of run.read(entries)) {
       const entry = entries[index++];
@@ -36,10 +36,10 @@ export function* outputFiles(run: StoredRun): Generator<[string, Generator<strin
   }
 }
 
-function* valuesOf(run: StoredRun, entries: Entry[], from: string): Generator<Found> {
+function* valuesOf(run: StoredRun, entries: ResultEntry[], from: string): Generator<Found> {
   for (const { row, data } of run.read(entries)) {
     const values = lookUp(data, from).map(({ value }) => value ?? null);
-    yield { row, value: spreads(from) ? values : (values[0] ?? null) };
+    yield { row, value: hasWildcard(from) ? values : (values[0] ?? null) };
   }
 }
 

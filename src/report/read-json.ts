@@ -15,11 +15,11 @@ export interface Line {
   /** Undefined if it is not JSON. */
   value?: Json;
   /** It is the last line, and is incomplete. */
-  isTorn: boolean;
+  isIncomplete: boolean;
 }
 
 /** A file of a run does not hold what taskrun wrote there. */
-export class Damage extends UsageError {
+export class DamagedFileError extends UsageError {
   constructor(place: string, why: string) {
     super(`${place} is damaged: ${why}.`);
   }
@@ -40,10 +40,10 @@ export async function* readJsonLines(file: string): AsyncGenerator<Line> {
   let [number, start] = [0, 0];
   function* lineOf(bytes: Buffer, isEnded: boolean): Generator<Line> {
     const value = jsonIn(bytes);
-    const isTorn = value === undefined && !isEnded;
+    const isIncomplete = value === undefined && !isEnded;
     number++;
     if (value !== undefined || bytes.toString().trim())
-      yield { number, start, end: start + bytes.length, value, isTorn };
+      yield { number, start, end: start + bytes.length, value, isIncomplete };
     start += bytes.length + 1;
   }
   let rest = Buffer.alloc(0);

@@ -11,7 +11,7 @@ import {
 import { dirname, join, relative, resolve } from 'node:path';
 import { EnvironmentError } from '../core/errors.js';
 import type { RunSummary } from '../core/results.js';
-import { dropTornLine, errorCode, tempPathOf, writing } from './disk.js';
+import { dropIncompleteLine, errorCode, tempPathOf, withWriteErrors } from './disk.js';
 import { type Manifest, newManifest, readManifest, writeManifest } from './manifest.js';
 import { EVENTS_FILE, REPLACED_FILE } from './stored-run.js';
 
@@ -38,7 +38,7 @@ export interface RunListing extends RunFolder {
 /** Makes `out/runs/ID` and points `out/latest` at it. The id is the time in UTC, so ids sort by age. */
 export async function createRunFolder(out: string): Promise<RunFolder> {
   const runs = resolve(out, 'runs');
-  writing(runs, () => mkdirSync(runs, { recursive: true }));
+  withWriteErrors(runs, () => mkdirSync(runs, { recursive: true }));
   const latest = resolve(out, 'latest');
   if (lstatSync(latest, { throwIfNoEntry: false })?.isSymbolicLink() === false) {
     throw new EnvironmentError(`${latest} should be a link to the newest run. Move or delete what is there.`);
@@ -47,9 +47,9 @@ export async function createRunFolder(out: string): Promise<RunFolder> {
     const startedAt = new Date(time).toISOString();
     const id = startedAt.replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
     const dir = join(runs, id);
-    if (!writing(dir, () => claim(dir))) continue;
+    if (!withWriteErrors(dir, () => claim(dir))) continue;
     writeManifest(dir, newManifest({ id, startedAt, tasks: 0, workers: 0 }));
-    writing(latest, () => link(latest, dir));
+    withWriteErrors(latest, () => link(latest, dir));
     return { id, dir, startedAt };
   }
 }
@@ -61,19 +61,19 @@ export async function reopenRunFolder(out: string, run: RunFolder, changeResults
   const isStale = (name: string) =>
     ['index.html', 'junit.xml', 'data'].includes(name) || /\.[\da-f]{8}\.tmp$/.test(name);
   for (const name of readdirSync(dir).filter(isStale)) rmSync(join(dir, name), { recursive: true });
-  for (const name of [EVENTS_FILE, REPLACED_FILE]) dropTornLine(join(dir, name));
+  for (const name of [EVENTS_FILE, REPLACED_FILE]) dropIncompleteLine(join(dir, name));
   changeResults();
   await (await import('./build-reports.js')).rebuildData(dir);
   const latest = resolve(out, 'latest');
   if (lstatSync(latest, { throwIfNoEntry: false })?.isSymbolicLink() !== false)
-    writing(latest, () => link(latest, dir));
+    withWriteErrors(latest, () => link(latest, dir));
 }
 
 /** Removes `latest` if it leads to reports. A run that is still going, or was killed, has none. */
 export function dropLatest(out: string): void {
   const latest = resolve(out, 'latest');
   const hasVerdict = ['junit.xml', 'index.html'].some((name) => existsSync(join(latest, name)));
-  if (hasVerdict && lstatSync(latest).isSymbolicLink()) writing(latest, () => removeLink(latest));
+  if (hasVerdict && lstatSync(latest).isSymbolicLink()) withWriteErrors(latest, () => removeLink(latest));
 }
 
 /** Oldest first. A folder that taskrun did not make is not listed. */

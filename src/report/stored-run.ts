@@ -6,7 +6,7 @@ import type { Status, TaskResult } from '../core/results.js';
 import { counted } from '../core/text.js';
 import { type Manifest, readManifest } from './manifest.js';
 import type { Overview } from './page-data.js';
-import { Damage, jsonIn, readJsonLines } from './read-json.js';
+import { DamagedFileError, jsonIn, readJsonLines } from './read-json.js';
 import { totalUsage } from './usage.js';
 import { STATUSES } from './wording.js';
 
@@ -20,7 +20,7 @@ export const RETRIES_FILE = 'retries.jsonl';
 export const TASK_FOLDERS = ['shots', 'downloads'];
 
 /** Where a result is in the file, with just enough to sort and count by. */
-export interface Entry {
+export interface ResultEntry {
   start: number;
   end: number;
   spec: string;
@@ -33,13 +33,13 @@ export interface StoredRun {
   dir: string;
   overview: Overview;
   /** In the order that the tasks ended. */
-  entries: Entry[];
-  read(entries: Entry[]): Generator<TaskResult>;
+  entries: ResultEntry[];
+  read(entries: ResultEntry[]): Generator<TaskResult>;
 }
 
 export async function loadRun(dir: string): Promise<StoredRun> {
   const manifest = readManifest(dir);
-  const entries: Entry[] = [];
+  const entries: ResultEntry[] = [];
   let model = totalUsage([]);
   let lastEnded = Date.parse(manifest.startedAt);
   for await (const { entry, result } of scanResults(dir)) {
@@ -62,24 +62,24 @@ export async function loadRun(dir: string): Promise<StoredRun> {
 }
 
 /** Skips an incomplete last line, which a killed process can leave. */
-export async function* scanResults(dir: string): AsyncGenerator<{ entry: Entry; result: TaskResult }> {
+export async function* scanResults(dir: string): AsyncGenerator<{ entry: ResultEntry; result: TaskResult }> {
   const file = join(dir, RESULTS_FILE);
-  for await (const { number, start, end, value, isTorn } of readJsonLines(file)) {
-    if (isTorn) return;
+  for await (const { number, start, end, value, isIncomplete } of readJsonLines(file)) {
+    if (isIncomplete) return;
     const result: unknown = value;
-    if (!isResult(result)) throw new Damage(`${file}:${number}`, "the line is not a task's result");
+    if (!isResult(result)) throw new DamagedFileError(`${file}:${number}`, "the line is not a task's result");
     yield { entry: { start, end, spec: result.spec, status: result.status, ms: result.ms }, result };
   }
 }
 
-export function countStatuses(entries: Entry[]): Record<Status, number> {
+export function countStatuses(entries: ResultEntry[]): Record<Status, number> {
   const counts = { failed: 0, error: 0, passed: 0, skipped: 0 };
   for (const { status } of entries) counts[status]++;
   return counts;
 }
 
 /** Specs come in the order of their first entries. */
-export function groupBySpec(entries: Entry[]): Map<string, Entry[]> {
+export function groupBySpec(entries: ResultEntry[]): Map<string, ResultEntry[]> {
   return groupedBy(entries, ({ spec }) => spec);
 }
 
@@ -103,7 +103,7 @@ function isResult(value: unknown): value is TaskResult {
   );
 }
 
-export function* readResults(dir: string, entries: Entry[]): Generator<TaskResult> {
+export function* readResults(dir: string, entries: ResultEntry[]): Generator<TaskResult> {
   if (entries.length === 0) return;
   const fd = openSync(join(dir, RESULTS_FILE), 'r');
   try {

@@ -76,7 +76,7 @@ export function failingStep(result: TaskResult): StepResult | undefined {
 }
 
 /** The path of the screenshot nearest to the failure. */
-export function failureShot(result: TaskResult): string | undefined {
+export function failureScreenshot(result: TaskResult): string | undefined {
   if (!hasFailed(result)) return undefined;
   const failing = failingStep(result);
   const until = failing ? result.steps.indexOf(failing) + 1 : undefined;

@@ -11,10 +11,10 @@ import type { Journal } from './folder/journal.js';
 import { Supervisor, type SupervisorContext } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
-import { maskError } from './secrets/errors.js';
+import { maskError } from './secrets/mask-error.js';
 import { RunSecrets } from './secrets/run-secrets.js';
 import { type RunningServer, startServer } from './server.js';
-import { sharedBy } from './shared.js';
+import { createShared } from './shared.js';
 import { attempt, type Runner } from './task/attempt.js';
 
 export interface RunOptions {
@@ -64,7 +64,7 @@ export async function runSpecs(
       throw error;
     }
     const reporter = secrets.guard(broadcast([...files, ...(options.reporters?.(dir) ?? [])]));
-    const shared = sharedBy(settings, options.browserSource ?? browser, secrets.registry);
+    const shared = createShared(settings, options.browserSource ?? browser, secrets.registry);
     const context = { ...shared, dir, settings, reporter, signal };
     const runner: Runner = dispatcher?.serve(context, secrets) ?? {
       workers: settings.workers,

@@ -7,7 +7,7 @@ import type { RunContext } from './task/types.js';
 /** What the tasks of one run share within a process. */
 export type Shared = Pick<RunContext, 'browser' | 'logins' | 'model' | 'secrets'>;
 
-export function sharedBy(
+export function createShared(
   settings: Settings,
   browser: Shared['browser'],
   secrets = new SecretRegistry(settings),

@@ -6,13 +6,13 @@ import { replaceFile } from '../report/disk.js';
 import { junitOfNoRun } from '../report/junit.js';
 import { dropLatest } from '../report/run-folder.js';
 import type { SettingsOptions } from '../spec/index.js';
-import { maskError, maskMessage } from './secrets/errors.js';
+import { maskError, maskMessage } from './secrets/mask-error.js';
 
 type Request = SettingsOptions & { files?: string[] };
 
 const NOT_BEGUN = 'The run never began: it was killed, or is still starting.';
 
-export async function withdrawReports(request: Request, why = NOT_BEGUN): Promise<void> {
+export async function clearStaleReports(request: Request, why = NOT_BEGUN): Promise<void> {
   const junit = junitOf(request);
   // `latest` links to an earlier run's folder, which must not change. A file there goes away with the link.
   const mayBeLinked = junit?.split(sep).includes('latest');
@@ -30,7 +30,7 @@ export async function withdrawReports(request: Request, why = NOT_BEGUN): Promis
 
 /** If `run` throws before it has a report of its own, the JUnit file says why. */
 export async function withNoStaleReports<T>(request: Request, run: () => Promise<T>): Promise<T> {
-  await withdrawReports(request);
+  await clearStaleReports(request);
   try {
     return await run();
   } catch (thrown) {

@@ -4,7 +4,7 @@ import { Redactor } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';
 import { Scope } from '../core/values/scope.js';
 import { stepsOf } from '../machine/compile.js';
-import { foreseePasswords } from '../run/secrets/passwords.js';
+import { collectPasswords } from '../run/secrets/passwords.js';
 import { behaviourOf } from '../verbs/index.js';
 
 /** A scope with blank secrets, for resolving a spec's values without the environment. */
@@ -16,7 +16,7 @@ export function scopeWithoutSecrets({ secrets, vars }: Spec): Scope {
 /** Masks the passwords that are written in the spec itself. */
 export function redactorFor(spec: Spec): Redactor {
   const redactor = new Redactor();
-  foreseePasswords(spec, scopeWithoutSecrets(spec), redactor);
+  collectPasswords(spec, scopeWithoutSecrets(spec), redactor);
   return redactor;
 }
 

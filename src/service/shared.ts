@@ -1,8 +1,8 @@
 import { BrowserPool } from '../browser/launch/pool.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
-import { maskError } from '../run/secrets/errors.js';
-import { registryFor } from '../run/secrets/foresight.js';
+import { registryFor } from '../run/secrets/collect-secrets.js';
+import { maskError } from '../run/secrets/mask-error.js';
 import { type RunningServer, startServer } from '../run/server.js';
 
 /** The browser and the config's server. All pages and runs share them, so none may stop them. */

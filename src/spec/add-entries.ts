@@ -13,7 +13,7 @@ import {
   visit,
 } from 'yaml';
 import type { Position } from '../core/source.js';
-import type { WrittenEntry } from '../core/written-target.js';
+import type { WrittenEntry } from '../core/target.js';
 
 function inFlow(entries: unknown[]): string[] {
   const options = { collectionStyle: 'flow', lineWidth: 0, flowCollectionPadding: true } as const;

@@ -1,9 +1,8 @@
-import { TaskError } from '../core/errors.js';
 import { hostOf } from '../core/hosts.js';
 import { type JsonObject, mapText } from '../core/json.js';
 import type { Spec } from '../core/spec.js';
 import type { Step, Subflow } from '../core/step.js';
-import { Scope } from '../core/values/scope.js';
+import { ifKnown, Scope } from '../core/values/scope.js';
 import { asTemplate } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';
 
@@ -37,14 +36,4 @@ export function scopeInside({ args }: Step, scope: Scope): Scope {
     ifKnown(() => mapText(scope.fill(value), asTemplate)) ?? '',
   ]);
   return scope.withVars(Object.fromEntries(passed), flow.vars);
-}
-
-/** Undefined for a value that only a running task has. */
-export function ifKnown<T>(fill: () => T): T | undefined {
-  try {
-    return fill();
-  } catch (error) {
-    if (error instanceof TaskError) return undefined;
-    throw error;
-  }
 }

@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { parseDocument } from 'yaml';
 import { UsageError } from '../core/errors.js';
 import type { Settings } from '../core/settings.js';
 import type { Problem } from '../core/source.js';
@@ -6,6 +7,7 @@ import type { Spec } from '../core/spec.js';
 import { configForCaller, loadConfig } from './config.js';
 import { discover } from './discover.js';
 import { type Document, loadDocument } from './document.js';
+import { readText } from './files.js';
 import type { ProjectOptions, SettingsOptions } from './options.js';
 import { isSubflowName, type ReadContext, readSpec } from './read-spec.js';
 import { type ReadSpec, RowBinder, rowFilesOf } from './rows/attach.js';
@@ -102,7 +104,14 @@ export async function findOut(options: SettingsOptions & { files?: string[] }): 
   if (options.out !== undefined) return outFolder(options, cwd);
   try {
     const files = await discover(options.files ?? [], cwd, options.config, []);
-    return outFolder(options, cwd, loadConfig(options, cwd, files));
+    const config = loadConfig(options, cwd, files);
+    const { document } = config;
+    if (document && !document.root) {
+      // The parser reads on past a syntax error, so the rest of the file may still say where.
+      const out = parseDocument(readText(document.file, document.path)).get('out');
+      if (typeof out === 'string') return resolve(config.folder, out);
+    }
+    return outFolder(options, cwd, config);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return outFolder(options, cwd);

@@ -1,5 +1,5 @@
 import { basename, parse } from 'node:path';
-import { lockBeside } from '../core/files/lock-path.js';
+import { lockBeside } from '../core/files/file-name.js';
 import type { Reader, SourceNode } from '../core/reader.js';
 import type { Read } from '../core/shape.js';
 import type { BrowserOptions, Limits, Spec } from '../core/spec.js';

@@ -1,7 +1,7 @@
 import type { Syntax } from '../core/definition.js';
 import type { TaskError } from '../core/errors.js';
 import type { Json } from '../core/json.js';
-import type { Declared } from '../core/requests/log.js';
+import type { ExpectedStatus } from '../core/requests/log.js';
 import {
   byKind,
   type Fields,
@@ -57,7 +57,7 @@ interface StepSyntax<F extends Fields> {
   validate?(args: ReadFields<F>): string | undefined;
 }
 
-const status = optional<Declared>(
+const status = optional<ExpectedStatus>(
   {
     schema: {
       title: 'an HTTP status such as 422, or refused',

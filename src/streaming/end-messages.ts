@@ -34,7 +34,7 @@ export class EndMessages {
   /** Corrects the progress by how such streams are known to end. */
   applyTo(progress: Progress): Progress {
     if (progress.is === 'open' && this.lacksEnd(progress.by))
-      return { ...progress, by: { ...progress.by, owesEnd: true } };
+      return { ...progress, by: { ...progress.by, expectsEnd: true } };
     if (progress.is === 'ended' && progress.last && this.lacksEnd(progress.last))
       return { is: 'broken', by: progress.last, fault: LACKS_END };
     return progress;

@@ -136,7 +136,7 @@ function lastOf(streams: Delivery[]): Delivery | undefined {
 
 function brokenAmong(deliveries: Delivery[]): Progress | undefined {
   for (const by of deliveries) {
-    const lacksEnd = by.isStream && by.owesEnd && !by.isOpen;
+    const lacksEnd = by.isStream && by.expectsEnd && !by.isOpen;
     const failure = by.failure?.isFinal || !by.isOpen ? by.failure?.fault : undefined;
     const fault = by.fault ?? failure ?? (lacksEnd ? 'closed before its end message' : undefined);
     if (fault) return { is: 'broken', by, fault };

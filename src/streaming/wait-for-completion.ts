@@ -125,7 +125,7 @@ class CompletionWaiter {
 
   private whyNotEnded(progress: Progress, stableFor: number): string | undefined {
     if (progress.is === 'ended') return undefined;
-    const { name, owesEnd } = progress.by;
+    const { name, expectsEnd } = progress.by;
     if (progress.is === 'broken') return `${name} ${progress.fault}`;
     const mayBeStalled = !this.hasUntilFailed && stableFor < this.atMostHalf(STREAM_STALL_MS);
     if (progress.is === 'endless') {
@@ -133,7 +133,7 @@ class CompletionWaiter {
       const isTold = this.args.quiet !== undefined || progress.by.hasEnd;
       return mayBeStalled && !isTold ? 'its "until" had held from the start, which shows no end' : undefined;
     }
-    if (owesEnd) return `${name} had not sent its end message`;
+    if (expectsEnd) return `${name} had not sent its end message`;
     if (!this.namesEnd) return `${name} had not ended. Raise the timeout; if it never ends, ${END_ADVICE}`;
     return progress.isOwn && mayBeStalled ? `${name} had not ended` : undefined;
   }

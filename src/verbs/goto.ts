@@ -24,7 +24,8 @@ const address = refine(text, (written) =>
 
 /** A relative address goes under `baseUrl`, else on the site that the tab is at, else beside the spec's file. */
 function resolve(written: string, { spec, step }: StepContext, here: string): string {
-  if (URL.canParse(written)) return written;
+  // One that starts like a whole URL and is not one is refused by the caller.
+  if (URL.canParse(written) || /^https?:\/\//i.test(written)) return written;
   if (spec.baseUrl) return `${spec.baseUrl.replace(/\/+$/, '')}/${written.replace(/^\/+/, '')}`;
   // A position's path is from the run's working folder, which a program may have set apart from its own.
   const file = pathToFileURL(join(dirname(spec.file), relative(dirname(spec.path), step.at.file))).href;
@@ -60,7 +61,7 @@ export function destination(
 
 /** The old page is not told of the new address, or it would start on that route before it goes. */
 async function loadAgain(url: string, { browser: { tab }, deadline }: PageContext): Promise<void> {
-  if (tab.navigation.loaded.answersForm) {
+  if (tab.navigation.loaded.isFormResponse) {
     // Reloading would send the form again.
     await tab.navigate(deadline, (options) => tab.page.goto('about:blank', options));
     return tab.navigate(deadline, (options) => tab.page.goto(url, options));

@@ -32,7 +32,7 @@ export const reload = defineStep({
   allowsPageReuse: true,
   label: () => 'reload',
   async act(_args, { browser: { tab }, deadline }) {
-    if (tab.navigation.loaded.answersForm)
+    if (tab.navigation.loaded.isFormResponse)
       throw new TaskError(
         'ACTION_FAILED',
         'This page is the response to a form, and reloading it would send the form again. Use "goto" instead.',

@@ -1,5 +1,5 @@
 import { labelOf, readsOnlyPage, whyNot } from '../checks/evaluate.js';
-import { wholeNumber } from '../checks/matchers.js';
+import { wholeNumber } from '../checks/matchers/index.js';
 import { TaskError } from '../core/errors.js';
 import { amount, checks, optional, required, steps } from '../core/shape.js';
 import { counted } from '../core/text.js';
@@ -12,10 +12,7 @@ export const repeat = defineStep({
   example: '{ repeat: [{ click: Load more }], until: { notSee: Load more }, max: 10 }',
   fields: {
     repeat: required(steps, 'Repeat these steps.'),
-    until: required(
-      checks,
-      'Stop when these hold. Checks on the page are also made before the first round.',
-    ),
+    until: required(checks, 'Stop when these hold. Checks on the page are also made before the first round.'),
     max: optional(
       amount,
       `Fail if "until" does not hold after this many rounds. The default is ${DEFAULT_MAX}.`,

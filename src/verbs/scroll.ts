@@ -1,6 +1,5 @@
 import { required } from '../core/shape.js';
-import { describeTarget, type Target, target } from '../core/target.js';
-import { readTarget } from '../core/written-target.js';
+import { describeTarget, readTarget, type Target, target } from '../core/target.js';
 import { defineStep } from '../steps/definition.js';
 
 function endNamedBy([first, ...rest]: Target): 'top' | 'bottom' | undefined {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright';
 import { expect, test } from 'vitest';
-import { OwnHeaders } from '../../src/browser/context/headers.js';
+import { ExtraHeaders } from '../../src/browser/context/headers.js';
 import { findBrowser } from '../../src/browser/launch/executable.js';
 import { descendantsOf, survivorsOf } from '../cli/processes.js';
 import { loginSite, PASSWORD } from '../logins/site.js';
@@ -49,7 +49,7 @@ test('so they do by the way that other browsers take', async () => {
   afterFile(() => browser.close());
   // To Chromium, a page that was handed over comes from outside this machine.
   const page = await browser.newPage({ permissions: ['local-network-access'] });
-  await new OwnHeaders({ 'X-Key': 'k3y-value' }, [new URL(own.url).host]).relay(page.context());
+  await new ExtraHeaders({ 'X-Key': 'k3y-value' }, [new URL(own.url).host]).relay(page.context());
   await page.goto(start, { waitUntil: 'commit' });
   await page.getByText('Fetched').waitFor();
   await page.getByText('Leave').click();

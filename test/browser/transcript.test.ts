@@ -13,7 +13,7 @@ test.each([
   ['lines of JSON', '{"response":"Hi","done":false}\n{"response":"","done":true}\n'],
   ['a stop message', events({ type: 'message_start' }, { type: 'message_stop' })],
 ])('%s is an end', (_, raw) =>
-  expect(readTranscript(raw, false)).toMatchObject({ hasEnd: true, owesEnd: false }),
+  expect(readTranscript(raw, false)).toMatchObject({ hasEnd: true, expectsEnd: false }),
 );
 
 test.each([
@@ -32,7 +32,7 @@ test('half a message is a fault only once the stream has closed', () => {
   const raw = `${events(choice('茶是'), choice('热的'))}data: {"choices":[{"del`;
   expect(readTranscript(raw, false)).toMatchObject({
     texts: expect.arrayContaining(['茶是热的']),
-    owesEnd: true,
+    expectsEnd: true,
   });
   expect(readTranscript(raw, false).fault).toBeUndefined();
   expect(readTranscript(raw, true).fault).toContain('middle of a message');
@@ -79,11 +79,11 @@ test.each([
   ['an answer about failing', events({ text: 'It' }, { text: 'failed' }, { msg: 'error' }, 'error')],
   ['an answer that quotes a failure', 'The reply is\nas follows\n{"success":false}'],
 ])('%s has not failed', (_, raw) =>
-  expect(readTranscript(raw, true)).toMatchObject({ failure: undefined, owesEnd: false }),
+  expect(readTranscript(raw, true)).toMatchObject({ failure: undefined, expectsEnd: false }),
 );
 
 test('a job that Gradio starts owes its end', () =>
-  expect(readTranscript(events(gradio('process_starts'), ...half), true).owesEnd).toBe(true));
+  expect(readTranscript(events(gradio('process_starts'), ...half), true).expectsEnd).toBe(true));
 
 test.each([
   ['a flag', { text: ' daily', last: true }, true],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { leadOf } from '../../src/core/paging/address.js';
-import { type Piece, pagerBy } from '../../src/core/paging/pager.js';
+import { linkKindOf } from '../../src/core/paging/address.js';
+import { findPager, type Piece } from '../../src/core/paging/pager.js';
 import { fc } from './support.js';
 
 const text = (words: string): Piece => ({ kind: 'text', text: words });
@@ -39,7 +39,7 @@ test('a pager of any parts goes on from every page but its last', () => {
   fc.assert(
     fc.property(place, parts, next, (at, shown, next) => {
       const after = shown.flatMap((part) => part(at));
-      const pager = pagerBy({ before: [], after }, { rows: at.size, next });
+      const pager = findPager({ before: [], after }, { rows: at.size, next });
       expect(pager?.goesOn ?? false).toBe(at.page < at.pages);
     }),
   );
@@ -55,7 +55,7 @@ test('a link to the page after this one is known, wherever the number stands', (
   );
   fc.assert(
     fc.property(form, fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 9 }), (form, from, to) => {
-      const lead = leadOf(form.replace('N', `${to}`), `http://site${form.replace('N', `${from}`)}`);
+      const lead = linkKindOf(form.replace('N', `${to}`), `http://site${form.replace('N', `${from}`)}`);
       expect(lead).toBe(to === from ? 'here' : to === from + 1 ? 'following' : 'paging');
     }),
   );

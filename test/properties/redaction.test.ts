@@ -2,7 +2,7 @@ import { encodeHTML, escapeUTF8 } from 'entities';
 import { expect, test } from 'vitest';
 import { MASK, Redactor } from '../../src/core/secrets/redactor.js';
 import { clip } from '../../src/core/text.js';
-import { mask } from '../../src/run/secrets/mask.js';
+import { mask } from '../../src/run/secrets/mask-result.js';
 import { fc, textOf } from './support.js';
 
 // The text around a secret has none of these characters, so whatever is left of a secret shows.

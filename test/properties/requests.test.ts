@@ -1,12 +1,12 @@
 // The verdict on a request log, with no browser.
 import { expect, test } from 'vitest';
 import { isSameSite } from '../../src/core/hosts.js';
-import { holdsError } from '../../src/core/requests/answers.js';
-import { isWrite } from '../../src/core/requests/operations.js';
-import { fits, readPattern } from '../../src/core/requests/pattern.js';
-import { failedReads, openReads } from '../../src/core/requests/reads.js';
-import { ignoreLine, refusedWrite } from '../../src/core/requests/wording.js';
-import { openWrites, refusedWrites, sentSince } from '../../src/core/requests/writes.js';
+import { hasErrorInBody } from '../../src/core/requests/error-in-body.js';
+import { failedReads, pendingReads } from '../../src/core/requests/failed-reads.js';
+import { ignoreLine, refusedWrite } from '../../src/core/requests/messages.js';
+import { matchesRequest, readPattern } from '../../src/core/requests/pattern.js';
+import { isWrite } from '../../src/core/requests/read-or-write.js';
+import { pendingWrites, refusedWrites, sentSince } from '../../src/core/requests/refused-writes.js';
 import { fc, textOf } from './support.js';
 
 const PAGE = 'https://app.example.co.uk/notes';
@@ -107,7 +107,7 @@ test('a retry makes a write good only if it comes after the refusal and before t
 test('writes that were taken are never lost or open, whatever the reads do', () => {
   fc.assert(
     fc.property(fc.array(fc.oneof(request(WRITING, taken), request(['GET'], refused))), (requests) => {
-      expect([...refusedWrites(logOf(requests)), ...openWrites(logOf(requests))]).toEqual([]);
+      expect([...refusedWrites(logOf(requests)), ...pendingWrites(logOf(requests))]).toEqual([]);
     }),
   );
 });
@@ -119,7 +119,7 @@ test('a write with no answer is open, whatever else has been answered', () => {
       others,
       fc.nat(),
       (write, rest, place) => {
-        expect(openWrites(logOf(amid(rest, place, write))).map(({ url }) => url)).toEqual([write.url]);
+        expect(pendingWrites(logOf(amid(rest, place, write))).map(({ url }) => url)).toEqual([write.url]);
       },
     ),
   );
@@ -204,9 +204,9 @@ test.each([
 test('an open read is waited for, unless it only repeats one that has been answered', () => {
   const read = (query, rest) => ({ method: 'GET', url: new URL(`/rows${query}`, PAGE), sent: '', ...rest });
   const [answered, open] = [{ status: 200 }, { ended: undefined }];
-  expect(openReads(VIEW, logOf([read('?page=1', answered), read('?page=2', open)]))).toHaveLength(1);
+  expect(pendingReads(VIEW, logOf([read('?page=1', answered), read('?page=2', open)]))).toHaveLength(1);
   expect(
-    openReads(VIEW, logOf([read('?_=0.12345678901', answered), read('?_=0.98765432109', open)])),
+    pendingReads(VIEW, logOf([read('?_=0.12345678901', answered), read('?_=0.98765432109', open)])),
   ).toEqual([]);
 });
 
@@ -250,7 +250,7 @@ test.each([
   ['[{"ok":false}]', false],
   ['{"id":3,"errors":["typo"]}', false],
 ])('%s holds an error: %s', (body, expected) => {
-  expect(holdsError(body, false)).toBe(expected);
+  expect(hasErrorInBody(body, false)).toBe(expected);
 });
 
 test('a pattern fits its own address, and takes the query into account only if it has one', () => {
@@ -267,8 +267,8 @@ test('a pattern fits its own address, and takes the query into account only if i
         `https://example.com/api/${name}/7?q=*`,
       ];
       const other = [`GET /api/${name}/7`, `/api/${name}`, `/api/${name}/7?q=2`, `https://example.org/*`];
-      for (const written of fitting) expect(fits(readPattern(written), asked), written).toBe(true);
-      for (const written of other) expect(fits(readPattern(written), asked), written).toBe(false);
+      for (const written of fitting) expect(matchesRequest(readPattern(written), asked), written).toBe(true);
+      for (const written of other) expect(matchesRequest(readPattern(written), asked), written).toBe(false);
     }),
   );
 });

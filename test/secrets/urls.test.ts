@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { maskMessage } from '../../src/run/secrets/errors.js';
+import { maskMessage } from '../../src/run/secrets/mask-error.js';
 
 test.each(['Tr0ub4dor-3', 'Tr0ub/4dor-3', 'Tr0ub#4dor-3', 'Tr0ub?4dor-3'])(
   'the password %s of a URL is masked',

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { Countdown } from '../../src/core/countdown.js';
+import { Countdown } from '../../src/core/deadline.js';
 import { after, endsWith, extracts, scenarios } from '../support/scenarios.js';
 
 const scenario = scenarios();
@@ -113,7 +113,7 @@ test("a task's clock stands still during a pause", async () => {
   const onEnd = vi.fn();
   const clock = new Countdown(100, onEnd);
   vi.advanceTimersByTime(60);
-  await clock.stoppedFor(async () => void vi.advanceTimersByTime(5000));
+  await clock.pausedDuring(async () => void vi.advanceTimersByTime(5000));
   vi.advanceTimersByTime(39);
   expect(onEnd).not.toHaveBeenCalled();
   vi.advanceTimersByTime(1);

@@ -12,7 +12,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Browser, Request } from 'playwright';
 import type { LoggedRequest } from '../../core/requests/log.js';
-import { isWrite } from '../../core/requests/operations.js';
+import { isWrite } from '../../core/requests/read-or-write.js';
 import {
   NET_LOG_MATCH_MS,
   NET_LOG_POLL_MS,

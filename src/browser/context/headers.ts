@@ -7,7 +7,7 @@ import { DevTools } from '../chromium/devtools.js';
 
 const MOST_REDIRECTS = 20;
 
-export class OwnHeaders {
+export class ExtraHeaders {
   private readonly watched = new WeakSet<Page>();
   private readonly headers: Record<string, string>;
 

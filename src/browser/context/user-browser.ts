@@ -15,7 +15,7 @@ import { Camera } from '../screenshots/camera.js';
 import type { Tab } from '../tabs/tab.js';
 import { Tabs } from '../tabs/tabs.js';
 import type { TaskClipboard } from './clipboard.js';
-import { OwnHeaders } from './headers.js';
+import { ExtraHeaders } from './headers.js';
 import { cookieTokens, tokensIn } from './tokens.js';
 
 export interface BrowserRequest {
@@ -55,7 +55,7 @@ export class UserBrowser {
   private readonly notes: string[] = [];
   private readonly pages = new Set<Page>();
   private readonly recorder: Recorder;
-  private headers?: OwnHeaders;
+  private headers?: ExtraHeaders;
 
   private constructor(
     page: Page,
@@ -182,7 +182,7 @@ export class UserBrowser {
 
   private async addHeaders(target: BrowserContext | Page): Promise<void> {
     const { options, hosts } = this.request;
-    this.headers = options.headers && new OwnHeaders(options.headers, hosts);
+    this.headers = options.headers && new ExtraHeaders(options.headers, hosts);
     await this.headers?.relay(target);
     await this.headers?.watch(this.tab.page);
   }

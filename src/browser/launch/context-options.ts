@@ -1,6 +1,6 @@
 import type { BrowserContextOptions } from 'playwright';
 import { TaskError, UsageError } from '../../core/errors.js';
-import type { Keeper } from '../../core/secrets/redactor.js';
+import type { SecretCollector } from '../../core/secrets/redactor.js';
 import type { BrowserOptions } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
 import { playwright } from './executable.js';
@@ -11,7 +11,7 @@ const SECRET_HEADER = /auth|token|key|secret|pass|cookie/i;
 const SHORTEST_SECRET_HEADER = 8;
 
 /** Fills in the proxy and the headers, and makes their credentials secrets. */
-export function filledIn(options: BrowserOptions, scope: Scope, keeper: Keeper): BrowserOptions {
+export function filledIn(options: BrowserOptions, scope: Scope, keeper: SecretCollector): BrowserOptions {
   const fill = <T extends Record<string, string>>(templates: T) =>
     Object.fromEntries(Object.entries(templates).map(([key, value]) => [key, scope.text(value)])) as T;
   const headers = options.headers && fill(options.headers);
@@ -27,7 +27,10 @@ export function filledIn(options: BrowserOptions, scope: Scope, keeper: Keeper):
   return { ...options, headers: trimmed, proxy: options.proxy && proxyOf(fill(options.proxy), keeper) };
 }
 
-function proxyOf(written: NonNullable<BrowserOptions['proxy']>, keeper: Keeper): BrowserOptions['proxy'] {
+function proxyOf(
+  written: NonNullable<BrowserOptions['proxy']>,
+  keeper: SecretCollector,
+): BrowserOptions['proxy'] {
   // Read by hand, because a password that is put into an address may hold any character.
   const [, scheme = 'http://', user, pass, host = ''] =
     /^(\w+:\/\/)?(?:([^:]*)(?::(.*))?@)?(.*)$/s.exec(written.server.trim()) ?? [];

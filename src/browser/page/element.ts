@@ -5,7 +5,7 @@ import { MIN_ACTION_MS } from '../../core/waits/steps.js';
 import type { PageApi } from '../../injected/api.js';
 import type { Ref } from '../../injected/refs.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
-import { type Answer, callFrame, unlessFrozen } from './injected-script.js';
+import { type CallResult, callFrame, unlessFrozen } from './injected-script.js';
 
 type ElementCall = {
   [K in keyof PageApi]: Parameters<PageApi[K]> extends [Ref, ...unknown[]] ? K : never;
@@ -26,7 +26,7 @@ export class PageElement {
     readonly point?: { x: number; y: number },
   ) {}
 
-  call<K extends ElementCall>(deadline: Deadline, name: K, ...args: AfterRef<K>): Promise<Answer<K>> {
+  call<K extends ElementCall>(deadline: Deadline, name: K, ...args: AfterRef<K>): Promise<CallResult<K>> {
     return callFrame(
       this.frame,
       deadline,

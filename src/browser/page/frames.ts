@@ -4,7 +4,7 @@ import { TaskError } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
 import type { PageApi } from '../../injected/api.js';
 import { isCancelledOrInterrupted, unlessGone } from './errors.js';
-import { type Answer, callFrame, unlessFrozen } from './injected-script.js';
+import { type CallResult, callFrame, unlessFrozen } from './injected-script.js';
 
 /** A page's frames, and the ways to call the injected script in them. */
 export class Frames {
@@ -20,7 +20,7 @@ export class Frames {
     deadline: Deadline,
     name: K,
     ...args: Parameters<PageApi[K]>
-  ): Promise<Answer<K>> {
+  ): Promise<CallResult<K>> {
     await this.waitForNavigation(deadline);
     try {
       return await callFrame(this.page.mainFrame(), deadline, name, ...args);
@@ -35,7 +35,7 @@ export class Frames {
   async waitForNavigation(deadline: Deadline): Promise<void> {
     while (this.navigation.pending) {
       const [method, url] = [this.navigation.pending.method(), this.navigation.pending.url()];
-      if (!(await deadline.poll())) throw noAnswer(method === 'GET' ? url : `${method} ${url}`, deadline);
+      if (!(await deadline.poll())) throw noResponse(method === 'GET' ? url : `${method} ${url}`, deadline);
     }
   }
 
@@ -66,13 +66,13 @@ export class Frames {
     deadline: Deadline,
     name: K,
     ...args: Parameters<PageApi[K]>
-  ): Promise<Answer<K>[]> {
+  ): Promise<CallResult<K>[]> {
     const [, ...children] = await this.frames(deadline);
     const [main, ...inner] = await Promise.all([
       this.call(deadline, name, ...args),
       ...children.map((frame) => unlessGone(callFrame(frame, deadline, name, ...args))),
     ]);
-    return [main, ...inner.filter((answer) => answer !== undefined)] as Answer<K>[];
+    return [main, ...inner.filter((answer) => answer !== undefined)] as CallResult<K>[];
   }
 
   async text(deadline: Deadline): Promise<string> {
@@ -85,7 +85,7 @@ export function asElement(handle: ElementHandle): Element {
   return handle as unknown as Element;
 }
 
-export function noAnswer(url: string, deadline: Deadline): TaskError {
+export function noResponse(url: string, deadline: Deadline): TaskError {
   return new TaskError('UNREACHABLE', `${clip(url)} did not answer within ${deadline}.`);
 }
 
@@ -98,7 +98,7 @@ export interface LoadedDocument {
   status?: number;
   /** The network error, when there was no response. */
   failure?: string;
-  answersForm?: boolean;
+  isFormResponse?: boolean;
   wasRedirected?: boolean;
   /** The spec asked for this very status. */
   expected?: boolean;
@@ -124,9 +124,9 @@ class Navigation {
     });
     page.on('response', (response) => {
       if (response.request() !== this.pending) return;
-      const answersForm = response.request().method() !== 'GET';
+      const isFormResponse = response.request().method() !== 'GET';
       const wasRedirected = response.request().redirectedFrom() !== null;
-      this.incoming = { url: response.url(), status: response.status(), answersForm, wasRedirected };
+      this.incoming = { url: response.url(), status: response.status(), isFormResponse, wasRedirected };
     });
     page.on('framenavigated', (frame) => {
       if (frame === page.mainFrame() && this.incoming) this.end(this.incoming);
@@ -148,8 +148,8 @@ class Navigation {
 
   /** The error if the document failed to load. `allowRefusal` accepts the page of a rejected form. */
   errorPage({ allowRefusal }: { allowRefusal: boolean }): TaskError | undefined {
-    const { url, status = 0, failure, answersForm, expected } = this.loaded;
-    if (expected || (allowRefusal && answersForm && REFUSALS.includes(status))) return undefined;
+    const { url, status = 0, failure, isFormResponse, expected } = this.loaded;
+    if (expected || (allowRefusal && isFormResponse && REFUSALS.includes(status))) return undefined;
     if (status >= 400) {
       const details = { expected: 'a status below 400', actual: `HTTP ${status}` };
       return new TaskError('HTTP_ERROR', `${clip(url)} answered with HTTP ${status}.`, details);

@@ -12,7 +12,7 @@ import type { Reply } from '../../injected/main.js';
 import type { PatternAnswer } from '../../injected/targets/match.js';
 import { asCrash, Gone, isDocumentGone } from './errors.js';
 
-export type Answer<K extends keyof PageApi> = Awaited<ReturnType<PageApi[K]>>;
+export type CallResult<K extends keyof PageApi> = Awaited<ReturnType<PageApi[K]>>;
 
 /** Text that changes between a question about a pattern and its answer could be asked about for ever. */
 const MOST_ROUNDS = 10;
@@ -40,7 +40,7 @@ export async function callFrame<K extends keyof PageApi>(
   deadline: Deadline,
   name: K,
   ...args: Parameters<PageApi[K]>
-): Promise<Answer<K>> {
+): Promise<CallResult<K>> {
   const answers: PatternAnswer[] = [];
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const request: unknown[] = [name, args, answers];
@@ -55,7 +55,7 @@ export async function callFrame<K extends keyof PageApi>(
     if (!reply) await unlessFrozen(frame.evaluate(injectedSource()), deadline);
     else if ('gone' in reply) throw new Gone();
     else if ('badSelector' in reply) throw new TaskError('BAD_SELECTOR', reply.badSelector);
-    else if (!('questions' in reply)) return reply.value as Answer<K>;
+    else if (!('questions' in reply)) return reply.value as CallResult<K>;
     else
       for (const [pattern, text] of reply.questions)
         answers.push([pattern, text, !!execPattern(pattern, text)]);

@@ -4,7 +4,7 @@ import type { BrowserContext, ConsoleMessage, Frame, Page, Request, Response } f
 import { isWebOrFile } from '../../core/addresses.js';
 import { isRecord, parseJson } from '../../core/json.js';
 import type { LoggedRequest } from '../../core/requests/log.js';
-import { type Answered, NOTE_MARK, type Sending } from '../../core/requests/page-notes.js';
+import { NOTE_MARK, type RequestNote, type ResponseNote } from '../../core/requests/log.js';
 import { traceResend } from '../chromium/resends.js';
 import { isCancelledOrInterrupted } from '../page/errors.js';
 import { Relays } from './relays.js';
@@ -39,7 +39,7 @@ export class Recorder {
   private readonly documents = new WeakMap<Page, number>();
   /** The document that each frame is about to show. */
   private readonly incoming = new WeakMap<Frame, LoggedRequest>();
-  private readonly unmatched: Sending[] = [];
+  private readonly unmatched: RequestNote[] = [];
   private readonly noted = new Map<string, LoggedRequest>();
 
   constructor(
@@ -131,13 +131,13 @@ export class Recorder {
     const text = message.text();
     const parsed = text.startsWith(NOTE_MARK) ? parseJson(text.slice(NOTE_MARK.length)) : undefined;
     if (!isRecord(parsed)) return;
-    const note = parsed as unknown as Sending | Answered;
+    const note = parsed as unknown as RequestNote | ResponseNote;
     if ('answer' in note)
       Object.assign(this.noted.get(note.id) ?? {}, { answer: String(note.answer), hasErrorInside: true });
     else if (this.unmatched.push(note) > MOST_NOTES) this.unmatched.shift();
   };
 
-  private takeNote(method: string, url: string): Sending | undefined {
+  private takeNote(method: string, url: string): RequestNote | undefined {
     const index = this.unmatched.findIndex((note) => note.method === method && note.url === url);
     return index < 0 ? undefined : this.unmatched.splice(index, 1)[0];
   }

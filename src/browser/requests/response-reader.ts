@@ -1,8 +1,8 @@
 import type { Response } from 'playwright';
 import { raced } from '../../core/deadline.js';
-import { holdsError, STREAM_TYPE } from '../../core/requests/answers.js';
+import { hasErrorInBody, STREAM_TYPE } from '../../core/requests/error-in-body.js';
 import type { LoggedRequest } from '../../core/requests/log.js';
-import { isPlainGet, isWrite } from '../../core/requests/operations.js';
+import { isPlainGet, isWrite } from '../../core/requests/read-or-write.js';
 import { isSignInMarkup } from '../../core/sign-in.js';
 import { RESPONSE_BODY_MS } from '../../core/waits/browser.js';
 
@@ -45,7 +45,7 @@ export class ResponseReader {
     entry.isBeingRead = false;
     if (typeof body !== 'string') return;
     if ((entry.status ?? 0) < 400) {
-      entry.hasErrorInside ||= holdsError(body, isPlainGet(entry));
+      entry.hasErrorInside ||= hasErrorInBody(body, isPlainGet(entry));
       entry.showsSignIn = entry.type?.includes('html') && isSignInMarkup(body);
       if (!entry.hasErrorInside) return;
     }

@@ -3,20 +3,20 @@
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { isSameSite } from '../../core/hosts.js';
-import type { LoggedRequest, PageAction } from '../../core/requests/log.js';
-import { isOpen } from '../../core/requests/outcome.js';
-import { isLeftOut, ownEntries } from '../../core/requests/own.js';
+import { isPending } from '../../core/requests/accepted-or-refused.js';
 import {
   brokenStreams,
   failedReads,
-  openReads,
+  pendingReads,
   readsOf,
   refusedReads,
   type View,
-} from '../../core/requests/reads.js';
-import { awaitedOn } from '../../core/requests/sockets.js';
-import { ignoreLine, nameOf } from '../../core/requests/wording.js';
-import { openWrites } from '../../core/requests/writes.js';
+} from '../../core/requests/failed-reads.js';
+import type { LoggedRequest, PageAction } from '../../core/requests/log.js';
+import { ignoreLine, nameOf } from '../../core/requests/messages.js';
+import { isIgnored, ownRequests } from '../../core/requests/own-requests.js';
+import { pendingWrites } from '../../core/requests/refused-writes.js';
+import { pendingReply } from '../../core/requests/socket-replies.js';
 import { THIRD_PARTY_SOCKET_MS, WORKER_RETRY_MS } from '../../core/waits/settling.js';
 import type { Work } from '../../injected/activity/jobs.js';
 import { unlessGone } from '../page/errors.js';
@@ -26,7 +26,7 @@ import type { Recorder } from './recorder.js';
 import type { RequestLog } from './request-log.js';
 
 /** Work that the log knows of. No `wait` excuses what is `owed`. */
-export interface Awaited extends Omit<Work, 'kind'> {
+export interface PendingWork extends Omit<Work, 'kind'> {
   kind: Work['kind'] | 'owed';
   /** The line that would leave it out. */
   ignoreLine?: string;
@@ -80,11 +80,11 @@ export class TabRequests {
   /** Whether a job in the page is a request that the spec, or a published protocol, leaves out. */
   isLeftOut({ request }: Work): boolean {
     if (!request || !URL.canParse(request.url)) return false;
-    return isLeftOut(this.log, { method: request.method, url: new URL(request.url) });
+    return isIgnored(this.log, { method: request.method, url: new URL(request.url) });
   }
 
   /** What the current view is still waiting for. `quiet` is how long a socket must have been silent. */
-  awaited(quiet: number): Awaited[] {
+  awaited(quiet: number): PendingWork[] {
     const { log, view } = this;
     const named = (entry: LoggedRequest) => ({
       what: nameOf(entry),
@@ -95,27 +95,27 @@ export class TabRequests {
       (entry) =>
         entry.document === view.document &&
         (entry.kind === 'socket' || entry.ended === undefined) &&
-        !isLeftOut(log, entry),
+        !isIgnored(log, entry),
     );
-    const writes = openWrites(log).filter(
+    const writes = pendingWrites(log).filter(
       ({ document, cause }) => document === view.document && !cause?.isFromLoop,
     );
-    const owed = [...openReads(view, log), ...writes];
+    const owed = [...pendingReads(view, log), ...writes];
     // The page itself cannot see these coming.
     const files = here.filter((entry) => /^(script|style|frame)$/.test(entry.kind) && !owed.includes(entry));
     const sockets = here.filter(({ kind }) => kind === 'socket');
-    const own = ownEntries(log, (entry) => sockets.includes(entry));
+    const own = ownRequests(log, (entry) => sockets.includes(entry));
     const now = Date.now();
     return [
       ...owed.map(
-        (entry): Awaited => ({ ...named(entry), kind: entry.status === undefined ? 'owed' : 'job' }),
+        (entry): PendingWork => ({ ...named(entry), kind: entry.status === undefined ? 'owed' : 'job' }),
       ),
-      ...files.map((entry): Awaited => ({ ...named(entry), kind: 'minor' })),
-      ...sockets.flatMap((socket): Awaited[] => {
-        const wait = awaitedOn(socket, log, now, quiet);
+      ...files.map((entry): PendingWork => ({ ...named(entry), kind: 'minor' })),
+      ...sockets.flatMap((socket): PendingWork[] => {
+        const wait = pendingReply(socket, log, now, quiet);
         const isOwn = own.includes(socket);
         if (!wait || (!isOwn && now - wait.since > THIRD_PARTY_SOCKET_MS)) return [];
-        const kind = wait.isOwed && isOwn ? 'job' : 'minor';
+        const kind = wait.isRequired && isOwn ? 'job' : 'minor';
         const what = `${nameOf(socket)}, which has not answered`;
         return [{ ...named(socket), what, since: wait.since, kind, isSocket: true }];
       }),
@@ -157,7 +157,7 @@ export class TabRequests {
         (entry, index) =>
           entry.began > last.began &&
           entry.url.pathname === last.url.pathname &&
-          (isOpen(entry) || index >= count),
+          (isPending(entry) || index >= count),
       );
     if (isRetrying() || this.tab.navigation.pending) return isRetrying();
     const answers = await Promise.all(

@@ -1,7 +1,7 @@
 // Whether a page is fit to be read, and to show that something is not there.
 
 import type { Deadline } from '../../core/deadline.js';
-import { describeRequest, failedRead } from '../../core/requests/wording.js';
+import { describeRequest, failedRead } from '../../core/requests/messages.js';
 import { isSignInAddress, namesSignIn, namesSignOut } from '../../core/sign-in.js';
 import { clip, isBlank } from '../../core/text.js';
 import { vocabulary } from '../../core/words/index.js';

@@ -10,7 +10,7 @@ import {
 import { unlessGone } from '../page/errors.js';
 import type { Frames, LoadedDocument } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
-import type { Awaited, TabRequests } from '../requests/tab-requests.js';
+import type { PendingWork, TabRequests } from '../requests/tab-requests.js';
 
 const WRITE = /^(POST|PUT|PATCH|DELETE) /;
 
@@ -56,11 +56,11 @@ export class Settler {
   }
 
   /** One look: what a read would still have to wait for. */
-  async unfinished(deadline: Deadline): Promise<Awaited[]> {
+  async unfinished(deadline: Deadline): Promise<PendingWork[]> {
     const work = await this.probe(deadline, 'read');
     const now = Date.now();
     const isBrief = now < this.action.end + AFTER_ACTION_MS;
-    return work.flatMap((each): Awaited[] => {
+    return work.flatMap((each): PendingWork[] => {
       const isOwn = each.since >= this.action.start;
       const isLogged = each.ignoreLine !== undefined;
       if (each.kind === 'owed' || (each.isSocket && !this.requests.hasWaited)) return [each];
@@ -81,7 +81,7 @@ export class Settler {
    * it is still busy, but not while the answer to what the action sent is still coming: it may take a "Saved" back.
    */
   async beforeVerdict(deadline: Deadline): Promise<TaskError | undefined> {
-    const counts = ({ since, ignoreLine, isSocket }: Awaited) => {
+    const counts = ({ since, ignoreLine, isSocket }: PendingWork) => {
       if (isSocket) return Date.now() < this.action.end + AFTER_ACTION_MS;
       return !ignoreLine || since >= this.action.start || Date.now() < since + EARLIER_WORK_MS;
     };
@@ -94,17 +94,20 @@ export class Settler {
   }
 
   /** Waits for the page's work to end, and gives what outlasts the deadline. */
-  private async outlasting(deadline: Deadline, counts: (work: Awaited) => boolean): Promise<Awaited[]> {
-    let work: Awaited[];
+  private async outlasting(
+    deadline: Deadline,
+    counts: (work: PendingWork) => boolean,
+  ): Promise<PendingWork[]> {
+    let work: PendingWork[];
     do work = (await this.unfinished(deadline)).filter(counts);
     while (work.length > 0 && (await deadline.poll()));
     return work;
   }
 
-  private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<Awaited[]> {
+  private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<PendingWork[]> {
     const { requests } = this;
     const { page, navigation } = this.tab;
-    const leaving = (): Awaited[] => [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
+    const leaving = (): PendingWork[] => [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
     if (navigation.pending) return leaving();
 
     const longestTimer = SETTLE_TIMER_MS[purpose];
@@ -133,7 +136,7 @@ export class Settler {
 }
 
 /** The error for work that is still going on, unless all of it is minor. */
-export function notSettled(work: Awaited[], deadline: Deadline): TaskError | undefined {
+export function notSettled(work: PendingWork[], deadline: Deadline): TaskError | undefined {
   const major = work.filter(({ kind }) => kind !== 'minor');
   if (major.length === 0) return undefined;
   const logged = major.filter(({ ignoreLine }) => ignoreLine);

@@ -1,6 +1,6 @@
 // Splits a stream into messages, and reads them by the conventions of common protocols.
 import { isRecord, type Json, type JsonObject, parseJson } from '../../core/json.js';
-import { holdsError } from '../../core/requests/answers.js';
+import { hasErrorInBody } from '../../core/requests/error-in-body.js';
 
 export interface Message {
   /** The name of its server-sent event, or empty. */
@@ -121,7 +121,7 @@ export function failureIn(message: Message, first: Message): 'final' | 'passing'
     [name, event].some((each) => FAILED.test(each)) ||
     /^[[<_]+error[\]>_]+/i.test(data) ||
     isFailedResult(fields) ||
-    holdsError(data, false) ||
+    hasErrorInBody(data, false) ||
     // Socket.IO names its event first, and the AI SDK's data stream gives an error the code 3.
     (Array.isArray(value) &&
       /^42\[/.test(data) &&

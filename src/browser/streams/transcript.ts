@@ -20,7 +20,7 @@ export interface Transcript extends Outline {
   /** It sent an end message, and no text after that. */
   hasEnd: boolean;
   /** Its messages are of a kind that always closes with an end message, and that has not come. */
-  owesEnd: boolean;
+  expectsEnd: boolean;
   /** Finishes the sentence "The stream …". */
   fault?: string;
   /** Its last message reports a failure. Unless `isFinal` is set, more text cancels that. */
@@ -52,7 +52,7 @@ function failureAfter(
 export function readTranscript(raw: string, isClosed: boolean): Transcript {
   const messages = messagesIn(raw);
   const texts = new Map<string, string>();
-  const read: Pick<Transcript, 'hasEnd' | 'owesEnd' | 'fault'> = { hasEnd: false, owesEnd: false };
+  const read: Pick<Transcript, 'hasEnd' | 'expectsEnd' | 'fault'> = { hasEnd: false, expectsEnd: false };
   let failed: ReturnType<typeof failureAfter>;
   let isCut = false;
   for (const message of messages) {
@@ -63,7 +63,7 @@ export function readTranscript(raw: string, isClosed: boolean): Transcript {
     let [goesOn, bringsText] = [false, false];
     for (const [path, leaf] of leavesOf(value ?? asText(data))) {
       const key = path.slice(path.lastIndexOf('/') + 1);
-      if (REASON_KEY.test(key) || END_FLAG.test(path.slice(1))) read.owesEnd = !leaf && !read.hasEnd;
+      if (REASON_KEY.test(key) || END_FLAG.test(path.slice(1))) read.expectsEnd = !leaf && !read.hasEnd;
       if (typeof leaf === 'object' || typeof leaf === 'boolean') continue;
       if (REASON_KEY.test(key) && CUT_SHORT.test(String(leaf)))
         read.fault ??= `was cut short (${key}: ${leaf})`;
@@ -74,7 +74,7 @@ export function readTranscript(raw: string, isClosed: boolean): Transcript {
       bringsText ||= isNews && typeof leaf === 'string' && !NOT_TEXT.test(key);
       texts.set(path, before + letters);
     }
-    read.owesEnd = !ends && (announcesEnd(message) ?? read.owesEnd);
+    read.expectsEnd = !ends && (announcesEnd(message) ?? read.expectsEnd);
     if (isError(message) && !read.hasEnd) read.fault ??= `reported an error: ${quoted(data, 120)}`;
     failed = failureAfter(failed, message, { first: messages[0] ?? message, ends, bringsText });
     read.hasEnd = ends || (read.hasEnd && !goesOn);

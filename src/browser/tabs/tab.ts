@@ -7,7 +7,7 @@ import { LONGEST_DURATION } from '../../core/values/duration.js';
 import { DOCUMENT_LOAD_MS } from '../../core/waits/browser.js';
 import type { PageElement } from '../page/element.js';
 import { asCrash, isTimeout, reasonOf, unlessGone } from '../page/errors.js';
-import { Frames, type LoadedDocument, noAnswer } from '../page/frames.js';
+import { Frames, type LoadedDocument, noResponse } from '../page/frames.js';
 import type { Recorder } from '../requests/recorder.js';
 import { TabRequests } from '../requests/tab-requests.js';
 import type { Camera } from '../screenshots/camera.js';
@@ -52,7 +52,7 @@ export class Tab extends Frames {
     } catch (error) {
       deadline.signal.throwIfAborted();
       const { loaded, pending } = this.navigation;
-      if (isTimeout(error)) throw noAnswer(pending?.url() ?? 'The site', deadline);
+      if (isTimeout(error)) throw noResponse(pending?.url() ?? 'The site', deadline);
       if (loaded !== before && loaded.failure) return;
       const code = /net::ERR_(?!ABORTED)|NS_ERROR/.test(reasonOf(error)) ? 'UNREACHABLE' : 'ACTION_FAILED';
       throw asCrash(error) ?? new TaskError(code, `Could not load the page: ${clip(reasonOf(error))}.`);

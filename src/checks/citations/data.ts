@@ -2,7 +2,7 @@
 import { isAllowedHost, withoutWww } from '../../core/hosts.js';
 import { isRecord, type Json } from '../../core/json.js';
 import { counted, quoted } from '../../core/text.js';
-import { lookUp, spreads } from '../../core/values/path.js';
+import { hasWildcard, lookUp } from '../../core/values/path.js';
 import { kindOf, show } from '../values.js';
 import { type Marker, markersIn } from './markers.js';
 
@@ -60,7 +60,7 @@ function numbersOf(sources: Json[]): number[] {
 
 function valueAt(data: Json, path: string): Json | undefined {
   const found = lookUp(data, path).map(({ value }) => value);
-  return spreads(path) ? found.map((value) => value ?? null) : found[0];
+  return hasWildcard(path) ? found.map((value) => value ?? null) : found[0];
 }
 
 function checkDomains(urls: string[], domains: Wanted['domains']): Shortfall | undefined {

@@ -16,7 +16,7 @@ export const cleanCommand: CommandDefinition<OutFlags & { keep: number; unfinish
   ],
   async action(_, { keep, unfinished, ...flags }) {
     const { out, runs } = await storedRuns(flags);
-    const { neededToResume } = await import('../../run/folder/needed.js');
+    const { neededToResume } = await import('../../run/folder/needed-to-resume.js');
     const needed = unfinished ? [] : await neededToResume(runs);
     const candidates = runs.filter((run, index) => index < runs.length - keep && !run.running);
     const resumable = candidates.filter((run) => needed.includes(run));

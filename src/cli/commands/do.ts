@@ -21,7 +21,7 @@ export const doCommand: CommandDefinition<SpecFlags & { url?: string; save?: str
   async action([goal = ''], { url, save, ...flags }) {
     if (save && existsSync(save)) {
       const message = `${save} exists already. Choose another name for --save.`;
-      await (await import('../../run/stale-reports.js')).withdrawReports(flags, message);
+      await (await import('../../run/stale-reports.js')).clearStaleReports(flags, message);
       throw new UsageError(message);
     }
     const [{ TempSpec }, { run }] = await Promise.all([import('../temp-spec.js'), import('../../index.js')]);

@@ -16,11 +16,11 @@ export const workerCommand: CommandDefinition<SettingsOptions & { queue: string 
   async action(_, { queue, ...flags }) {
     const signal = interruptSignal('Finishing the running tasks.');
     const { loadSettings } = await import('../../spec/index.js');
-    const { work } = await import('../../run/queue/worker.js');
+    const { runWorker } = await import('../../run/queue/worker.js');
     const { loggable } = await import('../../report/printable.js');
     const { STATUS_MARKS, taskTitle } = await import('../../report/wording.js');
     const settings = await loadSettings(flags);
-    await work(queue, settings, {
+    await runWorker(queue, settings, {
       signal,
       onReady: (host) => console.log(`Waiting for tasks on ${host}, ${settings.workers} at once.`),
       onResult: (result) =>

@@ -1,3 +1,4 @@
+import { format, parse } from 'node:path';
 import { extname } from 'node:path/posix';
 
 const LONGEST_STEM = 50;
@@ -13,4 +14,10 @@ export function safeFileName(name: string): string {
   const start = [...plain.slice(0, plain.length - ending.length)].slice(0, LONGEST_STEM).join('');
   const stem = start.replace(/[. ]+$/, '') || 'file';
   return `${DEVICE.test(stem) ? '_' : ''}${stem}${ending}`;
+}
+
+/** `NAME.lock.json` for `NAME.yaml`. */
+export function lockBeside(specFile: string): string {
+  const { dir, name } = parse(specFile);
+  return format({ dir, name, ext: '.lock.json' });
 }

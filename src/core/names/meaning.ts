@@ -1,5 +1,5 @@
 // When two names of a control say the same thing.
-import { PAGE_LANGUAGES, pageVocabulary } from '../words/index.js';
+import { LANGUAGES, PAGE_LANGUAGES, pageVocabulary } from '../words/index.js';
 
 let rules: ReturnType<typeof buildRules> | undefined;
 
@@ -45,4 +45,44 @@ const VOLATILE = [
 /** Whether a text holds a time, a date or a made-up token, and so is likely to change. */
 export function isVolatile(text: string): boolean {
   return pageVocabulary.has('changingTime', text) || VOLATILE.some((pattern) => pattern.test(text));
+}
+
+// What a control's name says that it will do.
+
+/** A control with one of these actions is never chosen unless the wanted name has it too. */
+const RISKY = ['abandon', 'destroy', 'spend', 'publish', 'draft', 'all', 'logout'];
+
+export function actionsOf(name: string): string[] {
+  const meaning = meaningOf(name);
+  const says = (word: string) => (/^\w/.test(word) ? meaning.split(' ') : meaning).includes(word);
+  const named = LANGUAGES.flatMap(({ actions = {} }) => Object.entries(actions)).filter(([, words]) =>
+    words.split(' ').some(says),
+  );
+  return [...new Set(named.map(([action]) => action))];
+}
+
+/** Whether a control called `found` clearly does something other than one called `wanted`. It overrules the model. */
+export function isDifferentAction(wanted: string, found: string): boolean {
+  const [asked, offered] = [actionsOf(wanted), actionsOf(found)];
+  if (offered.some((action) => RISKY.includes(action) && !asked.includes(action))) return true;
+  const isPlainCommit = (actions: string[]) => actions.join() === 'commit';
+  if (asked.length === 0 || offered.length === 0 || asked.some((action) => offered.includes(action)))
+    return false;
+  // A form's "Create" or "Sign in" may well have become its "Submit".
+  return asked.some((action) => RISKY.includes(action)) || !(isPlainCommit(asked) || isPlainCommit(offered));
+}
+
+/** Prefixes that frameworks put on the ids and classes that they make up. */
+const GENERATED =
+  /^(?:css|sc|jss|jsx|svelte|emotion|styled|makeStyles|ember|ext|yui|gwt|radix|headlessui|react-aria|rc|cdk|ng|ooui|el-id|v)[-_\d]|^_/;
+
+function looksRandom(part: string): boolean {
+  if (/\d/.test(part)) return !/^[a-z]+\d$/i.test(part);
+  const humps = part.match(/[a-z][A-Z]|[A-Z]{2}(?=[a-z])/g)?.length ?? 0;
+  return humps * 3.5 > part.length || (part.length > 4 && !/[aeiouy]/i.test(part));
+}
+
+/** Whether a person seems to have chosen this id or class. A counter or a hash may name something else tomorrow. */
+export function isStableName(name: string): boolean {
+  return /^[a-z][\w-]{0,59}$/i.test(name) && !GENERATED.test(name) && !name.split(/[-_]+/).some(looksRandom);
 }

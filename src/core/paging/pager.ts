@@ -1,13 +1,13 @@
 // Decides from the text and controls around a list whether it has more pages.
 import { vocabulary } from '../words/index.js';
-import type { Lead } from './address.js';
+import type { LinkKind } from './address.js';
 
 /** A run of text or a control near a list. */
 export interface Piece {
   text: string;
   /** An `off` control is disabled. A `field` takes a value. */
   kind: 'text' | 'control' | 'off' | 'field';
-  lead?: Lead;
+  lead?: LinkKind;
   /** It is shown as the present page. */
   isMarked?: boolean;
   /** It is in something that calls itself a pager. */
@@ -167,7 +167,7 @@ function pagerAmong(pieces: Piece[], isAfter: boolean, progress: Progress): Page
   return { ...count, goesOn, controls: controls.map(({ text }) => text).filter(Boolean), next: onward?.text };
 }
 
-export function pagerBy({ before, after }: Surroundings, progress: Progress): Pager | undefined {
+export function findPager({ before, after }: Surroundings, progress: Progress): Pager | undefined {
   const pagers = [pagerAmong(after, true, progress), pagerAmong(before, false, progress)];
   const [below, above] = pagers;
   // A count on one side and the controls on the other are one pager.

@@ -2,7 +2,7 @@
 import type { RequestPattern } from './pattern.js';
 
 /** A status that a step's request must get, or `refused` for a refusal of any kind. */
-export type Declared = number | 'refused';
+export type ExpectedStatus = number | 'refused';
 
 /** Something that taskrun did to a page: a step's input or navigation, or a click that turned a list's page. */
 export interface PageAction {
@@ -17,7 +17,7 @@ export interface PageAction {
   frameUrl?: string;
   /** It did more than navigate or look. */
   isInput: boolean;
-  status?: Declared;
+  status?: ExpectedStatus;
 }
 
 /** What triggered a script's request, as the page saw it. */
@@ -100,4 +100,26 @@ export interface RequestLogView {
   /** The hosts that the spec names. */
   readonly hosts: readonly string[];
   readonly ignored: readonly RequestPattern[];
+}
+
+// What the script in the page tells the request log. It goes by the console, which keeps it in order with
+// the browser's own events and delivers it even if the page leaves at once.
+
+export const NOTE_MARK = 'taskrun:';
+
+export interface RequestNote {
+  id: string;
+  method: string;
+  url: string;
+  cause: Cause;
+  /** It was sent while the page unloaded, like a beacon, so no response will be seen. */
+  isParting: boolean;
+  /** Stands for a body that the browser may not show. */
+  digest?: string;
+}
+
+/** A response with an error inside. */
+export interface ResponseNote {
+  id: string;
+  answer: string;
 }

@@ -28,7 +28,7 @@ export function readPattern(written: string): RequestPattern | undefined {
   };
 }
 
-export function fits(pattern: RequestPattern, { method, url }: Addressed): boolean {
+export function matchesRequest(pattern: RequestPattern, { method, url }: Addressed): boolean {
   if (pattern.method && pattern.method !== method) return false;
   const address = `${pattern.isWholeUrl ? url.origin : ''}${url.pathname}${pattern.hasQuery ? url.search : ''}`;
   return pattern.address.test(decoded(address));

@@ -5,7 +5,7 @@ import { type Match, SecretSet } from './secret-set.js';
 export const MASK = '[secret]';
 
 /** Anything that collects secrets. */
-export interface Keeper {
+export interface SecretCollector {
   add(secret: string): unknown;
 }
 

@@ -16,7 +16,7 @@ export function parsePath(path: string): (string | typeof EVERY)[] | undefined {
   return matches.map(([, index, key, name]) => (index === '*' ? EVERY : (index ?? key ?? name ?? '')));
 }
 
-export function spreads(path: string): boolean {
+export function hasWildcard(path: string): boolean {
   return parsePath(path)?.includes(EVERY) ?? false;
 }
 

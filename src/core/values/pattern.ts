@@ -7,7 +7,7 @@ const sandbox = createContext({ work: undefined });
 const runWork = new Script('work()');
 
 /** Runs code that holds a user's regular expression, which could otherwise block the process for ever. */
-export function guarded<T>(what: string, work: () => T): T {
+export function withRegexTimeout<T>(what: string, work: () => T): T {
   sandbox.work = work;
   try {
     return runWork.runInContext(sandbox, { timeout: REGEX_TIMEOUT_MS });
@@ -21,7 +21,7 @@ export function guarded<T>(what: string, work: () => T): T {
 }
 
 export function execPattern(pattern: string, text: string): RegExpExecArray | null {
-  return guarded(`The pattern /${clip(pattern)}/`, () => compilePattern(pattern).exec(text));
+  return withRegexTimeout(`The pattern /${clip(pattern)}/`, () => compilePattern(pattern).exec(text));
 }
 
 function compilePattern(pattern: string): RegExp {

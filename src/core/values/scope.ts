@@ -1,7 +1,7 @@
 import { TaskError } from '../errors.js';
 import { type Json, type JsonObject, mapText } from '../json.js';
 import { DAY_MS } from './duration.js';
-import { lookUp, parsePath, spreads } from './path.js';
+import { hasWildcard, lookUp, parsePath } from './path.js';
 import type { Template } from './template.js';
 import { dayOffset, namesIn, parseTemplate, type Reference } from './template.js';
 
@@ -153,6 +153,16 @@ export class Scope {
     };
     const found = lookUp(values, name).map(({ value }) => value);
     if (found.includes(undefined)) return undefined;
-    return spreads(name) ? (found as Json[]) : found[0];
+    return hasWildcard(name) ? (found as Json[]) : found[0];
+  }
+}
+
+/** Undefined for a value that only a running task has. */
+export function ifKnown<T>(fill: () => T): T | undefined {
+  try {
+    return fill();
+  } catch (error) {
+    if (error instanceof TaskError) return undefined;
+    throw error;
   }
 }

@@ -2,7 +2,7 @@ import type { PageElement } from '../../browser/page/element.js';
 import { retryIfGone } from '../../browser/page/errors.js';
 import { clickOn } from '../../controls/click.js';
 import { TaskError } from '../../core/errors.js';
-import { leadOf } from '../../core/paging/address.js';
+import { linkKindOf } from '../../core/paging/address.js';
 import type { Progress } from '../../core/paging/pager.js';
 import { describeTarget, type Target } from '../../core/target.js';
 import { quoted } from '../../core/text.js';
@@ -64,7 +64,7 @@ export class Paginator {
   /** Whether the control leads to another page of this list, and not to another chapter. */
   async leadsOn(): Promise<boolean> {
     const next = await this.findNext();
-    return next !== undefined && !/here|elsewhere/.test(leadOf(next.href, next.element.frame.url()));
+    return next !== undefined && !/here|elsewhere/.test(linkKindOf(next.href, next.element.frame.url()));
   }
 
   /** Undefined when it is gone or disabled. */

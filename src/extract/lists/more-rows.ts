@@ -5,7 +5,7 @@ import { callFrame } from '../../browser/page/injected-script.js';
 import { query } from '../../browser/queries/query.js';
 import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
-import { type Pager, type Progress, pagerBy } from '../../core/paging/pager.js';
+import { findPager, type Pager, type Progress } from '../../core/paging/pager.js';
 import type { Target } from '../../core/target.js';
 import { counted, quoted } from '../../core/text.js';
 import { settle } from '../settle.js';
@@ -61,7 +61,7 @@ export function findMoreRows(
     if (!frame) return {};
     const edges = await callFrame(frame, deadline, 'listEdges', refs);
     const { surroundings, stated = 0, imitatesScrolling } = edges;
-    const pager = pagerBy(surroundings, progress);
+    const pager = findPager(surroundings, progress);
     const total = pager?.total;
     if (pager?.goesOn) return { sign: describe(pager), next: pager.next, total };
     // On a last page, a grid may number its rows from that page's start.

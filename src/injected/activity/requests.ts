@@ -1,5 +1,5 @@
 import { withoutFragment } from '../../core/addresses.js';
-import { isWholeAnswer } from '../../core/requests/answers.js';
+import { isUnstreamed } from '../../core/requests/error-in-body.js';
 import { HOLD_RESPONSE_MS, SOCKET_TICK_MS } from '../../core/waits/page-script.js';
 import {
   currentJob,
@@ -117,7 +117,7 @@ function watchFetch(): void {
     // A page may navigate as soon as it has the headers, and the browser then drops the body.
     const held = async (arrived: Response) => {
       const { headers } = arrived;
-      if (isWholeAnswer(headers.get('content-type') ?? '', headers.has('content-length')))
+      if (isUnstreamed(headers.get('content-type') ?? '', headers.has('content-length')))
         await Promise.race([
           followed,
           new Promise((resolve) => native.setTimeout(resolve, HOLD_RESPONSE_MS)),

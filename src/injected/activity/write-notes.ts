@@ -1,7 +1,7 @@
 // Reports to the request log what only the page knows: a write's cause, and a response that may be lost on navigation.
 
-import { holdsError } from '../../core/requests/answers.js';
-import { type Answered, NOTE_MARK, type Sending } from '../../core/requests/page-notes.js';
+import { hasErrorInBody } from '../../core/requests/error-in-body.js';
+import { NOTE_MARK, type RequestNote, type ResponseNote } from '../../core/requests/log.js';
 import { documentId } from '../refs.js';
 import { currentJob, type Job, native } from './jobs.js';
 
@@ -12,7 +12,7 @@ export const tally = { requests: 0, newWrites: 0 };
 
 const written = new Set<number>();
 
-const report = (note: Sending | Answered) => native.debug(NOTE_MARK + JSON.stringify(note));
+const report = (note: RequestNote | ResponseNote) => native.debug(NOTE_MARK + JSON.stringify(note));
 
 function hashOf(text: string): number {
   let hash = 0;
@@ -45,6 +45,6 @@ export function noteSending({ request, origin, isDelayed }: Job, body: unknown) 
     digest: body instanceof FormData || body instanceof File ? `#${hash}` : undefined,
   });
   return (answer: string) => {
-    if (holdsError(answer, false)) report({ id, answer: answer.slice(0, MOST_CHARACTERS) });
+    if (hasErrorInBody(answer, false)) report({ id, answer: answer.slice(0, MOST_CHARACTERS) });
   };
 }

@@ -1,6 +1,6 @@
 // An element's own properties, which do not depend on its place in the page.
 import type { Kind } from '../../core/fingerprint.js';
-import { isStableName } from '../../core/names/stable-name.js';
+import { isStableName } from '../../core/names/meaning.js';
 import { collapseSpaces } from '../../core/text.js';
 import { isPassword } from '../dom/control-state.js';
 import { CANDIDATES, isClickable, labelElementsOf, namesOf, TOGGLES } from '../dom/controls.js';

@@ -1,5 +1,5 @@
 // The text and controls near a list, as plain data.
-import { leadOf } from '../../core/paging/address.js';
+import { linkKindOf } from '../../core/paging/address.js';
 import type { Piece } from '../../core/paging/pager.js';
 import { clip, collapseSpaces } from '../../core/text.js';
 import { contentOf, isField, isPassword } from '../dom/control-state.js';
@@ -81,7 +81,7 @@ export function pieceOf(element: Element, list: Element): Piece | undefined {
   return {
     kind: opensMenu ? 'field' : isDisabled(element) ? 'off' : 'control',
     text: clip(/^\d+$/.test(shown) ? shown : nameOf(element) || shown, LONGEST_NAME),
-    lead: leadOf(element.getAttribute('href') ?? undefined, location.href, document.baseURI),
+    lead: linkKindOf(element.getAttribute('href') ?? undefined, location.href, document.baseURI),
     isMarked: wrappers.some(isMarked),
     isInPager: isInPager(element, list),
     isStyledNext: wrappers.some(isStyledNext),

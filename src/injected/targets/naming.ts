@@ -1,6 +1,5 @@
 // The ways in which a target could name an element.
-import { isVolatile } from '../../core/names/meaning.js';
-import { isStableName } from '../../core/names/stable-name.js';
+import { isStableName, isVolatile } from '../../core/names/meaning.js';
 import type { Intent, TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords } from '../../core/text.js';
 import { CANDIDATES, labelsOf, nameOf, placeholdersOf, roleOf } from '../dom/controls.js';

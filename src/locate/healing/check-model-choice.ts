@@ -3,11 +3,10 @@
 import type { PageElement } from '../../browser/page/element.js';
 import type { Control } from '../../browser/queries/digest.js';
 import type { ElementSnapshot } from '../../core/fingerprint.js';
-import { actionsOf, doesOtherwise } from '../../core/names/actions.js';
-import { meaningOf, wordsOf } from '../../core/names/meaning.js';
+import { actionsOf, isDifferentAction, meaningOf, wordsOf } from '../../core/names/meaning.js';
 import { hasWords, quoted } from '../../core/text.js';
 import { vocabulary } from '../../core/words/index.js';
-import { missingValue, otherRow, untold, type Wanted } from '../../lock/index.js';
+import { missingValue, type Wanted, whyAmbiguous, whyOtherRow } from '../../lock/index.js';
 
 /** Whether words describe a control, and are not just what it is called. */
 export function isDescription(words: string): boolean {
@@ -38,7 +37,7 @@ export function whyRejected(
   const isName = was !== undefined || (!look && !isDescription(wanted));
   // A description may say how a control looks, and nothing of what it does.
   const isTold = isName || actionsOf(wanted).length > 0;
-  if (isPress && isTold && doesOtherwise(wanted, name)) return 'it does something else';
+  if (isPress && isTold && isDifferentAction(wanted, name)) return 'it does something else';
   const near = isName && nearMiss(wanted, values, snapshot);
   if (near) return `it is not exactly ${quoted(near, 40)}`;
   if (was) {
@@ -48,8 +47,8 @@ export function whyRejected(
       return 'it is another kind of field';
     const isUntoldTwin = snapshot.hasTwins && !was.print.row && values.length === 0;
     return (
-      otherRow(was, snapshot) ??
-      untold(was, snapshot) ??
+      whyOtherRow(was, snapshot) ??
+      whyAmbiguous(was, snapshot) ??
       (isUntoldTwin ? 'it is one of several that fit' : undefined)
     );
   }

@@ -4,7 +4,7 @@ import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { Via } from '../../core/results.js';
 import { describeTarget, type Target } from '../../core/target.js';
-import { isStill } from '../../lock/index.js';
+import { isSameElement } from '../../lock/index.js';
 import { type Attempt, type Located, locate, type Search } from '../locate.js';
 import { explainNotFound } from '../not-found.js';
 import type { Chosen, HealingContext } from './context.js';
@@ -82,7 +82,7 @@ export class Healer {
       if (
         !snapshot ||
         !wanted ||
-        !isStill(wanted, snapshot) ||
+        !isSameElement(wanted, snapshot) ||
         whyForbidden(context, element, snapshot, by)
       ) {
         const own = await locate(search);

@@ -2,10 +2,10 @@ import { unlessGone } from '../../browser/page/errors.js';
 import { query } from '../../browser/queries/query.js';
 import type { ElementSnapshot } from '../../core/fingerprint.js';
 import type { Target } from '../../core/target.js';
+import { readTarget, writeTarget } from '../../core/target.js';
 import { hasWords } from '../../core/text.js';
 import { renderTarget } from '../../core/values/render.js';
 import { hasValues } from '../../core/values/template.js';
-import { readTarget, writeTarget } from '../../core/written-target.js';
 import {
   filled,
   fingerprintOf,

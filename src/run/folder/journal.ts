@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { groupedBy } from '../../core/group.js';
 import type { Failure, TaskResult } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
-import { appendJsonLine, jsonLines, replaceFile, writing } from '../../report/disk.js';
+import { appendJsonLine, jsonLines, replaceFile, withWriteErrors } from '../../report/disk.js';
 import {
   REPLACED_FILE,
   RESULTS_FILE,
@@ -168,7 +168,9 @@ function copyTaskFiles(ended: Ended[], into: string): void {
     const ids = new Set(group.map(({ id }) => id));
     for (const folder of dir === into ? [] : TASK_FOLDERS.filter((name) => existsSync(join(dir, name)))) {
       for (const name of readdirSync(join(dir, folder)).filter((each) => ids.has(each.replace(/-.*/, ''))))
-        writing(into, () => cpSync(join(dir, folder, name), join(into, folder, name), { recursive: true }));
+        withWriteErrors(into, () =>
+          cpSync(join(dir, folder, name), join(into, folder, name), { recursive: true }),
+        );
     }
   }
 }

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../../core/errors.js';
 import type { Settings } from '../../core/settings.js';
 import { buildReports } from '../../report/build-reports.js';
-import { jsonLines, replaceFile, writing } from '../../report/disk.js';
+import { jsonLines, replaceFile, withWriteErrors } from '../../report/disk.js';
 import { createRunFolder } from '../../report/index.js';
 import { newManifest, writeManifest } from '../../report/manifest.js';
 import { loadRun, RESULTS_FILE, type StoredRun, TASK_FOLDERS } from '../../report/stored-run.js';
@@ -35,7 +35,7 @@ export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promi
   for (const part of parts) {
     const names = readdirSync(part.dir).filter((name) => TASK_FOLDERS.includes(name));
     for (const name of names)
-      writing(dir, () => cpSync(join(part.dir, name), join(dir, name), { recursive: true }));
+      withWriteErrors(dir, () => cpSync(join(part.dir, name), join(dir, name), { recursive: true }));
   }
 
   const overviews = parts.map(({ overview }) => overview);

@@ -10,7 +10,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { UsageError } from '../../core/errors.js';
 import { isRecord } from '../../core/json.js';
 import { OWNER_HEARTBEAT_MS, OWNER_POLL_MS, OWNER_TIMEOUT_MS } from '../../core/waits/run.js';
-import { errorCode, replaceFile, writing } from '../../report/disk.js';
+import { errorCode, replaceFile, withWriteErrors } from '../../report/disk.js';
 import { readJson } from '../../report/read-json.js';
 
 const OWNERS_FOLDER = 'owners';
@@ -42,7 +42,7 @@ export async function claimOn(dir: string): Promise<Claim> {
 
 async function own(dir: string, number: number): Promise<() => void> {
   const folder = join(dir, OWNERS_FOLDER);
-  writing(folder, () => mkdirSync(folder, { recursive: true }));
+  withWriteErrors(folder, () => mkdirSync(folder, { recursive: true }));
   const name = `taskrun-${randomBytes(8).toString('hex')}`;
   const socket =
     { win32: `\\\\.\\pipe\\${name}`, linux: `\0${name}` }[process.platform as string] ?? join(tmpdir(), name);

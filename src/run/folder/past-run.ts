@@ -6,7 +6,7 @@ import type { Spec } from '../../core/spec.js';
 import { compile, mayAct, walk } from '../../machine/compile.js';
 import type { RunListing } from '../../report/index.js';
 import { refuseNewerRun } from '../../report/manifest.js';
-import { Damage } from '../../report/read-json.js';
+import { DamagedFileError } from '../../report/read-json.js';
 import { readResults } from '../../report/stored-run.js';
 import { type RowIdentity, rowHashesOf, type SpecRecord, splitCells } from './identity.js';
 import { type Claim, claimOn } from './owner.js';
@@ -32,7 +32,7 @@ export class PastRun {
     try {
       this.plan = readPlan(dir);
       const hadPlan = this.state.all('spec').length > 0 || this.isVersion1WithMarks;
-      if (!this.plan && hadPlan) this.planError = new Damage(planFile(dir), 'it is missing');
+      if (!this.plan && hadPlan) this.planError = new DamagedFileError(planFile(dir), 'it is missing');
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       this.planError = error;
@@ -76,7 +76,7 @@ export class PastRun {
     refuseNewerRun(this.listing.dir);
     if (this.planError) throw this.planError;
     if (this.plan?.version !== undefined && this.state.marks === undefined)
-      throw new Damage(this.state.folder, 'the count of the tasks that acted is missing');
+      throw new DamagedFileError(this.state.folder, 'the count of the tasks that acted is missing');
   }
 
   private get isVersion1WithMarks(): boolean {

@@ -5,7 +5,7 @@ import type { Shard } from '../../core/batch.js';
 import { isRecord } from '../../core/json.js';
 import { replaceFile } from '../../report/disk.js';
 import { FORMAT_VERSION, readVersioned } from '../../report/manifest.js';
-import { Damage } from '../../report/read-json.js';
+import { DamagedFileError } from '../../report/read-json.js';
 import type { SpecRecord } from './identity.js';
 
 export interface RunPlan {
@@ -30,7 +30,7 @@ export function readPlan(dir: string): RunPlan | undefined {
   const file = planFile(dir);
   if (!existsSync(file)) return undefined;
   const plan = readVersioned(file);
-  if (!isPlan(plan)) throw new Damage(file, 'it does not say what the run was made from');
+  if (!isPlan(plan)) throw new DamagedFileError(file, 'it does not say what the run was made from');
   return { dealtBy: 'name', ...plan };
 }
 

@@ -2,7 +2,7 @@
 // cannot be truncated or changed by a text editor.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writing } from '../../report/disk.js';
+import { withWriteErrors } from '../../report/disk.js';
 import { singleTaskId } from './identity.js';
 
 /**
@@ -30,7 +30,7 @@ export class RunState {
   }
 
   add(kind: Kind, value: string): void {
-    writing(this.folder, () => {
+    withWriteErrors(this.folder, () => {
       mkdirSync(this.folder, { recursive: true });
       writeFileSync(join(this.folder, `${kind}-${value}`), '');
     });
@@ -39,7 +39,7 @@ export class RunState {
 
   delete(kind: Kind, value: string): void {
     if (this.names.delete(`${kind}-${value}`))
-      writing(this.folder, () => rmSync(join(this.folder, `${kind}-${value}`), { force: true }));
+      withWriteErrors(this.folder, () => rmSync(join(this.folder, `${kind}-${value}`), { force: true }));
   }
 
   /** Undefined in a folder of version 1. */
@@ -54,7 +54,7 @@ export class RunState {
       this.add('marks', String(count));
       return;
     }
-    writing(this.folder, () => renameSync(join(this.folder, from), join(this.folder, to)));
+    withWriteErrors(this.folder, () => renameSync(join(this.folder, from), join(this.folder, to)));
     this.names.add(to);
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isRecord } from '../../core/json.js';
 import type { Failure } from '../../core/results.js';
 import { counted } from '../../core/text.js';
-import { Damage, readJsonLines } from '../../report/read-json.js';
+import { DamagedFileError, readJsonLines } from '../../report/read-json.js';
 import { EVENTS_FILE, RETRIES_FILE, scanResults } from '../../report/stored-run.js';
 import type { RunState } from './state.js';
 import type { TaskRecord } from './task-table.js';
@@ -45,7 +45,8 @@ export async function readStoredTasks(dir: string, state: RunState): Promise<Sto
   for await (const { number, value } of readJsonLines(marks)) {
     if (typeof value === 'string') taskOf(value).isMarked = true;
     // With a count, a line that cannot be read matters only if the count then falls short.
-    else if (state.marks === undefined) throw new Damage(`${marks}:${number}`, "the line is not a task's id");
+    else if (state.marks === undefined)
+      throw new DamagedFileError(`${marks}:${number}`, "the line is not a task's id");
   }
   for (const id of state.all('acting')) taskOf(id).isMarked = true;
 
@@ -61,7 +62,10 @@ export async function readStoredTasks(dir: string, state: RunState): Promise<Sto
   const all = [...tasks.values()];
   const lost = (state.marks ?? 0) - all.filter(({ isMarked }) => isMarked).length;
   if (lost > 0)
-    throw new Damage(marks, `it has lost ${counted(lost, 'task')} that acted, and no other file tells which`);
+    throw new DamagedFileError(
+      marks,
+      `it has lost ${counted(lost, 'task')} that acted, and no other file tells which`,
+    );
   if (state.marks === undefined || all.some(({ spec }) => !spec)) await readEvents(dir, taskOf, state);
 
   for await (const { value } of readJsonLines(join(dir, RETRIES_FILE))) {

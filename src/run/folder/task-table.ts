@@ -1,6 +1,6 @@
 import type { Failure } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
-import type { Entry } from '../../report/stored-run.js';
+import type { ResultEntry } from '../../report/stored-run.js';
 import type { RowIdentity } from './identity.js';
 import { matchRows } from './match-rows.js';
 
@@ -13,7 +13,7 @@ export interface TaskRecord {
   /** It has begun to act, so the site may have changed. */
   isMarked?: boolean;
   /** Where its result is. */
-  outcome?: { dir: string; id: string; entry: Entry; isInterrupted: boolean };
+  outcome?: { dir: string; id: string; entry: ResultEntry; isInterrupted: boolean };
   /** The attempts that have used up its retries. */
   retried?: Failure[];
 }

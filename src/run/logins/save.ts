@@ -10,10 +10,10 @@ import { MANUAL_LOGIN_MS } from '../../core/waits/run.js';
 import { Lock } from '../../lock/index.js';
 import { stepsOf } from '../../machine/compile.js';
 import { behaviourOf } from '../../verbs/index.js';
-import { maskError } from '../secrets/errors.js';
-import { registryFor } from '../secrets/foresight.js';
+import { registryFor } from '../secrets/collect-secrets.js';
+import { maskError } from '../secrets/mask-error.js';
 import { type RunningServer, startServer } from '../server.js';
-import { sharedBy } from '../shared.js';
+import { createShared } from '../shared.js';
 import { runTask } from '../task/task.js';
 import { Logins } from './logins.js';
 import { type AskPerson, logInByHand } from './manual-login.js';
@@ -73,7 +73,7 @@ export async function* saveLogins(
       ignoreSaved: true,
       byHand: (address, session, context) => logInByHand(address, session, context, ask),
     });
-    const shared = sharedBy(settings, browser, secrets);
+    const shared = createShared(settings, browser, secrets);
     const run = { ...shared, logins, dir: settings.privateDir, settings, reporter: { onEvent() {} }, signal };
     const lock = await Lock.open(spec.file);
     for (const each of specs)

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { writing } from '../../report/disk.js';
+import { withWriteErrors } from '../../report/disk.js';
 
 /**
  * A queue on disk. Rows wait here, so that they take no memory and their source file can be edited during the run. It
@@ -16,7 +16,7 @@ export class DiskQueue<T> {
 
   constructor() {
     const file = join(tmpdir(), `taskrun-${randomUUID()}`);
-    this.fd = writing(file, () => openSync(file, 'ax+', 0o600));
+    this.fd = withWriteErrors(file, () => openSync(file, 'ax+', 0o600));
     unlinkSync(file);
   }
 
@@ -26,7 +26,7 @@ export class DiskQueue<T> {
 
   push(value: T): void {
     const bytes = Buffer.from(JSON.stringify(value));
-    writing(tmpdir(), () => writeFileSync(this.fd, bytes));
+    withWriteErrors(tmpdir(), () => writeFileSync(this.fd, bytes));
     this.sizes.push(bytes.length);
   }
 

@@ -4,7 +4,7 @@ import type { TaskResult } from '../../core/results.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { MAX_RETRY_AFTER_MS } from '../../core/waits/run.js';
 import { totalUsage } from '../../report/usage.js';
-import { failureShot } from '../../report/wording.js';
+import { failureScreenshot } from '../../report/wording.js';
 import type { Journal } from '../folder/journal.js';
 import type { Attempt } from '../task/attempt.js';
 import type { Job } from './spec-queue.js';
@@ -46,7 +46,7 @@ export function resultOf(earlier: TaskResult[], last: TaskResult): TaskResult {
     ms: all.reduce((sum, { ms }) => sum + ms, 0),
     model: totalUsage(all.map(({ model }) => model)),
     retried: earlier.flatMap((result) =>
-      result.error ? { ...result.error, shot: failureShot(result) } : [],
+      result.error ? { ...result.error, shot: failureScreenshot(result) } : [],
     ),
   };
 }

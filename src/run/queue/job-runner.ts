@@ -7,7 +7,7 @@ import type { RunEvent } from '../../core/events.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import { Lock } from '../../lock/index.js';
-import { type Shared, sharedBy } from '../shared.js';
+import { createShared, type Shared } from '../shared.js';
 import { type AttemptHooks, attempt } from '../task/attempt.js';
 import { writeNew } from '../task/task-files.js';
 import type { Task } from '../task/types.js';
@@ -40,7 +40,7 @@ export class JobRunner {
     const browser = { ...spec.browser, name: input.settings.browser ?? spec.browser.name };
     const task: Task = { ...input.task, spec: { ...spec, browser }, lock: Lock.borrowed(input.lock) };
     const settings = this.settingsFor(input);
-    cache.shared ??= sharedBy(settings, this.browser);
+    cache.shared ??= createShared(settings, this.browser);
     const { shared } = cache;
     const { names = [], ofRows = [] } = input.secrets ?? {};
     for (const secret of ofRows) cache.rowSecrets.add(secret);

@@ -4,7 +4,7 @@
 import type { RunEvent } from '../../core/events.js';
 import { MANIFEST } from '../../core/package.js';
 import type { Settings } from '../../core/settings.js';
-import type { Lessons } from '../../lock/draft.js';
+import type { LockUpdates } from '../../lock/draft.js';
 import type { Sections } from '../../lock/sections.js';
 import type { Attempt } from '../task/attempt.js';
 import type { Task } from '../task/types.js';
@@ -39,7 +39,7 @@ export interface JobInput {
 
 export interface JobOutput {
   attempt: Attempt;
-  lessons?: Lessons;
+  lessons?: LockUpdates;
   /** `path` is relative to a run's folder, and `origin` is where the worker had the file. */
   files: { path: string; origin: string; content: Buffer }[];
 }

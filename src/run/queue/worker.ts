@@ -27,7 +27,7 @@ interface WorkerOptions {
 }
 
 /** Runs the tasks of any run on the queue, until `signal` aborts. */
-export async function work(
+export async function runWorker(
   url: string,
   settings: Settings,
   { signal, onReady, onResult }: WorkerOptions,

@@ -4,9 +4,9 @@ import { formatPosition } from '../../core/source.js';
 import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
 import type { Scope } from '../../core/values/scope.js';
-import { mask } from './mask.js';
+import { mask } from './mask-result.js';
 import { fieldName } from './password-fields.js';
-import { foreseePasswords } from './passwords.js';
+import { collectPasswords } from './passwords.js';
 
 /** A shorter value turns up everywhere, and would hold back every event. */
 const SHORTEST_HELD = 4;
@@ -24,7 +24,7 @@ export class EventMasker {
     private readonly redactor: Redactor,
     private readonly send: (event: RunEvent) => void | Promise<void>,
   ) {
-    for (const { step, value: read, isUnreported } of foreseePasswords(spec, scope, redactor)) {
+    for (const { step, value: read, isUnreported } of collectPasswords(spec, scope, redactor)) {
       this.unknownFields.add(fieldName(spec, step));
       const value = read() ?? '';
       if (isUnreported || value.length < SHORTEST_HELD) continue;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
 import { portableHash } from '../../lock/spec-contents.js';
-import { appendJsonLine, dropTornLine } from '../../report/disk.js';
+import { appendJsonLine, dropIncompleteLine } from '../../report/disk.js';
 
 const FILE = 'password-fields.jsonl';
 
@@ -48,7 +48,7 @@ export class PasswordFields {
     this.known.add(name);
     if (this.written.has(name)) return isNew;
     this.written.add(name);
-    dropTornLine(join(this.dir, FILE));
+    dropIncompleteLine(join(this.dir, FILE));
     appendJsonLine(join(this.dir, FILE), name, { flush: true });
     return isNew;
   }

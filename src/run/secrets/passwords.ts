@@ -1,13 +1,13 @@
 import { isRecord, type Json, type JsonObject } from '../../core/json.js';
 import { isPasswordName } from '../../core/names/password.js';
-import type { Keeper } from '../../core/secrets/redactor.js';
+import type { SecretCollector } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 import type { Session, Step, Subflow } from '../../core/step.js';
 import type { Target } from '../../core/target.js';
 import { renderAddress } from '../../core/values/render.js';
 import type { Scope } from '../../core/values/scope.js';
+import { ifKnown } from '../../core/values/scope.js';
 import type { Template } from '../../core/values/template.js';
-import { ifKnown } from '../../spec/hosts.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { queryKeysIn, secretsInUrl, urlPasswordsIn } from './url-secrets.js';
 
@@ -39,12 +39,12 @@ interface UnknownField {
 }
 
 /** Collects the passwords that a field's name, a var or a URL reveals. Returns the other steps that type a value. */
-export function foreseePasswords(spec: Spec, scope: Scope, collector: Keeper): UnknownField[] {
+export function collectPasswords(spec: Spec, scope: Scope, collector: SecretCollector): UnknownField[] {
   for (const secret of secretsInUrl(spec.baseUrl)) collector.add(secret);
   return collectFrom([...spec.steps, ...spec.cleanup], scope, collector);
 }
 
-function collectFrom(steps: Step[], scope: Scope, collector: Keeper): UnknownField[] {
+function collectFrom(steps: Step[], scope: Scope, collector: SecretCollector): UnknownField[] {
   for (const password of passwordsIn(ifKnown(() => scope.vars))) collector.add(password);
   const inside = (passed: JsonObject, file: Subflow) =>
     ifKnown(() => scope.withVars(passed, file.vars)) ?? scope;

@@ -3,8 +3,8 @@ import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
-import { collectSecrets, registerSpec, registryFor, rowsOf } from './foresight.js';
-import { mask } from './mask.js';
+import { collectSecrets, registerSpec, registryFor, rowsOf } from './collect-secrets.js';
+import { mask } from './mask-result.js';
 import { fieldName, PasswordFields } from './password-fields.js';
 import type { SecretRegistry } from './registry.js';
 

@@ -1,6 +1,6 @@
 import { isSecretColumn } from '../../core/batch.js';
 import type { Json, JsonObject } from '../../core/json.js';
-import { type Keeper, MASK } from '../../core/secrets/redactor.js';
+import { MASK, type SecretCollector } from '../../core/secrets/redactor.js';
 import type { Task } from '../task/types.js';
 import { passwordsIn } from './passwords.js';
 
@@ -18,7 +18,7 @@ function valuesIn(value: Json): string[] {
 
 export function collectRowSecrets(
   { row = {}, spec: { rows } }: Pick<Task, 'row' | 'spec'>,
-  collector: Keeper,
+  collector: SecretCollector,
 ): void {
   for (const [name, cell] of Object.entries(row)) {
     const secrets = rows && isSecretColumn(name, rows) ? valuesIn(cell) : passwordsIn(cell);

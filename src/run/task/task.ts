@@ -7,13 +7,13 @@ import { compile } from '../../machine/compile.js';
 import { type Execution, execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import { newTaskParts, type TaskContext } from '../../machine/task-context.js';
-import { mask } from '../secrets/mask.js';
+import { mask } from '../secrets/mask-result.js';
 import { EventMasker } from '../secrets/mask-task-events.js';
-import { ScreenshotStore } from './pictures.js';
+import { ScreenshotStore } from './screenshot-store.js';
 import { TaskBrowsers } from './task-browser.js';
 import { fileSaver } from './task-files.js';
 import { scopeFor } from './task-scope.js';
-import { limitOf } from './time-limit.js';
+import { startTimeLimit } from './time-limit.js';
 import type { RunContext, Task } from './types.js';
 import { blankResult, infoOf } from './unrun-results.js';
 
@@ -28,7 +28,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   const emit = (event: RunEvent) => events.emit(event);
   await emit({ type: 'task.started', task: infoOf(task) });
 
-  const { signal, clock, release } = limitOf(spec, run.signal);
+  const { signal, clock, release } = startTimeLimit(spec, run.signal);
   let context: TaskContext | undefined;
   const model = run.model?.forTask({
     limits: spec.limits,

@@ -6,8 +6,8 @@ import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
 import { compile, walk } from '../../machine/compile.js';
 import { toFailure } from '../../machine/step-record.js';
-import { mask } from '../secrets/mask.js';
-import { foreseePasswords } from '../secrets/passwords.js';
+import { mask } from '../secrets/mask-result.js';
+import { collectPasswords } from '../secrets/passwords.js';
 import { maskedRow } from '../secrets/secret-columns.js';
 import { scopeFor } from './task-scope.js';
 import type { Task } from './types.js';
@@ -48,6 +48,6 @@ export function errorResult(task: Task, settings: Settings, error: TaskError): T
 
 function masked(result: TaskResult, task: Task, settings: Settings): TaskResult {
   const redactor = new Redactor();
-  foreseePasswords(task.spec, scopeFor(task, settings, redactor), redactor);
+  collectPasswords(task.spec, scopeFor(task, settings, redactor), redactor);
   return mask(result, redactor);
 }

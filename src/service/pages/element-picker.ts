@@ -8,7 +8,7 @@ import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { Intent } from '../../core/target.js';
-import { writeTarget } from '../../core/written-target.js';
+import { writeTarget } from '../../core/target.js';
 import type { DigestRequest } from '../../injected/digest/index.js';
 import type { Ref } from '../../injected/refs.js';
 import type { Point } from '../../injected/targets/point.js';

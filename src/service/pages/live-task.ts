@@ -9,13 +9,13 @@ import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import { newTaskParts, type TaskContext } from '../../machine/task-context.js';
-import { mask } from '../../run/secrets/mask.js';
-import { foreseePasswords } from '../../run/secrets/passwords.js';
-import { ScreenshotStore } from '../../run/task/pictures.js';
+import { mask } from '../../run/secrets/mask-result.js';
+import { collectPasswords } from '../../run/secrets/passwords.js';
+import { ScreenshotStore } from '../../run/task/screenshot-store.js';
 import { TaskBrowsers } from '../../run/task/task-browser.js';
 import { fileSaver } from '../../run/task/task-files.js';
 import { scopeFor } from '../../run/task/task-scope.js';
-import { limitOf } from '../../run/task/time-limit.js';
+import { startTimeLimit } from '../../run/task/time-limit.js';
 import type { RunContext } from '../../run/task/types.js';
 
 interface StepsResult {
@@ -83,7 +83,7 @@ export class LiveTask {
   /** The result has its secrets masked. Without `keepsData`, later steps do not see what these saved. */
   async perform(spec: Spec, keepsData = true): Promise<StepsResult> {
     const redact = (text: string) => this.redactor.text(text);
-    const { signal, clock, release } = limitOf(spec, this.run.signal);
+    const { signal, clock, release } = startTimeLimit(spec, this.run.signal);
     const model = this.run.model?.forTask({ limits: spec.limits, signal, redact, onCall() {} });
     const lock = this.lock.draft(redact);
     Object.assign(this.context, {
@@ -97,7 +97,7 @@ export class LiveTask {
     const data: JsonObject = {};
     const scope = this.scope.savingInto(data);
     try {
-      foreseePasswords(spec, scope, this.redactor);
+      collectPasswords(spec, scope, this.redactor);
       const machine = compile(spec);
       // The last state is left out, because it checks `accept` for a whole task.
       const { steps, error } = await execute(

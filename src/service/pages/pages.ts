@@ -4,7 +4,7 @@ import type { Settings } from '../../core/settings.js';
 import { asTemplate } from '../../core/values/template.js';
 import { IDLE_PAGE_CHECK_MS } from '../../core/waits/service.js';
 import { Lock } from '../../lock/index.js';
-import { sharedBy } from '../../run/shared.js';
+import { createShared } from '../../run/shared.js';
 import { ServiceError } from '../errors.js';
 import type { ServedFolder } from '../folder.js';
 import type { ServiceLimits } from '../limits.js';
@@ -97,7 +97,7 @@ export class Pages {
     const dir = join(settings.out, 'pages', id);
     const closing = new AbortController();
     const run = {
-      ...sharedBy(settings, shared.browser),
+      ...createShared(settings, shared.browser),
       dir,
       settings,
       reporter: { onEvent() {} },

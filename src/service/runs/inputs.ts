@@ -3,7 +3,7 @@
 import { isOwnHost } from '../../core/hosts.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Spec } from '../../core/spec.js';
-import { ifKnown } from '../../spec/hosts.js';
+import { ifKnown } from '../../core/values/scope.js';
 import { holdsCredentials, redactorFor, scopeWithoutSecrets } from '../credentials.js';
 import { ServiceError } from '../errors.js';
 import type { ServedSpec } from '../folder.js';

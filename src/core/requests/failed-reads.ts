@@ -1,10 +1,10 @@
 // Decides whether the requests that loaded a page's data have failed or are still pending.
 import { ABANDONED_READ_MS } from '../waits/settling.js';
-import { STREAM_TYPE } from './answers.js';
+import { hasExpectedStatus, isPending, refusalOf, wasAccepted } from './accepted-or-refused.js';
+import { STREAM_TYPE } from './error-in-body.js';
 import type { LoggedRequest, RequestLogView } from './log.js';
-import { isSameOperation, isWrite } from './operations.js';
-import { isAsDeclared, isOpen, refusalOf, wasTaken } from './outcome.js';
-import { ownEntries } from './own.js';
+import { ownRequests } from './own-requests.js';
+import { isSameOperation, isWrite } from './read-or-write.js';
 
 /** What a tab shows now. */
 export interface View {
@@ -17,7 +17,7 @@ const routeOf = (url: string) => url.replace(/\?[^#]*/, '').replace(/#(?![/!]).*
 
 /** The site's own reads since the document last went to another route that fetched data for itself. */
 export function readsOf(view: View, log: RequestLogView): LoggedRequest[] {
-  const reads = ownEntries(
+  const reads = ownRequests(
     log,
     (request) =>
       request.document === view.document && !/^(page|style)$/.test(request.kind) && !isWrite(request),
@@ -31,15 +31,15 @@ export function readsOf(view: View, log: RequestLogView): LoggedRequest[] {
 }
 
 /** Reads that are pending. One that repeats a read that succeeded since the last action is a poll, and is skipped. */
-export function openReads(view: View, log: RequestLogView): LoggedRequest[] {
-  if (!log.entries.some((request) => request.ended === undefined && isOpen(request))) return [];
+export function pendingReads(view: View, log: RequestLogView): LoggedRequest[] {
+  if (!log.entries.some((request) => request.ended === undefined && isPending(request))) return [];
   const reads = readsOf(view, log);
   const since = log.actions.at(-1)?.startedAt ?? 0;
   const isPoll = (request: LoggedRequest) =>
-    reads.some((each) => each.startedAt >= since && wasTaken(each) && isSameOperation(each, request));
+    reads.some((each) => each.startedAt >= since && wasAccepted(each) && isSameOperation(each, request));
   return reads.filter(
     (request) =>
-      request.kind !== 'socket' && request.ended === undefined && isOpen(request) && !isPoll(request),
+      request.kind !== 'socket' && request.ended === undefined && isPending(request) && !isPoll(request),
   );
 }
 
@@ -48,7 +48,7 @@ export function refusedReads(view: View, log: RequestLogView): LoggedRequest[] {
   const reads = readsOf(view, log);
   const isReplacedLater = (failed: LoggedRequest) =>
     reads.some((later) => {
-      if (later.began <= failed.began || !wasTaken(later)) return false;
+      if (later.began <= failed.began || !wasAccepted(later)) return false;
       // A socket's library may fall back on plain requests, and a search is dropped for a newer one.
       const isReplaced = failed.kind === 'socket' || failed.wasGivenUp;
       return isReplaced ? later.url.pathname === failed.url.pathname : isSameOperation(later, failed);
@@ -58,7 +58,7 @@ export function refusedReads(view: View, log: RequestLogView): LoggedRequest[] {
   return reads.filter((request) => {
     const refusal = request.ended === undefined ? undefined : refusalOf(request);
     if (!refusal || (refusal === 'given up' && wasUnwanted(request))) return false;
-    return !isAsDeclared(request, log.actions[request.action]?.status) && !isReplacedLater(request);
+    return !hasExpectedStatus(request, log.actions[request.action]?.status) && !isReplacedLater(request);
   });
 }
 
@@ -85,7 +85,7 @@ function isBrokenStream(request: LoggedRequest): boolean {
 
 /** The last action's streamed responses whose connection broke, and that were not requested again. */
 export function brokenStreams(view: View, log: RequestLogView): LoggedRequest[] {
-  const caused = ownEntries(
+  const caused = ownRequests(
     log,
     ({ document, action }) => document === view.document && action === log.actions.length - 1,
   );

@@ -13,14 +13,14 @@ const LONGEST_HEARTBEAT = 80;
 export interface Wait {
   since: number;
   /** An input led to the message, so what the page shows is out of date until the reply has come. */
-  isOwed: boolean;
+  isRequired: boolean;
 }
 
 const isHeartbeat = ({ text }: SocketMessage) => text.length <= LONGEST_HEARTBEAT && HEARTBEAT.test(text);
 const shapeOf = ({ text }: SocketMessage) => text.replace(/\d+/g, '');
 
 /** `quiet` is how long the socket must have been silent for its reply to count as complete. */
-export function awaitedOn(
+export function pendingReply(
   socket: LoggedRequest,
   { actions }: RequestLogView,
   now: number,
@@ -50,9 +50,9 @@ export function awaitedOn(
   const [first, last] = [answers[0], answers.at(-1)];
   if (first && last)
     return now - last.at < quiet && now - first.at < SOCKET_LONGEST_REPLY_MS
-      ? { since, isOwed: false }
+      ? { since, isRequired: false }
       : undefined;
-  if (question && isPrompted(question)) return { since, isOwed: true };
+  if (question && isPrompted(question)) return { since, isRequired: true };
   const timeout = SOCKET_OPTIONAL_REPLY_MS[question ? 'unprompted' : 'connecting'];
-  return socket.ended === undefined && now - since < timeout ? { since, isOwed: false } : undefined;
+  return socket.ended === undefined && now - since < timeout ? { since, isRequired: false } : undefined;
 }

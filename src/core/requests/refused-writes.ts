@@ -1,8 +1,9 @@
 // Decides which of a task's writes were refused or are still pending, and whether an action has written.
+
+import { hasExpectedStatus, isPending, refusalOf, wasAccepted } from './accepted-or-refused.js';
 import type { LoggedRequest, PageAction, RequestLogView } from './log.js';
-import { isSameOperation, isWrite, targetOf } from './operations.js';
-import { isAsDeclared, isOpen, refusalOf, wasTaken } from './outcome.js';
-import { ownEntries } from './own.js';
+import { ownRequests } from './own-requests.js';
+import { isSameOperation, isWrite, targetOf } from './read-or-write.js';
 
 /** When an action's write was sent: at once, or after a timer. */
 export type Timing = 'at once' | 'later';
@@ -10,12 +11,12 @@ export type Timing = 'at once' | 'later';
 const isPageOrFetch = ({ kind }: LoggedRequest) => /^(page|frame|fetch)$/.test(kind);
 
 export function writesIn(log: RequestLogView): LoggedRequest[] {
-  return ownEntries(log, isWrite);
+  return ownRequests(log, isWrite);
 }
 
 /** Writes that have no response yet. */
-export function openWrites(log: RequestLogView): LoggedRequest[] {
-  const open = ownEntries(log, (request) => isOpen(request) && isWrite(request));
+export function pendingWrites(log: RequestLogView): LoggedRequest[] {
+  const open = ownRequests(log, (request) => isPending(request) && isWrite(request));
   const writes = open.length > 0 ? writesIn(log) : [];
   return open.filter((request) => !isRoutine(request, writes, log));
 }
@@ -25,13 +26,13 @@ export function refusedWrites(log: RequestLogView): LoggedRequest[] {
   const writes = writesIn(log);
   return writes.filter(
     (request) =>
-      !isOpen(request) &&
+      !isPending(request) &&
       refusalOf(request) &&
-      !isAsDeclared(request, log.actions[request.action]?.status) &&
+      !hasExpectedStatus(request, log.actions[request.action]?.status) &&
       // Before anything is done on a page, this only says that the visitor is not signed in.
       !(request.status === 401 && !followsInput(request, log)) &&
       !isRoutine(request, writes, log) &&
-      !writes.some((later) => makesUpFor(later, request) && wasTaken(later)),
+      !writes.some((later) => makesUpFor(later, request) && wasAccepted(later)),
   );
 }
 
@@ -60,13 +61,13 @@ function isRoutine(request: LoggedRequest, writes: LoggedRequest[], log: Request
   // Whatever else was sent there since may have replaced it.
   const unchanged = before.slice(before.findLastIndex((each) => !isSameOperation(each, request)) + 1);
   return unchanged.some(
-    (earlier) => earlier.cause?.isFromLoop && (wasTaken(earlier) || !followsInput(earlier, log)),
+    (earlier) => earlier.cause?.isFromLoop && (wasAccepted(earlier) || !followsInput(earlier, log)),
   );
 }
 
 /** The requests that could meet an action's `status`: its writes, or if it sent none, its reads. */
-export function answersTo(action: PageAction, log: RequestLogView): LoggedRequest[] {
-  const caused = ownEntries(log, (request) => request.action === action.id && isPageOrFetch(request));
+export function requestsForStatus(action: PageAction, log: RequestLogView): LoggedRequest[] {
+  const caused = ownRequests(log, (request) => request.action === action.id && isPageOrFetch(request));
   const writes = caused.filter(isWrite);
   return writes.length > 0 ? writes : caused;
 }
@@ -100,7 +101,7 @@ export function sentSince(count: number, log: RequestLogView): Sent {
   const since = log.entries.slice(count).filter(isPageOrFetch);
   // A request that the spec ignores has still reached the site, and must not be sent twice.
   const unfiltered = { ...log, ignored: [] };
-  if (ownEntries(unfiltered, (request) => since.includes(request) && isWrite(request)).length > 0)
+  if (ownRequests(unfiltered, (request) => since.includes(request) && isWrite(request)).length > 0)
     return 'write';
   return since.length > 0 ? 'read' : 'nothing';
 }

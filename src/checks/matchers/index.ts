@@ -1,14 +1,14 @@
-import type { Json } from '../core/json.js';
-import type { ReadFields } from '../core/shape.js';
-import type { Scope } from '../core/values/scope.js';
-import { BOUND_MATCHERS } from './matchers/bounds.js';
-import { CONTENT_MATCHERS } from './matchers/content.js';
-import type { Outcome } from './matchers/definition.js';
-import { wholeNumber } from './matchers/definition.js';
-import { STRUCTURE_MATCHERS } from './matchers/structure.js';
-import { isEmpty } from './values.js';
+import type { Json } from '../../core/json.js';
+import type { ReadFields } from '../../core/shape.js';
+import type { Scope } from '../../core/values/scope.js';
+import { isEmpty } from '../values.js';
+import { BOUND_MATCHERS } from './bounds.js';
+import { CONTENT_MATCHERS } from './content.js';
+import type { Outcome } from './definition.js';
+import { wholeNumber } from './definition.js';
+import { STRUCTURE_MATCHERS } from './structure.js';
 
-export { wholeNumber } from './matchers/definition.js';
+export { wholeNumber } from './definition.js';
 
 export const MATCHERS = { ...CONTENT_MATCHERS, ...BOUND_MATCHERS, ...STRUCTURE_MATCHERS };
 

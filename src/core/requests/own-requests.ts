@@ -1,14 +1,14 @@
 // Which requests are the site's own, and which never affect a task's result.
 import { hostOf, isOwnHost, isSameSite } from '../hosts.js';
 import type { LoggedRequest, RequestLogView } from './log.js';
-import { type Addressed, fits } from './pattern.js';
+import { type Addressed, matchesRequest } from './pattern.js';
 
 /** The paths that OTLP and Sentry publish for their collectors. */
 const COLLECTOR_PATH = /^\/(?:v1\/(?:traces|metrics|logs)|api\/\d+\/envelope\/?)$/;
 /** What the browser itself sends about a page's security policy. */
 const REPORT_TYPE = /^application\/(?:csp-report|reports\+json)/;
 
-export function isLeftOut(
+export function isIgnored(
   { ignored }: RequestLogView,
   request: Addressed & Partial<Pick<LoggedRequest, 'kind' | 'sentType'>>,
 ): boolean {
@@ -18,12 +18,12 @@ export function isLeftOut(
     kind === 'beacon' ||
     isCollected ||
     REPORT_TYPE.test(sentType) ||
-    ignored.some((pattern) => fits(pattern, request))
+    ignored.some((pattern) => matchesRequest(pattern, request))
   );
 }
 
 /** The requests that can affect the result: those that `wanted` picks, if they are the site's own and not ignored. */
-export function ownEntries(
+export function ownRequests(
   log: RequestLogView,
   wanted: (request: LoggedRequest) => boolean,
 ): LoggedRequest[] {
@@ -40,5 +40,5 @@ export function ownEntries(
     isSameSite(url.href, pageUrl) ||
     isOwnHost(url.href, log.hosts) ||
     workedIn.some((frameUrl) => isSameSite(url.href, frameUrl));
-  return picked.filter((request) => !request.relay && isOwn(request) && !isLeftOut(log, request));
+  return picked.filter((request) => !request.relay && isOwn(request) && !isIgnored(log, request));
 }

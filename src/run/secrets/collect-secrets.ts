@@ -4,14 +4,13 @@ import { randomUUID } from 'node:crypto';
 import { filledIn } from '../../browser/launch/context-options.js';
 import { UsageError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
-import type { Keeper } from '../../core/secrets/redactor.js';
+import type { SecretCollector } from '../../core/secrets/redactor.js';
 import { isCommonWord } from '../../core/secrets/secret-set.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
-import { Scope } from '../../core/values/scope.js';
-import { ifKnown } from '../../spec/hosts.js';
-import { foreseePasswords } from './passwords.js';
+import { ifKnown, Scope } from '../../core/values/scope.js';
+import { collectPasswords } from './passwords.js';
 import { SecretRegistry } from './registry.js';
 import { collectRowSecrets } from './secret-columns.js';
 
@@ -22,7 +21,7 @@ const NO_TASK = { id: randomUUID(), today: '2000-01-01' };
 export function collectSecrets(
   { spec, row }: { spec: Spec; row?: JsonObject },
   env: Settings['env'],
-  collector: Keeper,
+  collector: SecretCollector,
   typesPassword: (step: Step) => boolean = () => false,
 ): void {
   const secrets = Object.fromEntries(spec.secrets.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));
@@ -30,7 +29,7 @@ export function collectSecrets(
   collectRowSecrets({ spec, row }, collector);
   const scope = Scope.forTask({ ...NO_TASK, secrets, row }, spec.vars);
   ifKnown(() => filledIn(spec.browser, scope, collector));
-  for (const { step, value } of foreseePasswords(spec, scope, collector))
+  for (const { step, value } of collectPasswords(spec, scope, collector))
     if (typesPassword(step)) collector.add(value() ?? '');
 }
 

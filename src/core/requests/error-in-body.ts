@@ -5,7 +5,7 @@ import { isRecord, type Json, parseJson } from '../json.js';
 export const STREAM_TYPE = /event-stream|stream\+|ndjson|jsonl|json-seq|connect\+|grpc/i;
 
 /** Whether the body is not a stream, and so can be judged only when it is complete. */
-export function isWholeAnswer(type: string, hasLength: boolean): boolean {
+export function isUnstreamed(type: string, hasLength: boolean): boolean {
   return !STREAM_TYPE.test(type) && (type.includes('json') || hasLength);
 }
 
@@ -17,7 +17,7 @@ const GRAPHQL_KEYS = ['data', 'errors', 'extensions'];
  * Whether a response holds an error by a known convention: GraphQL's, JSON-RPC's, or a top-level `success`
  * or `ok` that is false. For a plain GET, a bare list of errors may be the very data that was asked for.
  */
-export function holdsError(body: string, isPlainGet: boolean): boolean {
+export function hasErrorInBody(body: string, isPlainGet: boolean): boolean {
   if (!MAY_HOLD_ERROR.test(body)) return false;
   const answer = parseJson(body);
   const isError = (each: Json | undefined) => {

@@ -5,9 +5,9 @@ import { hostOf } from '../hosts.js';
 import { isRecord, type Json, parseJson } from '../json.js';
 import type { RequestResult } from '../results.js';
 import { clip, isBlank, quoted } from '../text.js';
-import type { Declared, LoggedRequest } from './log.js';
-import { isWrite } from './operations.js';
-import { isOpen, lastHop, refusalOf } from './outcome.js';
+import { isPending, lastHop, refusalOf } from './accepted-or-refused.js';
+import type { ExpectedStatus, LoggedRequest } from './log.js';
+import { isWrite } from './read-or-write.js';
 
 /** A longer value in a query may be a token that taskrun has not been told of. */
 const LONGEST_VALUE = 19;
@@ -55,7 +55,7 @@ function describeOutcome(request: LoggedRequest, answer = ''): string {
       return 'was given up by the page before the site had answered';
     default:
       if (request.failure) return `broke off (${request.failure})`;
-      return isOpen(request) ? 'has not been answered' : `was answered with HTTP ${request.status}`;
+      return isPending(request) ? 'has not been answered' : `was answered with HTTP ${request.status}`;
   }
 }
 
@@ -77,7 +77,7 @@ export function refusedWrite(request: LoggedRequest): TaskError {
   return new TaskError(refusal === 'network' ? 'UNREACHABLE' : 'HTTP_ERROR', message, { isAfterInput: true });
 }
 
-export function unanswered(request: LoggedRequest, waited: string): TaskError {
+export function noResponseError(request: LoggedRequest, waited: string): TaskError {
   return new TaskError(
     'NOT_SETTLED',
     `${nameOf(request)} had no answer after ${waited}, so the site may not have taken it.\n` +
@@ -85,7 +85,7 @@ export function unanswered(request: LoggedRequest, waited: string): TaskError {
   );
 }
 
-export function notAsDeclared(status: Declared, answers: LoggedRequest[]): TaskError {
+export function unexpectedStatusError(status: ExpectedStatus, answers: LoggedRequest[]): TaskError {
   const expected = status === 'refused' ? 'a refusal' : `HTTP ${status}`;
   const last = answers.at(-1);
   const actual = last ? describeRequest(last) : 'it sent nothing to the site';

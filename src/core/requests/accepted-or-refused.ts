@@ -2,18 +2,18 @@
 
 import { isSignInAddress, namesSignOut } from '../sign-in.js';
 import { vocabulary } from '../words/index.js';
-import { isWholeAnswer, STREAM_TYPE } from './answers.js';
-import type { Declared, LoggedRequest } from './log.js';
-import { isWrite } from './operations.js';
+import { isUnstreamed, STREAM_TYPE } from './error-in-body.js';
+import type { ExpectedStatus, LoggedRequest } from './log.js';
+import { isWrite } from './read-or-write.js';
 
 const SENT_PASSWORD = new RegExp(`${vocabulary.pattern('passwordParameter')}[^=&]*=[^&]`, 'i');
 
 type Refusal = 'status' | 'network' | 'given up' | 'sign-in' | 'error inside' | 'resent';
 
 /** Whether the outcome is still unknown. For a stream the headers are enough, as its body may never end. */
-export function isOpen(request: LoggedRequest): boolean {
-  if (request.isBeingTraced || (request.relayOf && isOpen(request.relayOf))) return true;
-  if (request.next && isWrite(request)) return isOpen(request.next);
+export function isPending(request: LoggedRequest): boolean {
+  if (request.isBeingTraced || (request.relayOf && isPending(request.relayOf))) return true;
+  if (request.next && isWrite(request)) return isPending(request.next);
   if (request.ended !== undefined) return request.isBeingRead === true;
   if (request.status === undefined) return !request.isSubscription;
   return isWrite(request)
@@ -22,7 +22,7 @@ export function isOpen(request: LoggedRequest): boolean {
 }
 
 function isWhole({ kind, type = '', hasLength }: LoggedRequest): boolean {
-  return (kind === 'fetch' || type.includes('json')) && isWholeAnswer(type, hasLength === true);
+  return (kind === 'fetch' || type.includes('json')) && isUnstreamed(type, hasLength === true);
 }
 
 export function refusalOf(request: LoggedRequest): Refusal | undefined {
@@ -35,12 +35,12 @@ export function refusalOf(request: LoggedRequest): Refusal | undefined {
   return wasGivenUp && status === undefined ? 'given up' : undefined;
 }
 
-export function wasTaken(request: LoggedRequest): boolean {
-  return !isOpen(request) && !refusalOf(request);
+export function wasAccepted(request: LoggedRequest): boolean {
+  return !isPending(request) && !refusalOf(request);
 }
 
-export function isAsDeclared(request: LoggedRequest, status: Declared | undefined): boolean {
-  if (status === undefined || isOpen(request) || request.wasResent) return false;
+export function hasExpectedStatus(request: LoggedRequest, status: ExpectedStatus | undefined): boolean {
+  if (status === undefined || isPending(request) || request.wasResent) return false;
   return status === 'refused' ? refusalOf(request) !== undefined : request.status === status;
 }
 
