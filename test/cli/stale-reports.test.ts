@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { until } from '../batch/desk.js';
@@ -88,4 +88,11 @@ test("a JUnit file under the link is the new run's, and the last run keeps its o
   await taskrun(['a.yaml', '--junit', 'out/latest/junit.xml'], { cwd, env: NO_BROWSER });
   expect(read('out/latest/junit.xml')).toContain('/no/such/browser');
   expect(read(`out/runs/${last}/junit.xml`)).toContain('errors="0"');
+});
+
+test('a config with a syntax error still says where the last run is', async () => {
+  const { cwd } = await afterGreenRun();
+  writeFileSync(join(cwd, 'taskrun.config.yaml'), 'out: out\nvars: { a: "open\n');
+  expect((await taskrun(['a.yaml'], { cwd })).code).toBe(2);
+  expect(existsSync(join(cwd, 'out/latest'))).toBe(false);
 });
