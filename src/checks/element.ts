@@ -6,7 +6,7 @@ import { counted, isBlank } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
 import { readNumber } from '../core/values/number.js';
 import { renderTarget } from '../core/values/render.js';
-import { fallbackNote, findNow } from '../locate/locate.js';
+import { fallbackNote, findNow } from '../locate/find-element.js';
 import { defineCheck } from './definition.js';
 import type { Outcome } from './matchers/definition.js';
 import {

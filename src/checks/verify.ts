@@ -7,7 +7,7 @@ import { type Target, target } from '../core/target.js';
 import { clip, isBlank, quoted } from '../core/text.js';
 import { renderTarget } from '../core/values/render.js';
 import type { Evidence, Question, Verdict } from '../core/verdict.js';
-import { fallbackNote, locate } from '../locate/locate.js';
+import { fallbackNote, locate } from '../locate/find-element.js';
 import { explainNotFound } from '../locate/not-found.js';
 import { holds } from '../model/index.js';
 import { type CheckContext, defineCheck } from './definition.js';

@@ -1,5 +1,5 @@
-import type { Reader, SourceNode } from './reader.js';
 import type { Fields } from './shape.js';
+import type { Reader, SourceNode } from './spec-reader.js';
 
 /** The part of a verb or a check that the loader, the schema and the reference docs are made from. */
 export interface Syntax {

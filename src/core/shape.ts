@@ -1,6 +1,6 @@
 import { messageOf } from './errors.js';
 import type { Json, JsonObject } from './json.js';
-import type { Reader, SourceNode } from './reader.js';
+import type { Reader, SourceNode } from './spec-reader.js';
 import type { Check, Step } from './step.js';
 import { DURATION_PATTERN, LONGEST_DURATION, parseDuration } from './values/duration.js';
 import type { Template } from './values/template.js';

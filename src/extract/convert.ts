@@ -12,7 +12,7 @@ import { readNumber } from '../core/values/number.js';
 import { execPattern } from '../core/values/pattern.js';
 import type { RawMatches, RawRecord, RawValue } from '../injected/reading/read.js';
 import type { TableText } from '../injected/reading/table.js';
-import { fallbackNote } from '../locate/locate.js';
+import { fallbackNote } from '../locate/find-element.js';
 
 export interface Conversion {
   /** Names the value in messages: `items[2].price`. */

@@ -11,7 +11,7 @@ import type { Json } from '../core/json.js';
 import { renderPattern, renderTarget } from '../core/values/render.js';
 import type { Scope } from '../core/values/scope.js';
 import type { TableText } from '../injected/reading/table.js';
-import { fallbackNote, findNow, type Search } from '../locate/locate.js';
+import { fallbackNote, findNow, type Search } from '../locate/find-element.js';
 import { explainNotFound } from '../locate/not-found.js';
 import type { StepContext } from '../steps/context.js';
 import { type Conversion, convertRecord, convertValue } from './convert.js';

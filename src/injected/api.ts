@@ -23,7 +23,6 @@ import { isOnlyInRecords } from './dom/records.js';
 import { mainHeadings, pageText } from './dom/text.js';
 import { descendants, encloses, selectAll } from './dom/tree.js';
 import { snapshot, snapshotCandidates } from './fingerprint/snapshot.js';
-import { secretsApi } from './mask-secrets.js';
 import { leadsAway, setAddress, wipeTab } from './navigation.js';
 import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
@@ -39,6 +38,7 @@ import {
 } from './reading/list.js';
 import { readMatch } from './reading/read.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
+import { secretsApi } from './screenshot-mask.js';
 import { matchContainer, matchEntry } from './targets/match.js';
 import { namesFor, namesForFrame } from './targets/naming.js';
 import { elementAt } from './targets/point.js';

@@ -2,8 +2,8 @@ import type { PageElement } from '../browser/page/element.js';
 import { unlessGone } from '../browser/page/errors.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Target } from '../core/target.js';
+import { findNow, locate, type Search } from './find-element.js';
 import type { Found, Healer } from './healing/healer.js';
-import { findNow, locate, type Search } from './locate.js';
 import { explainNotFound } from './not-found.js';
 
 /** Finds the one element that a step acts on, and finds it again after a re-render. */

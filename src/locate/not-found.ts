@@ -4,7 +4,7 @@ import type { EntryMatches } from '../browser/queries/query.js';
 import { TaskError } from '../core/errors.js';
 import { describeEntry, describeTarget, type TargetEntry } from '../core/target.js';
 import { counted, nameKey, quoted } from '../core/text.js';
-import type { Attempt, Search } from './locate.js';
+import type { Attempt, Search } from './find-element.js';
 
 const MAX_LISTED = 5;
 const TAG_SELECTOR =

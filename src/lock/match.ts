@@ -11,7 +11,7 @@ import {
   sharedMarks,
   textKey,
   wordsIn,
-} from './identity.js';
+} from './same-element.js';
 
 /** A fingerprint with the task's values filled in, and the values that the step's target names. */
 export interface Wanted {

@@ -7,11 +7,11 @@ import { formatDuration, LONGEST_DURATION } from '../core/values/duration.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Machine, State } from './compile.js';
 import { FailIf } from './fail-if.js';
-import { WriteVerdicts } from './refused-writes.js';
 import { listRequests, type StepRecord } from './step-record.js';
 import { StepRun } from './step-run.js';
 import type { TaskContext } from './task-context.js';
 import { type Outcome, position, start, transition } from './transition.js';
+import { WriteVerdicts } from './write-verdicts.js';
 
 export interface Execution {
   /** Each step before its children, in the order in which they began. */

@@ -14,9 +14,9 @@ import type { StepClock, StepContext, StepReport, StepSecrets } from '../steps/c
 import type { Behaviour } from '../steps/definition.js';
 import { behaviourOf } from '../verbs/index.js';
 import type { State } from './compile.js';
-import type { StepAction, WriteVerdicts } from './refused-writes.js';
 import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
+import type { StepAction, WriteVerdicts } from './write-verdicts.js';
 
 /** The StepContext of a running step. StepRun adds the phases. */
 export class RunningStep implements StepContext {

@@ -15,12 +15,12 @@ import type { Action, Block, PlannedRound, ReadBack, Rounds } from '../steps/def
 import { requireChecks } from '../steps/require-checks.js';
 import { compileStep, type State } from './compile.js';
 import { explainFailure } from './explain-failure.js';
-import type { WriteVerdicts } from './refused-writes.js';
 import { RunningStep } from './step-context.js';
 import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect, Outcome } from './transition.js';
+import type { WriteVerdicts } from './write-verdicts.js';
 
 const DONE: Outcome = { type: 'done' };
 

@@ -3,6 +3,7 @@
 import type { Control } from '../browser/queries/digest.js';
 import { hasPhrase, hasWords, nameKey, quoted } from '../core/text.js';
 import { vocabulary } from '../core/words/index.js';
+import type { Verbs } from '../steps/traits.js';
 
 const CLICK_INSTRUCTION = new RegExp(`${vocabulary.pattern('click')}["'“‘「]?(?=(.{1,80}))`, 'gi');
 
@@ -25,9 +26,16 @@ export function namedIn(sentence: string, controls: Control[]): string[] {
  * The name of a control that the sentence says to click, and that no step so far has tried.
  * A judge that sees a filled form may say yes, though it was never sent.
  */
-export function forgottenClick(sentence: string, controls: Control[], history: string[]): string | undefined {
+export function forgottenClick(
+  sentence: string,
+  controls: Control[],
+  history: string[],
+  verbs: Verbs,
+): string | undefined {
+  // Each step's line starts with its verb.
+  const planOf = (line: string) => verbs.get(line.split(/\W/, 1)[0] ?? '')?.plan;
   // A key may have sent the form in its button's place.
-  if (vocabulary.has('condition', sentence) || history.some((line) => line.startsWith('press')))
+  if (vocabulary.has('condition', sentence) || history.some((line) => planOf(line)?.submitsForm))
     return undefined;
   const names = controls
     .flatMap(({ use, name }) => (use === 'click' && nameKey(name) !== '' ? name : []))
@@ -37,5 +45,8 @@ export function forgottenClick(sentence: string, controls: Control[], history: s
       ([, rest = '']) =>
         names.find((name) => nameKey(rest).startsWith(nameKey(name)) && hasWords(rest, name)) ?? [],
     )
-    .find((name) => !history.some((line) => line.startsWith('click') && hasPhrase(line, name.slice(0, 50))));
+    .find(
+      (name) =>
+        !history.some((line) => planOf(line)?.intent === 'click' && hasPhrase(line, name.slice(0, 50))),
+    );
 }

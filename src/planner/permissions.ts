@@ -84,9 +84,9 @@ export class Permissions {
 }
 
 async function useOf(planned: PlannedStep, plan: PlanTraits, step: ElementContext): Promise<Use | undefined> {
-  const byEnter = plan.text === 'key' && planned.with === 'Enter';
-  if (planned.on) return step.element.call(step.deadline, 'useOf', byEnter);
-  return byEnter
+  const submitsForm = plan.submitsForm?.(planned.with ?? '') ?? false;
+  if (planned.on) return step.element.call(step.deadline, 'useOf', submitsForm);
+  return submitsForm
     ? (await step.browser.tab.callAll(step.deadline, 'useOfFocus')).findLast(Boolean)
     : undefined;
 }

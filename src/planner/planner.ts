@@ -58,7 +58,10 @@ export class Planner {
       const hasEnded = !error && taken === proposals.length && (answer.finished || proposals.length === 0);
       advice = undefined;
       const { sentence, history } = this.runner;
-      const forgotten = hasEnded && whyNotDone && forgottenClick(sentence.trusted, digest.controls, history);
+      const forgotten =
+        hasEnded &&
+        whyNotDone &&
+        forgottenClick(sentence.trusted, digest.controls, history, this.runner.context.task.verbs);
       if (forgotten) {
         advice = `The task says to click ${quoted(forgotten)}, and no step has.`;
         error = new TaskError('PLAN_FAILED', advice);

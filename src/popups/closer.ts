@@ -5,7 +5,7 @@ import type { PopupHandler } from '../core/spec.js';
 import { describeTarget } from '../core/target.js';
 import { quoted } from '../core/text.js';
 import { renderTarget } from '../core/values/render.js';
-import { findNow } from '../locate/locate.js';
+import { findNow } from '../locate/find-element.js';
 import type { StepContext } from '../steps/context.js';
 import { PopupClicker } from './clicker.js';
 import { buttonsOf, findPopups, type Popup, type PopupScan, partsOf } from './find.js';

@@ -13,8 +13,8 @@ import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
 import { maskError } from './secrets/mask-error.js';
 import { RunSecrets } from './secrets/run-secrets.js';
-import { type RunningServer, startServer } from './server.js';
 import { createShared } from './shared.js';
+import { type RunningServer, startServer } from './site-server.js';
 import { attempt, type Runner } from './task/attempt.js';
 
 export interface RunOptions {

@@ -4,7 +4,7 @@ import { Redactor } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';
 import { Scope } from '../core/values/scope.js';
 import { stepsOf } from '../machine/compile.js';
-import { collectPasswords } from '../run/secrets/passwords.js';
+import { collectPasswords } from '../run/secrets/collect-passwords.js';
 import { behaviourOf } from '../verbs/index.js';
 
 /** A scope with blank secrets, for resolving a spec's values without the environment. */

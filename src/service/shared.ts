@@ -3,7 +3,7 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { registryFor } from '../run/secrets/collect-secrets.js';
 import { maskError } from '../run/secrets/mask-error.js';
-import { type RunningServer, startServer } from '../run/server.js';
+import { type RunningServer, startServer } from '../run/site-server.js';
 
 /** The browser and the config's server. All pages and runs share them, so none may stop them. */
 export class SharedResources {

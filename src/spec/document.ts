@@ -1,7 +1,7 @@
 import type { ValidateFunction } from 'ajv';
 import { UsageError } from '../core/errors.js';
-import type { Reader, SourceNode } from '../core/reader.js';
 import type { Position, Problem } from '../core/source.js';
+import type { Reader, SourceNode } from '../core/spec-reader.js';
 import { readText, shownPath } from './files.js';
 import { childrenOf, entryNode, mapNode } from './nodes.js';
 import { explainErrors } from './schema/explain.js';

@@ -1,6 +1,6 @@
 import type { Json } from '../core/json.js';
-import type { SourceNode } from '../core/reader.js';
 import type { Position } from '../core/source.js';
+import type { SourceNode } from '../core/spec-reader.js';
 
 export function scalarNode(at: Position, text: string, value: Json = text): SourceNode {
   return { kind: 'scalar', at, value, text, items: [], entries: new Map() };

@@ -1,8 +1,8 @@
 import { basename, parse } from 'node:path';
 import { lockBeside } from '../core/files/file-name.js';
-import type { Reader, SourceNode } from '../core/reader.js';
 import type { Read } from '../core/shape.js';
 import type { BrowserOptions, Limits, Spec } from '../core/spec.js';
+import type { Reader, SourceNode } from '../core/spec-reader.js';
 import type { Step } from '../core/step.js';
 import { asTemplate } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';

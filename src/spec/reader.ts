@@ -1,7 +1,7 @@
 import { CHECKS } from '../checks/index.js';
 import type { Syntax } from '../core/definition.js';
-import type { Reader, SourceNode } from '../core/reader.js';
 import { object } from '../core/shape.js';
+import type { Reader, SourceNode } from '../core/spec-reader.js';
 import type { Check, Session, Step, Subflow } from '../core/step.js';
 import type { Template } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';

@@ -1,7 +1,7 @@
 // Checks the `${…}` names in a piece of text against what is known at that point.
 
-import type { SourceNode } from '../core/reader.js';
 import { formatPosition, type Position } from '../core/source.js';
+import type { SourceNode } from '../core/spec-reader.js';
 import { parsePath } from '../core/values/path.js';
 import { dayOffset, namesIn } from '../core/values/template.js';
 import { childOf } from './nodes.js';

@@ -1,6 +1,6 @@
 import type { Confinement } from '../core/files/confinement.js';
-import type { SourceNode } from '../core/reader.js';
 import type { Position, Problem } from '../core/source.js';
+import type { SourceNode } from '../core/spec-reader.js';
 import type { Document } from './document.js';
 import type { WrittenRows } from './schema/batch-shapes.js';
 

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { realPath, whyOutOfReach } from '../core/files/confinement.js';
-import type { Reader, SourceNode } from '../core/reader.js';
+import type { Reader, SourceNode } from '../core/spec-reader.js';
 import type { Subflow } from '../core/step.js';
 import type { Document } from './document.js';
 import { LARGEST_FILE, noSuchFile, statOf, YAML_ENDING } from './files.js';

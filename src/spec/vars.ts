@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../core/json.js';
-import type { SourceNode } from '../core/reader.js';
+import type { SourceNode } from '../core/spec-reader.js';
 import { namesIn } from '../core/values/template.js';
 import { LARGEST_FILE } from './files.js';
 import { scalarsIn } from './nodes.js';

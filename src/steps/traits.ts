@@ -86,6 +86,8 @@ export interface PlanTraits<A = unknown> {
   text?: 'input' | 'option' | 'key' | 'address' | 'query';
   /** The only texts that it may have. The first is the default. */
   texts?: string[];
+  /** Whether it submits the form of its field. The form's button is then checked against the spec's `never`. */
+  submitsForm?(text: string): boolean;
   /** Models mix up the verbs that set a control. This gives the one that fits. */
   verbFor?(control: Control, text: string): string;
   args(target: Target | undefined, text: Template): Partial<A>;

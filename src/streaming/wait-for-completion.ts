@@ -9,7 +9,7 @@ import { describeTarget, target } from '../core/target.js';
 import { counted } from '../core/text.js';
 import { renderTarget } from '../core/values/render.js';
 import { STREAM_STABLE_MS, STREAM_STALL_MS, TYPEWRITER_TIMER_MS } from '../core/waits/steps.js';
-import { fallbackNote } from '../locate/locate.js';
+import { fallbackNote } from '../locate/find-element.js';
 import type { StepContext } from '../steps/context.js';
 import { EndMessages } from './end-messages.js';
 import { type Answer, answerAmong, matchesOf, type Progress, Sources } from './progress.js';

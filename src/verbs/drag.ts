@@ -9,7 +9,7 @@ import { required } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { renderTarget } from '../core/values/render.js';
 import { DRAG_SETTLE_MS } from '../core/waits/steps.js';
-import { fallbackNote } from '../locate/locate.js';
+import { fallbackNote } from '../locate/find-element.js';
 import { Locator } from '../locate/locator.js';
 import type { ElementContext, StepContext } from '../steps/context.js';
 import { defineStep } from '../steps/definition.js';

@@ -1,4 +1,4 @@
-import { fillIn } from '../controls/enter.js';
+import { fillIn } from '../controls/set-value.js';
 import { oneTimeCode } from '../controls/totp.js';
 import { TaskError } from '../core/errors.js';
 import { optional, required, text, textOrEmpty } from '../core/shape.js';

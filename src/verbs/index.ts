@@ -1,6 +1,6 @@
 import type { Step } from '../core/step.js';
 import type { Behaviour, StepDefinition } from '../steps/definition.js';
-import { check, uncheck } from './check.js';
+import { check, uncheck } from './checkbox.js';
 import { click } from './click.js';
 import { clipboard } from './clipboard.js';
 import { doStep } from './do.js';

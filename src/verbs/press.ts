@@ -87,6 +87,7 @@ export const press = defineStep({
     help: 'press the key "text", such as Enter',
     rank: 6,
     text: 'key',
+    submitsForm: (key) => key === 'Enter',
     texts: ['Enter', 'Escape', 'Tab', 'ArrowDown', 'ArrowUp'],
     args: (on, press) => ({ press, on }),
   },

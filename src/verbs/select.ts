@@ -1,4 +1,4 @@
-import { selectIn } from '../controls/enter.js';
+import { selectIn } from '../controls/set-value.js';
 import { oneOrMore, required, textOrEmpty } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { nameKey } from '../core/text.js';

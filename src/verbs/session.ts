@@ -1,5 +1,5 @@
-import type { Reader, SourceNode } from '../core/reader.js';
 import { byKind, checks, literal, object, optional, required, type Shape, text } from '../core/shape.js';
+import type { Reader, SourceNode } from '../core/spec-reader.js';
 import type { Session } from '../core/step.js';
 import type { Action, StepDefinition } from '../steps/definition.js';
 import { passedVars } from '../steps/definition.js';

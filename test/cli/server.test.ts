@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { EnvironmentError } from '../../src/core/errors.js';
-import { startServer } from '../../src/run/server.js';
+import { startServer } from '../../src/run/site-server.js';
 import { freePort, launch, project, serve } from '../support/index.js';
 import { descendantsOf, survivorsOf } from './processes.js';
 

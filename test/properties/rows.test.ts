@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { RowIdentifier } from '../../src/run/folder/identity.js';
 import { matchRows } from '../../src/run/folder/match-rows.js';
+import { RowIdentifier } from '../../src/run/folder/task-identity.js';
 import { fc } from './support.js';
 
 const specUsing = (...names: string[]) => ({

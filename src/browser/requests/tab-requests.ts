@@ -3,7 +3,6 @@
 import type { Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { isSameSite } from '../../core/hosts.js';
-import { isPending } from '../../core/requests/accepted-or-refused.js';
 import {
   brokenStreams,
   failedReads,
@@ -16,6 +15,7 @@ import type { LoggedRequest, PageAction } from '../../core/requests/log.js';
 import { ignoreLine, nameOf } from '../../core/requests/messages.js';
 import { isIgnored, ownRequests } from '../../core/requests/own-requests.js';
 import { pendingWrites } from '../../core/requests/refused-writes.js';
+import { isPending } from '../../core/requests/request-outcome.js';
 import { pendingReply } from '../../core/requests/socket-replies.js';
 import { THIRD_PARTY_SOCKET_MS, WORKER_RETRY_MS } from '../../core/waits/settling.js';
 import type { Work } from '../../injected/activity/jobs.js';

@@ -2,7 +2,7 @@ import type { Frame, Page } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
-import type { Hit, Piece } from '../../injected/mask-secrets.js';
+import type { Hit, Piece } from '../../injected/screenshot-mask.js';
 import { unlessGone } from '../page/errors.js';
 import { callFrame } from '../page/injected-script.js';
 

@@ -32,7 +32,7 @@ export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
 async function shardsIn(folder: string): Promise<string[]> {
   if (!existsSync(join(folder, 'runs'))) return [folder];
   const { listRuns } = await import('../../report/index.js');
-  const { readPlan } = await import('../../run/folder/plan.js');
+  const { readPlan } = await import('../../run/folder/run-inputs.js');
   const runs = await listRuns(folder);
   const newest = new Map<number, string>();
   let total: number | undefined;

@@ -1,10 +1,10 @@
 // Decides whether the requests that loaded a page's data have failed or are still pending.
 import { ABANDONED_READ_MS } from '../waits/settling.js';
-import { hasExpectedStatus, isPending, refusalOf, wasAccepted } from './accepted-or-refused.js';
 import { STREAM_TYPE } from './error-in-body.js';
 import type { LoggedRequest, RequestLogView } from './log.js';
 import { ownRequests } from './own-requests.js';
 import { isSameOperation, isWrite } from './read-or-write.js';
+import { hasExpectedStatus, isPending, refusalOf, wasAccepted } from './request-outcome.js';
 
 /** What a tab shows now. */
 export interface View {

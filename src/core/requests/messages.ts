@@ -5,9 +5,9 @@ import { hostOf } from '../hosts.js';
 import { isRecord, type Json, parseJson } from '../json.js';
 import type { RequestResult } from '../results.js';
 import { clip, isBlank, quoted } from '../text.js';
-import { isPending, lastHop, refusalOf } from './accepted-or-refused.js';
 import type { ExpectedStatus, LoggedRequest } from './log.js';
 import { isWrite } from './read-or-write.js';
+import { isPending, lastHop, refusalOf } from './request-outcome.js';
 
 /** A longer value in a query may be a token that taskrun has not been told of. */
 const LONGEST_VALUE = 19;

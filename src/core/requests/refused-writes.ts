@@ -1,9 +1,9 @@
 // Decides which of a task's writes were refused or are still pending, and whether an action has written.
 
-import { hasExpectedStatus, isPending, refusalOf, wasAccepted } from './accepted-or-refused.js';
 import type { LoggedRequest, PageAction, RequestLogView } from './log.js';
 import { ownRequests } from './own-requests.js';
 import { isSameOperation, isWrite, targetOf } from './read-or-write.js';
+import { hasExpectedStatus, isPending, refusalOf, wasAccepted } from './request-outcome.js';
 
 /** When an action's write was sent: at once, or after a timer. */
 export type Timing = 'at once' | 'later';

@@ -6,7 +6,7 @@ import { linkKindOf } from '../../core/paging/address.js';
 import type { Progress } from '../../core/paging/pager.js';
 import { describeTarget, type Target } from '../../core/target.js';
 import { quoted } from '../../core/text.js';
-import { fallbackNote, findNow } from '../../locate/locate.js';
+import { fallbackNote, findNow } from '../../locate/find-element.js';
 import { explainNotFound } from '../../locate/not-found.js';
 import type { StepContext } from '../../steps/context.js';
 import { collectByScrolling } from './by-scrolling.js';

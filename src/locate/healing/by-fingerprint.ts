@@ -5,7 +5,7 @@ import { callFrame } from '../../browser/page/injected-script.js';
 import type { Fingerprint } from '../../core/fingerprint.js';
 import { quoted } from '../../core/text.js';
 import { choose, type Wanted } from '../../lock/index.js';
-import type { Search } from '../locate.js';
+import type { Search } from '../find-element.js';
 import type { Chosen, NoMatch } from './context.js';
 
 const MAX_LISTED = 5;

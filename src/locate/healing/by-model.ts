@@ -6,7 +6,7 @@ import { TaskError } from '../../core/errors.js';
 import { quoted } from '../../core/text.js';
 import type { TaskModel } from '../../model/index.js';
 import { pickControl } from '../../model/pick.js';
-import type { Search } from '../locate.js';
+import type { Search } from '../find-element.js';
 import { describeFingerprint } from './by-fingerprint.js';
 import { findInScreenshot } from './by-screenshot.js';
 import { betterNamed, dependsOnData, type ModelQuery, whyRejected } from './check-model-choice.js';

@@ -6,7 +6,7 @@ import { type Screenshot, takeScreenshot } from '../../browser/screenshots/scree
 import type { Point } from '../../injected/targets/point.js';
 import type { TaskModel } from '../../model/index.js';
 import { pointAt } from '../../model/point.js';
-import type { Search } from '../locate.js';
+import type { Search } from '../find-element.js';
 
 const ZOOM = 3;
 

@@ -5,7 +5,7 @@ import { TaskError } from '../../core/errors.js';
 import type { Via } from '../../core/results.js';
 import { describeTarget, type Target } from '../../core/target.js';
 import { isSameElement } from '../../lock/index.js';
-import { type Attempt, type Located, locate, type Search } from '../locate.js';
+import { type Attempt, type Located, locate, type Search } from '../find-element.js';
 import { explainNotFound } from '../not-found.js';
 import type { Chosen, HealingContext } from './context.js';
 import { LockedTarget } from './locked-target.js';

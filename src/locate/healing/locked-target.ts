@@ -16,8 +16,8 @@ import {
   Values,
   type Wanted,
 } from '../../lock/index.js';
+import type { Search } from '../find-element.js';
 import { generateTarget, mapTexts } from '../generate-target.js';
-import type { Search } from '../locate.js';
 import type { Chosen, HealingContext } from './context.js';
 
 /** What the lock knows of one step's element, and what this run of the step has to add. */

@@ -6,7 +6,7 @@ import { isAllowedHost, isOwnHost } from '../../core/hosts.js';
 import type { Target } from '../../core/target.js';
 import { hasWords, quoted } from '../../core/text.js';
 import { dayOffset } from '../../core/values/template.js';
-import type { Search } from '../locate.js';
+import type { Search } from '../find-element.js';
 import { healByFingerprint } from './by-fingerprint.js';
 import { askModel } from './by-model.js';
 import { isDescription, type ModelQuery } from './check-model-choice.js';

@@ -12,9 +12,9 @@ import {
   readResults,
   TASK_FOLDERS,
 } from '../../report/stored-run.js';
-import type { RowIdentity } from './identity.js';
 import { RunState } from './state.js';
 import { MARKS_FILE, TASKS_FILE } from './stored-tasks.js';
+import type { RowIdentity } from './task-identity.js';
 import type { TaskRecord, TaskTable } from './task-table.js';
 import { RunTotals } from './totals.js';
 

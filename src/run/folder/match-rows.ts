@@ -3,7 +3,7 @@ import { isSecretColumn } from '../../core/batch.js';
 import { UsageError } from '../../core/errors.js';
 import { groupedBy } from '../../core/group.js';
 import type { Spec } from '../../core/spec.js';
-import type { RowIdentity } from './identity.js';
+import type { RowIdentity } from './task-identity.js';
 
 type Known = Partial<RowIdentity> & { isMarked?: boolean };
 

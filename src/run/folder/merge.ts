@@ -10,7 +10,7 @@ import { createRunFolder } from '../../report/index.js';
 import { newManifest, writeManifest } from '../../report/manifest.js';
 import { loadRun, RESULTS_FILE, type StoredRun, TASK_FOLDERS } from '../../report/stored-run.js';
 import type { RunOutcome } from '../run.js';
-import { pathsOf, type RunPlan, readPlan } from './plan.js';
+import { pathsOf, type RunPlan, readPlan } from './run-inputs.js';
 import { RunTotals } from './totals.js';
 
 type ShardRun = StoredRun & Required<Omit<RunPlan, 'version'>>;

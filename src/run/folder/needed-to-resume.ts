@@ -1,6 +1,6 @@
 import type { RunListing } from '../../report/index.js';
 import { PastRun } from './past-run.js';
-import { pathsOf } from './plan.js';
+import { pathsOf } from './run-inputs.js';
 
 /** The unfinished runs, and later ones that acted on their rows: without those, a resume would do the rows again. */
 export async function neededToResume(oldestFirst: RunListing[]): Promise<RunListing[]> {

@@ -4,10 +4,10 @@ import { UsageError } from '../../core/errors.js';
 import type { Spec } from '../../core/spec.js';
 import { counted } from '../../core/text.js';
 import { mayAct } from '../../machine/compile.js';
-import type { RowIdentity } from './identity.js';
 import { matchRows } from './match-rows.js';
 import type { CurrentSpec, PastSpec } from './past-run.js';
 import { TASKS_FILE } from './stored-tasks.js';
+import type { RowIdentity } from './task-identity.js';
 import type { TaskRecord } from './task-table.js';
 
 interface Overlap {

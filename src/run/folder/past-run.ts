@@ -8,11 +8,11 @@ import type { RunListing } from '../../report/index.js';
 import { refuseNewerRun } from '../../report/manifest.js';
 import { DamagedFileError } from '../../report/read-json.js';
 import { readResults } from '../../report/stored-run.js';
-import { type RowIdentity, rowHashesOf, type SpecRecord, splitCells } from './identity.js';
 import { type Claim, claimOn } from './owner.js';
-import { pathsOf, planFile, type RunPlan, readPlan } from './plan.js';
+import { pathsOf, planFile, type RunPlan, readPlan } from './run-inputs.js';
 import { RunState, tagOf } from './state.js';
 import { MARKS_FILE, readStoredTasks, type StoredTasks } from './stored-tasks.js';
+import { type RowIdentity, rowHashesOf, type SpecRecord, splitCells } from './task-identity.js';
 import type { TaskRecord } from './task-table.js';
 
 export class PastRun {

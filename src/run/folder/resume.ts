@@ -1,11 +1,11 @@
 // Which runs a resume continues, and in which folder.
 import { UsageError } from '../../core/errors.js';
 import { type DoneRows, findDoneRows, historyOf, type SpecHistory } from './done-rows.js';
-import { checksumOf } from './identity.js';
 import type { Takeover } from './new-run-guard.js';
 import { withAdvice } from './overlap.js';
 import type { CurrentSpec, PastRun, PastSpec } from './past-run.js';
-import { pathsOf, type RunPlan } from './plan.js';
+import { pathsOf, type RunPlan } from './run-inputs.js';
+import { checksumOf } from './task-identity.js';
 import type { TaskTable } from './task-table.js';
 
 export interface Resumption extends Takeover {

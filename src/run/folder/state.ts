@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withWriteErrors } from '../../report/disk.js';
-import { singleTaskId } from './identity.js';
+import { singleTaskId } from './task-identity.js';
 
 /**
  * `spec`: the run has this spec. `closed`: a later run has taken the spec over, or given it up. `acting`: this task

@@ -1,8 +1,8 @@
 import type { Failure } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
 import type { ResultEntry } from '../../report/stored-run.js';
-import type { RowIdentity } from './identity.js';
 import { matchRows } from './match-rows.js';
+import type { RowIdentity } from './task-identity.js';
 
 export interface TaskRecord {
   id: string;

@@ -7,9 +7,9 @@ import { hash } from '../../lock/hash.js';
 import { loadRun } from '../../report/stored-run.js';
 import type { Entry } from '../../spec/rows/read.js';
 import type { Item } from '../../spec/rows/table.js';
-import { RowIdentifier, type RowIdentity, rowHashesOf, singleTaskId } from '../folder/identity.js';
 import type { Journal } from '../folder/journal.js';
-import type { RunPlan } from '../folder/plan.js';
+import type { RunPlan } from '../folder/run-inputs.js';
+import { RowIdentifier, type RowIdentity, rowHashesOf, singleTaskId } from '../folder/task-identity.js';
 import { DiskQueue } from './disk-queue.js';
 
 type Listed = Omit<Entry, 'stored'>;

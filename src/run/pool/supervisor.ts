@@ -8,7 +8,7 @@ import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { INTERIM_REPORTS_MS } from '../../core/waits/run.js';
 import type { Journal } from '../folder/journal.js';
-import type { RunPlan } from '../folder/plan.js';
+import type { RunPlan } from '../folder/run-inputs.js';
 import type { Attempt, AttemptControl, Runner } from '../task/attempt.js';
 import { errorResult, skippedResult } from '../task/unrun-results.js';
 import { backlogOf, rowProviderOf, shardFilter, singleTaskOf, taskListOf } from './backlog.js';

@@ -10,7 +10,7 @@ import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
 import { ifKnown, Scope } from '../../core/values/scope.js';
-import { collectPasswords } from './passwords.js';
+import { collectPasswords } from './collect-passwords.js';
 import { SecretRegistry } from './registry.js';
 import { collectRowSecrets } from './secret-columns.js';
 

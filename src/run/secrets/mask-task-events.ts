@@ -4,9 +4,9 @@ import { formatPosition } from '../../core/source.js';
 import type { Spec } from '../../core/spec.js';
 import type { Step } from '../../core/step.js';
 import type { Scope } from '../../core/values/scope.js';
+import { collectPasswords } from './collect-passwords.js';
 import { mask } from './mask-result.js';
 import { fieldName } from './password-fields.js';
-import { collectPasswords } from './passwords.js';
 
 /** A shorter value turns up everywhere, and would hold back every event. */
 const SHORTEST_HELD = 4;

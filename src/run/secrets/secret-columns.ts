@@ -2,7 +2,7 @@ import { isSecretColumn } from '../../core/batch.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { MASK, type SecretCollector } from '../../core/secrets/redactor.js';
 import type { Task } from '../task/types.js';
-import { passwordsIn } from './passwords.js';
+import { passwordsIn } from './collect-passwords.js';
 
 /** The task's row as reports and queue jobs may have it. */
 export function maskedRow({ row, spec: { rows } }: Task): JsonObject | undefined {

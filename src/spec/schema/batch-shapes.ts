@@ -1,6 +1,5 @@
 // The keys that make a spec a batch job.
 import type { Retries } from '../../core/batch.js';
-import type { SourceNode } from '../../core/reader.js';
 import {
   byKey,
   byKind,
@@ -17,6 +16,7 @@ import {
   type Shape,
 } from '../../core/shape.js';
 import type { Position } from '../../core/source.js';
+import type { SourceNode } from '../../core/spec-reader.js';
 import { LONGEST_DURATION, parseDuration } from '../../core/values/duration.js';
 
 type WrittenSource =

@@ -1,7 +1,6 @@
 // Keys that a spec and the config share.
 
 import { readHost } from '../../core/hosts.js';
-import type { SourceNode } from '../../core/reader.js';
 import { readPattern } from '../../core/requests/pattern.js';
 import { BROWSER_NAMES } from '../../core/settings.js';
 import {
@@ -23,6 +22,7 @@ import {
   text,
 } from '../../core/shape.js';
 import type { BrowserOptions } from '../../core/spec.js';
+import type { SourceNode } from '../../core/spec-reader.js';
 import { SESSION, SESSION_DETAILS } from '../../verbs/session.js';
 import { code } from '../wording.js';
 

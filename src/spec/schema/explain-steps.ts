@@ -1,7 +1,7 @@
 // Messages for a step or a check that is not recognisable as one, or has a key too many.
 import { CHECKS } from '../../checks/index.js';
 import type { Syntax } from '../../core/definition.js';
-import type { SourceNode } from '../../core/reader.js';
+import type { SourceNode } from '../../core/spec-reader.js';
 import { code, listed, nearest, sentences, suggestion, yamlString } from '../wording.js';
 import { findTypo } from '../yaml/common-mistakes.js';
 import { CLAIM, keysOf, namedIn, STEP_OPTIONS, VERBS } from './vocabulary.js';

@@ -2,7 +2,7 @@
 
 import type { ErrorObject } from 'ajv';
 import type { JsonObject } from '../../core/json.js';
-import type { SourceNode } from '../../core/reader.js';
+import type { SourceNode } from '../../core/spec-reader.js';
 import { childOf } from '../nodes.js';
 import { code, listed, nearest, sentences, suggestion } from '../wording.js';
 import { findTypo, quoteIt } from '../yaml/common-mistakes.js';

@@ -1,8 +1,8 @@
 // Which verb a step's mapping names, and which checks a check's does. The schema and the reader agree by asking here.
 import { CHECKS } from '../../checks/index.js';
 import type { Syntax } from '../../core/definition.js';
-import type { SourceNode } from '../../core/reader.js';
 import { checks, duration, flag, integer, optional, text } from '../../core/shape.js';
+import type { SourceNode } from '../../core/spec-reader.js';
 import { STEPS } from '../../verbs/index.js';
 
 /** Read before the verb, so they do not see the data that it extracts. */

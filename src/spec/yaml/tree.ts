@@ -10,8 +10,8 @@ import {
 } from 'yaml';
 import { UsageError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
-import type { SourceNode } from '../../core/reader.js';
 import type { Position } from '../../core/source.js';
+import type { SourceNode } from '../../core/spec-reader.js';
 import { LARGEST_FILE } from '../files.js';
 import { listNode, mapNode, scalarNode } from '../nodes.js';
 import { code } from '../wording.js';

@@ -6,7 +6,6 @@ import type { Tab } from '../browser/tabs/tab.js';
 import { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { lockBeside } from '../core/files/file-name.js';
-import { hasExpectedStatus, isPending } from '../core/requests/accepted-or-refused.js';
 import type { LoggedRequest, PageAction } from '../core/requests/log.js';
 import { noResponseError, refusedWrite, unexpectedStatusError } from '../core/requests/messages.js';
 import {
@@ -17,6 +16,7 @@ import {
   timingOf,
   writesIn,
 } from '../core/requests/refused-writes.js';
+import { hasExpectedStatus, isPending } from '../core/requests/request-outcome.js';
 import { stepKey } from '../lock/index.js';
 import type { State } from './compile.js';
 import type { StepRecord } from './step-record.js';

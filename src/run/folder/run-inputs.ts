@@ -6,7 +6,7 @@ import { isRecord } from '../../core/json.js';
 import { replaceFile } from '../../report/disk.js';
 import { FORMAT_VERSION, readVersioned } from '../../report/manifest.js';
 import { DamagedFileError } from '../../report/read-json.js';
-import type { SpecRecord } from './identity.js';
+import type { SpecRecord } from './task-identity.js';
 
 export interface RunPlan {
   /** Left out in version 1. */
