@@ -30,14 +30,13 @@ export class Deadline {
     return new Deadline(this.ms, this.signal);
   }
 
-  /** Pauses before a condition is checked again. False when the time is up. */
-  async poll(): Promise<boolean> {
+  /** Pauses before the next look at a condition, or until `wake` resolves. False when the time is up. */
+  async poll(wake?: Promise<unknown>): Promise<boolean> {
     this.signal.throwIfAborted();
     if (this.left === 0) return false;
     // The longer the wait has been, the less often it polls.
-    await this.sleep(
-      Math.min(this.left, FIRST_POLL_MS + Math.min(POLL_BACKOFF_MS, (this.ms - this.left) / 20)),
-    );
+    const pause = Math.min(this.left, FIRST_POLL_MS + Math.min(POLL_BACKOFF_MS, (this.ms - this.left) / 20));
+    await (wake ? raced(wake, pause, this.signal) : this.sleep(pause));
     return true;
   }
 

@@ -7,6 +7,7 @@ import { activity } from './activity/activity.js';
 import { changeOf } from './activity/changes.js';
 import { fastForward, mayTryAgain } from './activity/fast-forward.js';
 import { traffic } from './activity/streams.js';
+import { endClick, prepareClick } from './click.js';
 import { digest } from './digest/index.js';
 import { useOf, useOfFocus } from './digest/uses.js';
 import {
@@ -25,7 +26,7 @@ import { descendants, encloses, selectAll } from './dom/tree.js';
 import { snapshot, snapshotCandidates } from './fingerprint/snapshot.js';
 import { leadsAway, setAddress, wipeTab } from './navigation.js';
 import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
-import { bringIntoView, obstacleTo, scrollToEnd, surfaceOf } from './pointer.js';
+import { bringIntoView, obstacleTo, scrollToEnd } from './pointer.js';
 import { popupApi } from './popups/api.js';
 import {
   leaveEnd,
@@ -127,10 +128,8 @@ export const api = {
   reveal: onElement((element) =>
     bringIntoView(isVisible(element) ? element : (standInFor(element) ?? element)),
   ),
-  surface: onElement((element) => {
-    const { surface, position } = surfaceOf(element);
-    return { ref: refOf(surface), position };
-  }),
+  prepareClick: onElement(prepareClick),
+  endClick,
 };
 
 export type PageApi = typeof api;

@@ -1,5 +1,6 @@
 // Runs in every frame before the page's own scripts. The build bundles it into one file.
 
+import { decodeMessage, encodeMessage } from '../core/page-message.js';
 import { watchDocument } from './activity/activity.js';
 import { watchChanges } from './activity/changes.js';
 import { watchInput } from './activity/jobs.js';
@@ -7,6 +8,7 @@ import { watchRequests } from './activity/requests.js';
 import { watchSockets } from './activity/streams.js';
 import { watchClock, watchTimers } from './activity/timers.js';
 import { api } from './api.js';
+import { guardClicks } from './click.js';
 import { watchClickListeners } from './dom/controls.js';
 import { watchDrafts } from './dom/text.js';
 import { watchDeferred } from './navigation.js';
@@ -19,7 +21,10 @@ import { type PatternAnswer, type PatternQuestion, SelectorError, withAnswers } 
 export type Reply =
   { value: unknown } | { questions: PatternQuestion[] } | { gone: true } | { badSelector: string };
 
-async function call(name: keyof typeof api, args: unknown[], answers: PatternAnswer[]): Promise<Reply> {
+/** The name of a function of `api`, its arguments, and Node's answers to earlier `questions`. */
+export type Call = [name: keyof typeof api, args: unknown[], answers: PatternAnswer[]];
+
+async function perform(...[name, args, answers]: Call): Promise<Reply> {
   try {
     const { value, questions } = withAnswers(answers, () => Reflect.apply(api[name], undefined, args));
     return questions.length > 0 ? { questions } : { value: await value };
@@ -30,7 +35,11 @@ async function call(name: keyof typeof api, args: unknown[], answers: PatternAns
   }
 }
 
-const runtime = { call, findElement };
+const runtime = {
+  call: async (message: string, attached?: unknown[]) =>
+    encodeMessage(await perform(...(decodeMessage(message, attached) as Call))),
+  findElement,
+};
 
 declare global {
   interface Window {
@@ -41,6 +50,7 @@ declare global {
 if (!window.__taskrun) {
   Object.defineProperty(window, '__taskrun', { value: runtime });
   watchDocument();
+  guardClicks();
   watchInput();
   watchFocus();
   watchClock();

@@ -52,6 +52,7 @@ async function runPart(
     return run;
   };
   let error = await runStates(states, begin, task, failIf);
+  await task.reporting.done();
   try {
     if (!error && endsTask) await writes.finish();
   } catch (thrown) {

@@ -45,6 +45,7 @@ export class RunningStep implements StepContext {
     noteUnchanged: () => {
       if (this.lastAction) this.lastAction.isUnchanged = true;
     },
+    screenshotTaken: () => this.task.reporting.done(),
     screenshot: () => this.record.screenshot('after'),
   };
 

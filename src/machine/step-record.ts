@@ -72,7 +72,7 @@ export class StepRecord {
     this.isRetrying = false;
     this.closePhase();
     this.result.phases.push({ phase, ms: 0 });
-    this.task.onPhase(this.result, phase);
+    this.task.reporting.add(() => this.task.onPhase(this.result, phase));
   }
 
   retry(error: TaskError): void {
@@ -138,9 +138,13 @@ export class StepRecord {
     const wantsScreenshot = error
       ? task.settings.screenshots !== 'off' && !NO_SCREENSHOT.includes(error.code)
       : this.capturesEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
-    if (wantsScreenshot && isLeaf && !task.browser.tab.navigation.pending)
-      await this.tryScreenshot('after', element);
-    task.onStepEnd(result);
+    const isDue = wantsScreenshot && isLeaf && !task.browser.tab.navigation.pending;
+    task.reporting.add(async () => {
+      if (isDue) await this.tryScreenshot('after', element);
+      task.onStepEnd(result);
+    });
+    // The next step may look for its target meanwhile, but whatever follows a failure may change the page.
+    if (error) await task.reporting.done();
   }
 
   /** Fails a step whose write was refused after the step had ended. */

@@ -61,6 +61,7 @@ export class StepRun extends RunningStep {
 
   private async work(phase: Phase): Promise<Outcome> {
     const { verb } = this;
+    if (phase === 'guard' || 'children' in verb) await this.task.reporting.done();
     if (phase === 'guard') return this.guard();
     if ('children' in verb) return phase === 'act' ? this.nextRound(verb) : this.expect();
     switch (phase) {
@@ -126,6 +127,7 @@ export class StepRun extends RunningStep {
       this.deadline.signal.throwIfAborted();
     }
     if (action.effect === 'none') {
+      await this.task.reporting.done();
       await retryIfGone<unknown>(this.deadline, () => action.act(this.step.args, this));
       return DONE;
     }
@@ -135,6 +137,7 @@ export class StepRun extends RunningStep {
       if (!isFirstTry) await this.locate(action);
       isFirstTry = false;
       await this.popups.beforeAction(this, this.record.result.name, this.locator?.element);
+      await this.task.reporting.done();
       if (action.effect === 'submits' && this.locator)
         await this.record.screenshotBefore(this.element, this.deadline);
       await this.place.planned?.beforeAction(this);

@@ -11,6 +11,7 @@ import type { PopupWatch } from '../popups/popup-watch.js';
 import type { StepTask } from '../steps/context.js';
 import { TaskState } from '../steps/context.js';
 import { VERBS_BY_NAME } from '../verbs/index.js';
+import { ReportingQueue } from './reporting-queue.js';
 
 /** What the machine needs from outside to run one task. */
 export interface TaskContext extends StepTask {
@@ -18,6 +19,7 @@ export interface TaskContext extends StepTask {
   /** That of the user who is acting. */
   browser: UserBrowser;
   popups: Map<UserBrowser, PopupWatch>;
+  reporting: ReportingQueue;
   judge: Judge;
   model?: TaskModel;
   redactor: Redactor;
@@ -35,6 +37,6 @@ export interface TaskContext extends StepTask {
 }
 
 /** The parts of a task's context that always start the same. */
-export function newTaskParts(): Pick<TaskContext, 'verbs' | 'state' | 'popups'> {
-  return { verbs: VERBS_BY_NAME, state: new TaskState(), popups: new Map() };
+export function newTaskParts(): Pick<TaskContext, 'verbs' | 'state' | 'popups' | 'reporting'> {
+  return { verbs: VERBS_BY_NAME, state: new TaskState(), popups: new Map(), reporting: new ReportingQueue() };
 }

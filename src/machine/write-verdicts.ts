@@ -105,6 +105,7 @@ export class WriteVerdicts {
 
   /** Makes the tab send its delayed writes, and waits for all the responses. */
   async beforeLeaving(tab: Tab, running: StepRecord | undefined, deadline: Deadline): Promise<void> {
+    await this.task.reporting.done();
     await sendDelayedWrites(tab, deadline, async () => {
       const timeout = this.deadlineForWrites(deadline);
       const open = await this.waitForPending(timeout, () => true);

@@ -26,6 +26,7 @@ export class PopupClicker {
     const { browser, deadline } = context;
     const { tab } = browser;
     if (this.ineffective.has(button.ref)) return false;
+    await context.report.screenshotTaken();
     await button.call(deadline, 'reveal');
     if ((await findPopups(tab, deadline, button)).blocked) return false;
     const before = await popup?.call(deadline, 'shownText');

@@ -43,6 +43,8 @@ export interface StepReport {
   noteUnchanged(): void;
   /** Takes the step's screenshot now, whatever the run's settings. */
   screenshot(): Promise<void>;
+  /** Resolves once the last step's screenshot has been taken. Input that comes before `act` must wait for it. */
+  screenshotTaken(): Promise<void>;
 }
 
 export interface StepSecrets {

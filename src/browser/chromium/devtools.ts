@@ -1,6 +1,8 @@
 // What taskrun does through Chromium's own protocol. Each caller has a portable way for other browsers.
 
+import { setMaxListeners } from 'node:events';
 import type { BrowserContext, CDPSession, Page } from 'playwright';
+import { unlessAborted } from '../../core/deadline.js';
 
 interface PausedRequest {
   url: string;
@@ -18,13 +20,31 @@ export function isChromium(context: BrowserContext): boolean {
 }
 
 export class DevTools {
+  /** One connection serves a page for as long as it is open. */
+  private static readonly ofPage = new WeakMap<Page, DevTools>();
   private session?: Promise<CDPSession>;
+  private readonly crashed = new AbortController();
 
-  private constructor(private readonly page: Page) {}
+  private constructor(private readonly page: Page) {
+    setMaxListeners(0, this.crashed.signal);
+    page.once('crash', () => this.crashed.abort(new Error('Page crashed')));
+  }
 
   /** Undefined in Firefox and WebKit. */
   static of(page: Page): DevTools | undefined {
-    return isChromium(page.context()) ? new DevTools(page) : undefined;
+    if (!DevTools.ofPage.has(page) && isChromium(page.context()))
+      DevTools.ofPage.set(page, new DevTools(page));
+    return DevTools.ofPage.get(page);
+  }
+
+  /** In the main frame. It takes half the time of Playwright's way, which also loads a script into each document. */
+  async evaluate(expression: string): Promise<unknown> {
+    const options = { expression, awaitPromise: true, returnByValue: true, userGesture: true };
+    const reply = this.connect().then((session) => session.send('Runtime.evaluate', options));
+    // A crashed page never replies.
+    const { result, exceptionDetails } = await unlessAborted(reply, this.crashed.signal);
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return result.value;
   }
 
   /** Of the viewport, in device pixels. Playwright's way takes four more calls, and waits for fonts. */

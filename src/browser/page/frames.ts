@@ -35,7 +35,8 @@ export class Frames {
   async waitForNavigation(deadline: Deadline): Promise<void> {
     while (this.navigation.pending) {
       const [method, url] = [this.navigation.pending.method(), this.navigation.pending.url()];
-      if (!(await deadline.poll())) throw noResponse(method === 'GET' ? url : `${method} ${url}`, deadline);
+      if (!(await deadline.poll(this.navigation.nextChange)))
+        throw noResponse(method === 'GET' ? url : `${method} ${url}`, deadline);
     }
   }
 
@@ -111,9 +112,13 @@ class Navigation {
   pending?: Request;
   /** Where the tab was last sent, whether or not it got there. */
   sentTo?: string;
+  /** Resolves when a navigation next begins or ends. */
+  nextChange!: Promise<void>;
   private incoming?: LoadedDocument;
+  private onChange = () => {};
 
   constructor(page: Page) {
+    this.change();
     const isMain = (request: Request) =>
       request.isNavigationRequest() && !request.serviceWorker() && request.frame() === page.mainFrame();
     page.on('request', (request) => {
@@ -121,6 +126,7 @@ class Navigation {
       this.pending = request;
       this.sentTo = request.url();
       this.incoming = undefined;
+      this.change();
     });
     page.on('response', (response) => {
       if (response.request() !== this.pending) return;
@@ -144,6 +150,12 @@ class Navigation {
     this.loaded = loaded;
     this.pending = undefined;
     this.incoming = undefined;
+    this.change();
+  }
+
+  private change(): void {
+    this.onChange();
+    this.nextChange = new Promise((resolve) => (this.onChange = resolve));
   }
 
   /** The error if the document failed to load. `allowRefusal` accepts the page of a rejected form. */

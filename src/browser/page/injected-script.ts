@@ -5,11 +5,13 @@ import type { Frame } from 'playwright';
 import { type Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { builtFile } from '../../core/package.js';
+import { decodeMessage, encodeMessage } from '../../core/page-message.js';
 import { execPattern } from '../../core/values/pattern.js';
 import { MIN_PAGE_CALL_MS } from '../../core/waits/steps.js';
 import type { PageApi } from '../../injected/api.js';
-import type { Reply } from '../../injected/main.js';
+import type { Call, Reply } from '../../injected/main.js';
 import type { PatternAnswer } from '../../injected/targets/match.js';
+import { DevTools } from '../chromium/devtools.js';
 import { asCrash, Gone, isDocumentGone } from './errors.js';
 
 export type CallResult<K extends keyof PageApi> = Awaited<ReturnType<PageApi[K]>>;
@@ -43,14 +45,8 @@ export async function callFrame<K extends keyof PageApi>(
 ): Promise<CallResult<K>> {
   const answers: PatternAnswer[] = [];
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const request: unknown[] = [name, args, answers];
-    const reply: Reply | undefined = await unlessFrozen(
-      frame.evaluate(
-        (given) => window.__taskrun && Reflect.apply(window.__taskrun.call, null, given),
-        request,
-      ),
-      deadline,
-    );
+    const text = await unlessFrozen(send(frame, [name, args, answers]), deadline);
+    const reply = typeof text === 'string' ? (decodeMessage(text) as Reply) : undefined;
     // Init scripts miss a few documents, such as one that a script wrote into a blank frame.
     if (!reply) await unlessFrozen(frame.evaluate(injectedSource()), deadline);
     else if ('gone' in reply) throw new Gone();
@@ -61,4 +57,13 @@ export async function callFrame<K extends keyof PageApi>(
         answers.push([pattern, text, !!execPattern(pattern, text)]);
   }
   throw new Gone();
+}
+
+function send(frame: Frame, call: Call): Promise<unknown> {
+  const handles: unknown[] = [];
+  const message = encodeMessage(call, handles);
+  const devTools = handles.length === 0 && !frame.parentFrame() && DevTools.of(frame.page());
+  return devTools
+    ? devTools.evaluate(`window.__taskrun?.call(${JSON.stringify(message)})`)
+    : frame.evaluate((given) => window.__taskrun?.call(given.message, given.handles), { message, handles });
 }

@@ -52,7 +52,11 @@ export class Settler {
       await this.tab.waitForNavigation(deadline);
       const work = await this.probe(deadline, 'action');
       if (!work.some(({ since }) => since >= this.action.start)) return;
-    } while ((await brief.poll()) || this.tab.navigation.pending);
+    } while (
+      this.tab.navigation.pending ||
+      (await brief.poll(this.tab.navigation.nextChange)) ||
+      this.tab.navigation.pending
+    );
   }
 
   /** One look: what a read would still have to wait for. */

@@ -36,5 +36,5 @@ export const NOTICE_LIFE_MS = { fading: 600, shown: 30_000 };
 export const NOTICE_WITHDRAWAL_MS = 200;
 /** A message that appears this close to another's removal has replaced it. */
 export const NOTICE_REPLACEMENT_MS = 250;
-/** The guard against popups that take the focus must end: a person may take over the keyboard. */
-export const FOCUS_GUARD_MS = 10_000;
+/** A guard against a key or click that misses its target must end: a person may take over. */
+export const INPUT_GUARD_MS = 10_000;

@@ -37,12 +37,16 @@ function loading(): Work[] {
   return [{ what: 'loading the page', since: startedAt, kind: isParsed ? 'minor' : 'job' }];
 }
 
+/** Whether it is running, and changes more than a colour or a shadow. */
+export function isMoving(animation: Animation): boolean {
+  const isCosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
+  return animation.playState === 'running' && !isCosmetic;
+}
+
 function animations(longest: number, roots: (Document | ShadowRoot)[]): Work[] {
-  const isWork = (animation: Animation) => {
-    const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-    const isCosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
-    return animation.playState === 'running' && left <= longest && !isCosmetic;
-  };
+  const isWork = (animation: Animation) =>
+    isMoving(animation) &&
+    Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime) <= longest;
   return roots
     .flatMap((root) => root.getAnimations())
     .filter(isWork)

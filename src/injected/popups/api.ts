@@ -1,5 +1,6 @@
-import { FOCUS_GUARD_MS } from '../../core/waits/page-script.js';
+import { INPUT_GUARD_MS } from '../../core/waits/page-script.js';
 import { native } from '../activity/jobs.js';
+import { hasStayed } from '../click.js';
 import { visibleText } from '../dom/text.js';
 import { encloses, focused } from '../dom/tree.js';
 import { elementOf, onElement, type Ref, refOf } from '../refs.js';
@@ -12,6 +13,8 @@ export const popupApi = {
   survey(target: Ref | Element | undefined, guardsKeys: boolean) {
     const element = typeof target === 'string' ? elementOf(target) : target;
     if (guardsKeys) guardKeys(element);
+    // So that a click need not wait for a frame to see that its target is still.
+    if (element) hasStayed(element);
     return survey(element);
   },
   layerAround(owner: Element) {
@@ -64,7 +67,7 @@ function restoreFocus(): void {
 
 /** Stops the next key, should a layer take the focus between now and then. */
 function guardKeys(meant = focused()): void {
-  guard = { layer: meant && layerAround(meant), until: native.now() + FOCUS_GUARD_MS, hasStopped: false };
+  guard = { layer: meant && layerAround(meant), until: native.now() + INPUT_GUARD_MS, hasStopped: false };
 }
 
 /** Ends the guard, and tells whether it stopped a key. */

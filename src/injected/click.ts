@@ -1,0 +1,89 @@
+// Gets an element ready for a real click in one call, and checks as the click arrives that it has hit the element.
+import { INPUT_GUARD_MS } from '../core/waits/page-script.js';
+import { isMoving, nextFrame } from './activity/activity.js';
+import { native } from './activity/jobs.js';
+import { closestMatch, encloses, hitAt, lineage } from './dom/tree.js';
+import { bringIntoView, surfaceOf } from './pointer.js';
+import type { Ref } from './refs.js';
+import { refOf } from './refs.js';
+import type { Point } from './targets/point.js';
+import { isVisible } from './visibility/visibility.js';
+
+export interface ClickPlan {
+  /** What to click: the element, or the label that stands in for it. */
+  ref: Ref;
+  /** From the top left corner of that. Undefined for its middle. */
+  position?: Point;
+  /** In the viewport. Set only if it can be clicked at once, and the guard is then on until `endClick`. */
+  at?: Point;
+}
+
+const EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
+const DISABLED = ':disabled, [aria-disabled=true]';
+
+let guard: { target: Element; until: number; hasHit?: boolean } | undefined;
+/** Where the last target was, and in which frame that was measured. */
+let lastSeen: { element: Element; box: string; frame: unknown } | undefined;
+
+/** It must be the first listener, so that the page hears nothing of a click that missed. */
+export function guardClicks(): void {
+  const onEvent = (event: Event) => {
+    if (!guard || !event.isTrusted || native.now() > guard.until) return;
+    // The first event decides. Its handlers may well move the element, or open something over it.
+    guard.hasHit ??= event.composedPath().includes(guard.target) && !closestMatch(guard.target, DISABLED);
+    if (guard.hasHit) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of EVENTS) window.addEventListener(type, onEvent, true);
+}
+
+/** Notes where the element is. True if it was in the same place in an earlier frame. */
+export function hasStayed(element: Element): boolean {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const now = { element, box: `${x} ${y} ${width} ${height}`, frame: document.timeline.currentTime };
+  if (lastSeen?.element !== element || lastSeen.box !== now.box) lastSeen = now;
+  return lastSeen.frame !== now.frame;
+}
+
+const isAnimated = (element: Element) =>
+  [...lineage(element)].some((each) => each.getAnimations().some(isMoving));
+
+/** Undefined if the point is hidden, covered or outside the viewport. */
+function pointOn(element: Element, position?: Point): Point | undefined {
+  const box = position ? element.getBoundingClientRect() : element.getClientRects()[0];
+  if (!box || box.width * box.height < 1 || !isVisible(element) || closestMatch(element, DISABLED))
+    return undefined;
+  const x = box.left + (position ? element.clientLeft + position.x : box.width / 2);
+  const y = box.top + (position ? element.clientTop + position.y : box.height / 2);
+  const hit = hitAt(x, y);
+  return hit && encloses(element, hit) ? { x, y } : undefined;
+}
+
+export async function prepareClick(element: Element, wanted?: Point): Promise<ClickPlan> {
+  const { surface, position: own } = surfaceOf(element);
+  const plan = { ref: refOf(surface), position: wanted ?? own };
+  // A frame's own viewport says nothing of where the frame is, or of what covers it.
+  if (window !== window.top) return plan;
+  if (!pointOn(surface, plan.position)) bringIntoView(surface);
+  if (!hasStayed(surface)) await nextFrame();
+  const at = hasStayed(surface) && !isAnimated(surface) ? pointOn(surface, plan.position) : undefined;
+  guard = at && { target: surface, until: native.now() + INPUT_GUARD_MS };
+  return { ...plan, at };
+}
+
+/** Ends the guard. True if it kept the click from the page. */
+export function endClick(): boolean {
+  const hasMissed = guard?.hasHit === false;
+  [guard, lastSeen] = [undefined, undefined];
+  return hasMissed;
+}
