@@ -1,11 +1,12 @@
 import { Argument, program } from 'commander';
 import { actions } from './parts/actions.js';
+import { django, reactAdmin } from './parts/apps.js';
 import { report } from './parts/report.js';
 import { rows } from './parts/rows.js';
 import { startup } from './parts/startup.js';
 import { suite } from './parts/suite.js';
 
-const PARTS = { actions, suite, rows, startup, report };
+const PARTS = { actions, 'react-admin': reactAdmin, django, suite, rows, startup, report };
 
 /** The parts, runners and rounds that the command line asks for. */
 export function readChoice() {

@@ -19,7 +19,9 @@ const site = await startSite();
 const folder = mkdtempSync(join(tmpdir(), 'taskrun-bench-'));
 const targets = [];
 for (const { name, part, runners } of parts) {
-  const results = await runRounds(part, runners, { folder: join(folder, name), rounds, site, browser });
+  const app = await part.startSite?.();
+  const place = { folder: join(folder, name), rounds, site: app ?? site, browser };
+  const results = await runRounds(part, runners, place).finally(() => app?.stop());
   console.log(partTable(part, runners, results));
   targets.push(...part.targets(results.runs));
   if (Object.keys(results.errors).length > 0) process.exitCode = 1;

@@ -109,3 +109,18 @@ export class Countdown {
     if (!this.isCancelled) this.timer = setTimeout(this.onEnd, Math.max(0, this.left));
   }
 }
+
+/** Lets a poll end its pause as soon as something has changed. */
+export class Wakeup {
+  private wake = () => {};
+  next = this.renew();
+
+  notify(): void {
+    this.wake();
+    this.next = this.renew();
+  }
+
+  private renew(): Promise<void> {
+    return new Promise((resolve) => (this.wake = resolve));
+  }
+}

@@ -80,7 +80,7 @@ function note(element: Element, at: number): boolean {
   return true;
 }
 
-function scanMessages(): void {
+export function scanMessages(): void {
   const isFollowed = ({ leftAt, at }: Message) => !leftAt && native.now() - at < NOTICE_LIFE_MS.shown;
   messages.filter(isFollowed).forEach(followShown);
   for (const [element, at] of changed) {

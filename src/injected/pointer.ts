@@ -9,12 +9,14 @@ export function hitAtCentre(element: Element): Element | undefined {
   return hitAt(box.left + box.width / 2, box.top + box.height / 2);
 }
 
-export function bringIntoView(element: Element): void {
+/** True if it had to scroll. */
+export function bringIntoView(element: Element): boolean {
   const box = element.getBoundingClientRect();
   const isWhollyShown = box.top >= 0 && box.left >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
   const hit = isWhollyShown && hitAtCentre(element);
-  if (!hit || !encloses(element, hit))
-    element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  if (hit && encloses(element, hit)) return false;
+  element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  return true;
 }
 
 /** A target that pulses or drifts for ever would never be still enough to click, so it is held until the click. */

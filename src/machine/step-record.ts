@@ -111,12 +111,13 @@ export class StepRecord {
   async screenshotBefore(element: PageElement, deadline: Deadline): Promise<void> {
     // Only once: during a second screenshot the page could re-render the element again.
     if (!this.capturesEveryStep || this.result.shot) return;
-    await element.call(deadline, 'reveal');
-    await this.tryScreenshot('before', element);
+    const hasScrolled = await element.call(deadline, 'reveal');
+    // The last step's screenshot was taken while this one found its target.
+    await this.tryScreenshot('before', element, !hasScrolled);
   }
 
-  async screenshot(moment: Shot['moment'], element?: PageElement, isCoarse = false): Promise<void> {
-    const screenshot = await takeScreenshot(this.task.browser.tab, element, isCoarse);
+  async screenshot(moment: Shot['moment'], element?: PageElement, how = {}): Promise<void> {
+    const screenshot = await takeScreenshot(this.task.browser.tab, element, how);
     const { width, height, target } = screenshot;
     this.result.shot = { path: await this.task.screenshots.save(screenshot), width, height, moment, target };
   }
@@ -158,9 +159,13 @@ export class StepRecord {
   }
 
   /** A screenshot that could not be taken changes no verdict. One that could not be written stops the run. */
-  private async tryScreenshot(moment: Shot['moment'], element?: PageElement): Promise<void> {
+  private async tryScreenshot(
+    moment: Shot['moment'],
+    element?: PageElement,
+    mayReuse = false,
+  ): Promise<void> {
     const isCoarse = this.task.screenshots.isHeavy && !this.result.error;
-    await this.screenshot(moment, element, isCoarse).catch((error) => {
+    await this.screenshot(moment, element, { isCoarse, mayReuse }).catch((error) => {
       if (error instanceof EnvironmentError) throw error;
     });
   }

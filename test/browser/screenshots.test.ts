@@ -25,3 +25,16 @@ scenario(
     expect(failure).toBeGreaterThan(late * 2);
   },
 );
+
+scenario(
+  'each screenshot shows its own step, though the next step has begun',
+  {
+    page: `<input aria-label="Mode"><br>${NOISE}<script>document.querySelector('input').oninput = ({ target }) =>
+      target.value === 'on' ? document.querySelector('button').onclick() : c.getContext('2d').reset()</script>`,
+    spec: `steps: [${['on', 'off', 'on', 'off'].map((mode) => `{ fill: Mode, with: "${mode}" }`)}]\naccept: { see: Shuffle }`,
+  },
+  ({ steps }, _site, { dir }) => {
+    const isNoise = steps.map(({ shot }) => statSync(join(dir, shot.path)).size > 100_000);
+    expect(isNoise).toEqual([false, true, false, true, false, false]);
+  },
+);

@@ -45,11 +45,11 @@ export const actions = {
     ...atBothLatencies('browser-use', 'browser-use, a goal alone', { ...browserUse, ...SLOW }),
   ].map((runner) => ({ warmsUp: true, ...runner })),
   targets: (runs) => [
-    { work: 'Ten actions, written: times bare', value: timeRatio(runs.taskrun, runs.bare), most: 1.25 },
+    { work: 'Ten actions, written: times bare', value: timeRatio(runs.taskrun, runs.bare), most: 1.2 },
     {
       work: 'Ten actions, replayed: times bare',
       value: timeRatio(runs['taskrun-replay'], runs.bare),
-      most: 1.25,
+      most: 1.2,
     },
     {
       work: 'Ten actions from a goal alone: model calls',

@@ -1,5 +1,6 @@
 import type { ElementHandle, Frame, Page, Request } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
+import { Wakeup } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
 import type { PageApi } from '../../injected/api.js';
@@ -35,7 +36,7 @@ export class Frames {
   async waitForNavigation(deadline: Deadline): Promise<void> {
     while (this.navigation.pending) {
       const [method, url] = [this.navigation.pending.method(), this.navigation.pending.url()];
-      if (!(await deadline.poll(this.navigation.nextChange)))
+      if (!(await deadline.poll(this.navigation.changed.next)))
         throw noResponse(method === 'GET' ? url : `${method} ${url}`, deadline);
     }
   }
@@ -112,13 +113,12 @@ class Navigation {
   pending?: Request;
   /** Where the tab was last sent, whether or not it got there. */
   sentTo?: string;
-  /** Resolves when a navigation next begins or ends. */
-  nextChange!: Promise<void>;
+  /** When a navigation begins or ends, and when its document has loaded. */
+  readonly changed = new Wakeup();
   private incoming?: LoadedDocument;
-  private onChange = () => {};
 
   constructor(page: Page) {
-    this.change();
+    page.on('load', () => this.changed.notify());
     const isMain = (request: Request) =>
       request.isNavigationRequest() && !request.serviceWorker() && request.frame() === page.mainFrame();
     page.on('request', (request) => {
@@ -126,7 +126,7 @@ class Navigation {
       this.pending = request;
       this.sentTo = request.url();
       this.incoming = undefined;
-      this.change();
+      this.changed.notify();
     });
     page.on('response', (response) => {
       if (response.request() !== this.pending) return;
@@ -150,12 +150,7 @@ class Navigation {
     this.loaded = loaded;
     this.pending = undefined;
     this.incoming = undefined;
-    this.change();
-  }
-
-  private change(): void {
-    this.onChange();
-    this.nextChange = new Promise((resolve) => (this.onChange = resolve));
+    this.changed.notify();
   }
 
   /** The error if the document failed to load. `allowRefusal` accepts the page of a rejected form. */

@@ -1,4 +1,5 @@
 import type { WebSocket } from 'playwright';
+import { Wakeup } from '../../core/deadline.js';
 import type { LoggedRequest, PageAction, RequestLogView, SocketMessage } from '../../core/requests/log.js';
 import { type RequestPattern, readPattern } from '../../core/requests/pattern.js';
 import type { Spec } from '../../core/spec.js';
@@ -11,6 +12,7 @@ export class RequestLog implements RequestLogView {
   readonly ignored: RequestPattern[];
   /** Refusals that have failed a step already, or that a new login has dealt with. */
   readonly dealtWith = new Set<LoggedRequest>();
+  readonly ended = new Wakeup();
   /** The step that is running, or ran last. */
   step = -1;
   private steps = 0;
@@ -57,6 +59,7 @@ export class RequestLog implements RequestLogView {
     const { failure, wasGivenUp } = how;
     const actionAtEnd = this.actions.length - 1;
     Object.assign(entry, { failure, wasGivenUp, ended: this.next(), endedAt: Date.now(), actionAtEnd });
+    this.ended.notify();
   }
 }
 

@@ -1,12 +1,15 @@
 import type { Page } from 'playwright';
 import { type Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
-import { SCREENSHOT_MS } from '../../core/waits/browser.js';
+import { SCREENSHOT_MS, SCREENSHOT_REUSE_MS } from '../../core/waits/browser.js';
 import type { DevTools } from '../chromium/devtools.js';
 import { withSecretsMasked } from './mask-secrets.js';
 
 /** Takes a page's screenshots, always with its secrets masked. */
 export class Camera {
+  private last?: { jpeg: Buffer; quality: number; at: number };
+  private turn: Promise<unknown> = Promise.resolve();
+
   /** `devTools` is given only where a device pixel is a CSS pixel. */
   constructor(
     private readonly page: Page,
@@ -14,9 +17,12 @@ export class Camera {
     private readonly devTools?: DevTools,
   ) {}
 
-  /** A JPEG. */
-  viewport(quality: number, deadline: Deadline): Promise<Buffer> {
-    return this.masked(deadline, async () => {
+  /** A JPEG. With `mayReuse`, one that has only just been taken will do. */
+  async viewport(quality: number, deadline: Deadline, mayReuse = false): Promise<Buffer> {
+    const { last } = this;
+    if (mayReuse && last?.quality === quality && performance.now() - last.at < SCREENSHOT_REUSE_MS)
+      return last.jpeg;
+    const taken = await this.masked(deadline, async () => {
       // Chromium refuses now and then, as between two documents.
       const jpeg =
         this.devTools &&
@@ -33,9 +39,19 @@ export class Camera {
         })
       );
     });
+    this.last = { jpeg: taken, quality, at: performance.now() };
+    return taken;
   }
 
+  /** One at a time, since each takes the masks off when it is done. */
   masked(deadline: Deadline, capture: () => Promise<Buffer>): Promise<Buffer> {
-    return withSecretsMasked(this.page, this.redactor, deadline, capture);
+    const shot = this.turn.then(() => withSecretsMasked(this.page, this.redactor, deadline, capture));
+    this.turn = shot.catch(() => {});
+    return shot;
+  }
+
+  /** The page is about to change. */
+  forget(): void {
+    this.last = undefined;
   }
 }

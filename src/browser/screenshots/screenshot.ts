@@ -19,11 +19,11 @@ export interface Screenshot {
 export async function takeScreenshot(
   { page, camera }: Tab,
   element?: PageElement,
-  isCoarse = false,
+  { isCoarse = false, mayReuse = false } = {},
 ): Promise<Screenshot> {
   const deadline = new Deadline(0, new AbortController().signal);
   const [jpeg, target, { width, height }] = await Promise.all([
-    camera.viewport(isCoarse ? COARSE_QUALITY : QUALITY, deadline),
+    camera.viewport(isCoarse ? COARSE_QUALITY : QUALITY, deadline, mayReuse),
     // The screenshot is still useful when its target has gone.
     element && boxOf(element, deadline).catch(() => undefined),
     // In a person's own browser, the window sets the size.

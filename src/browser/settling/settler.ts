@@ -7,6 +7,7 @@ import {
   SETTLE_TIMER_MS,
   SOCKET_QUIET_MS,
 } from '../../core/waits/settling.js';
+import type { SkipRequest } from '../../injected/activity/skip-delays.js';
 import { unlessGone } from '../page/errors.js';
 import type { Frames, LoadedDocument } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
@@ -48,15 +49,21 @@ export class Settler {
     this.action.end = Date.now();
     // Half of a short timeout is left for the step's own checks.
     const brief = deadline.within(Math.min(AFTER_ACTION_MS, deadline.left / 2));
-    do {
+    const { navigation } = this.tab;
+    for (;;) {
       await this.tab.waitForNavigation(deadline);
-      const work = await this.probe(deadline, 'action');
-      if (!work.some(({ since }) => since >= this.action.start)) return;
-    } while (
-      this.tab.navigation.pending ||
-      (await brief.poll(this.tab.navigation.nextChange)) ||
-      this.tab.navigation.pending
-    );
+      const work = (await this.probe(deadline, 'action')).filter(({ since }) => since >= this.action.start);
+      if (work.length === 0) return;
+      if (navigation.pending) continue;
+      // The next look begins by waiting for a frame, which is long enough for these.
+      const isEnding = work.every(({ hasEnded }) => hasEnded);
+      const hasOneRequest = work.filter(({ ignoreLine }) => ignoreLine).length === 1;
+      const wake = Promise.race([
+        navigation.changed.next,
+        ...(hasOneRequest ? [this.requests.log.ended.next] : []),
+      ]);
+      if (!(await brief.poll(isEnding ? Promise.resolve() : wake)) && !navigation.pending) return;
+    }
   }
 
   /** One look: what a read would still have to wait for. */
@@ -108,6 +115,17 @@ export class Settler {
     return work;
   }
 
+  private skippableTimers(): SkipRequest['timers'] {
+    const { page } = this.tab;
+    const hasOthers = page.workers().length > 0 || page.frames().length > 1;
+    if (hasOthers || this.requests.awaited(SOCKET_QUIET_MS.action).length > 0) return 'none';
+    const { entries } = this.requests.log;
+    const recent = entries.slice(entries.findLastIndex(({ startedAt }) => startedAt < this.action.start) + 1);
+    return recent.every(({ method, status }) => method === 'GET' && (status === 200 || status === 304))
+      ? 'all'
+      : 'animation';
+  }
+
   private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<PendingWork[]> {
     const { requests } = this;
     const { page, navigation } = this.tab;
@@ -115,7 +133,9 @@ export class Settler {
     if (navigation.pending) return leaving();
 
     const longestTimer = SETTLE_TIMER_MS[purpose];
-    const main = await unlessGone(this.tab.call(deadline, 'activity', longestTimer, !this.wasQuiet));
+    const skip =
+      purpose === 'action' ? { actionAt: this.action.start, timers: this.skippableTimers() } : undefined;
+    const main = await unlessGone(this.tab.call(deadline, 'activity', longestTimer, !this.wasQuiet, skip));
     if (!main || navigation.pending) return leaving();
     const inPage = [...main.work];
     this.tick = main.tick;

@@ -63,6 +63,7 @@ export class Tab extends Frames {
   beginAction(frame?: Frame, how: Pick<PageAction, 'isInput' | 'status'> = { isInput: false }): PageAction {
     this.loadedBeforeAction = this.navigation.loaded;
     this.settler.beginAction();
+    this.camera.forget();
     this.traffic.actionAt = Date.now();
     this.watchingSince = how.isInput ? Date.now() : Number.POSITIVE_INFINITY;
     return this.requests.beginAction(how, frame);

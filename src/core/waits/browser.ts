@@ -32,3 +32,6 @@ export const NET_LOG_MATCH_MS = 2000;
 export const NET_LOG_RESEND_BIAS_MS = 2;
 /** The log counts in whole milliseconds. */
 export const NET_LOG_ROUNDING_MS = 1;
+
+/** A screenshot this new still shows the page, if no input has come since. It is less than two looks at a target. */
+export const SCREENSHOT_REUSE_MS = 25;

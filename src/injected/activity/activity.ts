@@ -7,7 +7,10 @@ import { describe } from '../dom/controls.js';
 import { isInRecord } from '../dom/records.js';
 import { descendants, parentOf, textNodesUnder } from '../dom/tree.js';
 import { isInViewport, isVisible } from '../visibility/visibility.js';
+import type { Job } from './jobs.js';
 import { hasHadInput, native, pending, type Work } from './jobs.js';
+import type { SkipRequest } from './skip-delays.js';
+import { delaySkipper } from './skip-delays.js';
 import { tickInterval } from './timers.js';
 
 export interface Activity {
@@ -19,6 +22,8 @@ export interface Activity {
 }
 
 const COSMETIC = /color|shadow|outline|background|border|fill|stroke|filter|decoration/;
+
+const MOST_SKIPS = 12;
 
 const startedAt = native.now();
 let leftAt = 0;
@@ -43,18 +48,12 @@ export function isMoving(animation: Animation): boolean {
   return animation.playState === 'running' && !isCosmetic;
 }
 
-function animations(longest: number, roots: (Document | ShadowRoot)[]): Work[] {
-  const isWork = (animation: Animation) =>
-    isMoving(animation) &&
-    Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime) <= longest;
-  return roots
+function animations(longest: number, elements: Element[]): Animation[] {
+  const timeLeft = ({ effect, currentTime }: Animation) =>
+    Number(effect?.getComputedTiming().endTime) - Number(currentTime);
+  return [document, ...elements.flatMap((element) => element.shadowRoot ?? [])]
     .flatMap((root) => root.getAnimations())
-    .filter(isWork)
-    .map((animation) => ({
-      what: 'an animation',
-      since: native.now() - Number(animation.currentTime),
-      kind: 'minor',
-    }));
+    .filter((animation) => isMoving(animation) && timeLeft(animation) <= longest);
 }
 
 /** Lets the page draw a frame and run the callbacks that wait for it. */
@@ -65,24 +64,42 @@ export function nextFrame(): Promise<void> {
   });
 }
 
-function jobs(longest: number): Work[] {
-  const awaited = [...pending].filter(({ background, delay = 0 }) => !background && delay <= longest);
-  return awaited.map(({ what, since, request }) => ({ what, since, request, kind: 'job' }));
+const jobs = (longest: number) =>
+  [...pending].filter(({ background, delay = 0 }) => !background && delay <= longest);
+
+function toWork(job: Job): Work {
+  const { what, since, request } = job;
+  return { what, since, request, kind: 'job', hasEnded: !pending.has(job) };
 }
 
-/** Timers and animations longer than `longest` ms do not count as work. */
-export async function activity(longest: number, afterFrame: boolean): Promise<Activity> {
-  // A job that ends during the frame still counts: what it sets off may not have started yet.
-  const earlier = afterFrame ? jobs(longest) : [];
-  if (afterFrame) await nextFrame();
-  const elements = descendants(document);
+/**
+ * Timers and animations longer than `longest` ms do not count as work. With `skip`, the delays of the action that
+ * began then are skipped first.
+ */
+export async function activity(longest: number, afterFrame: boolean, skip?: SkipRequest): Promise<Activity> {
+  let earlier: Job[] = [];
+  let elements: Element[];
+  const skipOnce = skip && delaySkipper(skip);
+  let frames = 0;
+  do {
+    if (afterFrame || frames > 0) {
+      earlier = jobs(longest);
+      await nextFrame();
+    }
+    elements = descendants(document);
+  } while (++frames < MOST_SKIPS && (await skipOnce?.(animations(longest, elements))));
   const hasLongTimer = [...pending].some(({ delay = 0 }) => delay > longest);
   const work = [
     ...loading(),
-    ...jobs(longest),
-    ...animations(longest, [document, ...elements.flatMap((element) => element.shadowRoot ?? [])]),
+    ...[...new Set([...earlier, ...jobs(longest)])].map(toWork),
+    ...animations(longest, elements).map(
+      ({ currentTime }): Work => ({
+        what: 'an animation',
+        since: native.now() - Number(currentTime),
+        kind: 'minor',
+      }),
+    ),
     ...busySigns(elements),
-    ...earlier,
   ];
   return { work, tick: tickInterval(), hasLongTimer };
 }

@@ -11,7 +11,7 @@ import {
 import { nextFrame } from './activity.js';
 import { type Job, native, pending } from './jobs.js';
 import { busyWorkers } from './streams.js';
-import { pageNow, setClockTo, type Timer, timers } from './timers.js';
+import { nextTask, pageNow, setClockTo, type Timer, timers } from './timers.js';
 import { tally } from './write-notes.js';
 
 /** A longer chain of requests from one turn of a loop is a poll that needs no timer. */
@@ -32,14 +32,6 @@ interface Round {
 }
 
 let round: Round | undefined;
-
-function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(0);
-  });
-}
 
 /** A timer that only read, or sent what had been sent before, is a poll. */
 function countLastWrites({ last, allowance }: Round): void {
@@ -110,11 +102,7 @@ export async function fastForward(startedAt: number, inputAt: number): Promise<'
     current.waiting.delete(timer);
     current.last = { kind: timer.kind, before: { ...tally } };
     setClockTo(timer.due);
-    try {
-      timer.runEarly();
-    } catch (error) {
-      reportError(error);
-    }
+    timer.runEarly();
     await nextTask();
   }
   return current.runs > 0 ? 'ran' : 'idle';

@@ -102,4 +102,6 @@ export interface Work {
   /** `busy` is a busy indicator on the page. `minor` is worth a short wait, but may be only decoration. */
   kind: 'job' | 'busy' | 'minor';
   request?: Job['request'];
+  /** It ended during the last frame, and what it sets off may not have started yet. */
+  hasEnded?: boolean;
 }

@@ -14,7 +14,7 @@ export interface Timer {
   armedAt: number;
   /** By the page's clock. */
   due: number;
-  runEarly(): unknown;
+  runEarly(): void;
 }
 
 export const timers = new Map<unknown, Timer>();
@@ -66,7 +66,13 @@ export function watchTimers(): void {
         kind: `${delay} ${source}`,
         armedAt: job.since,
         due: pageNow() + delay,
-        runEarly: () => run(true),
+        runEarly() {
+          try {
+            run(true);
+          } catch (error) {
+            reportError(error);
+          }
+        },
       };
       const id = proceed([() => run(false), wait]);
       timers.set(id, timer);
@@ -93,6 +99,7 @@ function isTicking(): boolean {
 
 /** The page's clock moves forward with its timers, because a debounce or a countdown checks the time. */
 let clockOffset = 0;
+let hasMovedClock = false;
 
 export const pageNow = () => native.now() + clockOffset;
 
@@ -103,7 +110,8 @@ export function watchClock(): void {
 
 export function setClockTo(time: number): void {
   if (time <= pageNow()) return;
-  if (clockOffset === 0) {
+  if (!hasMovedClock) {
+    hasMovedClock = true;
     intercept(performance, 'now', (proceed, args) => Number(proceed(args)) + clockOffset);
     window.Date = new Proxy(Date, {
       construct: (original, args, subclass) =>
@@ -111,4 +119,20 @@ export function setClockTo(time: number): void {
     });
   }
   clockOffset = time - native.now();
+}
+
+/** Only the timer itself sees the time at which it was due, so the page's clock does not drift from step to step. */
+export function runAsIfDue(timer: Timer): void {
+  const offset = clockOffset;
+  setClockTo(timer.due);
+  timer.runEarly();
+  clockOffset = offset;
+}
+
+export function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(0);
+  });
 }

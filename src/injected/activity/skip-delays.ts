@@ -1,0 +1,84 @@
+// Brings the page to where an action's animations and short timers would leave it, without waiting for them.
+// Nothing is left out: animations end with their events, and timers run in their order.
+
+import { ANIMATION_TIMER_MS, SKIPPED_TIMER_MS } from '../../core/waits/page-script.js';
+import { scanMessages } from '../notices.js';
+import { refOf } from '../refs.js';
+import type { Job } from './jobs.js';
+import { native, pending } from './jobs.js';
+import type { Timer } from './timers.js';
+import { nextTask, runAsIfDue, timers } from './timers.js';
+import { tally } from './write-notes.js';
+
+/** A carousel starts its next animation as the last one ends. */
+const MOST_FINISHES = 3;
+const MOST_LOOP_TURNS = 60;
+
+export interface SkipRequest {
+  actionAt: number;
+  /**
+   * Which timers may run early. `none` while something is under way that a timer might be the time limit for.
+   * `animation` after a write or an unusual response, when other timers may be giving the site time.
+   */
+  timers: 'none' | 'animation' | 'all';
+}
+
+interface Skipped {
+  actionAt: number;
+  finishes: Map<unknown, number>;
+  animations: { since: number; length: number }[];
+}
+
+let skipped: Skipped | undefined;
+
+function finish(animation: Animation, { actionAt, finishes, animations }: Skipped): boolean {
+  const effect = animation.effect as KeyframeEffect;
+  const since = native.now() - Number(animation.currentTime);
+  const key = `${effect.target && refOf(effect.target)} ${(animation as CSSTransition).transitionProperty}`;
+  const count = finishes.get(key) ?? 0;
+  if (since < actionAt || count === MOST_FINISHES || animation.playbackRate <= 0) return false;
+  finishes.set(key, count + 1);
+  animations.push({ since, length: Number(effect.getComputedTiming().endTime) });
+  animation.finish();
+  return true;
+}
+
+function endsAnimation({ since, delay = 0 }: Job, { animations }: Skipped): boolean {
+  const { apart, margin } = ANIMATION_TIMER_MS;
+  return animations.some(
+    (each) =>
+      Math.abs(each.since - since) < apart && delay >= each.length - 1 && delay <= each.length + margin,
+  );
+}
+
+/** Gives a function that takes one step, and says whether there was any. The page should draw a frame between two. */
+export function delaySkipper({ actionAt, timers: allowed }: SkipRequest) {
+  if (skipped?.actionAt !== actionAt) skipped = { actionAt, finishes: new Map(), animations: [] };
+  const [current, requests] = [skipped, tally.requests];
+  const isShort = ({ job }: Timer) => Number(job.delay) <= SKIPPED_TIMER_MS;
+  const isIdle = () =>
+    // Node has to judge a request that has begun since it asked.
+    tally.requests === requests &&
+    document.readyState === 'complete' &&
+    ![...pending].some(({ request, background }) => request && !background);
+
+  /** The next that is due, if it or the first after some turns of fast loops may be skipped. */
+  const nextTimer = () => {
+    const inOrder = [...timers.values()].sort((a, b) => a.due - b.due);
+    const wanted = inOrder.find((timer) => !timer.job.background || !isShort(timer));
+    const maySkip = wanted && isShort(wanted) && (allowed === 'all' || endsAnimation(wanted.job, current));
+    return allowed !== 'none' && maySkip && isIdle() ? inOrder[0] : undefined;
+  };
+
+  return async (animations: Animation[]): Promise<boolean> => {
+    const hasFinished = animations.filter((animation) => finish(animation, current)).length > 0;
+    for (let turns = 0, timer = nextTimer(); timer && turns < MOST_LOOP_TURNS; turns++, timer = nextTimer()) {
+      // The timer may remove a toast that has not been seen yet.
+      scanMessages();
+      runAsIfDue(timer);
+      if (!timer.job.background) return true;
+      await nextTask();
+    }
+    return hasFinished;
+  };
+}

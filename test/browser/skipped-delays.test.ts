@@ -1,0 +1,69 @@
+import { expect } from 'vitest';
+import { extracts, passed, scenarios } from '../support/scenarios.js';
+
+const scenario = scenarios();
+
+const after = (script: string, clicks = 1) => ({
+  page: `<button id="go">Go</button><p id="out">log</p><script>
+    const log = (text) => (out.textContent += ' ' + text);
+    go.onclick = async () => { ${script} };
+  </script>`,
+  spec: `steps: [${Array(clicks).fill('{ click: Go }')}]\nextract: { log: "#out" }\naccept: { field: log }`,
+});
+
+scenario(
+  'timers that are run early keep their order',
+  after(`setTimeout(() => log('c'), 500); setTimeout(() => { log('a'); setTimeout(() => log('d'), 450) }, 100);
+    const id = setInterval(() => { log('b'); clearInterval(id) }, 300)`),
+  extracts({ log: 'log a b c d' }),
+);
+scenario(
+  'an animation that is finished early still ends with its event',
+  after(`out.animate({ translate: ['0', '50px'] }, 900).onfinish = () => log('ended')`),
+  extracts({ log: 'log ended' }),
+);
+scenario(
+  "the page's clock does not drift from step to step",
+  after(
+    `out.textContent = Date.now() - performance.timeOrigin - document.timeline.currentTime < 1500;
+    setTimeout(() => {}, 600)`,
+    8,
+  ),
+  extracts({ log: 'true' }),
+);
+scenario(
+  "a request's time limit is not run early",
+  {
+    ...after(`const limit = setTimeout(() => log(performance.timeOrigin + document.timeline.currentTime - began < 400 ? 'early' : 'due'), 600);
+      const began = performance.timeOrigin + document.timeline.currentTime; await fetch('/slow')`),
+    routes: { '/slow': (_request, response) => void setTimeout(() => response.end(), 900) },
+  },
+  extracts({ log: 'log due' }),
+);
+
+const times: number[] = [];
+const noteTime = () => String(times.push(Date.now()));
+scenario(
+  'a timer that gives the site time after a write takes its time',
+  {
+    ...after(`await fetch('/job', { method: 'POST' }); setTimeout(() => fetch('/job'), 500)`),
+    routes: { '/job': noteTime },
+  },
+  (result) => {
+    passed(result);
+    expect(times[1] - times[0]).toBeGreaterThan(480);
+  },
+);
+scenario(
+  'the next click gets the rows of a debounced search, not the old ones',
+  {
+    page: `<input aria-label="Find"><div id="rows"><button onclick="out.textContent = 'old'">Open</button></div><p id="out"></p><script>
+      let last, timer;
+      const check = () => Date.now() - last < 400 ? (timer = setTimeout(check, 400 - (Date.now() - last)))
+        : (rows.innerHTML = '<button onclick="out.textContent = \\'new\\'">Open</button>');
+      document.querySelector('input').oninput = () => { last = Date.now(); timer ??= setTimeout(check, 400) };
+    </script>`,
+    spec: 'steps: [{ fill: Find, with: tea }, { click: Open }]\nextract: { row: "#out" }\naccept: { field: row }',
+  },
+  extracts({ row: 'new' }),
+);
