@@ -136,7 +136,8 @@ export async function enterDate(
   await widget.close(isOpen);
   return async () => {
     const shown = await read();
-    if (shown !== undefined && !showsDate(shown, before, date, facts.locale))
+    const locale = (await widget.ask('pageLocale')) ?? 'en';
+    if (shown !== undefined && !showsDate(shown, before, date, locale))
       throw notKept('field', date, quoted(shown));
   };
 }

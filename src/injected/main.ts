@@ -19,7 +19,11 @@ import { findElement, GoneError } from './refs.js';
 import { type PatternAnswer, type PatternQuestion, SelectorError, withAnswers } from './targets/match.js';
 
 export type Reply =
-  { value: unknown } | { questions: PatternQuestion[] } | { gone: true } | { badSelector: string };
+  | { value: unknown }
+  | { questions: PatternQuestion[] }
+  | { gone: true }
+  | { badSelector: string }
+  | { fault: string };
 
 /** The name of a function of `api`, its arguments, and Node's answers to earlier `questions`. */
 export type Call = [name: keyof typeof api, args: unknown[], answers: PatternAnswer[]];
@@ -31,13 +35,15 @@ async function perform(...[name, args, answers]: Call): Promise<Reply> {
   } catch (error) {
     if (error instanceof GoneError) return { gone: true };
     if (error instanceof SelectorError) return { badSelector: error.message };
-    throw error;
+    return { fault: String(error) };
   }
 }
 
 const runtime = {
-  call: async (message: string, attached?: unknown[]) =>
-    encodeMessage(await perform(...(decodeMessage(message, attached) as Call))),
+  async call(message: string, attached?: unknown[]): Promise<string> {
+    const calls = decodeMessage(message, attached) as Call[];
+    return encodeMessage(await Promise.all(calls.map((call) => perform(...call))));
+  },
   findElement,
 };
 

@@ -1,9 +1,10 @@
 // A fresh context costs a new process, which is most of the time of a task that only reads a page.
 
-import type { Browser, CDPSession, Page, Request } from 'playwright';
+import type { Browser, Page, Request } from 'playwright';
 import { Deadline, raced } from '../../core/deadline.js';
 import { PAGE_WIPE_MS } from '../../core/waits/browser.js';
 import { callFrame } from '../page/injected-script.js';
+import { DevTools } from './devtools.js';
 
 /** Playwright's own records grow with every request of a page. */
 const MOST_USES = 50;
@@ -29,7 +30,6 @@ export class ReusedPage {
   private readonly requests = new Set<Request>();
   /** The page has done something that a wipe may not undo. */
   private isDirty = false;
-  private session?: CDPSession;
 
   constructor(
     readonly page: Page,
@@ -84,8 +84,9 @@ export class ReusedPage {
   private async leaveAndClear(): Promise<boolean> {
     const { page } = this;
     const [origin = ''] = this.origins;
-    this.session ??= await page.context().newCDPSession(page);
-    const send = this.session.send.bind(this.session);
+    const session = await DevTools.of(page)?.connect();
+    if (!session) return false;
+    const send = session.send.bind(session);
     // Or the page could store or send something on its way out.
     await send('Emulation.setScriptExecutionDisabled', { value: true });
     const deadline = new Deadline(PAGE_WIPE_MS, new AbortController().signal);

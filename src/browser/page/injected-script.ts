@@ -1,6 +1,7 @@
 // Node's end of the script that runs in every frame.
 
 import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import type { Frame } from 'playwright';
 import { type Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
@@ -45,12 +46,12 @@ export async function callFrame<K extends keyof PageApi>(
 ): Promise<CallResult<K>> {
   const answers: PatternAnswer[] = [];
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const text = await unlessFrozen(send(frame, [name, args, answers]), deadline);
-    const reply = typeof text === 'string' ? (decodeMessage(text) as Reply) : undefined;
+    const reply = await unlessFrozen(send(frame, [name, args, answers]), deadline);
     // Init scripts miss a few documents, such as one that a script wrote into a blank frame.
     if (!reply) await unlessFrozen(frame.evaluate(injectedSource()), deadline);
     else if ('gone' in reply) throw new Gone();
     else if ('badSelector' in reply) throw new TaskError('BAD_SELECTOR', reply.badSelector);
+    else if ('fault' in reply) throw new Error(`${name} failed in the page: ${reply.fault}`);
     else if (!('questions' in reply)) return reply.value as CallResult<K>;
     else
       for (const [pattern, text] of reply.questions)
@@ -59,11 +60,35 @@ export async function callFrame<K extends keyof PageApi>(
   throw new Gone();
 }
 
-function send(frame: Frame, call: Call): Promise<unknown> {
+/** The calls to each frame that are about to go. */
+const batches = new WeakMap<Frame, { calls: string[]; replies: Promise<Reply[]> }>();
+
+/** Calls that are made together, as for the fields of one `extract`, go as one message. */
+async function send(frame: Frame, call: Call): Promise<Reply | undefined> {
   const handles: unknown[] = [];
-  const message = encodeMessage(call, handles);
+  const encoded = encodeMessage(call, handles);
+  // A handle that has gone stale would fail the others too.
+  if (handles.length > 0) return (await sendAll(frame, [encoded], handles))[0];
+  let batch = batches.get(frame);
+  if (!batch) {
+    const calls: string[] = [];
+    const replies = setImmediate().then(() => {
+      batches.delete(frame);
+      return sendAll(frame, calls);
+    });
+    batch = { calls, replies };
+    batches.set(frame, batch);
+  }
+  const index = batch.calls.push(encoded) - 1;
+  return (await batch.replies)[index];
+}
+
+/** Gives no replies if the frame does not have the script. */
+async function sendAll(frame: Frame, calls: string[], handles: unknown[] = []): Promise<Reply[]> {
+  const message = `[${calls.join()}]`;
   const devTools = handles.length === 0 && !frame.parentFrame() && DevTools.of(frame.page());
-  return devTools
+  const text = await (devTools
     ? devTools.evaluate(`window.__taskrun?.call(${JSON.stringify(message)})`)
-    : frame.evaluate((given) => window.__taskrun?.call(given.message, given.handles), { message, handles });
+    : frame.evaluate((given) => window.__taskrun?.call(given.message, given.handles), { message, handles }));
+  return typeof text === 'string' ? (decodeMessage(text) as Reply[]) : [];
 }

@@ -32,8 +32,13 @@ function isoDate(year = '', month = '', day = ''): string[] {
   return !Number.isNaN(time) && new Date(time).toISOString().startsWith(iso) ? [iso] : [];
 }
 
+const monthsByLocale = new Map<string, Map<string, string>>();
+
 function monthNumbers(locale: string): Map<string, string> {
+  const known = monthsByLocale.get(locale);
+  if (known) return known;
   const numbers = new Map([['sept', '9']]);
+  monthsByLocale.set(locale, numbers);
   for (const language of ['en', locale]) {
     for (const month of ['long', 'short'] as const) {
       // With a day beside it, a month takes the form that it has in a date.
@@ -56,6 +61,8 @@ function yearFirstPattern(): RegExp {
 }
 
 function namedMonthDates(text: string, locale = 'en'): string[][] {
+  // Asking the system for the names of months is slow.
+  if (!/\d{4}/.test(text) || !/\p{L}/u.test(text)) return [];
   const months = monthNumbers(locale);
   const month = String.raw`(?<!\p{L})(${[...months.keys()].map(escapeRegex).join('|')})(?!\p{L})`;
   const day = String.raw`(?<![\d:])(\d{1,2})${pageVocabulary.pattern('daySuffix')}?`;

@@ -4,7 +4,7 @@ import { pageVocabulary } from '../../core/words/index.js';
 import { focused, selectAll } from '../dom/tree.js';
 import { placement } from '../pointer.js';
 import { onElement, pin, refOf } from '../refs.js';
-import { confirmButton, nextMove } from './calendar.js';
+import { confirmButton, nextMove, pageLocale } from './calendar.js';
 import { selectedText } from './editors.js';
 import { factsOf, holdFocus, offeredBy, selectIfReady } from './fields.js';
 import { awaitFiles, dropFiles, fileReceipt } from './files.js';
@@ -13,6 +13,7 @@ import { boxOf, dialogAround, leave, onWatched, openerOf, watch } from './opened
 import { shownIn } from './replaced-field.js';
 
 export const widgetApi = {
+  pageLocale,
   adopt: pin,
   isFileInput: onElement((element) => element.matches('input[type=file i]')),
   awaitFiles: onElement(awaitFiles),

@@ -5,7 +5,6 @@ import { CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../dom/con
 import { closestMatch, focused, selectAll } from '../dom/tree.js';
 import { type Ref, refOf } from '../refs.js';
 import { isVisible } from '../visibility/visibility.js';
-import { pageLocale } from './calendar.js';
 import { editorAround } from './editors.js';
 import { drawnBox, isOutlined, layersOf, nativeFieldOf } from './replaced-field.js';
 
@@ -30,7 +29,6 @@ export interface FieldFacts {
   boxes: Ref[];
   /** How it says that dates are written, such as `dd/mm/yyyy`. */
   dateFormat?: string;
-  locale: string;
 }
 
 const FEWEST_BOXES = 3;
@@ -113,7 +111,6 @@ export function factsOf(element: Element): FieldFacts {
     wantsKeys: listensForKeys(element),
     boxes: boxes[0] === element ? boxes.map(refOf) : [],
     dateFormat: DATE_FORMAT.exec(hints.join(' | ').toLowerCase())?.[0],
-    locale: pageLocale(),
   };
 }
 
