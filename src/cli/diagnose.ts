@@ -1,5 +1,4 @@
-import { chromium } from 'playwright';
-import { findBrowser } from '../browser/launch/executable.js';
+import { findBrowser, playwright } from '../browser/launch/executable.js';
 import { EnvironmentError, messageOf, TaskError, UsageError } from '../core/errors.js';
 import { MANIFEST } from '../core/package.js';
 import type { ModelSettings, Settings } from '../core/settings.js';
@@ -24,7 +23,7 @@ interface Finding {
 async function checkBrowser(browserPath?: string): Promise<Finding[]> {
   try {
     const executablePath = await findBrowser(browserPath);
-    const browser = await chromium.launch({ executablePath, timeout: DOCTOR_LAUNCH_TIMEOUT_MS });
+    const browser = await playwright().chromium.launch({ executablePath, timeout: DOCTOR_LAUNCH_TIMEOUT_MS });
     try {
       const page = await browser.newPage();
       const detail = `${executablePath ?? "Playwright's Chromium"} (${browser.version()}) launches`;

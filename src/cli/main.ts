@@ -1,50 +1,24 @@
 #!/usr/bin/env node
-import modules from 'node:module';
-import { EnvironmentError, messageOf, UsageError } from '../core/errors.js';
-import { EXIT } from './command.js';
-import { runProgram } from './program.js';
+// Starts the command's bundle. Compiling it and Playwright is most of start-up, so their compiled code is cached.
+import { builtFile } from '../core/package.js';
+import { CachingLoader } from './code-cache/loader.js';
 
-// Node 22 and later can cache compiled code. Compiling is most of Playwright's load time.
-(modules as { enableCompileCache?(): void }).enableCompileCache?.();
+const PLAYWRIGHT_BUNDLES = /[\\/]playwright-core[\\/]lib[\\/]\w+Bundle\.js$/;
+/** V8 drops compiled code that has not run for a while, so a long process saves its own early. */
+const SAVE_AFTER_MS = 10_000;
 
-let outputError: Error | undefined;
+const loader = new CachingLoader();
+loader.takeOver(PLAYWRIGHT_BUNDLES);
 
-// A closed pipe, as after `| head`, must not stop a run.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') outputError ??= error;
+let command = 'help';
+const saveAtExit = (code: number) => loader.save(`${command} ${code}`);
+process.on('exit', saveAtExit);
+setTimeout(() => {
+  process.off('exit', saveAtExit);
+  loader.save(command);
+}, SAVE_AFTER_MS).unref();
+
+const { start } = loader.load(builtFile('command/taskrun.cjs')) as typeof import('./start.js');
+void start((name) => {
+  command = name;
 });
-process.stderr.on('error', () => {});
-process.on('uncaughtException', async (error) => exit(await reportError(error)));
-
-await exit(await runProgram(process.argv.slice(2)).catch(reportError));
-
-/** Exits once the output is flushed, so that an open handle cannot keep the process alive. */
-async function exit(code: number): Promise<never> {
-  await flush(process.stdout);
-  const outputCode = outputError ? await reportError(outputError) : EXIT.ok;
-  await flush(process.stderr);
-  process.exit(code || outputCode);
-}
-
-function flush(stream: NodeJS.WriteStream): Promise<void> {
-  // The stream reports a failed write a tick after it calls back.
-  return new Promise((resolve) => stream.write('', () => setImmediate(resolve)));
-}
-
-/** Prints the error, and returns its exit code. */
-async function reportError(thrown: unknown): Promise<number> {
-  const error = (await import('../run/secrets/mask-error.js')).maskError(thrown);
-  console.error(await describe(error));
-  if (process.env.TASKRUN_DEBUG) console.error(error);
-  return error instanceof UsageError ? EXIT.usage : EXIT.error;
-}
-
-async function describe(error: unknown): Promise<string> {
-  if (error instanceof UsageError) {
-    const { formatProblems } = await import('../report/index.js');
-    return formatProblems(error.problems);
-  }
-  const fromSystem = error instanceof Error && 'syscall' in error;
-  if (fromSystem || error instanceof EnvironmentError) return error.message;
-  return `Unexpected error: ${messageOf(error)}\nThis is a bug in taskrun. Set TASKRUN_DEBUG=1 to see where it happened.`;
-}

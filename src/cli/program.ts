@@ -51,10 +51,13 @@ Examples:
 Exit codes: 0 all passed, 1 a task failed, 2 bad spec or usage, 3 could not be judged, 130 interrupted`;
 
 /** Runs a command line, and returns its exit code. */
-export async function runProgram(args: string[]): Promise<number> {
+export async function runProgram(args: string[], onCommand: (name: string) => void): Promise<number> {
   const [first, ...rest] = args[0] === 'help' ? [...args.slice(1), '--help'] : args;
   const own = COMMANDS.find(({ name, parsesItself }) => parsesItself && name === first);
-  if (own) return own.action(rest, undefined as never);
+  if (own) {
+    onCommand(own.name);
+    return own.action(rest, undefined as never);
+  }
 
   let code: number = EXIT.ok;
   const errors: string[] = [];
@@ -74,6 +77,7 @@ export async function runProgram(args: string[]): Promise<number> {
     if (argument) command.addArgument(argument);
     for (const option of options) command.addOption(option);
     command.description(description).action(async () => {
+      onCommand(name);
       code = await action(command.args, command.opts() as never);
     });
   }

@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { JsonObject } from '../core/json.js';
 import { DEFAULT_RUN_WAIT_SECONDS } from '../core/waits/service.js';
 import { hash } from '../lock/hash.js';
@@ -77,6 +78,10 @@ async function requestFor(service: Service, name: string, args: JsonObject) {
 }
 
 const reportOnDisk = ({ dir }: Run) => dir && join(dir, 'index.html');
+
+export function serveOnStdio(service: Service): { close(): Promise<void> } {
+  return serveStdio(() => mcpServer(service));
+}
 
 export function mcpServer(service: Service, reportOf: CallContext['reportOf'] = reportOnDisk): Server {
   const server = new Server(

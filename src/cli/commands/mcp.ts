@@ -14,13 +14,12 @@ export const mcpCommand: CommandDefinition<ServiceFlags> = {
   argument: FOLDER_ARGUMENT,
   options: SERVICE_OPTIONS,
   async action([folder = '.'], flags) {
-    const [service, { mcpServer }, { serveStdio }] = await Promise.all([
+    const [service, { serveOnStdio }] = await Promise.all([
       startService(folder, flags),
       import('../../service/mcp.js'),
-      import('@modelcontextprotocol/server/stdio'),
     ]);
     const interrupted = untilInterrupted();
-    const connection = serveStdio(() => mcpServer(service));
+    const connection = serveOnStdio(service);
     await Promise.race([interrupted, finished(process.stdin, { writable: false }).catch(() => {})]);
     await service.close();
     await connection.close();

@@ -10,8 +10,15 @@ export function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Sco
   collectRowSecrets(task, redactor);
   const values = Object.fromEntries(secrets.map((name) => [name, env[name] ?? '']));
   for (const value of Object.values(values)) redactor.add(value);
-  // The Swedish format is the ISO format. The date is the one in the page's time zone.
-  const today = new Date().toLocaleDateString('sv-SE', { timeZone: browser.timezone });
+  const today = todayIn(browser.timezone);
   const id = `t${randomBytes(5).toString('hex')}`;
   return Scope.forTask({ id, secrets: values, row: task.row, today }, vars);
+}
+
+/** The ISO date in the page's time zone. `Intl` is slow to set up, so the machine's own zone does without it. */
+function todayIn(timeZone: string | undefined): string {
+  const now = new Date();
+  // The Swedish format is the ISO format.
+  if (timeZone) return now.toLocaleDateString('sv-SE', { timeZone });
+  return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate())).toISOString().slice(0, 10);
 }
