@@ -5,9 +5,14 @@ import { fileURLToPath } from 'node:url';
 /** The folder that taskrun is installed in. This file and the command's bundle are both two folders down. */
 export const PACKAGE_DIR = fileURLToPath(new URL('../..', import.meta.url));
 
-export const MANIFEST: { version: string; description: string; engines: { node: string } } = JSON.parse(
-  readFileSync(join(PACKAGE_DIR, 'package.json'), 'utf8'),
-);
+interface Manifest {
+  version: string;
+  description: string;
+  engines: { node: string };
+  peerDependencies: Record<string, string>;
+}
+
+export const MANIFEST: Manifest = JSON.parse(readFileSync(join(PACKAGE_DIR, 'package.json'), 'utf8'));
 
 /** A file that the build has left in `dist`. */
 export function builtFile(path: string): string {

@@ -1,4 +1,3 @@
-import type { OpenAI } from 'openai';
 import { messageOf } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { isRecord, type Json, parseJson } from '../core/json.js';
@@ -22,7 +21,6 @@ export async function post(
   request: JsonObject,
   signal: AbortSignal,
 ): Promise<HttpResponse> {
-  const { OpenAI, APIError } = await import('openai');
   const { baseUrl = DEFAULT_BASE_URL, timeout = MODEL_TIMEOUT_MS } = settings;
   if (/[^ -~]/.test(settings.apiKey ?? '')) {
     throw new ModelError(
@@ -32,27 +30,23 @@ export async function post(
   }
   const deadline = AbortSignal.timeout(timeout);
   try {
-    const client: OpenAI = new OpenAI({
-      baseURL: baseUrl,
-      apiKey: 'set by ownFetch',
-      fetch: ownFetch(settings.apiKey),
-      // The package's own retries cannot be counted, capped or interrupted.
-      maxRetries: 0,
-      logLevel: 'off',
-      timeout: timeout * 2,
+    const response = await fetch(`${baseUrl.replace(/\/$/, '')}/chat/completions`, {
+      method: 'POST',
+      headers: {
+        accept: 'application/json',
+        'content-type': 'application/json',
+        'user-agent': 'taskrun',
+        ...(settings.apiKey && { authorization: `Bearer ${settings.apiKey}` }),
+      },
+      body: JSON.stringify(request),
+      signal: AbortSignal.any([signal, deadline]),
     });
-    const response = await client
-      .post('/chat/completions', { body: request, signal: AbortSignal.any([signal, deadline]) })
-      .asResponse();
-    return { status: response.status, headers: response.headers, body: await response.text() };
+    return { status: response.status, headers: response.headers, body: await boundedText(response) };
   } catch (error) {
     signal.throwIfAborted();
     if (deadline.aborted) {
       const advice = 'If it is only slow, raise model.timeout in the config.';
       throw new ModelError('final', `did not finish its reply in ${formatDuration(timeout)}. ${advice}`);
-    }
-    if (error instanceof APIError && error.status && error.headers) {
-      return { status: error.status, headers: error.headers, body: String(error.error) };
     }
     const cause = rootCause(error);
     if (cause instanceof ModelError) throw cause;
@@ -62,24 +56,6 @@ export async function post(
       `could not be reached at ${detail}. Check OPENAI_BASE_URL, and that the server is up.`,
     );
   }
-}
-
-/**
- * Replaces the package's headers, which it fills from `process.env`, and hands it each error
- * body as plain text, since it throws away those that are not in OpenAI's shape.
- */
-function ownFetch(apiKey: string | undefined): typeof fetch {
-  const headers = {
-    accept: 'application/json',
-    'content-type': 'application/json',
-    'user-agent': 'taskrun',
-    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-  };
-  return async (url, init) => {
-    const response = await fetch(url, { ...init, headers });
-    const text = await boundedText(response);
-    return new Response(response.ok ? text || null : JSON.stringify({ error: text }), response);
-  };
 }
 
 function boundedText(response: Response): Promise<string> {

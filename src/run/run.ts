@@ -8,6 +8,7 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { broadcast, fileReporters, isFinished } from '../report/index.js';
 import type { Journal } from './folder/journal.js';
+import { checkPackagesFor } from './optional-packages.js';
 import { Supervisor, type SupervisorContext } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
 import type { Dispatcher } from './queue/dispatcher.js';
@@ -56,8 +57,7 @@ export async function runSpecs(
     try {
       server = settings.server && (await startServer(settings.server, settings.env, signal));
       if (settings.queue === undefined) await browser.start(options.browserSource ? [] : specs);
-      else
-        dispatcher = await (await import('./queue/dispatcher.js')).Dispatcher.connect(settings.queue, signal);
+      else dispatcher = await connectToQueue(settings.queue, signal);
     } catch (error) {
       const fileReporter = secrets.guard(broadcast(files));
       await reportNoStart(fileReporter, { id, startedAt, ...size }, journal, error).catch(() => {});
@@ -86,6 +86,11 @@ export async function runSpecs(
     prepared.close();
     await Promise.all([browser.close(), server?.stop(), dispatcher?.close()]);
   }
+}
+
+async function connectToQueue(url: string, signal: AbortSignal): Promise<Dispatcher> {
+  checkPackagesFor('The queue');
+  return (await import('./queue/dispatcher.js')).Dispatcher.connect(url, signal);
 }
 
 async function reportNoStart(files: Reporter, run: RunInfo, journal: Journal, error: unknown): Promise<void> {

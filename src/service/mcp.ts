@@ -1,7 +1,7 @@
 // The operations, and each served spec, as MCP tools.
 
 import { join } from 'node:path';
-import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/server';
+import { type CallToolResult, createMcpHandler, Server, type Tool } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { JsonObject } from '../core/json.js';
 import { DEFAULT_RUN_WAIT_SECONDS } from '../core/waits/service.js';
@@ -83,7 +83,14 @@ export function serveOnStdio(service: Service): { close(): Promise<void> } {
   return serveStdio(() => mcpServer(service));
 }
 
-export function mcpServer(service: Service, reportOf: CallContext['reportOf'] = reportOnDisk): Server {
+export function httpHandler(
+  service: Service,
+  reportsFor: (request?: Request) => CallContext['reportOf'],
+): { fetch(request: Request): Promise<Response> } {
+  return createMcpHandler(({ requestInfo }) => mcpServer(service, reportsFor(requestInfo)));
+}
+
+function mcpServer(service: Service, reportOf: CallContext['reportOf'] = reportOnDisk): Server {
   const server = new Server(
     { name: 'taskrun', version: service.version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },

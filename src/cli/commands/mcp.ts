@@ -14,6 +14,7 @@ export const mcpCommand: CommandDefinition<ServiceFlags> = {
   argument: FOLDER_ARGUMENT,
   options: SERVICE_OPTIONS,
   async action([folder = '.'], flags) {
+    (await import('../../run/optional-packages.js')).checkPackagesFor('MCP');
     const [service, { serveOnStdio }] = await Promise.all([
       startService(folder, flags),
       import('../../service/mcp.js'),

@@ -14,6 +14,7 @@ export const workerCommand: CommandDefinition<SettingsOptions & { queue: string 
     ...CONFIG_OPTIONS,
   ],
   async action(_, { queue, ...flags }) {
+    (await import('../../run/optional-packages.js')).checkPackagesFor('The queue');
     const signal = interruptSignal('Finishing the running tasks.');
     const { loadSettings } = await import('../../spec/index.js');
     const { runWorker } = await import('../../run/queue/worker.js');

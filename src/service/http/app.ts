@@ -1,16 +1,15 @@
-import { createMcpHandler } from '@modelcontextprotocol/server';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { isRecord, type JsonObject } from '../../core/json.js';
 import { asServiceError, ServiceError } from '../errors.js';
 import { MAX_BODY_BYTES } from '../limits.js';
-import { mcpServer } from '../mcp.js';
 import { OPERATIONS } from '../operations/index.js';
 import { type Image, perform } from '../operations/operation.js';
 import type { Run } from '../runs/run.js';
 import type { Service } from '../service.js';
 import { type Access, checkAccess } from './access.js';
 import { addRunFiles, ImageStore } from './files.js';
+import { addMcp } from './mcp-route.js';
 import { openApiDocument } from './openapi.js';
 
 async function bodyOf({ req }: Context): Promise<JsonObject> {
@@ -52,8 +51,7 @@ export function appFor(
   app.use(checkAccess(access), bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }));
   if (watch) app.use((_, next) => watch(next));
 
-  const mcp = createMcpHandler(({ requestInfo }) => mcpServer(service, reportAt(baseOf(requestInfo))));
-  app.all('/mcp', (c) => mcp.fetch(c.req.raw));
+  addMcp(app, service, (request) => reportAt(baseOf(request)));
   app.get('/openapi.json', (c) => c.json(openApiDocument(baseOf(c.req.raw), service.version)));
   images.addTo(app);
   addRunFiles(app, service.runs);
