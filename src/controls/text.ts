@@ -86,6 +86,9 @@ export async function enterText(field: Field, value: string, context: ControlCon
     (shown === '' && (sentSince(earlier, browser.requests) === 'write' || (await isListed(value, context))));
 
   return async () => {
+    // Usually the field is still there, and one call says so.
+    const first = field.facts.isSpinner ? undefined : await unlessGone(field.element.call(deadline, 'value'));
+    if (first !== undefined && showsTyped(first, value)) return;
     for (let retries = 0; ; retries++) {
       const element = await field.now();
       if (element && field.facts.isSpinner) {

@@ -25,7 +25,7 @@ export interface Traits<A = unknown> {
   effect?: 'none' | 'acts' | 'submits';
   /** It only navigates or reads. Any other action marks the task on disk first, so that no resume repeats it. */
   isReadOnly?: boolean;
-  /** It leaves nothing behind that clearing a page would miss, so the next row may reuse the page. */
+  /** It leaves nothing behind that clearing a page would miss, so the next task may reuse the page. */
   allowsPageReuse?: boolean;
   /** The element to find before it acts. */
   target?(args: A): { target: Target; intent: Intent } | undefined;

@@ -40,11 +40,12 @@ async function requireState(
   selector: Template | undefined,
   context: StepContext,
 ): Promise<void> {
+  let element: PageElement | undefined = context.element;
   do {
-    const element = await context.elementNow();
     // A toggle may leave the page by being switched, as a finished to-do does.
     if (!element || (await unlessGone(stateOf(element, selector, context))) === on) return;
-  } while (await context.deadline.poll());
+    element = await context.elementNow();
+  } while (!element || (await context.deadline.poll()));
   const [expected, actual] = on ? ['on', 'off'] : ['off', 'on'];
   throw new TaskError('ACTION_FAILED', `The toggle was clicked, but is still ${actual}.`, {
     expected,
@@ -60,6 +61,7 @@ export const check = defineStep({
     state,
   },
   effect: 'acts',
+  allowsPageReuse: true,
   label: (args) => `check ${describeTarget(args.check)}`,
   target: (args) => ({ target: args.check, intent: 'toggle' }),
   act: (args, context) => setToggle(true, args.state, context),
@@ -77,6 +79,7 @@ export const uncheck = defineStep({
   example: 'uncheck: Send me offers',
   fields: { uncheck: required(target, 'Turn a checkbox or switch off, unless it is off already.'), state },
   effect: 'acts',
+  allowsPageReuse: true,
   label: (args) => `uncheck ${describeTarget(args.uncheck)}`,
   target: (args) => ({ target: args.uncheck, intent: 'toggle' }),
   act: (args, context) => setToggle(false, args.state, context),

@@ -26,6 +26,7 @@ export const click = defineStep({
     answer,
   },
   effect: 'submits',
+  allowsPageReuse: true,
   label: (args) => `click ${describeTarget(args.click)}`,
   target: (args) => ({ target: args.click, intent: 'click' }),
   async act(args, { element, deadline, browser, scope }) {

@@ -19,6 +19,7 @@ export const fill = defineStep({
       ? '`fill` needs `with`, or `totp` in its place.'
       : undefined,
   effect: 'acts',
+  allowsPageReuse: true,
   label: (args) => `fill ${describeTarget(args.fill)}`,
   target: (args) => ({ target: args.fill, intent: 'fill' }),
   async act(args, context) {

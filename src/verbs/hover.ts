@@ -7,6 +7,7 @@ export const hover = defineStep({
   example: 'hover: Account',
   fields: { hover: required(target, 'Move the mouse over a target.') },
   effect: 'acts',
+  allowsPageReuse: true,
   isReadOnly: true,
   label: (args) => `hover ${describeTarget(args.hover)}`,
   target: (args) => ({ target: args.hover, intent: 'hover' }),

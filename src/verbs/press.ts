@@ -59,6 +59,7 @@ export const press = defineStep({
     answer,
   },
   effect: 'submits',
+  allowsPageReuse: true,
   needsFocus: true,
   usesClipboard: (args) => PASTE.test(args.press),
   typesCharacter: (args) => /^(shift\+)?(.|Key[A-Z]|Digit\d)$/i.test(args.press),

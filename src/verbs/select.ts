@@ -15,6 +15,7 @@ export const select = defineStep({
     with: required(oneOrMore(textOrEmpty), "The option's label or value. A list chooses several."),
   },
   effect: 'acts',
+  allowsPageReuse: true,
   label: (args) => `select ${describeTarget(args.select)}`,
   target: (args) => ({ target: args.select, intent: 'select' }),
   async act(args, context) {

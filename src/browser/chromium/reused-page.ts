@@ -1,4 +1,4 @@
-// A fresh context costs a new process, which is most of the time of a task that only reads a page.
+// A fresh context costs a new process, which takes as long as a short task does.
 
 import type { Browser, Page, Request } from 'playwright';
 import { Deadline, raced } from '../../core/deadline.js';
@@ -14,6 +14,7 @@ const EVENTS = [
   'response',
   'requestfinished',
   'requestfailed',
+  'load',
   'framenavigated',
   'framedetached',
   'websocket',
@@ -63,7 +64,7 @@ export class ReusedPage {
   }
 
   /** Another origin has storage of its own, and a request that is still out may yet set a cookie. */
-  private get isWipeable(): boolean {
+  get isWipeable(): boolean {
     return !this.isDirty && this.origins.size === 1 && this.requests.size === 0;
   }
 
@@ -95,6 +96,7 @@ export class ReusedPage {
     await Promise.all([
       send('Emulation.setScriptExecutionDisabled', { value: false }),
       send('Runtime.evaluate', { expression: `window.name = ''` }),
+      page.mouse.move(-1, -1),
       send('Page.resetNavigationHistory'),
       send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' }),
       send('Network.clearBrowserCookies'),

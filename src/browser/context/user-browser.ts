@@ -30,7 +30,7 @@ export interface BrowserRequest {
   traceFile?: string;
   /** The task already has a user, whose login this one must not share. */
   isFurtherUser?: boolean;
-  /** Set for a task that only reads. It may have the wiped page of an earlier task with the same key. */
+  /** Set for a task that may have the wiped page of an earlier task with the same key. */
   reuseKey?: string;
 }
 
@@ -49,7 +49,7 @@ export class UserBrowser {
   readonly redactor: Redactor;
   readonly requests: RequestLog;
   /** Takes the page over for another task, or says that it cannot. */
-  releaseForReuse?: () => Promise<boolean>;
+  releaseForReuse?: () => boolean;
   /** Set up only for a spec that reads the clipboard or pastes. */
   clipboard?: TaskClipboard;
   private readonly notes: string[] = [];
@@ -147,7 +147,7 @@ export class UserBrowser {
    */
   async close({ hasPassed = false } = {}): Promise<void> {
     this.recorder.stop();
-    if (this.owner === 'program' || (hasPassed && (await this.releaseForReuse?.()))) return;
+    if (this.owner === 'program' || (hasPassed && this.releaseForReuse?.())) return;
     const { context, request } = this;
     if (request.traceFile && this.owner === 'task') {
       const saving = writePrivately(request.traceFile, (path) => context.tracing.stop({ path }));

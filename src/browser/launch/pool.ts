@@ -10,6 +10,7 @@ import { type BrowserRequest, type BrowserSource, UserBrowser } from '../context
 import { reasonOf } from '../page/errors.js';
 import { contextOptions, deviceNamed } from './context-options.js';
 import { attach, launch } from './launch.js';
+import { SparePages } from './spare-pages.js';
 
 /** What cannot be set for one tab of someone's own browser. */
 const WHOLE_CONTEXT = ['device', 'locale', 'timezone', 'proxy'] as const;
@@ -19,8 +20,7 @@ export class BrowserPool implements BrowserSource {
   private readonly running = new Map<BrowserName, Promise<Browser>>();
   /** Those that stopped answering. Tasks that are in them may yet finish. */
   private readonly hung: Browser[] = [];
-  /** Wiped, and waiting for another task. */
-  private readonly spares: ReusedPage[] = [];
+  private readonly spares = new SparePages();
   private isClosed = false;
 
   constructor(
@@ -44,7 +44,7 @@ export class BrowserPool implements BrowserSource {
     for (let tries = 1; ; tries++) {
       const starting = this.browser(request.options);
       const browser = await starting;
-      const spare = this.takeSpare(browser, request);
+      const spare = await this.spares.take(browser, request.reuseKey);
       if (spare) return this.reusing(spare, UserBrowser.again(spare.page, request));
       const opening = this.create(browser, request);
       if (!this.settings.cdp && this.recycler.add(browser, opening))
@@ -85,21 +85,8 @@ export class BrowserPool implements BrowserSource {
   }
 
   private reusing(reused: ReusedPage, opened: UserBrowser): UserBrowser {
-    opened.releaseForReuse = async () => {
-      const isWiped = await reused.wipe();
-      if (isWiped) this.spares.push(reused);
-      return isWiped;
-    };
+    opened.releaseForReuse = () => this.spares.add(reused);
     return opened;
-  }
-
-  /** Where none fits, the oldest makes way for the new context, so that they never outnumber the workers. */
-  private takeSpare(browser: Browser, { reuseKey }: BrowserRequest): ReusedPage | undefined {
-    const index = this.spares.findIndex((spare) => spare.suits(browser, reuseKey));
-    if (index >= 0) return this.spares.splice(index, 1)[0];
-    const unwanted = this.spares.shift()?.page.context();
-    unwanted?.close().catch(() => {});
-    return undefined;
   }
 
   private nameFor(options: BrowserOptions): BrowserName {

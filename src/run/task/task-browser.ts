@@ -14,7 +14,13 @@ import type { RunContext } from './types.js';
 
 /** The service puts routes on the contexts of a confined spec, and clearing a page would miss those. */
 function allowsPageReuse(spec: Spec): boolean {
-  return !spec.confinement && stepsOf(spec).every((step) => behaviourOf(step).allowsPageReuse);
+  return (
+    !spec.confinement &&
+    stepsOf(spec).every((step) => {
+      const verb = behaviourOf(step);
+      return verb.allowsPageReuse && !verb.usesClipboard?.(step.args);
+    })
+  );
 }
 
 interface Owner {
@@ -48,8 +54,8 @@ export class TaskBrowsers {
     const { spec, scope, redactor } = this.owner;
     const options = filledIn(spec.browser, scope, redactor);
     const request = { options, hosts: spec.hosts, redactor, isFurtherUser, traceFile: this.traceFile() };
-    const mayReuse = spec.rows && !options.headers && !request.traceFile && allowsPageReuse(spec);
-    const reuseKey = mayReuse ? JSON.stringify([spec.file, options]) : undefined;
+    const mayReuse = !options.headers && !request.traceFile && allowsPageReuse(spec);
+    const reuseKey = mayReuse ? JSON.stringify(options) : undefined;
     const browser = await this.run.browser.open({ ...request, requests: this.requests, reuseKey });
     this.opened.push(browser);
     // The task ran out of time while this was opening.
