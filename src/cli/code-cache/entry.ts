@@ -2,37 +2,43 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { MANIFEST } from '../../core/package.js';
 
 /** An install of taskrun needs three for each version of Node. */
-const MOST_ENTRIES = 24;
+const MOST_ENTRIES = 18;
 const CHECKSUM_BYTES = 4;
 
 interface Compiled {
+  /** What was compiled, in ASCII. */
+  text: string;
   code: Buffer;
   /** The kinds of work that had run when the code was saved. */
   covers: string[];
 }
 
 /**
- * The compiled code of one file, stored as a checksum, a line of JSON and V8's data. V8 checks only the length
- * of the source, and crashes on damaged data, so the checksum is of both. No failure here is an error.
+ * The compiled code of one file, stored as a checksum, a line of JSON, the text and V8's data.
+ * V8 crashes on damaged data, and does not notice a changed file. The checksum covers both. No failure here is an error.
  */
 export class CacheEntry {
   private readonly name: string;
-  private readonly sourceChecksum: number;
+  private readonly stamp: number;
 
-  constructor(file: string, source: Buffer) {
+  constructor(file: string) {
+    const { size, mtimeMs } = statSync(file);
     this.name = `${basename(file)}-${crc32(file).toString(16)}-${process.versions.v8}-${process.arch}`;
-    this.sourceChecksum = crc32(source);
+    this.stamp = crc32(`${size} ${mtimeMs} ${MANIFEST.version}`);
   }
 
   read(): Compiled | undefined {
     try {
       const stored = readFileSync(join(privateFolder(), this.name));
       const content = stored.subarray(CHECKSUM_BYTES);
-      if (stored.readUInt32LE() !== crc32(content, this.sourceChecksum)) return undefined;
-      const end = content.indexOf('\n');
-      return { covers: JSON.parse(content.toString('utf8', 0, end)), code: content.subarray(end + 1) };
+      if (stored.readUInt32LE() !== crc32(content, this.stamp)) return undefined;
+      const textAt = content.indexOf('\n') + 1;
+      const { covers, textLength } = JSON.parse(content.toString('utf8', 0, textAt));
+      const codeAt = textAt + textLength;
+      return { covers, text: content.toString('latin1', textAt, codeAt), code: content.subarray(codeAt) };
     } catch {
       return undefined;
     }
@@ -56,13 +62,10 @@ export class CacheEntry {
     }
   }
 
-  private encode({ code, covers }: Compiled): Buffer {
-    const stored = Buffer.concat([
-      Buffer.alloc(CHECKSUM_BYTES),
-      Buffer.from(`${JSON.stringify(covers)}\n`),
-      code,
-    ]);
-    stored.writeUInt32LE(crc32(stored.subarray(CHECKSUM_BYTES), this.sourceChecksum));
+  private encode({ text, code, covers }: Compiled): Buffer {
+    const header = Buffer.from(`${JSON.stringify({ covers, textLength: text.length })}\n`);
+    const stored = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), header, Buffer.from(text, 'latin1'), code]);
+    stored.writeUInt32LE(crc32(stored.subarray(CHECKSUM_BYTES), this.stamp));
     return stored;
   }
 }
