@@ -9,7 +9,7 @@ interface Manifest {
   version: string;
   description: string;
   engines: { node: string };
-  peerDependencies: Record<string, string>;
+  devDependencies: Record<string, string>;
 }
 
 export const MANIFEST: Manifest = JSON.parse(readFileSync(join(PACKAGE_DIR, 'package.json'), 'utf8'));

@@ -1,5 +1,6 @@
 // The packages that only one feature needs. They are optional peers, so that other users do not wait for them.
-import { existsSync } from 'node:fs';
+// The peer ranges allow any version, or npm would refuse taskrun in a project that has another one for itself.
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, sep } from 'node:path';
 import { EnvironmentError } from '../core/errors.js';
@@ -12,24 +13,27 @@ const PACKAGES = {
 
 const ADD_BY_LOCK_FILE = { 'pnpm-lock.yaml': 'pnpm add', 'yarn.lock': 'yarn add', 'bun.lock': 'bun add' };
 
-/** Call this before importing the feature. If a package is missing, it throws the command that installs it. */
+/** Call this before importing the feature. If a package is missing or of another major version, it throws the command that installs it. */
 export function checkPackagesFor(feature: keyof typeof PACKAGES): void {
-  const missing = PACKAGES[feature].filter((name) => !isInstalled(name));
-  if (missing.length === 0) return;
-  // Only the major version, because some shells treat `^` specially.
-  const wanted = missing.map((name) => `${name}@${/\d+/.exec(MANIFEST.peerDependencies[name] ?? '')}`);
+  const wanted = PACKAGES[feature].flatMap((name) => {
+    const major = majorOf(MANIFEST.devDependencies[name]);
+    return majorOf(installedVersion(name)) === major ? [] : `${name}@${major}`;
+  });
+  if (wanted.length === 0) return;
   throw new EnvironmentError(
     `${feature} needs packages that are not installed with taskrun. ${howToInstall(wanted.join(' '))}`,
   );
 }
 
-function isInstalled(name: string): boolean {
-  try {
-    createRequire(import.meta.url).resolve(name);
-    return true;
-  } catch {
-    return false;
-  }
+function majorOf(version = ''): string | undefined {
+  return /\d+/.exec(version)?.[0];
+}
+
+/** A package need not export its manifest, so it is looked for where Node looks for the package. */
+function installedVersion(name: string): string | undefined {
+  const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
+  const manifest = folders.map((folder) => join(folder, name, 'package.json')).find(existsSync);
+  return manifest && JSON.parse(readFileSync(manifest, 'utf8')).version;
 }
 
 /** They must go where taskrun is: in its project, or among the global packages, which have no project. */

@@ -53,6 +53,15 @@ test.each([
   expect(stderr).toContain(`  ${command} @modelcontextprotocol/server@2\n`);
 });
 
+test('a package of another major version counts as missing, and one of the right version does not', async () => {
+  const { start } = installed({
+    'package.json': '{}',
+    'node_modules/bullmq/package.json': '{"version":"6.20.0"}',
+    'node_modules/ioredis/package.json': '{"version":"5.4.0"}',
+  });
+  expect((await endOf(start('worker', '--queue', REDIS))).stderr).toContain('  npm install ioredis@6\n');
+});
+
 test('the service works without MCP, and /mcp says how to get it', async () => {
   const { cwd, start } = installed({ 'package.json': '{}' });
   const child = start('serve', 'specs', '--port', '0');
