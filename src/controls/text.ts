@@ -102,6 +102,7 @@ export async function enterText(field: Field, value: string, context: ControlCon
       }
       if (retries === MAX_RETRIES || deadline.left === 0 || (await wasSent(shown)))
         throw textNotKept(value, shown, context);
+      browser.tab.camera.forget();
       await unlessGone(retype(field, element, value, context));
       await settler.afterAction(deadline);
     }

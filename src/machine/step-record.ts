@@ -1,5 +1,5 @@
 import type { PageElement } from '../browser/page/element.js';
-import { takeScreenshot } from '../browser/screenshots/screenshot.js';
+import { startScreenshot, takeScreenshot } from '../browser/screenshots/screenshot.js';
 import type { Deadline } from '../core/deadline.js';
 import { EnvironmentError, type TaskError } from '../core/errors.js';
 import type { LoggedRequest, RequestLogView } from '../core/requests/log.js';
@@ -116,6 +116,13 @@ export class StepRecord {
     await this.tryScreenshot('before', element, !hasScrolled);
   }
 
+  /** The screenshot and the wait for the page both need its next frame, so on a plain page they share one. */
+  startScreenshot(): void {
+    const { browser, screenshots } = this.task;
+    if (this.capturesEveryStep && !this.result.shot && browser.tab.settler.isPlain)
+      startScreenshot(browser.tab, screenshots.isHeavy);
+  }
+
   async screenshot(moment: Shot['moment'], element?: PageElement, how = {}): Promise<void> {
     const screenshot = await takeScreenshot(this.task.browser.tab, element, how);
     const { width, height, target } = screenshot;
@@ -124,7 +131,7 @@ export class StepRecord {
 
   async end(
     ending: Extract<Effect, { type: 'end' }>,
-    { element, isLeaf }: { element?: PageElement; isLeaf: boolean },
+    { element, isLeaf, mayReuse }: { element?: PageElement; isLeaf: boolean; mayReuse: boolean },
   ): Promise<void> {
     const { result, task } = this;
     const error = ending.status === 'failed' ? ending.error : undefined;
@@ -141,7 +148,7 @@ export class StepRecord {
       : this.capturesEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
     const isDue = wantsScreenshot && isLeaf && !task.browser.tab.navigation.pending;
     task.reporting.add(async () => {
-      if (isDue) await this.tryScreenshot('after', element);
+      if (isDue) await this.tryScreenshot('after', element, mayReuse && !error);
       task.onStepEnd(result);
     });
     // The next step may look for its target meanwhile, but whatever follows a failure may change the page.

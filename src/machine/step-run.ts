@@ -61,7 +61,9 @@ export class StepRun extends RunningStep {
 
   private async work(phase: Phase): Promise<Outcome> {
     const { verb } = this;
-    if (phase === 'guard' || 'children' in verb) await this.task.reporting.done();
+    // These only read the page, but must not see a screenshot's masks.
+    if ((phase === 'guard' || 'children' in verb) && this.secrets.runHasAny())
+      await this.task.reporting.done();
     if (phase === 'guard') return this.guard();
     if ('children' in verb) return phase === 'act' ? this.nextRound(verb) : this.expect();
     switch (phase) {
@@ -70,6 +72,7 @@ export class StepRun extends RunningStep {
       case 'act':
         return this.act(verb);
       case 'settle':
+        if (this.sharesFrame) this.record.startScreenshot();
         await this.browser.tab.settler.afterAction(this.deadline);
         await this.browser.learnTokens(this.deadline);
         return DONE;
@@ -93,7 +96,16 @@ export class StepRun extends RunningStep {
     if (ending.status === 'passed') this.healer?.keep();
     if (ending.status === 'failed' && ending.error.status === 'failed')
       await this.browser.learnTokens(this.deadline);
-    await this.record.end(ending, { element: this.locator?.element, isLeaf: !this.round });
+    await this.record.end(ending, {
+      element: this.locator?.element,
+      isLeaf: !this.round,
+      mayReuse: this.sharesFrame,
+    });
+  }
+
+  /** Checks may wait for more to happen, and would see a screenshot's masks. */
+  private get sharesFrame(): boolean {
+    return this.verb.effect === 'acts' && !this.step.expect && !this.review;
   }
 
   private async guard(): Promise<Outcome> {

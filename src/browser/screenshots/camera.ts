@@ -7,7 +7,7 @@ import { withSecretsMasked } from './mask-secrets.js';
 
 /** Takes a page's screenshots, always with its secrets masked. */
 export class Camera {
-  private last?: { jpeg: Buffer; quality: number; at: number };
+  private last?: { jpeg: Promise<Buffer>; quality: number; endedAt: number };
   private turn: Promise<unknown> = Promise.resolve();
 
   /** `devTools` is given only where a device pixel is a CSS pixel. */
@@ -17,12 +17,12 @@ export class Camera {
     private readonly devTools?: DevTools,
   ) {}
 
-  /** A JPEG. With `mayReuse`, one that has only just been taken will do. */
-  async viewport(quality: number, deadline: Deadline, mayReuse = false): Promise<Buffer> {
+  /** A JPEG. With `mayReuse`, one that is being taken, or has only just been, will do. */
+  viewport(quality: number, deadline: Deadline, mayReuse = false): Promise<Buffer> {
     const { last } = this;
-    if (mayReuse && last?.quality === quality && performance.now() - last.at < SCREENSHOT_REUSE_MS)
+    if (mayReuse && last?.quality === quality && performance.now() - last.endedAt < SCREENSHOT_REUSE_MS)
       return last.jpeg;
-    const taken = await this.masked(deadline, async () => {
+    const taken = this.masked(deadline, async () => {
       // Chromium refuses now and then, as between two documents.
       const jpeg =
         this.devTools &&
@@ -39,7 +39,12 @@ export class Camera {
         })
       );
     });
-    this.last = { jpeg: taken, quality, at: performance.now() };
+    const shot = { jpeg: taken, quality, endedAt: Infinity };
+    taken.then(
+      () => (shot.endedAt = performance.now()),
+      () => (shot.endedAt = -Infinity),
+    );
+    this.last = shot;
     return taken;
   }
 
@@ -50,7 +55,7 @@ export class Camera {
     return shot;
   }
 
-  /** The page is about to change. */
+  /** The page has changed, or is about to. */
   forget(): void {
     this.last = undefined;
   }

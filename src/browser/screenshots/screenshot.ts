@@ -49,3 +49,10 @@ async function boxOf(element: PageElement, deadline: Deadline): Promise<Box | un
       }
     : undefined;
 }
+
+/** Begins the screenshot that `takeScreenshot` will reuse, if the page turns out to have nothing more to do. */
+export function startScreenshot({ camera }: Tab, isCoarse: boolean): void {
+  camera
+    .viewport(isCoarse ? COARSE_QUALITY : QUALITY, new Deadline(0, new AbortController().signal))
+    .catch(() => {});
+}

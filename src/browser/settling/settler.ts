@@ -21,6 +21,8 @@ export class Settler {
   tick = 0;
   /** Whether the page had a timer too long to wait for, at the last look. */
   hasLongTimer = false;
+  /** The last document that went on working after an action. */
+  private busyDocument?: LoadedDocument;
   private action = { start: 0, end: 0 };
   /** The document that the last action was done on. */
   private actedOn?: LoadedDocument;
@@ -29,7 +31,15 @@ export class Settler {
   constructor(
     private readonly tab: Frames,
     private readonly requests: TabRequests,
+    /** Called whenever the page is found to be at work. */
+    private readonly onWork: () => void,
   ) {}
+
+  /** Whether this document has so far had nothing to do after an action, as a plain form has not. */
+  get isPlain(): boolean {
+    const { loaded, pending } = this.tab.navigation;
+    return !pending && loaded === this.actedOn && loaded !== this.busyDocument;
+  }
 
   /** Whatever starts from now on is this action's work. */
   beginAction(): void {
@@ -129,7 +139,10 @@ export class Settler {
   private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<PendingWork[]> {
     const { requests } = this;
     const { page, navigation } = this.tab;
-    const leaving = (): PendingWork[] => [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
+    const leaving = (): PendingWork[] => {
+      this.onWork();
+      return [{ what: 'loading the next page', since: Date.now(), kind: 'job' }];
+    };
     if (navigation.pending) return leaving();
 
     const longestTimer = SETTLE_TIMER_MS[purpose];
@@ -155,6 +168,9 @@ export class Settler {
       ...inPage.filter((each) => !requests.isLeftOut(each)),
     ];
     this.wasQuiet = work.length === 0;
+    const isAtWork = main.hasSkipped || work.some(({ since }) => since >= this.action.start);
+    if (isAtWork) this.onWork();
+    if (isAtWork && navigation.loaded === this.actedOn) this.busyDocument = this.actedOn;
     return work;
   }
 }

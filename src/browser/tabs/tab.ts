@@ -34,7 +34,7 @@ export class Tab extends Frames {
   ) {
     super(page);
     this.requests = new TabRequests(this, recorder);
-    this.settler = new Settler(this, this.requests);
+    this.settler = new Settler(this, this.requests, () => camera.forget());
     this.traffic = new Traffic(this);
   }
 

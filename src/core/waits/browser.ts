@@ -33,5 +33,5 @@ export const NET_LOG_RESEND_BIAS_MS = 2;
 /** The log counts in whole milliseconds. */
 export const NET_LOG_ROUNDING_MS = 1;
 
-/** A screenshot this new still shows the page, if no input has come since. It is less than two looks at a target. */
-export const SCREENSHOT_REUSE_MS = 25;
+/** A screenshot this new still shows the page, if no input has come since. It is about three frames. */
+export const SCREENSHOT_REUSE_MS = 50;

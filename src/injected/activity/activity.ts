@@ -19,6 +19,7 @@ export interface Activity {
   tick: number;
   /** A timer is pending that is too long to be waited for. */
   hasLongTimer: boolean;
+  hasSkipped: boolean;
 }
 
 const COSMETIC = /color|shadow|outline|background|border|fill|stroke|filter|decoration/;
@@ -101,7 +102,7 @@ export async function activity(longest: number, afterFrame: boolean, skip?: Skip
     ),
     ...busySigns(elements),
   ];
-  return { work, tick: tickInterval(), hasLongTimer };
+  return { work, tick: tickInterval(), hasLongTimer, hasSkipped: frames > 1 };
 }
 
 const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])';
