@@ -1,11 +1,14 @@
 import { Argument, program } from 'commander';
 import { actions } from './parts/actions.js';
+import { download } from './parts/download.js';
+import { grid } from './parts/grid.js';
+import { lists } from './parts/lists.js';
 import { report } from './parts/report.js';
 import { rows } from './parts/rows.js';
 import { startup } from './parts/startup.js';
 import { suite } from './parts/suite.js';
 
-const PARTS = { actions, suite, rows, startup, report };
+const PARTS = { actions, suite, rows, lists, grid, download, startup, report };
 
 /** The parts, runners and rounds that the command line asks for. */
 export function readChoice() {

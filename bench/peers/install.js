@@ -9,14 +9,18 @@ const OPTIONS = { cwd: here('.'), stdio: ['ignore', 2, 2] };
 /** Installs what these runners need, and gives each package's name and version. */
 export function install(runners) {
   const namesFor = (registry) => [...new Set(runners.flatMap(({ needs }) => needs?.[registry] ?? []))];
-  return [...namesFor('npm').map(installFromNpm), ...namesFor('pip').map(installFromPyPi)];
+  return [...installFromNpm(namesFor('npm')), ...namesFor('pip').map(installFromPyPi)];
 }
 
-function installFromNpm(name) {
-  const folder = `node_modules/${name}`;
-  const wanted = JSON.parse(readFileSync(here('package.json'), 'utf8')).dependencies[name];
-  if (!existsSync(here(folder)) || versionIn(folder) !== wanted) execSync('npm install', OPTIONS);
-  return `${name} ${versionIn(folder)}`;
+function installFromNpm(names) {
+  const { versions } = JSON.parse(readFileSync(here('package.json'), 'utf8'));
+  const installed = (name) => existsSync(here(`node_modules/${name}`)) && versionIn(`node_modules/${name}`);
+  if (names.some((name) => installed(name) !== versions[name])) {
+    // npm removes what it is not asked for, so those of earlier runs are named again.
+    const wanted = Object.keys(versions).filter((name) => names.includes(name) || installed(name));
+    execSync(`npm install --no-save ${wanted.map((name) => `${name}@${versions[name]}`).join(' ')}`, OPTIONS);
+  }
+  return names.map((name) => `${name} ${installed(name)}`);
 }
 
 /** A machine with no fit Python still measures the rest, and shows this runner as an error. */

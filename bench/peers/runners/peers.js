@@ -6,7 +6,7 @@ import { here, PYTHON } from '../paths.js';
 import { GOAL } from '../site/order.js';
 
 export const stagehand = {
-  needs: { npm: '@browserbasehq/stagehand' },
+  needs: { npm: ['@browserbasehq/stagehand', 'zod'] },
   args: [here('scripts/stagehand-order.js')],
   answer: answerStagehand,
 };

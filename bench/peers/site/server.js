@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { LISTS } from './lists.js';
 import { itemPage, orderPage, sheetPage } from './pages.js';
 
 const PAGES = { order: orderPage, item: itemPage, sheet: sheetPage };
@@ -9,8 +10,12 @@ const PAGES = { order: orderPage, item: itemPage, sheet: sheetPage };
 export async function startSite() {
   const heard = [];
   const server = createServer(async (request, response) => {
-    const [, kind, number] = /^\/(order|item|sheet)\/(\d+)$/.exec(request.url) ?? [];
-    if (!kind) return response.writeHead(404).end();
+    const [, kind, number] = /^\/([\w-]+)\/(\d+)$/.exec(request.url) ?? [];
+    if (Object.hasOwn(LISTS, kind)) {
+      const { type, body } = LISTS[kind](Number(number));
+      return response.setHeader('content-type', type).end(body);
+    }
+    if (!Object.hasOwn(PAGES, kind)) return response.writeHead(404).end();
     if (request.method === 'POST') {
       heard.push(`POST ${request.url} ${await text(request)}`);
       return response.writeHead(303, { location: `/order/${Number(number) + 1}` }).end();
