@@ -31,11 +31,13 @@ import {
   leaveEnd,
   listEdges,
   listFacts,
-  pagerState,
+  readLastRows,
   readRows,
+  scrollPlace,
   scrollRows,
   visitEnd,
 } from './reading/list.js';
+import { controlMarks, controlWith, pagerState } from './reading/next-control.js';
 import { readMatch } from './reading/read.js';
 import { elementOf, onElement, type Ref, refOf } from './refs.js';
 import { secretsApi } from './screenshot-mask.js';
@@ -104,9 +106,13 @@ export const api = {
   visitEnd,
   leaveEnd,
   readRows,
+  readLastRows,
+  scrollPlace,
   scrollRows,
   changeOf: onElement(changeOf),
   pagerState: onElement(pagerState),
+  controlMarks: onElement(controlMarks),
+  controlWith,
 
   exists: onElement(() => true),
   describe: onElement(describe),

@@ -6,13 +6,13 @@ import { linkKindOf } from '../../core/paging/address.js';
 import type { Progress } from '../../core/paging/pager.js';
 import { describeTarget, type Target } from '../../core/target.js';
 import { quoted } from '../../core/text.js';
-import { fallbackNote, findNow } from '../../locate/find-element.js';
-import { explainNotFound } from '../../locate/not-found.js';
 import type { StepContext } from '../../steps/context.js';
 import { collectByScrolling } from './by-scrolling.js';
-import type { ListReader, Row } from './list-reader.js';
+import type { Row } from './drawn-rows.js';
+import type { ListReader } from './list-reader.js';
 import { factsAbout } from './list-reader.js';
-import { most, pairGrown } from './pairing.js';
+import { NextControl } from './next-control.js';
+import { byElement, most, pairGrown } from './pairing.js';
 
 /** A site may answer every page number past the last with the last page. */
 const MAX_REPEATS = 2;
@@ -23,6 +23,7 @@ const incomplete = (why: string) => new TaskError('LIST_INCOMPLETE', why);
 /** Follows a "next" or "load more" control until it is gone or disabled. */
 export class Paginator {
   private readonly name: string;
+  private readonly control: NextControl;
   private readonly pages = new Set<string>();
   private repeats = 0;
   private wasLink = false;
@@ -31,10 +32,11 @@ export class Paginator {
 
   constructor(
     private readonly reader: ListReader,
-    private readonly target: Target,
+    target: Target,
     private readonly context: StepContext,
   ) {
     this.name = quoted(describeTarget(target));
+    this.control = new NextControl(reader.tab, target, (note) => context.noteFallback(note));
   }
 
   /** Returns whether the control was found and used. */
@@ -46,9 +48,9 @@ export class Paginator {
       await reader.beginRound();
       if (!(await this.findNext())) {
         await reader.requests.waitForIdle(reader.deadline);
-        await this.takeGrowth(await reader.look());
+        await this.takeWhole();
       }
-      const numbers = await this.pageNumbers();
+      const numbers = this.hasGrown ? '' : await this.pageNumbers();
       if (!(await this.clickNext())) {
         if (clicks === 0)
           this.context.report.note(`${this.name} was missing or disabled, so one page was read.`);
@@ -56,6 +58,7 @@ export class Paginator {
       }
       foundNothing = !(await this.takeNext(numbers));
     }
+    if (reader.hasKeptRows) await this.takeWhole();
     if (reader.isFull && this.repeats > 0) throw this.repeating();
     await reader.requests.requireNoFailure(reader.deadline, foundNothing);
     return this.outcome;
@@ -68,25 +71,10 @@ export class Paginator {
   }
 
   /** Undefined when it is gone or disabled. */
-  private findNext(): Promise<{ element: PageElement; href?: string } | undefined> {
-    const { tab, deadline } = this.reader;
-    const search = { tab, target: this.target, intent: 'click', deadline, many: true } as const;
-    return retryIfGone(deadline, async () => {
-      const look = await findNow(search);
-      if (!look.found) return undefined;
-      if (this.outcome === 'missed') this.outcome = 'unused';
-      const { elements } = look.found;
-      const states = await Promise.all(elements.map((element) => element.call(deadline, 'pagerState')));
-      // A pager may stand both above and below its list.
-      if (elements.length > 2 || new Set(states.map((state) => JSON.stringify(state))).size > 1)
-        throw await explainNotFound(search, look);
-      const note = fallbackNote(this.target, look.found);
-      if (note) this.context.noteFallback(note);
-      const href = states[0]?.href;
-      return states[0]?.isDisabled || (this.wasLink && href === undefined)
-        ? undefined
-        : { element: elements[0], href };
-    });
+  private async findNext(): Promise<{ element: PageElement; href?: string } | undefined> {
+    const next = await this.control.find(this.reader.deadline, { hasGrown: this.hasGrown });
+    if (next && this.outcome === 'missed') this.outcome = 'unused';
+    return next?.isDisabled || (this.wasLink && next?.href === undefined) ? undefined : next;
   }
 
   private clickNext(): Promise<boolean> {
@@ -108,7 +96,7 @@ export class Paginator {
     const before = reader.collection.view;
     let hasWaited = false;
     for (;;) {
-      const view = await reader.look();
+      const view = await reader.look({ isWhole: hasWaited });
       if (await this.takeGrowth(view)) return true;
       const refs = new Map(before.map(({ ref, values }) => [ref, values]));
       const isLookAlike = most(
@@ -120,7 +108,10 @@ export class Paginator {
         await reader.requests.requireNoFailure(reader.deadline, true);
         if (view.length > 0 && (await this.isAnotherPage(view, numbers))) return this.takePage(view);
         const mayBeEmpty = this.hasGrown || (this.pages.size === 1 && (await this.pageNumbers()) === numbers);
-        if (view.length > 0 && mayBeEmpty && (await this.hasRunOut())) return false;
+        if (view.length > 0 && mayBeEmpty && (await this.hasRunOut())) {
+          await this.takeChanges(view);
+          return false;
+        }
         if (!(await reader.deadline.poll())) break;
       } else await reader.requests.waitForIdle(reader.deadline);
       hasWaited = true;
@@ -130,11 +121,10 @@ export class Paginator {
 
   /** A control is also disabled or hidden while it loads, so that alone does not show that nothing is left. */
   private async hasRunOut(): Promise<boolean> {
-    const { tab, requests, deadline } = this.reader;
+    const { requests, deadline } = this.reader;
     if (await this.findNext()) return false;
     const { wasAnswered, hasTimer } = await requests.sinceRound(deadline);
-    const { found } = await findNow({ tab, target: this.target, intent: 'click', deadline, many: true });
-    return wasAnswered || (!found && !hasTimer);
+    return wasAnswered || (!hasTimer && !(await this.control.find(deadline)));
   }
 
   /** Rows like the last page's may be that page drawn again. */
@@ -150,6 +140,18 @@ export class Paginator {
   private async pageNumbers(): Promise<string> {
     const { tab, deadline } = this.reader;
     return `${tab.page.url()} ${(await retryIfGone(deadline, () => tab.text(deadline))).match(/\d+/g)}`;
+  }
+
+  /** Reads every row again, and takes any that have come since. */
+  private async takeWhole(): Promise<void> {
+    const view = await this.reader.look({ isWhole: true });
+    if (!(await this.takeGrowth(view))) await this.takeChanges(view);
+  }
+
+  /** The rows of a list that has grown count as they were last seen. */
+  private async takeChanges(view: Row[]): Promise<void> {
+    const pairing = byElement(this.reader.collection.view, view);
+    if (this.hasGrown && !pairing.includes(undefined)) await this.reader.take(view, pairing);
   }
 
   private async takeGrowth(view: Row[]): Promise<boolean> {

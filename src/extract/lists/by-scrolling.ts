@@ -1,86 +1,68 @@
-import { retryIfGone } from '../../browser/page/errors.js';
-import { callFrame } from '../../browser/page/injected-script.js';
 import { TaskError } from '../../core/errors.js';
 import { settle } from '../settle.js';
-import type { ListReader, Row } from './list-reader.js';
+import type { Row } from './drawn-rows.js';
+import type { ListReader } from './list-reader.js';
 import { pairScrolled } from './pairing.js';
+import { Scroller } from './scroller.js';
 
 /** Scrolls a list from its start until its end brings no more. */
 export async function collectByScrolling(reader: ListReader): Promise<void> {
-  await rewind(reader);
-  await takeView(reader);
+  const scroller = new Scroller(reader);
+  await takeView(scroller, await rewind(scroller));
+  await scroller.learnKind();
   while (!reader.isFull) {
     await reader.beginRound();
-    const hasMoved = await scroll(reader, reader.collection.view, 'on');
-    if (await takeView(reader)) continue;
+    const { hasMoved, view } = await scroller.advance();
+    if (await takeView(scroller, view)) continue;
     await reader.requests.waitForIdle(reader.deadline);
-    if ((await takeView(reader)) || hasMoved) continue;
+    if ((await takeView(scroller)) || (hasMoved && !(await scroller.isAtEnd()))) continue;
 
     // A page that was busy when the end came into sight may need to see it come again.
     await reader.beginRound();
-    await scroll(reader, reader.collection.view, 'back');
-    await scroll(reader, await look(reader), 'on');
+    await scroller.scroll(reader.collection.view, 'back');
+    await scroller.scroll(await scroller.look(), 'on');
     await reader.requests.waitForIdle(reader.deadline);
-    if (await takeView(reader)) continue;
+    if (await takeView(scroller)) continue;
     await settle(reader.tab, reader.deadline);
-    if (!(await takeView(reader))) break;
+    if (!(await takeView(scroller, await scroller.look({ isWhole: true })))) break;
   }
+  if (reader.hasKeptRows) await takeView(scroller, await scroller.look({ isWhole: true }));
   await reader.requests.requireNoFailure(reader.deadline, !reader.isFull);
 }
 
-/** A list that loads upwards, as a chat's history does, is at its start only when that brings no more. */
-async function rewind(reader: ListReader): Promise<void> {
+/** Gives the rows at the start. A list that loads upwards, as a chat's history does, is there only when that brings no more. */
+async function rewind(scroller: Scroller): Promise<Row[] | undefined> {
+  const { reader } = scroller;
   await reader.beginRound();
-  let view = await look(reader);
-  if (!(await scroll(reader, view, 'start'))) return;
+  let view = await scroller.look();
+  if (!(await scroller.scroll(view, 'start')).hasMoved) return undefined;
   const startOf = (rows: Row[]) => JSON.stringify([rows.length, rows[0]?.values, rows[0]?.along]);
   while (!reader.isEnough(view)) {
     const before = startOf(view);
     await reader.requests.waitForIdle(reader.deadline);
-    view = await look(reader);
+    view = await scroller.look();
     await reader.requests.requireNoFailure(reader.deadline, startOf(view) === before);
-    if (startOf(view) === before) return;
+    if (startOf(view) === before) return view;
     await reader.beginRound();
     // Where the new rows did not push the others down, the start has to come into sight again.
-    if (await scroll(reader, view, 'start')) continue;
-    await scroll(reader, view, 'ahead');
-    await scroll(reader, await look(reader), 'start');
+    if ((await scroller.scroll(view, 'start')).hasMoved) continue;
+    await scroller.scroll(view, 'ahead');
+    await scroller.scroll(await scroller.look(), 'start');
   }
+  return undefined;
 }
 
-/** In the order in which they lie: a pool of recycled rows keeps none in the document. */
-async function look(reader: ListReader): Promise<Row[]> {
-  do {
-    const rows = await reader.look();
-    if (rows.length > 0) return rows.sort((a, b) => Math.round(a.along - b.along) || a.across - b.across);
-    await reader.requests.requireNoFailure(reader.deadline, true);
-  } while (await reader.deadline.poll());
-  throw new TaskError('LIST_INCOMPLETE', `No rows were drawn within ${reader.deadline} of scrolling.`);
-}
-
-async function takeView(reader: ListReader): Promise<boolean> {
-  do {
-    const view = await look(reader);
+/** `seen`: the rows of a look that was just taken. */
+async function takeView(scroller: Scroller, seen?: Row[]): Promise<boolean> {
+  const { reader } = scroller;
+  for (let view = seen ?? (await scroller.look()); ; view = await scroller.look({ isWhole: true })) {
     const pairing = pairScrolled(reader.collection.view, view);
     if (pairing) return reader.take(view, pairing);
-  } while (await reader.deadline.poll());
+    if (!(await reader.deadline.poll())) break;
+  }
   await reader.requests.requireNoFailure(reader.deadline, true);
   throw new TaskError(
     'LIST_INCOMPLETE',
     'The rows after a scroll did not join those before it, so some may be missing.',
   );
-}
-
-function scroll(reader: ListReader, view: Row[], way: 'start' | 'on' | 'back' | 'ahead'): Promise<boolean> {
-  let tries = 0;
-  return retryIfGone(reader.deadline, async () => {
-    const rows = tries++ === 0 ? view : await look(reader);
-    const last = (rows.findLast(({ isPinned }) => !isPinned) ?? rows[0]) as Row;
-    const { frame } = last.element;
-    const refs = rows.flatMap(({ element }) => (element.frame === frame ? element.ref : []));
-    reader.tab.beginAction(frame);
-    // Rows that came since the last look must not be scrolled past.
-    const anchor = reader.collection.view.findLast(({ isPinned }) => !isPinned) ?? last;
-    return callFrame(frame, reader.deadline, 'scrollRows', refs, way === 'on' ? anchor.along : way);
-  });
 }

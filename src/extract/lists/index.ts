@@ -10,7 +10,7 @@ import type { StepContext } from '../../steps/context.js';
 import { convertRecord, convertValue, toRecords } from '../convert.js';
 import { Paginator } from './by-pages.js';
 import { collectByScrolling } from './by-scrolling.js';
-import type { Row } from './list-reader.js';
+import type { Row } from './drawn-rows.js';
 import { ListReader } from './list-reader.js';
 import { adviceOn, findMoreRows, findRowsBelow } from './more-rows.js';
 

@@ -1,23 +1,21 @@
+import type { Frame } from 'playwright';
 import type { PageElement } from '../../browser/page/element.js';
-import { retryIfGone } from '../../browser/page/errors.js';
 import { callFrame } from '../../browser/page/injected-script.js';
-import { query } from '../../browser/queries/query.js';
 import type { Tab } from '../../browser/tabs/tab.js';
 import { Deadline } from '../../core/deadline.js';
 import type { ListField } from '../../core/field.js';
-import { isBlank } from '../../core/text.js';
-import { vocabulary } from '../../core/words/index.js';
-import type { ListFacts, RawRow } from '../../injected/reading/list.js';
-import type { RawRecord, RawValue } from '../../injected/reading/read.js';
+import type { ListFacts } from '../../injected/reading/list.js';
 import { settle } from '../settle.js';
+import { DrawnRows, type Row } from './drawn-rows.js';
 import { ListRequests } from './list-requests.js';
-import type { Comparable, Pairing } from './pairing.js';
+import type { Pairing } from './pairing.js';
 
 /** One pass through a list. Each page or scroll has the step's whole timeout. */
 export class ListReader {
   readonly collection = new Collection();
   readonly requests: ListRequests;
   deadline: Deadline;
+  private readonly drawn: DrawnRows;
 
   constructor(
     readonly tab: Tab,
@@ -25,6 +23,7 @@ export class ListReader {
     { ms, signal }: Deadline,
   ) {
     this.requests = new ListRequests(tab);
+    this.drawn = new DrawnRows(tab, field);
     this.deadline = new Deadline(ms, signal);
   }
 
@@ -47,15 +46,20 @@ export class ListReader {
     await this.requests.beginRound(this.deadline);
   }
 
+  /** Whether some rows were not read again at the last look, so that a whole look is still owed. */
+  get hasKeptRows(): boolean {
+    return this.drawn.hasKept;
+  }
+
   /** The rows on the settled page, once a fast timer or a socket has stopped adding to them. */
-  async look(): Promise<Row[]> {
-    const { tab, field, deadline } = this;
+  async look(how?: { isWhole: boolean }): Promise<Row[]> {
+    const { tab, field, drawn, deadline } = this;
     await settle(tab, deadline, { scrolling: field.next === 'scroll' });
-    let rows = await readRows(tab, field, deadline);
+    let rows = await drawn.read(deadline, how);
     while (tab.settler.tick > 0 && deadline.left > 0) {
       await deadline.sleep(tab.settler.tick);
       const count = rows.length;
-      rows = await readRows(tab, field, deadline);
+      rows = await drawn.read(deadline, how);
       if (rows.length <= count) break;
     }
     return rows;
@@ -67,50 +71,6 @@ export class ListReader {
     await this.requests.noteRows(added, this.deadline);
     return added.length > 0;
   }
-}
-
-export interface Row extends RawRow, Comparable {
-  element: PageElement;
-  page: { url: string; title: string };
-  /** False for a table's row that is only a title, or a further part of another. */
-  isRecord: boolean;
-}
-
-const PLACEHOLDER = new RegExp(String.raw`^${vocabulary.pattern('loadingRow')}?[\s.…]*$`, 'i');
-
-function textsIn(record: RawRecord): string[] {
-  return Object.values(record).flatMap(({ items }) =>
-    items.flatMap((item) => {
-      if (typeof item.language !== 'string') return textsIn(item as RawRecord);
-      const { text, table } = item as RawValue;
-      return table?.body.flat() ?? text ?? '';
-    }),
-  );
-}
-
-/** The rows that are drawn now. Spacers and placeholders are not rows. */
-function readRows(tab: Tab, field: ListField, deadline: Deadline): Promise<Row[]> {
-  const isOfTable = Object.values(field.fields).some((each) => 'header' in each && each.header);
-  return retryIfGone(deadline, async () => {
-    const elements = (await query(tab, field.each, 'read', deadline))[0]?.elements ?? [];
-    const page = { url: tab.page.url(), title: await tab.call(deadline, 'title') };
-    const rows: Row[] = [];
-    for (const frame of new Set(elements.map((element) => element.frame))) {
-      const own = elements.filter((element) => element.frame === frame);
-      const refs = own.map(({ ref }) => ref);
-      const raws = await callFrame(frame, deadline, 'readRows', refs, field);
-      for (const [index, element] of own.entries()) {
-        const raw = raws[index] as RawRow;
-        const texts = textsIn(raw.record);
-        const isEmpty =
-          PLACEHOLDER.test(raw.text) && texts.every((text) => isBlank(text) || text === raw.text);
-        const isRecord = !isOfTable || texts.length > 0;
-        if (!isEmpty && !raw.isNotice)
-          rows.push({ ...raw, element, page, isRecord, ref: element.ref, values: JSON.stringify(texts) });
-      }
-    }
-    return rows;
-  });
 }
 
 /** All the rows so far, each as it was last seen. */
@@ -144,6 +104,12 @@ class Collection {
   }
 }
 
+/** The first, middle and last of a frame's rows, which are enough to tell how the list lies and scrolls. */
+export function outlineIn(frame: Frame, elements: PageElement[]): string[] {
+  const own = elements.filter((each) => each.frame === frame);
+  return [...new Set([0, own.length >> 1, own.length - 1])].flatMap((index) => own[index]?.ref ?? []);
+}
+
 /** With `asTable`, the one element is the table. */
 export async function factsAbout(
   elements: PageElement[],
@@ -151,8 +117,7 @@ export async function factsAbout(
   asTable = false,
 ): Promise<ListFacts> {
   const frame = elements[0]?.frame;
-  const refs = elements.flatMap((each) => (each.frame === frame ? each.ref : []));
   return frame
-    ? callFrame(frame, deadline, 'listFacts', refs, asTable)
+    ? callFrame(frame, deadline, 'listFacts', outlineIn(frame, elements), asTable)
     : { isVirtual: false, isNotice: false };
 }

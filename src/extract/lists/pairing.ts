@@ -15,14 +15,14 @@ export interface Comparable {
 /** For each row that is drawn now, its index at the last look. Undefined for a new one. */
 export type Pairing = (number | undefined)[];
 
-const isAlike = (a: Comparable, b?: Comparable) => a.values === b?.values && a.text === b.text;
-const isInPlace = (a: Comparable, b?: Comparable) => Math.abs(a.along - (b?.along ?? Number.NaN)) < 2;
+export const isAlike = (a: Comparable, b?: Comparable) => a.values === b?.values && a.text === b.text;
+export const isInPlace = (a: Comparable, b?: Comparable) => Math.abs(a.along - (b?.along ?? Number.NaN)) < 2;
 
 export function most<T>(items: T[], test: (item: T, index: number) => boolean): boolean {
   return items.filter(test).length > items.length / 2;
 }
 
-function byElement(before: Comparable[], now: Comparable[]): Pairing {
+export function byElement(before: Comparable[], now: Comparable[]): Pairing {
   const indexes = new Map(before.map(({ ref }, index) => [ref, index]));
   return now.map(({ ref }) => indexes.get(ref));
 }

@@ -1,13 +1,15 @@
-// A list's rows as they lie in the pane that scrolls it, and the control that leads to more of them.
+// A list's rows as they lie in the pane that scrolls it.
 import type { ListField } from '../../core/field.js';
 import { nextFrame } from '../activity/activity.js';
-import { nameOf } from '../dom/controls.js';
+import { native } from '../activity/jobs.js';
 import { visibleText } from '../dom/text.js';
 import { closest, lineage, parentOf } from '../dom/tree.js';
-import { elementOf, type Ref } from '../refs.js';
+import { elementOf, type Ref, refOf } from '../refs.js';
+import { isVisible } from '../visibility/visibility.js';
 import { surroundingsOf } from './near-list.js';
-import { isDisabled } from './pager-parts.js';
 import { type RawRecord, readMatch } from './read.js';
+import { RowWatch } from './row-watch.js';
+import { runTimersSince } from './scroll-timers.js';
 import { bodyRowsIn, isNotice } from './table.js';
 import { imitatesScrolling, isVirtual, noticesScrolling, statedRows } from './virtual-list.js';
 
@@ -57,7 +59,8 @@ function paneOf(rows: Element[]) {
         (overflow === 'hidden' ? hidden > box[axis.view] / 2 : /auto|scroll/.test(overflow) && hidden > 1)
       );
     });
-  const isOneLine = rows.length > 1 && new Set(rows.map((row) => row.getBoundingClientRect().top)).size === 1;
+  const line = rows[0]?.getBoundingClientRect().top;
+  const isOneLine = rows.length > 1 && rows.every((row) => row.getBoundingClientRect().top === line);
   const strip = isOneLine ? scrolling(SIDEWAYS) : undefined;
   const [axis, pane] = strip ? [SIDEWAYS, strip] : [DOWN, scrolling(DOWN) ?? page];
   return {
@@ -84,12 +87,11 @@ export function listFacts(refs: Ref[], asTable: boolean): ListFacts {
   };
 }
 
-export function readRows(refs: Ref[], field: ListField): RawRow[] {
-  const rows = refs.map(elementOf);
+function readEach(rows: Element[], from: number, field: ListField): RawRow[] {
   const { pane, axis, edge, isPage } = paneOf(rows);
   const isSticky = (box: Element) => /sticky|fixed/.test(getComputedStyle(box).position);
   const shared = new Set(lineage(parentOf(rows[rows.length >> 1] ?? pane)));
-  return rows.map((row) => {
+  return rows.slice(from).map((row) => {
     const box = row.getBoundingClientRect();
     const boxes = [...lineage(row)];
     return {
@@ -105,21 +107,68 @@ export function readRows(refs: Ref[], field: ListField): RawRow[] {
   });
 }
 
+let watch: RowWatch | undefined;
+
+/** With `watchKey`, `readLastRows` can go on from these rows. */
+export function readRows(refs: Ref[], field: ListField, watchKey?: string): RawRow[] {
+  const rows = refs.map(elementOf);
+  watch?.stop();
+  watch = watchKey ? new RowWatch(watchKey) : undefined;
+  watch?.noteRead(0, rows);
+  return readEach(rows, 0, field);
+}
+
 /**
- * Scrolls to the start, a little back or ahead, or on: up to the row at `along`, which stays in sight so that two views
- * overlap, and by half a view at least. False when the pane did not move.
+ * Reads the rows after the first `count`, or from the first that has changed. It begins one row earlier, which
+ * shows whether the others are still where they were. Undefined when all have to be read.
  */
-export function scrollRows(refs: Ref[], along: number | 'start' | 'back' | 'ahead'): boolean {
-  const { pane, axis, isPage } = paneOf(refs.map(elementOf));
-  const [from, view] = [pane[axis.offset], pane[axis.view]];
+export function readLastRows(watchKey: string, field: ListField, count: number) {
+  const [entry] = field.each;
+  if (watch?.key !== watchKey || !entry) return undefined;
+  const { rows, unchanged } = watch.compare(entry);
+  const from = Math.min(unchanged, count) - 1;
+  const last = rows.slice(from);
+  if (from < 0 || !last[0] || !isVisible(last[0])) return undefined;
+  watch.noteRead(from, last);
+  return { from, refs: last.map(refOf), raws: readEach(rows, from, field) };
+}
+
+/** On to a `row`, which stays in sight so that two views overlap, and by half a view at least. */
+export type ScrollWay = 'start' | 'back' | 'ahead' | { row: number } | { offset: number };
+
+export interface ScrollPlace {
+  offset: number;
+  /** The length of what is in sight. */
+  view: number;
+  isAtEnd: boolean;
+}
+
+export function scrollPlace(refs: Ref[]): ScrollPlace {
+  return placeOf(paneOf(refs.map(elementOf)));
+}
+
+function placeOf({ pane, axis }: ReturnType<typeof paneOf>): ScrollPlace {
+  const [offset, view] = [pane[axis.offset], pane[axis.view]];
+  return { offset, view, isAtEnd: offset + view >= pane[axis.whole] - 1 };
+}
+
+export async function scrollRows(refs: Ref[], way: ScrollWay, runsTimers: boolean) {
+  const startedAt = native.now();
+  const scrolled = paneOf(refs.map(elementOf));
+  const { pane, axis, isPage } = scrolled;
+  const { offset: from, view } = placeOf(scrolled);
   const to =
-    typeof along === 'number'
-      ? Math.max(along - view / 4, from + view / 2)
-      : { start: -pane[axis.whole], back: from - view / 2, ahead: from + view / 2 }[along];
+    typeof way === 'string'
+      ? { start: -pane[axis.whole], back: from - view / 2, ahead: from + view / 2 }[way]
+      : 'row' in way
+        ? Math.max(way.row - view / 4, from + view / 2)
+        : way.offset;
   // A page watches for the list's end to come into sight, which it cannot in a pane that is out of sight.
   if (!isPage) pane.scrollIntoView({ block: 'end', inline: 'nearest', behavior: 'instant' });
   pane.scrollTo({ [axis.start]: to, behavior: 'instant' });
-  return Math.abs(pane[axis.offset] - from) >= 1;
+  const place = placeOf(scrolled);
+  if (runsTimers) await runTimersSince(startedAt);
+  return { ...place, hasMoved: Math.abs(place.offset - from) >= 1 };
 }
 
 let visited: { pane: Element; top: number; left: number } | undefined;
@@ -127,9 +176,10 @@ let visited: { pane: Element; top: number; left: number } | undefined;
 /** Brings the list's end into sight, and then its pane's. False where that could bring no rows. */
 export async function visitEnd(refs: Ref[]): Promise<boolean> {
   const rows = refs.map(elementOf);
-  const { pane, axis, edge } = paneOf(rows);
-  const [from, view] = [pane[axis.offset], pane[axis.view]];
-  if (from + view >= pane[axis.whole] - 1 || !noticesScrolling(pane)) return false;
+  const scrolled = paneOf(rows);
+  const { pane, axis, edge } = scrolled;
+  const { offset: from, view, isAtEnd } = placeOf(scrolled);
+  if (isAtEnd || !noticesScrolling(pane)) return false;
   visited = { pane, top: pane.scrollTop, left: pane.scrollLeft };
   const end = (rows.at(-1)?.getBoundingClientRect()[axis.end] ?? 0) - edge + from;
   for (const to of [end - view / 2, pane[axis.whole]]) {
@@ -142,11 +192,6 @@ export async function visitEnd(refs: Ref[]): Promise<boolean> {
 export function leaveEnd(): void {
   visited?.pane.scrollTo({ top: visited.top, left: visited.left, behavior: 'instant' });
   visited = undefined;
-}
-
-export function pagerState(control: Element) {
-  const href = control.closest('a')?.getAttribute('href') ?? undefined;
-  return { isDisabled: isDisabled(control), href, name: nameOf(control) || visibleText(control) };
 }
 
 /** All that may show that the list goes on past these rows. */

@@ -4,8 +4,10 @@ import type { Piece } from '../../core/paging/pager.js';
 import { clip, collapseSpaces } from '../../core/text.js';
 import { contentOf, isField, isPassword } from '../dom/control-state.js';
 import { CANDIDATES, isClickable, nameOf } from '../dom/controls.js';
-import { visibleText } from '../dom/text.js';
+import { isTextless, visibleText } from '../dom/text.js';
 import { closest, encloses, lineage } from '../dom/tree.js';
+import { showsText } from '../visibility/legibility.js';
+import { isVisible } from '../visibility/visibility.js';
 
 const BUTTONS =
   'a[href], button, [role=button], [role=link], input:is([type=submit], [type=button], [type=image])';
@@ -22,10 +24,23 @@ export const callsItselfPager = (element: Element) =>
 export const isInPager = (element: Element, list: Element) =>
   closest(element, (each) => callsItselfPager(each) && !encloses(each, list)) !== undefined;
 
+/** It stops at the first such text, since the box may hold the whole list. */
+function hasTextBeside(element: Element, box: Element): boolean {
+  const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const { parentElement: holder, textContent } = walker.currentNode;
+    if (!holder || !textContent?.trim() || encloses(element, holder) || closest(holder, isTextless)) continue;
+    if (isVisible(holder) && showsText(holder, getComputedStyle(holder))) return true;
+  }
+  return false;
+}
+
 /** Pagers often mark the list item around the link. */
 function withWrappers(element: Element): Element[] {
   const text = visibleText(element);
-  return [...lineage(element)].slice(0, 3).filter((each) => visibleText(each) === text);
+  return [...lineage(element)]
+    .slice(0, 3)
+    .filter((each) => !hasTextBeside(element, each) && visibleText(each) === text);
 }
 
 export function isDisabled(control: Element): boolean {

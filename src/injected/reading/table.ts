@@ -53,7 +53,11 @@ interface Line {
 }
 
 export function linesOf(table: Element): Line[] {
-  const lines: Line[] = partsOf(table, TABLES, ROWS).map((row) => ({ row, cells: [] }));
+  return linesFrom(partsOf(table, TABLES, ROWS));
+}
+
+function linesFrom(rows: Element[]): Line[] {
+  const lines: Line[] = rows.map((row) => ({ row, cells: [] }));
   for (const [top, { row, cells }] of lines.entries()) {
     let left = 0;
     for (const cell of cellsOf(row)) {
@@ -149,21 +153,30 @@ const recordTexts = ({ cells }: Line, header: string[][]) =>
     cell ? cellText(cell) || (header.some((texts) => texts[column]) ? signIn(cell) : '') : '',
   );
 
-/** Kept for one call from Node, which reads every row that is drawn. */
-const linesByTable = new Map<Element, Line[]>();
+/** Kept for one call from Node, which reads many rows. Undefined for a table whose rows stand alone. */
+const linesByTable = new Map<Element, Map<Element, Line> | undefined>();
+
+/** Only a cell that spans rows, or a row that is drawn in parts, makes one line depend on others. */
+function lineOf(row: Element, table: Element): Line | undefined {
+  if (linesByTable.size === 0) queueMicrotask(() => linesByTable.clear());
+  if (!linesByTable.has(table)) {
+    const isJoined =
+      !table.contains(row) || table.querySelector('[rowspan], [aria-rowspan], [aria-rowindex]');
+    linesByTable.set(table, isJoined ? new Map(linesOf(table).map((line) => [line.row, line])) : undefined);
+  }
+  const lines = linesByTable.get(table);
+  return lines ? lines.get(row) : linesFrom([row])[0];
+}
 
 /** One row of a table whose header is known. It gives no record if it is a header, a notice or a further part. */
 export function readRow(row: Element, header: string[][]): TableText {
   const table = closestMatch(row, TABLES);
   if (!table || closestMatch(table, ROWS)) return { header, body: [] };
-  if (linesByTable.size === 0) queueMicrotask(() => linesByTable.clear());
-  const lines = linesByTable.get(table) ?? linesOf(table);
-  linesByTable.set(table, lines);
-  const line = lines.find((each) => each.row === row);
+  const line = lineOf(row, table);
   const isRecord = line && !isHeader(line) && (header[0]?.length === 1 || new Set(line.cells).size > 1);
   const texts = isRecord ? recordTexts(line, header) : [];
   // A table with no header cells has its first row for a header.
-  const isFirstAgain = line === lines[0] && `${texts}` === `${header[0]}`;
+  const isFirstAgain = `${texts}` === `${header[0]}` && row === linesOf(table)[0]?.row;
   return { header, body: texts.some(Boolean) && !isFirstAgain ? [texts] : [] };
 }
 
