@@ -21,7 +21,7 @@ export async function collectByScrolling(reader: ListReader): Promise<void> {
     await reader.beginRound();
     await scroller.scroll(reader.collection.view, 'back');
     await scroller.scroll(await scroller.look(), 'on');
-    await reader.requests.waitForIdle(reader.deadline);
+    await reader.requests.waitForIdle(reader.deadline, { seenOnly: scroller.hasFixedLength });
     if (await takeView(scroller)) continue;
     await settle(reader.tab, reader.deadline);
     if (!(await takeView(scroller, await scroller.look({ isWhole: true })))) break;
@@ -35,7 +35,7 @@ async function rewind(scroller: Scroller): Promise<Row[] | undefined> {
   const { reader } = scroller;
   await reader.beginRound();
   let view = await scroller.look();
-  if (!(await scroller.scroll(view, 'start')).hasMoved) return undefined;
+  if (!(await scroller.scroll(view, 'start')).hasMoved) return view;
   const startOf = (rows: Row[]) => JSON.stringify([rows.length, rows[0]?.values, rows[0]?.along]);
   while (!reader.isEnough(view)) {
     const before = startOf(view);

@@ -11,9 +11,16 @@ import { vocabulary } from '../../core/words/index.js';
 /** Identifies a request, without the timestamps that only bypass caches. */
 const askedFor = ({ url, sent }: Delivery) => `${url.replace(/\d{10,}/g, '')} ${sent}`;
 
+/** Rows that came between two times. */
+interface Arrival {
+  rows: { text: string }[];
+  after: number;
+  until: number;
+}
+
 /** Watches the requests that bring a list's rows, so that one which fails or stalls is not taken for its end. */
 export class ListRequests {
-  private readonly look: (deadline: Deadline) => Promise<TrafficSnapshot>;
+  private readonly follow: (deadline: Deadline) => Promise<TrafficSnapshot>;
   private readonly actionAt: number;
   private readonly startedAt = Date.now();
   private progressAt = 0;
@@ -22,10 +29,13 @@ export class ListRequests {
   private readonly sources = new Set<string>();
   private knowsSource = false;
   private lines = new Set<string>();
+  /** The rows whose source has not been looked for yet, and how many requests the log had at the last look. */
+  private readonly arrivals: Arrival[] = [];
+  private logged = 0;
 
   constructor(private readonly tab: Tab) {
     this.actionAt = tab.traffic.actionAt;
-    this.look = tab.traffic.follow(this.actionAt);
+    this.follow = tab.traffic.follow(this.actionAt);
   }
 
   async beginRound(deadline: Deadline): Promise<void> {
@@ -35,25 +45,37 @@ export class ListRequests {
 
   async noteRows(rows: { text: string }[], deadline: Deadline): Promise<void> {
     if (rows.length === 0) return;
-    const before = this.progressAt;
+    this.arrivals.push({ rows, after: this.progressAt, until: Date.now() });
     this.progressAt = this.roundAt;
-    const words = rows.flatMap(({ text }) => text.split(/\s+/));
     for (const line of rows.flatMap(({ text }) => text.split('\n'))) this.lines.add(line);
+    // The page keeps only its latest requests. While it makes none, they can be looked at later.
+    if (this.tab.requests.log.entries.length !== this.logged) await this.look(deadline);
+  }
+
+  private async look(deadline: Deadline): Promise<TrafficSnapshot> {
+    this.logged = this.tab.requests.log.entries.length;
+    const snapshot = await this.follow(deadline);
+    for (const arrival of this.arrivals.splice(0)) this.findSources(arrival, snapshot.deliveries);
+    return snapshot;
+  }
+
+  private findSources({ rows, after, until }: Arrival, deliveries: Delivery[]): void {
+    const timely = deliveries.filter(({ since, endedAt = after }) => endedAt >= after && since <= until);
+    if (timely.length === 0) return;
     // A row is put together from several values, so its words are looked for one by one.
-    const samples = [...new Set(words)]
+    const samples = [...new Set(rows.flatMap(({ text }) => text.split(/\s+/)))]
       .filter(({ length }) => length > 1)
       .slice(0, 60)
       .flatMap((word) => samplesOf(word).slice(0, 1));
-    for (const each of (await this.look(deadline)).deliveries) {
-      if ((each.endedAt ?? before) < before || samplesIn(each, samples).length <= samples.length / 3)
-        continue;
+    for (const each of timely) {
+      if (samplesIn(each, samples).length <= samples.length / 3) continue;
       this.sources.add(each.family);
       this.knowsSource ||= each.since >= this.startedAt;
     }
   }
 
-  /** Waits until nothing is left that could bring rows. */
-  async waitForIdle(deadline: Deadline): Promise<void> {
+  /** Waits until nothing is left that could bring rows. With `seenOnly`, it ends at once if no such work is seen. */
+  async waitForIdle(deadline: Deadline, { seenOnly = false } = {}): Promise<void> {
     let since = performance.now();
     for (;;) {
       const stableFor = performance.now() - since;
@@ -65,6 +87,7 @@ export class ListRequests {
         return origin >= this.actionAt && delay <= Math.min(limit, deadline.ms * 0.8) ? delay : [];
       });
       const isPushed = relevant.some(({ kind }) => kind !== 'request');
+      if (seenOnly && relevant.length + delays.length === 0) break;
       if (open) since = performance.now();
       else if (stableFor >= Math.max(0, ...delays) + LIST_STABLE_MS[isPushed ? 'socket' : 'usual']) break;
       if (await deadline.poll()) continue;

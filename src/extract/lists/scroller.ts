@@ -15,9 +15,15 @@ const byPlace = (a: Row, b: Row) => Math.round(a.along - b.along) || a.across - 
 export class Scroller {
   private isVirtual = false;
   private mayLeap = true;
+  private firstPlace?: ScrollPlace;
   private place?: ScrollPlace;
 
   constructor(readonly reader: ListReader) {}
+
+  /** The list kept room for all of its rows from the start, so it has never been busy adding some. */
+  get hasFixedLength(): boolean {
+    return this.isVirtual && this.place?.whole === this.firstPlace?.whole;
+  }
 
   /** Finds out from the first view whether the list draws only the rows near those in sight. */
   async learnKind(): Promise<void> {
@@ -79,6 +85,7 @@ export class Scroller {
       const to = way === 'on' ? { row: (reader.collection.view.findLast(moves) ?? last).along } : way;
       return callFrame(frame, reader.deadline, 'scrollRows', refs, to, runsTimers);
     });
+    this.firstPlace ??= place;
     this.place = place;
     return place;
   }

@@ -138,8 +138,9 @@ export type ScrollWay = 'start' | 'back' | 'ahead' | { row: number } | { offset:
 
 export interface ScrollPlace {
   offset: number;
-  /** The length of what is in sight. */
+  /** The length of what is in sight, and of all that scrolls. */
   view: number;
+  whole: number;
   isAtEnd: boolean;
 }
 
@@ -148,8 +149,8 @@ export function scrollPlace(refs: Ref[]): ScrollPlace {
 }
 
 function placeOf({ pane, axis }: ReturnType<typeof paneOf>): ScrollPlace {
-  const [offset, view] = [pane[axis.offset], pane[axis.view]];
-  return { offset, view, isAtEnd: offset + view >= pane[axis.whole] - 1 };
+  const [offset, view, whole] = [pane[axis.offset], pane[axis.view], pane[axis.whole]];
+  return { offset, view, whole, isAtEnd: offset + view >= whole - 1 };
 }
 
 export async function scrollRows(refs: Ref[], way: ScrollWay, runsTimers: boolean) {
