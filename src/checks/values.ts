@@ -70,9 +70,12 @@ export function fieldOf(record: Json, name: string): Json | undefined {
   return isRecord(record) && Object.hasOwn(record, name) ? record[name] : lookUp(record, name)[0]?.value;
 }
 
+/** More items than these do not fit in a message. */
+const onlyStart = (_key: string, value: Json) => (Array.isArray(value) ? value.slice(0, 200) : value);
+
 export function show(value: Json | undefined): string {
   if (value === undefined || value === null) return 'nothing';
-  return typeof value === 'string' ? quoted(value) : clip(JSON.stringify(value));
+  return typeof value === 'string' ? quoted(value) : clip(JSON.stringify(value, onlyStart));
 }
 
 export function kindOf(value: Json): string {

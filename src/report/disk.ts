@@ -43,14 +43,15 @@ export function withWriteErrors<T>(path: string, write: () => T): T {
   }
 }
 
-/** Appends a whole line or nothing, because a partial line would corrupt the next one too. */
-export function appendJsonLine(file: string, value: unknown, { flush = false } = {}): void {
-  withWriteErrors(file, () =>
+/** Appends a whole line or nothing, because a partial line would corrupt the next one too. Gives where it begins. */
+export function appendLine(file: string, pieces: (string | Buffer)[], { flush = false } = {}): number {
+  return withWriteErrors(file, () =>
     withFile(file, 'a', (fd) => {
       const { size } = fstatSync(fd);
       try {
-        writeFileSync(fd, `${JSON.stringify(value)}\n`);
+        for (const piece of pieces) writeFileSync(fd, piece);
         if (flush) fsyncSync(fd);
+        return size;
       } catch (error) {
         if (fstatSync(fd).size > size) ftruncateSync(fd, size);
         throw error;
@@ -59,8 +60,12 @@ export function appendJsonLine(file: string, value: unknown, { flush = false } =
   );
 }
 
+export function appendJsonLine(file: string, value: unknown, options?: { flush?: boolean }): void {
+  appendLine(file, [`${JSON.stringify(value)}\n`], options);
+}
+
 /** Writes a temporary file part by part, then renames it, so that `file` is never incomplete. */
-export function replaceFile(file: string, parts: Iterable<string>, { flush = false } = {}): void {
+export function replaceFile(file: string, parts: Iterable<string | Buffer>, { flush = false } = {}): void {
   const temp = tempPathOf(file);
   withWriteErrors(file, () => {
     try {
@@ -98,11 +103,11 @@ export function tempPathOf(path: string): string {
   return `${path}.${randomUUID().slice(0, 8)}.tmp`;
 }
 
-function withFile(file: string, flags: 'a' | 'w' | 'r+', use: (fd: number) => void): void {
+function withFile<T>(file: string, flags: 'a' | 'w' | 'r+', use: (fd: number) => T): T {
   mkdirSync(dirname(file), { recursive: true });
   const fd = openSync(file, flags);
   try {
-    use(fd);
+    return use(fd);
   } finally {
     closeSync(fd);
   }

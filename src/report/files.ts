@@ -1,15 +1,32 @@
 import { join } from 'node:path';
 import type { Reporter, RunEvent } from '../core/events.js';
+import type { TaskResult } from '../core/results.js';
 import { dataLineOf, dataPaths } from './data-files.js';
-import { appendJsonLine } from './disk.js';
+import { appendJsonLine, appendLine } from './disk.js';
 import { type Manifest, newManifest, writeManifest } from './manifest.js';
-import { EVENTS_FILE, RESULTS_FILE, RETRIES_FILE } from './stored-run.js';
+import { jsonPieces } from './result-json.js';
+import { EVENTS_FILE, type KnownResult, RESULTS_FILE, RETRIES_FILE } from './stored-run.js';
 
 const builders = () => import('./build-reports.js');
 
+/** A smaller result is quick to read back. */
+const KEPT_BYTES = 1_000_000;
+
+/** The largest result stays in memory for the reports. No other does, so memory does not grow with the tasks. */
+interface Kept {
+  largest?: KnownResult;
+}
+
 /** The reporters that write a run's folder. They come first, so a result is on disk before it is shown. */
 export function fileReporters(dir: string, { junit }: { junit?: string } = {}): Reporter[] {
-  return [resultsLog(dir), dataLog(dir), eventsLog(dir), manifestWriter(dir), reportBuilder(dir, junit)];
+  const kept: Kept = {};
+  return [
+    resultsLog(dir, kept),
+    dataLog(dir),
+    eventsLog(dir),
+    manifestWriter(dir),
+    reportBuilder(dir, junit, kept),
+  ];
 }
 
 /** Writes `junit.xml`, `index.html` and `data/` again from the results, also for a run that was killed. */
@@ -17,10 +34,19 @@ export async function rebuildReports(dir: string): Promise<void> {
   await (await builders()).buildReports(dir);
 }
 
-function resultsLog(dir: string): Reporter {
+function resultsLog(dir: string, kept: Kept): Reporter {
+  let largestBytes = KEPT_BYTES;
+  const append = (value: TaskResult) => {
+    const pieces = jsonPieces(value, '\n');
+    const start = appendLine(join(dir, RESULTS_FILE), pieces);
+    const bytes = pieces.reduce((sum, { length }) => sum + length, 0) - 1;
+    if (bytes <= largestBytes) return;
+    largestBytes = bytes;
+    kept.largest = { start, end: start + bytes, value };
+  };
   return {
     onEvent(event) {
-      if (event.type === 'task.ended') appendJsonLine(join(dir, RESULTS_FILE), event.result);
+      if (event.type === 'task.ended') append(event.result);
       // An attempt whose worker stopped does not use up a retry.
       if (event.type === 'task.retried' && event.error.code !== 'INTERRUPTED')
         appendJsonLine(join(dir, RETRIES_FILE), { id: event.taskId, error: event.error });
@@ -35,7 +61,7 @@ function dataLog(dir: string): Reporter {
       if (event.type !== 'task.ended') return;
       const path = pathOf(event.result.spec);
       const line = dataLineOf(event.result);
-      if (line) appendJsonLine(`${path}.jsonl`, line);
+      if (line) appendLine(`${path}.jsonl`, jsonPieces(line, '\n'));
     },
   };
 }
@@ -70,11 +96,12 @@ function manifestWriter(dir: string): Reporter {
   };
 }
 
-function reportBuilder(dir: string, junit: string | undefined): Reporter {
+function reportBuilder(dir: string, junit: string | undefined, kept: Kept): Reporter {
   return {
     onEvent(event) {
       if (event.type === 'run.started' && junit) return builders().then((it) => it.startJunit(dir, junit));
-      if (event.type === 'run.ended') return builders().then((it) => it.buildReports(dir, junit));
+      if (event.type === 'run.ended')
+        return builders().then((it) => it.buildReports(dir, junit, kept.largest));
     },
   };
 }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
+import { constants, gzipSync } from 'node:zlib';
 import { builtFile } from '../core/package.js';
 import type { TaskResult } from '../core/results.js';
 import { type BlockKind, COMPRESSED_TYPE, type Listing } from './page-data.js';
+import { jsonPieces } from './result-json.js';
 import type { ResultEntry, StoredRun } from './stored-run.js';
 import { headline, noticesOf, rowText, STATUSES, shorten } from './wording.js';
 
@@ -31,11 +32,12 @@ export function* htmlParts(run: StoredRun): Generator<string> {
 <style>${readFileSync(builtFile('report/viewer/style.css'), 'utf8')}</style>
 <div id="app"><p class="empty">${title}. The details show once this page's script has run.</p></div>
 `;
-  yield block('overview', run.overview, false);
+  yield block('overview', jsonOf(run.overview), false);
   const all = [...batches(run.entries.toSorted(worstFirst))];
-  const results = ({ entries, compressed }: Batch) => block('results', [...run.read(entries)], compressed);
+  const results = ({ entries, compressed }: Batch) =>
+    block('results', listOf([...run.read(entries)]), compressed);
   for (const { entries, compressed } of all)
-    yield block('listings', Array.from(run.read(entries), listingOf), compressed);
+    yield block('listings', jsonOf(Array.from(run.read(entries), listingOf)), compressed);
   yield* all.slice(0, 1).map(results);
   // The viewer starts here, while the browser is still reading the rest of a large report.
   yield `<script>${script}</script>\n`;
@@ -70,9 +72,18 @@ function listingOf(result: TaskResult): Listing {
   return { id, name, spec, status, ms, tags, notices, row: rowText(result), problem, code: error?.code };
 }
 
-function block(kind: BlockKind, value: unknown, compressed: boolean): string {
-  const json = JSON.stringify(value);
+const jsonOf = (value: unknown) => Buffer.from(JSON.stringify(value));
+
+function listOf(results: TaskResult[]): Buffer {
+  const items = results.flatMap((result, index) => jsonPieces(result, index < results.length - 1 ? ',' : ''));
+  return Buffer.concat([Buffer.from('['), ...items, Buffer.from(']')]);
+}
+
+function block(kind: BlockKind, json: Buffer, compressed: boolean): string {
+  const level = json.length > PLAIN_BYTES ? constants.Z_BEST_SPEED : constants.Z_DEFAULT_COMPRESSION;
   // With no `<` in it, no text can end the element or open a comment.
-  const content = compressed ? gzipSync(json).toString('base64') : json.replaceAll('<', '\\u003c');
+  const content = compressed
+    ? gzipSync(json, { level }).toString('base64')
+    : json.toString().replaceAll('<', '\\u003c');
   return `<script type="${compressed ? COMPRESSED_TYPE : 'application/json'}" data-block="${kind}">${content}</script>\n`;
 }

@@ -12,7 +12,7 @@ const RUNS_OWN_FILES = ['run.json', 'plan.json'];
 type Found = Pick<DataLine, 'row'> & { value: Json };
 
 /** One file holds all of a spec's rows that name it. Another spec's file of that name gets a number. */
-export function* outputFiles(run: StoredRun): Generator<[string, Generator<string>]> {
+export function* outputFiles(run: StoredRun): Generator<[string, Generator<string | Buffer>]> {
   const taken = new Set(RUNS_OWN_FILES);
   const specs = [...groupBySpec(run.entries)].sort(([a], [b]) => (a < b ? -1 : 1));
   for (const [, entries] of specs) {
@@ -43,7 +43,7 @@ function* valuesOf(run: StoredRun, entries: ResultEntry[], from: string): Genera
   }
 }
 
-function partsOf(ending: string, from: string, found: () => Iterable<Found>): Generator<string> {
+function partsOf(ending: string, from: string, found: () => Iterable<Found>): Generator<string | Buffer> {
   if (ending === '.json') return jsonParts(from, found());
   function* lines(): Generator<DataLine> {
     for (const { row, value } of found()) {

@@ -34,25 +34,34 @@ export function readJson(file: string): Json | undefined {
   return existsSync(file) ? jsonIn(readFileSync(file)) : undefined;
 }
 
+/** A line whose value the caller has already. */
+export interface KnownLine<T> {
+  start: number;
+  end: number;
+  value: T;
+}
+
 /** The lines that are not blank. A missing file has none. */
-export async function* readJsonLines(file: string): AsyncGenerator<Line> {
+export async function* readJsonLines(file: string, known?: KnownLine<unknown>): AsyncGenerator<Line> {
   if (!existsSync(file)) return;
   let [number, start] = [0, 0];
-  function* lineOf(bytes: Buffer, isEnded: boolean): Generator<Line> {
-    const value = jsonIn(bytes);
+  function* lineOf(pieces: Buffer[], isEnded: boolean): Generator<Line> {
+    const end = pieces.reduce((sum, { length }) => sum + length, start);
+    const isKnown = start === known?.start && end === known.end;
+    const bytes = Buffer.concat(isKnown ? [] : pieces);
+    const value = isKnown ? (known.value as Json) : jsonIn(bytes);
     const isIncomplete = value === undefined && !isEnded;
     number++;
-    if (value !== undefined || bytes.toString().trim())
-      yield { number, start, end: start + bytes.length, value, isIncomplete };
-    start += bytes.length + 1;
+    if (value !== undefined || bytes.toString().trim()) yield { number, start, end, value, isIncomplete };
+    start = end + 1;
   }
-  let rest = Buffer.alloc(0);
-  for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 })) {
-    rest = Buffer.concat([rest, chunk]);
+  const begun: Buffer[] = [];
+  for await (let rest of createReadStream(file, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
     for (let length = rest.indexOf(NEWLINE); length >= 0; length = rest.indexOf(NEWLINE)) {
-      yield* lineOf(rest.subarray(0, length), true);
+      yield* lineOf([...begun.splice(0), rest.subarray(0, length)], true);
       rest = rest.subarray(length + 1);
     }
+    begun.push(rest);
   }
-  yield* lineOf(rest, false);
+  yield* lineOf(begun, false);
 }

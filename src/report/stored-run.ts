@@ -6,7 +6,7 @@ import type { Status, TaskResult } from '../core/results.js';
 import { counted } from '../core/text.js';
 import { type Manifest, readManifest } from './manifest.js';
 import type { Overview } from './page-data.js';
-import { DamagedFileError, jsonIn, readJsonLines } from './read-json.js';
+import { DamagedFileError, jsonIn, type KnownLine, readJsonLines } from './read-json.js';
 import { totalUsage } from './usage.js';
 import { STATUSES } from './wording.js';
 
@@ -37,12 +37,15 @@ export interface StoredRun {
   read(entries: ResultEntry[]): Generator<TaskResult>;
 }
 
-export async function loadRun(dir: string): Promise<StoredRun> {
+/** A result that is in memory, and where it was written. */
+export type KnownResult = KnownLine<TaskResult>;
+
+export async function loadRun(dir: string, known?: KnownResult): Promise<StoredRun> {
   const manifest = readManifest(dir);
   const entries: ResultEntry[] = [];
   let model = totalUsage([]);
   let lastEnded = Date.parse(manifest.startedAt);
-  for await (const { entry, result } of scanResults(dir)) {
+  for await (const { entry, result } of scanResults(dir, known)) {
     entries.push(entry);
     model = totalUsage([model, result.model]);
     lastEnded = Math.max(lastEnded, Date.parse(result.startedAt) + result.ms);
@@ -58,13 +61,16 @@ export async function loadRun(dir: string): Promise<StoredRun> {
     ms: summary?.ms ?? lastEnded - Date.parse(startedAt),
     model: summary?.model ?? model,
   };
-  return { dir, overview, entries, read: (wanted) => readResults(dir, wanted) };
+  return { dir, overview, entries, read: (wanted) => readResults(dir, wanted, known) };
 }
 
 /** Skips an incomplete last line, which a killed process can leave. */
-export async function* scanResults(dir: string): AsyncGenerator<{ entry: ResultEntry; result: TaskResult }> {
+export async function* scanResults(
+  dir: string,
+  known?: KnownResult,
+): AsyncGenerator<{ entry: ResultEntry; result: TaskResult }> {
   const file = join(dir, RESULTS_FILE);
-  for await (const { number, start, end, value, isIncomplete } of readJsonLines(file)) {
+  for await (const { number, start, end, value, isIncomplete } of readJsonLines(file, known)) {
     if (isIncomplete) return;
     const result: unknown = value;
     if (!isResult(result)) throw new DamagedFileError(`${file}:${number}`, "the line is not a task's result");
@@ -103,11 +109,19 @@ function isResult(value: unknown): value is TaskResult {
   );
 }
 
-export function* readResults(dir: string, entries: ResultEntry[]): Generator<TaskResult> {
+export function* readResults(
+  dir: string,
+  entries: ResultEntry[],
+  known?: KnownResult,
+): Generator<TaskResult> {
   if (entries.length === 0) return;
   const fd = openSync(join(dir, RESULTS_FILE), 'r');
   try {
     for (const { start, end } of entries) {
+      if (start === known?.start && end === known.end) {
+        yield known.value;
+        continue;
+      }
       const line = Buffer.allocUnsafe(end - start);
       readSync(fd, line, 0, line.length, start);
       yield jsonIn(line) as unknown as TaskResult;

@@ -120,3 +120,53 @@ gives(
     )}`,
   },
 );
+
+/** Each click adds five rows, and then calls `change` with how many there are. */
+const changing = (change) =>
+  listPage(
+    '<div id="list"></div><button>More</button>',
+    `const all = ${JSON.stringify(names(30))};
+     const load = () => { const from = list.children.length; list.append(...all.slice(from, from + 5).map(row));
+       button.hidden = from === 25; (${change})(from + 5) };
+     button.onclick = load; load()`,
+  );
+gives(
+  'an early row that changes while the list grows',
+  changing(`(count) => { if (count === 25) list.firstChild.textContent = 'Sold out' }`),
+  'next: More',
+  ['Sold out', ...names(30).slice(1)],
+);
+for (const limit of ['', ', max: 25'])
+  gives(
+    `an early row that changes inside its shadow root${limit}`,
+    changing(
+      `(count) => { if (count === 25) list.firstChild.attachShadow({ mode: 'open' }).append('Sold out') }`,
+    ),
+    `next: More${limit}`,
+    ['Sold out', ...names(limit ? 25 : 30).slice(1)],
+  );
+
+/** Draws `before()` rows above those in sight, a timer after each scroll. Its end in sight brings 40 more. */
+const buffered = (all, before) =>
+  listPage(
+    '<div id="pane" style="overflow-anchor: none"><div id="list"></div><div id="end"></div><div style="height: 900px"></div></div>',
+    `const all = ${JSON.stringify(all)}; let count = 40, timer;
+     const draw = () => { const top = Math.min(Math.floor(pane.scrollTop / 40), count - 8), from = Math.max(0, top - (${before})(top));
+       list.style.height = count * 40 + 'px';
+       list.replaceChildren(...all.slice(from, Math.min(top + 12, count)).map((name, index) =>
+         Object.assign(row(name), { style: 'position: absolute; top: ' + (from + index) * 40 + 'px' }))) };
+     pane.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 120) }; draw();
+     new IntersectionObserver(([{ isIntersecting }]) => { if (isIntersecting) { count = Math.min(count + 40, all.length); draw() } }).observe(document.querySelector('#end'))`,
+  );
+gives(
+  'a grid with spare rows, which loads more at its end',
+  buffered(names(120), '() => 7'),
+  'next: scroll',
+  names(120),
+);
+gives(
+  'a grid of identical rows that stops drawing spare ones',
+  buffered(Array(80).fill('Tea'), '(top) => (top < 15 ? 7 : 0)'),
+  'next: scroll',
+  Array(80).fill('Tea'),
+);

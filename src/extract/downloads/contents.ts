@@ -47,7 +47,7 @@ async function read({ name, content }: Received, encoding?: string): Promise<Con
   if (isLong && (isTable || extension === '.xlsx'))
     throw new Error(`is over the limit of ${MAX_TEXT_MB} MB for a table`);
   const text = isLong ? null : await decode(content, encoding);
-  if (text !== null && isBlank(text)) throw new Error('is empty');
+  if (text !== null && isBlank(text.slice(0, 1024)) && isBlank(text)) throw new Error('is empty');
   refuseWebPage(text ?? head, extension);
   const signature =
     extension === '.pdf' ? '%PDF-' : SIGNATURES.find(([extensions]) => extensions.test(extension))?.[1];
@@ -109,23 +109,34 @@ function recordsOf(lines: string[][]): JsonObject[] {
     const name = header[index];
     return name && header.indexOf(name) === index ? name : `${name || 'column'} ${index + 1}`;
   });
-  return body.map((cells) => Object.fromEntries(keys.map((key, index) => [key, cells[index] ?? null])));
+  // Copies of one record share its layout, which is quicker to make and takes less memory.
+  const blank: JsonObject = Object.fromEntries(keys.map((key) => [key, null]));
+  return body.map((cells) => {
+    const record = { ...blank };
+    keys.forEach((key, index) => {
+      record[key] = cells[index] ?? null;
+    });
+    return record;
+  });
 }
 
 async function csvRows(whole: string): Promise<JsonObject[]> {
   const { parse } = await import('csv-parse/sync');
   const [hint = '', stated] = /^sep=(.)\r?\n/.exec(whole) ?? [];
   const text = whole.slice(hint.length);
-  const options = { ...CSV_OPTIONS, skip_empty_lines: true };
+  // The parser tries each kind of line end at every byte.
+  const record_delimiter = CSV_OPTIONS.record_delimiter.filter((end) => end === '\n' || text.includes(end));
+  const options = { ...CSV_OPTIONS, record_delimiter, skip_empty_lines: true };
+  const bytes = Buffer.from(text);
   const widthWith = (delimiter: string) => {
-    const head = parse(text, { ...options, delimiter, to: HEAD_LINES, skip_records_with_error: true });
+    const head = parse(bytes, { ...options, delimiter, to: HEAD_LINES, skip_records_with_error: true });
     // Decimal commas split the body's lines, but never the header.
     const widths = head.map((cells) => cells.length);
     return widths.filter((width) => width > 1 && width === widths.at(-1)).length * 100 + (widths[0] ?? 0);
   };
   try {
     const delimiter = stated ?? DELIMITERS.toSorted((a, b) => widthWith(b) - widthWith(a))[0];
-    return recordsOf(parse(text, { ...options, delimiter }));
+    return recordsOf(parse(bytes, { ...options, delimiter }));
   } catch (error) {
     throw new Error(`is not a well-formed table: ${messageOf(error)}`);
   }

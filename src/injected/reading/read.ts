@@ -49,6 +49,11 @@ function stateShownBy(element: Element): string {
   return element.matches('input') && onlySearches(element) ? choiceBeside(element) : '';
 }
 
+function hasSize(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 0 && height > 0;
+}
+
 function readValue(element: Element, field: ValueField): RawValue {
   return {
     text: textOf(element, field),
@@ -59,7 +64,7 @@ function readValue(element: Element, field: ValueField): RawValue {
     isMachineFormat: element.matches('input[type=number i], input[type=range i]'),
     isField: isField(element),
     isPassword: isPassword(element),
-    isVisible: presence(element) !== 'empty',
+    isVisible: hasSize(element) || presence(element) !== 'empty',
     isNotice: element.matches('tr') && isNotice(element),
   };
 }

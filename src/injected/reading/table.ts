@@ -48,6 +48,8 @@ const span = (cell: Element, name: string) =>
 
 interface Line {
   row: Element;
+  /** The cells that are in the row itself. */
+  own: Element[];
   /** A cell that spans rows or columns stands in each of them. */
   cells: (Element | undefined)[];
 }
@@ -57,10 +59,10 @@ export function linesOf(table: Element): Line[] {
 }
 
 function linesFrom(rows: Element[]): Line[] {
-  const lines: Line[] = rows.map((row) => ({ row, cells: [] }));
-  for (const [top, { row, cells }] of lines.entries()) {
+  const lines: Line[] = rows.map((row) => ({ row, own: cellsOf(row), cells: [] }));
+  for (const [top, { row, own, cells }] of lines.entries()) {
     let left = 0;
-    for (const cell of cellsOf(row)) {
+    for (const cell of own) {
       while (cells[left]) left++;
       const width = Math.min(Math.max(span(cell, 'colspan') || 1, 1), 1000);
       const height = span(cell, 'rowspan') === 0 ? lines.length : Math.max(span(cell, 'rowspan') || 1, 1);
@@ -72,7 +74,7 @@ function linesFrom(rows: Element[]): Line[] {
     }
   }
   return asNumbered(
-    lines.flatMap(({ row, cells }) => (cellsOf(row).length > 0 ? { row, cells: Array.from(cells) } : [])),
+    lines.flatMap(({ row, own, cells }) => (own.length > 0 ? { row, own, cells: Array.from(cells) } : [])),
   );
 }
 
@@ -81,8 +83,8 @@ function asNumbered(lines: Line[]): Line[] {
   if (!lines.every(({ row, cells }) => row.ariaRowIndex && cells.every((cell) => cell?.ariaColIndex)))
     return lines;
   const byNumber = new Map<number, Line>();
-  for (const { row, cells } of lines) {
-    const line = byNumber.get(Number(row.ariaRowIndex)) ?? { row, cells: [] };
+  for (const { row, own, cells } of lines) {
+    const line = byNumber.get(Number(row.ariaRowIndex)) ?? { row, own, cells: [] };
     // Duplicate indexes cannot be trusted.
     if (line.cells.some((had) => cells.some((cell) => cell?.ariaColIndex === had?.ariaColIndex)))
       return lines;
@@ -95,7 +97,7 @@ function asNumbered(lines: Line[]): Line[] {
 const isIn = (section: string, { row }: Line) => row.parentElement?.localName === section;
 const isHeader = (line: Line) =>
   isIn('thead', line) ||
-  cellsOf(line.row).every((cell) => cell.matches('th:not([scope=row]), [role=columnheader], :empty'));
+  line.own.every((cell) => cell.matches('th:not([scope=row]), [role=columnheader], :empty'));
 
 /** Grids that keep their header in sight draw it as a table of its own. */
 function linesIn(element: Element): Line[] | undefined {
