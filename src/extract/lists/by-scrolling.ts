@@ -14,6 +14,8 @@ export async function collectByScrolling(reader: ListReader): Promise<void> {
     await reader.beginRound();
     const { hasMoved, view } = await scroller.advance();
     if (await takeView(scroller, view)) continue;
+    // A page may hear that its end is in sight only just after that look. Another is quicker than the wait.
+    if (hasMoved && (await takeView(scroller))) continue;
     await reader.requests.waitForIdle(reader.deadline);
     if ((await takeView(scroller)) || (hasMoved && !(await scroller.isAtEnd()))) continue;
 
