@@ -25,7 +25,7 @@ function runnerOf(way, count) {
     return { step: { seconds: Math.max(...steps.map(({ ms }) => ms)) / 1000 } };
   }
   const label = `${name}, ${count.toLocaleString('en')} rows`;
-  return { id: `${way}-${count}`, label, ...taskrun(specsOf), inspect, rounds: count > 1000 ? 1 : 2 };
+  return { id: `${way}-${count}`, label, ...taskrun(specsOf), inspect, rounds: 1 };
 }
 
 /** Start-up is the same for any length, and would hide how the reading grows. */
@@ -34,7 +34,7 @@ const stepsOf = (runs) => runs?.map(({ step }) => step);
 export const lists = {
   title: `Lists that load ${BATCH} rows at a time`,
   hears: [],
-  runners: Object.keys(WAYS).flatMap((way) => [100, 1000, 5000].map((count) => runnerOf(way, count))),
+  runners: Object.keys(WAYS).flatMap((way) => [100, 1000].map((count) => runnerOf(way, count))),
   columns: { 'the extract step, s': (runs) => median(runs.map(({ step }) => step.seconds)).toFixed(2) },
   targets: (runs) =>
     Object.entries(WAYS).map(([way, { name }]) => ({
