@@ -170,3 +170,5 @@ gives(
   'next: scroll',
   Array(80).fill('Tea'),
 );
+
+gives('batches too long for one call', LOAD_MORE, 'next: More', names(1300), batches(names(1300), 600));

@@ -4,7 +4,20 @@ import type { RawRecord, RawValue } from '../../injected/reading/read.js';
 import type { PageElement } from '../page/element.js';
 import { callFrame } from '../page/injected-script.js';
 
-/** Reads the elements as raw text, with one call for each frame that holds some. */
+/** A call that reads more keeps the page from answering for so long that it may be taken for frozen. */
+export const MOST_READ_AT_ONCE = 500;
+
+export async function readInParts<T>(
+  count: number,
+  read: (from: number, to: number) => Promise<T[]>,
+): Promise<T[]> {
+  const all: T[] = [];
+  for (let from = 0; from < count; from += MOST_READ_AT_ONCE)
+    all.push(...(await read(from, from + MOST_READ_AT_ONCE)));
+  return all;
+}
+
+/** Reads the elements as raw text, in whichever frames hold them. */
 export function readElements(
   elements: PageElement[],
   field: ListField,
@@ -23,7 +36,10 @@ export async function readElements(
   const frames = [...new Set(elements.map(({ frame }) => frame))];
   const reads = frames.map(async (frame) => {
     const refs = elements.filter((element) => element.frame === frame).map(({ ref }) => ref);
-    return (await callFrame(frame, deadline, 'read', refs, field)).reverse();
+    const raws = await readInParts(refs.length, (from, to) =>
+      callFrame(frame, deadline, 'read', refs.slice(from, to), field),
+    );
+    return raws.reverse();
   });
   const perFrame = await Promise.all(reads);
   return elements.flatMap<RawRecord | RawValue>(({ frame }) => perFrame[frames.indexOf(frame)]?.pop() ?? []);

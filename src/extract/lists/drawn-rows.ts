@@ -3,6 +3,7 @@ import { PageElement } from '../../browser/page/element.js';
 import { retryIfGone, unlessGone } from '../../browser/page/errors.js';
 import { callFrame } from '../../browser/page/injected-script.js';
 import { query } from '../../browser/queries/query.js';
+import { MOST_READ_AT_ONCE, readInParts } from '../../browser/queries/read.js';
 import type { Tab } from '../../browser/tabs/tab.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { ListField } from '../../core/field.js';
@@ -82,7 +83,9 @@ export class DrawnRows {
     for (const frame of new Set(elements.map((element) => element.frame))) {
       const own = elements.filter((element) => element.frame === frame);
       const refs = own.map(({ ref }) => ref);
-      const raws = await callFrame(frame, deadline, 'readRows', refs, field, watchKey);
+      const raws = await readInParts(refs.length, (from, to) =>
+        callFrame(frame, deadline, 'readRows', refs, field, from, to, watchKey),
+      );
       for (const [index, element] of own.entries())
         matches.push(this.matchOf(raws[index] as RawRow, element, page));
     }
@@ -93,7 +96,7 @@ export class DrawnRows {
   private async readLast(deadline: Deadline): Promise<Match[] | undefined> {
     const { frame } = (this.matches[0] as Match).element;
     const [last, page] = await Promise.all([
-      callFrame(frame, deadline, 'readLastRows', this.watchKey, this.field, this.older),
+      callFrame(frame, deadline, 'readLastRows', this.watchKey, this.field, this.older, MOST_READ_AT_ONCE),
       this.page(deadline),
     ]);
     if (!last) return undefined;

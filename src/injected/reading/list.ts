@@ -87,11 +87,11 @@ export function listFacts(refs: Ref[], asTable: boolean): ListFacts {
   };
 }
 
-function readEach(rows: Element[], from: number, field: ListField): RawRow[] {
+function readEach(rows: Element[], field: ListField, from: number, to?: number): RawRow[] {
   const { pane, axis, edge, isPage } = paneOf(rows);
   const isSticky = (box: Element) => /sticky|fixed/.test(getComputedStyle(box).position);
   const shared = new Set(lineage(parentOf(rows[rows.length >> 1] ?? pane)));
-  return rows.slice(from).map((row) => {
+  return rows.slice(from, to).map((row) => {
     const box = row.getBoundingClientRect();
     const boxes = [...lineage(row)];
     return {
@@ -109,28 +109,36 @@ function readEach(rows: Element[], from: number, field: ListField): RawRow[] {
 
 let watch: RowWatch | undefined;
 
-/** With `watchKey`, `readLastRows` can go on from these rows. */
-export function readRows(refs: Ref[], field: ListField, watchKey?: string): RawRow[] {
+/** Reads one part of the rows. With `watchKey`, `readLastRows` can go on from them. */
+export function readRows(
+  refs: Ref[],
+  field: ListField,
+  from: number,
+  to: number,
+  watchKey?: string,
+): RawRow[] {
   const rows = refs.map(elementOf);
-  watch?.stop();
-  watch = watchKey ? new RowWatch(watchKey) : undefined;
-  watch?.noteRead(0, rows);
-  return readEach(rows, 0, field);
+  if (from === 0) {
+    watch?.stop();
+    watch = watchKey ? new RowWatch(watchKey) : undefined;
+    watch?.noteRead(0, rows);
+  }
+  return readEach(rows, field, from, to);
 }
 
 /**
  * Reads the rows after the first `count`, or from the first that has changed. It begins one row earlier, which
- * shows whether the others are still where they were. Undefined when all have to be read.
+ * shows whether the others are still where they were. Undefined when all have to be read, or over `most`.
  */
-export function readLastRows(watchKey: string, field: ListField, count: number) {
+export function readLastRows(watchKey: string, field: ListField, count: number, most: number) {
   const [entry] = field.each;
   if (watch?.key !== watchKey || !entry) return undefined;
   const { rows, unchanged } = watch.compare(entry);
   const from = Math.min(unchanged, count) - 1;
   const last = rows.slice(from);
-  if (from < 0 || !last[0] || !isVisible(last[0])) return undefined;
+  if (from < 0 || last.length > most || !last[0] || !isVisible(last[0])) return undefined;
   watch.noteRead(from, last);
-  return { from, refs: last.map(refOf), raws: readEach(rows, from, field) };
+  return { from, refs: last.map(refOf), raws: readEach(rows, field, from) };
 }
 
 /** On to a `row`, which stays in sight so that two views overlap, and by half a view at least. */
