@@ -3,7 +3,9 @@ import { isRecord, type Json } from '../core/json.js';
 import { clip, collapseSpaces, counted, isBlank, quoted } from '../core/text.js';
 import { lookUp } from '../core/values/path.js';
 
-const graphemes = new Intl.Segmenter();
+// Making it takes milliseconds, which most runs need not spend.
+let segmenter: Intl.Segmenter | undefined;
+const graphemes = () => (segmenter ??= new Intl.Segmenter());
 const CHUNK = 500;
 
 export function isEmpty(value: Json | undefined): boolean {
@@ -36,13 +38,13 @@ export function lengthOf(text: string): number {
   let [count, carried] = [0, ''];
   // The segmenter is quadratic, so it gets a little at a time. The last piece may go on in the next.
   for (let from = 0; from < whole.length; from += CHUNK) {
-    const pieces = [...graphemes.segment(carried + whole.slice(from, from + CHUNK))].map(
+    const pieces = [...graphemes().segment(carried + whole.slice(from, from + CHUNK))].map(
       ({ segment }) => segment,
     );
     carried = pieces.splice(-2).join('');
     count += pieces.length;
   }
-  return count + [...graphemes.segment(carried)].length;
+  return count + [...graphemes().segment(carried)].length;
 }
 
 /** `wanted` comes from a spec, where scalars are text: it is read as whatever `actual` is. */
@@ -70,9 +72,12 @@ export function fieldOf(record: Json, name: string): Json | undefined {
   return isRecord(record) && Object.hasOwn(record, name) ? record[name] : lookUp(record, name)[0]?.value;
 }
 
+/** More items than these do not fit in a message. */
+const onlyStart = (_key: string, value: Json) => (Array.isArray(value) ? value.slice(0, 200) : value);
+
 export function show(value: Json | undefined): string {
   if (value === undefined || value === null) return 'nothing';
-  return typeof value === 'string' ? quoted(value) : clip(JSON.stringify(value));
+  return typeof value === 'string' ? quoted(value) : clip(JSON.stringify(value, onlyStart));
 }
 
 export function kindOf(value: Json): string {

@@ -26,8 +26,6 @@ const MARKER = new RegExp(
 const BASE = /(?:(?<!\d{3})\d|(?<![a-z])(?:[a-z]|[kcmdn]m|ft|in|mi|mc)|[⁻)]\s*⁻|⁻)$/i;
 const PLACE = '\uE000';
 
-const sentences = new Intl.Segmenter(undefined, { granularity: 'sentence' });
-
 function numbersIn(list: string): number[] {
   return [...list.normalize('NFKC').matchAll(/(\d+)(?:\s*[–-]\s*(\d+))?/g)].flatMap(([, from, to = from]) =>
     Number(to) < Number(from)
@@ -70,7 +68,7 @@ export function markersIn(text: string): Marker[] {
   const tidied = marked.replace(/([.!?。！？]+["”’)）*]*)([ ,\uE000]*\uE000)/g, '$2$1');
   let [next, previous] = [0, ''];
   return tidied.split('\n').flatMap((line) =>
-    [...sentences.segment(line)].flatMap(({ segment }) => {
+    [...new Intl.Segmenter(undefined, { granularity: 'sentence' }).segment(line)].flatMap(({ segment }) => {
       const words = segment
         .replace(/ ?\uE000(?:[ ,]*\uE000)*/g, '')
         .replace(/\*\*|\\(?=\W)|^[\s>#*-]+/g, '')

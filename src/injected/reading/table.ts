@@ -48,15 +48,21 @@ const span = (cell: Element, name: string) =>
 
 interface Line {
   row: Element;
+  /** The cells that are in the row itself. */
+  own: Element[];
   /** A cell that spans rows or columns stands in each of them. */
   cells: (Element | undefined)[];
 }
 
 export function linesOf(table: Element): Line[] {
-  const lines: Line[] = partsOf(table, TABLES, ROWS).map((row) => ({ row, cells: [] }));
-  for (const [top, { row, cells }] of lines.entries()) {
+  return linesFrom(partsOf(table, TABLES, ROWS));
+}
+
+function linesFrom(rows: Element[]): Line[] {
+  const lines: Line[] = rows.map((row) => ({ row, own: cellsOf(row), cells: [] }));
+  for (const [top, { row, own, cells }] of lines.entries()) {
     let left = 0;
-    for (const cell of cellsOf(row)) {
+    for (const cell of own) {
       while (cells[left]) left++;
       const width = Math.min(Math.max(span(cell, 'colspan') || 1, 1), 1000);
       const height = span(cell, 'rowspan') === 0 ? lines.length : Math.max(span(cell, 'rowspan') || 1, 1);
@@ -68,7 +74,7 @@ export function linesOf(table: Element): Line[] {
     }
   }
   return asNumbered(
-    lines.flatMap(({ row, cells }) => (cellsOf(row).length > 0 ? { row, cells: Array.from(cells) } : [])),
+    lines.flatMap(({ row, own, cells }) => (own.length > 0 ? { row, own, cells: Array.from(cells) } : [])),
   );
 }
 
@@ -77,8 +83,8 @@ function asNumbered(lines: Line[]): Line[] {
   if (!lines.every(({ row, cells }) => row.ariaRowIndex && cells.every((cell) => cell?.ariaColIndex)))
     return lines;
   const byNumber = new Map<number, Line>();
-  for (const { row, cells } of lines) {
-    const line = byNumber.get(Number(row.ariaRowIndex)) ?? { row, cells: [] };
+  for (const { row, own, cells } of lines) {
+    const line = byNumber.get(Number(row.ariaRowIndex)) ?? { row, own, cells: [] };
     // Duplicate indexes cannot be trusted.
     if (line.cells.some((had) => cells.some((cell) => cell?.ariaColIndex === had?.ariaColIndex)))
       return lines;
@@ -91,7 +97,7 @@ function asNumbered(lines: Line[]): Line[] {
 const isIn = (section: string, { row }: Line) => row.parentElement?.localName === section;
 const isHeader = (line: Line) =>
   isIn('thead', line) ||
-  cellsOf(line.row).every((cell) => cell.matches('th:not([scope=row]), [role=columnheader], :empty'));
+  line.own.every((cell) => cell.matches('th:not([scope=row]), [role=columnheader], :empty'));
 
 /** Grids that keep their header in sight draw it as a table of its own. */
 function linesIn(element: Element): Line[] | undefined {
@@ -149,21 +155,30 @@ const recordTexts = ({ cells }: Line, header: string[][]) =>
     cell ? cellText(cell) || (header.some((texts) => texts[column]) ? signIn(cell) : '') : '',
   );
 
-/** Kept for one call from Node, which reads every row that is drawn. */
-const linesByTable = new Map<Element, Line[]>();
+/** Kept for one call from Node, which reads many rows. Undefined for a table whose rows stand alone. */
+const linesByTable = new Map<Element, Map<Element, Line> | undefined>();
+
+/** Only a cell that spans rows, or a row that is drawn in parts, makes one line depend on others. */
+function lineOf(row: Element, table: Element): Line | undefined {
+  if (linesByTable.size === 0) queueMicrotask(() => linesByTable.clear());
+  if (!linesByTable.has(table)) {
+    const isJoined =
+      !table.contains(row) || table.querySelector('[rowspan], [aria-rowspan], [aria-rowindex]');
+    linesByTable.set(table, isJoined ? new Map(linesOf(table).map((line) => [line.row, line])) : undefined);
+  }
+  const lines = linesByTable.get(table);
+  return lines ? lines.get(row) : linesFrom([row])[0];
+}
 
 /** One row of a table whose header is known. It gives no record if it is a header, a notice or a further part. */
 export function readRow(row: Element, header: string[][]): TableText {
   const table = closestMatch(row, TABLES);
   if (!table || closestMatch(table, ROWS)) return { header, body: [] };
-  if (linesByTable.size === 0) queueMicrotask(() => linesByTable.clear());
-  const lines = linesByTable.get(table) ?? linesOf(table);
-  linesByTable.set(table, lines);
-  const line = lines.find((each) => each.row === row);
+  const line = lineOf(row, table);
   const isRecord = line && !isHeader(line) && (header[0]?.length === 1 || new Set(line.cells).size > 1);
   const texts = isRecord ? recordTexts(line, header) : [];
   // A table with no header cells has its first row for a header.
-  const isFirstAgain = line === lines[0] && `${texts}` === `${header[0]}`;
+  const isFirstAgain = `${texts}` === `${header[0]}` && row === linesOf(table)[0]?.row;
   return { header, body: texts.some(Boolean) && !isFirstAgain ? [texts] : [] };
 }
 
