@@ -45,7 +45,7 @@ import { secretsApi } from './screenshot-mask.js';
 import { matchContainer, matchEntry } from './targets/match.js';
 import { namesFor, namesForFrame } from './targets/naming.js';
 import { elementAt } from './targets/point.js';
-import { isVisible } from './visibility/visibility.js';
+import { isVisible, whileStill } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
 
 export const api = {
@@ -55,7 +55,7 @@ export const api = {
   asksForPassword,
   find: (target: Target, intent: Intent) =>
     target.map((entry) => {
-      const { elements, ...rest } = matchEntry(entry, intent);
+      const { elements, ...rest } = whileStill(() => matchEntry(entry, intent));
       return { ...rest, refs: elements.map(refOf) };
     }),
   /** For each entry, whether its `within` takes in this frame element. */
@@ -80,7 +80,8 @@ export const api = {
       .filter(isVisible)
       .slice(0, 500)
       .flatMap((element) => namesOf(element).slice(0, 1).map(collapseSpaces)),
-  read: (refs: Ref[], field: ValueField | ListField) => refs.map((ref) => readMatch(elementOf(ref), field)),
+  read: (refs: Ref[], field: ValueField | ListField) =>
+    whileStill(() => refs.map((ref) => readMatch(elementOf(ref), field))),
 
   text: pageText,
   mainHeadings,

@@ -67,9 +67,13 @@ export class PopupWatch {
       phase === 'locate' || (phase === 'verify' && !!context.step.expect) || (phase === 'act' && verb.waits);
     const working = work();
     try {
-      while ((await raced(working, POPUP_POLL_MS, context.deadline.signal)) === TIMED_OUT) {
+      let pause = POPUP_POLL_MS;
+      while ((await raced(working, pause, context.deadline.signal)) === TIMED_OUT) {
+        const began = performance.now();
         if (waits) await this.look(context, { isStuck: true });
         else if (this.actingOn) await this.look(context, { target: this.actingOn, isActing: true });
+        // A look at a large page is slow, and must not take the step's own time.
+        pause = Math.min(Math.max(POPUP_POLL_MS, 8 * (performance.now() - began)), 4 * POPUP_POLL_MS);
       }
       return await working;
     } catch (error) {

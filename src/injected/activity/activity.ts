@@ -1,14 +1,11 @@
 // What the page is still doing: loading, timers, requests, animations and busy indicators.
 
-import { clip } from '../../core/text.js';
 import { ANIMATION_FRAME_TIMEOUT_MS, PAGE_LEAVING_MS } from '../../core/waits/page-script.js';
-import { pageVocabulary } from '../../core/words/index.js';
-import { describe } from '../dom/controls.js';
-import { isInRecord } from '../dom/records.js';
-import { descendants, parentOf, textNodesUnder } from '../dom/tree.js';
-import { isInViewport, isVisible } from '../visibility/visibility.js';
+import type { Tree } from '../dom/tree.js';
+import { treesUnder } from '../dom/tree.js';
+import { busySigns } from './busy-signs.js';
 import type { Job } from './jobs.js';
-import { hasHadInput, native, pending, type Work } from './jobs.js';
+import { native, pending, type Work } from './jobs.js';
 import type { SkipRequest } from './skip-delays.js';
 import { delaySkipper } from './skip-delays.js';
 import { tickInterval } from './timers.js';
@@ -49,10 +46,10 @@ export function isMoving(animation: Animation): boolean {
   return animation.playState === 'running' && !isCosmetic;
 }
 
-function animations(longest: number, elements: Element[]): Animation[] {
+function animations(longest: number, roots: Tree[]): Animation[] {
   const timeLeft = ({ effect, currentTime }: Animation) =>
     Number(effect?.getComputedTiming().endTime) - Number(currentTime);
-  return [document, ...elements.flatMap((element) => element.shadowRoot ?? [])]
+  return roots
     .flatMap((root) => root.getAnimations())
     .filter((animation) => isMoving(animation) && timeLeft(animation) <= longest);
 }
@@ -79,7 +76,7 @@ function toWork(job: Job): Work {
  */
 export async function activity(longest: number, afterFrame: boolean, skip?: SkipRequest): Promise<Activity> {
   let earlier: Job[] = [];
-  let elements: Element[];
+  let roots: Tree[];
   const skipOnce = skip && delaySkipper(skip);
   let frames = 0;
   do {
@@ -87,63 +84,20 @@ export async function activity(longest: number, afterFrame: boolean, skip?: Skip
       earlier = jobs(longest);
       await nextFrame();
     }
-    elements = descendants(document);
-  } while (++frames < MOST_SKIPS && (await skipOnce?.(animations(longest, elements))));
+    roots = treesUnder(document);
+  } while (++frames < MOST_SKIPS && (await skipOnce?.(animations(longest, roots))));
   const hasLongTimer = [...pending].some(({ delay = 0 }) => delay > longest);
   const work = [
     ...loading(),
     ...[...new Set([...earlier, ...jobs(longest)])].map(toWork),
-    ...animations(longest, elements).map(
+    ...animations(longest, roots).map(
       ({ currentTime }): Work => ({
         what: 'an animation',
         since: native.now() - Number(currentTime),
         kind: 'minor',
       }),
     ),
-    ...busySigns(elements),
+    ...busySigns(roots),
   ];
   return { work, tick: tickInterval(), hasLongTimer, hasSkipped: frames > 1 };
-}
-
-const BUSY = '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])';
-const BUSY_CLASS = /(^|[\s_-])(spinner|loading|loader|skeleton)($|[\s_-])/i;
-let busyText: RegExp | undefined;
-
-function isBusyText(text: string): boolean {
-  busyText ??= new RegExp(String.raw`^\s*${pageVocabulary.pattern('busy')}(?:\.{2,3}|…+|。{3})?\s*$`, 'i');
-  return busyText.test(text);
-}
-
-const firstSeen = new WeakMap<Element, number>();
-
-/** An icon says it in its label. */
-const labelOf = (element: Element) => element.getAttribute('aria-label') ?? element.getAttribute('alt') ?? '';
-const wordsOf = (element: Element) => (isBusyText(labelOf(element)) ? labelOf(element) : element.textContent);
-
-function isRecordState(element: Element): boolean {
-  const isControl = element.closest('button, [role=button], [role=status], [aria-live]') !== null;
-  return !isControl && !pageVocabulary.has('pageLoading', wordsOf(element)) && isInRecord(element);
-}
-
-function busySigns(elements: Element[]): Work[] {
-  const stated = elements.filter((element) => element.matches(BUSY));
-  const written = textNodesUnder(document).flatMap((node) =>
-    node.length < 200 && isBusyText(node.data) ? (parentOf(node) ?? []) : [],
-  );
-  const labelled = elements.filter((element) => isBusyText(labelOf(element)));
-  const worded = [...written, ...labelled].filter((element) => !isRecordState(element));
-  const styled = elements.filter((element) => BUSY_CLASS.test(element.getAttribute('class') ?? ''));
-  return [...new Set([...stated, ...worded, ...styled])].flatMap((element) => {
-    if (!isVisible(element) || (!stated.includes(element) && !isInViewport(element))) {
-      firstSeen.delete(element);
-      return [];
-    }
-    const isSure =
-      stated.includes(element) || (worded.includes(element) && /[.…。]\s*$/.test(wordsOf(element)));
-    // A spinner that is there before any input is as likely to be decoration as a sign of work.
-    const since =
-      firstSeen.get(element) ?? (isSure || worded.includes(element) || hasHadInput() ? native.now() : 0);
-    firstSeen.set(element, since);
-    return { what: `${clip(describe(element), 80)} showing busy`, since, kind: isSure ? 'busy' : 'minor' };
-  });
 }

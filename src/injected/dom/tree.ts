@@ -38,6 +38,19 @@ export function descendants(root: Root, found: Element[] = []): Element[] {
   return found;
 }
 
+export type Tree = Document | ShadowRoot;
+
+/** The tree itself, and every open shadow root in it. */
+export function treesUnder(root: Tree, found: Tree[] = []): Tree[] {
+  found.push(root);
+  const elements = root.querySelectorAll('*');
+  for (let index = 0; index < elements.length; index++) {
+    const inner = elements[index]?.shadowRoot;
+    if (inner) treesUnder(inner, found);
+  }
+  return found;
+}
+
 export function textNodesUnder(root: Root): Text[] {
   const hosts = [...(root instanceof Element ? [root] : []), ...descendants(root)];
   const nodes: Text[] = [];

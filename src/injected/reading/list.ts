@@ -5,7 +5,7 @@ import { native } from '../activity/jobs.js';
 import { visibleText } from '../dom/text.js';
 import { closest, lineage, parentOf } from '../dom/tree.js';
 import { elementOf, type Ref, refOf } from '../refs.js';
-import { isVisible } from '../visibility/visibility.js';
+import { isVisible, whileStill } from '../visibility/visibility.js';
 import { surroundingsOf } from './near-list.js';
 import { type RawRecord, readMatch } from './read.js';
 import { RowWatch } from './row-watch.js';
@@ -123,7 +123,7 @@ export function readRows(
     watch = watchKey ? new RowWatch(watchKey) : undefined;
     watch?.noteRead(0, rows);
   }
-  return readEach(rows, field, from, to);
+  return whileStill(() => readEach(rows, field, from, to));
 }
 
 /**
@@ -138,7 +138,7 @@ export function readLastRows(watchKey: string, field: ListField, count: number, 
   const last = rows.slice(from);
   if (from < 0 || last.length > most || !last[0] || !isVisible(last[0])) return undefined;
   watch.noteRead(from, last);
-  return { from, refs: last.map(refOf), raws: readEach(rows, field, from) };
+  return { from, refs: last.map(refOf), raws: whileStill(() => readEach(rows, field, from)) };
 }
 
 /** On to a `row`, which stays in sight so that two views overlap, and by half a view at least. */

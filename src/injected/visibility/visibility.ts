@@ -52,15 +52,40 @@ function awaitsScroll(element: Element, style: CSSStyleDeclaration): boolean {
   );
 }
 
-function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
-  const isFaded = Number(style.opacity) < 0.02 || style.filter.includes('opacity(0)');
-  return isFaded && !awaitsScroll(element, style);
+type Test = (element: Element, style: CSSStyleDeclaration) => boolean;
+
+let answers: Map<Test, Map<Element, boolean>> | undefined;
+
+/** For work that changes nothing on the page. Many elements share their ancestors, and each is then tested once. */
+export function whileStill<T>(work: () => T): T {
+  const outer = answers;
+  answers ??= new Map();
+  try {
+    return work();
+  } finally {
+    answers = outer;
+  }
 }
 
-function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
+function remembered(test: Test): Test {
+  return (element, style) => {
+    if (!answers) return test(element, style);
+    const known = answers.get(test) ?? new Map<Element, boolean>();
+    const answer = known.get(element) ?? test(element, style);
+    answers.set(test, known.set(element, answer));
+    return answer;
+  };
+}
+
+const isTransparent = remembered((element, style) => {
+  const isFaded = Number(style.opacity) < 0.02 || style.filter.includes('opacity(0)');
+  return isFaded && !awaitsScroll(element, style);
+});
+
+const isOutOfSight = remembered((element, style) => {
   if (style.display !== 'contents' && !element.checkVisibility()) return true;
   return [isCollapsed, isOffPage, isOutOfFrame, isFacingAway].some((hides) => hides(element, style));
-}
+});
 
 /** Whether nothing in the element can be seen, whatever its children say. */
 export function hidesContent(element: Element, style = getComputedStyle(element)): boolean {
