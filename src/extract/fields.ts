@@ -53,7 +53,7 @@ export async function extractFields(fields: Record<string, Field>, context: Step
   }
   // A fast timer or a socket is not waited for as such, but it may be typing the very text that is read.
   while (browser.tab.settler.tick > 0 && !readings.some(({ miss }) => miss)) {
-    await deadline.sleep(browser.tab.settler.tick);
+    await browser.tab.settler.waitForTick(deadline);
     const [before, after] = [readings, await readAll()];
     readings = after;
     if (sizeOf(after) <= sizeOf(before)) break;

@@ -6,6 +6,7 @@ import { collapseSpaces } from '../core/text.js';
 import { activity } from './activity/activity.js';
 import { changeOf } from './activity/changes.js';
 import { fastForward, mayTryAgain } from './activity/fast-forward.js';
+import { native } from './activity/jobs.js';
 import { traffic } from './activity/streams.js';
 import { endClick, prepareClick } from './click.js';
 import { digest } from './digest/index.js';
@@ -92,6 +93,7 @@ export const api = {
   useOfFocus,
   scrollToEnd,
   activity,
+  pause: (ms: number) => new Promise<void>((resolve) => native.setTimeout(resolve, ms)),
   fastForward,
   mayTryAgain,
   noticeSince,

@@ -88,9 +88,9 @@ scenario(
   {
     page: shop(`email.oninput = () => { email.oninput = null; show(${NEWSLETTER}, { modal: true }) };
       const { call } = __taskrun;
-      __taskrun.call = async (name, ...rest) => {
-        const reply = await call(name, ...rest);
-        if (name === 'survey' && document.title === '-No thanks') { document.title += '+'; show('10% off <button>Claim</button><button>×</button>', { modal: true }) }
+      __taskrun.call = async (message, ...rest) => {
+        const reply = await call(message, ...rest);
+        if (message.includes('survey') && document.title === '-No thanks') { document.title += '+'; show('10% off <button>Claim</button><button>×</button>', { modal: true }) }
         return reply;
       }`),
     spec: sending('press: Enter'),

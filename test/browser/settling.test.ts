@@ -58,6 +58,13 @@ readsFresh(
   `let n = 0; const id = setInterval(() => { show('fresh'.slice(0, ++n)); if (n === 5) clearInterval(id); }, 100); show('f')`,
 );
 readsFresh(
+  'text that is typed out on a page that stalls',
+  `let n = 0; const id = setInterval(() => { show('fresh'.slice(0, ++n)); if (n === 5) clearInterval(id); }, 100);
+   const { port1, port2 } = new MessageChannel();
+   port1.onmessage = () => { for (const end = performance.now() + 150; performance.now() < end; ); if (n < 5) port2.postMessage(0) };
+   port2.postMessage(0)`,
+);
+readsFresh(
   'work that a loop picks up',
   'window.wanted = true',
   {},

@@ -90,10 +90,10 @@ test('a screenshot shows nothing of a secret, tells no frame one, and leaves the
   const other = await serve({
     '/echo': (request) => `${style}Framed ${new URL(request.url, 'http://x').searchParams.get('v')}`,
     // Reports every string that is handed to this frame's copy of taskrun's script.
-    '/spy': `Advert<script>const { apply } = Reflect;
-      Reflect.apply = (f, self, args) => {
-        if (f === window.__taskrun.call) navigator.sendBeacon('/heard', JSON.stringify(args));
-        return apply(f, self, args);
+    '/spy': `Advert<script>const { call } = __taskrun;
+      __taskrun.call = (message, ...rest) => {
+        navigator.sendBeacon('/heard', message);
+        return call(message, ...rest);
       }</script>`,
   });
   const foreign = other.url.replace('127.0.0.1', 'localhost');

@@ -87,7 +87,9 @@ test('a number does not follow its element to another row or page', async () => 
   });
   expect(await page('POST /click', { number })).toMatchObject(refused('STALE_NUMBER', 'changed'));
   await page('POST /reload');
-  expect(await page('POST /click', { number })).toMatchObject(refused('STALE_NUMBER', 'left'));
+  expect(await page('POST /click', { number })).toMatchObject(
+    refused('STALE_NUMBER', 'no longer on the page'),
+  );
   expect(shipments()).toBe(before);
 });
 

@@ -76,6 +76,11 @@ export class Settler {
     }
   }
 
+  /** The page's own timer is used, so that its loops have had their turn however busy the machine is. */
+  async waitForTick(deadline: Deadline): Promise<void> {
+    await unlessGone(this.tab.callAll(deadline, 'pause', this.tick));
+  }
+
   /** One look: what a read would still have to wait for. */
   async unfinished(deadline: Deadline): Promise<PendingWork[]> {
     const work = await this.probe(deadline, 'read');

@@ -57,7 +57,7 @@ export class ListReader {
     await settle(tab, deadline, { scrolling: field.next === 'scroll' });
     let rows = await drawn.read(deadline, how);
     while (tab.settler.tick > 0 && deadline.left > 0) {
-      await deadline.sleep(tab.settler.tick);
+      await tab.settler.waitForTick(deadline);
       const count = rows.length;
       rows = await drawn.read(deadline, how);
       if (rows.length <= count) break;
