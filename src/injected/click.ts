@@ -47,12 +47,19 @@ export function guardClicks(): void {
   for (const type of EVENTS) window.addEventListener(type, onEvent, true);
 }
 
-/** Notes where the element is. True if it was in the same place in an earlier frame. */
-export function hasStayed(element: Element): boolean {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const now = { element, box: `${x} ${y} ${width} ${height}`, frame: document.timeline.currentTime };
-  if (lastSeen?.element !== element || lastSeen.box !== now.box) lastSeen = now;
-  return lastSeen.frame !== now.frame;
+const boxOf = (element: Element) => JSON.stringify(element.getBoundingClientRect());
+
+export function notePlace(element: Element): void {
+  lastSeen = { element, box: boxOf(element), frame: document.timeline.currentTime };
+}
+
+/** Whether it is where it was a frame ago. It waits for a frame only if none has passed since `notePlace`. */
+async function isStill(element: Element): Promise<boolean> {
+  const box = boxOf(element);
+  const hasStayed = lastSeen?.element === element && lastSeen.box === box;
+  if (hasStayed && lastSeen?.frame !== document.timeline.currentTime) return true;
+  await nextFrame();
+  return boxOf(element) === box;
 }
 
 const isAnimated = (element: Element) =>
@@ -75,8 +82,7 @@ export async function prepareClick(element: Element, wanted?: Point): Promise<Cl
   // A frame's own viewport says nothing of where the frame is, or of what covers it.
   if (window !== window.top) return plan;
   if (!pointOn(surface, plan.position)) bringIntoView(surface);
-  if (!hasStayed(surface)) await nextFrame();
-  const at = hasStayed(surface) && !isAnimated(surface) ? pointOn(surface, plan.position) : undefined;
+  const at = (await isStill(surface)) && !isAnimated(surface) ? pointOn(surface, plan.position) : undefined;
   guard = at && { target: surface, until: native.now() + INPUT_GUARD_MS };
   return { ...plan, at };
 }

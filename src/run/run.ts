@@ -73,6 +73,7 @@ export async function runSpecs(
 
     const left = size.tasks - (size.done ?? 0);
     const isAllKnown = queues.every(({ backlog }) => backlog);
+    browser.reusesPages = left > 1 || !isAllKnown;
     const workers = runner.workers && isAllKnown ? Math.min(runner.workers, left) : runner.workers;
     const run = { id, startedAt, ...size, workers };
     await reporter.onEvent({ type: 'run.started', run });

@@ -21,6 +21,8 @@ export class BrowserPool implements BrowserSource {
   /** Those that stopped answering. Tasks that are in them may yet finish. */
   private readonly hung: Browser[] = [];
   private readonly spares = new SparePages();
+  /** False in a run of one task, where a wipe would only delay the end. */
+  reusesPages = true;
   private isClosed = false;
 
   constructor(
@@ -80,7 +82,7 @@ export class BrowserPool implements BrowserSource {
     const context = await browser.newContext(await contextOptions(request.options));
     const opened = await UserBrowser.open(context, request);
     const { reuseKey } = request;
-    const canWipe = !this.settings.cdp && isChromium(opened.context);
+    const canWipe = this.reusesPages && !this.settings.cdp && isChromium(opened.context);
     return reuseKey && canWipe ? this.reusing(new ReusedPage(opened.tab.page, reuseKey), opened) : opened;
   }
 

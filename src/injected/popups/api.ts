@@ -1,6 +1,6 @@
 import { INPUT_GUARD_MS } from '../../core/waits/page-script.js';
 import { native } from '../activity/jobs.js';
-import { hasStayed } from '../click.js';
+import { notePlace } from '../click.js';
 import { visibleText } from '../dom/text.js';
 import { encloses, focused } from '../dom/tree.js';
 import { elementOf, onElement, type Ref, refOf } from '../refs.js';
@@ -14,7 +14,7 @@ export const popupApi = {
     const element = typeof target === 'string' ? elementOf(target) : target;
     if (guardsKeys) guardKeys(element);
     // So that a click need not wait for a frame to see that its target is still.
-    if (element) hasStayed(element);
+    if (element) notePlace(element);
     return survey(element);
   },
   layerAround(owner: Element) {
