@@ -38,3 +38,20 @@ scenario(
     expect(isNoise).toEqual([false, true, false, true, false, false]);
   },
 );
+
+scenario(
+  'what WebGL draws is on the screenshot',
+  {
+    page: `<canvas id="c" width="1200" height="650"></canvas>Drawn<script>
+      const gl = c.getContext('webgl');
+      gl.enable(gl.SCISSOR_TEST);
+      for (let cell = 0; cell < 7800; cell++) {
+        gl.scissor((cell % 120) * 10, Math.floor(cell / 120) * 10, 10, 10);
+        gl.clearColor(Math.random(), Math.random(), Math.random(), 1);
+        gl.clear(gl.COLOR_BUFFER_BIT);
+      }</script>`,
+    spec: 'accept: { see: Drawn }',
+  },
+  ({ steps }, _site, { dir }) =>
+    expect(statSync(join(dir, steps[0].shot.path)).size).toBeGreaterThan(100_000),
+);

@@ -9,6 +9,16 @@ import { findBrowser, playwright } from './executable.js';
 // The command handles signals itself, so that it can write the reports before the browser closes.
 const SIGNALS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
 
+/**
+ * Fewer processes start sooner and pass fewer messages. Only for a browser with no window and no sandbox, which
+ * loses nothing by it. WebGL is still drawn. The list of features replaces Playwright's, so it repeats one of them.
+ */
+const FEWER_PROCESSES = [
+  '--disable-gpu',
+  '--in-process-gpu',
+  '--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2',
+];
+
 export async function launch(
   name: BrowserName,
   { headed, browserPath }: Pick<Settings, 'headed' | 'browserPath'>,
@@ -19,9 +29,10 @@ export async function launch(
     if (name === 'firefox' || name === 'webkit') return await playwright()[name].launch(options);
     const channel = name === 'chromium' ? undefined : name;
     const start = (chromiumSandbox: boolean) =>
-      watchingResends((args) =>
-        playwright().chromium.launch({ ...options, args, executablePath, channel, chromiumSandbox }),
-      );
+      watchingResends((logging) => {
+        const args = chromiumSandbox || headed ? logging : [...logging, ...FEWER_PROCESSES];
+        return playwright().chromium.launch({ ...options, args, executablePath, channel, chromiumSandbox });
+      });
     // Chromium's sandbox does not work as root, or in many containers.
     if (process.getuid?.() === 0) return await start(false);
     return await start(true).catch((error) =>
