@@ -66,9 +66,10 @@ async function typeFirst(field: Field, value: string, context: ControlContext): 
   // Some fields are read-only until they have the focus, to keep the browser from filling them in.
   if (facts.kind === 'fixed') await element.call(deadline, 'holdFocus');
   // Playwright's `fill` ends the same way after a dozen calls, and waits for a field that is not ready.
-  if (facts.kind === 'line' && value !== '' && (await element.call(deadline, 'selectIfReady')))
+  if (facts.kind === 'line' && value !== '' && (await element.call(deadline, 'selectIfReady', value)))
     await unlessGone(unlessFrozen(keyboard.insertText(value), deadline));
-  else await element.input('fill', deadline, (handle, how) => handle.fill(value, how));
+  else if (facts.kind !== 'formatted' || !(await element.call(deadline, 'pickIfReady', value)))
+    await element.input('fill', deadline, (handle, how) => handle.fill(value, how));
   // A page may listen further up for a key, and only then look at the field.
   if (facts.kind === 'line' && (await unlessGone(element.call(deadline, 'hasFocus'))))
     await unlessGone(unlessFrozen(keyboard.press('Shift'), deadline));

@@ -33,3 +33,9 @@ test('a CSV line with long cells is written as the library writes it', () => {
     }),
   );
 });
+
+test('a long list is written in pieces that make up its JSON', () => {
+  const rows = Array.from({ length: 12_345 }, (_, n) => ({ n, text: `"${n}"` }));
+  const result = { id: 'a', data: { first: 1, file: { text: 'é', rows, none: undefined }, rows }, ms: 1 };
+  expect(Buffer.concat(jsonPieces(result, '')).toString()).toBe(JSON.stringify(result));
+});

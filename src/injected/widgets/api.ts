@@ -6,7 +6,7 @@ import { placement } from '../pointer.js';
 import { onElement, pin, refOf } from '../refs.js';
 import { confirmButton, nextMove, pageLocale } from './calendar.js';
 import { selectedText } from './editors.js';
-import { factsOf, holdFocus, offeredBy, selectIfReady } from './fields.js';
+import { factsOf, holdFocus, offeredBy, pickIfReady, selectIfReady } from './fields.js';
 import { awaitFiles, dropFiles, fileReceipt } from './files.js';
 import { readChips, readChoice, readList, scrollList } from './list.js';
 import { boxOf, dialogAround, leave, onWatched, openerOf, watch } from './opened.js';
@@ -26,6 +26,7 @@ export const widgetApi = {
   hasFocus: onElement((element) => focused() === element),
   holdFocus: onElement(holdFocus),
   selectIfReady: onElement(selectIfReady),
+  pickIfReady: onElement(pickIfReady),
   leaveAndReturn: onElement((element) => {
     (element as HTMLElement).blur();
     holdFocus(element);

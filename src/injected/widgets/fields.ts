@@ -126,15 +126,30 @@ export function holdFocus(element: Element): boolean {
   );
 }
 
-/** Selects all of a text field that is ready as it stands, so that the next text replaces it. */
-export function selectIfReady(element: Element): boolean {
+/** Whether it is a native field that takes input as it stands. */
+function isReady(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-  if (!isField || element.type === 'number' || !element.matches(':read-write') || !isVisible(element))
-    return false;
-  if (closestMatch(element, '[aria-disabled=true], [aria-readonly=true]')) return false;
+  const isLocked = closestMatch(element, '[aria-disabled=true], [aria-readonly=true]') !== undefined;
+  return isField && !isLocked && element.matches(':read-write') && isVisible(element);
+}
+
+/** Selects all of a text field that is ready for `text`, so that typing replaces it. */
+export function selectIfReady(element: Element, text: string): boolean {
+  if (!isReady(element) || (element.type === 'number' && !/^-?\d+(\.\d+)?$/.test(text))) return false;
   element.select();
   element.focus();
   return focused() === element;
+}
+
+/** Sets a native date or time field that is ready, as its picker would. False if the value is not in its format. */
+export function pickIfReady(element: Element, value: string): boolean {
+  if (!isReady(element) || Object.assign(element.cloneNode(), { value }).value !== value) return false;
+  element.focus();
+  // React replaces the element's own setter, and takes a value that is set through it for no change.
+  Reflect.set(HTMLInputElement.prototype, 'value', value, element);
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event('change', { bubbles: true }));
+  return true;
 }
 
 /** What a control has to choose from, as far as it says. `listbox` is a list that is always on show. */
