@@ -25,7 +25,7 @@ import { isOnlyInRecords } from './dom/records.js';
 import { mainHeadings, pageText } from './dom/text.js';
 import { descendants, encloses, selectAll } from './dom/tree.js';
 import { snapshot, snapshotCandidates } from './fingerprint/snapshot.js';
-import { leadsAway, setAddress, wipeTab } from './navigation.js';
+import { leadsAway, setAddress } from './navigation.js';
 import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd } from './pointer.js';
 import { popupApi } from './popups/api.js';
@@ -48,6 +48,7 @@ import { namesFor, namesForFrame } from './targets/naming.js';
 import { elementAt } from './targets/point.js';
 import { isVisible, whileStill } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
+import { wipeTab } from './wipe.js';
 
 export const api = {
   ...widgetApi,

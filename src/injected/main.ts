@@ -11,12 +11,12 @@ import { api } from './api.js';
 import { guardClicks } from './click.js';
 import { watchClickListeners } from './dom/controls.js';
 import { watchDrafts } from './dom/text.js';
-import { watchDeferred } from './navigation.js';
 import { watchMessages } from './notices.js';
 import { watchFocus } from './popups/api.js';
 import { watchScrollListeners } from './reading/virtual-list.js';
 import { findElement, GoneError } from './refs.js';
 import { type PatternAnswer, type PatternQuestion, SelectorError, withAnswers } from './targets/match.js';
+import { watchUnseenRequests } from './wipe.js';
 
 export type Reply =
   | { value: unknown }
@@ -63,7 +63,7 @@ if (!window.__taskrun) {
   watchTimers();
   watchRequests();
   watchSockets();
-  watchDeferred();
+  watchUnseenRequests();
   watchChanges();
   watchMessages();
   watchDrafts();

@@ -1,5 +1,4 @@
 import { withoutFragment } from '../core/addresses.js';
-import { intercept } from './activity/jobs.js';
 import { isInNotice } from './notices.js';
 
 /** Whether a click on it would load another document in this tab. A toast's link goes with its toast. */
@@ -20,21 +19,4 @@ const { pushState } = History.prototype;
 /** Changes the URL with no event, and without calling a router that has replaced `pushState`. */
 export function setAddress(url: string): void {
   if (new URL(url).href !== location.href) pushState.call(history, null, '', url);
-}
-
-let hasDeferred = false;
-
-/** The browser sends a `fetchLater` request after the page has closed, and emits no event for it. */
-export function watchDeferred(): void {
-  if (!('fetchLater' in window)) return;
-  intercept(window, 'fetchLater', (proceed, args) => {
-    hasDeferred = true;
-    return proceed(args);
-  });
-}
-
-/** Clears what the tab keeps between documents. False if something remains. */
-export function wipeTab(): boolean {
-  sessionStorage.clear();
-  return sessionStorage.length === 0 && !hasDeferred;
 }

@@ -93,3 +93,55 @@ test('only a page that can be wiped serves the next row', () => {
   expect(contextsOf('plain')).toBeLessThan(3);
   expect(['worker', 'deferred', 'framed'].map(contextsOf)).toEqual([3, 3, 3]);
 });
+
+// Each task reports what it finds, signs in as itself, and leaves for a second page.
+const FORM = `<!doctype html>
+<form method="post" action="/sign-in"><label>Name <input name="name"></label><button>Sign in</button></form>
+<p id="found"></p><script>
+const traces = [document.cookie, localStorage.name, sessionStorage.name, window.name, document.forms[0].name.value];
+found.textContent = traces.filter(Boolean).join() || 'nothing';
+onsubmit = () => void (localStorage.name = sessionStorage.name = window.name = document.forms[0].name.value);
+EXTRA
+</script>`;
+
+test.each([
+  ['nothing more', '', true],
+  ['a beacon as it leaves', `onpagehide = () => navigator.sendBeacon('/late');`, false],
+  [
+    'a beacon that is answered late',
+    `addEventListener('submit', () => navigator.sendBeacon('/late'));`,
+    false,
+  ],
+])('specs that type and click share nothing, when a page sends %s', async (_name, extra, isReused) => {
+  const [cookies, sockets, late] = [[], new Set(), []];
+  const { url } = await serve({
+    '/': ({ socket }) => {
+      sockets.add(socket);
+      // Two pages take turns, so this one may be the page of the task before last. That task is answered only now.
+      for (const response of late.splice(0, late.length - 1))
+        response.writeHead(204, { 'set-cookie': 'late=1' }).end();
+      return FORM.replace('EXTRA', extra);
+    },
+    '/late': (_request, response) => void late.push(response),
+    '/sign-in': ({ headers }, response) => {
+      cookies.push(headers.cookie);
+      response
+        .writeHead(200, { 'content-type': 'text/html', 'set-cookie': 'user=1' })
+        .end('<h1>Welcome</h1>');
+    },
+  });
+  const names = ['ann', 'bob', 'cat', 'dan'];
+  const spec = (name) => `url: ${url}/
+steps:
+  - extract: { found: "#found" }
+  - { fill: Name, with: ${name} }
+  - click: Sign in
+accept: { see: Welcome }`;
+  const cwd = project(Object.fromEntries(names.map((name) => [`${name}.yaml`, spec(name)])));
+  const run = await taskrun(['.', '--workers', '1'], { cwd });
+  expect(run.results.map(({ data, error }) => error?.message ?? data.found)).toEqual(
+    names.map(() => 'nothing'),
+  );
+  expect(cookies).toEqual(names.map(() => undefined));
+  if (isReused) expect(sockets.size).toBeLessThan(names.length);
+});

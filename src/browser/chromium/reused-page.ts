@@ -22,6 +22,7 @@ const EVENTS = [
   'pageerror',
   'dialog',
   'popup',
+  'page',
 ];
 
 /** A Chromium page, alone in its context, that may serve another task once nothing is left of the last. */
@@ -42,7 +43,7 @@ export class ReusedPage {
       .on('worker', markDirty)
       .on('download', markDirty)
       .on('crash', markDirty);
-    page.context().on('page', markDirty).on('serviceworker', markDirty);
+    page.context().on('serviceworker', markDirty);
     this.watch();
   }
 
@@ -70,6 +71,7 @@ export class ReusedPage {
 
   private watch(): void {
     const context = this.page.context();
+    context.on('page', () => (this.isDirty = true));
     context.on('request', (request) => {
       const { origin, username } = new URL(request.url());
       this.requests.add(request);
@@ -79,7 +81,11 @@ export class ReusedPage {
     // The browser remembers HTTP authentication.
     context.on('response', (response) => (this.isDirty ||= response.status() === 401));
     context.on('requestfinished', (request) => this.requests.delete(request));
-    context.on('requestfailed', (request) => this.requests.delete(request));
+    context.on('requestfailed', (request) => {
+      this.requests.delete(request);
+      // A beacon or a `keepalive` fetch is reported as failed when its document goes, though it goes on.
+      this.isDirty ||= /^(ping|fetch)$/.test(request.resourceType()) && !request.existingResponse();
+    });
   }
 
   private async leaveAndClear(): Promise<boolean> {
