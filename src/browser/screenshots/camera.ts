@@ -7,7 +7,7 @@ import { withSecretsMasked } from './mask-secrets.js';
 
 /** Takes a page's screenshots, always with its secrets masked. */
 export class Camera {
-  private last?: { jpeg: Promise<Buffer>; quality: number; endedAt: number };
+  private last?: { jpeg: Promise<Buffer>; quality: number; secrets: number; endedAt: number };
   private turn: Promise<unknown> = Promise.resolve();
 
   /** `devTools` is given only where a device pixel is a CSS pixel. */
@@ -20,8 +20,10 @@ export class Camera {
   /** A JPEG. With `mayReuse`, one that is being taken, or has only just been, will do. */
   viewport(quality: number, deadline: Deadline, mayReuse = false): Promise<Buffer> {
     const { last } = this;
-    if (mayReuse && last?.quality === quality && performance.now() - last.endedAt < SCREENSHOT_REUSE_MS)
-      return last.jpeg;
+    const secrets = this.redactor.size;
+    // A secret that was learnt since, such as a token that the action stored, is not masked in it.
+    const isAlike = last?.quality === quality && last.secrets === secrets;
+    if (mayReuse && isAlike && performance.now() - last.endedAt < SCREENSHOT_REUSE_MS) return last.jpeg;
     const taken = this.masked(deadline, async () => {
       // Chromium refuses now and then, as between two documents.
       const jpeg =
@@ -39,7 +41,7 @@ export class Camera {
         })
       );
     });
-    const shot = { jpeg: taken, quality, endedAt: Infinity };
+    const shot = { jpeg: taken, quality, secrets, endedAt: Infinity };
     taken.then(
       () => (shot.endedAt = performance.now()),
       () => (shot.endedAt = -Infinity),

@@ -48,6 +48,11 @@ export class Redactor {
     return this.sets.length === 0;
   }
 
+  /** How many secrets it knows. The number only grows. */
+  get size(): number {
+    return this.sets.reduce((sum, { size }) => sum + size, 0);
+  }
+
   /** Whether it has secrets of its own, as a task with credentials does. */
   get hasOwn(): boolean {
     return this.own.size > 0;
