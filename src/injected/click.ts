@@ -30,21 +30,22 @@ const EVENTS = [
 ];
 const DISABLED = ':disabled, [aria-disabled=true]';
 
-let guard: { target: Element; until: number; hasHit?: boolean } | undefined;
+let guard: { target: Element; at: Point; until: number; hasHit?: boolean } | undefined;
 /** Where the last target was, and in which frame that was measured. */
 let lastSeen: { element: Element; box: string; frame: unknown } | undefined;
 
 /** It must be the first listener, so that the page hears nothing of a click that missed. */
 export function guardClicks(): void {
-  const onEvent = (event: Event) => {
-    if (!guard || !event.isTrusted || native.now() > guard.until) return;
-    // The first event decides. Its handlers may well move the element, or open something over it.
-    guard.hasHit ??= event.composedPath().includes(guard.target) && !closestMatch(guard.target, DISABLED);
-    if (guard.hasHit) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
   for (const type of EVENTS) window.addEventListener(type, onEvent, true);
+}
+
+function onEvent(event: Event): void {
+  if (!guard || !event.isTrusted || native.now() > guard.until) return;
+  // The first event decides. Its handlers may well move the element, or open something over it.
+  guard.hasHit ??= event.composedPath().includes(guard.target) && !closestMatch(guard.target, DISABLED);
+  if (guard.hasHit) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }
 
 const boxOf = (element: Element) => JSON.stringify(element.getBoundingClientRect());
@@ -83,13 +84,22 @@ export async function prepareClick(element: Element, wanted?: Point): Promise<Cl
   if (window !== window.top) return plan;
   if (!pointOn(surface, plan.position)) bringIntoView(surface);
   const at = (await isStill(surface)) && !isAnimated(surface) ? pointOn(surface, plan.position) : undefined;
-  guard = at && { target: surface, until: native.now() + INPUT_GUARD_MS };
+  // `document.open` takes every listener away.
+  guardClicks();
+  guard = at && { target: surface, at, until: native.now() + INPUT_GUARD_MS };
   return { ...plan, at };
 }
 
-/** Ends the guard. True if it kept the click from the page. */
+/** A frame that comes over the target takes the click, and this document hears nothing of it. */
+function isUnderFrame(target: Element, { x, y }: Point): boolean {
+  const hit = hitAt(x, y);
+  return !!hit?.matches('iframe, embed, object') && !encloses(target, hit);
+}
+
+/** Ends the guard. True if the target is known not to have got the click. */
 export function endClick(): boolean {
-  const hasMissed = guard?.hasHit === false;
+  const hasMissed =
+    guard && guard.hasHit === undefined ? isUnderFrame(guard.target, guard.at) : guard?.hasHit === false;
   [guard, lastSeen] = [undefined, undefined];
   return hasMissed;
 }

@@ -36,3 +36,24 @@ scenario(
   },
   ({ steps }) => expect(steps[1].requests).toHaveLength(1),
 );
+scenario(
+  'a click that a frame takes is not counted',
+  {
+    page: `${counting('ad.style.top = 0; setTimeout(() => ad.remove(), 1500)')}
+      <iframe id="ad" srcdoc="Offer" style="position: absolute; left: 0; top: 300px"></iframe>`,
+    spec: SPEC,
+  },
+  extracts({ got: 'got mousedown:save click:save' }),
+);
+scenario(
+  'a document that a script wrote anew is guarded too',
+  {
+    page: `<script>onload = () => {
+      document.open();
+      document.write(${JSON.stringify(counting(`save.style.marginLeft = '400px'`)).replaceAll('</', '<\\/')});
+      document.close();
+    }</script>`,
+    spec: SPEC,
+  },
+  ({ data }) => expect(data.got.match(/click:save/g)).toHaveLength(1),
+);
