@@ -26,7 +26,7 @@ export function isTimeout(error: unknown): boolean {
 }
 
 export function isDocumentGone(error: unknown): boolean {
-  return /context was destroyed|Cannot find (default execution )?context|rame (was|got|has been) detached|navigated or closed|not attached to the DOM|Unable to adopt|garbage collected/.test(
+  return /context was destroyed|Cannot find (default execution )?context|rame (was|got|has been) detached|navigated or closed|not attached to the DOM|Unable to adopt|garbage collected|Promise was collected/.test(
     messageOf(error),
   );
 }

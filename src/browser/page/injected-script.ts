@@ -61,22 +61,26 @@ export async function callFrame<K extends keyof PageApi>(
 }
 
 /** The calls to each frame that are about to go. */
-const batches = new WeakMap<Frame, { calls: string[]; replies: Promise<Reply[]> }>();
+const batches = new WeakMap<Frame, { name: string; calls: string[]; replies: Promise<Reply[]> }>();
 
-/** Calls that are made together, as for the fields of one `extract`, go as one message. */
+/**
+ * Calls of one function that are made together, as for the fields of one `extract`, go as one message. Other calls
+ * do not join them: an action's reply could be lost with its document while it waits for theirs.
+ */
 async function send(frame: Frame, call: Call): Promise<Reply | undefined> {
   const handles: unknown[] = [];
   const encoded = encodeMessage(call, handles);
   // A handle that has gone stale would fail the others too.
   if (handles.length > 0) return (await sendAll(frame, [encoded], handles))[0];
   let batch = batches.get(frame);
-  if (!batch) {
+  const [name] = call;
+  if (batch?.name !== name) {
     const calls: string[] = [];
     const replies = setImmediate().then(() => {
       batches.delete(frame);
       return sendAll(frame, calls);
     });
-    batch = { calls, replies };
+    batch = { name, calls, replies };
     batches.set(frame, batch);
   }
   const index = batch.calls.push(encoded) - 1;
