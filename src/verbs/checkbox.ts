@@ -40,12 +40,13 @@ async function requireState(
   selector: Template | undefined,
   context: StepContext,
 ): Promise<void> {
-  let element: PageElement | undefined = context.element;
+  // Usually the toggle is still there, and one call says so.
+  if ((await unlessGone(stateOf(context.element, selector, context))) === on) return;
   do {
+    const element = await context.elementNow();
     // A toggle may leave the page by being switched, as a finished to-do does.
     if (!element || (await unlessGone(stateOf(element, selector, context))) === on) return;
-    element = await context.elementNow();
-  } while (!element || (await context.deadline.poll()));
+  } while (await context.deadline.poll());
   const [expected, actual] = on ? ['on', 'off'] : ['off', 'on'];
   throw new TaskError('ACTION_FAILED', `The toggle was clicked, but is still ${actual}.`, {
     expected,
