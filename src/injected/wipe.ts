@@ -40,6 +40,10 @@ export function watchUnseenRequests(): void {
   };
   intercept(window, 'fetch', noteIfParting);
   intercept(Navigator.prototype, 'sendBeacon', noteIfParting);
+  // A tracking pixel is kept alive too.
+  const source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, 'src') ?? {};
+  intercept(source, 'set', noteIfParting);
+  Object.defineProperty(HTMLImageElement.prototype, 'src', source);
   if (!('fetchLater' in window)) return;
   intercept(window, 'fetchLater', (proceed, args) => {
     hasSentUnseen = true;

@@ -18,6 +18,11 @@ scenario(
   extracts({ log: 'log a b c d' }),
 );
 scenario(
+  'what a short timer sets off does not overtake a longer timer',
+  after(`setTimeout(() => log('a'), 700); setTimeout(() => setTimeout(() => log('b'), 300), 500)`),
+  extracts({ log: 'log a b' }),
+);
+scenario(
   'an animation that is finished early still ends with its event',
   after(`out.animate({ translate: ['0', '50px'] }, 900).onfinish = () => log('ended')`),
   extracts({ log: 'log ended' }),

@@ -7,7 +7,7 @@ import { refOf } from '../refs.js';
 import type { Job } from './jobs.js';
 import { native, pending } from './jobs.js';
 import type { Timer } from './timers.js';
-import { nextTask, runAsIfDue, timers } from './timers.js';
+import { nextTask, pageNow, runAsIfDue, timers } from './timers.js';
 import { tally } from './write-notes.js';
 
 /** A carousel starts its next animation as the last one ends. */
@@ -67,7 +67,11 @@ export function delaySkipper({ actionAt, timers: allowed }: SkipRequest) {
     const inOrder = [...timers.values()].sort((a, b) => a.due - b.due);
     const wanted = inOrder.find((timer) => !timer.job.background || !isShort(timer));
     const maySkip = wanted && isShort(wanted) && (allowed === 'all' || endsAnimation(wanted.job, current));
-    return allowed !== 'none' && maySkip && isIdle() ? inOrder[0] : undefined;
+    // What a skipped timer sets off could overtake a longer one that is due soon.
+    const isLongNear = inOrder.some(
+      (timer) => !isShort(timer) && !timer.job.background && timer.due < pageNow() + 2 * SKIPPED_TIMER_MS,
+    );
+    return allowed !== 'none' && maySkip && !isLongNear && isIdle() ? inOrder[0] : undefined;
   };
 
   return async (animations: Animation[]): Promise<boolean> => {
