@@ -58,6 +58,10 @@ readsFresh(
   `let n = 0; const id = setInterval(() => { show('fresh'.slice(0, ++n)); if (n === 5) clearInterval(id); }, 100); show('f')`,
 );
 readsFresh(
+  'text whose typing shows nothing new at first',
+  `let n = -2; const id = setInterval(() => { show('fresh'.slice(0, Math.max(1, ++n))); if (n === 5) clearInterval(id); }, 200); show('f')`,
+);
+readsFresh(
   'text that is typed out on a page that stalls',
   `let n = 0; const id = setInterval(() => { show('fresh'.slice(0, ++n)); if (n === 5) clearInterval(id); }, 100);
    const { port1, port2 } = new MessageChannel();

@@ -17,6 +17,8 @@ export interface Timer {
   runEarly(): void;
 }
 
+const FIRST_TURNS = 4;
+
 export const timers = new Map<unknown, Timer>();
 let lastTick = { at: 0, delay: 0 };
 
@@ -31,7 +33,10 @@ export function tickInterval(): number {
     .map(({ job }) => job)
     .filter(({ background, delay = 0 }) => background && delay <= FAST_TICK_MS);
   const recent = isTicking() ? [lastTick.delay] : [];
-  const delays = [...loops.map(({ delay = 0 }) => delay), ...recent];
+  // A loop that has just begun may show nothing new in its first turns.
+  const timeFor = ({ delay = 0, origin }: Job) =>
+    Math.max(delay, origin + FIRST_TURNS * delay - native.now());
+  const delays = [...loops.map(timeFor), ...recent];
   return delays.length === 0 ? 0 : Math.max(...delays) + TICK_MARGIN_MS;
 }
 
