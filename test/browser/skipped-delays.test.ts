@@ -12,7 +12,7 @@ const after = (script: string, clicks = 1) => ({
 });
 
 scenario(
-  'timers that are run early keep their order',
+  'timers keep their order',
   after(`setTimeout(() => log('c'), 500); setTimeout(() => { log('a'); setTimeout(() => log('d'), 450) }, 100);
     const id = setInterval(() => { log('b'); clearInterval(id) }, 300)`),
   extracts({ log: 'log a b c d' }),
@@ -71,4 +71,13 @@ scenario(
     spec: 'steps: [{ fill: Find, with: tea }, { click: Open }]\nextract: { row: "#out" }\naccept: { field: row }',
   },
   extracts({ row: 'new' }),
+);
+
+scenario(
+  'a time limit on work that cannot be seen is not run early',
+  after(`const limit = setTimeout(() => log('gave up'), 600), until = performance.now() + 200;
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => performance.now() < until ? port2.postMessage(0) : (clearTimeout(limit), log('done'));
+    port2.postMessage(0)`),
+  extracts({ log: 'log done' }),
 );

@@ -7,7 +7,6 @@ import {
   SETTLE_TIMER_MS,
   SOCKET_QUIET_MS,
 } from '../../core/waits/settling.js';
-import type { SkipRequest } from '../../injected/activity/skip-delays.js';
 import { unlessGone } from '../page/errors.js';
 import type { Frames, LoadedDocument } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
@@ -130,15 +129,10 @@ export class Settler {
     return work;
   }
 
-  private skippableTimers(): SkipRequest['timers'] {
+  private mayRunTimers(): boolean {
     const { page } = this.tab;
     const hasOthers = page.workers().length > 0 || page.frames().length > 1;
-    if (hasOthers || this.requests.awaited(SOCKET_QUIET_MS.action).length > 0) return 'none';
-    const { entries } = this.requests.log;
-    const recent = entries.slice(entries.findLastIndex(({ startedAt }) => startedAt < this.action.start) + 1);
-    return recent.every(({ method, status }) => method === 'GET' && (status === 200 || status === 304))
-      ? 'all'
-      : 'animation';
+    return !hasOthers && this.requests.awaited(SOCKET_QUIET_MS.action).length === 0;
   }
 
   private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<PendingWork[]> {
@@ -152,7 +146,7 @@ export class Settler {
 
     const longestTimer = SETTLE_TIMER_MS[purpose];
     const skip =
-      purpose === 'action' ? { actionAt: this.action.start, timers: this.skippableTimers() } : undefined;
+      purpose === 'action' ? { actionAt: this.action.start, mayRunTimers: this.mayRunTimers() } : undefined;
     const main = await unlessGone(this.tab.call(deadline, 'activity', longestTimer, !this.wasQuiet, skip));
     if (!main || navigation.pending) return leaving();
     const inPage = [...main.work];

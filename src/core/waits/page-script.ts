@@ -39,7 +39,7 @@ export const NOTICE_REPLACEMENT_MS = 250;
 /** A guard against a key or click that misses its target must end: a person may take over. */
 export const INPUT_GUARD_MS = 10_000;
 
-/** The longest timer that is run early after an action. A longer one may be a rate limit that the site enforces. */
+/** The longest animation's timer that is run early. A longer one may be a rate limit that the site enforces. */
 export const SKIPPED_TIMER_MS = 600;
 /** A timer ends an animation if it was set this near to its start, and is at most `margin` longer. */
 export const ANIMATION_TIMER_MS = { apart: 150, margin: 50 };

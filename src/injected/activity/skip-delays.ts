@@ -1,5 +1,5 @@
-// Brings the page to where an action's animations and short timers would leave it, without waiting for them.
-// Nothing is left out: animations end with their events, and timers run in their order.
+// Ends an action's animations at once, with their events, and runs the timers that only wait for them.
+// Any other timer takes its time: it may be a time limit for work that cannot be seen, such as IndexedDB.
 
 import { ANIMATION_TIMER_MS, SKIPPED_TIMER_MS } from '../../core/waits/page-script.js';
 import { scanMessages } from '../notices.js';
@@ -16,11 +16,8 @@ const MOST_LOOP_TURNS = 60;
 
 export interface SkipRequest {
   actionAt: number;
-  /**
-   * Which timers may run early. `none` while something is under way that a timer might be the time limit for.
-   * `animation` after a write or an unusual response, when other timers may be giving the site time.
-   */
-  timers: 'none' | 'animation' | 'all';
+  /** False while something is under way that the page cannot see for itself. */
+  mayRunTimers: boolean;
 }
 
 interface Skipped {
@@ -52,7 +49,7 @@ function endsAnimation({ since, delay = 0 }: Job, { animations }: Skipped): bool
 }
 
 /** Gives a function that takes one step, and says whether there was any. The page should draw a frame between two. */
-export function delaySkipper({ actionAt, timers: allowed }: SkipRequest) {
+export function delaySkipper({ actionAt, mayRunTimers }: SkipRequest) {
   if (skipped?.actionAt !== actionAt) skipped = { actionAt, finishes: new Map(), animations: [] };
   const [current, requests] = [skipped, tally.requests];
   const isShort = ({ job }: Timer) => Number(job.delay) <= SKIPPED_TIMER_MS;
@@ -66,12 +63,12 @@ export function delaySkipper({ actionAt, timers: allowed }: SkipRequest) {
   const nextTimer = () => {
     const inOrder = [...timers.values()].sort((a, b) => a.due - b.due);
     const wanted = inOrder.find((timer) => !timer.job.background || !isShort(timer));
-    const maySkip = wanted && isShort(wanted) && (allowed === 'all' || endsAnimation(wanted.job, current));
+    const maySkip = wanted && isShort(wanted) && endsAnimation(wanted.job, current);
     // What a skipped timer sets off could overtake a longer one that is due soon.
     const isLongNear = inOrder.some(
       (timer) => !isShort(timer) && !timer.job.background && timer.due < pageNow() + 2 * SKIPPED_TIMER_MS,
     );
-    return allowed !== 'none' && maySkip && !isLongNear && isIdle() ? inOrder[0] : undefined;
+    return mayRunTimers && maySkip && !isLongNear && isIdle() ? inOrder[0] : undefined;
   };
 
   return async (animations: Animation[]): Promise<boolean> => {
