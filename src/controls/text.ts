@@ -70,8 +70,7 @@ async function typeFirst(field: Field, value: string, context: ControlContext): 
     await unlessGone(unlessFrozen(keyboard.insertText(value), deadline));
   else if (facts.kind !== 'formatted' || !(await element.call(deadline, 'pickIfReady', value)))
     await element.input('fill', deadline, (handle, how) => handle.fill(value, how));
-  // A page may listen further up for a key, and only then look at the field.
-  if (facts.kind === 'line' && (await unlessGone(element.call(deadline, 'hasFocus'))))
+  if (facts.kind === 'line' && facts.areKeysHeard && (await unlessGone(element.call(deadline, 'hasFocus'))))
     await unlessGone(unlessFrozen(keyboard.press('Shift'), deadline));
 }
 

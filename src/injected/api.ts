@@ -28,7 +28,7 @@ import { snapshot, snapshotCandidates } from './fingerprint/snapshot.js';
 import { leadsAway, setAddress } from './navigation.js';
 import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd } from './pointer.js';
-import { popupApi } from './popups/api.js';
+import { popupApi, surveyAround } from './popups/api.js';
 import {
   leaveEnd,
   listEdges,
@@ -48,17 +48,31 @@ import { namesFor, namesForFrame } from './targets/naming.js';
 import { elementAt } from './targets/point.js';
 import { isVisible, whileStill } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
+import { factsOf } from './widgets/fields.js';
 import { wipeTab } from './wipe.js';
+
+/** The results of these calls, under their names. */
+function prepare(element: Element, intent: Intent) {
+  return {
+    snapshot: snapshot(element),
+    surveyAround: surveyAround(element),
+    fieldFacts: intent === 'fill' || intent === 'select' ? factsOf(element) : undefined,
+  };
+}
+
+export type Prepared = ReturnType<typeof prepare>;
 
 export const api = {
   ...widgetApi,
   ...popupApi,
   ...secretsApi,
   asksForPassword,
-  find: (target: Target, intent: Intent) =>
-    target.map((entry) => {
+  /** With `prepares`, it also says what an action will ask about the first entry's only match. */
+  find: (target: Target, intent: Intent, prepares?: boolean) =>
+    target.map((entry, index) => {
       const { elements, ...rest } = whileStill(() => matchEntry(entry, intent));
-      return { ...rest, refs: elements.map(refOf) };
+      const [only] = prepares && index === 0 && elements.length === 1 ? elements : [];
+      return { ...rest, refs: elements.map(refOf), prepared: only && prepare(only, intent) };
     }),
   /** For each entry, whether its `within` takes in this frame element. */
   containsFrame: (owner: Element, target: Target) =>

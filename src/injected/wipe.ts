@@ -1,6 +1,7 @@
 // A request that outlives its document may set a cookie at any time, and the browser emits no event for some of them.
 // A tab that has sent one cannot serve another task.
 
+import { unwatchLeaving } from './activity/activity.js';
 import { intercept } from './activity/jobs.js';
 
 /** In session storage, but only between two documents, so that the page does not find it. */
@@ -53,6 +54,7 @@ export function watchUnseenRequests(): void {
 
 /** Clears what the tab keeps between documents. False if something remains. */
 export function wipeTab(): boolean {
+  unwatchLeaving();
   takeMark(sessionStorage);
   sessionStorage.clear();
   return sessionStorage.length === 0 && !hasSentUnseen;

@@ -16,6 +16,8 @@ export interface Search {
   many?: boolean;
   /** Give up once the page has settled, instead of waiting for the element to appear. */
   impatient?: boolean;
+  /** An action follows at once. */
+  prepares?: boolean;
 }
 
 export interface Located {
@@ -33,7 +35,7 @@ export interface Attempt {
 }
 
 /** One look, with all entries tried together. An entry with several matches is skipped. */
-export async function findNow({ tab, target, intent, deadline, many }: Search): Promise<Attempt> {
+export async function findNow({ tab, target, intent, deadline, many, prepares }: Search): Promise<Attempt> {
   // It would match nothing, and a check for absence would take that for an answer.
   if (target.some(({ by }) => by === 'look')) {
     throw new TaskError(
@@ -41,7 +43,7 @@ export async function findNow({ tab, target, intent, deadline, many }: Search): 
       '"look" finds only what a step acts on. To check a picture, write "verify" with "look: true".',
     );
   }
-  const entries = await retryIfGone(deadline, () => query(tab, target, intent, deadline));
+  const entries = await retryIfGone(deadline, () => query(tab, target, intent, deadline, prepares));
   for (const [winner, { elements, isSure, fellBack }] of entries.entries()) {
     const readsOne = !many && (intent === 'read' || intent === 'attribute');
     const answer = readsOne ? await tab.completed.among(elements, deadline) : undefined;

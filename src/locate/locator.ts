@@ -19,7 +19,7 @@ export class Locator {
 
   /** Waits for the target, and throws the reason if it does not come. */
   async resolve(deadline: Deadline): Promise<Found> {
-    const search = { ...this.search, deadline };
+    const search = { ...this.search, deadline, prepares: this.healer !== undefined };
     const found = await (this.healer?.find(search) ?? byChain(search));
     this.element = found.elements[0];
     this.entry = found.target[found.winner];

@@ -32,7 +32,9 @@ export async function findPopups(
   let within: string | Element | undefined = target?.ref;
   for (let frame: Frame | null = target?.frame ?? tab.page.mainFrame(); frame; frame = frame.parentFrame()) {
     const holdsKeys = guardsKeys && !frame.parentFrame();
-    const { layers, blocked, isMoving } = await callFrame(frame, deadline, 'survey', within, holdsKeys);
+    const { layers, blocked, isMoving } = await (frame === target?.frame && !holdsKeys
+      ? target.call(deadline, 'surveyAround')
+      : callFrame(frame, deadline, 'survey', within, holdsKeys));
     scan.blocked ??= blocked;
     scan.isMoving ||= isMoving;
     for (const layer of layers) scan.popups.push(await withFrames(layer, frame, tab, deadline));

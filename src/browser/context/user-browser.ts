@@ -8,7 +8,7 @@ import { clip } from '../../core/text.js';
 import { CONTEXT_CLOSE_MS, TRACE_SAVE_MS } from '../../core/waits/browser.js';
 import { DevTools } from '../chromium/devtools.js';
 import { isCancelled } from '../page/errors.js';
-import { callFrame, injectedSource, unlessFrozen } from '../page/injected-script.js';
+import { callFrame, initScript, unlessFrozen } from '../page/injected-script.js';
 import { Recorder } from '../requests/recorder.js';
 import type { RequestLog } from '../requests/request-log.js';
 import { Camera } from '../screenshots/camera.js';
@@ -74,7 +74,7 @@ export class UserBrowser {
 
   /** In a new context, which shares no cookies, storage or tabs with any other. */
   static async open(context: BrowserContext, request: BrowserRequest): Promise<UserBrowser> {
-    await context.addInitScript(injectedSource());
+    await context.addInitScript(initScript());
     if (request.traceFile) await context.tracing.start({ screenshots: true, snapshots: true });
     const open = new UserBrowser(await context.newPage(), 'task', request);
     if (request.traceFile) open.notes.push(`The trace is ${request.traceFile}`);
@@ -89,7 +89,7 @@ export class UserBrowser {
 
   /** On a page that another program supplies, and closes. */
   static async on(page: Page, request: BrowserRequest): Promise<UserBrowser> {
-    await page.context().addInitScript(injectedSource());
+    await page.context().addInitScript(initScript());
     const open = new UserBrowser(page, 'program', request);
     await open.addHeaders(page);
     return open;
@@ -98,7 +98,7 @@ export class UserBrowser {
   /** In a new tab beside a person's own, which are not touched. */
   static async beside(context: BrowserContext, request: BrowserRequest): Promise<UserBrowser> {
     const page = await context.newPage();
-    await page.addInitScript(injectedSource());
+    await page.addInitScript(initScript());
     if (request.options.viewport) await page.setViewportSize(request.options.viewport);
     const open = new UserBrowser(page, 'person', request);
     await open.addHeaders(page);
@@ -175,7 +175,7 @@ export class UserBrowser {
   }
 
   private async prepare(opened: Page): Promise<void> {
-    if (this.owner === 'person') await opened.addInitScript(injectedSource());
+    if (this.owner === 'person') await opened.addInitScript(initScript());
     if (this.owner !== 'task') await this.headers?.relay(opened);
     await this.headers?.watch(opened);
   }

@@ -10,14 +10,16 @@ import { findBrowser, playwright } from './executable.js';
 const SIGNALS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
 
 /**
- * Fewer processes start sooner and pass fewer messages. Only for a browser with no window and no sandbox, which
- * loses nothing by it. WebGL is still drawn. The list of features replaces Playwright's, so it repeats one of them.
+ * Chromium builds a new renderer frame for each document, which is a quarter of a small page's cost. Keeping the
+ * main frame was long its default. The list replaces Playwright's, so it repeats the one that screenshots need.
  */
-const FEWER_PROCESSES = [
-  '--disable-gpu',
-  '--in-process-gpu',
-  '--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2',
-];
+const FEATURES = '--enable-features=CDPScreenshotNewSurface,RenderDocument:level/subframe';
+
+/**
+ * Fewer processes start sooner and pass fewer messages. Only for a browser with no window and no sandbox, which
+ * loses nothing by it. WebGL is still drawn.
+ */
+const FEWER_PROCESSES = ['--disable-gpu', '--in-process-gpu', `${FEATURES},NetworkServiceInProcess2`];
 
 export async function launch(
   name: BrowserName,
@@ -30,7 +32,7 @@ export async function launch(
     const channel = name === 'chromium' ? undefined : name;
     const start = (chromiumSandbox: boolean) =>
       watchingResends((logging) => {
-        const args = chromiumSandbox || headed ? logging : [...logging, ...FEWER_PROCESSES];
+        const args = [...logging, ...(chromiumSandbox || headed ? [FEATURES] : FEWER_PROCESSES)];
         return playwright().chromium.launch({ ...options, args, executablePath, channel, chromiumSandbox });
       });
     // Chromium's sandbox does not work as root, or in many containers.

@@ -1,8 +1,9 @@
 import type { ElementHandle, Frame } from 'playwright';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf, TaskError } from '../../core/errors.js';
+import { PREPARED_MS } from '../../core/waits/browser.js';
 import { MIN_ACTION_MS } from '../../core/waits/steps.js';
-import type { PageApi } from '../../injected/api.js';
+import type { PageApi, Prepared } from '../../injected/api.js';
 import type { Ref } from '../../injected/refs.js';
 import { asCrash, Gone, isTimeout, reasonOf, unlessGone } from './errors.js';
 import { type CallResult, callFrame, unlessFrozen } from './injected-script.js';
@@ -19,6 +20,8 @@ export interface InputOptions {
 
 /** One element of one document. Its methods throw `Gone` once it has left the page. */
 export class PageElement {
+  private prepared?: { results: Map<string, unknown>; until: number };
+
   constructor(
     readonly frame: Frame,
     readonly ref: Ref,
@@ -26,7 +29,20 @@ export class PageElement {
     readonly point?: { x: number; y: number },
   ) {}
 
-  call<K extends ElementCall>(deadline: Deadline, name: K, ...args: AfterRef<K>): Promise<CallResult<K>> {
+  /** Results that came with the call that found it. Each saves one call, if that is made at once. */
+  keep(results: Prepared): void {
+    this.prepared = { results: new Map(Object.entries(results)), until: performance.now() + PREPARED_MS };
+  }
+
+  async call<K extends ElementCall>(
+    deadline: Deadline,
+    name: K,
+    ...args: AfterRef<K>
+  ): Promise<CallResult<K>> {
+    const { results, until = 0 } = this.prepared ?? {};
+    const result = results?.get(name);
+    results?.delete(name);
+    if (result !== undefined && performance.now() < until) return result as CallResult<K>;
     return callFrame(
       this.frame,
       deadline,

@@ -22,9 +22,14 @@ const MOST_ROUNDS = 10;
 
 let source: string | undefined;
 
-export function injectedSource(): string {
+function injectedSource(): string {
   source ??= readFileSync(builtFile('injected.js'), 'utf8');
   return source;
+}
+
+/** For every new document, except the blank one that a tab has between two tasks. */
+export function initScript(): string {
+  return `if (location.href !== 'about:blank' || window !== top || opener) {${injectedSource()}\n}`;
 }
 
 /** Waits for something that only the page's main thread can finish. */

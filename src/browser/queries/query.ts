@@ -16,12 +16,13 @@ export interface EntryMatches {
   hidden: number;
 }
 
-/** One look at the page for every entry of the chain. */
+/** One look at the page for every entry of the chain. `prepares` is for a target that is about to be acted on. */
 export async function query(
   tab: Tab,
   target: Target,
   intent: Intent,
   deadline: Deadline,
+  prepares = false,
 ): Promise<EntryMatches[]> {
   const [main = tab.page.mainFrame(), ...children] = await tab.frames(deadline);
   const targets = new Map([[main, target]]);
@@ -33,7 +34,7 @@ export async function query(
     [...targets].map(async ([frame, own]) => {
       const found =
         frame === main
-          ? await tab.call(deadline, 'find', own, intent)
+          ? await tab.call(deadline, 'find', own, intent, prepares)
           : await unlessGone(callFrame(frame, deadline, 'find', own, intent));
       return (found ?? []).map((matches) => ({ frame, ...matches }));
     }),
@@ -44,6 +45,7 @@ export async function query(
     const rank = Math.min(...results.filter(({ refs }) => refs.length > 0).map((result) => result.rank));
     const best = results.filter((result) => result.rank === rank && result.refs.length > 0);
     const elements = best.flatMap(({ frame, refs }) => refs.map((ref) => new PageElement(frame, ref)));
+    if (best[0]?.prepared) elements[0]?.keep(best[0].prepared);
     const fellBack = best.some((result) => result.fellBack);
     const hidden = results.reduce((sum, result) => sum + result.hidden, 0);
     return {

@@ -35,3 +35,6 @@ export const NET_LOG_ROUNDING_MS = 1;
 
 /** A screenshot this new still shows the page, if no input has come since. It is about three frames. */
 export const SCREENSHOT_REUSE_MS = 50;
+
+/** How long what the page said of a target stays good. A call to ask again could be as late. */
+export const PREPARED_MS = 30;

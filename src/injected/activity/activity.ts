@@ -27,10 +27,17 @@ const startedAt = native.now();
 let leftAt = 0;
 let isParsed = document.readyState !== 'loading';
 
+const noteLeaving = () => (leftAt = native.now());
+
 export function watchDocument(): void {
   document.addEventListener('DOMContentLoaded', () => (isParsed = true));
   // A navigation has begun here a moment before Node hears of its request.
-  window.addEventListener('beforeunload', () => (leftAt = native.now()));
+  window.addEventListener('beforeunload', noteLeaving);
+}
+
+/** With a listener, the browser has to ask the page before it loads the next one. */
+export function unwatchLeaving(): void {
+  window.removeEventListener('beforeunload', noteLeaving);
 }
 
 function loading(): Work[] {

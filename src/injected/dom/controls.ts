@@ -6,7 +6,7 @@ import { clip, collapseSpaces } from '../../core/text.js';
 import { intercept } from '../activity/jobs.js';
 import { isVisible } from '../visibility/visibility.js';
 import { visibleText } from './text.js';
-import { isRoot, parentOf, selectAll } from './tree.js';
+import { isRoot, lineage, parentOf, selectAll } from './tree.js';
 
 const roles = (...names: string[]) => names.map((name) => `[role~=${name}]`).join(', ');
 const typeIsNot = (...types: string[]) => types.map((type) => `:not([type=${type} i])`).join('');
@@ -43,19 +43,22 @@ const listeningForKeys = new WeakSet<EventTarget>();
 /** A custom control can only be recognised by its event listeners. */
 export function watchClickListeners(): void {
   intercept(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
-    if (target instanceof Element) {
-      const type = String(args[0]);
-      if (/^(click|dblclick|contextmenu|(mouse|pointer)(down|up))$/.test(type))
-        listeningForClicks.add(target);
-      if (/^key(down|press|up)$/.test(type)) listeningForKeys.add(target);
-    }
+    const [type, owner] = [String(args[0]), (target ?? window) as EventTarget];
+    if (/^(click|dblclick|contextmenu|(mouse|pointer)(down|up))$/.test(type)) listeningForClicks.add(owner);
+    if (/^key(down|press|up)$/.test(type)) listeningForKeys.add(owner);
     return proceed(args);
   });
 }
 
-export function listensForKeys(element: Element): boolean {
-  const { onkeydown, onkeypress, onkeyup } = element as HTMLElement;
-  return listeningForKeys.has(element) || Boolean(onkeydown ?? onkeypress ?? onkeyup);
+export function listensForKeys(target: EventTarget): boolean {
+  const { onkeydown, onkeypress, onkeyup } = target as HTMLElement;
+  return listeningForKeys.has(target) || Boolean(onkeydown ?? onkeypress ?? onkeyup);
+}
+
+/** Whether anything would hear a key that is pressed in it. */
+export function areKeysHeard(element: Element): boolean {
+  const path = [...lineage(element)].flatMap((each) => [each, each.getRootNode()]);
+  return [...path, window].some(listensForKeys);
 }
 
 export function isClickable(element: Element): boolean {

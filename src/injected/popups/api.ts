@@ -8,15 +8,20 @@ import { isVisible } from '../visibility/visibility.js';
 import { buttonsIn } from './buttons.js';
 import { layerAround, survey } from './layers.js';
 
+export function surveyAround(element: Element) {
+  // So that a click need not wait for a frame to see that its target is still.
+  notePlace(element);
+  return survey(element);
+}
+
 export const popupApi = {
   /** `target` is the step's element, or the frame element that it is in. */
   survey(target: Ref | Element | undefined, guardsKeys: boolean) {
     const element = typeof target === 'string' ? elementOf(target) : target;
     if (guardsKeys) guardKeys(element);
-    // So that a click need not wait for a frame to see that its target is still.
-    if (element) notePlace(element);
-    return survey(element);
+    return element ? surveyAround(element) : survey(undefined);
   },
+  surveyAround: onElement(surveyAround),
   layerAround(owner: Element) {
     const layer = layerAround(owner);
     return layer && refOf(layer);

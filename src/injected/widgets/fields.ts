@@ -1,7 +1,7 @@
 // What kind of typing a field takes.
 
 import { contentOf, isPassword } from '../dom/control-state.js';
-import { CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../dom/controls.js';
+import { areKeysHeard, CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../dom/controls.js';
 import { closestMatch, focused, selectAll } from '../dom/tree.js';
 import { type Ref, refOf } from '../refs.js';
 import { isVisible } from '../visibility/visibility.js';
@@ -19,6 +19,8 @@ export interface FieldFacts {
   /** What it holds now. */
   value: string;
   wantsKeys: boolean;
+  /** Something around it listens for keys, and may look at the field only then. */
+  areKeysHeard: boolean;
   /** It may bring its number within bounds as it loses the focus. */
   isSpinner: boolean;
   /** Which it is, of two fields that are drawn as one. */
@@ -109,6 +111,7 @@ export function factsOf(element: Element): FieldFacts {
     isSpinner: element.matches('input[role=spinbutton]'),
     half: halfOf(element),
     wantsKeys: listensForKeys(element),
+    areKeysHeard: areKeysHeard(element),
     boxes: boxes[0] === element ? boxes.map(refOf) : [],
     dateFormat: DATE_FORMAT.exec(hints.join(' | ').toLowerCase())?.[0],
   };
