@@ -31,4 +31,4 @@ buildSync({
 
 await import('./build-schemas.js');
 await import('./build-reference.js');
-await import('./build-command.js');
+await import('./build-bundles.js');

@@ -3,6 +3,7 @@ import { actions } from './parts/actions.js';
 import { django, reactAdmin } from './parts/apps.js';
 import { download } from './parts/download.js';
 import { grid } from './parts/grid.js';
+import { interfaces, interfacesLarge } from './parts/interfaces.js';
 import { lists } from './parts/lists.js';
 import { report } from './parts/report.js';
 import { rows } from './parts/rows.js';
@@ -18,6 +19,8 @@ const PARTS = {
   lists,
   grid,
   download,
+  interfaces,
+  'interfaces-large': interfacesLarge,
   startup,
   report,
 };

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** The folder that taskrun is installed in. This file and the command's bundle are both two folders down. */
+/** The folder that taskrun is installed in. This file and the bundles are all two folders down. */
 export const PACKAGE_DIR = fileURLToPath(new URL('../..', import.meta.url));
 
 interface Manifest {

@@ -5,6 +5,8 @@ import { actionsOf, CONFIRMATION } from '../site/order.js';
 
 const CONFIG = `export default {
   reporter: [['junit', { outputFile: 'junit.xml' }], ['html', { open: 'never' }]],
+  // An installed taskrun is in node_modules, which Playwright does not transpile either.
+  build: { external: ['**/dist/**'] },
   use: { baseURL: process.env.BENCH_SITE, launchOptions: { executablePath: process.env.BENCH_BROWSER } },
 };`;
 // Chromium refuses a screenshot of a document that it has not drawn yet.

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { TASKRUN } from '../paths.js';
-import { actionsOf, CONFIRMATION } from '../site/order.js';
+import { actionsOf, CONFIRMATION, stepOf } from '../site/order.js';
 
 /** `taskrun` with default settings. `specsOf` gives its specs by name, from the site's address. */
 export const taskrun = (specsOf, ...flags) => ({
@@ -11,9 +11,6 @@ export const taskrun = (specsOf, ...flags) => ({
   args: [TASKRUN, '.', ...flags],
   leaves: ['reports/latest/junit.xml', 'reports/latest/index.html'],
 });
-
-const stepOf = ({ role, name, value }) =>
-  ({ textbox: { fill: name, with: value }, checkbox: { check: name }, button: { click: name } })[role];
 
 export const writtenOrders = (orders) => (site) =>
   Object.fromEntries(

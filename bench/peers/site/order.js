@@ -37,3 +37,7 @@ export const postsOf = (order) =>
     const fields = form.filter(({ value }) => value).map(({ name, value }) => [name, value]);
     return `POST /order/${index + 1} ${new URLSearchParams(fields)}`;
   });
+
+/** An action as a spec writes it. */
+export const stepOf = ({ role, name, value }) =>
+  ({ textbox: { fill: name, with: value }, checkbox: { check: name }, button: { click: name } })[role];

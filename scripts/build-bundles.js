@@ -1,5 +1,5 @@
 // Bundles the command as one CommonJS file, which is what V8's code cache can hold. See src/cli/main.ts.
-// The library stays as the compiler wrote it.
+// The library becomes a few ES modules, because Node takes 0.3 s to load the compiler's hundreds.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
@@ -18,6 +18,9 @@ const BUNDLED = [
 ];
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const packages = Object.keys({ ...dependencies, ...peerDependencies });
+// Its build for Node is 70 files, and reads the environment at every token.
+const alias = { yaml: './node_modules/yaml/browser/index.js' };
 
 const { metafile } = buildSync({
   entryPoints: ['dist/cli/start.js'],
@@ -25,9 +28,8 @@ const { metafile } = buildSync({
   bundle: true,
   format: 'cjs',
   platform: 'node',
-  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
-  // Its build for Node is 70 files, and reads the environment at every token.
-  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  external: packages.filter((name) => !BUNDLED.includes(name)),
+  alias,
   define: { 'import.meta.url': '__fileUrl' },
   banner: { js: `'use strict'; const __fileUrl = require('node:url').pathToFileURL(__filename).href;` },
   // The whole file is read at every start. Names are kept, for stack traces.
@@ -42,6 +44,19 @@ buildSync({
   bundle: true,
   format: 'esm',
   platform: 'node',
+});
+
+buildSync({
+  entryPoints: ['dist/index.js', 'dist/playwright/run.js', 'dist/playwright/list.js'],
+  outdir: 'dist',
+  allowOverwrite: true,
+  bundle: true,
+  splitting: true,
+  chunkNames: 'library/[name]-[hash]',
+  format: 'esm',
+  platform: 'node',
+  external: packages.filter((name) => !(name in alias)),
+  alias,
 });
 
 function licenceOf(folder) {
