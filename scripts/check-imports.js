@@ -33,8 +33,10 @@ const MAY_IMPORT = {
   audit: [...ENGINE, 'report'],
   playwright: LIBRARY,
   index: LIBRARY,
+  record: LIBRARY,
+  debug: [...LIBRARY, 'record'],
   service: LIBRARY,
-  cli: [...LIBRARY, 'index', 'audit', 'demo', 'service'],
+  cli: [...LIBRARY, 'index', 'audit', 'demo', 'record', 'debug', 'service'],
 };
 
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*['"`](\.[^'"`]*)/g;

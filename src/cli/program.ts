@@ -6,6 +6,7 @@ import { type CommandDefinition, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { browserCommand } from './commands/browser.js';
 import { cleanCommand } from './commands/clean.js';
+import { debugCommand } from './commands/debug.js';
 import { demoCommand } from './commands/demo.js';
 import { doCommand } from './commands/do.js';
 import { doctorCommand } from './commands/doctor.js';
@@ -24,6 +25,7 @@ import { workerCommand } from './commands/worker.js';
 
 const COMMANDS: CommandDefinition[] = [
   runCommand,
+  debugCommand,
   validateCommand,
   planCommand,
   auditCommand,

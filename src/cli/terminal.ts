@@ -6,7 +6,9 @@ import { EXIT } from './command.js';
 export async function terminalControls(): Promise<RunOptions> {
   const signal = interruptSignal('Stopping and writing the reports.');
   const { consoleReporter } = await import('../report/index.js');
-  return { signal, reporters: (dir) => [consoleReporter({ dir, stream: process.stdout, env: process.env })] };
+  const { waitLog } = await import('../report/wait-log.js');
+  const output = { stream: process.stdout, env: process.env };
+  return { signal, reporters: (dir) => [consoleReporter({ dir, ...output }), waitLog(output)] };
 }
 
 /** Aborts at the first Ctrl-C or termination signal. The second one exits immediately. */

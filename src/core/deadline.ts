@@ -5,7 +5,7 @@ import { FIRST_POLL_MS, POLL_BACKOFF_MS } from './waits/steps.js';
 
 /** How long a step may still take, and the signal that ends its task early. */
 export class Deadline {
-  private readonly end: number;
+  private end: number;
 
   constructor(
     readonly ms: number,
@@ -18,6 +18,11 @@ export class Deadline {
 
   get left(): number {
     return Math.max(0, this.end - performance.now());
+  }
+
+  /** Gives up the time that is left. */
+  expire(): void {
+    this.end = performance.now();
   }
 
   /** Ends after `ms`, or with this one if that is sooner. */

@@ -25,6 +25,14 @@ export interface ModelCall {
   outputTokens: number;
 }
 
+/** What a slow step is waiting for, `ms` after it began. */
+export interface Wait {
+  id: string;
+  name: string;
+  waitsFor: string;
+  ms: number;
+}
+
 /** Everything that happens in a run. Secrets are masked before a reporter sees an event. */
 export type RunEvent =
   | { type: 'run.started'; run: RunInfo }
@@ -32,6 +40,7 @@ export type RunEvent =
   | { type: 'run.grew'; tasks: number }
   | { type: 'task.started'; task: TaskInfo }
   | { type: 'step.entered'; taskId: string; id: string; name: string; phase: Phase }
+  | ({ type: 'step.waiting'; taskId: string } & Wait)
   | { type: 'step.ended'; taskId: string; step: StepResult }
   /** A step is about to type into a password field. The run takes note, and tells no reporter. */
   | { type: 'password.found'; spec: string; field: string }

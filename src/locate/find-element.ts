@@ -16,6 +16,8 @@ export interface Search {
   many?: boolean;
   /** Give up once the page has settled, instead of waiting for the element to appear. */
   impatient?: boolean;
+  /** Give up once the page has stayed settled for this many milliseconds. */
+  patience?: number;
   /** An action follows at once. */
   prepares?: boolean;
 }
@@ -57,12 +59,16 @@ export async function findNow({ tab, target, intent, deadline, many, prepares }:
 
 /** Waits for the chain. Its first entry wins at once, and a later one when the page has settled. */
 export async function locate(search: Search): Promise<Attempt> {
-  const { tab, deadline, impatient } = search;
+  const { tab, deadline, impatient, patience } = search;
   let look = await findNow(search);
+  let busyAt = performance.now();
   while (!look.found?.isSure) {
     const isAmbiguous = look.entries.length > 0 && look.entries.every(({ elements }) => elements.length > 1);
     const needsVerdict = look.found !== undefined || impatient || isAmbiguous;
-    const isSettled = needsVerdict && (await tab.settler.unfinished(deadline)).length === 0;
+    const work = needsVerdict || patience ? await tab.settler.unfinished(deadline) : [];
+    if (work.some(({ kind }) => kind !== 'minor')) busyAt = performance.now();
+    if (patience && !needsVerdict && performance.now() - busyAt >= patience) return findNow(search);
+    const isSettled = needsVerdict && work.length === 0;
     if (!isSettled && !(await deadline.poll())) break;
     look = await findNow(search);
     // Only a look that was taken after the page settled is final.

@@ -20,12 +20,13 @@ import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect, Outcome } from './transition.js';
+import { tellWaits } from './waiting.js';
 import type { WriteVerdicts } from './write-verdicts.js';
 
 const DONE: Outcome = { type: 'done' };
 
 /** Where a step runs. Its failure is left here for the step that encloses it. */
-type Round = Place & { scope: Scope; planned?: PlannedRound; failure?: TaskError };
+export type Round = Place & { scope: Scope; planned?: PlannedRound; failure?: TaskError };
 
 /** Performs the phases of one step. */
 export class StepRun extends RunningStep {
@@ -48,6 +49,7 @@ export class StepRun extends RunningStep {
 
   async perform(phase: Phase): Promise<Outcome> {
     this.record.enter(phase);
+    const stopTelling = tellWaits(this, phase);
     try {
       const outcome = await this.browser.tabs.withinLimit(() => this.watch(phase, () => this.work(phase)));
       // The site may have refused an earlier step's write meanwhile.
@@ -56,6 +58,8 @@ export class StepRun extends RunningStep {
       return outcome;
     } catch (error) {
       throw await explainFailure(error, this, () => this.writes.takeRefused(this.record));
+    } finally {
+      stopTelling();
     }
   }
 
@@ -120,7 +124,11 @@ export class StepRun extends RunningStep {
     const impatient = this.step.optional && this.step.timeout === undefined;
     const target = renderTarget(wanted.target, this.scope);
     this.healer ??= this.createHealer(wanted.target);
-    this.locator = new Locator({ ...wanted, target, tab: this.browser.tab, impatient }, this.healer);
+    const patience = this.step.timeout === undefined ? this.task.patience : undefined;
+    this.locator = new Locator(
+      { ...wanted, target, tab: this.browser.tab, impatient, patience },
+      this.healer,
+    );
     const found = await this.locator.resolve(this.deadline);
     this.record.located(wanted.target, found);
     // The wait for a target that never came has used the step's time up.

@@ -2,6 +2,7 @@ import type { UserBrowser } from '../browser/context/user-browser.js';
 import type { Screenshot } from '../browser/screenshots/screenshot.js';
 import type { Judge } from '../checks/judge.js';
 import type { Countdown } from '../core/deadline.js';
+import type { Wait } from '../core/events.js';
 import type { Phase, StepResult } from '../core/results.js';
 import type { Redactor } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';
@@ -27,12 +28,15 @@ export interface TaskContext extends StepTask {
   signal: AbortSignal;
   /** What aborts `signal` when the time is up. */
   clock: Countdown;
+  /** A target that a page lacks after being settled for this long is not waited for, unless its step has a `timeout`. */
+  patience?: number;
   screenshots: { isHeavy: boolean; save(screenshot: Screenshot): Promise<string> };
   /** Resolves once it is on record that the task may have changed something. */
   beforeChange?(): Promise<void> | undefined;
   /** Resolves once the run knows that this step types passwords. */
   onPassword?(step: Step): Promise<void> | undefined;
   onPhase(step: StepResult, phase: Phase): void;
+  onWait?(wait: Wait): void;
   onStepEnd(step: StepResult): void;
 }
 

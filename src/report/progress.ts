@@ -39,6 +39,9 @@ export class Progress {
     } else if (event.type === 'step.entered') {
       const task = this.running.get(event.taskId);
       if (task) task.step = oneLine(event.name);
+    } else if (event.type === 'step.waiting') {
+      const task = this.running.get(event.taskId);
+      if (task) task.step = oneLine(`${event.name}: waiting for ${event.waitsFor}`);
     } else if (event.type === 'task.retried') {
       const task = this.running.get(event.taskId);
       if (task) task.step = `${event.error.code}, trying again in ${formatDuration(event.wait)}`;

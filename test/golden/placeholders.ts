@@ -11,6 +11,7 @@ const MEASURED_TIMES = [
 /** Replaces what differs from one run to the next, and nothing else. */
 export function withPlaceholders(text, { url, cwd, runId }) {
   return (runId ? text.replaceAll(runId, '{run}') : text)
+    .replace(/^… .+: waiting for .+\n/gm, '') // only a busy machine makes a step wait this long
     .replaceAll(cwd, '{project}')
     .replaceAll(new URL(url).host, '127.0.0.1:{port}')
     .replace(new RegExp(MEASURED_TIMES.join('|'), 'gm'), '{time}')

@@ -26,6 +26,7 @@ export class Settler {
   /** The document that the last action was done on. */
   private actedOn?: LoadedDocument;
   private wasQuiet = false;
+  private lastLook = { at: 0, work: [] as PendingWork[] };
 
   constructor(
     private readonly tab: Frames,
@@ -38,6 +39,14 @@ export class Settler {
   get isPlain(): boolean {
     const { loaded, pending } = this.tab.navigation;
     return !pending && loaded === this.actedOn && loaded !== this.busyDocument;
+  }
+
+  /** What the page is known to be working on, with no call into it. A look before `since` is too old to count. */
+  knownWork(since: number): string[] {
+    const { pending } = this.tab.navigation;
+    if (pending) return [`${pending.method()} ${clip(new URL(pending.url()).pathname, 100)}`];
+    const { at, work } = this.lastLook;
+    return namesOf(at >= since ? work : this.requests.awaited(SOCKET_QUIET_MS.action));
   }
 
   /** Whatever starts from now on is this action's work. */
@@ -167,6 +176,7 @@ export class Settler {
       ...inPage.filter((each) => !requests.isLeftOut(each)),
     ];
     this.wasQuiet = work.length === 0;
+    this.lastLook = { at: Date.now(), work };
     const isAtWork = main.hasSkipped || work.some(({ since }) => since >= this.action.start);
     if (isAtWork) this.onWork();
     if (isAtWork && navigation.loaded === this.actedOn) this.busyDocument = this.actedOn;
@@ -174,19 +184,25 @@ export class Settler {
   }
 }
 
+/** The first few names of the work that is not minor. */
+function namesOf(work: PendingWork[]): string[] {
+  const major = work.filter(({ kind }) => kind !== 'minor');
+  const isAnyLogged = major.some(({ ignoreLine }) => ignoreLine);
+  // The page's own record of a request would name it a second time.
+  const named = major.filter(({ request }) => !request || !isAnyLogged);
+  return [...new Set(named.map(({ what }) => clip(what, 100)))].slice(0, 3);
+}
+
 /** The error for work that is still going on, unless all of it is minor. */
 export function notSettled(work: PendingWork[], deadline: Deadline): TaskError | undefined {
   const major = work.filter(({ kind }) => kind !== 'minor');
   if (major.length === 0) return undefined;
   const logged = major.filter(({ ignoreLine }) => ignoreLine);
-  // The page's own record of a request would name it a second time.
-  const named = major.filter(({ request }) => !request || logged.length === 0);
-  const names = [...new Set(named.map(({ what }) => clip(what, 100)))].slice(0, 3);
   const remedy = logged[0]
     ? `If it is slow, raise the timeout. If it is a long poll, or no answer is due, add to the spec: ${logged[0].ignoreLine}`
     : 'Raise the timeout, or put a "wait" for what ready looks like before this.';
   return new TaskError(
     'NOT_SETTLED',
-    `The page was still at work after ${deadline} (${names.join('; ')}), so what it shows may not be final. ${remedy}`,
+    `The page was still at work after ${deadline} (${namesOf(work).join('; ')}), so what it shows may not be final. ${remedy}`,
   );
 }

@@ -62,6 +62,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       saveFile: fileSaver(run.dir, taskId),
       onPassword: (step) => events.foundPassword(step),
       onPhase: ({ id, name }, phase) => void emit({ type: 'step.entered', taskId, id, name, phase }),
+      onWait: (wait) => void emit({ type: 'step.waiting', taskId, ...wait }),
       onStepEnd(step) {
         browsers.users.noteStep(step);
         void emit({ type: 'step.ended', taskId, step });

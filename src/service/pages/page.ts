@@ -5,11 +5,11 @@ import { isRecord, type Json } from '../../core/json.js';
 import { hintsAtPassword } from '../../core/names/password.js';
 import type { Failure, StepResult } from '../../core/results.js';
 import type { Step } from '../../core/step.js';
+import type { LiveTask } from '../../run/task/live-task.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
 import type { ServedFolder } from '../folder.js';
 import { ElementPicker } from './element-picker.js';
-import type { LiveTask } from './live-task.js';
 import { loadSteps } from './load-step.js';
 
 const MAX_QUEUED_REQUESTS = 16;

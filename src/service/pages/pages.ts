@@ -5,11 +5,11 @@ import { asTemplate } from '../../core/values/template.js';
 import { IDLE_PAGE_CHECK_MS } from '../../core/waits/service.js';
 import { Lock } from '../../lock/index.js';
 import { createShared } from '../../run/shared.js';
+import { LiveTask } from '../../run/task/live-task.js';
 import { ServiceError } from '../errors.js';
 import type { ServedFolder } from '../folder.js';
 import type { ServiceLimits } from '../limits.js';
 import type { SharedResources } from '../shared.js';
-import { LiveTask } from './live-task.js';
 import { loadSteps } from './load-step.js';
 import { LivePage } from './page.js';
 
@@ -105,7 +105,8 @@ export class Pages {
     };
     // No such lock exists, and none is written.
     const lock = await Lock.open(join(dir, 'page.yaml'));
-    return new LivePage(id, alias, new LiveTask(id, await loadSteps(folder, []), lock, run), folder, closing);
+    const task = new LiveTask({ id, spec: await loadSteps(folder, []), lock }, run);
+    return new LivePage(id, alias, task, folder, closing);
   }
 
   private async startSiteOf(url?: string): Promise<void> {

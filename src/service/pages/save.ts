@@ -2,10 +2,10 @@ import { dirname, parse, resolve } from 'node:path';
 import { isRecord, type Json, type JsonObject, mapText } from '../../core/json.js';
 import { hasValues, joinTemplate, parseTemplate, type Reference } from '../../core/values/template.js';
 import { stepsOf } from '../../machine/compile.js';
+import type { RecordingRedactor } from '../../run/task/live-task.js';
 import { shownPath } from '../../spec/files.js';
 import { behaviourOf, STEPS } from '../../verbs/index.js';
 import { ServiceError } from '../errors.js';
-import type { RecordingRedactor } from './live-task.js';
 import { toYaml } from './load-step.js';
 import type { LivePage } from './page.js';
 

@@ -4,19 +4,18 @@ import type { Failure, StepResult } from '../../core/results.js';
 import { Redactor } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
-import type { Lock } from '../../lock/index.js';
 import { compile } from '../../machine/compile.js';
 import { execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import { newTaskParts, type TaskContext } from '../../machine/task-context.js';
-import { collectPasswords } from '../../run/secrets/collect-passwords.js';
-import { mask } from '../../run/secrets/mask-result.js';
-import { ScreenshotStore } from '../../run/task/screenshot-store.js';
-import { TaskBrowsers } from '../../run/task/task-browser.js';
-import { fileSaver } from '../../run/task/task-files.js';
-import { scopeFor } from '../../run/task/task-scope.js';
-import { startTimeLimit } from '../../run/task/time-limit.js';
-import type { RunContext } from '../../run/task/types.js';
+import { collectPasswords } from '../secrets/collect-passwords.js';
+import { mask } from '../secrets/mask-result.js';
+import { ScreenshotStore } from './screenshot-store.js';
+import { TaskBrowsers } from './task-browser.js';
+import { fileSaver } from './task-files.js';
+import { scopeFor } from './task-scope.js';
+import { startTimeLimit } from './time-limit.js';
+import type { RunContext, Task } from './types.js';
 
 interface StepsResult {
   /** Each step before its children. */
@@ -36,22 +35,26 @@ export class RecordingRedactor extends Redactor {
   }
 }
 
-/** A task whose steps come one request at a time. Each request gets a new state machine and full limits. */
+type Watching = Partial<Pick<TaskContext, 'onWait' | 'onStepEnd' | 'patience'>>;
+
+/** A task whose steps come a few at a time, each time with full limits. It never writes to its lock. */
 export class LiveTask {
-  readonly redactor = new RecordingRedactor();
+  readonly redactor: RecordingRedactor;
   readonly scope: Scope;
+  readonly spec: Spec;
+  /** Complete only during `withLimits`. */
+  readonly context = {} as TaskContext;
   private readonly browsers: TaskBrowsers;
-  private readonly context = {} as TaskContext;
 
   constructor(
-    private readonly id: string,
-    readonly spec: Spec,
-    private readonly lock: Lock,
+    private readonly task: Task,
     private readonly run: RunContext,
   ) {
-    this.scope = scopeFor({ id, spec, lock }, run.settings, this.redactor);
+    this.spec = task.spec;
+    this.redactor = new RecordingRedactor(run.secrets);
+    this.scope = scopeFor(task, run.settings, this.redactor);
     this.browsers = new TaskBrowsers(
-      { taskId: id, spec, scope: this.scope, redactor: this.redactor },
+      { taskId: task.id, spec: task.spec, scope: this.scope, redactor: this.redactor },
       run,
       () => this.context,
     );
@@ -65,39 +68,30 @@ export class LiveTask {
     return this.context.browser.tabs;
   }
 
-  async open(): Promise<void> {
-    const { id, run, browsers, redactor } = this;
+  async open({ onStepEnd, ...watching }: Watching = {}): Promise<void> {
+    const { task, run, browsers, redactor } = this;
     Object.assign(this.context, {
       settings: run.settings,
       browser: await browsers.open(),
       users: browsers.users,
       redactor,
       ...newTaskParts(),
-      screenshots: new ScreenshotStore(run.dir, id),
-      saveFile: fileSaver(run.dir, id),
+      screenshots: new ScreenshotStore(run.dir, task.id),
+      saveFile: fileSaver(run.dir, task.id),
+      ...watching,
       onPhase() {},
-      onStepEnd() {},
+      onStepEnd(step) {
+        browsers.users.noteStep(step);
+        onStepEnd?.(step);
+      },
     } satisfies Partial<TaskContext>);
   }
 
   /** The result has its secrets masked. Without `keepsData`, later steps do not see what these saved. */
-  async perform(spec: Spec, keepsData = true): Promise<StepsResult> {
-    const redact = (text: string) => this.redactor.text(text);
-    const { signal, clock, release } = startTimeLimit(spec, this.run.signal);
-    const model = this.run.model?.forTask({ limits: spec.limits, signal, redact, onCall() {} });
-    const lock = this.lock.draft(redact);
-    Object.assign(this.context, {
-      spec,
-      signal,
-      clock,
-      model,
-      lock,
-      judge: new Judge(model, lock, undefined),
-    });
+  perform(spec: Spec, keepsData = true): Promise<StepsResult> {
     const data: JsonObject = {};
     const scope = this.scope.savingInto(data);
-    try {
-      collectPasswords(spec, scope, this.redactor);
+    return this.withLimits(spec, scope, async () => {
       const machine = compile(spec);
       // The last state is left out, because it checks `accept` for a whole task.
       const { steps, error } = await execute(
@@ -107,6 +101,25 @@ export class LiveTask {
       );
       if (keepsData && !error) for (const [name, value] of Object.entries(data)) this.scope.save(name, value);
       return mask({ steps, data, error: error && toFailure(error) }, this.redactor);
+    });
+  }
+
+  /** Lets `work` run steps of `spec`, with the whole of the spec's time and model budget. */
+  async withLimits<T>(
+    spec: Spec,
+    scope: Scope,
+    work: () => Promise<T>,
+    interruption = this.run.signal,
+  ): Promise<T> {
+    const redact = (text: string) => this.redactor.text(text);
+    const { signal, clock, release } = startTimeLimit(spec, interruption);
+    const model = this.run.model?.forTask({ limits: spec.limits, signal, redact, onCall() {} });
+    const lock = this.task.lock.draft(redact);
+    const judge = new Judge(model, lock, spec.goal && scope.label(spec.goal.text));
+    Object.assign(this.context, { spec, signal, clock, model, lock, judge });
+    try {
+      collectPasswords(spec, scope, this.redactor);
+      return await work();
     } finally {
       release();
       lock.close();
