@@ -38,7 +38,8 @@ export function revise(before: Progress, edited: Entry[]): Revision {
     if (kind === 'acts' && state === 'todo' && (!origin || isGrownBlock)) added.push(step);
     if (!origin || state === 'todo') return entry;
     if (state === 'running') {
-      if (origin.hashes.identity !== hashes.identity) remarks.push({ step, why: 'begun' });
+      const isSame = origin.hashes.identity === hashes.identity && origin.hashes.checks === hashes.checks;
+      if (!isSame) remarks.push({ step, why: 'begun' });
     } else if (origin.hashes.action !== hashes.action) remarks.push({ step, why: 'edited' });
     else if (moved.has(entry) && kind !== 'reads')
       remarks.push({ step, why: origin.isTyped ? 'typed' : 'moved' });

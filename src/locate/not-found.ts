@@ -33,7 +33,8 @@ export async function explainNotFound(search: Search, { entries }: Attempt): Pro
   const headline = isAmbiguous
     ? `Could not tell which element is ${name}. Narrow it with "within", "has" or "nth".`
     : `Could not find ${name}${waited}.`;
-  const names = await usableNames(search);
+  const needsNames = !isAmbiguous && search.intent in USES;
+  const names = needsNames || target.some(wordsOf) ? await usableNames(search) : [];
   const hints = target.map((entry) => hintFor(entry, names));
   const lines = await Promise.all(
     target.map((entry, index) => explainEntry(search, entry, entries[index], hints[index])),
@@ -81,10 +82,15 @@ async function usableNames({ tab, intent, deadline }: Search): Promise<string[]>
   return [...new Set(names)].filter(Boolean);
 }
 
-function hintFor({ by, value, name }: TargetEntry, names: string[]): string {
+function wordsOf({ by, value, name }: TargetEntry): string | undefined {
+  return by === 'role' ? name : /^(words|label|text|placeholder)$/.test(by) ? value : undefined;
+}
+
+function hintFor(entry: TargetEntry, names: string[]): string {
+  const { by, value } = entry;
   if (by === 'words' && TAG_SELECTOR.test(value))
     return `. These are words; for a selector, write { css: ${JSON.stringify(value)} }`;
-  const wanted = by === 'role' ? name : /^(words|label|text|placeholder)$/.test(by) ? value : undefined;
+  const wanted = wordsOf(entry);
   if (wanted === undefined) return '';
   const similar = names
     .map((each) => ({ each, score: similarity(nameKey(each), nameKey(wanted)) }))

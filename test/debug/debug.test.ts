@@ -120,6 +120,23 @@ accept: { see: Did }
   expect(code).toBe(1);
 });
 
+test('a write that is refused after its step has passed is not forgotten by a save', async () => {
+  const site = await serve({
+    '/': `<button onclick="setTimeout(() => fetch('/note', { method: 'POST' }), 2500)">Keep</button>`,
+    '/note': (_request, response) => void response.writeHead(500).end(),
+  });
+  const session = debugging({
+    'task.yaml': `url: ${site.url}\nsteps: [{ click: Keep }]\naccept: { see: Keep }\n`,
+  });
+  expect(await session.said('Stopped at accept')).toContain('POST /note');
+  session.edit('see: Keep', 'url: /');
+  await session.said('Read task.yaml again');
+  const { code, output } = await session.end();
+  expect(output).not.toContain('Reached the end');
+  expect(site.requests.filter(({ path }) => path === '/note')).toHaveLength(1);
+  expect(code).toBe(1);
+});
+
 test('a save ends the wait of a wrong check, pointing gives a target, and closing the tab ends the session', async () => {
   const { url, writes } = await shop();
   const port = await freePort();
