@@ -37,6 +37,9 @@ export const RUN_OPTIONS = [
   new Option('--retries <n>', 'do a task that did not pass again, up to n times').argParser(
     wholeNumberFrom(0),
   ),
+  new Option('--repeat-each <n>', 'do each task n times, actions included, to find flaky ones').argParser(
+    wholeNumberFrom(1),
+  ),
   new Option('--resume', 'continue from what earlier runs of these specs have done'),
   new Option('--rerun-failed', 'as --resume, and also run the tasks that did not pass'),
   new Option('--fresh', 'start over, though an unfinished run has acted on these rows'),

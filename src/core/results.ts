@@ -46,6 +46,8 @@ export interface CheckResult {
   at: string;
   source: string;
   judge?: Judgement;
+  /** What it compared. Paths are relative to the run's folder, with forward slashes. */
+  images?: { label: string; path: string }[];
 }
 
 /** In CSS pixels from the screenshot's top left corner. */
@@ -99,6 +101,8 @@ export interface StepResult {
   retried?: string[];
   /** The target's entries in order, and the index of the one that won. */
   chain?: { entries: string[]; winner: number };
+  /** What it typed or chose, with secrets masked. */
+  input?: string;
   /** Things that a reader should know: why it was skipped, a field that fell back, a dialog. */
   notes?: string[];
   checks?: CheckResult[];
@@ -132,6 +136,8 @@ export interface TaskInfo {
   goal?: string;
   tags: string[];
   row?: JsonObject;
+  /** With `--repeat-each`: which repeat it is, from 1. */
+  repeat?: number;
 }
 
 /** A line of `results.jsonl`. It holds all that the reports say about a task. */
@@ -150,6 +156,8 @@ export interface TaskResult extends TaskInfo {
   acted?: boolean;
   /** Present when the whole task was retried: how each earlier attempt ended, with its screenshot's path. */
   retried?: (Failure & { shot?: string })[];
+  /** The requests that were answered by a mock, and not by the site. */
+  mocks?: string[];
   /** Why a skipped task did not run. */
   reason?: string;
   outline: OutlineEntry[];
@@ -164,6 +172,8 @@ export interface RunSummary {
   ms: number;
   model: ModelUsage;
   interrupted: boolean;
+  /** With `--repeat-each`: how many tasks did not always end alike. */
+  flaky?: number;
   /** The error that stopped the run itself, such as a missing browser. */
   trouble?: string;
 }

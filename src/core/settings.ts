@@ -50,6 +50,8 @@ export interface Settings {
   resume?: boolean;
   rerunFailed?: boolean;
   fresh?: boolean;
+  /** How many times each task is done. Undefined for once. */
+  repeatEach?: number;
   shard?: Shard;
   /** The address of the Redis whose workers run the tasks. */
   queue?: string;

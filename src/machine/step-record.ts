@@ -8,12 +8,15 @@ import { ownRequests } from '../core/requests/own-requests.js';
 import { isWrite } from '../core/requests/read-or-write.js';
 import { refusalOf } from '../core/requests/request-outcome.js';
 import type { CheckResult, Failure, Phase, Shot, StepResult } from '../core/results.js';
+import { MASK } from '../core/secrets/redactor.js';
 import { formatPosition } from '../core/source.js';
 import { describeEntry, type Target } from '../core/target.js';
-import { clip } from '../core/text.js';
-import type { Scope } from '../core/values/scope.js';
+import { clip, counted } from '../core/text.js';
+import { ifKnown, type Scope } from '../core/values/scope.js';
+import type { Template } from '../core/values/template.js';
 import { fallbackNote } from '../locate/find-element.js';
 import type { Found } from '../locate/healing/healer.js';
+import { behaviourOf } from '../verbs/index.js';
 import type { State } from './compile.js';
 import type { TaskContext } from './task-context.js';
 import type { Effect } from './transition.js';
@@ -27,6 +30,8 @@ export interface Place {
 
 /** A page in one of these states would only keep a screenshot waiting. */
 const NO_SCREENSHOT = ['PAGE_FROZEN', 'BROWSER_ERROR', 'INTERRUPTED'];
+
+const MAX_INPUT_LENGTH = 2000;
 
 export function toFailure({ code, message, details: { at, expected, actual } }: TaskError): Failure {
   return { code, message, at: at && formatPosition(at), source: at?.source, expected, actual };
@@ -42,6 +47,7 @@ export class StepRecord {
   private readonly began = performance.now();
   private phaseBegan = this.began;
   private isRetrying = false;
+  private readonly input?: Template[];
 
   constructor(
     { id, name, step }: State,
@@ -50,6 +56,7 @@ export class StepRecord {
     private readonly task: TaskContext,
   ) {
     const at = formatPosition(step.at);
+    this.input = behaviourOf(step).input?.(step.args);
     this.number = task.browser.requests.newStep();
     this.isModelsChoice = step.planned !== undefined && step.planned.via !== 'lock';
     this.result = {
@@ -69,6 +76,8 @@ export class StepRecord {
     this.task.browser.requests.step = this.number;
     // A loop comes back to `act` after each round.
     if (phase === 'act' && this.result.phases.at(-1)?.phase === 'act' && !this.isRetrying) return;
+    // Only after the action is it known whether the field takes a password.
+    if (phase === 'settle') this.noteInput();
     this.isRetrying = false;
     this.closePhase();
     this.result.phases.push({ phase, ms: 0 });
@@ -159,6 +168,17 @@ export class StepRecord {
   failLate(error: TaskError): void {
     this.result.status = error.status;
     this.result.error = toFailure(error);
+  }
+
+  private noteInput(): void {
+    const texts = ifKnown(() => this.input?.map((template) => this.scope.text(template)));
+    if (!texts) return;
+    const masked = texts
+      .map((text) => (this.task.redactor.text(text).includes(MASK) ? MASK : text))
+      .join(', ');
+    // A part of a long text could hold a part of a secret that is found later.
+    this.result.input =
+      masked.length > MAX_INPUT_LENGTH ? `(${counted(masked.length, 'character')})` : masked;
   }
 
   private get capturesEveryStep(): boolean {

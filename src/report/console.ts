@@ -7,6 +7,7 @@ import { counted, formatCount } from '../core/text.js';
 import { formatDuration } from '../core/values/duration.js';
 import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
+import { flakyLines } from './flaky.js';
 import { annotations } from './github.js';
 import { shortPath } from './names.js';
 import { loggable } from './printable.js';
@@ -74,7 +75,9 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
           failed.push(titleLine(result, result.error?.at ?? result.spec, chalk));
         }
       }
-      if (event.type === 'run.ended') print(summaryLines(event.summary, failed, dir, chalk));
+      if (event.type !== 'run.ended') return;
+      const end = (flaky: string[]) => print(summaryLines(event.summary, { failed, flaky }, dir, chalk));
+      return event.summary.flaky === undefined ? end([]) : flakyLines(dir, event.summary).then(end);
     },
   };
 }
@@ -112,7 +115,12 @@ function taskLines(result: TaskResult, dir: string, chalk: ChalkInstance): strin
   return [...lines, ''];
 }
 
-function summaryLines(summary: RunSummary, failed: string[], dir: string, chalk: ChalkInstance): string[] {
+function summaryLines(
+  summary: RunSummary,
+  { failed, flaky }: Record<'failed' | 'flaky', string[]>,
+  dir: string,
+  chalk: ChalkInstance,
+): string[] {
   const { counts, interrupted, model } = summary;
   const failures = counts.failed + counts.error;
   const colour = failures > 0 ? chalk.red : interrupted || counts.passed === 0 ? chalk.yellow : chalk.green;
@@ -121,6 +129,7 @@ function summaryLines(summary: RunSummary, failed: string[], dir: string, chalk:
   lines.push(...failed.map((line) => `  ${line}`));
   // In a resumed run, all the failures may come from earlier runs.
   if (failed.length > 0 && failures > failed.length) lines.push(`  and ${failures - failed.length} more`);
+  lines.push(...flaky.map((line) => (summary.flaky ? chalk.yellow(line) : line)));
   if (model.calls > 0) lines.push(describeUsage(model));
   if (counts.skipped > 0) lines.push('To run what was skipped, repeat the command with --resume.');
   const report = join(dir, 'index.html');

@@ -3,11 +3,18 @@ import type { TaskResult } from '../core/results.js';
 import { specStem, UniqueNames } from './names.js';
 
 /** A line of `data/SPEC.jsonl`. */
-export type DataLine = Pick<TaskResult, 'row' | 'data'>;
+export type DataLine = Pick<TaskResult, 'row' | 'repeat' | 'data'>;
+
+/** A file of a spec's data. Its parts are made as they are written. */
+export interface DataFile {
+  spec: string;
+  file: string;
+  parts: Iterable<string | Buffer>;
+}
 
 /** Only a passed task with a row or data gets a line. */
-export function dataLineOf({ status, row, data }: TaskResult): DataLine | undefined {
-  return status === 'passed' && (row || Object.keys(data).length > 0) ? { row, data } : undefined;
+export function dataLineOf({ status, row, repeat, data }: TaskResult): DataLine | undefined {
+  return status === 'passed' && (row || Object.keys(data).length > 0) ? { row, repeat, data } : undefined;
 }
 
 /** Gives each spec a unique path under `data/`, without extension. Call it in the order that tasks ended. */

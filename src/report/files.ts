@@ -101,7 +101,7 @@ function reportBuilder(dir: string, junit: string | undefined, kept: Kept): Repo
     onEvent(event) {
       if (event.type === 'run.started' && junit) return builders().then((it) => it.startJunit(dir, junit));
       if (event.type === 'run.ended')
-        return builders().then((it) => it.buildReports(dir, junit, kept.largest));
+        return builders().then((it) => it.buildReports(dir, { junit, known: kept.largest }));
     },
   };
 }

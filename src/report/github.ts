@@ -3,7 +3,7 @@ import type { TaskResult } from '../core/results.js';
 import { describeFinding, parsePosition } from './failure-text.js';
 import { findingsOf } from './findings.js';
 import { loggable } from './printable.js';
-import { describeNotice, noticesOf, retryNotices, taskTitle } from './wording.js';
+import { describeNotice, mockNotices, noticesOf, retryNotices, taskTitle } from './wording.js';
 
 /** Workflow commands that put a task's failures and notices on the spec's lines. */
 export function annotations(result: TaskResult, workspace = '.'): string[] {
@@ -20,6 +20,7 @@ export function annotations(result: TaskResult, workspace = '.'): string[] {
   };
   return [
     ...findingsOf(result).map((finding) => annotate('error', finding.at, describeFinding(finding))),
+    ...mockNotices(result).map((text) => annotate('warning', undefined, `mocked: ${text}`)),
     ...retryNotices(result).map((text, index) =>
       annotate('warning', result.retried?.[index]?.at, `retried: ${text}`),
     ),

@@ -4,6 +4,7 @@ import type { Failure, StepResult, TaskResult } from '../core/results.js';
 import { formatDuration } from '../core/values/duration.js';
 import { describeFinding } from './failure-text.js';
 import { findingsOf } from './findings.js';
+import { checkImagesOf } from './images.js';
 import { shortPath, specStem, UniqueNames } from './names.js';
 import { printable } from './printable.js';
 import { countStatuses, groupBySpec, type ResultEntry, type StoredRun } from './stored-run.js';
@@ -105,7 +106,11 @@ function output(result: TaskResult, dir: string): string {
   const lines = [...noticeLines(result), ...steps.flatMap(stepLines)];
   if (model.calls > 0) lines.push(describeUsage(model));
   // GitLab shows only the first attachment.
-  const shots = new Set([failureScreenshot(result), ...steps.map((step) => step.shot?.path)]);
+  const shots = new Set([
+    failureScreenshot(result),
+    ...checkImagesOf(result),
+    ...steps.map((step) => step.shot?.path),
+  ]);
   const attachments = [...shots].flatMap((path) =>
     path ? `[[ATTACHMENT|${shortPath(join(dir, path))}]]` : [],
   );

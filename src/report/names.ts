@@ -1,5 +1,7 @@
 import { posix, relative, resolve, sep } from 'node:path';
 
+export const RUN_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})$/;
+
 /** Makes names unique. Case is ignored, as it is by the file systems of Windows and macOS. */
 export class UniqueNames {
   private readonly uses = new Map<string, number>();

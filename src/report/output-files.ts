@@ -3,24 +3,25 @@ import { join, parse } from 'node:path';
 import { safeFileName } from '../core/files/file-name.js';
 import { isRecord, type Json } from '../core/json.js';
 import { hasWildcard, lookUp } from '../core/values/path.js';
-import { columnsOf, csvParts, recordsOf } from './csv.js';
-import type { DataLine } from './data-files.js';
-import { groupBySpec, type ResultEntry, type StoredRun } from './stored-run.js';
+import { csvParts } from './csv.js';
+import type { DataFile, DataLine } from './data-files.js';
+import { columnsOf, recordsOf } from './records.js';
+import { firstPasses, groupBySpec, type ResultEntry, type StoredRun } from './stored-run.js';
 
-const RUNS_OWN_FILES = ['run.json', 'plan.json'];
+const RUNS_OWN_FILES = ['run.json', 'plan.json', 'history.json'];
 
 type Found = Pick<DataLine, 'row'> & { value: Json };
 
 /** One file holds all of a spec's rows that name it. Another spec's file of that name gets a number. */
-export function* outputFiles(run: StoredRun): Generator<[string, Generator<string | Buffer>]> {
+export function* outputFiles(run: StoredRun): Generator<DataFile> {
   const taken = new Set(RUNS_OWN_FILES);
-  const specs = [...groupBySpec(run.entries)].sort(([a], [b]) => (a < b ? -1 : 1));
-  for (const [, entries] of specs) {
+  const specs = [...groupBySpec(firstPasses(run.entries))].sort(([a], [b]) => (a < b ? -1 : 1));
+  for (const [spec, entries] of specs) {
     const files = new Map<string, { from: string; file: string; entries: ResultEntry[] }>();
     let index = 0;
-    for (const { status, output = [] } of run.read(entries)) {
+    for (const { output = [] } of run.read(entries)) {
       const entry = entries[index++];
-      for (const wanted of status === 'passed' ? output : []) {
+      for (const wanted of output) {
         const key = JSON.stringify(wanted);
         if (!files.has(key)) files.set(key, { ...wanted, entries: [] });
         if (entry) files.get(key)?.entries.push(entry);
@@ -31,7 +32,11 @@ export function* outputFiles(run: StoredRun): Generator<[string, Generator<strin
       let free = name + ext;
       for (let count = 2; taken.has(free.toLowerCase()); count++) free = `${name}-${count}${ext}`;
       taken.add(free.toLowerCase());
-      yield [join(run.dir, free), partsOf(ext.toLowerCase(), from, () => valuesOf(run, own, from))];
+      yield {
+        spec,
+        file: join(run.dir, free),
+        parts: partsOf(ext.toLowerCase(), from, () => valuesOf(run, own, from)),
+      };
     }
   }
 }

@@ -13,9 +13,8 @@ import { EnvironmentError } from '../core/errors.js';
 import type { RunSummary } from '../core/results.js';
 import { dropIncompleteLine, errorCode, tempPathOf, withWriteErrors } from './disk.js';
 import { type Manifest, newManifest, readManifest, writeManifest } from './manifest.js';
+import { RUN_ID } from './names.js';
 import { EVENTS_FILE, REPLACED_FILE } from './stored-run.js';
-
-const RUN_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})$/;
 
 export interface RunFolder {
   id: string;
@@ -59,7 +58,7 @@ export async function reopenRunFolder(out: string, run: RunFolder, changeResults
   const { id, dir, startedAt } = run;
   writeManifest(dir, newManifest({ id, startedAt, tasks: manifestIfAny(dir)?.tasks ?? 0 }));
   const isStale = (name: string) =>
-    ['index.html', 'junit.xml', 'data'].includes(name) || /\.[\da-f]{8}\.tmp$/.test(name);
+    ['index.html', 'junit.xml', 'data', 'outcomes.jsonl'].includes(name) || /\.[\da-f]{8}\.tmp$/.test(name);
   for (const name of readdirSync(dir).filter(isStale)) rmSync(join(dir, name), { recursive: true });
   for (const name of [EVENTS_FILE, REPLACED_FILE]) dropIncompleteLine(join(dir, name));
   changeResults();

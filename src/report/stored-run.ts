@@ -2,9 +2,11 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupedBy } from '../core/group.js';
 import { isRecord } from '../core/json.js';
+import { withoutRepeat } from '../core/repeats.js';
 import type { Status, TaskResult } from '../core/results.js';
 import { counted } from '../core/text.js';
 import { type Manifest, readManifest } from './manifest.js';
+import { type Outcome, outcomeOf } from './outcomes.js';
 import type { Overview } from './page-data.js';
 import { DamagedFileError, jsonIn, type KnownLine, readJsonLines } from './read-json.js';
 import { totalUsage } from './usage.js';
@@ -23,15 +25,22 @@ export const TASK_FOLDERS = ['shots', 'downloads'];
 export interface ResultEntry {
   start: number;
   end: number;
+  id: string;
   spec: string;
   status: Status;
+  outcome?: Outcome;
+  /** When it began. */
+  time: number;
   ms: number;
+  hasShots: boolean;
 }
 
 /** A run, loaded from its folder. Results stay on disk, and are read one at a time. */
 export interface StoredRun {
   dir: string;
   overview: Overview;
+  /** How much of `results.jsonl` has been read. */
+  bytes: number;
   /** In the order that the tasks ended. */
   entries: ResultEntry[];
   read(entries: ResultEntry[]): Generator<TaskResult>;
@@ -48,7 +57,7 @@ export async function loadRun(dir: string, known?: KnownResult): Promise<StoredR
   for await (const { entry, result } of scanResults(dir, known)) {
     entries.push(entry);
     model = totalUsage([model, result.model]);
-    lastEnded = Math.max(lastEnded, Date.parse(result.startedAt) + result.ms);
+    lastEnded = Math.max(lastEnded, entry.time + entry.ms);
   }
   const { id, startedAt, tasks, warnings, summary } = manifest;
   const overview: Overview = {
@@ -61,7 +70,8 @@ export async function loadRun(dir: string, known?: KnownResult): Promise<StoredR
     ms: summary?.ms ?? lastEnded - Date.parse(startedAt),
     model: summary?.model ?? model,
   };
-  return { dir, overview, entries, read: (wanted) => readResults(dir, wanted, known) };
+  const bytes = (entries.at(-1)?.end ?? -1) + 1;
+  return { dir, overview, bytes, entries, read: (wanted) => readResults(dir, wanted, known) };
 }
 
 /** Skips an incomplete last line, which a killed process can leave. */
@@ -74,7 +84,10 @@ export async function* scanResults(
     if (isIncomplete) return;
     const result: unknown = value;
     if (!isResult(result)) throw new DamagedFileError(`${file}:${number}`, "the line is not a task's result");
-    yield { entry: { start, end, spec: result.spec, status: result.status, ms: result.ms }, result };
+    const { id, spec, status, ms, startedAt, steps } = result;
+    const [outcome, time] = [outcomeOf(result), Date.parse(startedAt)];
+    const hasShots = steps.some((step) => step?.shot);
+    yield { entry: { start, end, id, spec, status, outcome, time, ms, hasShots }, result };
   }
 }
 
@@ -87,6 +100,14 @@ export function countStatuses(entries: ResultEntry[]): Record<Status, number> {
 /** Specs come in the order of their first entries. */
 export function groupBySpec(entries: ResultEntry[]): Map<string, ResultEntry[]> {
   return groupedBy(entries, ({ spec }) => spec);
+}
+
+/** The results that passed. A task that was repeated gives only its first. */
+export function firstPasses(entries: ResultEntry[]): ResultEntry[] {
+  const passed = entries.filter(({ status }) => status === 'passed');
+  return [...groupedBy(passed, ({ id }) => withoutRepeat(id)).values()].flatMap((repeats) =>
+    repeats.slice(0, 1),
+  );
 }
 
 function whyUnfinished({ summary, tasks }: Manifest, results: number): string | undefined {
@@ -111,7 +132,7 @@ function isResult(value: unknown): value is TaskResult {
 
 export function* readResults(
   dir: string,
-  entries: ResultEntry[],
+  entries: Pick<ResultEntry, 'start' | 'end'>[],
   known?: KnownResult,
 ): Generator<TaskResult> {
   if (entries.length === 0) return;

@@ -10,6 +10,13 @@ export const STATUSES: Status[] = ['failed', 'error', 'passed', 'skipped'];
 
 export const STATUS_MARKS: Record<Status, string> = { failed: '✗', error: '!', passed: '✓', skipped: '-' };
 
+export const STATUS_MEANINGS: Record<Status, string> = {
+  failed: 'The task ran, and the site did not do what the spec asks.',
+  error: 'No verdict: the site, the browser or the model had a problem, or the run was stopped.',
+  passed: 'Every step and check held.',
+  skipped: 'The task did not run.',
+};
+
 const MAX_ROW_LABEL_LENGTH = 100;
 const MAX_REASON_LENGTH = 300;
 
@@ -44,9 +51,14 @@ export function retryNotices({ retried = [] }: TaskResult): string[] {
   );
 }
 
-/** One line for each fallback, heal and retry of a task. */
+export function mockNotices({ mocks = [] }: Pick<TaskResult, 'mocks'>): string[] {
+  return mocks.map((mock) => `${oneLine(mock)} was answered by a mock, not by the site`);
+}
+
+/** One line for each mock, fallback, heal and retry of a task. */
 export function noticeLines(result: TaskResult): string[] {
   return [
+    ...mockNotices(result).map((text) => `mocked: ${text}`),
     ...retryNotices(result).map((text) => `retried: the whole task: ${text}`),
     ...result.steps.flatMap(noticesOf).map(describeNotice),
   ];
@@ -83,7 +95,7 @@ export function failureScreenshot(result: TaskResult): string | undefined {
   return result.steps.slice(0, until).findLast((step) => step.shot)?.shot?.path;
 }
 
-export function rowText({ row }: TaskInfo): string | undefined {
+export function rowText({ row }: Pick<TaskInfo, 'row'>): string | undefined {
   return (
     row &&
     Object.entries(row)
@@ -94,10 +106,11 @@ export function rowText({ row }: TaskInfo): string | undefined {
 
 export function taskTitle(task: TaskInfo): string {
   const row = rowText(task);
-  return oneLine(row ? `${task.name} [${shorten(row, MAX_ROW_LABEL_LENGTH)}]` : task.name);
+  const title = oneLine(row ? `${task.name} [${shorten(row, MAX_ROW_LABEL_LENGTH)}]` : task.name);
+  return task.repeat ? `${title} (repeat ${task.repeat})` : title;
 }
 
-function valueText(value: Json): string {
+export function valueText(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 

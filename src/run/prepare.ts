@@ -46,9 +46,9 @@ export class Preparation {
     const currentSpecs: CurrentSpec[] = [];
     for (const spec of specs) {
       this.queues.push(new SpecQueue(spec, await Lock.open(spec.file)));
-      const list = rowProviderOf(spec, specs) ? undefined : await taskListOf(spec);
+      const list = rowProviderOf(spec, specs) ? undefined : await taskListOf(spec, settings.repeatEach);
       if (list) lists.set(spec, list);
-      const record = { ...recordOf(spec, settings.out), twins: list?.twins };
+      const record = { ...recordOf(spec, settings.out), twins: list?.twins, repeatEach: settings.repeatEach };
       plan.specs[spec.path] = record;
       currentSpecs.push({ spec, record, rows: list?.names });
     }

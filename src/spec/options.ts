@@ -18,6 +18,8 @@ export interface SettingsOptions {
   rerunFailed?: boolean;
   /** Start over, and give up the unfinished runs of these tasks. */
   fresh?: boolean;
+  /** Do each task this many times. */
+  repeatEach?: number;
   shard?: Settings['shard'];
   queue?: string;
   headed?: boolean;

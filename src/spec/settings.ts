@@ -11,6 +11,7 @@ import { validateAddress } from './schema/config-shape.js';
 
 const SERVER_TIMEOUT = 60_000;
 const MAX_DEFAULT_WORKERS = 4;
+const MAX_REPEATS = 1000;
 
 type Variables = Record<string, string | undefined>;
 
@@ -29,6 +30,9 @@ export async function resolveSettings(
   if (options.workers !== undefined && !(Number.isInteger(options.workers) && options.workers >= 1)) {
     problems.push({ message: '--workers takes a whole number from 1.' });
   }
+  const { repeatEach = 1 } = options;
+  if (!(Number.isInteger(repeatEach) && repeatEach >= 1 && repeatEach <= MAX_REPEATS))
+    problems.push({ message: `--repeat-each takes a whole number from 1 to ${MAX_REPEATS}.` });
   if (options.cdp && validateAddress(options.cdp, ['http:', 'https:', 'ws:', 'wss:']))
     problems.push({ message: '--cdp takes a whole address, as in http://localhost:9222.' });
   if (options.fresh && (options.resume || options.rerunFailed))
@@ -43,6 +47,7 @@ export async function resolveSettings(
     resume: options.resume,
     rerunFailed: options.rerunFailed,
     fresh: options.fresh,
+    repeatEach: repeatEach > 1 ? repeatEach : undefined,
     shard: options.shard,
     queue: options.queue,
     headed: options.headed ?? false,

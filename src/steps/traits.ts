@@ -18,6 +18,8 @@ export interface UploadPath {
 export interface Traits<A = unknown> {
   /** The step's name in plans and reports. It never holds what is typed. */
   label(args: A): Template;
+  /** What it types or chooses, for the HTML report. */
+  input?(args: A): Template[] | undefined;
   /**
    * An action's effect on the page. After `acts` and `submits`, the step waits for the page to settle. The result
    * of `submits` shows only on the page, so the model may be asked about it, and its screenshot is taken first.

@@ -21,6 +21,7 @@ export const fill = defineStep({
   effect: 'acts',
   allowsPageReuse: true,
   label: (args) => `fill ${describeTarget(args.fill)}`,
+  input: (args) => (args.with === undefined ? undefined : [args.with]),
   target: (args) => ({ target: args.fill, intent: 'fill' }),
   async act(args, context) {
     const { scope } = context;

@@ -17,6 +17,7 @@ export const select = defineStep({
   effect: 'acts',
   allowsPageReuse: true,
   label: (args) => `select ${describeTarget(args.select)}`,
+  input: (args) => args.with,
   target: (args) => ({ target: args.select, intent: 'select' }),
   async act(args, context) {
     const wanted = args.with.map((template) => context.scope.text(template));

@@ -67,7 +67,7 @@ test('search and filters narrow the list, and outlast a reload', async ({ page }
   await expect(tasks(page)).toHaveText([/Pay for a lamp/]);
   await page.getByRole('searchbox').fill('商品');
   await expect(page.getByRole('main')).toHaveText('No task matches.');
-  await page.getByRole('button', { name: 'all 2' }).click();
+  await page.getByRole('button', { name: 'all 1' }).click();
   await page.reload();
   await expect(tasks(page)).toHaveText([/浏览商品/]);
 

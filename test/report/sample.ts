@@ -92,3 +92,9 @@ export async function record(out, results, { junit, ...options } = {}) {
   for (const event of eventsOf(results, { id, ...options })) await reporter.onEvent(event);
   return { dir, read: (file) => readFileSync(join(dir, file), 'utf8') };
 }
+
+/** The items in a small report's blocks of one kind. */
+export function blocksOf(html, kind) {
+  const blocks = html.matchAll(new RegExp(`json" data-block="${kind}">(.*?)</script>`, 'g'));
+  return [...blocks].flatMap(([, json]) => JSON.parse(json));
+}

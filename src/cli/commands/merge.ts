@@ -22,7 +22,10 @@ export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
       return mergeRuns(dirs.flat(), await loadSettings(flags));
     });
     const outcome = `${summary.interrupted ? 'Unfinished: ' : ''}${describeCounts(summary.counts)}`;
-    console.log(`${outcome}\nReport: ${join(dir, 'index.html')}`);
+    const { flakyLines } = await import('../../report/flaky.js');
+    console.log(
+      [outcome, ...(await flakyLines(dir, summary)), `Report: ${join(dir, 'index.html')}`].join('\n'),
+    );
     const code = exitCodeOf({ ...summary, interrupted: false });
     return code === EXIT.ok && summary.interrupted ? EXIT.error : code;
   },

@@ -1,75 +1,68 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { TaskResult } from '../../core/results.js';
-import { formatDuration } from '../../core/values/duration.js';
-import type { Overview } from '../page-data.js';
-import { describeUsage, headline, STATUSES } from '../wording.js';
-import type { Report, Task } from './blocks.js';
-import { Mark } from './parts.js';
+import { useMemo } from 'preact/hooks';
+import { loadTask, type Report, type Task } from './blocks.js';
+import { DataPage } from './data-page.js';
+import { Filters, useMatching } from './filters.js';
+import { Header } from './header.js';
+import { useLoaded } from './parts.js';
 import { TaskDetail } from './task-detail.js';
-import { Filters, matching, TaskList } from './task-list.js';
-import { useView } from './view-state.js';
+import { TaskList } from './task-list.js';
+import { type ChangeView, hashOf, useView, type View } from './view-state.js';
 
-export function App({ report: { overview, tasks } }: { report: Report }) {
+interface PageProps {
+  report: Report;
+  view: View;
+  change: ChangeView;
+}
+
+export function App({ report }: { report: Report }) {
   const [view, change] = useView();
-  const shown = useMemo(() => matching(tasks, view), [tasks, view.q, view.status, view.tag]);
-  const open = shown.find((task) => task.id === view.task) ?? shown[0];
-  const result = useResult(open);
+  const showsData = view.view === 'data' && report.overview.tables.length > 0;
+  const Page = showsData ? DataPage : TasksPage;
   return (
     <>
-      <Header overview={overview} />
-      <nav aria-label="Tasks">
-        <Filters tasks={tasks} view={view} onChange={(filter) => change({ ...filter, task: '', step: '' })} />
-        <TaskList tasks={shown} open={open} view={view} />
+      <Header overview={report.overview} showsData={showsData} />
+      <Page report={report} view={view} change={change} />
+    </>
+  );
+}
+
+function TasksPage({ report: { overview, tasks }, view, change }: PageProps) {
+  const { found, shown } = useMatching(tasks, view);
+  const chosen = useMemo(
+    () => (view.task ? tasks.find(({ id }) => id === view.task) : undefined),
+    [tasks, view.task],
+  );
+  const open = view.task ? chosen : shown[0];
+  const loaded = useLoaded(open, async (task: Task) => ({ task, result: await loadTask(task) }));
+  const listLink = hashOf({ ...view, task: '', step: '' });
+  return (
+    <>
+      <nav aria-label="Tasks" class={view.task ? 'behind' : undefined}>
+        <Filters tasks={tasks} found={found} view={view} onChange={change} />
+        <TaskList all={tasks} tasks={shown} open={open} view={view} change={change} />
       </nav>
-      <main key={result?.id}>
-        {result ? (
-          <TaskDetail
-            result={result}
-            step={view.task === result.id ? view.step : undefined}
-            onStep={(step) => change({ task: result.id, step })}
-          />
-        ) : (
-          !open && <p class="empty">{tasks.length > 0 ? 'No task matches.' : 'No task has a result.'}</p>
+      <main key={loaded?.task.id}>
+        {view.task && (
+          <a class="back" href={listLink}>
+            ← All tasks
+          </a>
         )}
+        {loaded && (
+          <TaskDetail
+            {...loaded}
+            overview={overview}
+            view={view}
+            onStep={(step) => change({ task: loaded.task.id, step }, { isNewPage: !view.task })}
+          />
+        )}
+        {!open && <p class="empty">{whyEmpty(tasks, view)}</p>}
       </main>
     </>
   );
 }
 
-function useResult(task: Task | undefined): TaskResult | undefined {
-  const [result, setResult] = useState<TaskResult>();
-  useEffect(() => {
-    let wanted = true;
-    void task?.load().then((loaded) => wanted && setResult(loaded));
-    return () => {
-      wanted = false;
-    };
-  }, [task]);
-  return task && result;
-}
-
-function Header({ overview }: { overview: Overview }) {
-  const { counts, unfinished, missing, model, warnings } = overview;
-  const worst = STATUSES.find((status) => counts[status] > 0) ?? 'skipped';
-  const verdict = unfinished && worst !== 'failed' ? 'error' : worst;
-  return (
-    <header>
-      <h1>
-        <Mark status={verdict} /> {headline(overview)}
-      </h1>
-      <ul class="facts">
-        <li>{formatDuration(overview.ms)}</li>
-        <li>{model.calls > 0 ? describeUsage(model) : 'No model calls'}</li>
-        <li>{new Date(overview.startedAt).toLocaleString()}</li>
-        <li>taskrun {overview.id}</li>
-      </ul>
-      {[unfinished, ...warnings].map((text) => text && <p class="notice">{text}</p>)}
-      <div class="bar" aria-hidden="true">
-        {STATUSES.map(
-          (status) => counts[status] > 0 && <i class={status} style={{ flexGrow: counts[status] }} />,
-        )}
-        {missing > 0 && <i style={{ flexGrow: missing }} />}
-      </div>
-    </header>
-  );
+function whyEmpty(tasks: Task[], { task }: View): string {
+  if (task)
+    return 'The link names a task that is not in this run. It may be from another run, or its row has changed.';
+  return tasks.length > 0 ? 'No task matches.' : 'No task has a result.';
 }

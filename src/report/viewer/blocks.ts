@@ -1,12 +1,27 @@
-import type { TaskResult } from '../../core/results.js';
-import { type BlockKind, COMPRESSED_TYPE, type Listing, type Overview } from '../page-data.js';
+import { groupedBy } from '../../core/group.js';
+import { withoutRepeat } from '../../core/repeats.js';
+import { combine } from '../outcomes.js';
+import {
+  type BlockKind,
+  COMPRESSED_TYPE,
+  type Listing,
+  type PageOverview,
+  type TaskData,
+  type TaskDetails,
+} from '../page-data.js';
 
 export interface Task extends Listing {
-  load(): Promise<TaskResult | undefined>;
+  /** Which blocks hold the rest of it, and where in them. */
+  batch: number;
+  index: number;
+  /** All its repeats in order, itself included. */
+  repeats?: Task[];
 }
 
+export type LoadedTask = TaskDetails & TaskData;
+
 export interface Report {
-  overview: Overview;
+  overview: PageOverview;
   /** Worst first. */
   tasks: Task[];
 }
@@ -15,18 +30,48 @@ const wholePage = new Promise((parsed) => addEventListener('DOMContentLoaded', p
 
 export async function readReport(): Promise<Report> {
   const batches = blocks('listings').map(async (block, batch) =>
-    (await decode<Listing[]>(block)).map((listing, index) => ({
-      ...listing,
-      load: () => loadResult(batch, index),
-    })),
+    (await decode<Listing[]>(block)).map((listing, index) => Object.assign(listing, { batch, index })),
   );
-  return { overview: await decode(blocks('overview')[0]), tasks: (await Promise.all(batches)).flat() };
+  const tasks = (await Promise.all(batches)).flat();
+  linkRepeats(tasks);
+  return { overview: await decode(blocks('overview')[0]), tasks };
 }
 
-async function loadResult(batch: number, index: number): Promise<TaskResult | undefined> {
+function linkRepeats(tasks: Task[]): void {
+  const repeated = tasks.filter(({ repeat }) => repeat);
+  for (const repeats of groupedBy(repeated, ({ id }) => withoutRepeat(id)).values()) {
+    repeats.sort((a, b) => (a.repeat ?? 0) - (b.repeat ?? 0));
+    const isFlaky = repeats.map(({ outcome }) => outcome).reduce(combine) === 'flaky';
+    for (const task of repeats) {
+      task.repeats = repeats;
+      if (isFlaky) task.notices.push('flaky');
+    }
+  }
+}
+
+export async function loadTask({ batch, index }: Task): Promise<LoadedTask> {
+  const [details, data] = await Promise.all([
+    loadBatch<TaskDetails>('results', batch),
+    loadBatch<TaskData>('data', batch),
+  ]);
+  return { ...details[index], ...data[index] } as LoadedTask;
+}
+
+/** The data of each of these tasks. */
+export async function loadData(tasks: Task[]): Promise<(TaskData | undefined)[]> {
+  const wanted = [...new Set(tasks.map(({ batch }) => batch))];
+  const loaded = new Map(
+    await Promise.all(
+      wanted.map(async (batch) => [batch, await loadBatch<TaskData>('data', batch)] as const),
+    ),
+  );
+  return tasks.map(({ batch, index }) => loaded.get(batch)?.[index]);
+}
+
+async function loadBatch<T>(kind: BlockKind, batch: number): Promise<T[]> {
   // Only the first batch comes before this script in the HTML.
   if (batch > 0) await wholePage;
-  return (await decode<TaskResult[]>(blocks('results')[batch]))[index];
+  return decode<T[]>(blocks(kind)[batch]);
 }
 
 function blocks(kind: BlockKind): HTMLScriptElement[] {

@@ -1,5 +1,5 @@
 import { isRecord, type Json, type JsonObject } from '../../core/json.js';
-import { Text, usePages } from './parts.js';
+import { FileLinks, Text, usePages } from './parts.js';
 
 /** Any value: a record as a table of fields, a list of records as a table of rows. */
 export function Value({ value }: { value: Json | undefined }) {
@@ -8,6 +8,15 @@ export function Value({ value }: { value: Json | undefined }) {
   if (typeof value !== 'object') return value === '' ? <i>empty</i> : <Text text={String(value)} />;
   if (Object.keys(value).length === 0) return <i>none</i>;
   return Array.isArray(value) ? <List items={value} /> : <Fields record={value} />;
+}
+
+/** `paths` are the files that have all of the data. */
+export function PartialNotice({ paths }: { paths: string[] }) {
+  return (
+    <div class="notice partial">
+      This data is large, so the report holds only its start. All of it is in: <FileLinks paths={paths} />
+    </div>
+  );
 }
 
 function Fields({ record }: { record: JsonObject }) {

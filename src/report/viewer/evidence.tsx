@@ -1,6 +1,7 @@
 import type { CheckResult, Judgement } from '../../core/results.js';
 import type { Finding } from '../findings.js';
 import { Mark } from './parts.js';
+import { Picture } from './picture.js';
 
 export function Findings({ findings }: { findings: Finding[] }) {
   return findings.map(({ message, at, source, ...evidence }) => (
@@ -25,6 +26,13 @@ export function Checks({ checks }: { checks: CheckResult[] }) {
           <div class="text">
             <strong>{check.name}</strong> <code>{check.at}</code>
             <Evidence {...check} />
+            {check.images && (
+              <div class="pictures">
+                {check.images.map((image) => (
+                  <Picture image={image} caption={image.label} />
+                ))}
+              </div>
+            )}
           </div>
         </li>
       ))}

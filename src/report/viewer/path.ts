@@ -28,6 +28,25 @@ export function stepsIn(nodes: PathNode[]): StepResult[] {
   return nodes.flatMap(({ step, rounds }) => (step ? [step, ...stepsIn(rounds.flat())] : []));
 }
 
+/** Up and down go through the steps as they ran. Left and right go to the same step in the loop's other rounds. */
+export function stepForKey(path: PathNode[], from: StepResult, key: string): StepResult | undefined {
+  const down = { ArrowDown: 1, ArrowUp: -1 }[key];
+  const steps = stepsIn(path);
+  if (down) return steps[steps.indexOf(from) + down];
+  const right = { ArrowRight: 1, ArrowLeft: -1 }[key];
+  const rounds = loopAround(path, from)?.rounds.map(stepsIn);
+  const round = right && rounds?.[rounds.findIndex((each) => each.includes(from)) + right];
+  return round ? (round.find(({ id }) => id === from.id) ?? round.at(-1)) : undefined;
+}
+
+/** The innermost loop with several rounds that holds the step. */
+function loopAround(nodes: PathNode[], step: StepResult): PathNode | undefined {
+  const parent = nodes.find(({ rounds }) => stepsIn(rounds.flat()).includes(step));
+  return (
+    parent && (loopAround(parent.rounds.flat(), step) ?? (parent.rounds.length > 1 ? parent : undefined))
+  );
+}
+
 /** `outline` holds the states at the depth of `nodes`, each followed by its children. */
 function withUnreached(nodes: PathNode[], outline: OutlineEntry[]): PathNode[] {
   const depth = outline[0]?.depth;

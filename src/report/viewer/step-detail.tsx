@@ -1,11 +1,11 @@
-import { useRef, useState } from 'preact/hooks';
-import type { RequestResult, Shot, StepResult, Via } from '../../core/results.js';
+import type { RequestResult, StepResult, Via } from '../../core/results.js';
 import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { causeIn } from '../findings.js';
 import { stepTitle } from '../wording.js';
 import { Checks } from './evidence.js';
 import { Text } from './parts.js';
+import { Picture } from './picture.js';
 
 const FOUND_BY: Partial<Record<Via, string>> = {
   lock: 'The lock file',
@@ -29,13 +29,14 @@ export function StepDetail({
       </h4>
       <Phases step={step} />
       {screenshotStep?.shot && (
-        <Screenshot
+        <Picture
           key={screenshotStep.shot.path}
-          shot={screenshotStep.shot}
+          image={screenshotStep.shot}
           caption={`${screenshotStep.shot.moment === 'before' ? 'Just before' : 'After'} ${screenshotStep === step ? 'this step' : `an earlier step, ${screenshotStep.name}`}`}
         />
       )}
       <dl>
+        {step.input !== undefined && [<dt>Value</dt>, <dd>{step.input || <i>empty</i>}</dd>]}
         {url && <Fact label="Ended on" values={[url]} />}
         {chain && <Chain {...chain} />}
         <Fact label="Found by" values={[FOUND_BY[via]]} />
@@ -117,61 +118,4 @@ function Request({ method, address, status, ms, refusal, body }: RequestResult) 
       {body && <pre>{body}</pre>}
     </li>
   );
-}
-
-function Screenshot({ shot, caption }: { shot: Shot; caption: string }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const [isMissing, setIsMissing] = useState(false);
-  if (isMissing) return <p class="empty">{shot.path} is missing. Keep shots/ beside this file.</p>;
-
-  const { path, width, height, target } = shot;
-  const image = (
-    <span class="picture">
-      <img
-        src={path.split('/').map(encodeURIComponent).join('/')}
-        width={width}
-        height={height}
-        alt={caption}
-        onError={() => setIsMissing(true)}
-      />
-      {target && (
-        <span
-          class="target"
-          style={{
-            left: percent(target.x, width),
-            top: percent(target.y, height),
-            width: percent(target.width, width),
-            height: percent(target.height, height),
-          }}
-        />
-      )}
-    </span>
-  );
-  return (
-    <figure>
-      <button
-        type="button"
-        class="enlarge"
-        aria-label="Enlarge the screenshot"
-        onClick={() => dialog.current?.showModal()}
-      >
-        {image}
-      </button>
-      <figcaption>{caption}</figcaption>
-      <dialog ref={dialog} aria-label={caption}>
-        <button
-          type="button"
-          class="close"
-          aria-label="Close the screenshot"
-          onClick={() => dialog.current?.close()}
-        >
-          {image}
-        </button>
-      </dialog>
-    </figure>
-  );
-}
-
-function percent(part: number, whole: number): string {
-  return `${(100 * part) / whole}%`;
 }

@@ -1,9 +1,9 @@
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { StepResult } from '../../core/results.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { hasFailed, noticesOf } from '../wording.js';
-import { Badges, Mark, moveWithArrows } from './parts.js';
-import { type PathNode, stepsIn } from './path.js';
+import { Badges, Mark, revealIn } from './parts.js';
+import { type PathNode, stepForKey, stepsIn } from './path.js';
 
 interface Selection {
   selected: StepResult | undefined;
@@ -11,12 +11,22 @@ interface Selection {
 }
 
 export function StepList({ path, ...selection }: Selection & { path: PathNode[] }) {
+  const { selected, onSelect } = selection;
   const list = useRef<HTMLOListElement>(null);
-  useEffect(() => {
-    // Only the list scrolls: the failure above it must stay in view.
-    const current = list.current?.querySelector<HTMLElement>('[aria-current="true"]');
-    if (current) list.current?.scrollTo(0, current.offsetTop - list.current.clientHeight / 2);
-  }, []);
+  const isByKey = useRef(false);
+  useLayoutEffect(() => {
+    revealIn(list.current);
+    // Another round's steps are other elements, so the focus has to follow.
+    if (isByKey.current) list.current?.querySelector<HTMLElement>('.item[aria-current="true"]')?.focus();
+    isByKey.current = false;
+  }, [selected]);
+  const moveWithArrows = (event: KeyboardEvent) => {
+    const next = selected && !event.altKey && !event.metaKey && stepForKey(path, selected, event.key);
+    if (!next) return;
+    event.preventDefault();
+    isByKey.current = true;
+    onSelect(next);
+  };
   return (
     <ol class="steps" ref={list} onKeyDown={moveWithArrows}>
       {path.map((node) => (
@@ -40,6 +50,7 @@ function State({ node: { name, step, rounds }, ...selection }: Selection & { nod
           <Mark status={step.status} />
           <span class="text">
             {name}
+            {step.input && <q>{step.input}</q>}
             <Badges kinds={noticesOf(step).map((notice) => notice.kind)} />
           </span>
           <time>{step.status === 'skipped' ? 'skipped' : formatDuration(step.ms)}</time>
@@ -96,6 +107,7 @@ function RoundButton({
       class={failed?.status ?? (withNotice ? 'warning' : 'passed')}
       aria-label={`Round ${first.round}, ${failed?.status ?? 'passed'}`}
       aria-pressed={open}
+      tabIndex={open ? 0 : -1}
       onClick={() => onSelect(failed ?? withNotice ?? first)}
     >
       {first.round}

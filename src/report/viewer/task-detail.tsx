@@ -1,25 +1,49 @@
-import { useMemo } from 'preact/hooks';
-import type { PageLog, StepResult, TaskResult } from '../../core/results.js';
+import { useEffect, useMemo } from 'preact/hooks';
+import type { PageLog, StepResult } from '../../core/results.js';
 import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { findingsOf } from '../findings.js';
-import { describeUsage, failingStep, noticesOf, retryNotices, stepTitle } from '../wording.js';
-import { Value } from './data.js';
+import type { PageOverview } from '../page-data.js';
+import {
+  describeUsage,
+  failingStep,
+  failureScreenshot,
+  mockNotices,
+  noticesOf,
+  retryNotices,
+  rowText,
+  shorten,
+  stepTitle,
+} from '../wording.js';
+import type { LoadedTask, Task } from './blocks.js';
+import { PartialNotice, Value } from './data.js';
 import { Checks, Findings } from './evidence.js';
-import { Mark, Section, usePages } from './parts.js';
+import { Comparison, Outcomes } from './history.js';
+import { FileLinks, fileHref, Mark, Section, usePages } from './parts.js';
 import { pathOf } from './path.js';
 import { StepDetail } from './step-detail.js';
 import { StepList } from './step-list.js';
+import type { View } from './view-state.js';
+
+const MAX_ROW_LENGTH = 300;
 
 interface Props {
-  result: TaskResult;
-  /** The index of the step that the reader chose. */
-  step: string | undefined;
+  task: Task;
+  result: LoadedTask;
+  overview: PageOverview;
+  view: View;
+  /** Gets the index of the step that the reader chose. */
   onStep(step: string): void;
 }
 
-export function TaskDetail({ result, step, onStep }: Props) {
-  const { steps, status, error, row, data, logs } = result;
+export function TaskDetail({ task, result, overview, view, onStep }: Props) {
+  const { steps, status, error, row, data, logs, lastPass, downloads } = result;
+  const step = view.task === result.id ? view.step : undefined;
+  useEffect(() => {
+    // On a phone the page still stands where the list was scrolled to.
+    if (step) document.querySelector('.steps [aria-current="true"]')?.scrollIntoView({ block: 'nearest' });
+    else if (view.task) scrollTo(0, 0);
+  }, [view.task]);
   const path = useMemo(() => pathOf(result), [result]);
   const failing = failingStep(result);
   const selected = steps[Number(step)] ?? failing ?? steps.at(-1);
@@ -27,9 +51,15 @@ export function TaskDetail({ result, step, onStep }: Props) {
   const screenshotStep =
     selected && steps.slice(0, steps.indexOf(selected) + 1).findLast((earlier) => earlier.shot);
   const criteria = steps.find(({ id }) => id === 'accept')?.checks ?? [];
+  const failurePath = failureScreenshot(result);
+  const failureShot = steps.findLast(({ shot }) => shot && shot.path === failurePath)?.shot;
+  const files = overview.files.filter(({ spec }) => spec === result.spec).map((file) => file.path);
+  // The data files hold only what passed.
+  const wholeData = [...(downloads ?? []), ...(status === 'passed' ? files : ['results.jsonl'])];
   return (
     <article>
       <Heading result={result} />
+      <Outcomes task={task} runs={overview.earlierRuns[result.spec]} view={view} />
       {error && (
         <section class={`failure ${status}`} aria-label="Failure">
           <h3>{failing ? `${error.code} in ${stepTitle(failing)}` : error.code}</h3>
@@ -47,6 +77,12 @@ export function TaskDetail({ result, step, onStep }: Props) {
       )}
       {result.reason && <p class="notice">Skipped: {result.reason}</p>}
       <Notices result={result} onSelect={select} />
+      {lastPass && failureShot && <Comparison lastPass={lastPass} shot={failureShot} />}
+      {downloads && (
+        <Section title="Downloads">
+          <FileLinks paths={downloads} />
+        </Section>
+      )}
       {path.length > 0 && (
         <Section title="Path">
           <div class="path">
@@ -61,24 +97,28 @@ export function TaskDetail({ result, step, onStep }: Props) {
         </Section>
       )}
       {logs.length > 0 && <Logs logs={logs} />}
-      {Object.entries({ Row: row, Data: data }).map(
-        ([title, record = {}]) =>
-          Object.keys(record).length > 0 && (
-            <Section title={title}>
-              <Value value={record} />
-            </Section>
-          ),
+      {row && (
+        <Section title="Row">
+          <Value value={row} />
+        </Section>
+      )}
+      {Object.keys(data).length > 0 && (
+        <Section title="Data">
+          {result.isPartial && <PartialNotice paths={wholeData} />}
+          <Value value={data} />
+        </Section>
       )}
     </article>
   );
 }
 
-function Heading({ result: { status, name, goal, spec, ms, model, tags } }: { result: TaskResult }) {
+function Heading({ result: { status, name, goal, spec, ms, model, tags, row } }: { result: LoadedTask }) {
   return (
     <div>
       <h2>
         <Mark status={status} /> {name}
       </h2>
+      {row && <p class="row">{shorten(rowText({ row }) ?? '', MAX_ROW_LENGTH)}</p>}
       <ul class="facts">
         <li>{spec}</li>
         <li>{formatDuration(ms)}</li>
@@ -92,16 +132,22 @@ function Heading({ result: { status, name, goal, spec, ms, model, tags } }: { re
   );
 }
 
-function Notices({ result, onSelect }: { result: TaskResult; onSelect(step: StepResult): void }) {
+function Notices({ result, onSelect }: { result: LoadedTask; onSelect(step: StepResult): void }) {
   const { steps, retried = [] } = result;
   const notices = useMemo(() => steps.flatMap(noticesOf), [steps]);
-  if (notices.length + retried.length === 0) return null;
+  const mocks = mockNotices(result);
+  if (mocks.length + notices.length + retried.length === 0) return null;
   return (
     <ul class="notice" aria-label="Fallbacks, heals and retries">
+      {mocks.map((text) => (
+        <li>
+          <b>mocked</b> {text}
+        </li>
+      ))}
       {retryNotices(result).map((text, index) => (
         <li>
           <b>retried</b> the whole task: {text}{' '}
-          {retried[index]?.shot && <a href={retried[index].shot}>screenshot</a>}
+          {retried[index]?.shot && <a href={fileHref(retried[index].shot)}>screenshot</a>}
         </li>
       ))}
       {notices.map(({ kind, step, text }) => (

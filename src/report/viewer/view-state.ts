@@ -1,14 +1,16 @@
 import { useEffect, useState } from 'preact/hooks';
 
 /** What the reader is looking at. It lives after the `#`, so that a link or a reload keeps it. */
-export type View = Partial<Record<'q' | 'status' | 'tag' | 'task' | 'step', string>>;
+export type View = Partial<Record<'view' | 'spec' | 'q' | 'status' | 'tag' | 'task' | 'step', string>>;
 
 export function hashOf(view: View): string {
   return `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`;
 }
 
-/** The view, and a way to change it that adds nothing to the browser's history. */
-export function useView(): [View, (change: View) => void] {
+/** Only a new page is added to the browser's history, so that Back leads to the list in one press. */
+export type ChangeView = (part: View, how?: { isNewPage: boolean }) => void;
+
+export function useView(): [View, ChangeView] {
   const [view, setView] = useState(currentView);
   useEffect(() => {
     const follow = () => setView(currentView());
@@ -16,8 +18,8 @@ export function useView(): [View, (change: View) => void] {
     addEventListener('hashchange', follow);
     return () => removeEventListener('hashchange', follow);
   }, []);
-  const change = (part: View) => {
-    history.replaceState(null, '', hashOf({ ...currentView(), ...part }));
+  const change: ChangeView = (part, how) => {
+    history[how?.isNewPage ? 'pushState' : 'replaceState'](null, '', hashOf({ ...currentView(), ...part }));
     setView(currentView());
   };
   return [view, change];

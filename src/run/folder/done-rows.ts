@@ -32,9 +32,10 @@ export async function historyOf(current: CurrentSpec, runs: PastRun[], shard?: S
   const similar = pastSpecs.filter(({ run }) => !run.plan || isDeepStrictEqual(run.plan.shard, shard));
   const newest = [similar[0], similar.find((past) => !past.run.plan || past.isSameFile)];
   const candidates = similar.filter((past) => newest.includes(past) || !past.run.listing.finished);
-  // The same spec may have been started with several sets of vars.
+  // The same spec may have been started with several sets of vars, or with and without repeats.
+  const isSameJob = (past: PastSpec) => past.isSameSpec && past.repeatsAlike;
   const rank = (past: PastSpec) =>
-    past.run.plan && !past.isSameSpec && candidates.some((other) => other.isSameSpec && other.run.isOpen)
+    past.run.plan && !isSameJob(past) && candidates.some((other) => isSameJob(other) && other.run.isOpen)
       ? 2
       : Number(past.run.plan !== undefined && !past.isSameFile);
   candidates.sort((a, b) => rank(a) - rank(b));
@@ -90,6 +91,13 @@ export async function findDoneRows(
 /** Refuses a base that cannot be continued. Otherwise returns its warnings. */
 async function validateBase(base: PastSpec, current: CurrentSpec): Promise<string[]> {
   refuseChanges(base, current);
+  // With fewer repeats, failures would drop out of the verdict. With more, finished rows would be done again.
+  if (!base.repeatsAlike) {
+    const count = base.record?.repeatEach;
+    throw new UsageError(
+      `Run ${base.id} was started ${count ? `with --repeat-each ${count}` : 'without --repeat-each'}, and can only be continued that way.`,
+    );
+  }
   const overlap = await overlapOf(base, current);
   refuseUnidentified(base, current, overlap);
   if (overlap.edited === 0) return [];

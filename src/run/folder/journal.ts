@@ -5,6 +5,7 @@ import { groupedBy } from '../../core/group.js';
 import type { Failure, TaskResult } from '../../core/results.js';
 import type { Spec } from '../../core/spec.js';
 import { appendJsonLine, jsonLines, replaceFile, withWriteErrors } from '../../report/disk.js';
+import { copyCheckImages } from '../../report/images.js';
 import {
   REPLACED_FILE,
   RESULTS_FILE,
@@ -116,17 +117,20 @@ export class Journal {
     replaceFile(join(dir, RETRIES_FILE), jsonLines(retries));
 
     copyTaskFiles([...this.kept, ...this.replaced], dir);
-    for (const result of resultsOf(this.replaced.filter(({ entry }) => entry.status !== 'skipped')))
+    for (const result of resultsOf(
+      this.replaced.filter(({ entry }) => entry.status !== 'skipped'),
+      dir,
+    ))
       appendJsonLine(join(dir, REPLACED_FILE), result);
-    replaceFile(join(dir, RESULTS_FILE), jsonLines(this.countedResults()), { flush: true });
+    replaceFile(join(dir, RESULTS_FILE), jsonLines(this.countedResults(dir)), { flush: true });
     state.countMarks(this.marked.size);
     for (const id of this.marked) if (!this.done.has(id)) state.add('acting', id);
     this.folder = { dir, state };
     return state;
   }
 
-  private *countedResults(): Generator<TaskResult> {
-    for (const result of resultsOf(this.kept)) {
+  private *countedResults(dir: string): Generator<TaskResult> {
+    for (const result of resultsOf(this.kept, dir)) {
       this.totals.add(result, { isEarlier: true });
       yield result;
     }
@@ -150,13 +154,14 @@ function runsAgain({ isMarked, outcome }: TaskRecord, repeatable: boolean, rerun
   return rerunFailed || (status === 'error' && isHarmless);
 }
 
-/** In the order that they ended in each run, under the id and the path that they have in this one. */
-function* resultsOf(ended: Ended[]): Generator<TaskResult> {
+/** In the order that they ended in each run, under the id and the path that they have in this one, which gets their checks' images. */
+function* resultsOf(ended: Ended[], into: string): Generator<TaskResult> {
   for (const [dir, group] of groupedBy(ended, (each) => each.dir)) {
     const entries = group.sort((a, b) => a.entry.start - b.entry.start).map(({ entry }) => entry);
     let index = 0;
     for (const result of readResults(dir, entries)) {
       const { task, spec } = group[index++] as Ended;
+      if (dir !== into) copyCheckImages(result, dir, into);
       yield { ...result, id: task.id, spec };
     }
   }

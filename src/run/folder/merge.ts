@@ -6,6 +6,7 @@ import { UsageError } from '../../core/errors.js';
 import type { Settings } from '../../core/settings.js';
 import { buildReports } from '../../report/build-reports.js';
 import { jsonLines, replaceFile, withWriteErrors } from '../../report/disk.js';
+import { copyCheckImages } from '../../report/images.js';
 import { createRunFolder } from '../../report/index.js';
 import { newManifest, writeManifest } from '../../report/manifest.js';
 import { loadRun, RESULTS_FILE, type StoredRun, TASK_FOLDERS } from '../../report/stored-run.js';
@@ -27,6 +28,7 @@ export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promi
     for (const part of parts) {
       for (const result of part.read(part.entries)) {
         totals.add(result);
+        copyCheckImages(result, part.dir, dir);
         yield result;
       }
     }
@@ -50,7 +52,7 @@ export async function mergeRuns(dirs: string[], { out, junit }: Settings): Promi
     overviews.some((each) => each.unfinished),
   );
   writeManifest(dir, { ...newManifest({ id, startedAt, tasks }), warnings, summary });
-  await buildReports(dir, junit);
+  await buildReports(dir, { junit, shards: parts.map((part) => part.dir) });
   return { id, dir, summary };
 }
 
@@ -82,6 +84,7 @@ function validateShards(parts: ShardRun[]): void {
       const [a, b] = [before.specs[path], part.specs[path]];
       if (a?.digest !== b?.digest)
         throw refuse(`ran different versions of ${path}, or gave it different vars or config.`);
+      if (a?.repeatEach !== b?.repeatEach) throw refuse('were not run with the same --repeat-each.');
       if (a?.rows !== b?.rows)
         throw refuse(`had different rows for ${path}. Resume each shard with the same file.`);
     }

@@ -145,6 +145,10 @@ export class PastSpec {
     return this.record?.digest === digest || this.record?.content === content;
   }
 
+  get repeatsAlike(): boolean {
+    return this.record?.repeatEach === this.current.record.repeatEach;
+  }
+
   get isSameFile(): boolean {
     return this.record?.file === this.current.record.file;
   }

@@ -21,6 +21,8 @@ export interface SpecRecord {
   rows?: string;
   /** A hash of the secrets of rows that differ only in secret columns. */
   twins?: string;
+  /** The run's `--repeat-each`. */
+  repeatEach?: number;
 }
 
 export interface RowIdentity {

@@ -59,7 +59,9 @@ export class SpecQueue {
     if (this.waiting[0] && this.waiting[0].due <= now) return this.waiting.shift();
     const pending = this.backlog?.todo.shift();
     if (!pending) return undefined;
-    const task = { ...pending, spec: this.spec, lock: this.lock, isLaterRow: this.taken++ > 0 };
+    const isLaterRow = this.taken > 0 && !this.isAtNextRepeat;
+    this.taken++;
+    const task = { ...pending, spec: this.spec, lock: this.lock, isLaterRow };
     return { task, failures: [], lostWorkers: 0, due: now };
   }
 
@@ -109,9 +111,14 @@ export class SpecQueue {
     return site && count >= MAX_UNREACHABLE ? `${count} tasks in a row could not reach ${site}` : undefined;
   }
 
+  private get isAtNextRepeat(): boolean {
+    return this.backlog?.repeatStarts?.has(this.taken) === true;
+  }
+
   /** A task that waits for a retry keeps its slot, so that a failing site is not sent the next rows. */
   private hasRoom(workers: number): boolean {
-    const slots = Math.min(this.spec.pacing.concurrency ?? workers, workers);
+    // Two repeats of a task at once could fail each other, as no ordinary run would.
+    const slots = this.isAtNextRepeat ? 1 : Math.min(this.spec.pacing.concurrency ?? workers, workers);
     return Boolean(this.backlog?.todo.length) && this.running + this.waiting.length < slots;
   }
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { TaskError, UsageError } from '../../core/errors.js';
 import type { Reporter } from '../../core/events.js';
+import { repeatOf } from '../../core/repeats.js';
 import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import { counted } from '../../core/text.js';
@@ -58,7 +59,7 @@ export class Supervisor implements TaskHandler {
     if (!provider?.isDone) return;
     const isOurs = shardFilter(spec, specs, plan);
     try {
-      queue.backlog = backlogOf(spec, await taskListOf(spec, dir), isOurs, journal);
+      queue.backlog = backlogOf(spec, await taskListOf(spec, settings.repeatEach, dir), isOurs, journal);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       queue.backlog = { todo: [], interrupted: [], done: 0 };
@@ -157,8 +158,11 @@ export class Supervisor implements TaskHandler {
   }
 
   private async end(ended: TaskResult): Promise<void> {
-    const { journal, reporter } = this.context;
-    const result = withHistory(ended, journal);
+    const { journal, reporter, settings } = this.context;
+    const result = withHistory(
+      settings.repeatEach ? { ...ended, repeat: repeatOf(ended.id) } : ended,
+      journal,
+    );
     journal.end(result);
     await reporter.onEvent({ type: 'task.ended', result });
   }
@@ -181,7 +185,7 @@ async function withInterimReports(
   const write = async () => {
     if (!signal.aborted) await once(signal, 'abort', { signal: ended.signal });
     await delay(INTERIM_REPORTS_MS, undefined, { signal: ended.signal });
-    await (await import('../../report/build-reports.js')).buildReports(dir, junit);
+    await (await import('../../report/build-reports.js')).buildReports(dir, { junit });
   };
   // The final reports run into the same error, and report it.
   const written = write().catch(() => {});
