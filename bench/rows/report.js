@@ -1,7 +1,17 @@
 // How long a large report takes to build, open and search. Its results are made up: copies of one real task's.
+// It is built twice: alone, and after ten earlier runs of the same rows.
 // Usage: node bench/rows/report.js [RESULTS]
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -40,6 +50,14 @@ const report = join(dir, 'index.html');
 console.log(
   `Built in ${await seconds(() => rebuildReports(dir))} s: ${Math.round(statSync(report).size / 1e6)} MB.`,
 );
+const outcomes = readFileSync(join(dir, 'outcomes.jsonl'), 'utf8');
+for (let run = 0; run < 10; run++) {
+  const earlier = join(cwd, `reports/runs/20200101-000000-00${run}`);
+  mkdirSync(earlier);
+  linkSync(results, join(earlier, 'results.jsonl'));
+  writeFileSync(join(earlier, 'outcomes.jsonl'), outcomes.replace(/"time":\d{4}/g, `"time":100${run}`));
+}
+console.log(`Built with ten earlier runs in ${await seconds(() => rebuildReports(dir))} s.`);
 const browser = await chromium.launch({
   executablePath: await findBrowser(process.env.TASKRUN_BROWSER_PATH),
 });
@@ -54,7 +72,15 @@ for (let round = 0; round < 5; round++) {
     await page.locator('input[type=search]').fill(`number ${count - 1}?`);
     await page.locator('main', { hasText: `All about ${count - 1}` }).waitFor();
   });
-  rounds.push({ 's to the list and the first task': opening, 's to find and show the last': searching });
+  const table = await seconds(async () => {
+    await page.getByRole('link', { name: 'Data', exact: true }).click();
+    await page.locator('.sheet tbody tr').first().waitFor();
+  });
+  rounds.push({
+    's to the list and the first task': opening,
+    's to find and show the last': searching,
+    's to the data table': table,
+  });
   await page.close();
 }
 console.table(rounds);

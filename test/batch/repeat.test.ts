@@ -62,7 +62,7 @@ test('repeats of one task never overlap, and a resume does none of them twice', 
 test('shards with repeats are merged, and rows from a repeated spec are not multiplied', async () => {
   const cwd = project({
     'page.html': '<ul><li>a</li><li>b</li></ul>',
-    'list.yaml': 'url: page.html\nextract: { names: { each: { css: li } } }\naccept: { see: a }',
+    'list.yaml': 'url: page.html\nextract: { names: { from: { css: li }, all: true } }\naccept: { see: a }',
     'each.yaml': 'url: page.html\nrows: { from: list.yaml, field: names }\naccept: { see: "${row.value}" }',
   });
   for (const part of ['1', '2']) {

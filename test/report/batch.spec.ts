@@ -13,6 +13,7 @@ const PAGE = (soldOut) => `<input aria-label="Item" id="item"><input aria-label=
 <a download="receipt #1.txt" href="data:text/plain,Paid">Receipt</a>`;
 const SPEC = (rows) => `url: page.html
 rows: ${JSON.stringify(rows)}
+secrets: [TOKEN]
 steps:
   - { fill: Item, with: "\${row.item}" }
   - { fill: Key, with: "q7" }

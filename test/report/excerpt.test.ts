@@ -37,6 +37,6 @@ test('a row is labelled by what tells it from the others', () => {
     size: n > 1 ? 'L' : 'S',
     url: `https://shop.example.com/catalogue/lamps/${n}`,
   }));
-  expect(rowLabeller(rows)(rows[1])).toBe('url: …lamps/2, size: L');
+  expect(rowLabeller(rows)(rows[1])).toBe('url: …\u2060lamps/2, size: L');
   expect(rowLabeller([rows[0]])(rows[0])).toMatch(/^shop: North, size: S, url: https/);
 });

@@ -42,7 +42,7 @@ test("a worker's images reach the run, under a new name if theirs is taken", asy
 test('the console and JUnit say that a passed task ran with mocks', async () => {
   const result = passed({ mocks: ['GET /api/rates'] });
   const stream = new PassThrough();
-  consoleReporter({ dir: '.', stream, env: {} }).onEvent({ type: 'task.ended', result });
+  await consoleReporter({ dir: '.', stream, env: {} }).onEvent({ type: 'task.ended', result });
   const { read } = await record(project(), [result]);
   for (const text of [String(stream.read()), read('junit.xml')])
     expect(text).toContain('mocked: GET /api/rates');

@@ -6,6 +6,9 @@ const SAMPLE_SIZE = 500;
 /** A shared start that is longer than this would push the differences out of sight. */
 const MAX_SHARED_START = 20;
 
+/** With a word joiner: alone at the end of a line, it would seem to cut the value's end. */
+const ELLIPSIS = '…\u2060';
+
 /** Leaves out the columns and the long starts that all rows share, and puts the most varied column first. */
 export function rowLabeller(rows: JsonObject[]): (row: JsonObject) => string {
   const stride = Math.ceil(rows.length / SAMPLE_SIZE);
@@ -26,7 +29,7 @@ export function rowLabeller(rows: JsonObject[]): (row: JsonObject) => string {
       .sort((a, b) => varietyOf(b.name) - varietyOf(a.name))
       .map(({ name, text }) => {
         const start = columns.get(name)?.start;
-        return `${name}: ${start && text.startsWith(start) ? `…${text.slice(start.length)}` : text}`;
+        return `${name}: ${start && text.startsWith(start) ? `${ELLIPSIS}${text.slice(start.length)}` : text}`;
       })
       .join(', ');
   };
