@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { validate } from '../../src/index.js';
+import { shardFilter, taskListOf } from '../../src/run/pool/backlog.js';
 import { launch, project, taskrun } from '../support/index.js';
 import { items, linesOf, openDesk, until } from './desk.js';
 
@@ -90,4 +92,18 @@ test('a count past the limit is refused', async () => {
     code: 2,
     stderr: expect.stringContaining('from 1 to 1000'),
   });
+});
+
+test("a row's repeats are dealt to one shard", async () => {
+  const cwd = project({
+    't.yaml': 'url: http://localhost/${row.item}\nrows: items.csv\naccept: { see: a }',
+    'items.csv': items(...'abcdefgh'),
+  });
+  const [spec] = await validate({ files: ['t.yaml'], cwd });
+  const { names, rows } = await taskListOf(spec, 3);
+  rows.close();
+  const dealt = names.map(shardFilter(spec, [spec], { shard: { index: 1, total: 2 }, dealtBy: 'key' }));
+  const first = dealt.slice(0, 8);
+  expect(new Set(first).size).toBe(2);
+  expect(dealt).toEqual([...first, ...first, ...first]);
 });
