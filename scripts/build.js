@@ -12,10 +12,10 @@ if (compiled.status !== 0) process.exit(1);
 for (const dir of ['demo/public', 'cli/starter']) cpSync(`src/${dir}`, `dist/${dir}`, { recursive: true });
 chmodSync('dist/cli/main.js', 0o755);
 
-// What runs inside pages ships as one script, which is put into every frame.
+// What runs inside pages ships as one script, which is put into every frame. `taskrun record` has a larger one.
 buildSync({
-  entryPoints: ['src/injected/main.ts'],
-  outfile: 'dist/injected.js',
+  entryPoints: { injected: 'src/injected/main.ts', recorder: 'src/injected/record/main.ts' },
+  outdir: 'dist',
   bundle: true,
   minify: true,
 });

@@ -17,6 +17,7 @@ import { loginCommand } from './commands/login.js';
 import { mcpCommand } from './commands/mcp.js';
 import { mergeCommand } from './commands/merge.js';
 import { planCommand } from './commands/plan.js';
+import { importCommand, recordCommand } from './commands/record.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
 import { serveCommand } from './commands/serve.js';
@@ -25,6 +26,8 @@ import { workerCommand } from './commands/worker.js';
 
 const COMMANDS: CommandDefinition[] = [
   runCommand,
+  recordCommand,
+  importCommand,
   debugCommand,
   validateCommand,
   planCommand,

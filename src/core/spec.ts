@@ -1,7 +1,7 @@
 import type { Pacing, Rows } from './batch.js';
+import type { BrowserOptions } from './browser-options.js';
 import type { Confinement } from './files/confinement.js';
 import type { JsonObject } from './json.js';
-import type { BrowserName } from './settings.js';
 import type { Position } from './source.js';
 import type { Check, Step } from './step.js';
 import type { Target } from './target.js';
@@ -20,16 +20,6 @@ export interface Limits {
   steps: number;
   modelCalls: number;
   tokens?: number;
-}
-
-export interface BrowserOptions {
-  name?: BrowserName;
-  device?: string;
-  proxy?: { server: Template; username?: Template; password?: Template; bypass?: Template };
-  headers?: Record<string, Template>;
-  viewport?: { width: number; height: number };
-  locale?: string;
-  timezone?: string;
 }
 
 /** A spec file with the config, profile and flags already applied. Plain data. */

@@ -141,11 +141,16 @@ function messagesSince(since: number): Message[] {
   return messages.filter(({ at }) => at >= since);
 }
 
+/** The latest message that the page marks as a notice. */
+export function markedNoticeSince(since: number): string | undefined {
+  return messagesSince(since).findLast(({ isNotice }) => isNotice)?.text;
+}
+
 /** The latest notice, which may say why a step has failed. */
 export function noticeSince(since: number): string | undefined {
   const recent = messagesSince(since);
   const marked =
-    recent.findLast(({ isNotice }) => isNotice)?.text ??
+    markedNoticeSince(since) ??
     selectAll(document, NOTICE)
       .map(textOf)
       .find((text) => text && !noticesBeforeClick.has(text));

@@ -1,7 +1,8 @@
 import { basename, parse } from 'node:path';
+import type { BrowserOptions } from '../core/browser-options.js';
 import { lockBeside } from '../core/files/file-name.js';
 import type { Read } from '../core/shape.js';
-import type { BrowserOptions, Limits, Spec } from '../core/spec.js';
+import type { Limits, Spec } from '../core/spec.js';
 import type { Reader, SourceNode } from '../core/spec-reader.js';
 import type { Step } from '../core/step.js';
 import { asTemplate } from '../core/values/template.js';
@@ -19,7 +20,7 @@ import { TASK_BODY, TASK_HEAD } from './schema/task-shape.js';
 import { Findings, type ReadingScope, type Workspace } from './scope.js';
 import { readVars } from './vars.js';
 
-const DEFAULT_LIMITS: Limits = { step: 15_000, task: 300_000, steps: 50, modelCalls: 50 };
+export const DEFAULT_LIMITS: Limits = { step: 15_000, task: 300_000, steps: 50, modelCalls: 50 };
 
 /** What a spec is read against. */
 export interface ReadContext {

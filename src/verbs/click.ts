@@ -1,6 +1,7 @@
 import { PageElement } from '../browser/page/element.js';
+import { unlessFrozen } from '../browser/page/injected-script.js';
 import { clickOn } from '../controls/click.js';
-import { choice, flag, integer, object, optional, required, textOrEmpty } from '../core/shape.js';
+import { choice, flag, integer, object, oneOrMore, optional, required, textOrEmpty } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { defineStep } from '../steps/definition.js';
 
@@ -22,6 +23,10 @@ export const click = defineStep({
       object({ x: integer(0), y: integer(0) }),
       "Where to click on a canvas or a map, as `{ x, y }` in pixels from the target's top left corner.",
     ),
+    modifiers: optional(
+      oneOrMore(choice(['Shift', 'Control', 'Alt', 'Meta', 'ControlOrMeta'])),
+      'Keys to hold down during the click.',
+    ),
     dialog,
     answer,
   },
@@ -31,9 +36,17 @@ export const click = defineStep({
   target: (args) => ({ target: args.click, intent: 'click' }),
   async act(args, { element, deadline, browser, scope }) {
     browser.tabs.answerWith({ ...args, answer: args.answer && scope.text(args.answer) });
-    if (args.button === 'middle') browser.tabs.expectTab();
+    if (args.button === 'middle' || args.modifiers) browser.tabs.expectTab();
     const aimed = args.position ? new PageElement(element.frame, element.ref, args.position) : element;
-    await clickOn(aimed, deadline, { button: args.button, clickCount: args.double ? 2 : 1 });
+    const { keyboard } = browser.tab.page;
+    const held = args.modifiers ?? [];
+    try {
+      for (const key of held) await unlessFrozen(keyboard.down(key), deadline);
+      await clickOn(aimed, deadline, { button: args.button, clickCount: args.double ? 2 : 1 });
+    } finally {
+      // The click may have closed its tab.
+      for (const key of held) await unlessFrozen(keyboard.up(key), deadline).catch(() => {});
+    }
   },
   plan: {
     help: 'click it',

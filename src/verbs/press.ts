@@ -33,7 +33,7 @@ const SPELLINGS = new Map([
 ]);
 
 /** Playwright's name for a key as people write it, such as `ctrl+a`; undefined when there is none. */
-function keyName(written: string): string | undefined {
+export function keyName(written: string): string | undefined {
   const parts = written.split(/\+(?=.)/).map((part) => part.trim());
   const keys = parts.map((part) =>
     /^([!-~]|Key[A-Z]|Digit\d)$/.test(part) ? part : SPELLINGS.get(part.toLowerCase().replaceAll(' ', '')),

@@ -74,6 +74,13 @@ export class DevTools {
     return () => session.detach();
   }
 
+  /** Playwright hears of no download in a browser whose settings it must leave alone. */
+  async onDownload(listener: (fileName: string) => void): Promise<void> {
+    const session = await this.connect();
+    session.on('Page.downloadWillBegin', ({ suggestedFilename }) => listener(suggestedFilename));
+    await session.send('Page.enable');
+  }
+
   connect(): Promise<CDPSession> {
     this.session ??= this.page.context().newCDPSession(this.page);
     return this.session;

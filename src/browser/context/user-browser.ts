@@ -1,9 +1,9 @@
 import type { BrowserContext, Page } from 'playwright';
+import type { BrowserOptions } from '../../core/browser-options.js';
 import { type Deadline, raced } from '../../core/deadline.js';
 import { writePrivately } from '../../core/files/private-files.js';
 import type { PageLog } from '../../core/results.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
-import type { BrowserOptions } from '../../core/spec.js';
 import { clip } from '../../core/text.js';
 import { CONTEXT_CLOSE_MS, TRACE_SAVE_MS } from '../../core/waits/browser.js';
 import { DevTools } from '../chromium/devtools.js';
@@ -32,6 +32,8 @@ export interface BrowserRequest {
   isFurtherUser?: boolean;
   /** Set for a task that may have the wiped page of an earlier task with the same key. */
   reuseKey?: string;
+  /** In place of the usual script for every frame. */
+  script?: string;
 }
 
 /** Where tasks get their pages. */
@@ -74,7 +76,7 @@ export class UserBrowser {
 
   /** In a new context, which shares no cookies, storage or tabs with any other. */
   static async open(context: BrowserContext, request: BrowserRequest): Promise<UserBrowser> {
-    await context.addInitScript(initScript());
+    await context.addInitScript(request.script ?? initScript());
     if (request.traceFile) await context.tracing.start({ screenshots: true, snapshots: true });
     const open = new UserBrowser(await context.newPage(), 'task', request);
     if (request.traceFile) open.notes.push(`The trace is ${request.traceFile}`);
@@ -89,7 +91,7 @@ export class UserBrowser {
 
   /** On a page that another program supplies, and closes. */
   static async on(page: Page, request: BrowserRequest): Promise<UserBrowser> {
-    await page.context().addInitScript(initScript());
+    await page.context().addInitScript(request.script ?? initScript());
     const open = new UserBrowser(page, 'program', request);
     await open.addHeaders(page);
     return open;
@@ -98,7 +100,7 @@ export class UserBrowser {
   /** In a new tab beside a person's own, which are not touched. */
   static async beside(context: BrowserContext, request: BrowserRequest): Promise<UserBrowser> {
     const page = await context.newPage();
-    await page.addInitScript(initScript());
+    await page.addInitScript(request.script ?? initScript());
     if (request.options.viewport) await page.setViewportSize(request.options.viewport);
     const open = new UserBrowser(page, 'person', request);
     await open.addHeaders(page);
@@ -175,7 +177,7 @@ export class UserBrowser {
   }
 
   private async prepare(opened: Page): Promise<void> {
-    if (this.owner === 'person') await opened.addInitScript(initScript());
+    if (this.owner === 'person') await opened.addInitScript(this.request.script ?? initScript());
     if (this.owner !== 'task') await this.headers?.relay(opened);
     await this.headers?.watch(opened);
   }

@@ -1,7 +1,7 @@
 import type { BrowserContextOptions } from 'playwright';
+import type { BrowserOptions } from '../../core/browser-options.js';
 import { TaskError, UsageError } from '../../core/errors.js';
 import type { SecretCollector } from '../../core/secrets/redactor.js';
-import type { BrowserOptions } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
 import { playwright } from './executable.js';
 

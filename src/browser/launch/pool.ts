@@ -1,8 +1,8 @@
 import type { Browser } from 'playwright';
+import type { BrowserOptions } from '../../core/browser-options.js';
 import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError, UsageError } from '../../core/errors.js';
 import type { BrowserName, Settings } from '../../core/settings.js';
-import type { BrowserOptions } from '../../core/spec.js';
 import { BROWSER_CLOSE_MS, CONTEXT_OPEN_MS } from '../../core/waits/browser.js';
 import { isChromium } from '../chromium/devtools.js';
 import { ReusedPage } from '../chromium/reused-page.js';

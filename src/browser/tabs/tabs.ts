@@ -18,6 +18,8 @@ export class Tabs {
   /** Whether the running step has asked for its confirmation dialog to be accepted, and with what text. */
   acceptsDialog = false;
   promptAnswer?: string;
+  /** A person is at the browser, and answers its dialogs. */
+  leavesDialogs = false;
   /** Whether steps came to the current tab because the one before closed itself. */
   fellBack = false;
   /** Those that have opened since the last action began. */
@@ -79,7 +81,7 @@ export class Tabs {
     this.fellBack = false;
   }
 
-  /** A tab that the middle button opens has no opener to announce it. */
+  /** A tab that the middle button or a held key opens has no opener to announce it. */
   expectTab(): void {
     const opener = this.current;
     opener.page.context().once('page', async (page) => {
@@ -102,6 +104,7 @@ export class Tabs {
     this.recorder.follow(page);
     this.openers.set(tab, opener);
     page.on('dialog', (dialog) => {
+      if (this.leavesDialogs) return;
       const note = answerDialog(dialog, this.acceptsDialog && tab === this.current, this.promptAnswer);
       if (note) this.note(note);
     });

@@ -1,5 +1,6 @@
 // Keys that a spec and the config share.
 
+import type { BrowserOptions } from '../../core/browser-options.js';
 import { readHost } from '../../core/hosts.js';
 import { readPattern } from '../../core/requests/pattern.js';
 import { BROWSER_NAMES } from '../../core/settings.js';
@@ -21,7 +22,6 @@ import {
   type Shape,
   text,
 } from '../../core/shape.js';
-import type { BrowserOptions } from '../../core/spec.js';
 import type { SourceNode } from '../../core/spec-reader.js';
 import { SESSION, SESSION_DETAILS } from '../../verbs/session.js';
 import { code } from '../wording.js';

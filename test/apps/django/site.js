@@ -17,7 +17,7 @@ print(json.dumps({name: rows(table) for name, table in tables.items()}))`;
 
 const EMPTY_LISTS = `import sqlite3
 sqlite3.connect('db.sqlite3').executescript('''
-delete from auth_group_permissions; delete from auth_group; delete from auth_user where not is_superuser''')`;
+delete from django_admin_log; delete from auth_group_permissions; delete from auth_group; delete from auth_user where not is_superuser''')`;
 
 /** Makes an untouched Django project in `dir` with one superuser, and gives its `manage.py` as a function. */
 export function createSite(dir, password) {

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 export const APPS = ['django', 'react-admin', 'streamlit', 'node-red'];
 
 /**
- * Installs the app if need be, and starts it on fresh data. `stored()` reads what it has kept. An app whose lists
- * would grow from run to run has `reset()`.
+ * Installs the app if need be, and starts it on fresh data. `stored()` reads what it has kept. `reset()` brings
+ * that back to the start.
  */
 export async function startApp(name) {
   if (!APPS.includes(name)) throw new Error(`There is no app "${name}". Choose from ${APPS.join(', ')}.`);

@@ -31,7 +31,7 @@ export async function openTrial(app) {
   });
 
   async function run(name, refusal) {
-    site.reset?.();
+    await site.reset();
     const before = site.stored();
     const writes = proxy.watch(refusal);
     const out = join(cwd, 'reports', String(++runs));

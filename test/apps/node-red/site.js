@@ -70,8 +70,15 @@ export async function start(cwd) {
   writeFileSync(join(cwd, READINGS), '');
   const red = join(packages.folder, 'node_modules/node-red/red.js');
   const command = (port) => [process.execPath, red, '--userDir', cwd, '--settings', settings, '--port', port];
+  const server = await launch(command, { cwd, ready: '/flows' });
+  const deploy = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(FLOW),
+  };
   return {
-    ...(await launch(command, { cwd, ready: '/flows' })),
+    ...server,
+    reset: () => fetch(`${server.url}/flows`, deploy),
     stored: () => ({
       nodes: JSON.parse(readFileSync(flows, 'utf8')),
       readings: readFileSync(join(cwd, READINGS), 'utf8').split('\n').filter(Boolean),

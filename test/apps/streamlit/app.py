@@ -6,6 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 STORE = Path("claims.jsonl")
+# A socket cannot be refused from outside, so a test asks the app to lose what it is sent.
+KEPT_IN = Path("lost.jsonl") if Path("lose-writes").exists() else STORE
 
 st.set_page_config(page_title="Expense claims")
 st.title("Expense claims")
@@ -22,7 +24,7 @@ if submitted and not description:
 elif submitted:
     claim = {"description": description, "category": category, "amount": amount}
     claim["receipt"] = receipt.getvalue().decode(errors="replace") if receipt else None
-    with STORE.open("a") as store:
+    with KEPT_IN.open("a") as store:
         store.write(json.dumps(claim) + "\n")
     st.toast("Claim added")
 
@@ -35,7 +37,7 @@ with st.sidebar.form("withdrawal", clear_on_submit=True):
         for claim in claims:
             if claim["description"] == unwanted and not claim.get("paid"):
                 claim["withdrawn"] = True
-        STORE.write_text("".join(json.dumps(claim) + "\n" for claim in claims))
+        KEPT_IN.write_text("".join(json.dumps(claim) + "\n" for claim in claims))
 
 wanted = st.text_input("Filter").lower()
 claims = [claim for claim in claims if not claim.get("withdrawn")]

@@ -1,5 +1,5 @@
 // A small Streamlit app. Needs Python 3.10 or later.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fromPyPi } from '../harness/install.js';
@@ -23,6 +23,7 @@ export async function start(cwd) {
   const store = join(cwd, 'claims.jsonl');
   const reset = () => writeFileSync(store, `${JSON.stringify(FIRST_CLAIM)}\n`);
   reset();
+  const marker = join(cwd, 'lose-writes');
   const command = (port) => [
     packages.python,
     '-m',
@@ -36,6 +37,7 @@ export async function start(cwd) {
   return {
     ...(await launch(command, { cwd, ready: '/_stcore/health' })),
     reset,
+    loseWrites: (isOn) => (isOn ? writeFileSync(marker, '') : rmSync(marker, { force: true })),
     stored: () => lines().map((line) => JSON.parse(line)),
   };
 }
