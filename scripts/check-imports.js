@@ -6,7 +6,7 @@ import { fail, ROOT } from './lib/commands.js';
 
 const BASE = ['core', 'injected', 'browser', 'model', 'lock'];
 const STEPS = [...BASE, 'locate', 'checks', 'steps'];
-const VERB_PARTS = ['controls', 'extract', 'streaming', 'popups', 'planner'];
+const VERB_PARTS = ['controls', 'extract', 'streaming', 'popups', 'planner', 'http'];
 const ENGINE = [...STEPS, ...VERB_PARTS, 'verbs', 'spec'];
 const LIBRARY = [...ENGINE, 'machine', 'report', 'run'];
 
@@ -24,13 +24,14 @@ const MAY_IMPORT = {
   streaming: STEPS,
   popups: [...STEPS, 'controls'],
   planner: STEPS,
+  http: [...STEPS, 'controls'],
   verbs: [...STEPS, ...VERB_PARTS],
   spec: ['core', 'checks', 'steps', 'verbs'],
   machine: ENGINE,
   report: ['core'],
   run: [...ENGINE, 'machine', 'report'],
   demo: ['core'],
-  audit: [...ENGINE, 'report'],
+  audit: LIBRARY,
   playwright: LIBRARY,
   index: LIBRARY,
   record: LIBRARY,

@@ -9,6 +9,8 @@ import { parse } from 'yaml';
 import { personAt, startOwnBrowser } from '../../test/support/person.js';
 import { TASKRUN } from '../peers/paths.js';
 
+const ROOT = mkdtempSync(join(tmpdir(), 'taskrun-recorded-'));
+process.once('exit', () => rmSync(ROOT, { recursive: true }));
 const STEP_MS = 15_000;
 const APPS = fileURLToPath(new URL('../../test/apps/streamlit', import.meta.url));
 
@@ -27,8 +29,7 @@ async function withBrowser(work) {
 
 export const taskrun = (url, job, secrets) =>
   withBrowser(async ({ context, cdp }) => {
-    const cwd = mkdtempSync(join(tmpdir(), 'taskrun-recorded-'));
-    process.once('exit', () => rmSync(cwd, { recursive: true }));
+    const cwd = mkdtempSync(join(ROOT, 'job-'));
     const opening = context.waitForEvent('page');
     const { child, ended } = start(['record', url, '--save', 'job.yaml', '--cdp', cdp], cwd);
     await once(child.stdout, 'data');

@@ -141,16 +141,22 @@ function messagesSince(since: number): Message[] {
   return messages.filter(({ at }) => at >= since);
 }
 
-/** The latest message that the page marks as a notice. */
+/** The latest message that the page marks as a notice, without the words of its buttons. */
 export function markedNoticeSince(since: number): string | undefined {
-  return messagesSince(since).findLast(({ isNotice }) => isNotice)?.text;
+  const message = messagesSince(since).findLast(
+    ({ isNotice, element }) => isNotice && !element.closest(CONTROL),
+  );
+  const buttons = [...(message?.element.querySelectorAll('button') ?? [])];
+  return (
+    message && buttons.reduce((text, { textContent }) => text.replace(textContent, ''), message.text).trim()
+  );
 }
 
 /** The latest notice, which may say why a step has failed. */
 export function noticeSince(since: number): string | undefined {
   const recent = messagesSince(since);
   const marked =
-    markedNoticeSince(since) ??
+    recent.findLast(({ isNotice }) => isNotice)?.text ??
     selectAll(document, NOTICE)
       .map(textOf)
       .find((text) => text && !noticesBeforeClick.has(text));

@@ -62,7 +62,7 @@ export function compileStep(step: Step, id: string, limits: Limits): State {
     step,
     children: isBlock ? compileSteps(behaviour.children(step.args), `${id}.`, limits) : [],
     recovers: isBlock ? behaviour.plansSteps : undefined,
-    changes: isBlock || behaviour.isReadOnly ? undefined : true,
+    changes: isBlock || isReadOnly(behaviour, step.args) ? undefined : true,
   };
 }
 
@@ -79,7 +79,21 @@ export function stepsOf(spec: Spec): Step[] {
 
 /** Whether it can do more than navigate and read. */
 export function mayAct(spec: Spec): boolean {
-  return stepsOf(spec)
-    .map(behaviourOf)
-    .some((verb) => ('children' in verb ? verb.plansSteps : !verb.isReadOnly));
+  return stepsOf(spec).some((step) => {
+    const verb = behaviourOf(step);
+    return 'children' in verb ? verb.plansSteps : !isReadOnly(verb, step.args);
+  });
+}
+
+/** False for a spec that only sends requests, and checks what they gave. */
+export function needsBrowser(spec: Spec): boolean {
+  const checks = partsIn([spec.steps, spec.cleanup, spec.accept, spec.failIf, spec.pacing.retries.when]).filter(
+    (part): part is Part & Check => 'kind' in part && 'args' in part && 'at' in part,
+  );
+  const usesPage = (step: Step) => {
+    const verb = behaviourOf(step);
+    return 'children' in verb ? verb.plansSteps : !verb.needsNoPage?.(step.args);
+  };
+  const isJudgedByGoal = spec.goal !== undefined && spec.accept.length === 0;
+  return isJudgedByGoal || readsPage(checks) || stepsOf(spec).some(usesPage);
 }

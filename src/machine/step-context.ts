@@ -42,6 +42,7 @@ export class RunningStep implements StepContext {
   readonly report: StepReport = {
     note: (note) => this.record.note(note),
     addChecks: (outcomes) => this.record.addChecks(outcomes.map(({ result }) => result)),
+    addRequests: (requests) => this.record.addRequests(requests),
     noteUnchanged: () => {
       if (this.lastAction) this.lastAction.isUnchanged = true;
     },

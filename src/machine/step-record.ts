@@ -57,7 +57,7 @@ export class StepRecord {
   ) {
     const at = formatPosition(step.at);
     this.input = behaviourOf(step).input?.(step.args);
-    this.number = task.browser.requests.newStep();
+    this.number = task.browser.requests.newStep(task.isLoginFile ? undefined : id);
     this.isModelsChoice = step.planned !== undefined && step.planned.via !== 'lock';
     this.result = {
       name: clip(scope.label(name)),
@@ -112,6 +112,10 @@ export class StepRecord {
     else if (found.fellBack) this.noteFallback(this.scope.label(fallbackNote(written, found) ?? ''));
   }
 
+  addRequests(requests: RequestResult[]): void {
+    this.result.requests = [...(this.result.requests ?? []), ...requests];
+  }
+
   addChecks(checks: CheckResult[]): void {
     if (checks.length > 0) this.result.checks = [...(this.result.checks ?? []), ...checks];
   }
@@ -155,7 +159,7 @@ export class StepRecord {
     const wantsScreenshot = error
       ? task.settings.screenshots !== 'off' && !NO_SCREENSHOT.includes(error.code)
       : this.capturesEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
-    const isDue = wantsScreenshot && isLeaf && !task.browser.tab.navigation.pending;
+    const isDue = wantsScreenshot && isLeaf && task.browser.hasPage && !task.browser.tab.navigation.pending;
     task.reporting.add(async () => {
       if (isDue) await this.tryScreenshot('after', element, mayReuse && !error);
       task.onStepEnd(result);
@@ -218,7 +222,7 @@ export function listRequests(records: StepRecord[], log: RequestLogView): void {
     const all = byStep.get(number) ?? [];
     if (all.length === 0) continue;
     const kept = all.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_LISTED);
-    result.requests = kept.sort((a, b) => a.began - b.began).map(toResult);
+    result.requests = [...kept.sort((a, b) => a.began - b.began).map(toResult), ...(result.requests ?? [])];
     if (all.length > kept.length) result.moreRequests = all.length - kept.length;
   }
 }

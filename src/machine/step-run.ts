@@ -37,6 +37,7 @@ export class StepRun extends RunningStep {
   private rounds?: Rounds<void>;
   private stepsPlanned = 0;
   private review?: StepReview;
+  private response?: ResponseWatch;
 
   constructor(
     state: State,
@@ -94,6 +95,7 @@ export class StepRun extends RunningStep {
 
   async end(ending: Extract<Effect, { type: 'end' }>): Promise<void> {
     this.browser.tabs.acceptsDialog = false;
+    await this.response?.stop();
     if (ending.status === 'failed') this.place.failure = ending.error;
     // A loop that is stopped between two rounds must still clean up.
     if (this.rounds) await raced(this.rounds.return(), STEP_CLEANUP_MS).catch(() => {});
@@ -109,7 +111,7 @@ export class StepRun extends RunningStep {
 
   /** Checks may wait for more to happen, and would see a screenshot's masks. */
   private get sharesFrame(): boolean {
-    return this.verb.effect === 'acts' && !this.step.expect && !this.review;
+    return this.verb.effect === 'acts' && !this.response && !this.step.expect && !this.review;
   }
 
   private async guard(): Promise<Outcome> {
@@ -142,7 +144,8 @@ export class StepRun extends RunningStep {
       // The page may have re-rendered meanwhile.
       await this.locate(action);
     }
-    if (!action.isReadOnly) {
+    await this.task.state.mocks.applyTo(this.browser.context);
+    if (this.state.changes) {
       await this.task.beforeChange?.();
       this.deadline.signal.throwIfAborted();
     }
@@ -162,6 +165,8 @@ export class StepRun extends RunningStep {
         await this.record.screenshotBefore(this.element, this.deadline);
       await this.place.planned?.beforeAction(this);
       this.review = await StepReview.begin(this);
+      await this.response?.stop();
+      this.response = await ResponseWatch.begin(this);
       this.browser.tabs.beginAction();
       this.beginAction(action);
       this.readBack = (await action.act(this.step.args, this)) ?? undefined;
@@ -187,7 +192,7 @@ export class StepRun extends RunningStep {
     const { step, browser, state } = this;
     const { status } = step.args as { status?: ExpectedStatus };
     const action = browser.tab.beginAction(this.locator?.element?.frame, {
-      isInput: !verb.isReadOnly,
+      isInput: state.changes === true,
       status,
     });
     browser.tab.askedFor.clear();
@@ -221,9 +226,20 @@ export class StepRun extends RunningStep {
     const errorPage = action.effect !== 'none' && this.browser.tab.errorPageSinceAction();
     if (errorPage) throw errorPage;
     await this.readBack?.();
-    await this.expect();
+    await this.expectWithResponse();
     await this.review?.finish();
     return DONE;
+  }
+
+  private async expectWithResponse(): Promise<void> {
+    const { response, lastAction, step } = this;
+    const isPutOff = response && lastAction && !response.hasBegun(lastAction.action);
+    // Sending what waits behind an Undo toast takes the toast away, so the page is checked first.
+    const isPageFirst = isPutOff && readsOnlyPage(step.expect ?? []);
+    if (isPageFirst) await this.expect();
+    if (isPutOff) await this.writes.beforeLeaving(lastAction.tab, this.record, this.deadline);
+    if (lastAction) await response?.require(lastAction.action);
+    if (!isPageFirst) await this.expect();
   }
 
   private async expect(): Promise<Outcome> {

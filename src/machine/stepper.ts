@@ -80,8 +80,8 @@ export class Stepper {
   }
 }
 
-function mayHaveActed({ verb, record: { result } }: StepRun): boolean {
-  if (verb.isReadOnly || 'children' in verb) return false;
+function mayHaveActed({ verb, step, record: { result } }: StepRun): boolean {
+  if (isReadOnly(verb, step.args) || 'children' in verb) return false;
   const phases = result.phases.map(({ phase }) => phase);
   // A click is never forced through what covers its target.
   return phases.includes('settle') || (phases.includes('act') && result.error?.code !== 'TARGET_COVERED');

@@ -31,6 +31,8 @@ export interface TaskContext extends StepTask {
   /** A target that a page lacks after being settled for this long is not waited for, unless its step has a `timeout`. */
   patience?: number;
   screenshots: { isHeavy: boolean; save(screenshot: Screenshot): Promise<string> };
+  /** These steps are a session's login, and not the task's own. */
+  isLoginFile?: boolean;
   /** Resolves once it is on record that the task may have changed something. */
   beforeChange?(): Promise<void> | undefined;
   /** Resolves once the run knows that this step types passwords. */

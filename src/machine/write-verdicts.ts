@@ -133,6 +133,14 @@ export class WriteVerdicts {
     }
     const writes = writesIn(this.log);
     for (const done of passed) if (!done.isUnchanged) this.requireKnownWrite(done, writes);
+    this.requireMocksMet();
+  }
+
+  /** A mock that answered nothing tested nothing, and the real site may have got the request. */
+  private requireMocksMet(): void {
+    const { mocks, mockSteps } = this.task.state;
+    const [mock, step] = [...mockSteps].find(([each]) => !mocks.met.includes(each)) ?? [];
+    if (mock) throw new TaskError('CHECK_FAILED', `No request met the mock ${mock.name}.`, { at: step?.at });
   }
 
   /** Fails a step that sent no write, if the lock says that it always has. Otherwise the lock learns what it sent. */

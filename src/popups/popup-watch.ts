@@ -88,7 +88,7 @@ export class PopupWatch {
   /** True if it closed one. Page errors are ignored here: the step gets them too, and reports them. */
   private async look(context: StepContext, situation: Situation): Promise<boolean> {
     const { navigation } = context.browser.tab;
-    if (context.spec.popups === 'off' || navigation.pending) return false;
+    if (context.spec.popups === 'off' || !context.browser.hasPage || navigation.pending) return false;
     try {
       return (await this.closer.closeAll(context, situation)).hasClosed;
     } catch (error) {

@@ -20,9 +20,9 @@ function byStep(requests: LoggedRequest[], steps: Step[]): Map<Step, LoggedReque
 
 export const writesOf = (steps: Step[], log: RequestLogView) => byStep(writesIn(log), steps);
 
-function withKeys({ written, remark }: DraftStep, keys: JsonObject, more?: string): DraftStep {
+function withKeys({ written, remark }: DraftStep, keys: JsonObject): DraftStep {
   const own = typeof written === 'string' ? { [written]: true } : (written as JsonObject);
-  return { written: { ...own, ...keys }, remark: remark ?? more };
+  return { written: { ...own, ...keys }, remark };
 }
 
 /** `kept` are checks that hold after a reload. */
@@ -33,7 +33,7 @@ export function draftSpec(
   proposal: Proposal | undefined,
   kept: JsonObject[] = [],
 ): DraftSpec {
-  const { appeared = [], gone = [], notice, landmark = { url: ':' } } = proposal ?? {};
+  const { appeared = [], gone = [], made, notice, landmark = { url: ':' } } = proposal ?? {};
   // The checks that the person added last are what "done" means.
   const end = kept.length > 0 ? steps.length : steps.findLastIndex(({ verb }) => verb !== 'expect') + 1;
   const own = [
@@ -49,10 +49,8 @@ export function draftSpec(
   const refused = byStep(refusedWrites(log), steps);
   const drafts = steps.slice(0, end).map((step) => {
     const request = refused.get(step);
-    if (!request)
-      return step === notice?.step && !isFinal
-        ? withKeys(draftOf(step), { expect: { see: notice.text } })
-        : draftOf(step);
+    const seen = [made, isFinal ? undefined : notice].find((each) => each?.step === step);
+    if (!request) return seen ? withKeys(draftOf(step), { expect: { see: seen.text } }) : draftOf(step);
     return {
       ...draftOf(step),
       remark: `The site refused ${request.method} ${request.url.pathname}, so a run fails here. If that is meant, add "status: ${request.status && request.status >= 400 ? request.status : 'refused'}".`,

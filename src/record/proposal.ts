@@ -15,6 +15,8 @@ export interface Proposal {
   gone: string[];
   /** The fields of the last form, which a reload may show filled in. */
   filled: Step[];
+  /** The step that had made such a record. Without a check there, it may never have been made. */
+  made?: { text: string; step: Step };
   /** What the page said to the last step that it answered. */
   notice?: { text: string; step: Step };
   /** Something that tells the last page from the one before. */
@@ -92,5 +94,18 @@ export function propose(recording: Recording, wrote: (step: Step) => boolean): P
     viewBefore(actions.at(-1)),
   );
   const some = (texts: string[]) => [...new Set(texts)].filter(isSafe).slice(0, MOST_VALUES);
-  return { appeared: some(appeared), gone: some(gone).slice(0, 1), filled, notice: notices[0], landmark };
+  const [removed] = some(gone);
+  const sighting =
+    removed && recording.typed.includes(removed) ? views.find((view) => shows(view, removed)) : undefined;
+  const maker = sighting && causeOf(sighting);
+  const made =
+    removed && maker && /^(click|press)$/.test(maker.verb) ? { text: removed, step: maker } : undefined;
+  return {
+    appeared: some(appeared),
+    gone: removed ? [removed] : [],
+    made,
+    filled,
+    notice: notices[0],
+    landmark,
+  };
 }

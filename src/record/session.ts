@@ -100,6 +100,8 @@ export class Session {
     await sendDelayedWrites(tab, deadline, async () => {
       while (pendingWrites(tab.requests.log).length > 0 && (await deadline.poll()));
     });
+    await tab.settler.beforeRead(newDeadline().within(RECORDING_END_MS / 2));
+    await flush();
   }
 
   private async findKept(): Promise<JsonObject[]> {

@@ -87,7 +87,7 @@ export function readSpec(
       retries: { max: 0, delay: 0, ...body.retries },
       repeatable: head.repeatable ?? false,
     },
-    steps: [session, body.url ?? [], body.steps ?? planned(body.goal), body.extract ?? []].flat(),
+    steps: [session, body.mocks ?? [], body.url ?? [], body.steps ?? planned(body.goal), body.extract ?? []].flat(),
     accept: body.accept ?? [],
     failIf: body.failIf ?? [],
     cleanup: body.finally ?? [],

@@ -39,6 +39,8 @@ export interface StepContext extends CheckContext, ElementContext {
 export interface StepReport {
   note(note: string): void;
   addChecks(outcomes: CheckOutcome[]): void;
+  /** Requests that the step sent itself, and the page did not. */
+  addRequests(requests: RequestResult[]): void;
   /** Says that the control was already as the step wants it, so the page has nothing to save. */
   noteUnchanged(): void;
   /** Takes the step's screenshot now, whatever the run's settings. */
@@ -90,6 +92,11 @@ export class TaskState {
   readonly downloads = new Set<string>();
   /** Steps that have left a list's first page. A retry would start in the middle, and take that for the whole. */
   readonly midList = new WeakSet<StepContext>();
+  readonly mocks = new Mocks();
+  /** The step that set each mock. */
+  readonly mockSteps = new Map<Mock, Step>();
+  /** What each `request` step last read. */
+  readonly lastReads = new Map<Step, { url: string; at: number }>();
 }
 
 /** The users that a task acts as. */

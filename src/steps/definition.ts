@@ -57,7 +57,7 @@ interface StepSyntax<F extends Fields> {
   validate?(args: ReadFields<F>): string | undefined;
 }
 
-const status = optional<ExpectedStatus>(
+export const status = optional<ExpectedStatus>(
   {
     schema: {
       title: 'an HTTP status such as 422, or refused',
@@ -71,20 +71,6 @@ const status = optional<ExpectedStatus>(
   "The HTTP status that this step's request must get, or `refused` for any kind of refusal.",
 );
 
-export function defineStep<F extends Fields>(
-  definition: StepSyntax<F> & Behaviour<ReadFields<F>>,
-): StepDefinition {
-  const maySend = 'act' in definition && definition.effect !== 'none';
-  const fields: F = maySend
-    ? { ...definition.fields, status: definition.fields.status ?? status }
-    : definition.fields;
-  const { read } = refine(object(fields), (args) => definition.validate?.(args));
-  return { ...definition, fields, read };
-}
-
-/** The value of a verb that takes none. */
-export const nothing: Shape<true> = { schema: { title: 'no value', enum: [true, null] }, read: () => true };
-
 /** The name under which a step saves what it found, for `${data.NAME}` and `field: NAME`. */
 export const dataName: Shape<string> = {
   schema: literal.schema,
@@ -94,7 +80,46 @@ export const dataName: Shape<string> = {
   },
 };
 
+const response = optional(
+  requestTemplate,
+  'A request, as `[METHOD ]ADDRESS`, that this step must cause. Its answer is waited for.',
+);
+
+const save = optional(dataName, 'Save the status, headers, body and request of its `response` under this name.');
+
+export function defineStep<F extends Fields>(
+  definition: StepSyntax<F> & Behaviour<ReadFields<F>>,
+): StepDefinition {
+  const maySend = 'act' in definition && definition.effect !== 'none';
+  const savesOwnResult = 'save' in definition.fields;
+  const fields: F = maySend
+    ? { ...definition.fields, status: definition.fields.status ?? status, response, save: definition.fields.save ?? save }
+    : definition.fields;
+  const { read } = refine(object(fields), (args) => {
+    const hasNothingToSave = !savesOwnResult && 'save' in args && !('response' in args);
+    return hasNothingToSave ? '`save` keeps the `response` of this step. Add one, as in `response: POST /api/orders`.' : definition.validate?.(args);
+  });
+  return { ...definition, fields, read, savesOwnResult };
+}
+
+/** The value of a verb that takes none. */
+export const nothing: Shape<true> = { schema: { title: 'no value', enum: [true, null] }, read: () => true };
+
+
 /** The values that a step hands to another file. */
 export const passedVars = record(
   byKind<Json>({ scalar: textOrEmpty, list: list(textOrEmpty), map: record(textOrEmpty) }),
 );
+
+/** Numbers and booleans keep their type where that loses nothing: 7 is a number, 007 is text. */
+export const typedValue: Shape<Json> = {
+  schema: {},
+  read(node, reader) {
+    if (node.kind === 'list') return node.items.map((item) => typedValue.read(item, reader));
+    if (node.kind === 'map')
+      return Object.fromEntries([...node.entries].map(([key, each]) => [key, typedValue.read(each, reader)]));
+    return typeof node.value !== 'string' && String(node.value) === node.text
+      ? node.value
+      : reader.template(node);
+  },
+};

@@ -27,6 +27,10 @@ export interface Traits<A = unknown> {
   effect?: 'none' | 'acts' | 'submits';
   /** It only navigates or reads. Any other action marks the task on disk first, so that no resume repeats it. */
   isReadOnly?: boolean;
+  /** The same, where it depends on the arguments. */
+  onlyReads?(args: A): boolean;
+  /** It never touches the page. A spec of such steps, with checks on data only, starts no browser. */
+  needsNoPage?(args: A): boolean;
   /** It leaves nothing behind that clearing a page would miss, so the next task may reuse the page. */
   allowsPageReuse?: boolean;
   /** The element to find before it acts. */
@@ -56,6 +60,8 @@ export interface Traits<A = unknown> {
   uploads?(args: A): UploadPath[];
   /** What it saves is a description of a file, with the file's text or rows. */
   savesFile?: boolean;
+  /** Its `save` is for a result of its own, and not for its `response`. */
+  savesOwnResult?: boolean;
   /** It passes even if the value that it saves is empty. */
   maySaveEmpty?: boolean;
 
@@ -97,3 +103,7 @@ export interface PlanTraits<A = unknown> {
 
 /** The traits of every verb, by its name. */
 export type Verbs = ReadonlyMap<string, Traits>;
+
+export function isReadOnly(verb: Traits, args: unknown): boolean {
+  return verb.isReadOnly ?? verb.onlyReads?.(args) ?? false;
+}

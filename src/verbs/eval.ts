@@ -24,25 +24,13 @@ const code = refine(literal, (written) => {
   }
 });
 
-/** Numbers and booleans keep their type where that loses nothing: 7 is a number, 007 is text. */
-const argument: Shape<Json> = {
-  schema: {},
-  read(node, reader) {
-    if (node.kind === 'list') return node.items.map((item) => argument.read(item, reader));
-    if (node.kind === 'map')
-      return Object.fromEntries([...node.entries].map(([key, each]) => [key, argument.read(each, reader)]));
-    return typeof node.value !== 'string' && String(node.value) === node.text
-      ? node.value
-      : reader.template(node);
-  },
-};
 
 export const evaluate = defineStep({
   key: 'eval',
   example: '{ eval: "(key) => localStorage.getItem(key)", with: cart, save: cart }',
   fields: {
     eval: required(code, 'Run a JavaScript function in the page.'),
-    with: optional(argument, "The function's argument."),
+    with: optional(typedValue, "The function's argument."),
     save: optional(dataName, 'Save the result under this name.'),
   },
   effect: 'acts',

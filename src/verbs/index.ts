@@ -42,6 +42,8 @@ export const STEPS: StepDefinition[] = [
   download,
   tab,
   clipboard,
+  request,
+  mock,
   evaluate,
   pause,
   search,

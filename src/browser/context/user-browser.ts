@@ -52,6 +52,11 @@ export class UserBrowser {
   readonly requests: RequestLog;
   /** Takes the page over for another task, or says that it cannot. */
   releaseForReuse?: () => boolean;
+  readonly login: PageLogin;
+  /** False in a task that only sends requests. */
+  hasPage = true;
+  /** Whether the service keeps this user from an address. */
+  blocks?: (url: string) => boolean;
   /** Set up only for a spec that reads the clipboard or pastes. */
   clipboard?: TaskClipboard;
   private readonly notes: string[] = [];
@@ -70,6 +75,7 @@ export class UserBrowser {
       has: (each) => owner === 'task' || this.pages.has(each),
       current: () => this.tab.page,
     });
+    this.login = new PageLogin(page.context());
     this.tabs = this.tabsFrom(page);
     this.follow(page);
   }
@@ -87,6 +93,10 @@ export class UserBrowser {
   /** On the wiped page of an earlier task. */
   static again(page: Page, request: BrowserRequest): UserBrowser {
     return new UserBrowser(page, 'task', request);
+  }
+
+  static withoutPage(standIn: Page, request: BrowserRequest): UserBrowser {
+    return Object.assign(new UserBrowser(standIn, 'task', { ...request, traceFile: undefined }), { hasPage: false });
   }
 
   /** On a page that another program supplies, and closes. */
@@ -111,6 +121,14 @@ export class UserBrowser {
     return this.tabs.current;
   }
 
+  get options(): BrowserOptions {
+    return this.request.options;
+  }
+
+  get responses(): ResponseReader {
+    return this.recorder.responses;
+  }
+
   get context(): BrowserContext {
     return this.tab.page.context();
   }
@@ -131,7 +149,7 @@ export class UserBrowser {
   /** Makes secrets of the tokens that the site has handed out, in a task that has credentials to get them with. */
   async learnTokens(deadline: Deadline): Promise<void> {
     const { page, navigation } = this.tab;
-    if (!this.redactor.hasOwn && this.owner !== 'person') return;
+    if (!this.hasPage || (!this.redactor.hasOwn && this.owner !== 'person')) return;
     const [cookies, stored] = await Promise.all([
       unlessFrozen(this.context.cookies(page.url()), deadline).catch(() => []),
       navigation.pending ? [] : callFrame(page.mainFrame(), deadline, 'storedValues').catch(() => []),

@@ -15,7 +15,8 @@ export class RequestLog implements RequestLogView {
   readonly ended = new Wakeup();
   /** The step that is running, or ran last. */
   step = -1;
-  private steps = 0;
+  /** Each step's id in its task's result, by its number. A login file's steps have none. */
+  readonly stepIds: (string | undefined)[] = [];
   private serial = 0;
 
   constructor({ hosts, ignoreRequests = [] }: Pick<Spec, 'hosts' | 'ignoreRequests'>) {
@@ -29,8 +30,8 @@ export class RequestLog implements RequestLogView {
   }
 
   /** A number for a step that is starting. */
-  newStep(): number {
-    return this.steps++;
+  newStep(id?: string): number {
+    return this.stepIds.push(id) - 1;
   }
 
   beginAction(action: Omit<PageAction, 'id' | 'step' | 'startedAt'>): PageAction {

@@ -15,6 +15,18 @@ export class ResponseReader {
   /** Responses to reads matter only to a step that reads the page, so they are fetched on demand. */
   private readonly unread = new WeakMap<LoggedRequest, Response>();
 
+  private readonly all = new WeakMap<LoggedRequest, Response>();
+
+  /** Its headers have come. */
+  note(entry: LoggedRequest, response: Response): void {
+    this.all.set(entry, response);
+  }
+
+  of(entry: LoggedRequest): Response | undefined {
+    return this.all.get(entry);
+  }
+
+  /** Its body has ended. */
   add(entry: LoggedRequest, response: Response): void {
     const { kind, status = 0, type = '' } = entry;
     const isText = /json|^text\/|xml|^$/.test(type) && !STREAM_TYPE.test(type);

@@ -4,17 +4,20 @@ import { type CommandDefinition, EXIT } from '../command.js';
 import { OUT_OPTION, projectOptions, SPEC_OPTIONS, type SpecFlags } from '../options.js';
 import { type OutFlags, storedRuns } from '../stored-runs.js';
 
-export const auditCommand: CommandDefinition<SpecFlags & OutFlags & { run?: string; verbose?: boolean }> = {
+export const auditCommand: CommandDefinition<SpecFlags & OutFlags & { run?: string; verbose?: boolean; live?: boolean; repeatActions?: boolean }> = {
   name: 'audit',
   description: "mutate a passed run's data, and show what the specs would still accept",
   argument: new Argument('[files...]', 'spec files, folders or globs (default: those of the newest run)'),
   options: [
     new Option('--run <run>', "a run's id or folder (default: each spec's newest passed run)"),
     new Option('--verbose', 'also list the mutations that are caught'),
+    new Option('--live', 'run each spec again for each write, and hold that write back').conflicts('run'),
+    new Option('--repeat-actions', 'let --live do the actions of a spec that is not `repeatable` again'),
     OUT_OPTION,
     ...SPEC_OPTIONS,
   ],
-  async action(paths, { run: named, verbose, ...flags }) {
+  async action(paths, { run: named, verbose, live, repeatActions, ...flags }) {
+    if (live) return (await import('../live-audit.js')).runLiveAudit(projectOptions(paths, flags), repeatActions);
     const { auditSpec, describeAudit, describeTotals, RunFinder, withOutcome } = await import(
       '../../audit/index.js'
     );

@@ -12,7 +12,10 @@ let entered: { element: Element; at: number } | undefined;
 let inputAt = 0;
 
 export function watchHovering(): void {
-  listen('pointerover', (_, element) => (entered = { element, at: native.now() }));
+  // `pointerover` also comes when the page moves under a pointer that rests.
+  listen('pointermove', (_, element) => {
+    entered = { element, at: entered?.element === element ? entered.at : native.now() };
+  });
   for (const type of ['pointerdown', 'pointerup', 'keydown'] as const)
     listen(type, () => {
       inputAt = native.now();
@@ -63,5 +66,6 @@ export function hoverTriggerOf(element: Element): Element | undefined {
     (each) => triggers.has(each) && /absolute|fixed/.test(getComputedStyle(each).position),
   );
   const trigger = byStyle(element) ?? (floating && triggers.get(floating));
-  return trigger?.isConnected ? surfaceAt(trigger) : undefined;
+  const surface = trigger?.isConnected ? surfaceAt(trigger) : undefined;
+  return surface && !isLarge(surface) && !obstacleTo(surface) ? surface : undefined;
 }

@@ -39,7 +39,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     onCall: (call) => void emit({ type: 'model.called', taskId, call }),
   });
   const lock = task.lock.draft(redact);
-  const browsers = new TaskBrowsers({ taskId, spec, scope, redactor }, run, () => context as TaskContext);
+  const browsers = new TaskBrowsers({ taskId, spec, scope, redactor }, withBrowserIfNeeded(run, spec), () => context as TaskContext);
   const screenshotPrefix = (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId;
   let execution: Execution;
   let hasPassed = false;
@@ -78,10 +78,12 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
   } finally {
     release();
+    await context?.state.mocks.remove();
     await Promise.all([browsers.close(hasPassed), events.flush()]);
   }
 
   const { steps, error } = execution;
+  const mocks = [...new Set(context?.state.mocks.met.map(({ name }) => name))];
   if (!error) lock.commit();
   lock.close();
   const result: TaskResult = {
@@ -94,8 +96,15 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     output: spec.output?.map(({ from, file }) => ({ from, file: scope.label(file) })),
     error: error && toFailure(error),
     steps,
+    mocks: mocks.length > 0 ? mocks : undefined,
     logs: browsers.logs,
     model: model?.usage ?? blank.model,
   };
   return mask(result, redactor);
+}
+
+/** A person's browser and a test's page hold a login that the requests may need. */
+function withBrowserIfNeeded(run: RunContext, spec: Spec): RunContext {
+  const isOurs = run.browser instanceof BrowserPool && !run.settings.cdp;
+  return isOurs && !needsBrowser(spec) ? { ...run, browser: NO_BROWSER } : run;
 }

@@ -66,6 +66,11 @@ function asStep(verb: string): Shape<Step[]> {
   };
 }
 
+const mocks: Shape<Step[]> = {
+  ...list(object(verbNamed('mock').fields)),
+  read: (node, reader) => reader.steps(node),
+};
+
 const cleanup: Shape<Step[]> = { ...steps, read: (node, reader) => reader.steps(node, { cleanup: true }) };
 
 /** Read first: they hold no `${…}` of their own to check, and say which names the rest may use. */
@@ -78,6 +83,7 @@ const HEAD = {
 
 /** Read in the order that they run. */
 const BODY = {
+  mocks: optional(mocks, '`mock` steps that hold from before the first page loads.'),
   url: optional(
     asStep('goto'),
     "The first page. A relative address is resolved against `baseUrl`, or else against the spec's folder.",
