@@ -8,7 +8,8 @@ import { CALENDAR_TURN_MS } from '../core/waits/steps.js';
 import type { Move } from '../injected/widgets/calendar.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { enterText, type Field, typeKeys } from './text.js';
+import { enterText, type Field, textNotKept, typeKeys } from './text.js';
+import { showsTyped } from './typed-value.js';
 import { notKept, Widget } from './widget.js';
 
 const ISO = /^\d{4}-\d\d-\d\d$/;
@@ -90,6 +91,38 @@ function showsDate(shown: string, before: string, date: string, locale: string):
   return hasDay && (shown !== before || hasWords(shown, month));
 }
 
+/** A picker takes the text, or throws it away, as it is confirmed or loses the focus. */
+async function typeInPicker(field: Field, text: string, widget: Widget): Promise<ReadBack> {
+  const { half } = field.facts;
+  const isOpen = async () => (await widget.ask('hasPicker')) === true;
+  const readBack = await enterText(field, text, widget.context);
+  await widget.settle();
+  const wasOpen = await isOpen();
+  if (wasOpen && (await widget.click(await widget.ask('calendarConfirm')))) await widget.settle();
+  // Closed with one end of a range, a picker throws that end away.
+  if (half === 'first' && (await isOpen())) return readBack;
+  if (!half && !wasOpen) return readBack;
+  await widget.ask('leaveControl');
+  await widget.settle();
+  await widget.close(isOpen);
+  // Typed again, text that was thrown away would only seem to be kept.
+  return async () => {
+    const shown = await shownIn(field, widget.context);
+    if (shown !== undefined && !showsTyped(shown, text)) throw textNotKept(text, shown, widget.context);
+  };
+}
+
+async function shownIn(field: Field, { deadline }: ControlContext): Promise<string | undefined> {
+  const now = await field.now();
+  return now && unlessGone(now.call(deadline, 'value'));
+}
+
+export async function enterTime(field: Field, value: string, context: ControlContext): Promise<ReadBack> {
+  const widget = await Widget.watch(context);
+  await widget.open();
+  return typeInPicker(field, value, widget);
+}
+
 export async function enterDate(
   field: Field,
   value: string,
@@ -103,39 +136,27 @@ export async function enterDate(
 
   const takesTyping = facts.kind === 'line';
   const date = takesTyping ? (dates[0] ?? '') : requireOneDate(value, dates);
-  const read = async () => {
-    const now = await field.now();
-    return now && unlessGone(now.call(deadline, 'value'));
-  };
   const before = await element.call(deadline, 'value');
   const widget = await Widget.watch(context);
   const isOpen = async () =>
     !!(await widget.ask('calendarMove', date, { anyCalendar: false, mayJump: false }));
   // Only the calendar is sure to be understood by a field that does not say how it writes dates.
   const prefersCalendar = !takesTyping || (ISO.test(value) && !facts.dateFormat && !facts.half);
-  if (prefersCalendar) await widget.open();
+  if (prefersCalendar || facts.mayHavePicker) await widget.open();
   if (!takesTyping && !(await isOpen()) && (await widget.click(await widget.ask('buttonBeside'))))
     await widget.settle();
 
   if (takesTyping && !(prefersCalendar && (await isOpen()))) {
     const text = ISO.test(value) && facts.dateFormat ? formatted(date, facts.dateFormat) : value;
     if (text !== value) context.report.note(`Typed the date as ${facts.dateFormat}.`);
-    const readBack = await enterText(field, text, context);
-    await widget.settle();
-    // Closed with one end of a range, a picker throws that end away.
-    if (facts.half === 'first' && (await isOpen())) return readBack;
-    // A picker takes the text, or throws it away, as it loses the focus.
-    if (facts.half || (await isOpen())) await widget.ask('leaveControl');
-    await widget.settle();
-    await widget.close(isOpen);
-    return readBack;
+    return typeInPicker(field, text, widget);
   }
 
   await pickInCalendar(date, widget);
   if (await widget.click(await widget.ask('calendarConfirm'))) await widget.settle();
   await widget.close(isOpen);
   return async () => {
-    const shown = await read();
+    const shown = await shownIn(field, context);
     const locale = (await widget.ask('pageLocale')) ?? 'en';
     if (shown !== undefined && !showsDate(shown, before, date, locale))
       throw notKept('field', date, quoted(shown));

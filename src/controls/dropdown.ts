@@ -6,7 +6,7 @@ import type { Chip, Choice, List, Offer } from '../injected/widgets/list.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { NO_LIST, OptionSearch } from './option-search.js';
-import { areChosen, chooseNative, chosenIn, optionsNamed } from './options.js';
+import { areChosen, chooseNative, chosenIn, optionsNamed, statesChoice } from './options.js';
 import { notKept, Widget } from './widget.js';
 
 const isSame = (a: string, b: string) => nameKey(a) === nameKey(b);
@@ -159,7 +159,7 @@ class Dropdown {
     );
   }
 
-  private showsAll({ texts, input }: Choice): boolean {
+  private showsAll({ texts, beside, input }: Choice): boolean {
     const isJustTyped = input === this.search.typed;
     const pieces = piecesOf([...texts, ...(isJustTyped ? [] : [input])]);
     const earlier = piecesOf([...this.before.texts, this.before.input]);
@@ -181,7 +181,9 @@ class Dropdown {
           offer.label === label &&
           pieces.some((piece) => isSame(piece, offer.title) || piece === offer.value),
       );
-      return news.some(isForm) || isShortened || this.marked.includes(label);
+      const isBeside = (lines: string[]) => lines.some((line) => statesChoice(line, label));
+      const isNowBeside = this.closedItself && isBeside(beside) && !isBeside(this.before.beside);
+      return news.some(isForm) || isShortened || isNowBeside || this.marked.includes(label);
     });
   }
 }
@@ -190,7 +192,7 @@ class Dropdown {
 export async function choose(wanted: string[], context: ControlContext): Promise<ReadBack> {
   if (await context.element.call(context.deadline, 'options')) return chooseNative(wanted, context);
   const widget = await Widget.watch(context);
-  const before = (await widget.ask('readChoice', [])) ?? { texts: [], input: '' };
+  const before = (await widget.ask('readChoice', [])) ?? { texts: [], beside: [], input: '' };
   const isListbox = (await context.element.call(context.deadline, 'opens')) === 'listbox';
   const dropdown = new Dropdown(widget, before, isListbox);
   await dropdown.choose(wanted);

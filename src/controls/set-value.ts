@@ -4,12 +4,16 @@ import { PageElement } from '../browser/page/element.js';
 import { unlessGone } from '../browser/page/errors.js';
 import { callFrame, unlessFrozen } from '../browser/page/injected-script.js';
 import { TaskError } from '../core/errors.js';
+import { isTime } from '../core/values/date-parts.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { datesIn, enterDate } from './date.js';
+import { chooseInGroup } from './choices.js';
+import { datesIn, enterDate, enterTime } from './date.js';
 import { choose } from './dropdown.js';
 import { optionsNamed } from './options.js';
-import { enterCode, enterInEditor, slideTo } from './special-fields.js';
+import { enterSegments } from './segments.js';
+import { slideTo } from './slider.js';
+import { enterCode, enterInEditor } from './special-fields.js';
 import { enterText, type Field } from './text.js';
 import { showsTyped } from './typed-value.js';
 import { Widget } from './widget.js';
@@ -50,9 +54,12 @@ export async function fillIn(value: string, context: ControlContext): Promise<Re
   if (kind === 'frame') return enterText(await editorIn(context), value, context);
   if (kind === 'code') return enterInEditor(field, value, context);
   if (kind === 'slider') return slideTo(value, context);
+  if (kind === 'segments') return enterSegments(field, value, context);
+  if (kind === 'choices') return chooseInGroup([value], context);
   if (boxes.length > 0 && value.length > 1) return enterCode(field, value, context);
   if (kind === 'dropdown') return selectIn([value], context);
   if (field.facts.type === 'time') return enterText(field, to24Hours(value), context);
+  if (kind === 'line' && field.facts.mayHavePicker && isTime(value)) return enterTime(field, value, context);
   const dates = kind === 'rich' || isPassword ? [] : datesIn(value, field);
   if (dates.length > 0) return enterDate(field, value, dates, context);
   return field.facts.suggests ? enterSuggested(field, value, context) : enterText(field, value, context);
@@ -64,7 +71,9 @@ async function enterSuggested(field: Field, value: string, context: ControlConte
   const readBack = await enterText(field, value, context);
   await widget.settle();
   await readBack();
-  if (optionsNamed((await widget.ask('readList'))?.offers ?? [], value).length === 0) return async () => {};
+  const isOffered = optionsNamed((await widget.ask('readList'))?.offers ?? [], value).length > 0;
+  // Other text may be a search, for the next step to go on from. A drop-down that stays shut offers no way on.
+  if (!isOffered && (value === '' || !(await widget.ask('isShutDropdown')))) return async () => {};
   await widget.ask('leaveControl');
   await widget.settle();
   const kept = await field.element.call(context.deadline, 'value');
@@ -77,6 +86,10 @@ export async function selectIn(wanted: string[], context: ControlContext): Promi
   const field = await fieldOf(context);
   const [value = '', ...more] = wanted;
   if (field.facts.value === wanted.join(', ')) context.report.noteUnchanged();
+  const { kind, type } = field.facts;
+  if (kind === 'choices') return chooseInGroup(wanted, context);
+  if (more.length === 0 && (kind === 'slider' || kind === 'segments' || type === 'range'))
+    return fillIn(value, context);
   const opens = await element.call(deadline, 'opens');
   // The browser draws a datalist itself, out of any page's reach.
   if (opens === 'datalist' && more.length === 0) return enterText(field, value, context);

@@ -1,22 +1,25 @@
-// Fills the fields that do not hold their own text: code editors, sliders and one-time code boxes.
+// Fills the fields that do not hold their own text: code editors and one-time code boxes.
 import { PageElement } from '../browser/page/element.js';
 import { unlessGone } from '../browser/page/errors.js';
 import { TaskError } from '../core/errors.js';
-import { collapseSpaces, isBlank, quoted } from '../core/text.js';
-import { SLIDER_MOVE_MS } from '../core/waits/steps.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { type Field, pressIn, textNotKept } from './text.js';
-import { notKept } from './widget.js';
 
-/** Replaces the text of an editor that takes keys through a hidden field, which never holds that text. */
+/** An editor has its own line ending, and copies one for an empty document. */
+const linesOf = (text: string) => text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
+
+/** Replaces the text of a code editor, which draws only the lines in sight. */
 export async function enterInEditor(
   { element }: Field,
   value: string,
   context: ControlContext,
 ): Promise<ReadBack> {
-  for (const key of ['ControlOrMeta+a', value === '' ? 'Backspace' : { text: value }])
-    await pressIn(element, key, context);
+  await pressIn(element, 'ControlOrMeta+a', context);
+  // An editor closes the brackets of what is typed, and indents it. It leaves alone what is pasted.
+  if (value === '') await pressIn(element, 'Backspace', context);
+  else if (!(await element.call(context.deadline, 'paste', value)))
+    await pressIn(element, { text: value }, context);
 
   const read = async () => {
     await pressIn(element, 'ControlOrMeta+a', context);
@@ -26,31 +29,7 @@ export async function enterInEditor(
   };
   return async () => {
     const shown = await unlessGone(read());
-    // An editor may indent what it is given.
-    if (shown !== undefined && collapseSpaces(shown) !== collapseSpaces(value))
-      throw textNotKept(value, shown, context);
-  };
-}
-
-/** Moves an ARIA slider to a value with the arrow keys. */
-export async function slideTo(value: string, context: ControlContext): Promise<ReadBack> {
-  const { element, deadline } = context;
-  const wanted = isBlank(value) ? Number.NaN : Number(value);
-  if (Number.isNaN(wanted))
-    throw new TaskError('BAD_VALUE', `A slider takes a number, not ${quoted(value)}.`);
-  const read = () => element.call(deadline, 'sliderValue');
-  let at = await read();
-  const way = Math.sign(wanted - at);
-  while (Math.sign(wanted - at) === way && way !== 0 && deadline.left > 0) {
-    await pressIn(element, way > 0 ? 'ArrowRight' : 'ArrowLeft', context);
-    const [from, moving] = [at, deadline.within(SLIDER_MOVE_MS)];
-    do at = await read();
-    while (at === from && (await moving.poll()));
-    if (at === from) break;
-  }
-  return async () => {
-    const shown = await unlessGone(read());
-    if (shown !== undefined && shown !== wanted) throw notKept('slider', value, String(shown));
+    if (shown !== undefined && linesOf(shown) !== linesOf(value)) throw textNotKept(value, shown, context);
   };
 }
 

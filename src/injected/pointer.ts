@@ -3,6 +3,9 @@ import { describe } from './dom/controls.js';
 import { closestMatch, encloses, hitAt, lineage, parentOf, selectAll } from './dom/tree.js';
 import { isVisible } from './visibility/visibility.js';
 
+/** A shape that is taller than this many lines, and is not grouped with a label, is only its background. */
+const SHAPE_LINES = 6;
+
 /** The innermost element that a click in the middle of this one would reach. */
 export function hitAtCentre(element: Element): Element | undefined {
   const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
@@ -31,9 +34,33 @@ function holdStill(element: Element): void {
   }
 }
 
+/** The shape that a label in a drawing is written on, if the label lets clicks through to it. */
+function shapeUnder(element: Element): Element | undefined {
+  if (!(element instanceof SVGElement) || getComputedStyle(element).pointerEvents !== 'none')
+    return undefined;
+  bringIntoView(element);
+  const shape = hitAtCentre(element);
+  const label = element.closest('text') ?? element;
+  // What comes later in a drawing is painted on top.
+  if (
+    !(shape instanceof SVGGeometryElement) ||
+    !(label.compareDocumentPosition(shape) & Node.DOCUMENT_POSITION_PRECEDING)
+  )
+    return undefined;
+  const group = [...lineage(label)].slice(1, 3).find((each) => each.contains(shape));
+  const isSnug = shape.getBoundingClientRect().height <= SHAPE_LINES * label.getBoundingClientRect().height;
+  return group && (isSnug || group.localName === 'g') ? shape : undefined;
+}
+
 /** Where a person would click to work this control. */
 export function surfaceOf(element: Element): { surface: Element; position?: { x: number; y: number } } {
   holdStill(element);
+  const shape = shapeUnder(element);
+  if (shape) {
+    const [inner, outer] = [element.getBoundingClientRect(), shape.getBoundingClientRect()];
+    const position = { x: inner.x + inner.width / 2 - outer.x, y: inner.y + inner.height / 2 - outer.y };
+    return { surface: shape, position };
+  }
   const standIn = standInFor(element);
   if (!standIn) return { surface: element };
   bringIntoView(isVisible(element) ? element : standIn);
@@ -56,7 +83,7 @@ export function obstacleTo(element: Element): { covered: boolean; why: string } 
   if (element.matches('input[readonly], textarea[readonly]'))
     return { covered: false, why: 'it is read-only' };
   const hit = hitAtCentre(element);
-  if (!hit || encloses(element, hit)) return undefined;
+  if (!hit || encloses(element, hit) || shapeUnder(element)) return undefined;
   const layer = [...lineage(hit)].findLast((each) => !encloses(each, element)) ?? hit;
   return { covered: true, why: `it is covered by ${describe(layer)}` };
 }

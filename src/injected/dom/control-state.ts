@@ -90,7 +90,10 @@ export function standInFor(element: Element): Element | undefined {
       ? widgetFor(element)
       : (boxAround(element) ?? editorAround(element));
   const label = labelElementsOf(element).find((each) => each.localName === 'label' && isVisible(each));
-  const parent = parentOf(element);
+  // A slider's input may be clipped by a wrapper of its own, inside the thumb.
+  const wrapper = parentOf(element);
+  const parent =
+    wrapper && element.matches('[type=range i]') && !isVisible(wrapper) ? parentOf(wrapper) : wrapper;
   const isBox =
     parent && element.checkVisibility() && isVisible(parent) && selectAll(parent, 'input').length === 1;
   return label ?? (isBox ? parent : undefined);

@@ -1,6 +1,6 @@
 import { isBlurred, isClear, overlayTest, showsText } from '../visibility/legibility.js';
-import { hidesContent, isVisible } from '../visibility/visibility.js';
-import { editorAround } from '../widgets/editors.js';
+import { drawsGrid, hidesContent, isVisible } from '../visibility/visibility.js';
+import { editorAround, hasEditContext } from '../widgets/editors.js';
 import { childrenOf, closest, parentOf, selectAll } from './tree.js';
 
 const NO_TEXT =
@@ -32,7 +32,7 @@ function collect(element: Element, parts: string[], isObscured?: Obscures): void
     return;
   }
   const style = getComputedStyle(element);
-  if (isTextless(element) || hidesContent(element, style)) return;
+  if ((isTextless(element) && !drawsGrid(element)) || hidesContent(element, style)) return;
   if (isObscured && isBlurred(style)) return;
 
   const isInline = /^(inline|contents|ruby)/.test(style.display) && element.localName !== 'text';
@@ -105,7 +105,6 @@ const SHORTEST_TRACED = 4;
 const typed = new Map<Element, string>();
 
 const unspaced = (text: string) => text.replace(/\s+/g, '');
-const hasEditContext = (element: Element) => 'editContext' in element && Boolean(element.editContext);
 
 export function watchDrafts(): void {
   const onEdit = (event: InputEvent | ClipboardEvent | DragEvent) => {
@@ -120,7 +119,7 @@ export function watchDrafts(): void {
 /** The box that draws what this element is given, for as long as it can be edited. */
 function editorOf(element: Element): Element | undefined {
   const isEditable = (each: Element | null) => each instanceof HTMLElement && each.isContentEditable;
-  if (hasEditContext(element)) return element.textContent ? element : (parentOf(element) ?? undefined);
+  if (hasEditContext(element)) return editorAround(element);
   if (isEditable(element)) return closest(element, (each) => !isEditable(parentOf(each)));
   // A terminal takes keys through a hidden field too, but draws what it is sent.
   if (!element.matches('textarea:read-write:not([aria-multiline=false])')) return undefined;

@@ -147,7 +147,8 @@ function columnsInAll([line]: Line[], width: number): number | undefined {
   const table = closestMatch(line?.row ?? null, TABLES);
   const count = Number(table?.ariaColCount);
   const isWider = (box: Element) => box.scrollWidth > box.clientWidth + 50;
-  return table && count > width && [table, ...selectAll(table, '*')].some(isWider) ? count : undefined;
+  if (!table || !(count > width)) return undefined;
+  return table.closest('canvas') || [table, ...selectAll(table, '*')].some(isWider) ? count : undefined;
 }
 
 const recordTexts = ({ cells }: Line, header: string[][]) =>

@@ -7,6 +7,7 @@ import { CANDIDATES, controlOf, labelsOf, nameOf, placeholdersOf, roleOf } from 
 import {
   closest,
   descendants,
+  encloses,
   innermost,
   parentOf,
   preferModal,
@@ -15,7 +16,8 @@ import {
 } from '../dom/tree.js';
 import { isVisible, presence } from '../visibility/visibility.js';
 import { boxesWith } from '../widgets/fields.js';
-import { visibleControlFor } from '../widgets/replaced-field.js';
+import { listButtonOf, visibleControlFor } from '../widgets/replaced-field.js';
+import { segmentGroupOf } from '../widgets/segments.js';
 import { namedBy, withText } from './words.js';
 
 export interface Matches {
@@ -33,6 +35,8 @@ export class SelectorError extends Error {}
 type Scope = Document | Element;
 
 const FAINT_RANK = 10;
+/** Two ranges of dates with their times. More matches than that are not worth a look. */
+const MOST_SEGMENTS = 32;
 const NEVER_DRAWN = 'meta, link, source, option, input[type=hidden i]';
 const isReading = (intent: Intent) => intent === 'read' || intent === 'attribute';
 
@@ -112,17 +116,33 @@ function sortByPresence(elements: Element[], intent: Intent): { sure: Element[];
 function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): Element[] {
   if (intent === 'upload') return [...new Set(elements.map((each) => controlOf(each, CANDIDATES.upload)))];
   if (intent !== 'fill' && intent !== 'select') return elements;
-  const controls = elements.map((element) => {
+  const parts = elements.map((element) => {
     const inputs = selectAll(element, CANDIDATES.fill);
     const [box] = inputs[0] ? boxesWith(inputs[0]) : [];
     if (box && boxesWith(box).length === inputs.length) return box;
     const own = controlOf(element, CANDIDATES[intent]);
-    return visibleControlFor(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}`));
+    return visibleControlFor(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}, [role=slider]`));
   });
+  const controls = nth === undefined ? joinSegments(parts) : parts;
   // A code with a box for each character is one field.
   const [first] = controls;
   const boxes = first && nth === undefined ? boxesWith(first) : [];
-  return [...new Set(controls.filter((each) => each === first || !boxes.includes(each)))];
+  const buttons = controls.length > 1 ? controls.map(listButtonOf) : [];
+  const isPart = (each: Element) => (each !== first && boxes.includes(each)) || buttons.includes(each);
+  return [...new Set(controls.filter((each) => !isPart(each)))];
+}
+
+/** A name that fits several parts of a date, or the hidden copy of its value, means the whole date. */
+function joinSegments(controls: Element[]): Element[] {
+  const mayBeOne = controls.length > 1 || controls[0]?.ariaHidden === 'true';
+  const groups = mayBeOne && controls.length <= MOST_SEGMENTS ? controls.map(segmentGroupOf) : [];
+  return controls.map((control, index) => {
+    const group = groups[index];
+    if (!group || !encloses(group, control)) return control;
+    return control.ariaHidden === 'true' || groups.filter((each) => each === group).length > 1
+      ? group
+      : control;
+  });
 }
 
 /** A grid that is sorted moves its rows by style, and leaves the document's order as it was. */

@@ -16,6 +16,7 @@ import {
   textNodesUnder,
 } from '../dom/tree.js';
 import { isVisible } from '../visibility/visibility.js';
+import { isChoiceGroup } from '../widgets/choices.js';
 
 /** The smallest elements whose whole visible text is this. */
 export function withText(root: Root, text: string): Element[] {
@@ -86,15 +87,20 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
     );
     const fields = `${CANDIDATES.fill}, ${CANDIDATES.select}, [role=slider]`;
     const isFieldOrWrapper = (element: Element) =>
-      element.matches(`${fields}, input[type=hidden i], button`) || selectAll(element, fields).length > 0;
+      element.matches(`${fields}, input[type=hidden i], button`) ||
+      selectAll(element, fields).length > 0 ||
+      isChoiceGroup(element);
     yield innermost([
       ...selectAll(root, fields).filter((each) => !each.matches('[role=listbox]') && isCalled(each)),
       ...texts.flatMap(labelledBy).filter(isFieldOrWrapper),
     ]);
-    yield selectAll(root, '[aria-label], [aria-labelledby], [label], fieldset')
-      .filter((each) => isWrapperCalled(each, wanted))
-      .flatMap((each) => selectAll(each, fields));
+    const wrappers = selectAll(root, '[aria-label], [aria-labelledby], [label], fieldset').filter((each) =>
+      isWrapperCalled(each, wanted),
+    );
+    yield wrappers.flatMap((each) => selectAll(each, fields));
     yield texts.flatMap((caption) => controlBeside(caption, fields));
+    const groups = innermost(wrappers.filter(isChoiceGroup));
+    yield groups.length > 0 ? groups : texts.flatMap(choicesBeside);
     if (intent === 'fill') return;
     yield texts.flatMap(clickableBeside);
     for (const tier of namedBy(root, words, 'click')) yield tier.filter((each) => !leavesPage(each));
@@ -148,7 +154,10 @@ function after(box: Element): Element | null {
 function isFree(control: Element, widget: Element): boolean {
   const hasLabel = [...((control as HTMLInputElement).labels ?? [])].some(isVisible);
   const isInnerPart =
-    control !== widget && control.matches('[contenteditable], [role=combobox], [maxlength="1"]');
+    control !== widget &&
+    control.matches(
+      '[contenteditable], [role=combobox], [role=textbox], [role=slider], [role=spinbutton], [maxlength="1"]',
+    );
   return (
     labelsOf(control).length === 0 ||
     (isInnerPart && !hasLabel && !selectAll(widget, 'label').some(isVisible) && encloses(widget, control))
@@ -164,6 +173,11 @@ function controlBeside(caption: Element, selector: string): Element[] {
     }
   }
   return [];
+}
+
+function choicesBeside(caption: Element): Element[] {
+  const next = [...wrappersOf(caption)].map(after).find(Boolean);
+  return next && isChoiceGroup(next) ? [next] : [];
 }
 
 /** The custom control that follows a caption. A link or a submit button is no drop-down or toggle. */

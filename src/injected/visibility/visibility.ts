@@ -82,8 +82,15 @@ const isTransparent = remembered((element, style) => {
   return isFaded && !awaitsScroll(element, style);
 });
 
+/** A grid that is painted on a canvas keeps the same cells inside it, for screen readers. */
+export const drawsGrid = (element: Element) =>
+  element.localName === 'canvas' && element.querySelector('[role=grid]') !== null;
+
+const canvasOf = (element: Element) => element.closest('[role=grid]')?.closest('canvas') ?? undefined;
+
 const isOutOfSight = remembered((element, style) => {
-  if (style.display !== 'contents' && !element.checkVisibility()) return true;
+  if (style.display !== 'contents' && !element.checkVisibility())
+    return style.display === 'none' || !canvasOf(element)?.checkVisibility();
   return [isCollapsed, isOffPage, isOutOfFrame, isFacingAway].some((hides) => hides(element, style));
 });
 
@@ -116,7 +123,7 @@ export function presence(element: Element): 'visible' | 'transparent' | 'empty' 
     if (isOutOfSight(ancestor, style)) return 'hidden';
     transparent ||= isTransparent(ancestor, style);
   }
-  if (!hasArea(element)) return transparent ? 'hidden' : 'empty';
+  if (!hasArea(element) && !canvasOf(element)) return transparent ? 'hidden' : 'empty';
   return transparent ? 'transparent' : 'visible';
 }
 

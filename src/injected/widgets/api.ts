@@ -1,16 +1,22 @@
 // What Node may ask about controls that take more than one click or one value.
 
 import { pageVocabulary } from '../../core/words/index.js';
+import { optionsOf } from '../dom/control-state.js';
 import { focused, selectAll } from '../dom/tree.js';
 import { placement } from '../pointer.js';
 import { onElement, pin, refOf } from '../refs.js';
-import { confirmButton, nextMove, pageLocale } from './calendar.js';
-import { selectedText } from './editors.js';
+import { whileStill } from '../visibility/visibility.js';
+import { confirmButton, nextMove, pageLocale, pickerPanels } from './calendar.js';
+import { choicesIn } from './choices.js';
+import { commandEffect, watchCommand } from './command-menu.js';
+import { paste, selectedText } from './editors.js';
 import { factsOf, holdFocus, offeredBy, pickIfReady, selectIfReady } from './fields.js';
 import { awaitFiles, dropFiles, fileReceipt } from './files.js';
 import { readChips, readChoice, readList, scrollList } from './list.js';
 import { boxOf, dialogAround, leave, onWatched, openerOf, watch } from './opened.js';
-import { shownIn } from './replaced-field.js';
+import { listButtonOf, shownIn } from './replaced-field.js';
+import { segmentsIn } from './segments.js';
+import { slideNear, sliderState } from './slider.js';
 
 export const widgetApi = {
   pageLocale,
@@ -32,7 +38,16 @@ export const widgetApi = {
     holdFocus(element);
   }),
   selectedText: onElement(selectedText),
-  sliderValue: onElement((element) => Number(element.ariaValueNow ?? Number.NaN)),
+  paste: onElement(paste),
+  sliderState: onElement(sliderState),
+  slideNear: onElement(slideNear),
+  segments: onElement(segmentsIn),
+  choices: onElement(choicesIn),
+  optionsToChoose: onElement((element) => {
+    watchCommand(element);
+    return optionsOf(element);
+  }),
+  commandEffect,
   editableBody: () => {
     const [editor] =
       document.designMode === 'on' ? [document.body] : selectAll(document, '[contenteditable]:read-write');
@@ -48,12 +63,14 @@ export const widgetApi = {
     const isForDates = pageVocabulary.has('calendar', button?.outerHTML ?? '');
     return button && others.length === 0 && isForDates && !isSubmit ? refOf(button) : undefined;
   }),
+  isShutDropdown: onWatched(({ control }) => control.ariaExpanded === 'false' && listButtonOf(control) !== undefined),
   isInDialog: onWatched((watched) => dialogAround(watched) !== undefined),
   leaveControl: onWatched(leave),
-  readList: onWatched(readList),
+  readList: onWatched((watched) => whileStill(() => readList(watched))),
   scrollList: onWatched(scrollList),
   readChips: onWatched(readChips),
   readChoice: onWatched(readChoice),
   calendarMove: onWatched(nextMove),
+  hasPicker: onWatched((watched) => pickerPanels(watched).length > 0),
   calendarConfirm: onWatched(confirmButton),
 };

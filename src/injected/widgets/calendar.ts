@@ -5,7 +5,7 @@ import { knownLocale } from '../../core/values/number.js';
 import { pageVocabulary } from '../../core/words/index.js';
 import { contentOf, isField } from '../dom/control-state.js';
 import { visibleText } from '../dom/text.js';
-import { encloses, lineage, outermost, selectAll } from '../dom/tree.js';
+import { closest, encloses, lineage, outermost, selectAll } from '../dom/tree.js';
 import { type Ref, refOf } from '../refs.js';
 import { boxOf, isGreyedOut, ownText, shownUnder, type Watch } from './opened.js';
 
@@ -27,6 +27,7 @@ const pointsTo = (way: Way, hints: string) => ARROWS[way].test(hints) || pageVoc
 const turnsYear = (hints: string) =>
   /super|double|d-arrow/.test(hints) || pageVocabulary.has('calendarYear', hints);
 const DOUBLE_ARROW = /[«»]|<<|>>/;
+const FEWEST_HOURS = 12;
 
 function hintsOf(element: Element): string {
   const named = [...element.attributes].filter(({ name }) =>
@@ -40,7 +41,7 @@ function hintsOf(element: Element): string {
 }
 
 /** The calendar's own layers, from its days outwards. The page's "Next" button is in none of them. */
-function panelsOf({ days }: Month, watched: Watch): Element[] {
+function panelsOf({ days }: Pick<Month, 'days'>, watched: Watch): Element[] {
   const layers = [...lineage(days[0] ?? null)].slice(1, 12);
   const isPopup = layers.some((each) => !watched.before.has(each));
   return layers.filter(
@@ -119,15 +120,22 @@ export function nextMove(
   return { view, ...(isOffered ? { kind: 'day', ref: refOf(day) } : stuck) };
 }
 
-/** The button with which an open calendar asks for the day to be confirmed. */
-export function confirmButton(watched: Watch): Ref | undefined {
+/** The layers of the picker that the control has opened: a calendar, or columns of hours and minutes. */
+export function pickerPanels(watched: Watch): Element[] {
   const fresh = shownUnder().filter((each) => !watched.before.has(each));
-  const [month] = monthsAmong(fresh);
-  const panels = month ? panelsOf(month, watched).filter((each) => !watched.before.has(each)) : [];
-  const button = fresh.find(
-    (each) =>
-      pageVocabulary.is('calendarConfirm', ownText(each)) && panels.some((panel) => encloses(panel, each)),
-  );
+  const numbers = fresh.filter((each) => /^\d\d$/.test(ownText(each)) && !encloses(boxOf(watched), each));
+  const days = monthsAmong(fresh)[0]?.days ?? (numbers.length >= FEWEST_HOURS ? numbers : []);
+  return panelsOf({ days }, watched).filter((each) => !watched.before.has(each));
+}
+
+/** The button with which an open picker asks for the value to be confirmed. */
+export function confirmButton(watched: Watch): Ref | undefined {
+  const panel = pickerPanels(watched).at(-1);
+  const button =
+    panel &&
+    shownUnder(panel).find(
+      (each) => pageVocabulary.is('calendarConfirm', ownText(each)) && !closest(each, isGreyedOut),
+    );
   return button && refOf(button);
 }
 

@@ -5,15 +5,28 @@ import { areKeysHeard, CANDIDATES, labelsOf, listensForKeys, placeholdersOf } fr
 import { closestMatch, focused, selectAll } from '../dom/tree.js';
 import { type Ref, refOf } from '../refs.js';
 import { isVisible } from '../visibility/visibility.js';
-import { editorAround } from './editors.js';
+import { isChoiceGroup } from './choices.js';
+import { isCodeEditor } from './editors.js';
 import { drawnBox, isOutlined, layersOf, nativeFieldOf } from './replaced-field.js';
+import { segmentsIn } from './segments.js';
+import { setAsPicked } from './slider.js';
 
 export interface FieldFacts {
   /**
    * `fixed` takes no typing: it is read-only, or no field at all. `formatted` is a native date, number or colour.
-   * `code` is the hidden field through which an editor takes keys.
+   * `code` is the field through which an editor takes keys. `segments` and `choices` are groups.
    */
-  kind: 'line' | 'rich' | 'formatted' | 'dropdown' | 'slider' | 'frame' | 'code' | 'fixed';
+  kind:
+    | 'line'
+    | 'rich'
+    | 'formatted'
+    | 'dropdown'
+    | 'slider'
+    | 'frame'
+    | 'code'
+    | 'segments'
+    | 'choices'
+    | 'fixed';
   type: string;
   isPassword: boolean;
   /** What it holds now. */
@@ -25,6 +38,8 @@ export interface FieldFacts {
   isSpinner: boolean;
   /** Which it is, of two fields that are drawn as one. */
   half?: 'first' | 'second';
+  /** It is drawn with an icon or a button, or says that it opens something. */
+  mayHavePicker: boolean;
   /** It offers a list as it is typed in. */
   suggests: boolean;
   /** All the boxes, where this is the first of a code that has one for each character. */
@@ -75,13 +90,31 @@ export function onlySearches(input: Element): boolean {
   );
 }
 
+/** A native slider under a drawn one may keep only the place of the value that is shown. */
+function isCustomSlider(element: Element): boolean {
+  if (!element.matches('input[type=range i]')) return element.matches('[role=slider]:not(input)');
+  return !isVisible(element) || element.ariaValueText !== null;
+}
+
+/** It has a spinner's role, or its two buttons. */
+function isSpinner(element: Element): boolean {
+  if (element.matches('input[role=spinbutton]')) return true;
+  if (!element.matches('input:is([type=number i], [inputmode=numeric], [inputmode=decimal])')) return false;
+  const boxes = layersOf(element).slice(1, 3);
+  return boxes.some(
+    (box) => selectAll(box, 'input').length === 1 && selectAll(box, 'button[tabindex="-1"]').length === 2,
+  );
+}
+
 function kindOf(element: Element): FieldFacts['kind'] {
   if (element.matches('iframe')) return 'frame';
-  if (element.matches('[role=slider]:not(input)')) return 'slider';
+  if (isCustomSlider(element)) return 'slider';
+  if (isCodeEditor(element)) return 'code';
   if ((element as HTMLElement).isContentEditable) return 'rich';
-  if (!element.matches('input, textarea'))
-    return element.matches(CANDIDATES.select) || nativeFieldOf(element) ? 'dropdown' : 'fixed';
-  if (editorAround(element)) return 'code';
+  if (!element.matches('input, textarea')) {
+    if (element.matches(CANDIDATES.select) || nativeFieldOf(element)) return 'dropdown';
+    return segmentsIn(element).length > 0 ? 'segments' : isChoiceGroup(element) ? 'choices' : 'fixed';
+  }
   if (onlySearches(element)) return 'dropdown';
   if (element.matches('[readonly]')) return 'fixed';
   return /^(text|textarea|search|tel|url|email|password|number)$/.test((element as HTMLInputElement).type)
@@ -99,6 +132,14 @@ function halfOf(element: Element): FieldFacts['half'] {
   return isOneLine ? (inputsOf(box)[0] === element ? 'first' : 'second') : undefined;
 }
 
+function mayHavePicker(element: Element): boolean {
+  if (element.matches('input:is([aria-haspopup], [aria-expanded])')) return true;
+  const boxes = element.matches('input') ? layersOf(element).slice(1, 3) : [];
+  return boxes.some(
+    (box) => box.querySelectorAll('input').length <= 2 && box.querySelector('svg, i') !== null,
+  );
+}
+
 export function factsOf(element: Element): FieldFacts {
   const boxes = boxesWith(element);
   const hints = [...placeholdersOf(element), ...labelsOf(element), element.getAttribute('title')];
@@ -108,7 +149,8 @@ export function factsOf(element: Element): FieldFacts {
     isPassword: isPassword(element),
     value: contentOf(element),
     suggests: element.matches('input[role=combobox], input[aria-autocomplete=list]'),
-    isSpinner: element.matches('input[role=spinbutton]'),
+    isSpinner: isSpinner(element),
+    mayHavePicker: mayHavePicker(element),
     half: halfOf(element),
     wantsKeys: listensForKeys(element),
     areKeysHeard: areKeysHeard(element),
@@ -148,10 +190,7 @@ export function selectIfReady(element: Element, text: string): boolean {
 export function pickIfReady(element: Element, value: string): boolean {
   if (!isReady(element) || Object.assign(element.cloneNode(), { value }).value !== value) return false;
   element.focus();
-  // React replaces the element's own setter, and takes a value that is set through it for no change.
-  Reflect.set(HTMLInputElement.prototype, 'value', value, element);
-  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event('change', { bubbles: true }));
+  setAsPicked(element, value);
   return true;
 }
 

@@ -6,7 +6,16 @@ import { native } from '../activity/jobs.js';
 import { type Option, optionsOf } from '../dom/control-state.js';
 import { CANDIDATES } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
-import { closest, closestMatch, encloses, focused, lineage, parentOf, selectAll } from '../dom/tree.js';
+import {
+  closest,
+  closestMatch,
+  encloses,
+  focused,
+  isRoot,
+  lineage,
+  parentOf,
+  selectAll,
+} from '../dom/tree.js';
 import { type Ref, refOf } from '../refs.js';
 import { boxOf, isGreyedOut, ownText, shownUnder, type Watch } from './opened.js';
 import { drawnBox, nativeFieldOf, shownIn } from './replaced-field.js';
@@ -28,11 +37,14 @@ export interface Choice {
   /** The hidden select's options. Where there is one, it is what the form will send. */
   backing?: Option[];
   texts: string[];
+  /** The text around the control, where some show what was chosen. */
+  beside: string[];
   /** What the control's own input holds, which may be no more than what was typed to search. */
   input: string;
 }
 
 const OPTION = '[role=option], [role^=menuitem], [role=treeitem]';
+const MOST_ROW_PARTS = 8;
 const HIGHLIGHT = 'b, strong, em, i, u, mark';
 
 function isOver(element: Element, box: Element): boolean {
@@ -67,11 +79,10 @@ function declaredLists({ control }: Watch): Element[] {
 function itemsOf(watched: Watch, shown: Element[]): Element[] {
   const { before, boxes } = watched;
   const box = boxOf(watched);
-  const declared = declaredLists(watched).flatMap((list) =>
-    shownUnder(list).filter((each) => shown.includes(each)),
-  );
+  const inDeclared = new Set(declaredLists(watched).flatMap((list) => shownUnder(list)));
+  const declared = shown.filter((each) => inDeclared.has(each));
   const fresh = shown.filter((each) => !before.has(each));
-  const isChip = (element: Element) => isOver(element, box) && !declared.includes(element);
+  const isChip = (element: Element) => isOver(element, box) && !inDeclared.has(element);
   const withRole = [declared, fresh]
     .map((pool) => pool.filter((each) => each.matches(OPTION) && !isChip(each)))
     .find((found) => found.length > 0);
@@ -92,9 +103,12 @@ function itemsOf(watched: Watch, shown: Element[]): Element[] {
 function offerOf(item: Element, { before }: Watch): Offer {
   const text = visibleText(item);
   // The row's state may be on a wrapper that has no other text.
-  const row = [...lineage(item)]
-    .slice(0, 3)
-    .filter((each) => each === item || (!before.has(each) && visibleText(each) === text));
+  const row = [item];
+  for (const layer of [...lineage(item)].slice(1, 3)) {
+    // To read the whole list for each of its items would freeze the page.
+    if (before.has(layer) || layer.childElementCount > MOST_ROW_PARTS || visibleText(layer) !== text) break;
+    row.push(layer);
+  }
   const isOn = (each: Element) =>
     each.matches('[aria-selected=true], [aria-checked=true], .selected, .is-selected, :has(:checked)');
   const [first = item] = textHolders(shownUnder(item));
@@ -161,13 +175,17 @@ export function readChoice(watched: Watch, picked: Ref[]): Choice {
   const box = boxOf(watched);
   const backing = nativeFieldOf(watched.control);
   const isOffer = (each: Element) => each.matches(OPTION) || picked.includes(refOf(each));
-  const holders = textHolders(shownUnder(box)).filter((each) => isOver(each, box) && !closest(each, isOffer));
+  const around =
+    watched.boxes.slice(0, 3).findLast((each) => each.isConnected && !isRoot(each)) ?? parentOf(box) ?? box;
+  const near = textHolders(shownUnder(around)).filter((each) => !closest(each, isOffer));
+  const holders = near.filter((each) => isOver(each, box));
   const [input] = [watched.control, ...shownIn(box, 'input')].filter(
     (each) => each.isConnected && each.matches(`input:is(${CANDIDATES.fill})`),
   );
   return {
     backing: backing && optionsOf(backing),
     texts: holders.flatMap((each) => [collapseSpaces(visibleText(each)), ownText(each)]).filter(Boolean),
+    beside: near.filter((each) => !holders.includes(each)).map((each) => collapseSpaces(visibleText(each))),
     input: (input as HTMLInputElement | undefined)?.value ?? '',
   };
 }

@@ -80,10 +80,20 @@ export function nativeFieldOf(control: Element): HTMLSelectElement | undefined {
 
 /** The control that a person uses to set this field. All parts of one widget give the same result. */
 export function visibleControlFor(field: Element): Element {
+  // An editor may keep a spare field beside the one that takes its keys.
+  const [keyField] = field.matches('textarea[aria-hidden=true]') ? keyFieldsIn(parentOf(field) ?? field) : [];
+  if (keyField) return keyField;
   const backing = nativeFieldOf(field);
   const widget = widgetFor(backing ?? field);
   if (!widget) return field;
   return shownIn(widget, backing ? OPENS_LIST : EDITORS)[0] ?? keyFieldsIn(widget)[0] ?? widget;
+}
+
+/** The button beside a combobox's input that opens the same list. */
+export function listButtonOf(input: Element): Element | undefined {
+  const boxes = input.matches('input[role=combobox]') ? layersOf(input).slice(1, 3) : [];
+  const box = boxes.findLast((each) => selectAll(each, 'input').filter(isVisible).length === 1);
+  return box && shownIn(box, 'button[aria-haspopup=listbox][tabindex="-1"]')[0];
 }
 
 export function isOutlined(element: Element): boolean {
