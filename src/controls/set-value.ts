@@ -4,8 +4,9 @@ import { PageElement } from '../browser/page/element.js';
 import { unlessGone } from '../browser/page/errors.js';
 import { callFrame, unlessFrozen } from '../browser/page/injected-script.js';
 import { TaskError } from '../core/errors.js';
+import { isBlank, quoted } from '../core/text.js';
 import { isTime } from '../core/values/date-parts.js';
-import type { ControlContext } from '../steps/context.js';
+import type { ControlContext, StepContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { chooseInGroup } from './choices.js';
 import { datesIn, enterDate, enterTime } from './date.js';
@@ -17,6 +18,8 @@ import { enterCode, enterInEditor } from './special-fields.js';
 import { enterText, type Field } from './text.js';
 import { showsTyped } from './typed-value.js';
 import { Widget } from './widget.js';
+
+type ValueContext = ControlContext & Pick<StepContext, 'step'>;
 
 async function fieldOf(context: ControlContext): Promise<Field> {
   const { element, deadline } = context;
@@ -46,8 +49,24 @@ function to24Hours(time: string): string {
   return `${String(hours).padStart(2, '0')}${rest}`;
 }
 
-export async function fillIn(value: string, context: ControlContext): Promise<ReadBack> {
+export async function fillIn(value: string, context: ValueContext): Promise<ReadBack> {
   const field = await fieldOf(context);
+  const readBack = await enter(field, value, context);
+  // An `expect` says what the page should make of the value, which may be to refuse it.
+  const hasBounds = field.facts.isSpinner || field.facts.kind === 'segments';
+  if (!hasBounds || isBlank(value) || context.step.expect) return readBack;
+  return async () => {
+    await readBack();
+    const element = await field.now();
+    if (!element || !(await unlessGone(element.call(context.deadline, 'isRefused')))) return;
+    throw new TaskError(
+      'ACTION_FAILED',
+      `The field shows ${quoted(value)}, but does not accept it. If that is what the step tests, add "expect".`,
+    );
+  };
+}
+
+async function enter(field: Field, value: string, context: ValueContext): Promise<ReadBack> {
   const { kind, boxes, isPassword } = field.facts;
   if (isPassword) await context.secrets.addPassword(value);
   if (field.facts.value === value) context.report.noteUnchanged();
@@ -81,7 +100,7 @@ async function enterSuggested(field: Field, value: string, context: ControlConte
   return showsTyped(kept, value) ? enterText(field, value, context) : choose([value], context);
 }
 
-export async function selectIn(wanted: string[], context: ControlContext): Promise<ReadBack> {
+export async function selectIn(wanted: string[], context: ValueContext): Promise<ReadBack> {
   const { element, deadline } = context;
   const field = await fieldOf(context);
   const [value = '', ...more] = wanted;

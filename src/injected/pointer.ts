@@ -1,10 +1,8 @@
 import { contentOf, standInFor } from './dom/control-state.js';
 import { describe } from './dom/controls.js';
+import { shapesUnder } from './dom/shapes.js';
 import { closestMatch, encloses, hitAt, lineage, parentOf, selectAll } from './dom/tree.js';
 import { isVisible } from './visibility/visibility.js';
-
-/** A shape that is taller than this many lines, and is not grouped with a label, is only its background. */
-const SHAPE_LINES = 6;
 
 /** The innermost element that a click in the middle of this one would reach. */
 export function hitAtCentre(element: Element): Element | undefined {
@@ -34,22 +32,11 @@ function holdStill(element: Element): void {
   }
 }
 
-/** The shape that a label in a drawing is written on, if the label lets clicks through to it. */
+/** The shape that gets a click on a label in a drawing. */
 function shapeUnder(element: Element): Element | undefined {
-  if (!(element instanceof SVGElement) || getComputedStyle(element).pointerEvents !== 'none')
-    return undefined;
-  bringIntoView(element);
-  const shape = hitAtCentre(element);
-  const label = element.closest('text') ?? element;
-  // What comes later in a drawing is painted on top.
-  if (
-    !(shape instanceof SVGGeometryElement) ||
-    !(label.compareDocumentPosition(shape) & Node.DOCUMENT_POSITION_PRECEDING)
-  )
-    return undefined;
-  const group = [...lineage(label)].slice(1, 3).find((each) => each.contains(shape));
-  const isSnug = shape.getBoundingClientRect().height <= SHAPE_LINES * label.getBoundingClientRect().height;
-  return group && (isSnug || group.localName === 'g') ? shape : undefined;
+  const shapes = shapesUnder(element);
+  if (shapes.length > 0) bringIntoView(element);
+  return shapes.find((shape) => shape === hitAtCentre(element));
 }
 
 /** Where a person would click to work this control. */

@@ -7,7 +7,6 @@ import { CANDIDATES, controlOf, labelsOf, nameOf, placeholdersOf, roleOf } from 
 import {
   closest,
   descendants,
-  encloses,
   innermost,
   parentOf,
   preferModal,
@@ -17,7 +16,7 @@ import {
 import { isVisible, presence } from '../visibility/visibility.js';
 import { boxesWith } from '../widgets/fields.js';
 import { listButtonOf, visibleControlFor } from '../widgets/replaced-field.js';
-import { segmentGroupOf } from '../widgets/segments.js';
+import { joinSegments } from '../widgets/segments.js';
 import { namedBy, withText } from './words.js';
 
 export interface Matches {
@@ -35,8 +34,6 @@ export class SelectorError extends Error {}
 type Scope = Document | Element;
 
 const FAINT_RANK = 10;
-/** Two ranges of dates with their times. More matches than that are not worth a look. */
-const MOST_SEGMENTS = 32;
 const NEVER_DRAWN = 'meta, link, source, option, input[type=hidden i]';
 const isReading = (intent: Intent) => intent === 'read' || intent === 'attribute';
 
@@ -130,19 +127,6 @@ function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): 
   const buttons = controls.length > 1 ? controls.map(listButtonOf) : [];
   const isPart = (each: Element) => (each !== first && boxes.includes(each)) || buttons.includes(each);
   return [...new Set(controls.filter((each) => !isPart(each)))];
-}
-
-/** A name that fits several parts of a date, or the hidden copy of its value, means the whole date. */
-function joinSegments(controls: Element[]): Element[] {
-  const mayBeOne = controls.length > 1 || controls[0]?.ariaHidden === 'true';
-  const groups = mayBeOne && controls.length <= MOST_SEGMENTS ? controls.map(segmentGroupOf) : [];
-  return controls.map((control, index) => {
-    const group = groups[index];
-    if (!group || !encloses(group, control)) return control;
-    return control.ariaHidden === 'true' || groups.filter((each) => each === group).length > 1
-      ? group
-      : control;
-  });
 }
 
 /** A grid that is sorted moves its rows by style, and leaves the document's order as it was. */

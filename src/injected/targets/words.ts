@@ -3,6 +3,7 @@
 import type { Intent } from '../../core/target.js';
 import { nameKey } from '../../core/text.js';
 import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf } from '../dom/controls.js';
+import { shapesUnder } from '../dom/shapes.js';
 import { visibleText } from '../dom/text.js';
 import {
   closest,
@@ -49,6 +50,11 @@ function headsClickable(element: Element): boolean {
   return outer !== undefined && !outer.matches('button') && selectAll(outer, CONTROLS).length === 0;
 }
 
+/** In a drawing, a label is no part of its shape: it is only written over it. */
+function labelsClickableShape(element: Element): boolean {
+  return shapesUnder(element).some(isClickable);
+}
+
 /** A group, an editor or a web component whose name is meant for the field inside it. */
 function isWrapperCalled(element: Element, key: string): boolean {
   if (element.matches('form, nav, section, dialog, [role=dialog], [role=search], [role=region]'))
@@ -78,7 +84,7 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
 
   if (intent === 'click') {
     yield innermost([...named, ...custom()]);
-    yield texts.filter(headsClickable);
+    yield texts.filter((each) => headsClickable(each) || labelsClickableShape(each));
   } else if (intent === 'fill' || intent === 'select') {
     // An open list has the name of the control that opened it.
     const hasOpener = named.some((each) => each.matches('[aria-expanded]'));

@@ -10,7 +10,7 @@ import { confirmButton, nextMove, pageLocale, pickerPanels } from './calendar.js
 import { choicesIn } from './choices.js';
 import { commandEffect, watchCommand } from './command-menu.js';
 import { paste, selectedText } from './editors.js';
-import { factsOf, holdFocus, offeredBy, pickIfReady, selectIfReady } from './fields.js';
+import { factsOf, holdFocus, isRefused, offeredBy, pickIfReady, selectIfReady } from './fields.js';
 import { awaitFiles, dropFiles, fileReceipt } from './files.js';
 import { readChips, readChoice, readList, scrollList } from './list.js';
 import { boxOf, dialogAround, leave, onWatched, openerOf, watch } from './opened.js';
@@ -30,6 +30,7 @@ export const widgetApi = {
   fieldFacts: onElement(factsOf),
   opens: onElement(offeredBy),
   hasFocus: onElement((element) => focused() === element),
+  isRefused: onElement(isRefused),
   holdFocus: onElement(holdFocus),
   selectIfReady: onElement(selectIfReady),
   pickIfReady: onElement(pickIfReady),
@@ -63,7 +64,9 @@ export const widgetApi = {
     const isForDates = pageVocabulary.has('calendar', button?.outerHTML ?? '');
     return button && others.length === 0 && isForDates && !isSubmit ? refOf(button) : undefined;
   }),
-  isShutDropdown: onWatched(({ control }) => control.ariaExpanded === 'false' && listButtonOf(control) !== undefined),
+  isShutDropdown: onWatched(
+    ({ control }) => control.ariaExpanded === 'false' && listButtonOf(control) !== undefined,
+  ),
   isInDialog: onWatched((watched) => dialogAround(watched) !== undefined),
   leaveControl: onWatched(leave),
   readList: onWatched((watched) => whileStill(() => readList(watched))),

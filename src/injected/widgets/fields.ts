@@ -159,6 +159,13 @@ export function factsOf(element: Element): FieldFacts {
   };
 }
 
+/** A number past the field's bounds, or a date that is marked as invalid, still shows but is not passed on. */
+export function isRefused(element: Element): boolean {
+  if (element instanceof HTMLInputElement)
+    return element.validity.rangeOverflow || element.validity.rangeUnderflow;
+  return [element, ...selectAll(element, '[aria-invalid]')].some((each) => each.ariaInvalid === 'true');
+}
+
 /** Makes sure that the next key goes to this field. False if it will not take the focus. */
 export function holdFocus(element: Element): boolean {
   if (focused() === element) return true;

@@ -20,6 +20,8 @@ const SEGMENTS = '[role=spinbutton], input:is([type=text i], [type=number i], [t
 const PARTS = ['year', 'month', 'day', 'hour', 'minute', 'second', 'dayPeriod'] as const;
 /** From a segment to the box that holds them all. */
 const LAYERS = 6;
+/** Two ranges of dates with their times. More matches than that are not worth a look. */
+const MOST_SEGMENTS = 32;
 
 let partsByName: Map<string, DatePart> | undefined;
 
@@ -81,16 +83,38 @@ export function segmentsIn(box: Element): Segment[] {
   if (fields.length < 2 || !fields.every((each) => each.matches(SEGMENTS))) return [];
   const segments = fields.flatMap((each, index) => {
     const part = partNamed(each) ?? partByBounds(each, index, fields);
-    return part ? { ref: refOf(each), part, value: numberIn(each, part), isInput: each.matches('input') } : [];
+    return part
+      ? { ref: refOf(each), part, value: numberIn(each, part), isInput: each.matches('input') }
+      : [];
   });
   return segments.length === fields.length ? segments : [];
 }
 
-/** The group of segments that the element is, or is in. */
-export function segmentGroupOf(element: Element): Element | undefined {
-  const layers = [...lineage(element)].slice(0, LAYERS);
-  const box = layers.find((layer) => layer.childElementCount > 0 && fieldsIn(layer).length > 1);
+/** The box of segments that holds all these elements. */
+function groupOf(elements: Element[]): Element | undefined {
+  const box = [...lineage(elements[0] ?? null)]
+    .slice(0, LAYERS)
+    .find((layer) => elements.every((each) => layer.contains(each)) && fieldsIn(layer).length > 1);
   if (!box || segmentsIn(box).length === 0) return undefined;
   const group = box.closest('[role=group], fieldset');
   return group && fieldsIn(group).length === fieldsIn(box).length ? group : box;
+}
+
+/** A name that fits several parts of a date, or the hidden copy of its value, means the whole date. */
+export function joinSegments(controls: Element[]): Element[] {
+  const mayBeParts = controls.length > 1 || controls[0]?.ariaHidden === 'true';
+  if (!mayBeParts || controls.length > MOST_SEGMENTS) return controls;
+  const dates = controls.map((each) => groupOf([each]));
+  const joined = controls.map((control, index) => {
+    const date = dates[index];
+    if (!date) return control;
+    const isWhole = control.ariaHidden === 'true' || dates.filter((each) => each === date).length > 1;
+    return isWhole ? date : control;
+  });
+  const wholes = [...new Set(joined)];
+  // The two ends of a range are one field, where the page groups them as one.
+  const isRange =
+    wholes.length === 2 && wholes.every((each) => dates.includes(each) && each.role !== 'group');
+  const range = isRange ? groupOf(wholes) : undefined;
+  return range?.role === 'group' ? [range] : wholes;
 }
