@@ -4,10 +4,12 @@ import { unlessGone } from '../browser/page/errors.js';
 import { TaskError } from '../core/errors.js';
 import { hasWords, quoted } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
+import { clockTimeIn } from '../core/values/date-parts.js';
 import { CALENDAR_TURN_MS } from '../core/waits/steps.js';
 import type { Move } from '../injected/widgets/calendar.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
+import { typeSegments } from './segments.js';
 import { enterText, type Field, textNotKept, typeKeys } from './text.js';
 import { showsTyped } from './typed-value.js';
 import { notKept, Widget } from './widget.js';
@@ -49,6 +51,9 @@ async function makeMove({ kind, ref, year = '' }: Move, widget: Widget): Promise
     part.input('choose from', widget.context.deadline, (handle, how) => handle.selectOption(year, how)),
   );
 }
+
+const showsCalendar = async (date: string, widget: Widget) =>
+  !!(await widget.ask('calendarMove', date, { anyCalendar: false, mayJump: false }));
 
 async function pickInCalendar(date: string, widget: Widget): Promise<void> {
   const { deadline } = widget.context;
@@ -138,8 +143,7 @@ export async function enterDate(
   const date = takesTyping ? (dates[0] ?? '') : requireOneDate(value, dates);
   const before = await element.call(deadline, 'value');
   const widget = await Widget.watch(context);
-  const isOpen = async () =>
-    !!(await widget.ask('calendarMove', date, { anyCalendar: false, mayJump: false }));
+  const isOpen = () => showsCalendar(date, widget);
   // Only the calendar is sure to be understood by a field that does not say how it writes dates.
   const prefersCalendar = !takesTyping || (ISO.test(value) && !facts.dateFormat && !facts.half);
   if (prefersCalendar || facts.mayHavePicker) await widget.open();
@@ -160,5 +164,36 @@ export async function enterDate(
     const locale = (await widget.ask('pageLocale')) ?? 'en';
     if (shown !== undefined && !showsDate(shown, before, date, locale))
       throw notKept('field', date, quoted(shown));
+  };
+}
+
+/** For a field that takes no typing, and whose calendar has segments for the time. */
+export async function pickDateAndTime(
+  field: Field,
+  value: string,
+  context: ControlContext,
+): Promise<ReadBack> {
+  const date = requireOneDate(value, dateReadings(value, { format: field.facts.dateFormat }).flat());
+  const time = clockTimeIn(value);
+  if (!date || !time) throw new TaskError('BAD_VALUE', `${quoted(value)} is not a real date and time.`);
+  const widget = await Widget.watch(context);
+  await widget.open();
+  await pickInCalendar(date, widget);
+  const read = () => widget.ask('pickerTime');
+  if (!(await read())?.length)
+    throw new TaskError('ACTION_FAILED', `Could not set ${time}: the calendar has no field for the time.`);
+  await typeSegments(time, read, widget);
+  if (await widget.click(await widget.ask('calendarConfirm'))) await widget.settle();
+  await widget.ask('leaveControl');
+  await widget.settle();
+  await widget.close(() => showsCalendar(date, widget));
+  return async () => {
+    const shown = await shownIn(field, context);
+    const locale = (await widget.ask('pageLocale')) ?? 'en';
+    if (
+      shown !== undefined &&
+      !(showsDate(shown, field.facts.value, date, locale) && clockTimeIn(shown) === time)
+    )
+      throw notKept('field', quoted(value), quoted(shown));
   };
 }

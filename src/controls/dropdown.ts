@@ -143,10 +143,12 @@ class Dropdown {
   /** Clicks an option, and gives its label. */
   private async take(wanted: string, list: List): Promise<string> {
     const { widget } = this;
-    const { backing } = this.before;
+    const { backing, texts, input } = this.before;
     do {
       const offer = await this.search.find(wanted);
-      const isOn = list.isMultiple && offer.selected && !backing;
+      // Some lists take a single choice away at a second click too. A field that can be typed in may only show a search.
+      const isShown = !list.search && [...texts, input].some((text) => isSame(text, offer.label));
+      const isOn = (list.isMultiple || isShown) && offer.selected && !backing;
       if (!isOn && !(await widget.click(offer.ref))) continue;
       if (!isSame(offer.label, wanted)) widget.context.report.note(`Chose ${quoted(offer.label)}.`);
       this.picked.push(offer);

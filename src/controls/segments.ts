@@ -12,53 +12,62 @@ import { notKept, Widget } from './widget.js';
 const TYPING_ORDER: DatePart[] = ['year', 'month', 'day', 'hour', 'minute', 'second', 'dayPeriod'];
 const MOST_DIGITS = 4;
 
-async function setSegment(index: number, wanted: number | undefined, field: Field, widget: Widget) {
+type Reader = () => Promise<Segment[] | undefined>;
+
+async function setSegment(index: number, wanted: number | undefined, read: Reader, widget: Widget) {
   const { context } = widget;
-  const read = async () => (await segmentsOf(field, context))?.[index];
-  let segment = await read();
-  if (!segment) return;
-  const { part, isInput } = segment;
+  let segment = (await read())?.[index];
+  if (!segment || segment.value === wanted) return;
   const element = widget.part(segment.ref);
-  if (wanted !== undefined && part !== 'dayPeriod') {
-    const digits = String(wanted).padStart(2, '0');
-    if (segment.value === wanted) return;
-    if (isInput) return typeKeys(element, digits, context);
+  if (segment.part !== 'dayPeriod' && (segment.isInput || wanted !== undefined)) {
+    const digits = wanted === undefined ? '' : String(wanted).padStart(2, '0');
+    if (segment.isInput) return typeKeys(element, digits, context);
     for (const text of digits) await pressIn(element, { text }, context);
     return;
   }
   // An arrow turns the day period in any language. Backspace takes one digit, or all of them.
   for (let left = MOST_DIGITS; left > 0 && segment && segment.value !== wanted; left--) {
     await pressIn(element, wanted === undefined ? 'Backspace' : 'ArrowUp', context);
-    segment = await read();
+    segment = (await read())?.[index];
   }
 }
 
-async function segmentsOf(field: Field, { deadline }: ControlContext): Promise<Segment[] | undefined> {
-  const segments = await unlessGone(field.element.call(deadline, 'segments'));
-  const rebuilt = segments ? undefined : await field.now();
-  return rebuilt ? unlessGone(rebuilt.call(deadline, 'segments')) : segments;
+/** Gives the number that each segment should now hold: none, for a blank value. */
+export async function typeSegments(value: string, read: Reader, widget: Widget): Promise<number[]> {
+  const parts = ((await read()) ?? []).map(({ part }) => part);
+  const wanted = isBlank(value) ? [] : splitDate(value, parts);
+  for (const next of TYPING_ORDER) {
+    for (const [index, part] of parts.entries())
+      if (part === next) await setSegment(index, wanted[index], read, widget);
+  }
+  return wanted;
 }
 
 export async function enterSegments(field: Field, value: string, context: ControlContext): Promise<ReadBack> {
-  const parts = ((await segmentsOf(field, context)) ?? []).map(({ part }) => part);
-  const wanted = isBlank(value) ? [] : splitDate(value, parts);
+  const { deadline } = context;
+  const read = async () => {
+    const segments = await unlessGone(field.element.call(deadline, 'segments'));
+    const rebuilt = segments ? undefined : await field.now();
+    return rebuilt ? unlessGone(rebuilt.call(deadline, 'segments')) : segments;
+  };
   const widget = await Widget.watch(context);
-  for (const next of TYPING_ORDER) {
-    for (const [index, part] of parts.entries())
-      if (part === next) await setSegment(index, wanted[index], field, widget);
-  }
+  const wanted = await typeSegments(value, read, widget);
   await widget.ask('leaveControl');
   await widget.settle();
   await widget.close(async () => (await widget.ask('hasPicker')) === true);
 
   return async () => {
-    const segments = await segmentsOf(field, context);
+    const segments = await read();
     if (!segments) return;
     // An empty field still shows a day period.
     const isKept = ({ part, value }: Segment, index: number) =>
       value === wanted[index] || (part === 'dayPeriod' && wanted.length === 0);
-    if (segments.length === parts.length && segments.every(isKept)) return;
-    const shown = await (await field.now())?.call(context.deadline, 'value');
-    throw notKept('field', quoted(value), quoted(shown ?? ''));
+    if (segments.length >= wanted.length && segments.every(isKept)) return;
+    const shown = segments
+      .flatMap(({ part, value }) =>
+        part === 'dayPeriod' ? (['AM', 'PM'][value ?? 2] ?? []) : `${part} ${value ?? 'empty'}`,
+      )
+      .join(', ');
+    throw notKept('field', quoted(value), context.secrets.areIn(value) ? 'something else' : shown);
   };
 }

@@ -5,11 +5,12 @@ import { unlessGone } from '../browser/page/errors.js';
 import { callFrame, unlessFrozen } from '../browser/page/injected-script.js';
 import { TaskError } from '../core/errors.js';
 import { isBlank, quoted } from '../core/text.js';
+import { dateReadings } from '../core/values/date.js';
 import { isTime } from '../core/values/date-parts.js';
 import type { ControlContext, StepContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { chooseInGroup } from './choices.js';
-import { datesIn, enterDate, enterTime } from './date.js';
+import { datesIn, enterDate, enterTime, pickDateAndTime } from './date.js';
 import { choose } from './dropdown.js';
 import { optionsNamed } from './options.js';
 import { enterSegments } from './segments.js';
@@ -24,6 +25,13 @@ type ValueContext = ControlContext & Pick<StepContext, 'step'>;
 async function fieldOf(context: ControlContext): Promise<Field> {
   const { element, deadline } = context;
   return { element, facts: await element.call(deadline, 'fieldFacts'), now: () => context.elementNow() };
+}
+
+/** A date's label may point at its first part. The value tells whether that part is meant, or all. */
+async function wholeOf(field: Field, value: string, { deadline }: ControlContext): Promise<Field> {
+  if (!field.facts.whole || !/\d\D+\d/.test(value)) return field;
+  const element = new PageElement(field.element.frame, field.facts.whole);
+  return { element, facts: await element.call(deadline, 'fieldFacts'), now: async () => element };
 }
 
 /** Some editors keep their text in a frame of their own. */
@@ -50,7 +58,7 @@ function to24Hours(time: string): string {
 }
 
 export async function fillIn(value: string, context: ValueContext): Promise<ReadBack> {
-  const field = await fieldOf(context);
+  const field = await wholeOf(await fieldOf(context), value, context);
   const readBack = await enter(field, value, context);
   // An `expect` says what the page should make of the value, which may be to refuse it.
   const hasBounds = field.facts.isSpinner || field.facts.kind === 'segments';
@@ -79,6 +87,8 @@ async function enter(field: Field, value: string, context: ValueContext): Promis
   if (kind === 'dropdown') return selectIn([value], context);
   if (field.facts.type === 'time') return enterText(field, to24Hours(value), context);
   if (kind === 'line' && field.facts.mayHavePicker && isTime(value)) return enterTime(field, value, context);
+  if (kind === 'fixed' && isTime(value) && dateReadings(value).length > 0)
+    return pickDateAndTime(field, value, context);
   const dates = kind === 'rich' || isPassword ? [] : datesIn(value, field);
   if (dates.length > 0) return enterDate(field, value, dates, context);
   return field.facts.suggests ? enterSuggested(field, value, context) : enterText(field, value, context);

@@ -37,7 +37,7 @@ scenario('dates, times and ranges in segments', {
 scenario(
   'segments that change the date',
   { page: SEGMENTED, spec: quick('fill: Arrival, with: "2099-03-04 18:45"') },
-  endsWith('ACTION_FAILED', '03/04/2030'),
+  endsWith('ACTION_FAILED', 'year 2030'),
 );
 scenario(
   'segments that mark the date as invalid',
@@ -206,3 +206,26 @@ scenario(
   { page: canvasGrid(60), spec: `steps: [scroll: top]\n${READ_GRID}` },
   endsWith('LIST_INCOMPLETE', '59'),
 );
+
+const DAYS = Array.from(
+  { length: 31 },
+  (_, index) => `<b onclick="day = ${index + 1}; show()">${index + 1}</b>`,
+).join(' ');
+const clock = (id) =>
+  `<span><input id="${id}" name="${id}" role="spinbutton" aria-valuemax="23">:<input name="${id}m" role="spinbutton" aria-valuemax="59"></span>`;
+scenario('a time whose label points at its hour, and a calendar with a time', {
+  page: `${form(`<label for="h">Start</label>${clock('h')}<p><label for="end">End</label><input id="end" name="end" readonly onclick="panel.hidden = false"></p>`)}
+    <div id="panel" hidden style="position:absolute" oninput="show()"><p>March 2027</p><p>${DAYS}</p>${clock('late')}</div>
+    <script>let day; const show = () => { end.value = \`\${day} March 2027 \${late.value}:\${late.nextElementSibling.value}\`; };
+      document.body.onmousedown = ({ target }) => { if (target === document.body) panel.hidden = true; };</script>`,
+  spec: sending(
+    ['{ fill: Start, with: "6:45 PM" }', '{ fill: End, with: "2027-03-04 21:05" }'],
+    'h=18 & hm=45 & end=4 March 2027 21:05',
+  ),
+});
+
+scenario('a choice that a second click would take away', {
+  page: `${form('<input id="c" name="c" role="combobox" aria-label="City" readonly value="Oslo" onclick="list.hidden = !list.hidden">')}
+    <div id="list" role="listbox" hidden><div role="option" aria-selected="true" onclick="c.value = ''; list.hidden = true">Oslo</div></div>`,
+  spec: sending(['{ select: City, with: Oslo }'], 'c=Oslo'),
+});

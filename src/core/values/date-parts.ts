@@ -17,6 +17,13 @@ export function isTime(value: string): boolean {
   return rest !== value.trim() && (rest === '' || (rest.length <= 20 && dateReadings(rest).length === 1));
 }
 
+/** The time of day in a text, as `HH:MM:SS`. */
+export function clockTimeIn(text: string): string | undefined {
+  const parts: DatePart[] = ['hour', 'minute', 'second'];
+  const time = timeIn(text, parts);
+  return time && parts.map((part) => String(time[part]).padStart(2, '0')).join(':');
+}
+
 function timeIn(text: string, parts: DatePart[]): Parts | undefined {
   const [, written, minute, second = '0', half] = TIME.exec(text) ?? [];
   if (!written || !parts.includes('hour')) return !written && !parts.includes('hour') ? {} : undefined;

@@ -162,7 +162,7 @@ function isFree(control: Element, widget: Element): boolean {
   const isInnerPart =
     control !== widget &&
     control.matches(
-      '[contenteditable], [role=combobox], [role=textbox], [role=slider], [role=spinbutton], [maxlength="1"]',
+      '[contenteditable], [role=combobox], [role=textbox], [role=slider], [role=spinbutton], [maxlength="1"], [autocomplete=one-time-code]',
     );
   return (
     labelsOf(control).length === 0 ||

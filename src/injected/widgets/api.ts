@@ -15,7 +15,7 @@ import { awaitFiles, dropFiles, fileReceipt } from './files.js';
 import { readChips, readChoice, readList, scrollList } from './list.js';
 import { boxOf, dialogAround, leave, onWatched, openerOf, watch } from './opened.js';
 import { listButtonOf, shownIn } from './replaced-field.js';
-import { segmentsIn } from './segments.js';
+import { segmentsIn, timeSegmentsIn } from './segments.js';
 import { slideNear, sliderState } from './slider.js';
 
 export const widgetApi = {
@@ -75,5 +75,6 @@ export const widgetApi = {
   readChoice: onWatched(readChoice),
   calendarMove: onWatched(nextMove),
   hasPicker: onWatched((watched) => pickerPanels(watched).length > 0),
+  pickerTime: onWatched((watched) => timeSegmentsIn(pickerPanels(watched).at(-1))),
   calendarConfirm: onWatched(confirmButton),
 };

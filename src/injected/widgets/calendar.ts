@@ -27,7 +27,7 @@ const pointsTo = (way: Way, hints: string) => ARROWS[way].test(hints) || pageVoc
 const turnsYear = (hints: string) =>
   /super|double|d-arrow/.test(hints) || pageVocabulary.has('calendarYear', hints);
 const DOUBLE_ARROW = /[«»]|<<|>>/;
-const FEWEST_HOURS = 12;
+const FEWEST_HOURS = 10;
 
 function hintsOf(element: Element): string {
   const named = [...element.attributes].filter(({ name }) =>
@@ -120,11 +120,20 @@ export function nextMove(
   return { view, ...(isOffered ? { kind: 'day', ref: refOf(day) } : stuck) };
 }
 
+/** Numbers that count upwards, in a layer that floats over the page. A table that was filtered has neither. */
+function hoursAmong(fresh: Element[], { before }: Watch): Element[] {
+  const floats = (each: Element) =>
+    !before.has(each) && /absolute|fixed/.test(getComputedStyle(each).position);
+  const cells = fresh.filter((each) => /^\d\d$/.test(ownText(each)) && closest(each, floats));
+  const numbers = cells.map((each) => Number(ownText(each)));
+  const counting = cells.filter((_, index) => numbers[index + 1] === (numbers[index] ?? 0) + 1);
+  return counting.length >= FEWEST_HOURS ? counting : [];
+}
+
 /** The layers of the picker that the control has opened: a calendar, or columns of hours and minutes. */
 export function pickerPanels(watched: Watch): Element[] {
   const fresh = shownUnder().filter((each) => !watched.before.has(each));
-  const numbers = fresh.filter((each) => /^\d\d$/.test(ownText(each)) && !encloses(boxOf(watched), each));
-  const days = monthsAmong(fresh)[0]?.days ?? (numbers.length >= FEWEST_HOURS ? numbers : []);
+  const days = monthsAmong(fresh)[0]?.days ?? hoursAmong(fresh, watched);
   return panelsOf({ days }, watched).filter((each) => !watched.before.has(each));
 }
 

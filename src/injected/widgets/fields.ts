@@ -8,7 +8,7 @@ import { isVisible } from '../visibility/visibility.js';
 import { isChoiceGroup } from './choices.js';
 import { isCodeEditor } from './editors.js';
 import { drawnBox, isOutlined, layersOf, nativeFieldOf } from './replaced-field.js';
-import { segmentsIn } from './segments.js';
+import { groupOf, segmentsIn } from './segments.js';
 import { setAsPicked } from './slider.js';
 
 export interface FieldFacts {
@@ -44,6 +44,8 @@ export interface FieldFacts {
   suggests: boolean;
   /** All the boxes, where this is the first of a code that has one for each character. */
   boxes: Ref[];
+  /** The date or time that it is one part of. */
+  whole?: Ref;
   /** How it says that dates are written, such as `dd/mm/yyyy`. */
   dateFormat?: string;
 }
@@ -142,6 +144,7 @@ function mayHavePicker(element: Element): boolean {
 
 export function factsOf(element: Element): FieldFacts {
   const boxes = boxesWith(element);
+  const whole = element.matches('input[role=spinbutton]') ? groupOf([element]) : undefined;
   const hints = [...placeholdersOf(element), ...labelsOf(element), element.getAttribute('title')];
   return {
     kind: kindOf(element),
@@ -155,6 +158,7 @@ export function factsOf(element: Element): FieldFacts {
     wantsKeys: listensForKeys(element),
     areKeysHeard: areKeysHeard(element),
     boxes: boxes[0] === element ? boxes.map(refOf) : [],
+    whole: whole && refOf(whole),
     dateFormat: DATE_FORMAT.exec(hints.join(' | ').toLowerCase())?.[0],
   };
 }

@@ -65,9 +65,11 @@ function dayPeriodOf(text: string): number | undefined {
 
 function numberIn(segment: Element, part: DatePart): number | undefined {
   const text = segment.matches('input') ? contentOf(segment) : segment.textContent;
-  if (part === 'dayPeriod') return dayPeriodOf(text);
+  // An empty segment shows a hint, which may be "AM", and may state a number all the same.
+  const isSet = text !== '' && (segment.ariaValueText ?? text).includes(text);
+  if (part === 'dayPeriod') return isSet ? dayPeriodOf(text) : undefined;
   // A month may show its name. An hour that shows 6 may state 18, so the text comes first.
-  const digits = /\d+/.exec(text)?.[0] ?? segment.ariaValueNow;
+  const digits = /\d+/.exec(text)?.[0] ?? (isSet ? segment.ariaValueNow : undefined);
   return digits ? Number(digits) : undefined;
 }
 
@@ -87,17 +89,29 @@ export function segmentsIn(box: Element): Segment[] {
       ? { ref: refOf(each), part, value: numberIn(each, part), isInput: each.matches('input') }
       : [];
   });
-  return segments.length === fields.length ? segments : [];
+  if (segments.length < fields.length) return [];
+  // Its half of the day is set somewhere else, so the time could not be read back.
+  const hour = fields[segments.findIndex(({ part }) => part === 'hour')];
+  const isHalfDay = /^1[12]$/.test(hour?.ariaValueMax ?? hour?.getAttribute('max') ?? '');
+  return isHalfDay && !segments.some(({ part }) => part === 'dayPeriod') ? [] : segments;
 }
 
 /** The box of segments that holds all these elements. */
-function groupOf(elements: Element[]): Element | undefined {
+export function groupOf(elements: Element[]): Element | undefined {
   const box = [...lineage(elements[0] ?? null)]
     .slice(0, LAYERS)
     .find((layer) => elements.every((each) => layer.contains(each)) && fieldsIn(layer).length > 1);
   if (!box || segmentsIn(box).length === 0) return undefined;
   const group = box.closest('[role=group], fieldset');
   return group && fieldsIn(group).length === fieldsIn(box).length ? group : box;
+}
+
+/** The segments for the time of day in an open calendar. */
+export function timeSegmentsIn(panel: Element | undefined): Segment[] {
+  const last = panel && fieldsIn(panel).at(-1);
+  const group = last && groupOf([last]);
+  const segments = group ? segmentsIn(group) : [];
+  return segments[0]?.part === 'hour' ? segments : [];
 }
 
 /** A name that fits several parts of a date, or the hidden copy of its value, means the whole date. */
