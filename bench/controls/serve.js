@@ -36,6 +36,7 @@ async function serveBundle(library) {
     // The project's own settings would compile JSX for Preact.
     tsconfigRaw: {},
     jsx: 'automatic',
+    define: { 'process.env.NODE_ENV': '"production"', 'process.env': '{}' },
     loader: { '.ttf': 'dataurl' },
   });
   const files = new Map(outputFiles.map(({ path, contents }) => [`/${basename(path)}`, contents]));

@@ -5,7 +5,7 @@ import { type DatePart, splitDate } from '../core/values/date-parts.js';
 import type { Segment } from '../injected/widgets/segments.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { type Field, pressIn, typeKeys } from './text.js';
+import { type Field, pressIn } from './text.js';
 import { notKept, Widget } from './widget.js';
 
 /** The year and the month decide which days there are. */
@@ -19,10 +19,10 @@ async function setSegment(index: number, wanted: number | undefined, read: Reade
   let segment = (await read())?.[index];
   if (!segment || segment.value === wanted) return;
   const element = widget.part(segment.ref);
-  if (segment.part !== 'dayPeriod' && (segment.isInput || wanted !== undefined)) {
-    const digits = wanted === undefined ? '' : String(wanted).padStart(2, '0');
-    if (segment.isInput) return typeKeys(element, digits, context);
-    for (const text of digits) await pressIn(element, { text }, context);
+  // Emptied first, a text field might fall back to 00.
+  if (segment.isInput && segment.part !== 'dayPeriod') await pressIn(element, 'ControlOrMeta+a', context);
+  if (segment.part !== 'dayPeriod' && wanted !== undefined) {
+    for (const text of String(wanted).padStart(2, '0')) await pressIn(element, { text }, context);
     return;
   }
   // An arrow turns the day period in any language. Backspace takes one digit, or all of them.

@@ -224,8 +224,15 @@ scenario('a time whose label points at its hour, and a calendar with a time', {
   ),
 });
 
-scenario('a choice that a second click would take away', {
-  page: `${form('<input id="c" name="c" role="combobox" aria-label="City" readonly value="Oslo" onclick="list.hidden = !list.hidden">')}
-    <div id="list" role="listbox" hidden><div role="option" aria-selected="true" onclick="c.value = ''; list.hidden = true">Oslo</div></div>`,
+scenario('a choice that a second click would take away, in an input that takes no clicks', {
+  page: `${form(`<div style="width:200px;height:60px" onclick="cities.hidden = !cities.hidden">
+    <input id="c" name="c" role="combobox" aria-label="City" readonly value="Oslo" style="pointer-events:none;border:0"></div>`)}
+    <div id="cities" role="listbox" hidden><div role="option" aria-selected="true" onclick="c.value = ''; cities.hidden = true">Oslo</div></div>`,
   spec: sending(['{ select: City, with: Oslo }'], 'c=Oslo'),
+});
+
+scenario('a code that is drawn in boxes, and typed into one unseen input', {
+  page: form(`<p>Code</p><div>${'<input aria-hidden="true" tabindex="-1" size="1">'.repeat(4)}
+    <input name="code" autocomplete="one-time-code" aria-label="Your code" style="position:absolute;clip-path:inset(50%)"></div>`),
+  spec: sending(['{ fill: Code, with: "4829" }'], 'code=4829'),
 });

@@ -83,12 +83,20 @@ export function toggleState(element: Element, onSelector?: string): boolean | 'm
   return WORDS_FOR_STATE.get(toggle.getAttribute('data-state') ?? toggle.getAttribute('data-checked') ?? '');
 }
 
+/** A code may be typed into one unseen input, and drawn in boxes. */
+function boxesDrawnFor(input: Element): Element | undefined {
+  const isUnseen =
+    input.matches('input[autocomplete=one-time-code]') && input.checkVisibility() && !isVisible(input);
+  const box = isUnseen ? parentOf(input) : null;
+  return box && isVisible(box) ? box : undefined;
+}
+
 /** What a person clicks for a control that is styled away: its label, or the box drawn around it. */
 export function standInFor(element: Element): Element | undefined {
   if (!element.matches(`${NATIVE_TOGGLES}, input[type=file i], input[type=range i]`))
     return element instanceof HTMLSelectElement
       ? widgetFor(element)
-      : (boxAround(element) ?? editorAround(element));
+      : (boxAround(element) ?? editorAround(element) ?? boxesDrawnFor(element));
   const label = labelElementsOf(element).find((each) => each.localName === 'label' && isVisible(each));
   // A slider's input may be clipped by a wrapper of its own, inside the thumb.
   const wrapper = parentOf(element);

@@ -120,12 +120,18 @@ export function namesOf(element: Element): string[] {
   return [...new Set(names.filter(Boolean))];
 }
 
+/** A field that neither the keyboard nor a screen reader can reach only serves another one. */
+export function withoutSpares(fields: Element[]): Element[] {
+  const used = fields.filter((each) => !each.matches('[aria-hidden=true][tabindex="-1"]'));
+  return used.length > 0 ? used : fields;
+}
+
 /** The control that a label or a wrapper stands for, or else the element itself. */
 export function controlOf(element: Element, selector: string): Element {
   if (element.matches(selector)) return element;
   const labelled = element.closest('label')?.control;
   if (labelled?.matches(selector)) return labelled;
-  const inside = selectAll(element, selector);
+  const inside = withoutSpares(selectAll(element, selector));
   // Widgets keep spare fields out of sight.
   const [only, ...others] = inside.length > 1 ? inside.filter(isVisible) : inside;
   return only && others.length === 0 ? only : element;

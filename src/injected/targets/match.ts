@@ -3,7 +3,15 @@
 import { type Intent, keepNth, type Target, type TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords, nameKey } from '../../core/text.js';
 import { contentOf, standInFor } from '../dom/control-state.js';
-import { CANDIDATES, controlOf, labelsOf, nameOf, placeholdersOf, roleOf } from '../dom/controls.js';
+import {
+  CANDIDATES,
+  controlOf,
+  labelsOf,
+  nameOf,
+  placeholdersOf,
+  roleOf,
+  withoutSpares,
+} from '../dom/controls.js';
 import {
   closest,
   descendants,
@@ -120,7 +128,7 @@ function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): 
     const own = controlOf(element, CANDIDATES[intent]);
     return visibleControlFor(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}, [role=slider]`));
   });
-  const controls = nth === undefined ? joinSegments(parts) : parts;
+  const controls = nth === undefined ? withoutSpares(joinSegments(parts)) : parts;
   // A code with a box for each character is one field.
   const [first] = controls;
   const boxes = first && nth === undefined ? boxesWith(first) : [];

@@ -2,7 +2,7 @@
 
 import type { Intent } from '../../core/target.js';
 import { nameKey } from '../../core/text.js';
-import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf } from '../dom/controls.js';
+import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf, withoutSpares } from '../dom/controls.js';
 import { shapesUnder } from '../dom/shapes.js';
 import { visibleText } from '../dom/text.js';
 import {
@@ -103,7 +103,7 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
     const wrappers = selectAll(root, '[aria-label], [aria-labelledby], [label], fieldset').filter((each) =>
       isWrapperCalled(each, wanted),
     );
-    yield wrappers.flatMap((each) => selectAll(each, fields));
+    yield wrappers.flatMap((each) => withoutSpares(selectAll(each, fields)));
     yield texts.flatMap((caption) => controlBeside(caption, fields));
     const groups = innermost(wrappers.filter(isChoiceGroup));
     yield groups.length > 0 ? groups : texts.flatMap(choicesBeside);
@@ -174,7 +174,7 @@ function isFree(control: Element, widget: Element): boolean {
 function controlBeside(caption: Element, selector: string): Element[] {
   for (const box of wrappersOf(caption)) {
     for (const place of [box, after(box)]) {
-      const controls = place ? within(place, selector) : [];
+      const controls = place ? withoutSpares(within(place, selector)) : [];
       if (place && controls.length > 0) return controls.filter((control) => isFree(control, place));
     }
   }

@@ -80,9 +80,6 @@ export function nativeFieldOf(control: Element): HTMLSelectElement | undefined {
 
 /** The control that a person uses to set this field. All parts of one widget give the same result. */
 export function visibleControlFor(field: Element): Element {
-  // An editor may keep a spare field beside the one that takes its keys.
-  const [keyField] = field.matches('textarea[aria-hidden=true]') ? keyFieldsIn(parentOf(field) ?? field) : [];
-  if (keyField) return keyField;
   const backing = nativeFieldOf(field);
   const widget = widgetFor(backing ?? field);
   if (!widget) return field;
@@ -109,14 +106,18 @@ export function isOutlined(element: Element): boolean {
 export function drawnBox(control: Element): Element {
   if (!control.matches('input, textarea') && visibleText(control) !== '') return control;
   const labels = labelElementsOf(control).filter((label) => label.matches('label') && isVisible(label));
-  let box = control;
+  // An input that takes no clicks leaves them to what is around it.
+  let box = (getComputedStyle(control).pointerEvents === 'none' && parentOf(control)) || control;
   for (const layer of layersOf(control)) {
     const holdsMore = selectAll(layer, `${CANDIDATES.fill}, ${CANDIDATES.select}`).some(
       (each) => each.matches('input, textarea, select') && !encloses(control, each) && isVisible(each),
     );
     if (holdsMore || layer.matches('body, form') || labels.some((label) => encloses(layer, label))) break;
     if (isOutlined(layer) && isVisible(layer)) return layer;
-    if (layer.getBoundingClientRect().height <= 2 * Math.max(control.getBoundingClientRect().height, 24))
+    if (
+      layer.getBoundingClientRect().height <= 2 * Math.max(control.getBoundingClientRect().height, 24) &&
+      encloses(layer, box)
+    )
       box = layer;
   }
   return box;
