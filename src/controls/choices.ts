@@ -18,9 +18,11 @@ export async function chooseInGroup(wanted: string[], context: ControlContext): 
   };
   const offered = await element.call(deadline, 'choices');
   const places = wanted.map((each) => {
-    const option = singleOption(optionsNamed(offered, each), each, offered);
+    // Two toggles of one name are a tie, whatever their values.
+    const found = optionsNamed(offered, each).map((toggle) => ({ ...toggle, value: toggle.ref }));
+    const option = singleOption(found, each, offered);
     if (option instanceof TaskError) throw option;
-    return offered.indexOf(option);
+    return offered.findIndex(({ ref }) => ref === option.ref);
   });
   if (new Set(places).size > 1 && offered.some(({ isRadio }) => isRadio))
     throw new TaskError('BAD_VALUE', `Radio buttons take one choice, not ${quoted(wanted.join(', '))}.`);

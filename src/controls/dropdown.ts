@@ -5,8 +5,9 @@ import { hasWords, nameKey, quoted } from '../core/text.js';
 import type { Chip, Choice, List, Offer } from '../injected/widgets/list.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
+import { statesChoice } from './command-menu.js';
 import { NO_LIST, OptionSearch } from './option-search.js';
-import { areChosen, chooseNative, chosenIn, optionsNamed, statesChoice } from './options.js';
+import { areChosen, chooseNative, chosenIn, optionsNamed } from './options.js';
 import { notKept, Widget } from './widget.js';
 
 const isSame = (a: string, b: string) => nameKey(a) === nameKey(b);
@@ -146,7 +147,7 @@ class Dropdown {
     const { backing, texts, input } = this.before;
     do {
       const offer = await this.search.find(wanted);
-      // Some lists take a single choice away at a second click too. A field that can be typed in may only show a search.
+      // A second click may take a single choice away too. Text in a search field is no choice yet.
       const isShown = !list.search && [...texts, input].some((text) => isSame(text, offer.label));
       const isOn = (list.isMultiple || isShown) && offer.selected && !backing;
       if (!isOn && !(await widget.click(offer.ref))) continue;
@@ -183,7 +184,7 @@ class Dropdown {
           offer.label === label &&
           pieces.some((piece) => isSame(piece, offer.title) || piece === offer.value),
       );
-      const isBeside = (lines: string[]) => lines.some((line) => statesChoice(line, label));
+      const isBeside = (lines: string[]) => lines.some((line) => statesChoice(line, label, offered));
       const isNowBeside = this.closedItself && isBeside(beside) && !isBeside(this.before.beside);
       return news.some(isForm) || isShortened || isNowBeside || this.marked.includes(label);
     });

@@ -1,14 +1,12 @@
 // Finds the option that a spec means, and chooses it in a native select.
 
 import { unlessGone } from '../browser/page/errors.js';
-import { callFrame } from '../browser/page/injected-script.js';
 import { TaskError } from '../core/errors.js';
-import { sentSince } from '../core/requests/refused-writes.js';
 import { collapseSpaces, nameKey, quoted, withoutGloss } from '../core/text.js';
-import { vocabulary } from '../core/words/index.js';
 import type { Option } from '../injected/dom/control-state.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
+import { hasActed } from './command-menu.js';
 import { notKept } from './widget.js';
 
 const MAX_LISTED = 12;
@@ -71,7 +69,7 @@ export async function chooseNative(wanted: string[], context: ControlContext): P
     if (choice instanceof TaskError) throw choice;
     return { index: options.indexOf(choice) };
   });
-  const labels = indexes.map(({ index }) => options[index]?.label ?? '');
+  const chosen = options.filter((option) => choices.includes(option));
   const earlier = context.browser.requests.entries.length;
   await element.input('choose from', deadline, (handle, how) => handle.selectOption(indexes, how));
 
@@ -79,28 +77,8 @@ export async function chooseNative(wanted: string[], context: ControlContext): P
     const now = await context.elementNow();
     const shown = now && (await unlessGone(now.call(deadline, 'options')));
     if (!shown || areChosen(shown, wanted)) return;
-    if (!(await hasActed(labels, earlier, context)))
+    if (!(await hasActed(chosen, options, earlier, context)))
       throw notKept('drop-down', quoted(wanted.join(', ')), chosenIn(shown));
     context.report.note('The drop-down acted on the choice, and went back to its prompt.');
   };
-}
-
-/** Whether a line is the label, perhaps after a caption or with a cross to take it out. */
-export const statesChoice = (line: string, label: string) =>
-  [line, line.replace(/^[^:：]*[:：]/, '')]
-    .flatMap((text) => [text, ...text.split(/[,;、×✕]/)])
-    .some((piece) => nameKey(piece) === nameKey(label));
-
-/** Tells a select that is done with the choice from one that refused it. */
-async function hasActed(labels: string[], earlier: number, { element, browser, deadline }: ControlContext) {
-  const effect = await unlessGone(callFrame(element.frame, deadline, 'commandEffect'));
-  if (!effect || effect.hasAlert) return false;
-  const complains = (line: string) =>
-    vocabulary.has(
-      'popupError',
-      labels.reduce((rest, label) => rest.replaceAll(label, ''), line),
-    );
-  if (effect.lines.some(complains)) return false;
-  if (labels.every((label) => effect.lines.some((line) => statesChoice(line, label)))) return true;
-  return !effect.isFormField && (effect.hasChanged || sentSince(earlier, browser.requests) !== 'nothing');
 }

@@ -16,12 +16,22 @@ const FAR_STEPS = 15;
 
 const isSame = (a: number, b: number) => Math.abs(a - b) < 1e-9;
 
+/** What the text's number may mean, if it has just one. */
+function amountsIn(text: string): number[] {
+  const [only, ...more] = text.matchAll(/([-−]?)(\d+(?:[.,]\d+)*)/g);
+  const [, sign, digits] = only ?? [];
+  return digits && more.length === 0 ? numberReadings(digits).map((amount) => (sign ? -amount : amount)) : [];
+}
+
 /** Its value is only a place in a list, if it shows some other number: 0, 1, 2 for 10, 50, 100. */
 function showsOtherNumber({ text, value }: SliderState): boolean {
-  const shown = (text.match(/\d+([.,]\d+)*/g) ?? []).flatMap(numberReadings);
   const forms = text.includes('%') ? [value, value * 100] : [value];
-  return shown.length > 0 && !shown.some((each) => forms.some((form) => isSame(each, Math.abs(form))));
+  const shown = amountsIn(text);
+  return shown.length > 0 && !shown.some((each) => forms.some((form) => isSame(each, form)));
 }
+
+const shows = ({ text }: SliderState, wanted: string) =>
+  showsTyped(text, wanted) || (!isBlank(wanted) && amountsIn(text).includes(Number(wanted)));
 
 class Slider {
   constructor(
@@ -64,7 +74,7 @@ class Slider {
   }
 
   async toText(wanted: string): Promise<void> {
-    const isSought = () => !showsTyped(this.at.text, wanted) && this.context.deadline.left > 0;
+    const isSought = () => !shows(this.at, wanted) && this.context.deadline.left > 0;
     for (const key of ['ArrowRight', 'ArrowLeft']) while (isSought() && (await this.press(key)) !== 0);
   }
 }
@@ -88,7 +98,7 @@ export async function slideTo(value: string, context: ControlContext): Promise<R
     const now = await context.elementNow();
     const at = now && (await unlessGone(now.call(deadline, 'sliderState')));
     if (!at) return;
-    const isKept = isByText ? showsTyped(at.text, value) : isSame(at.value, wanted) && !showsOtherNumber(at);
+    const isKept = isByText ? shows(at, value) : isSame(at.value, wanted) && !showsOtherNumber(at);
     if (!isKept) throw notKept('slider', value, at.text || String(at.value));
   };
 }

@@ -30,7 +30,10 @@ export function textNotKept(typed: string, shown: string, context: ControlContex
   return notKept('field', quoted(typed), context.secrets.areIn(typed) ? 'something else' : quoted(shown));
 }
 
-function carries({ url: { pathname, search }, sent: body = '' }: LoggedRequest, value: string): boolean {
+export function carries(
+  { url: { pathname, search }, sent: body = '' }: LoggedRequest,
+  value: string,
+): boolean {
   // A short value is in many a path by chance.
   const sent = `${value.length < MIN_TRACED_LENGTH ? '' : pathname}${search} ${body}`;
   const encoded = encodeURIComponent(value);

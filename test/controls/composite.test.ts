@@ -154,7 +154,7 @@ const menu = (
   <option value="">Choose</option><option>Archive</option></select>`;
 const MENUS = `<form>${menu('Action', "note.textContent = '3 moved'")}${menu('Tags', 'tags.textContent = value', 'name="tag"')}
   ${menu('Dead', '')}${menu('Locked', "note.textContent = 'You cannot do that'")}${menu('Plan', "note.textContent = 'Ask your manager'", 'name="plan"')}</form>
-  <p id="note"></p><p id="tags"></p>
+  <form>${menu('Stock', "note.textContent = 'Sold out: ' + value", 'name="stock"')}</form><p id="note"></p><p id="tags"></p>
   <div><div role="combobox" aria-label="Owner" onclick="owners.hidden = false">Add someone</div><span id="owner"></span></div>
   <div id="owners" role="listbox" hidden><div role="option" onclick="owner.textContent = 'Ann'; owners.hidden = true">Ann</div></div>`;
 scenario(
@@ -169,7 +169,7 @@ scenario(
   },
   passed,
 );
-for (const name of ['Dead', 'Locked', 'Plan']) {
+for (const name of ['Dead', 'Locked', 'Plan', 'Stock']) {
   scenario(
     `a select that resets itself and has not acted: ${name}`,
     { page: MENUS, spec: quick(`select: ${name}, with: Archive`) },

@@ -42,18 +42,20 @@ export const isChoiceGroup = (box: Element) => togglesIn(box).length > 0;
 export function choicesIn(box: Element): Toggle[] {
   const toggles = togglesIn(box);
   const labels = toggles.map((each) => collapseSpaces(namesOf(each)[0] ?? ''));
-  // Stars all have one name, and those up to the chosen one are all on.
-  const areStars = new Set(labels).size === 1;
+  // Stars all have one name, or none.
+  const areNamed = new Set(labels).size > 1;
   const states = toggles.map((each) => toggleState(each) === true);
   return toggles.map((each, index) => {
-    const label = areStars ? String(index + 1) : (labels[index] ?? '');
+    const [value, isRadio] = [each.getAttribute('value'), each.matches(RADIOS)];
+    const label = areNamed ? (labels[index] ?? '') : value || String(index + 1);
     return {
       ref: refOf(each),
       label,
-      value: each.getAttribute('value') ?? label,
-      selected: areStars ? index === states.lastIndexOf(true) : states[index] === true,
+      value: value || label,
+      // The stars up to the chosen one may all be on.
+      selected: isRadio ? index === states.lastIndexOf(true) : states[index] === true,
       disabled: isGreyedOut(each),
-      isRadio: each.matches(RADIOS),
+      isRadio,
     };
   });
 }

@@ -42,8 +42,10 @@ export function watchCommand(select: Element): void {
 export function commandEffect(): CommandEffect | undefined {
   if (!last || !showsPrompt(last.select)) return undefined;
   const { select } = last;
+  // A field restyles its wrapper and its label as it is used.
+  const wrapper = select.parentElement?.matches(':not(body, form, main)') ? select.parentElement : select;
   const isOwn = ({ target, type }: MutationRecord) =>
-    select.contains(target) || (type === 'attributes' && target === select.parentNode);
+    select.contains(target) || (type === 'attributes' && wrapper.contains(target));
   const changes = last.changes.filter((change) => !isOwn(change));
   const touched = changes
     .flatMap(({ type, target, addedNodes }) => (type === 'childList' ? [...addedNodes] : target))

@@ -29,7 +29,10 @@ export function sliderState(slider: Element): SliderState {
 /** Takes a native slider to one step short of the value. A key must do the rest: many pages commit only on a key. */
 export function slideNear(slider: Element, wanted: number): void {
   if (!(slider instanceof HTMLInputElement) || slider.matches(':disabled')) return;
-  const [distance, step] = [wanted - slider.valueAsNumber, Number(slider.step || 1)];
+  const [distance, step] = [
+    wanted - slider.valueAsNumber,
+    slider.step === 'any' ? 0 : Number(slider.step || 1),
+  ];
   if (Math.abs(distance) > step) setAsPicked(slider, String(wanted - Math.sign(distance) * step));
 }
 
