@@ -5,6 +5,7 @@ import { hasWords, nameKey, quoted } from '../core/text.js';
 import type { Chip, Choice, List, Offer } from '../injected/widgets/list.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
+import { statesChoice } from './command-menu.js';
 import { NO_LIST, OptionSearch } from './option-search.js';
 import { areChosen, chooseNative, chosenIn, optionsNamed } from './options.js';
 import { notKept, Widget } from './widget.js';
@@ -143,10 +144,12 @@ class Dropdown {
   /** Clicks an option, and gives its label. */
   private async take(wanted: string, list: List): Promise<string> {
     const { widget } = this;
-    const { backing } = this.before;
+    const { backing, texts, input } = this.before;
     do {
       const offer = await this.search.find(wanted);
-      const isOn = list.isMultiple && offer.selected && !backing;
+      // A second click may take a single choice away too. Text in a search field is no choice yet.
+      const isShown = !list.search && [...texts, input].some((text) => isSame(text, offer.label));
+      const isOn = (list.isMultiple || isShown) && offer.selected && !backing;
       if (!isOn && !(await widget.click(offer.ref))) continue;
       if (!isSame(offer.label, wanted)) widget.context.report.note(`Chose ${quoted(offer.label)}.`);
       this.picked.push(offer);
@@ -159,7 +162,7 @@ class Dropdown {
     );
   }
 
-  private showsAll({ texts, input }: Choice): boolean {
+  private showsAll({ texts, beside, input }: Choice): boolean {
     const isJustTyped = input === this.search.typed;
     const pieces = piecesOf([...texts, ...(isJustTyped ? [] : [input])]);
     const earlier = piecesOf([...this.before.texts, this.before.input]);
@@ -181,7 +184,9 @@ class Dropdown {
           offer.label === label &&
           pieces.some((piece) => isSame(piece, offer.title) || piece === offer.value),
       );
-      return news.some(isForm) || isShortened || this.marked.includes(label);
+      const isBeside = (lines: string[]) => lines.some((line) => statesChoice(line, label, offered));
+      const isNowBeside = this.closedItself && isBeside(beside) && !isBeside(this.before.beside);
+      return news.some(isForm) || isShortened || isNowBeside || this.marked.includes(label);
     });
   }
 }
@@ -190,7 +195,7 @@ class Dropdown {
 export async function choose(wanted: string[], context: ControlContext): Promise<ReadBack> {
   if (await context.element.call(context.deadline, 'options')) return chooseNative(wanted, context);
   const widget = await Widget.watch(context);
-  const before = (await widget.ask('readChoice', [])) ?? { texts: [], input: '' };
+  const before = (await widget.ask('readChoice', [])) ?? { texts: [], beside: [], input: '' };
   const isListbox = (await context.element.call(context.deadline, 'opens')) === 'listbox';
   const dropdown = new Dropdown(widget, before, isListbox);
   await dropdown.choose(wanted);

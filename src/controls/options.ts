@@ -6,6 +6,7 @@ import { collapseSpaces, nameKey, quoted, withoutGloss } from '../core/text.js';
 import type { Option } from '../injected/dom/control-state.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
+import { hasActed } from './command-menu.js';
 import { notKept } from './widget.js';
 
 const MAX_LISTED = 12;
@@ -60,7 +61,7 @@ export async function chooseNative(wanted: string[], context: ControlContext): P
   let choices: (Option | TaskError)[];
   // Options often come late, from a request that another field started.
   do {
-    options = (await element.call(deadline, 'options')) ?? [];
+    options = (await element.call(deadline, 'optionsToChoose')) ?? [];
     choices = wanted.map((each) => singleOption(optionsNamed(options, each), each, options));
   } while (choices.some((choice) => choice instanceof TaskError) && (await deadline.poll()));
 
@@ -68,12 +69,16 @@ export async function chooseNative(wanted: string[], context: ControlContext): P
     if (choice instanceof TaskError) throw choice;
     return { index: options.indexOf(choice) };
   });
+  const chosen = options.filter((option) => choices.includes(option));
+  const earlier = context.browser.requests.entries.length;
   await element.input('choose from', deadline, (handle, how) => handle.selectOption(indexes, how));
 
   return async () => {
     const now = await context.elementNow();
     const shown = now && (await unlessGone(now.call(deadline, 'options')));
-    if (shown && !areChosen(shown, wanted))
+    if (!shown || areChosen(shown, wanted)) return;
+    if (!(await hasActed(chosen, options, earlier, context)))
       throw notKept('drop-down', quoted(wanted.join(', ')), chosenIn(shown));
+    context.report.note('The drop-down acted on the choice, and went back to its prompt.');
   };
 }

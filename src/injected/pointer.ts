@@ -1,5 +1,6 @@
 import { contentOf, standInFor } from './dom/control-state.js';
 import { describe } from './dom/controls.js';
+import { shapesUnder } from './dom/shapes.js';
 import { closestMatch, encloses, hitAt, lineage, parentOf, selectAll } from './dom/tree.js';
 import { isVisible } from './visibility/visibility.js';
 
@@ -31,9 +32,22 @@ function holdStill(element: Element): void {
   }
 }
 
+/** The shape that gets a click on a label in a drawing. */
+function shapeUnder(element: Element): Element | undefined {
+  const shapes = shapesUnder(element);
+  if (shapes.length > 0) bringIntoView(element);
+  return shapes.find((shape) => shape === hitAtCentre(element));
+}
+
 /** Where a person would click to work this control. */
 export function surfaceOf(element: Element): { surface: Element; position?: { x: number; y: number } } {
   holdStill(element);
+  const shape = shapeUnder(element);
+  if (shape) {
+    const [inner, outer] = [element.getBoundingClientRect(), shape.getBoundingClientRect()];
+    const position = { x: inner.x + inner.width / 2 - outer.x, y: inner.y + inner.height / 2 - outer.y };
+    return { surface: shape, position };
+  }
   const standIn = standInFor(element);
   if (!standIn) return { surface: element };
   bringIntoView(isVisible(element) ? element : standIn);
@@ -56,7 +70,7 @@ export function obstacleTo(element: Element): { covered: boolean; why: string } 
   if (element.matches('input[readonly], textarea[readonly]'))
     return { covered: false, why: 'it is read-only' };
   const hit = hitAtCentre(element);
-  if (!hit || encloses(element, hit)) return undefined;
+  if (!hit || encloses(element, hit) || shapeUnder(element)) return undefined;
   const layer = [...lineage(hit)].findLast((each) => !encloses(each, element)) ?? hit;
   return { covered: true, why: `it is covered by ${describe(layer)}` };
 }

@@ -3,7 +3,15 @@
 import { type Intent, keepNth, type Target, type TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords, nameKey } from '../../core/text.js';
 import { contentOf, standInFor } from '../dom/control-state.js';
-import { CANDIDATES, controlOf, labelsOf, nameOf, placeholdersOf, roleOf } from '../dom/controls.js';
+import {
+  CANDIDATES,
+  controlOf,
+  labelsOf,
+  nameOf,
+  placeholdersOf,
+  roleOf,
+  withoutSpares,
+} from '../dom/controls.js';
 import {
   closest,
   descendants,
@@ -15,7 +23,8 @@ import {
 } from '../dom/tree.js';
 import { isVisible, presence } from '../visibility/visibility.js';
 import { boxesWith } from '../widgets/fields.js';
-import { visibleControlFor } from '../widgets/replaced-field.js';
+import { listButtonOf, visibleControlFor } from '../widgets/replaced-field.js';
+import { joinSegments } from '../widgets/segments.js';
 import { namedBy, withText } from './words.js';
 
 export interface Matches {
@@ -112,17 +121,20 @@ function sortByPresence(elements: Element[], intent: Intent): { sure: Element[];
 function toControls(elements: Element[], intent: Intent, { nth }: TargetEntry): Element[] {
   if (intent === 'upload') return [...new Set(elements.map((each) => controlOf(each, CANDIDATES.upload)))];
   if (intent !== 'fill' && intent !== 'select') return elements;
-  const controls = elements.map((element) => {
+  const parts = elements.map((element) => {
     const inputs = selectAll(element, CANDIDATES.fill);
     const [box] = inputs[0] ? boxesWith(inputs[0]) : [];
     if (box && boxesWith(box).length === inputs.length) return box;
     const own = controlOf(element, CANDIDATES[intent]);
-    return visibleControlFor(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}`));
+    return visibleControlFor(controlOf(own, `${CANDIDATES.fill}, ${CANDIDATES.select}, [role=slider]`));
   });
+  const controls = nth === undefined ? withoutSpares(joinSegments(parts)) : parts;
   // A code with a box for each character is one field.
   const [first] = controls;
   const boxes = first && nth === undefined ? boxesWith(first) : [];
-  return [...new Set(controls.filter((each) => each === first || !boxes.includes(each)))];
+  const buttons = controls.length > 1 ? controls.map(listButtonOf) : [];
+  const isPart = (each: Element) => (each !== first && boxes.includes(each)) || buttons.includes(each);
+  return [...new Set(controls.filter((each) => !isPart(each)))];
 }
 
 /** A grid that is sorted moves its rows by style, and leaves the document's order as it was. */

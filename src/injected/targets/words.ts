@@ -2,7 +2,8 @@
 
 import type { Intent } from '../../core/target.js';
 import { nameKey } from '../../core/text.js';
-import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf } from '../dom/controls.js';
+import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf, withoutSpares } from '../dom/controls.js';
+import { shapesUnder } from '../dom/shapes.js';
 import { visibleText } from '../dom/text.js';
 import {
   closest,
@@ -16,6 +17,7 @@ import {
   textNodesUnder,
 } from '../dom/tree.js';
 import { isVisible } from '../visibility/visibility.js';
+import { isChoiceGroup } from '../widgets/choices.js';
 
 /** The smallest elements whose whole visible text is this. */
 export function withText(root: Root, text: string): Element[] {
@@ -48,6 +50,11 @@ function headsClickable(element: Element): boolean {
   return outer !== undefined && !outer.matches('button') && selectAll(outer, CONTROLS).length === 0;
 }
 
+/** In a drawing, a label is no part of its shape: it is only written over it. */
+function labelsClickableShape(element: Element): boolean {
+  return shapesUnder(element).some(isClickable);
+}
+
 /** A group, an editor or a web component whose name is meant for the field inside it. */
 function isWrapperCalled(element: Element, key: string): boolean {
   if (element.matches('form, nav, section, dialog, [role=dialog], [role=search], [role=region]'))
@@ -77,7 +84,7 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
 
   if (intent === 'click') {
     yield innermost([...named, ...custom()]);
-    yield texts.filter(headsClickable);
+    yield texts.filter((each) => headsClickable(each) || labelsClickableShape(each));
   } else if (intent === 'fill' || intent === 'select') {
     // An open list has the name of the control that opened it.
     const hasOpener = named.some((each) => each.matches('[aria-expanded]'));
@@ -86,15 +93,20 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
     );
     const fields = `${CANDIDATES.fill}, ${CANDIDATES.select}, [role=slider]`;
     const isFieldOrWrapper = (element: Element) =>
-      element.matches(`${fields}, input[type=hidden i], button`) || selectAll(element, fields).length > 0;
+      element.matches(`${fields}, input[type=hidden i], button`) ||
+      selectAll(element, fields).length > 0 ||
+      isChoiceGroup(element);
     yield innermost([
       ...selectAll(root, fields).filter((each) => !each.matches('[role=listbox]') && isCalled(each)),
       ...texts.flatMap(labelledBy).filter(isFieldOrWrapper),
     ]);
-    yield selectAll(root, '[aria-label], [aria-labelledby], [label], fieldset')
-      .filter((each) => isWrapperCalled(each, wanted))
-      .flatMap((each) => selectAll(each, fields));
+    const wrappers = selectAll(root, '[aria-label], [aria-labelledby], [label], fieldset').filter((each) =>
+      isWrapperCalled(each, wanted),
+    );
+    yield wrappers.flatMap((each) => withoutSpares(selectAll(each, fields)));
     yield texts.flatMap((caption) => controlBeside(caption, fields));
+    const groups = innermost(wrappers.filter(isChoiceGroup));
+    yield groups.length > 0 ? groups : texts.flatMap(choicesBeside);
     if (intent === 'fill') return;
     yield texts.flatMap(clickableBeside);
     for (const tier of namedBy(root, words, 'click')) yield tier.filter((each) => !leavesPage(each));
@@ -148,7 +160,10 @@ function after(box: Element): Element | null {
 function isFree(control: Element, widget: Element): boolean {
   const hasLabel = [...((control as HTMLInputElement).labels ?? [])].some(isVisible);
   const isInnerPart =
-    control !== widget && control.matches('[contenteditable], [role=combobox], [maxlength="1"]');
+    control !== widget &&
+    control.matches(
+      '[contenteditable], [role=combobox], [role=textbox], [role=slider], [role=spinbutton], [maxlength="1"], [autocomplete=one-time-code]',
+    );
   return (
     labelsOf(control).length === 0 ||
     (isInnerPart && !hasLabel && !selectAll(widget, 'label').some(isVisible) && encloses(widget, control))
@@ -159,11 +174,16 @@ function isFree(control: Element, widget: Element): boolean {
 function controlBeside(caption: Element, selector: string): Element[] {
   for (const box of wrappersOf(caption)) {
     for (const place of [box, after(box)]) {
-      const controls = place ? within(place, selector) : [];
+      const controls = place ? withoutSpares(within(place, selector)) : [];
       if (place && controls.length > 0) return controls.filter((control) => isFree(control, place));
     }
   }
   return [];
+}
+
+function choicesBeside(caption: Element): Element[] {
+  const next = [...wrappersOf(caption)].map(after).find(Boolean);
+  return next && isChoiceGroup(next) ? [next] : [];
 }
 
 /** The custom control that follows a caption. A link or a submit button is no drop-down or toggle. */

@@ -86,6 +86,13 @@ export function visibleControlFor(field: Element): Element {
   return shownIn(widget, backing ? OPENS_LIST : EDITORS)[0] ?? keyFieldsIn(widget)[0] ?? widget;
 }
 
+/** The button beside a combobox's input that opens the same list. */
+export function listButtonOf(input: Element): Element | undefined {
+  const boxes = input.matches('input[role=combobox]') ? layersOf(input).slice(1, 3) : [];
+  const box = boxes.findLast((each) => selectAll(each, 'input').filter(isVisible).length === 1);
+  return box && shownIn(box, 'button[aria-haspopup=listbox][tabindex="-1"]')[0];
+}
+
 export function isOutlined(element: Element): boolean {
   const { borderBottomWidth, boxShadow } = getComputedStyle(element);
   return (
@@ -99,14 +106,18 @@ export function isOutlined(element: Element): boolean {
 export function drawnBox(control: Element): Element {
   if (!control.matches('input, textarea') && visibleText(control) !== '') return control;
   const labels = labelElementsOf(control).filter((label) => label.matches('label') && isVisible(label));
-  let box = control;
+  // An input that takes no clicks leaves them to what is around it.
+  let box = (getComputedStyle(control).pointerEvents === 'none' && parentOf(control)) || control;
   for (const layer of layersOf(control)) {
     const holdsMore = selectAll(layer, `${CANDIDATES.fill}, ${CANDIDATES.select}`).some(
       (each) => each.matches('input, textarea, select') && !encloses(control, each) && isVisible(each),
     );
     if (holdsMore || layer.matches('body, form') || labels.some((label) => encloses(layer, label))) break;
     if (isOutlined(layer) && isVisible(layer)) return layer;
-    if (layer.getBoundingClientRect().height <= 2 * Math.max(control.getBoundingClientRect().height, 24))
+    if (
+      layer.getBoundingClientRect().height <= 2 * Math.max(control.getBoundingClientRect().height, 24) &&
+      encloses(layer, box)
+    )
       box = layer;
   }
   return box;
