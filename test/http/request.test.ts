@@ -127,10 +127,12 @@ scenario(
 let stored = 'old';
 scenario('a write that the page has put off is sent before the server is asked', {
   page: `<button onclick="setTimeout(() => fetch('/note', { method: 'PUT', body: 'new' }), 30000)">Save</button>`,
-  routes: { '/note': ({ method }, _response, body) => {
- if (method === 'PUT') stored = body;
- return stored;
-} },
+  routes: {
+    '/note': ({ method }, _response, body) => {
+      if (method === 'PUT') stored = body;
+      return stored;
+    },
+  },
   spec: 'steps: [{ click: Save }, { request: /note, save: note }]\naccept: { field: note.body, equals: new }',
 });
 

@@ -91,9 +91,9 @@ scenario(
           response.write(EVENTS);
         },
         '/got': () => {
- stream.destroy();
- return '';
-},
+          stream.destroy();
+          return '';
+        },
       };
     })(),
     spec: 'steps: [{ click: Save, response: /chat, save: it }]',

@@ -1,9 +1,11 @@
 // Finds what has to be hovered over before an element can be seen.
+
 import { HOVER_OPENS_MS } from '../../core/waits/recording.js';
 import { lastResponseAt, native } from '../activity/jobs.js';
 import { encloses, lineage } from '../dom/tree.js';
+import { obstacleTo } from '../pointer.js';
 import { listen } from './channel.js';
-import { surfaceAt } from './surface.js';
+import { isLarge, surfaceAt } from './surface.js';
 
 const SHOWS = ['display', 'visibility'];
 

@@ -28,11 +28,13 @@ let changes = 0;
 let inputAt = 0;
 let isDue = false;
 let sent = '';
+let delay = VIEW_DELAY_MS;
 
 /** Grows whenever the page changes its content or its address. */
 export const changeCount = () => changes;
 
 export function sendView(): void {
+  const began = native.now();
   isDue = false;
   const lines = pageText({ inSight: true }).split('\n').slice(0, MOST_LINES);
   const view = {
@@ -44,10 +46,12 @@ export function sendView(): void {
   const text = JSON.stringify(view);
   if (text !== sent) send({ type: 'view', view });
   sent = text;
+  // Reading a large page must not make it slow to use.
+  delay = Math.max(VIEW_DELAY_MS, 6 * (native.now() - began));
 }
 
 function noteChange(): void {
-  if (!isDue) native.setTimeout(() => isDue && sendView(), VIEW_DELAY_MS);
+  if (!isDue) native.setTimeout(() => isDue && sendView(), delay);
   isDue = true;
 }
 
