@@ -1,13 +1,15 @@
 // Runs a spec again for each write that it makes, with that write answered as the site had and never sent.
+
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BrowserPool } from '../browser/launch/pool.js';
 import { UsageError } from '../core/errors.js';
+import type { RunEvent } from '../core/events.js';
 import type { TaskResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
-import { counted } from '../core/text.js';
+import { clip, counted } from '../core/text.js';
 import { runSpecs } from '../run/index.js';
 import { readEntries } from '../spec/rows/read.js';
 import { type SeenWrite, WriteCollector } from './write-collector.js';
@@ -34,7 +36,8 @@ export interface LiveAudit {
 async function oneTask(spec: Spec): Promise<Spec> {
   const pacing = { ...spec.pacing, retries: { max: 0, delay: 0 } };
   if (!spec.rows) return { ...spec, pacing };
-  if (spec.rows.source.kind === 'result') throw new UsageError(`${spec.path} takes its rows from another spec. Give it one with --rows.`);
+  if (spec.rows.source.kind === 'result')
+    throw new UsageError(`${spec.path} takes its rows from another spec. Give it one with --rows.`);
   for await (const { row, isHidden } of readEntries(spec.rows))
     if (!isHidden) return { ...spec, pacing, rows: { ...spec.rows, source: { kind: 'list', items: [row] } } };
   throw new UsageError(`${spec.path} has no rows.`);
@@ -45,14 +48,20 @@ function adviceFor({ steps, vars }: Spec, { method }: SeenWrite): string {
   const isUnique = JSON.stringify([steps, vars]).includes('task.id');
   return (
     `After that step, add \`reload\` and a ${check}, or a \`request\` that reads it back, with a check on the answer.` +
-    (isUnique || method === 'DELETE' ? '' : " Put ${task.id} in what it saves, so that an earlier run's data cannot stand in.")
+    (isUnique || method === 'DELETE'
+      ? ''
+      : " Put ${task.id} in what it saves, so that an earlier run's data cannot stand in.")
   );
+}
+
+function describeError(result?: TaskResult): string {
+  return result?.error ? `${result.error.at}: ${clip(result.error.message, 300)}` : 'The run was stopped.';
 }
 
 function findingOf(write: SeenWrite, spec: Spec, result?: TaskResult): LiveFinding {
   const place = { write: write.name, step: write.step };
   if (result?.status === 'passed') return { ...place, outcome: 'survived', why: adviceFor(spec, write) };
-  const why = result?.error ? `${result.error.at}: ${result.error.message.split('\n')[0]}` : 'The run was stopped.';
+  const why = describeError(result);
   const isCaught = result?.status === 'failed' && result.mocks?.includes(write.pattern);
   return { ...place, outcome: isCaught ? 'caught' : 'undecided', why };
 }
@@ -63,7 +72,15 @@ export async function auditLive(given: Spec, settings: Settings, signal: AbortSi
   pool.reusesPages = false;
   // These runs are no results: they must not become the latest report, or teach the lock.
   const out = await mkdtemp(join(tmpdir(), 'taskrun-audit-'));
-  const own: Settings = { ...settings, out, junit: undefined, queue: undefined, frozen: true, fresh: true, screenshots: 'off' };
+  const own: Settings = {
+    ...settings,
+    out,
+    junit: undefined,
+    queue: undefined,
+    frozen: true,
+    fresh: true,
+    screenshots: 'off',
+  };
   const collector = new WriteCollector(pool);
   const run = async (each: Spec, browserSource: WriteCollector | BrowserPool) => {
     let result: TaskResult | undefined;
@@ -76,7 +93,13 @@ export async function auditLive(given: Spec, settings: Settings, signal: AbortSi
   try {
     const first = await run(spec, collector);
     if (first?.status !== 'passed')
-      return { spec, findings: [], gaps: [], hasFailed: true, notAudited: `It does not pass as it is. ${first?.error?.message ?? ''}` };
+      return {
+        spec,
+        findings: [],
+        gaps: [],
+        hasFailed: true,
+        notAudited: `It does not pass as it is. ${describeError(first)}`,
+      };
     const { writes, gaps } = await collector.writesOf(first, spec);
     const findings: LiveFinding[] = [];
     for (const write of writes) {
@@ -86,7 +109,12 @@ export async function auditLive(given: Spec, settings: Settings, signal: AbortSi
       const steps = spec.steps.toSpliced(start, 0, mock);
       findings.push(findingOf(write, spec, signal.aborted ? undefined : await run({ ...spec, steps }, pool)));
     }
-    return { spec, findings, gaps, notAudited: writes.length === 0 ? 'Its page sent no write that could be held back.' : undefined };
+    return {
+      spec,
+      findings,
+      gaps,
+      notAudited: writes.length === 0 ? 'Its page sent no write that could be held back.' : undefined,
+    };
   } finally {
     await Promise.all([pool.close(), rm(out, { recursive: true, force: true })]);
   }
@@ -97,8 +125,13 @@ export function describeLiveAudit({ spec, findings, notAudited, gaps }: LiveAudi
   const labels = { caught: 'caught   ', survived: 'SURVIVED ', undecided: 'UNDECIDED' };
   const lines = [
     spec.path,
-    notAudited ? `  NOT AUDITED. ${notAudited}` : `  Noticed the loss of ${caught} of ${counted(findings.length, 'write')}.`,
-    ...findings.flatMap(({ write, step, outcome, why }) => [`  ${labels[outcome]} ${write}, sent by ${step}`, `            ${why}`]),
+    notAudited
+      ? `  NOT AUDITED. ${notAudited}`
+      : `  Noticed the loss of ${caught} of ${counted(findings.length, 'write')}.`,
+    ...findings.flatMap(({ write, step, outcome, why }) => [
+      `  ${labels[outcome]} ${write}, sent by ${step}`,
+      `            ${why}`,
+    ]),
     ...gaps.map((gap) => `  Not audited: ${gap}`),
   ];
   return `${lines.join('\n')}\n`;

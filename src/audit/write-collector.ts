@@ -1,6 +1,7 @@
 // Notes the writes of a real run, with the site's answers, so that each can be mocked.
-import type { BrowserRequest, BrowserSource, UserBrowser } from '../browser/context/user-browser.js';
+
 import { keepBodies } from '../browser/chromium/response-bodies.js';
+import type { BrowserRequest, BrowserSource, UserBrowser } from '../browser/context/user-browser.js';
 import type { LoggedRequest } from '../core/requests/log.js';
 import { matchesRequest, readPattern } from '../core/requests/pattern.js';
 import { writesIn } from '../core/requests/refused-writes.js';
@@ -24,7 +25,10 @@ export interface SeenWrite {
 
 export class WriteCollector implements BrowserSource {
   private readonly browsers: UserBrowser[] = [];
-  private readonly answers = new Map<LoggedRequest, Promise<{ headers: Record<string, string>; body: string }>>();
+  private readonly answers = new Map<
+    LoggedRequest,
+    Promise<{ headers: Record<string, string>; body: string }>
+  >();
 
   constructor(private readonly inner: BrowserSource) {}
 
@@ -32,7 +36,11 @@ export class WriteCollector implements BrowserSource {
     const browser = await this.inner.open(request);
     const early = new Map<string, Buffer>();
     this.browsers.push(browser);
-    await keepBodies(browser.tab.page, (method) => method !== 'GET', (method, url, body) => early.set(`${method} ${url}`, body));
+    await keepBodies(
+      browser.tab.page,
+      (method) => method !== 'GET',
+      (method, url, body) => early.set(`${method} ${url}`, body),
+    );
     browser.context.on('response', (response) => {
       const entry = browser.requests.entries.findLast((each) => browser.responses.of(each) === response);
       if (!entry || entry.method === 'GET') return;
@@ -51,7 +59,8 @@ export class WriteCollector implements BrowserSource {
     const { requests: log, redactor } = browser;
     const id = result.values?.id ?? '';
     // The answer to another run would hold that run's id.
-    const template = (text: string) => joinTemplate(text.split(id).flatMap((part, index) => (index > 0 ? [{ name: 'task.id' }, part] : part)));
+    const template = (text: string) =>
+      joinTemplate(text.split(id).flatMap((part, index) => (index > 0 ? [{ name: 'task.id' }, part] : part)));
     const actions = log.actions.filter(({ isInput }) => isInput);
     for (const request of writesIn(log).filter(wasAccepted)) {
       const { method, url, pageUrl } = request;
@@ -59,14 +68,24 @@ export class WriteCollector implements BrowserSource {
       const path = url.pathname.replace(/[^/]*\d[^/]*/g, '*');
       const name = redactor.message(`${method} ${path}`);
       const answer = await this.answers.get(request);
-      if (!step || step.id.startsWith('finally') || !actions.some((action) => action.id === request.action)) continue;
+      if (!step || step.id.startsWith('finally') || !actions.some((action) => action.id === request.action))
+        continue;
       if (request.cause?.isFromLoop || result.mocks?.some((mock) => matches(mock, request))) continue;
       if (isSignInAddress(url.href) || isSignInAddress(pageUrl)) gaps.add(`${name}, which signs in`);
       else if (answer) {
         const pattern = `${method} ${url.origin}${path}`;
-        const skip = log.entries.filter((each) => each.began < request.began && !each.relayOf && matches(pattern, each)).length;
+        const skip = log.entries.filter(
+          (each) => each.began < request.began && !each.relayOf && matches(pattern, each),
+        ).length;
         const headers = Object.entries(answer.headers).filter(([header]) => !OF_THE_TRANSFER.test(header));
-        const mock = { mock: pattern, status: request.status, headers: Object.fromEntries(headers.map(([header, value]) => [header, template(value)])), body: template(answer.body), skip, times: 1 };
+        const mock = {
+          mock: pattern,
+          status: request.status,
+          headers: Object.fromEntries(headers.map(([header, value]) => [header, template(value)])),
+          body: template(answer.body),
+          skip,
+          times: 1,
+        };
         writes.push({ name, method, step: `${step.name} (${step.at})`, pattern, mock });
       }
     }

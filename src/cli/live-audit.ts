@@ -7,7 +7,8 @@ import { EXIT } from './command.js';
 import { interruptSignal } from './terminal.js';
 
 export async function runLiveAudit(options: ProjectOptions, mayRepeat = false): Promise<number> {
-  if (options.files.length === 0) throw new UsageError('Name the specs to audit, as in `taskrun audit --live specs/order.yaml`.');
+  if (options.files.length === 0)
+    throw new UsageError('Name the specs to audit, as in `taskrun audit --live specs/order.yaml`.');
   const { specs, settings } = await loadProject({ ...options, purpose: 'run' });
   const unsafe = specs.filter((spec) => !mayRepeat && !spec.pacing.repeatable && mayAct(spec));
   if (unsafe.length > 0)
@@ -25,6 +26,7 @@ export async function runLiveAudit(options: ProjectOptions, mayRepeat = false): 
   if (signal.aborted) return EXIT.interrupted;
   const outcomes = audits.flatMap(({ findings }) => findings.map(({ outcome }) => outcome));
   if (outcomes.includes('survived')) return EXIT.failed;
-  const isUnjudged = outcomes.length === 0 || outcomes.includes('undecided') || audits.some(({ hasFailed }) => hasFailed);
+  const isUnjudged =
+    outcomes.length === 0 || outcomes.includes('undecided') || audits.some(({ hasFailed }) => hasFailed);
   return isUnjudged ? EXIT.error : EXIT.ok;
 }

@@ -4,7 +4,16 @@ import { basename } from 'node:path';
 import { filesAt, uploadPath } from '../controls/upload-paths.js';
 import { isRecord, type Json } from '../core/json.js';
 import { isPasswordName } from '../core/names/password.js';
-import { byKind, object, optional, type ReadFields, record, required, textOrEmpty, oneOrMore } from '../core/shape.js';
+import {
+  byKind,
+  object,
+  oneOrMore,
+  optional,
+  type ReadFields,
+  record,
+  required,
+  textOrEmpty,
+} from '../core/shape.js';
 import type { StepContext } from '../steps/context.js';
 import { typedValue } from '../steps/definition.js';
 import type { UploadPath } from '../steps/traits.js';
@@ -18,7 +27,10 @@ const part = byKind<string | { file: UploadPath }>({
 export const PAYLOAD_FIELDS = {
   json: optional(typedValue, 'Send this as JSON.'),
   form: optional(record(oneOrMore(textOrEmpty)), 'Send these fields as a form.'),
-  multipart: optional(record(part), 'Send these fields as a multipart form. Write a file as `{ file: PATH }`.'),
+  multipart: optional(
+    record(part),
+    'Send these fields as a multipart form. Write a file as `{ file: PATH }`.',
+  ),
   body: optional(textOrEmpty, 'Send this text.'),
 };
 
@@ -30,11 +42,15 @@ export const filesIn = ({ multipart = {} }: Written) =>
 /** A value that is named as a password is a secret, as it is in a field of that name. */
 function keepPasswords(value: Json, context: StepContext, name = ''): void {
   if (Array.isArray(value)) for (const item of value) keepPasswords(item, context, name);
-  else if (isRecord(value)) for (const [key, item] of Object.entries(value)) keepPasswords(item, context, key);
+  else if (isRecord(value))
+    for (const [key, item] of Object.entries(value)) keepPasswords(item, context, key);
   else if (typeof value === 'string' && isPasswordName(name)) context.secrets.add(value);
 }
 
-export async function payloadOf({ json, form, multipart, body }: Written, context: StepContext): Promise<Outgoing['payload']> {
+export async function payloadOf(
+  { json, form, multipart, body }: Written,
+  context: StepContext,
+): Promise<Outgoing['payload']> {
   const { scope } = context;
   // Playwright would quote a text that is not JSON, and leaves bytes as they are.
   const asText = (text: string, type: string) => ({ options: { data: Buffer.from(text) }, type, text });
@@ -45,7 +61,11 @@ export async function payloadOf({ json, form, multipart, body }: Written, contex
     return asText(JSON.stringify(value), 'application/json');
   }
   const written = Object.entries(form ?? multipart ?? {});
-  const texts = written.flatMap(([name, values]) => [values].flat().flatMap((each) => (typeof each === 'string' ? [[name, scope.text(each)] as [string, string]] : [])));
+  const texts = written.flatMap(([name, values]) =>
+    [values]
+      .flat()
+      .flatMap((each) => (typeof each === 'string' ? [[name, scope.text(each)] as [string, string]] : [])),
+  );
   for (const [name, text] of texts) keepPasswords(text, context, name);
   if (form) return asText(String(new URLSearchParams(texts)), 'application/x-www-form-urlencoded');
   if (!multipart) return undefined;
@@ -53,7 +73,9 @@ export async function payloadOf({ json, form, multipart, body }: Written, contex
   const parts = new FormData();
   for (const [name, each] of Object.entries(multipart)) {
     if (typeof each === 'string') parts.append(name, scope.text(each));
-    else for (const file of filesAt(each.file, context)) parts.append(name, new File([readFileSync(file)], basename(file), { type: lookup(file) }));
+    else
+      for (const file of filesAt(each.file, context))
+        parts.append(name, new File([readFileSync(file)], basename(file), { type: lookup(file) }));
   }
   return { options: { multipart: parts }, text: texts.join('\n') };
 }

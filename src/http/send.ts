@@ -36,8 +36,12 @@ export interface Answer {
 
 async function headersFor({ method, url, headers, payload }: Outgoing, { browser, spec }: StepContext) {
   const isOwn = isOwnHost(url.href, spec.hosts);
-  const isOfPage = URL.canParse(browser.tab.page.url()) && new URL(browser.tab.page.url()).origin === url.origin;
-  const extra = Object.entries((isOwn && browser.options.headers) || {}).map(([name, value]) => [name.toLowerCase(), value]);
+  const isOfPage =
+    URL.canParse(browser.tab.page.url()) && new URL(browser.tab.page.url()).origin === url.origin;
+  const extra = Object.entries((isOwn && browser.options.headers) || {}).map(([name, value]) => [
+    name.toLowerCase(),
+    value,
+  ]);
   return {
     // Frameworks refuse a write that does not say which page it comes from.
     ...(isOfPage && method !== 'GET' && { origin: url.origin }),
@@ -49,22 +53,45 @@ async function headersFor({ method, url, headers, payload }: Outgoing, { browser
 }
 
 function requireAllowed({ url, headers, payload }: Outgoing, { spec, secrets, browser }: StepContext): void {
-  if (!/^https?:$/.test(url.protocol)) throw new TaskError('BAD_VALUE', 'A request needs an address that starts with http:// or https://. For a path, set baseUrl or open a page first.');
-  if (browser.blocks?.(url.href)) throw new TaskError('NOT_ALLOWED', `The service keeps this run from ${url.host}.`);
+  if (!/^https?:$/.test(url.protocol))
+    throw new TaskError(
+      'BAD_VALUE',
+      'A request needs an address that starts with http:// or https://. For a path, set baseUrl or open a page first.',
+    );
+  if (browser.blocks?.(url.href))
+    throw new TaskError('NOT_ALLOWED', `The service keeps this run from ${url.host}.`);
   const holdsSecret = secrets.areIn([...Object.values(headers), payload?.text].join('\n'));
   if (holdsSecret && !isOwnHost(url.href, spec.hosts))
-    throw new TaskError('NOT_ALLOWED', `The request holds a secret, and ${url.host} is not a host that the spec names, so it was not sent there.`);
+    throw new TaskError(
+      'NOT_ALLOWED',
+      `The request holds a secret, and ${url.host} is not a host that the spec names, so it was not sent there.`,
+    );
 }
 
-async function fetchOnce(outgoing: Outgoing, entry: LoggedRequest, context: StepContext): Promise<APIResponse> {
+async function fetchOnce(
+  outgoing: Outgoing,
+  entry: LoggedRequest,
+  context: StepContext,
+): Promise<APIResponse> {
   const { browser, deadline } = context;
   const { method, url, payload } = outgoing;
-  const options = { method, headers: await headersFor(outgoing, context), ...payload?.options, maxRedirects: 0, timeout: Math.max(deadline.left, 1) };
+  const options = {
+    method,
+    headers: await headersFor(outgoing, context),
+    ...payload?.options,
+    maxRedirects: 0,
+    timeout: Math.max(deadline.left, 1),
+  };
   const sending = withinSizeLimit(url, () => browser.context.request.fetch(url.href, options));
   const response = await unlessAborted(sending, deadline.signal).catch((error) => {
     deadline.signal.throwIfAborted();
-    const doubt = /^(GET|HEAD)$/.test(method) || /ECONNREFUSED|ENOTFOUND/.test(reasonOf(error)) ? '' : ' The site may have it or not.';
-    const why = isTimeout(error) ? `had no whole answer after ${deadline}` : `failed on the network (${reasonOf(error)})`;
+    const doubt =
+      /^(GET|HEAD)$/.test(method) || /ECONNREFUSED|ENOTFOUND/.test(reasonOf(error))
+        ? ''
+        : ' The site may have it or not.';
+    const why = isTimeout(error)
+      ? `had no whole answer after ${deadline}`
+      : `failed on the network (${reasonOf(error)})`;
     throw new TaskError('UNREACHABLE', `${nameOf(entry)} ${why}.${doubt}`, { isAfterInput: true });
   });
   if (!response) throw tooLarge(nameOf(entry));
@@ -73,14 +100,32 @@ async function fetchOnce(outgoing: Outgoing, entry: LoggedRequest, context: Step
 
 function entryFor({ method, url, payload }: Outgoing, pageUrl: string): LoggedRequest {
   const place = { began: 0, document: -1, step: -1, action: -1, pageUrl };
-  return { ...place, kind: 'fetch', startedAt: Date.now(), method, url, sent: payload?.text ?? '', sentType: payload?.type };
+  return {
+    ...place,
+    kind: 'fetch',
+    startedAt: Date.now(),
+    method,
+    url,
+    sent: payload?.text ?? '',
+    sentType: payload?.type,
+  };
 }
 
-function redirected({ method, url, headers, payload }: Outgoing, status: number, next: URL, hosts: string[]): Outgoing {
+function redirected(
+  { method, url, headers, payload }: Outgoing,
+  status: number,
+  next: URL,
+  hosts: string[],
+): Outgoing {
   const isResent = status >= 307 || method === 'HEAD';
   const { 'content-type': _ofThePayload, ...rest } = headers;
   const staysHome = next.origin === url.origin || isOwnHost(next.href, hosts);
-  return { method: isResent ? method : 'GET', url: next, headers: staysHome ? (isResent ? headers : rest) : {}, payload: isResent ? payload : undefined };
+  return {
+    method: isResent ? method : 'GET',
+    url: next,
+    headers: staysHome ? (isResent ? headers : rest) : {},
+    payload: isResent ? payload : undefined,
+  };
 }
 
 /** With `stopsAt`, a redirect of that status is the answer. */
@@ -104,7 +149,12 @@ export async function send(first: Outgoing, context: StepContext, stopsAt?: unkn
       entry.showsSignIn = type.includes('html') && isSignInMarkup(text);
       return { hops, status, headers, text };
     }
-    if (hops.length > MOST_REDIRECTS) throw new TaskError('HTTP_ERROR', `${nameOf(hops[0])} was redirected more than ${MOST_REDIRECTS} times.`, { isAfterInput: true });
+    if (hops.length > MOST_REDIRECTS)
+      throw new TaskError(
+        'HTTP_ERROR',
+        `${nameOf(hops[0])} was redirected more than ${MOST_REDIRECTS} times.`,
+        { isAfterInput: true },
+      );
     outgoing = redirected(outgoing, status, new URL(next), context.spec.hosts);
     entry.next = entryFor(outgoing, first.url.href);
     entry = entry.next;

@@ -4,6 +4,7 @@ import { decodeMessage, encodeMessage } from '../core/page-message.js';
 import { watchDocument } from './activity/activity.js';
 import { watchChanges } from './activity/changes.js';
 import { watchInput } from './activity/jobs.js';
+import { watchMessageTasks } from './activity/message-tasks.js';
 import { watchRequests } from './activity/requests.js';
 import { watchSockets } from './activity/streams.js';
 import { watchClock, watchTimers } from './activity/timers.js';
@@ -61,6 +62,7 @@ if (!window.__taskrun) {
   watchFocus();
   watchClock();
   watchTimers();
+  watchMessageTasks();
   watchRequests();
   watchSockets();
   watchUnseenRequests();

@@ -1,7 +1,11 @@
+import { readsPage } from '../checks/evaluate.js';
 import type { Phase } from '../core/results.js';
 import type { Limits, Spec } from '../core/spec.js';
-import type { Step } from '../core/step.js';
+import type { Check, Step } from '../core/step.js';
 import type { Template } from '../core/values/template.js';
+import type { Part } from '../steps/spec-parts.js';
+import { partsIn } from '../steps/spec-parts.js';
+import { isReadOnly } from '../steps/traits.js';
 import { behaviourOf } from '../verbs/index.js';
 
 /** One step, with the phases that it goes through. */
@@ -87,9 +91,13 @@ export function mayAct(spec: Spec): boolean {
 
 /** False for a spec that only sends requests, and checks what they gave. */
 export function needsBrowser(spec: Spec): boolean {
-  const checks = partsIn([spec.steps, spec.cleanup, spec.accept, spec.failIf, spec.pacing.retries.when]).filter(
-    (part): part is Part & Check => 'kind' in part && 'args' in part && 'at' in part,
-  );
+  const checks = partsIn([
+    spec.steps,
+    spec.cleanup,
+    spec.accept,
+    spec.failIf,
+    spec.pacing.retries.when,
+  ]).filter((part): part is Part & Check => 'kind' in part && 'args' in part && 'at' in part);
   const usesPage = (step: Step) => {
     const verb = behaviourOf(step);
     return 'children' in verb ? verb.plansSteps : !verb.needsNoPage?.(step.args);

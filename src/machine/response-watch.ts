@@ -1,7 +1,6 @@
 // A step's `response`: the request that its action must cause, and what the site answered.
 import { keepBodies } from '../browser/chromium/response-bodies.js';
 import { tokensIn } from '../browser/context/tokens.js';
-import { messagesIn, isEnd } from '../browser/streams/messages.js';
 import { raced } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { type Json, type JsonObject, parseJson } from '../core/json.js';
@@ -9,7 +8,13 @@ import { STREAM_TYPE } from '../core/requests/error-in-body.js';
 import type { ExpectedStatus, LoggedRequest, PageAction } from '../core/requests/log.js';
 import { describeRequest, nameOf } from '../core/requests/messages.js';
 import { matchesRequest, type RequestPattern } from '../core/requests/pattern.js';
-import { hasExpectedStatus, isPending, lastHop, refusalOf, wasAccepted } from '../core/requests/request-outcome.js';
+import {
+  hasExpectedStatus,
+  isPending,
+  lastHop,
+  refusalOf,
+  wasAccepted,
+} from '../core/requests/request-outcome.js';
 import { bodyOf, decodeBody, LARGEST_BODY_MB, savedHeaders, tooLarge } from '../core/requests/saved-body.js';
 import type { Template } from '../core/values/template.js';
 import { RESPONSE_BODY_MS } from '../core/waits/browser.js';
@@ -41,7 +46,11 @@ export class ResponseWatch {
   static async begin(context: StepContext): Promise<ResponseWatch | undefined> {
     const { response, status, save } = context.step.args as ResponseArgs;
     if (response === undefined) return undefined;
-    const watch = new ResponseWatch(context, { response, status, save: context.verb.savesOwnResult ? undefined : save });
+    const watch = new ResponseWatch(context, {
+      response,
+      status,
+      save: context.verb.savesOwnResult ? undefined : save,
+    });
     if (watch.args.save !== undefined)
       watch.stop = await keepBodies(
         context.browser.tab.page,
@@ -62,31 +71,38 @@ export class ResponseWatch {
     context.task.state.hasChecked ||= context.step.at.file === context.spec.at.file;
     if (args.save === undefined) return;
     const saved = await this.read(request);
-    if (context.secrets.taskHasAny()) for (const token of tokensIn('', [saved.body, saved.request])) context.secrets.add(token);
+    if (context.secrets.taskHasAny())
+      for (const token of tokensIn('', [saved.body, saved.request])) context.secrets.add(token);
     context.scope.save(args.save, saved);
   }
 
   private caused({ id, startedAt }: PageAction): LoggedRequest[] {
     // A poll that was running before would have come anyway.
     return this.context.browser.requests.entries.filter(
-      ({ action, cause, relayOf }) => action === id && !relayOf && !(cause?.isFromLoop && cause.origin < startedAt),
+      ({ action, cause, relayOf }) =>
+        action === id && !relayOf && !(cause?.isFromLoop && cause.origin < startedAt),
     );
   }
 
   private matches(action: PageAction): LoggedRequest[] {
-    return this.caused(action).filter((request) => request.kind !== 'socket' && matchesRequest(this.pattern, request));
+    return this.caused(action).filter(
+      (request) => request.kind !== 'socket' && matchesRequest(this.pattern, request),
+    );
   }
 
   private async answered(action: PageAction): Promise<LoggedRequest> {
     const { browser, deadline, scope } = this.context;
     const { status, response } = this.args;
     const fits = (request: LoggedRequest) =>
-      status === undefined ? wasAccepted(request) && wasAccepted(lastHop(request)) : [request, lastHop(request)].some((hop) => hasExpectedStatus(hop, status));
+      status === undefined
+        ? wasAccepted(request) && wasAccepted(lastHop(request))
+        : [request, lastHop(request)].some((hop) => hasExpectedStatus(hop, status));
     let last: LoggedRequest | undefined;
     do {
       // The page shows the answer to the latest, as when it searches at each key.
       const matches = this.matches(action);
-      last = matches.findLast((request) => !request.wasGivenUp || request.status !== undefined) ?? matches.at(-1);
+      last =
+        matches.findLast((request) => !request.wasGivenUp || request.status !== undefined) ?? matches.at(-1);
       if (!last || isPending(last) || isPending(lastHop(last))) continue;
       await browser.responses.readAll([lastHop(last)]);
       if (fits(last)) return last;
@@ -94,13 +110,29 @@ export class ResponseWatch {
     } while (await deadline.poll(browser.requests.ended.next));
 
     const details = { isAfterInput: true };
-    if (last && isPending(lastHop(last))) throw new TaskError('NOT_SETTLED', `${nameOf(last)} had no answer after ${deadline}.`, details);
+    if (last && isPending(lastHop(last)))
+      throw new TaskError('NOT_SETTLED', `${nameOf(last)} had no answer after ${deadline}.`, details);
     const wanted = status === undefined ? '' : ` The step's "status" asks for ${status}.`;
-    if (last) throw new TaskError('HTTP_ERROR', `${describeRequest(refusalOf(last) ? last : lastHop(last))}.${wanted}`, details);
-    const sent = [...new Set(this.caused(action).filter(({ kind }) => kind === 'fetch' || kind === 'page').map(nameOf))];
+    if (last)
+      throw new TaskError(
+        'HTTP_ERROR',
+        `${describeRequest(refusalOf(last) ? last : lastHop(last))}.${wanted}`,
+        details,
+      );
+    const sent = [
+      ...new Set(
+        this.caused(action)
+          .filter(({ kind }) => kind === 'fetch' || kind === 'page')
+          .map(nameOf),
+      ),
+    ];
     const actual = sent.slice(0, MOST_LISTED).join(', ') || 'nothing';
     const expected = scope.label(response);
-    throw new TaskError('CHECK_FAILED', `The step caused no request for ${expected} within ${deadline}. It sent ${actual}.`, { ...details, expected, actual });
+    throw new TaskError(
+      'CHECK_FAILED',
+      `The step caused no request for ${expected} within ${deadline}. It sent ${actual}.`,
+      { ...details, expected, actual },
+    );
   }
 
   private async read(request: LoggedRequest): Promise<JsonObject & { body: Json; request: Json }> {
@@ -111,8 +143,15 @@ export class ResponseWatch {
     const text = status === 204 ? '' : await this.textOf(answer, type);
     if (text.length > LARGEST_BODY_MB * 2 ** 20) throw tooLarge(name);
     const { method, url, sent = '', sentType = '' } = request;
-    const sentBody = sentType.includes('urlencoded') ? Object.fromEntries(new URLSearchParams(sent)) : (parseJson(sent) ?? sent);
-    return { status, headers: savedHeaders(headers), body: bodyOf(text, type, name), request: { method, url: url.href, body: sentBody } };
+    const sentBody = sentType.includes('urlencoded')
+      ? Object.fromEntries(new URLSearchParams(sent))
+      : (parseJson(sent) ?? sent);
+    return {
+      status,
+      headers: savedHeaders(headers),
+      body: bodyOf(text, type, name),
+      request: { method, url: url.href, body: sentBody },
+    };
   }
 
   private async textOf(answer: LoggedRequest, type: string): Promise<string> {
@@ -124,7 +163,10 @@ export class ResponseWatch {
     const asking = kept || answer.ended === undefined ? undefined : browser.responses.of(answer)?.body();
     const bytes = kept ?? (asking && (await raced(asking, RESPONSE_BODY_MS).catch(() => undefined)));
     if (bytes instanceof Uint8Array) return decodeBody(bytes, type);
-    const why = answer.ended === undefined ? `had not ended after ${deadline}` : 'was dropped by the browser before it could be saved';
+    const why =
+      answer.ended === undefined
+        ? `had not ended after ${deadline}`
+        : 'was dropped by the browser before it could be saved';
     throw new TaskError('CHECK_ERROR', `The response to ${nameOf(answer)} ${why}.`, { isAfterInput: true });
   }
 }

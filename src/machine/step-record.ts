@@ -7,7 +7,7 @@ import { toResult } from '../core/requests/messages.js';
 import { ownRequests } from '../core/requests/own-requests.js';
 import { isWrite } from '../core/requests/read-or-write.js';
 import { refusalOf } from '../core/requests/request-outcome.js';
-import type { CheckResult, Failure, Phase, Shot, StepResult } from '../core/results.js';
+import type { CheckResult, Failure, Phase, RequestResult, Shot, StepResult } from '../core/results.js';
 import { MASK } from '../core/secrets/redactor.js';
 import { formatPosition } from '../core/source.js';
 import { describeEntry, type Target } from '../core/target.js';

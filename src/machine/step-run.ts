@@ -1,5 +1,5 @@
 import { retryIfGone, unlessGone } from '../browser/page/errors.js';
-import { whyNot } from '../checks/evaluate.js';
+import { readsOnlyPage, whyNot } from '../checks/evaluate.js';
 import { raced } from '../core/deadline.js';
 import type { TaskError } from '../core/errors.js';
 import type { ExpectedStatus } from '../core/requests/log.js';
@@ -15,6 +15,7 @@ import type { Action, Block, PlannedRound, ReadBack, Rounds } from '../steps/def
 import { requireChecks } from '../steps/require-checks.js';
 import { compileStep, type State } from './compile.js';
 import { explainFailure } from './explain-failure.js';
+import { ResponseWatch } from './response-watch.js';
 import { RunningStep } from './step-context.js';
 import { type Place, StepRecord } from './step-record.js';
 import { StepReview } from './step-review.js';

@@ -4,6 +4,7 @@ import type { TaskError } from '../core/errors.js';
 import type { StepResult } from '../core/results.js';
 import type { Step } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
+import { isReadOnly } from '../steps/traits.js';
 import { behaviourOf } from '../verbs/index.js';
 import { compileStep, type State } from './compile.js';
 import { FailIf } from './fail-if.js';

@@ -92,7 +92,8 @@ export class SpecReader implements Reader {
     const inOptional = this.scope.inOptional || options.optional === true;
     const args = verb.read(node, new SpecReader({ ...this.scope, inOptional }));
     const expect = this.expectations(node, verb);
-    const isCheck = expect.length > 0 || behaviourOf({ verb: verb.key }).checks || node.entries.has('response');
+    const isCheck =
+      expect.length > 0 || behaviourOf({ verb: verb.key }).checks || node.entries.has('response');
     if (isCheck && !inOptional && !callers.length) {
       findings.hasExpectation = true;
     }

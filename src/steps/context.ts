@@ -1,9 +1,12 @@
 // What a verb is given while its step runs. Helpers ask for only the parts that they need.
 
+import type { Mock } from '../browser/context/mocks.js';
+import { Mocks } from '../browser/context/mocks.js';
 import type { PageElement } from '../browser/page/element.js';
 import type { CheckContext } from '../checks/definition.js';
 import type { CheckOutcome } from '../checks/evaluate.js';
 import type { TaskError } from '../core/errors.js';
+import type { RequestResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import type { Session, Step } from '../core/step.js';

@@ -18,6 +18,7 @@ import {
 import type { Step } from '../core/step.js';
 import type { Scope } from '../core/values/scope.js';
 import type { StepContext } from './context.js';
+import { requestTemplate } from './request-pattern.js';
 import type { Traits } from './traits.js';
 
 /** Throws unless the page, now settled, shows that the action took effect. */
@@ -85,7 +86,10 @@ const response = optional(
   'A request, as `[METHOD ]ADDRESS`, that this step must cause. Its answer is waited for.',
 );
 
-const save = optional(dataName, 'Save the status, headers, body and request of its `response` under this name.');
+const save = optional(
+  dataName,
+  'Save the status, headers, body and request of its `response` under this name.',
+);
 
 export function defineStep<F extends Fields>(
   definition: StepSyntax<F> & Behaviour<ReadFields<F>>,
@@ -93,18 +97,24 @@ export function defineStep<F extends Fields>(
   const maySend = 'act' in definition && definition.effect !== 'none';
   const savesOwnResult = 'save' in definition.fields;
   const fields: F = maySend
-    ? { ...definition.fields, status: definition.fields.status ?? status, response, save: definition.fields.save ?? save }
+    ? {
+        ...definition.fields,
+        status: definition.fields.status ?? status,
+        response,
+        save: definition.fields.save ?? save,
+      }
     : definition.fields;
   const { read } = refine(object(fields), (args) => {
     const hasNothingToSave = !savesOwnResult && 'save' in args && !('response' in args);
-    return hasNothingToSave ? '`save` keeps the `response` of this step. Add one, as in `response: POST /api/orders`.' : definition.validate?.(args);
+    return hasNothingToSave
+      ? '`save` keeps the `response` of this step. Add one, as in `response: POST /api/orders`.'
+      : definition.validate?.(args);
   });
   return { ...definition, fields, read, savesOwnResult };
 }
 
 /** The value of a verb that takes none. */
 export const nothing: Shape<true> = { schema: { title: 'no value', enum: [true, null] }, read: () => true };
-
 
 /** The values that a step hands to another file. */
 export const passedVars = record(

@@ -2,12 +2,11 @@ import { Script } from 'node:vm';
 import { asCrash, isDocumentGone, reasonOf } from '../browser/page/errors.js';
 import { raced, TIMED_OUT } from '../core/deadline.js';
 import { messageOf, TaskError } from '../core/errors.js';
-import type { Json } from '../core/json.js';
-import { literal, optional, refine, required, type Shape } from '../core/shape.js';
+import { literal, optional, refine, required } from '../core/shape.js';
 import { clip } from '../core/text.js';
 import { asTemplate } from '../core/values/template.js';
 import { MIN_RESULT_MS } from '../core/waits/steps.js';
-import { dataName, defineStep } from '../steps/definition.js';
+import { dataName, defineStep, typedValue } from '../steps/definition.js';
 
 const expressionOf = (code: string) => `(${code.trim().replace(/;$/, '')}\n)`;
 
@@ -23,7 +22,6 @@ const code = refine(literal, (written) => {
     return `This is not a JavaScript function (${messageOf(error)}). Write one such as \`() => document.title\`.`;
   }
 });
-
 
 export const evaluate = defineStep({
   key: 'eval',

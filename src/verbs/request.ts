@@ -1,5 +1,6 @@
 import { tokensIn } from '../browser/context/tokens.js';
 import { TaskError } from '../core/errors.js';
+import type { ExpectedStatus } from '../core/requests/log.js';
 import { describeRequest, nameOf, toResult } from '../core/requests/messages.js';
 import { hasExpectedStatus, refusalOf } from '../core/requests/request-outcome.js';
 import { bodyOf, savedHeaders } from '../core/requests/saved-body.js';
@@ -67,10 +68,12 @@ export const request = defineStep({
   validate(args) {
     const given = Object.keys(PAYLOAD_FIELDS).filter((key) => key in args);
     if (given.length > 1) return `A request has one body. Keep one of ${given.join(' and ')}.`;
-    return given[0] && isRead(args.request) ? `A ${args.request.method} request has no body. Write its method, as in \`POST ${args.request.address}\`.` : undefined;
+    return given[0] && isRead(args.request)
+      ? `A ${args.request.method} request has no body. Write its method, as in \`POST ${args.request.address}\`.`
+      : undefined;
   },
   effect: 'none',
-  isReadOnly: (args) => isRead(args.request),
+  onlyReads: (args) => isRead(args.request),
   needsNoPage: () => true,
   // What the page has put off must be stored before the server is asked about it.
   leavesPage: () => true,
@@ -82,8 +85,14 @@ export const request = defineStep({
     const { scope, secrets } = context;
     const { method, address } = args.request;
     const url = destination(address, context);
-    const headers = Object.fromEntries(Object.entries(args.headers ?? {}).map(([name, value]) => [name.toLowerCase(), scope.text(value).trim()]));
-    for (const [name, value] of Object.entries(headers)) if (SECRET_HEADER.test(name)) secrets.add(value.replace(/^\w+ +/, ''));
+    const headers = Object.fromEntries(
+      Object.entries(args.headers ?? {}).map(([name, value]) => [
+        name.toLowerCase(),
+        scope.text(value).trim(),
+      ]),
+    );
+    for (const [name, value] of Object.entries(headers))
+      if (SECRET_HEADER.test(name)) secrets.add(value.replace(/^\w+ +/, ''));
     const payload = await payloadOf(args, context);
     await logIn(url, context);
     if (isRead(args.request)) await pace(context, url);

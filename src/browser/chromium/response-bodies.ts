@@ -13,15 +13,24 @@ export async function keepBodies(
   if (!isChromium(page.context())) return async () => {};
   const session = await page.context().newCDPSession(page);
   session.on('Fetch.requestPaused', async ({ requestId, request: { method, url }, responseHeaders = [] }) => {
-    const header = (wanted: string) => responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
+    const header = (wanted: string) =>
+      responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
     const length = header('content-length');
-    const isWhole = isUnstreamed(header('content-type') ?? '', length !== undefined) && Number(length ?? 0) <= LARGEST_BODY_MB * 2 ** 20;
+    const isWhole =
+      isUnstreamed(header('content-type') ?? '', length !== undefined) &&
+      Number(length ?? 0) <= LARGEST_BODY_MB * 2 ** 20;
     // A redirect has no body, and the page may have closed.
-    const reply = isWanted(method, url) && isWhole && (await session.send('Fetch.getResponseBody', { requestId }).catch(() => undefined));
+    const reply =
+      isWanted(method, url) &&
+      isWhole &&
+      (await session.send('Fetch.getResponseBody', { requestId }).catch(() => undefined));
     if (reply) keep(method, url, Buffer.from(reply.body, reply.base64Encoded ? 'base64' : 'utf8'));
     await session.send('Fetch.continueRequest', { requestId }).catch(() => {});
   });
-  const patterns = (['Fetch', 'XHR'] as const).map((resourceType) => ({ resourceType, requestStage: 'Response' as const }));
+  const patterns = (['Fetch', 'XHR'] as const).map((resourceType) => ({
+    resourceType,
+    requestStage: 'Response' as const,
+  }));
   await session.send('Fetch.enable', { patterns });
   return () => session.detach().catch(() => {});
 }

@@ -13,7 +13,9 @@ export const NO_BROWSER: BrowserSource = {
       browser: () => null,
       cookies: async (url: string) => {
         const { cookies } = await request.storageState();
-        return cookies.filter(({ domain }) => `.${new URL(url).hostname}`.endsWith(domain.replace(/^\.?/, '.')));
+        return cookies.filter(({ domain }) =>
+          `.${new URL(url).hostname}`.endsWith(domain.replace(/^\.?/, '.')),
+        );
       },
       close: () => request.dispose(),
     });

@@ -16,7 +16,8 @@ export class PageLogin {
     context.on('request', (request) => {
       const own = Object.entries(request.headers()).filter(([name]) => LOGIN_HEADER.test(name));
       const { origin } = new URL(request.url());
-      if (own.length > 0) this.byOrigin.set(origin, { ...this.byOrigin.get(origin), ...Object.fromEntries(own) });
+      if (own.length > 0)
+        this.byOrigin.set(origin, { ...this.byOrigin.get(origin), ...Object.fromEntries(own) });
     });
   }
 

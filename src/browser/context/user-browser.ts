@@ -11,11 +11,13 @@ import { isCancelled } from '../page/errors.js';
 import { callFrame, initScript, unlessFrozen } from '../page/injected-script.js';
 import { Recorder } from '../requests/recorder.js';
 import type { RequestLog } from '../requests/request-log.js';
+import type { ResponseReader } from '../requests/response-reader.js';
 import { Camera } from '../screenshots/camera.js';
 import type { Tab } from '../tabs/tab.js';
 import { Tabs } from '../tabs/tabs.js';
 import type { TaskClipboard } from './clipboard.js';
 import { ExtraHeaders } from './headers.js';
+import { PageLogin } from './page-login.js';
 import { cookieTokens, tokensIn } from './tokens.js';
 
 export interface BrowserRequest {
@@ -96,7 +98,9 @@ export class UserBrowser {
   }
 
   static withoutPage(standIn: Page, request: BrowserRequest): UserBrowser {
-    return Object.assign(new UserBrowser(standIn, 'task', { ...request, traceFile: undefined }), { hasPage: false });
+    return Object.assign(new UserBrowser(standIn, 'task', { ...request, traceFile: undefined }), {
+      hasPage: false,
+    });
   }
 
   /** On a page that another program supplies, and closes. */

@@ -4,7 +4,9 @@ import { type CommandDefinition, EXIT } from '../command.js';
 import { OUT_OPTION, projectOptions, SPEC_OPTIONS, type SpecFlags } from '../options.js';
 import { type OutFlags, storedRuns } from '../stored-runs.js';
 
-export const auditCommand: CommandDefinition<SpecFlags & OutFlags & { run?: string; verbose?: boolean; live?: boolean; repeatActions?: boolean }> = {
+export const auditCommand: CommandDefinition<
+  SpecFlags & OutFlags & { run?: string; verbose?: boolean; live?: boolean; repeatActions?: boolean }
+> = {
   name: 'audit',
   description: "mutate a passed run's data, and show what the specs would still accept",
   argument: new Argument('[files...]', 'spec files, folders or globs (default: those of the newest run)'),
@@ -17,7 +19,8 @@ export const auditCommand: CommandDefinition<SpecFlags & OutFlags & { run?: stri
     ...SPEC_OPTIONS,
   ],
   async action(paths, { run: named, verbose, live, repeatActions, ...flags }) {
-    if (live) return (await import('../live-audit.js')).runLiveAudit(projectOptions(paths, flags), repeatActions);
+    if (live)
+      return (await import('../live-audit.js')).runLiveAudit(projectOptions(paths, flags), repeatActions);
     const { auditSpec, describeAudit, describeTotals, RunFinder, withOutcome } = await import(
       '../../audit/index.js'
     );

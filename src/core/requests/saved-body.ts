@@ -6,7 +6,9 @@ import { quoted } from '../text.js';
 export const LARGEST_BODY_MB = 20;
 
 export function tooLarge(name: string): TaskError {
-  return new TaskError('BAD_VALUE', `The response to ${name} is over the limit of ${LARGEST_BODY_MB} MB.`, { isAfterInput: true });
+  return new TaskError('BAD_VALUE', `The response to ${name} is over the limit of ${LARGEST_BODY_MB} MB.`, {
+    isAfterInput: true,
+  });
 }
 
 /** The data of each server-sent event. One that the stream did not finish is left out, as a browser leaves it out. */
@@ -32,7 +34,11 @@ export function bodyOf(text: string, type: string, name: string): Json {
   const isLines = /ndjson|jsonl|stream\+json/.test(type);
   const values = (isLines ? text.split('\n').filter((line) => line.trim() !== '') : [text]).map(parseJson);
   if (!values.includes(undefined)) return (isLines ? values : values[0]) as Json;
-  throw new TaskError('BAD_VALUE', `The response to ${name} says that it is JSON, but is not: ${quoted(text, 120)}`, { isAfterInput: true });
+  throw new TaskError(
+    'BAD_VALUE',
+    `The response to ${name} says that it is JSON, but is not: ${quoted(text, 120)}`,
+    { isAfterInput: true },
+  );
 }
 
 export function decodeBody(bytes: Uint8Array, type: string): string {
@@ -40,11 +46,16 @@ export function decodeBody(bytes: Uint8Array, type: string): string {
   try {
     return new TextDecoder(charset).decode(bytes);
   } catch {
-    throw new TaskError('BAD_VALUE', `The response is in an unknown encoding, ${quoted(charset ?? '')}.`, { isAfterInput: true });
+    throw new TaskError('BAD_VALUE', `The response is in an unknown encoding, ${quoted(charset ?? '')}.`, {
+      isAfterInput: true,
+    });
   }
 }
 
 /** Without the cookies, which are the login. */
-export function savedHeaders({ 'set-cookie': _cookies, ...rest }: Record<string, string>): Record<string, string> {
+export function savedHeaders({
+  'set-cookie': _cookies,
+  ...rest
+}: Record<string, string>): Record<string, string> {
   return rest;
 }

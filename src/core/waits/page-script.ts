@@ -43,3 +43,6 @@ export const INPUT_GUARD_MS = 10_000;
 export const SKIPPED_TIMER_MS = 600;
 /** A timer ends an animation if it was set this near to its start, and is at most `margin` longer. */
 export const ANIMATION_TIMER_MS = { apart: 150, margin: 50 };
+
+/** A page whose tasks post further tasks for longer than this never stops. */
+export const MESSAGE_TASKS_MS = 3000;

@@ -1,9 +1,12 @@
+import { NO_BROWSER } from '../../browser/context/no-page.js';
+import { BrowserPool } from '../../browser/launch/pool.js';
 import { Judge } from '../../checks/judge.js';
 import { TaskError } from '../../core/errors.js';
 import type { RunEvent } from '../../core/events.js';
 import type { TaskResult } from '../../core/results.js';
 import { Redactor } from '../../core/secrets/redactor.js';
-import { compile } from '../../machine/compile.js';
+import type { Spec } from '../../core/spec.js';
+import { compile, needsBrowser } from '../../machine/compile.js';
 import { type Execution, execute } from '../../machine/execute.js';
 import { toFailure } from '../../machine/step-record.js';
 import { newTaskParts, type TaskContext } from '../../machine/task-context.js';
@@ -39,7 +42,11 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     onCall: (call) => void emit({ type: 'model.called', taskId, call }),
   });
   const lock = task.lock.draft(redact);
-  const browsers = new TaskBrowsers({ taskId, spec, scope, redactor }, withBrowserIfNeeded(run, spec), () => context as TaskContext);
+  const browsers = new TaskBrowsers(
+    { taskId, spec, scope, redactor },
+    withBrowserIfNeeded(run, spec),
+    () => context as TaskContext,
+  );
   const screenshotPrefix = (task.attempt ?? 1) > 1 ? `${taskId}-try${task.attempt}` : taskId;
   let execution: Execution;
   let hasPassed = false;
