@@ -81,3 +81,24 @@ scenario(
     port2.postMessage(0)`),
   extracts({ log: 'log done' }),
 );
+
+scenario(
+  'a delayed write is sent though its page does the work in many short tasks',
+  {
+    page: `<button onclick="setTimeout(work, 30000)">Save</button><script>
+      const { port1, port2 } = new MessageChannel();
+      let slices = 0;
+      const work = () => port2.postMessage(0);
+      port1.onmessage = () => {
+        for (const until = performance.now() + 5; performance.now() < until; );
+        if (++slices < 80) work();
+        else fetch('/note', { method: 'PUT' });
+      };</script>`,
+    routes: { '/note': '' },
+    spec: 'steps: [{ click: Save }]\naccept: { see: Save }',
+  },
+  (result, site) => {
+    passed(result);
+    expect(site.requests.at(-1).method).toBe('PUT');
+  },
+);

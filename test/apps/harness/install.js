@@ -37,6 +37,14 @@ export function fromNpm(name, versions) {
   return { folder, install: () => installOnce(name, folder, join(folder, 'node_modules'), fill) };
 }
 
+/** A program from conda-forge, where micromamba is installed. */
+export function fromCondaForge(name) {
+  const folder = folderFor(name, 'conda-forge');
+  const program = join(folder, 'env/bin', name);
+  const fill = () => run('micromamba', ['create', '-y', '-q', '-p', join(folder, 'env'), '-c', 'conda-forge', name]);
+  return { program, install: () => installOnce(name, folder, program, fill) };
+}
+
 /** A change to any version gives a new folder. */
 function folderFor(name, versions) {
   const hash = createHash('sha256').update(JSON.stringify(versions)).digest('hex');
