@@ -1,5 +1,8 @@
 import type { Shard } from './batch.js';
+import type { BrowserName } from './browser-options.js';
 import type { JsonObject } from './json.js';
+
+export { BROWSER_NAMES, type BrowserName } from './browser-options.js';
 
 export interface ModelSettings {
   name: string;
@@ -25,9 +28,6 @@ export interface ServerSettings {
   /** How long it may take to answer, in milliseconds. */
   timeout: number;
 }
-
-export const BROWSER_NAMES = ['chromium', 'chrome', 'msedge', 'firefox', 'webkit'] as const;
-export type BrowserName = (typeof BROWSER_NAMES)[number];
 
 export const SEARCH_PROVIDERS = ['searxng', 'tavily', 'brave'] as const;
 

@@ -18,6 +18,9 @@ import { rethrowWithPositions } from './load.js';
 import { failure, StepReporter, type Test } from './step-reporter.js';
 import { TestPage } from './test-page.js';
 
+/** A spec cannot do without these, and only the project can set them. */
+const NEEDED = ['httpCredentials', 'clientCertificates', 'permissions', 'geolocation'] as const;
+
 export interface Job {
   spec: Spec;
   settings: Settings;
@@ -72,6 +75,15 @@ function withProjectSettings(spec: Spec, { options }: TestPage, page: Page, test
   const { headers, proxy, ...rest } = spec.browser;
   if (proxy && !options.proxy)
     throw failure(`${spec.path} must go through a proxy. Set \`use.proxy\` in Playwright's config.`);
+  const lacking = NEEDED.find((key) => rest[key] && !options[key]);
+  if (lacking)
+    throw failure(
+      `${spec.path} needs \`browser.${lacking}\`. Set \`use.${lacking}\` in Playwright's config.`,
+    );
+  if (rest.clock)
+    throw failure(
+      `${spec.path} sets \`browser.clock\`, which cannot be set on a test's page. Run it with \`taskrun\`.`,
+    );
   const unused = Object.entries(rest).flatMap(([key, value]) =>
     value === undefined ? [] : `browser.${key}`,
   );
@@ -79,7 +91,8 @@ function withProjectSettings(spec: Spec, { options }: TestPage, page: Page, test
   const own = {
     ...spec,
     baseUrl: options.baseURL ?? spec.baseUrl,
-    browser: { headers, timezone: options.timezoneId },
+    // The credentials stay only so that they are masked.
+    browser: { headers, timezone: options.timezoneId, httpCredentials: rest.httpCredentials },
   };
   // The test's author chose the page that is open, as a spec's author chooses its `url`.
   const opened = /^https?:/.test(page.url()) ? [new URL(page.url()).host] : [];

@@ -1,8 +1,9 @@
+import { filledIn } from '../browser/launch/context-options.js';
 import type { Rows } from '../core/batch.js';
 import { mentionsPassword } from '../core/names/password.js';
 import { Redactor } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';
-import { Scope } from '../core/values/scope.js';
+import { ifKnown, Scope } from '../core/values/scope.js';
 import { stepsOf } from '../machine/compile.js';
 import { collectPasswords } from '../run/secrets/collect-passwords.js';
 import { behaviourOf } from '../verbs/index.js';
@@ -15,8 +16,10 @@ export function scopeWithoutSecrets({ secrets, vars }: Spec): Scope {
 
 /** Masks the passwords that are written in the spec itself. */
 export function redactorFor(spec: Spec): Redactor {
+  const { httpCredentials, clientCertificates } = spec.browser;
   const redactor = new Redactor();
   collectPasswords(spec, scopeWithoutSecrets(spec), redactor);
+  ifKnown(() => filledIn({ httpCredentials, clientCertificates }, scopeWithoutSecrets(spec), redactor));
   return redactor;
 }
 
@@ -34,7 +37,8 @@ export function hasSecretColumn({ secret, columns }: Rows): boolean {
 export function holdsCredentials(spec: Spec): boolean {
   const { browser, rows } = spec;
   return (
-    Boolean(browser.headers || browser.proxy || (rows && hasSecretColumn(rows))) ||
+    Boolean(browser.headers || browser.proxy || browser.httpCredentials || browser.clientCertificates) ||
+    Boolean(rows && hasSecretColumn(rows)) ||
     usesOwnersSecrets(spec) ||
     writesPassword(spec)
   );

@@ -1,9 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve, sep } from 'node:path';
+import { certificateFilesOf, pathOf } from '../core/browser-options.js';
 import { UsageError } from '../core/errors.js';
 import { type Confinement, isInside, realPath } from '../core/files/confinement.js';
 import type { Spec } from '../core/spec.js';
-import { CONFIG_NAMES } from '../spec/config.js';
+import { CONFIG_NAMES, type Config, loadConfig } from '../spec/config.js';
 import { discover } from '../spec/discover.js';
 import { readText, shownPath, statOf, YAML_ENDING } from '../spec/files.js';
 import { loadProject, type Project, type ProjectOptions, type SettingsOptions } from '../spec/index.js';
@@ -80,9 +81,15 @@ export class ServedFolder {
 
   async secretFiles(): Promise<string[]> {
     const { served } = await this.list();
-    return served.flatMap(({ spec: { rows } }) =>
-      rows?.source.kind === 'file' && hasSecretColumn(rows) ? realPath(rows.source.file) : [],
+    const rowFiles = served.flatMap(({ spec: { rows } }) =>
+      rows?.source.kind === 'file' && hasSecretColumn(rows) ? rows.source.file : [],
     );
+    const { base, profile } = this.config;
+    const browsers = [...served.map(({ spec }) => spec.browser), base.browser, profile.browser];
+    const keys = browsers.flatMap((each) =>
+      certificateFilesOf({ clientCertificates: each?.clientCertificates }),
+    );
+    return [...rowFiles, ...keys.map(pathOf)].map(realPath);
   }
 
   /** The path for a spec that a caller saves. It must not become a config or a sub-flow. */
@@ -109,6 +116,10 @@ export class ServedFolder {
     await writeFile(file, `${UNREVIEWED}\n${text}`, { flag: 'wx' }).catch((error) => {
       throw error.code === 'EEXIST' ? taken : error;
     });
+  }
+
+  private get config(): Config {
+    return loadConfig(this.options, resolve(this.options.cwd ?? '.'), [resolve(this.dir, 'request.yaml')]);
   }
 
   private async paths(): Promise<string[]> {

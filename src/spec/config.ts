@@ -76,7 +76,7 @@ export function configForCaller(config: Config): Config {
 
 function withoutCredentials(layer: Profile): Profile {
   const { vars, secrets, session, sessions, browser, baseUrl, ...rest } = layer;
-  const { headers, proxy, ...looks } = browser ?? {};
+  const { headers, proxy, httpCredentials, clientCertificates, ...looks } = browser ?? {};
   const isPlain = proxy && !scalarsIn(proxy).some(({ text }) => text.includes('${'));
   const site = baseUrl?.replace(/^(\w+:\/\/)[^/]*@/, '$1');
   return { ...rest, baseUrl: site, browser: { ...looks, ...(isPlain && { proxy }) } };

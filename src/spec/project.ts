@@ -4,6 +4,7 @@ import { UsageError } from '../core/errors.js';
 import type { Settings } from '../core/settings.js';
 import type { Problem } from '../core/source.js';
 import type { Spec } from '../core/spec.js';
+import { bindBrowser } from './bind-browser.js';
 import { configForCaller, loadConfig } from './config.js';
 import { discover } from './discover.js';
 import { type Document, loadDocument } from './document.js';
@@ -56,6 +57,7 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
     const text = file === files[0] ? unsaved?.text : undefined;
     const document = loadDocument(file, cwd, asSubflow ? 'subflow' : 'spec', text);
     const read = document.root && readSpec(document, document.root, context, asSubflow);
+    if (read) bindBrowser(read, document, workspace, asSubflow || config.incomplete);
     loaded.set(file, { document, read });
     return read;
   };

@@ -1,7 +1,9 @@
 import type { BrowserContextOptions } from 'playwright';
-import type { BrowserOptions } from '../../core/browser-options.js';
+import { type BrowserOptions, type HttpCredentials, pathOf } from '../../core/browser-options.js';
 import { TaskError, UsageError } from '../../core/errors.js';
+import { withoutWww } from '../../core/hosts.js';
 import type { SecretCollector } from '../../core/secrets/redactor.js';
+import { readClock } from '../../core/values/clock.js';
 import type { Scope } from '../../core/values/scope.js';
 import { playwright } from './executable.js';
 
@@ -10,7 +12,7 @@ const SECRET_HEADER = /auth|token|key|secret|pass|cookie/i;
 /** Masking a shorter value, such as `1` or `staging`, would garble reports and hide nothing of worth. */
 const SHORTEST_SECRET_HEADER = 8;
 
-/** Fills in the proxy and the headers, and makes their credentials secrets. */
+/** Fills in the values, makes the credentials among them secrets, and starts the clock. */
 export function filledIn(options: BrowserOptions, scope: Scope, keeper: SecretCollector): BrowserOptions {
   const fill = <T extends Record<string, string>>(templates: T) =>
     Object.fromEntries(Object.entries(templates).map(([key, value]) => [key, scope.text(value)])) as T;
@@ -24,7 +26,29 @@ export function filledIn(options: BrowserOptions, scope: Scope, keeper: SecretCo
   }
   const trimmed =
     headers && Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, value.trim()]));
-  return { ...options, headers: trimmed, proxy: options.proxy && proxyOf(fill(options.proxy), keeper) };
+  const secret = (template: string) => {
+    const value = scope.text(template);
+    keeper.add(value);
+    return value;
+  };
+  const start = options.clock === undefined ? undefined : readClock(options.clock, options.timezone);
+  return {
+    ...options,
+    headers: trimmed,
+    proxy: options.proxy && proxyOf(fill(options.proxy), keeper),
+    httpCredentials: options.httpCredentials?.map((each) => {
+      const password = secret(each.password);
+      // With no password, the name is a key.
+      const username = password === '' ? secret(each.username) : scope.text(each.username);
+      keeper.add(Buffer.from(`${username}:${password}`).toString('base64'));
+      return { ...each, username, password };
+    }),
+    clientCertificates: options.clientCertificates?.map((each) => ({
+      ...each,
+      passphrase: each.passphrase && secret(each.passphrase),
+    })),
+    clockOffset: start === undefined ? undefined : start - Date.now(),
+  };
 }
 
 function proxyOf(
@@ -49,14 +73,45 @@ function decoded(part: string): string {
   }
 }
 
-export async function contextOptions(options: BrowserOptions): Promise<BrowserContextOptions> {
-  const { device, viewport, locale, timezone, proxy, headers } = options;
+/** Playwright sends credentials that have no origin to any server that asks. It takes the first that match. */
+function withOrigins(all: HttpCredentials[], hosts: string[]): HttpCredentials[] {
+  const ownOrigins = (httpsOnly: string[] = []) =>
+    hosts.flatMap((host) =>
+      (httpsOnly.includes(host) ? ['https'] : ['https', 'http']).flatMap((scheme) =>
+        ['', 'www.'].map((www) => `${scheme}://${www}${withoutWww(host)}`),
+      ),
+    );
+  return all
+    .toSorted((a, b) => Number(!a.origin) - Number(!b.origin))
+    .flatMap(({ username, password, origin: named, httpsOnly }) =>
+      (named ? [named] : ownOrigins(httpsOnly)).map((origin) => ({ username, password, origin })),
+    );
+}
+
+/** `options` are filled in, and `hosts` are the spec's own. */
+export async function contextOptions(
+  options: BrowserOptions,
+  hosts: string[] = [],
+): Promise<BrowserContextOptions> {
+  const { device, viewport, locale, timezone, proxy, headers, geolocation, permissions } = options;
+  const credentials = withOrigins(options.httpCredentials ?? [], hosts);
   return {
     ...(device && (await deviceNamed(device))),
     ...(viewport && { viewport }),
     locale,
     timezoneId: timezone,
     proxy,
+    httpCredentials: credentials.length > 0 ? credentials : undefined,
+    ignoreHTTPSErrors: options.ignoreHTTPSErrors,
+    clientCertificates: options.clientCertificates?.map(({ certPath, keyPath, pfxPath, ...rest }) => ({
+      ...rest,
+      certPath: certPath && pathOf(certPath),
+      keyPath: keyPath && pathOf(keyPath),
+      pfxPath: pfxPath && pathOf(pfxPath),
+    })),
+    geolocation,
+    permissions: geolocation ? [...new Set([...(permissions ?? []), 'geolocation'])] : permissions,
+    colorScheme: options.colorScheme,
     // A service worker's requests would go without the headers.
     serviceWorkers: headers && 'block',
   };

@@ -6,14 +6,29 @@ import type { BrowserName, Settings } from '../../core/settings.js';
 import { BROWSER_CLOSE_MS, CONTEXT_OPEN_MS } from '../../core/waits/browser.js';
 import { isChromium } from '../chromium/devtools.js';
 import { ReusedPage } from '../chromium/reused-page.js';
+import { denialScript } from '../context/denied-permissions.js';
+import { clockScript } from '../context/page-clock.js';
 import { type BrowserRequest, type BrowserSource, UserBrowser } from '../context/user-browser.js';
 import { reasonOf } from '../page/errors.js';
+import { initScript } from '../page/injected-script.js';
+import { withAdvice } from '../page/site-advice.js';
 import { contextOptions, deviceNamed } from './context-options.js';
 import { attach, launch } from './launch.js';
 import { SparePages } from './spare-pages.js';
 
 /** What cannot be set for one tab of someone's own browser. */
-const WHOLE_CONTEXT = ['device', 'locale', 'timezone', 'proxy'] as const;
+const WHOLE_CONTEXT = [
+  'device',
+  'locale',
+  'timezone',
+  'proxy',
+  'httpCredentials',
+  'ignoreHTTPSErrors',
+  'clientCertificates',
+  'permissions',
+  'geolocation',
+  'colorScheme',
+] as const;
 
 /** A run's browsers. One that crashes, hangs or has had too many contexts is started again. */
 export class BrowserPool implements BrowserSource {
@@ -57,7 +72,10 @@ export class BrowserPool implements BrowserSource {
       } catch (error) {
         // It died under another task, and this one has done nothing yet.
         if (!browser.isConnected() && tries === 1) continue;
-        throw new TaskError('BROWSER_ERROR', `The browser could not open a page: ${reasonOf(error)}.`);
+        throw new TaskError(
+          'BROWSER_ERROR',
+          withAdvice(`The browser could not open a page: ${reasonOf(error)}.`, reasonOf(error)),
+        );
       }
       opening.then((late) => late.close()).catch(() => {});
       this.hung.push(browser);
@@ -76,14 +94,21 @@ export class BrowserPool implements BrowserSource {
     await raced(Promise.allSettled(closing), BROWSER_CLOSE_MS);
   }
 
-  private async create(browser: Browser, request: BrowserRequest): Promise<UserBrowser> {
+  private async create(browser: Browser, given: BrowserRequest): Promise<UserBrowser> {
+    const request = { ...given, script: this.scriptFor(given) };
     const [theirs] = this.settings.cdp && !request.isFurtherUser ? browser.contexts() : [];
     if (theirs) return UserBrowser.beside(theirs, request);
-    const context = await browser.newContext(await contextOptions(request.options));
+    const context = await browser.newContext(await contextOptions(request.options, request.hosts));
     const opened = await UserBrowser.open(context, request);
     const { reuseKey } = request;
     const canWipe = this.reusesPages && !this.settings.cdp && isChromium(opened.context);
     return reuseKey && canWipe ? this.reusing(new ReusedPage(opened.tab.page, reuseKey), opened) : opened;
+  }
+
+  private scriptFor({ script = initScript(), options: { clockOffset } }: BrowserRequest): string {
+    // In a person's own browser, permissions are theirs to give.
+    const denials = this.settings.cdp ? '' : denialScript();
+    return [script, denials, clockOffset === undefined ? '' : clockScript(clockOffset)].join(';\n');
   }
 
   private reusing(reused: ReusedPage, opened: UserBrowser): UserBrowser {

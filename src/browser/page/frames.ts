@@ -1,11 +1,12 @@
-import type { ElementHandle, Frame, Page, Request } from 'playwright';
-import type { Deadline } from '../../core/deadline.js';
-import { Wakeup } from '../../core/deadline.js';
+import type { ElementHandle, Frame, Page, Request, Response } from 'playwright';
+import { type Deadline, raced, Wakeup } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
+import { ERROR_PAGE_BODY_MS } from '../../core/waits/sites.js';
 import type { PageApi } from '../../injected/api.js';
 import { isCancelledOrInterrupted, unlessGone } from './errors.js';
 import { type CallResult, callFrame, unlessFrozen } from './injected-script.js';
+import { ASKS_FOR_PASSWORD, adviceFor, withAdvice } from './site-advice.js';
 
 /** A page's frames, and the ways to call the injected script in them. */
 export class Frames {
@@ -104,6 +105,20 @@ export interface LoadedDocument {
   wasRedirected?: boolean;
   /** The spec asked for this very status. */
   expected?: boolean;
+  /** The setting that would get past this response. */
+  advice?: string;
+}
+
+/** nginx's for a missing client certificate, and the one with which Playwright reports a failed handshake. */
+const CERTIFICATE_STATUSES = [400, 496, 503];
+
+async function advise(document: LoadedDocument, response: Response): Promise<void> {
+  const challenge = response.headers()['www-authenticate'] ?? '';
+  if (response.status() === 401 && /\b(basic|digest|ntlm|negotiate)\b/i.test(challenge))
+    document.advice = ASKS_FOR_PASSWORD;
+  if (!CERTIFICATE_STATUSES.includes(response.status()) || !response.url().startsWith('https:')) return;
+  const body = await raced(response.text(), ERROR_PAGE_BODY_MS).catch(() => '');
+  if (typeof body === 'string') document.advice = adviceFor(body);
 }
 
 /** Follows a tab's main document from its request until it has loaded. */
@@ -116,6 +131,8 @@ class Navigation {
   /** When a navigation begins or ends, and when its document has loaded. */
   readonly changed = new Wakeup();
   private incoming?: LoadedDocument;
+  /** Resolves once the last response has its `advice`. */
+  advised: Promise<unknown> = Promise.resolve();
 
   constructor(page: Page) {
     page.on('load', () => this.changed.notify());
@@ -133,6 +150,7 @@ class Navigation {
       const isFormResponse = response.request().method() !== 'GET';
       const wasRedirected = response.request().redirectedFrom() !== null;
       this.incoming = { url: response.url(), status: response.status(), isFormResponse, wasRedirected };
+      this.advised = advise(this.incoming, response);
     });
     page.on('framenavigated', (frame) => {
       if (frame === page.mainFrame() && this.incoming) this.end(this.incoming);
@@ -155,12 +173,21 @@ class Navigation {
 
   /** The error if the document failed to load. `allowRefusal` accepts the page of a rejected form. */
   errorPage({ allowRefusal }: { allowRefusal: boolean }): TaskError | undefined {
-    const { url, status = 0, failure, isFormResponse, expected } = this.loaded;
+    const { url, status = 0, failure, isFormResponse, expected, advice } = this.loaded;
     if (expected || (allowRefusal && isFormResponse && REFUSALS.includes(status))) return undefined;
     if (status >= 400) {
       const details = { expected: 'a status below 400', actual: `HTTP ${status}` };
-      return new TaskError('HTTP_ERROR', `${clip(url)} answered with HTTP ${status}.`, details);
+      return new TaskError(
+        'HTTP_ERROR',
+        withAdvice(`${clip(url)} answered with HTTP ${status}.`, failure ?? '', advice),
+        details,
+      );
     }
-    return failure ? new TaskError('UNREACHABLE', `Could not load ${clip(url)}: ${failure}.`) : undefined;
+    return failure
+      ? new TaskError(
+          'UNREACHABLE',
+          withAdvice(`Could not load ${clip(url)}: ${failure}.`, `${failure} at ${url}`),
+        )
+      : undefined;
   }
 }

@@ -8,6 +8,7 @@ import { DOCUMENT_LOAD_MS } from '../../core/waits/browser.js';
 import type { PageElement } from '../page/element.js';
 import { asCrash, isTimeout, reasonOf, unlessGone } from '../page/errors.js';
 import { Frames, type LoadedDocument, noResponse } from '../page/frames.js';
+import { withAdvice } from '../page/site-advice.js';
 import type { Recorder } from '../requests/recorder.js';
 import { TabRequests } from '../requests/tab-requests.js';
 import type { Camera } from '../screenshots/camera.js';
@@ -49,13 +50,15 @@ export class Tab extends Frames {
     this.lastLoad = load.catch(() => {});
     try {
       await raced(load, LONGEST_DURATION, deadline.signal);
+      await this.navigation.advised;
     } catch (error) {
       deadline.signal.throwIfAborted();
       const { loaded, pending } = this.navigation;
       if (isTimeout(error)) throw noResponse(pending?.url() ?? 'The site', deadline);
       if (loaded !== before && loaded.failure) return;
       const code = /net::ERR_(?!ABORTED)|NS_ERROR/.test(reasonOf(error)) ? 'UNREACHABLE' : 'ACTION_FAILED';
-      throw asCrash(error) ?? new TaskError(code, `Could not load the page: ${clip(reasonOf(error))}.`);
+      const message = withAdvice(`Could not load the page: ${clip(reasonOf(error))}.`, reasonOf(error));
+      throw asCrash(error) ?? new TaskError(code, message);
     }
   }
 

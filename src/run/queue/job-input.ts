@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { absolute, isChosenByPage, pathsAt, uploadKey } from '../../controls/upload-paths.js';
+import { certificateFilesOf, pathOf } from '../../core/browser-options.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
@@ -14,7 +15,7 @@ import { behaviourOf } from '../../verbs/index.js';
 import { scopeFor } from '../task/task-scope.js';
 import type { Task } from '../task/types.js';
 import { refuseTooLarge } from './job-files.js';
-import type { JobInput } from './protocol.js';
+import { type JobInput, keyOf } from './protocol.js';
 
 export function jobInputFor({ lock, watcher, ...task }: Task, settings: Settings): JobInput {
   const { screenshots, verify, frozen, browser, trace } = settings;
@@ -37,6 +38,9 @@ export function jobInputFor({ lock, watcher, ...task }: Task, settings: Settings
     task: { ...task, spec: { ...spec, rows } },
     settings: { screenshots, verify, frozen, browser, trace, model },
     lock: lock.lend(),
+    certificates: new Map(
+      certificateFilesOf(spec.browser).map((file) => [keyOf(file), readFileSync(pathOf(file))]),
+    ),
     uploads: new Map(
       files.map(([key, file]) => [key, { name: basename(file), content: readFileSync(file) }]),
     ),

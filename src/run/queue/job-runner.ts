@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { BrowserPool } from '../../browser/launch/pool.js';
+import { CERTIFICATE_FILES } from '../../core/browser-options.js';
 import { messageOf, TaskError } from '../../core/errors.js';
 import type { RunEvent } from '../../core/events.js';
 import type { Settings } from '../../core/settings.js';
@@ -14,7 +15,7 @@ import type { Task } from '../task/types.js';
 import { errorResult } from '../task/unrun-results.js';
 import type { JobChannel } from './job-channel.js';
 import { filesIn } from './job-files.js';
-import type { JobInput, JobOutput } from './protocol.js';
+import { type JobInput, type JobOutput, keyOf } from './protocol.js';
 
 const MAX_CACHED_RUNS = 16;
 
@@ -53,6 +54,7 @@ export class JobRunner {
       const dir = join(folder, 'run');
       await mkdir(dir);
       task.uploadCopies = await writeUploads(input, folder);
+      task.spec.browser.clientCertificates = await writeCertificates(input, folder);
       const hooks: AttemptHooks = {
         start: async () => void (await channel.request({ type: 'start' })),
         mark: async () => void (await channel.request({ type: 'mark' })),
@@ -104,4 +106,17 @@ async function writeUploads({ uploads }: JobInput, folder: string): Promise<Map<
   for (const [key, { name, content }] of uploads)
     files.set(key, await writeNew(join(folder, String(files.size), basename(name)), content));
   return files;
+}
+
+/** The spec's certificates, with copies of their files. Only the worker's user can open `folder`. */
+async function writeCertificates({ task, certificates }: JobInput, folder: string) {
+  const copies = structuredClone(task.spec.browser.clientCertificates);
+  for (const certificate of copies ?? []) {
+    for (const key of CERTIFICATE_FILES) {
+      const content = certificate[key] && certificates.get(keyOf(certificate[key]));
+      if (content)
+        certificate[key] = { folder, written: basename(await writeNew(join(folder, key), content)) };
+    }
+  }
+  return copies;
 }

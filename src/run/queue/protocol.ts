@@ -1,6 +1,7 @@
 // The messages between a run and its workers. A BullMQ job holds only an id (`ticket`), which the run grants once. So
 // the run decides whether a task may start or act, however often the queue delivers the job.
 
+import type { NamedFile } from '../../core/browser-options.js';
 import type { RunEvent } from '../../core/events.js';
 import { MANIFEST } from '../../core/package.js';
 import type { Settings } from '../../core/settings.js';
@@ -33,9 +34,14 @@ export interface JobInput {
   lock: Sections;
   /** Variables to read from the worker's environment, and the rows' secrets after the first `secretsHeld`. */
   secrets?: { names: string[]; ofRows: string[] };
+  /** The contents of the spec's client certificates and keys, by `keyOf`. */
+  certificates: Map<string, Buffer>;
   /** By `uploadKey`. */
   uploads: Map<string, { name: string; content: Buffer }>;
 }
+
+/** The same on a worker whose system writes paths another way. */
+export const keyOf = ({ folder, written }: NamedFile) => `${folder}\n${written}`;
 
 export interface JobOutput {
   attempt: Attempt;

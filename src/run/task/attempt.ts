@@ -1,5 +1,6 @@
 // One attempt at a task, with what the pool needs to decide what comes next.
 
+import { adviceOnDenials } from '../../browser/context/denied-permissions.js';
 import { watchRetryAfter } from '../../browser/requests/retry-after.js';
 import { whyNot } from '../../checks/evaluate.js';
 import { Deadline } from '../../core/deadline.js';
@@ -70,6 +71,7 @@ export async function attempt(task: Task, run: RunContext, hooks: AttemptHooks):
     : run.settings;
   const result = await runTask({ ...task, watcher }, { ...run, settings });
   if (result.status === 'passed') return { result };
+  if (result.error) result.error.message = [result.error.message, ...adviceOnDenials(result.logs)].join('\n');
   return { result, mayRetry, retryAfter: askedWait?.(), obstacle: obstacleIn(result, run) };
 }
 

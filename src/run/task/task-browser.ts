@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import type { UserBrowser } from '../../browser/context/user-browser.js';
 import { filledIn } from '../../browser/launch/context-options.js';
 import { RequestLog } from '../../browser/requests/request-log.js';
+import type { BrowserOptions } from '../../core/browser-options.js';
 import type { PageLog } from '../../core/results.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
@@ -23,6 +24,11 @@ function allowsPageReuse(spec: Spec): boolean {
   );
 }
 
+/** These are tied to one task's hosts or start, or leave a login in the browser's connections. */
+function outlastsWipe({ headers, httpCredentials, clientCertificates, clock }: BrowserOptions): boolean {
+  return Boolean(headers || httpCredentials || clientCertificates || clock);
+}
+
 interface Owner {
   taskId: string;
   spec: Spec;
@@ -35,6 +41,7 @@ export class TaskBrowsers {
   readonly users: TaskUsers;
   private readonly opened: UserBrowser[] = [];
   private readonly requests: RequestLog;
+  private options?: BrowserOptions;
   private isOver = false;
 
   constructor(
@@ -52,9 +59,11 @@ export class TaskBrowsers {
 
   async open(isFurtherUser = false): Promise<UserBrowser> {
     const { spec, scope, redactor } = this.owner;
-    const options = filledIn(spec.browser, scope, redactor);
+    // Once, so that all the task's users have the same time.
+    this.options ??= filledIn(spec.browser, scope, redactor);
+    const { options } = this;
     const request = { options, hosts: spec.hosts, redactor, isFurtherUser, traceFile: this.traceFile() };
-    const mayReuse = !options.headers && !request.traceFile && allowsPageReuse(spec);
+    const mayReuse = !outlastsWipe(options) && !request.traceFile && allowsPageReuse(spec);
     const reuseKey = mayReuse ? JSON.stringify(options) : undefined;
     const browser = await this.run.browser.open({ ...request, requests: this.requests, reuseKey });
     this.opened.push(browser);

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import type { BrowserOptions } from '../../core/browser-options.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import type { Settings } from '../../core/settings.js';
+import { readClock } from '../../core/values/clock.js';
 import { Scope } from '../../core/values/scope.js';
 import { collectRowSecrets } from '../secrets/secret-columns.js';
 import type { Task } from './types.js';
@@ -10,14 +12,14 @@ export function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Sco
   collectRowSecrets(task, redactor);
   const values = Object.fromEntries(secrets.map((name) => [name, env[name] ?? '']));
   for (const value of Object.values(values)) redactor.add(value);
-  const today = todayIn(browser.timezone);
+  const today = todayIn(browser);
   const id = `t${randomBytes(5).toString('hex')}`;
   return Scope.forTask({ id, secrets: values, row: task.row, today }, vars);
 }
 
 /** The ISO date in the page's time zone. `Intl` is slow to set up, so the machine's own zone does without it. */
-function todayIn(timeZone: string | undefined): string {
-  const now = new Date();
+function todayIn({ timezone: timeZone, clock = '' }: BrowserOptions): string {
+  const now = new Date(readClock(clock, timeZone) ?? Date.now());
   // The Swedish format is the ISO format.
   if (timeZone) return now.toLocaleDateString('sv-SE', { timeZone });
   return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate())).toISOString().slice(0, 10);

@@ -25,6 +25,7 @@ import {
 import type { SourceNode } from '../../core/spec-reader.js';
 import { SESSION, SESSION_DETAILS } from '../../verbs/session.js';
 import { code } from '../wording.js';
+import { SITE_FIELDS } from './site-shapes.js';
 
 /** Left for later: which `${…}` names it may use depends on the spec and the flags. */
 const unread = (shape: Omit<Shape<unknown>, 'read'>): Shape<SourceNode> => ({
@@ -89,8 +90,9 @@ const BROWSER_FIELDS = {
       timezone: optional(timezone, "The browser's time zone, such as Europe/Berlin."),
       proxy: optional(unread(PROXY), "A proxy's address, or `{ server, username, password, bypass }`."),
       headers: optional(unread(HEADERS), "Headers for every request to the spec's own hosts."),
+      ...SITE_FIELDS,
     }),
-    'Which browser to use, and its device, language, proxy and headers.',
+    'Which browser to use, and its device, language, place, time, proxy, headers and credentials.',
   ),
   session: optional(unread(SESSION), 'The named login that the task starts with, or `off`.'),
   sessions: optional(record(unread(SESSION_DETAILS)), 'More logins, by name, for `session` to choose from.'),
