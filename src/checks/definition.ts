@@ -1,7 +1,7 @@
 import type { UserBrowser } from '../browser/context/user-browser.js';
 import type { Deadline } from '../core/deadline.js';
 import type { Syntax } from '../core/definition.js';
-import type { Judgement } from '../core/results.js';
+import type { CheckResult, Judgement } from '../core/results.js';
 import { type Fields, object, type ReadFields, refine } from '../core/shape.js';
 import type { Spec } from '../core/spec.js';
 import type { Scope } from '../core/values/scope.js';
@@ -17,6 +17,8 @@ export interface CheckContext {
   readonly judge: Judge;
   /** Undefined when none is set. */
   readonly model?: TaskModel;
+  /** Present only where the results are reported, which those of a condition are not. */
+  readonly report?: object;
   /** Notes in the reports that a chain's first entry did not match. */
   noteFallback(note: string): void;
 }
@@ -31,6 +33,11 @@ export interface Observation {
   /** For `noteFallback`, if this attempt is the one that counts. */
   fallback?: string;
   judge?: Judgement;
+  /** What it needs is missing, so it is an error, and is not tried again. */
+  cannotTell?: boolean;
+  isNewBaseline?: true;
+  /** Writes what it compared into the run's folder. It is called only for the attempt that counts. */
+  keepImages?(): Promise<CheckResult['images']>;
 }
 
 interface Behaviour<A> {

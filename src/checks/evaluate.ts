@@ -18,6 +18,7 @@ export interface CheckOutcome {
   /** Why it failed, or could not be run. */
   error?: TaskError;
   fallback?: string;
+  keepImages?: Observation['keepImages'];
 }
 
 const readerOf = (check: Check) => checkDefinition(check).reads;
@@ -59,13 +60,20 @@ async function runCheck(check: Check, context: CheckContext): Promise<CheckOutco
   const name = clip(context.scope.label(labelOf([check])));
   const place = { name, at: formatPosition(at), source: at.source };
   try {
-    const { holds, expected, actual, judge, fallback } = await retryIfGone(context.deadline, () =>
-      observeReliably(check, context),
-    );
-    const result: CheckResult = { ...place, status: holds ? 'passed' : 'failed', expected, actual, judge };
+    const seen = await retryIfGone(context.deadline, () => observeReliably(check, context));
+    const { holds, expected, actual, judge, fallback, keepImages, isNewBaseline } = seen;
     const message = `${name}: expected ${expected}, found ${actual}`;
-    const error = holds ? undefined : new TaskError('CHECK_FAILED', message, { at, expected, actual });
-    return { check, result, fallback, error };
+    const code = seen.cannotTell ? 'CHECK_ERROR' : 'CHECK_FAILED';
+    const error = holds ? undefined : new TaskError(code, message, { at, expected, actual });
+    const result: CheckResult = {
+      ...place,
+      status: error?.status ?? 'passed',
+      expected,
+      actual,
+      judge,
+      isNewBaseline,
+    };
+    return { check, result, fallback, error, keepImages };
   } catch (thrown) {
     context.deadline.signal.throwIfAborted();
     if (!(thrown instanceof TaskError)) throw thrown;
@@ -123,6 +131,8 @@ export async function runChecks(
   const outcomes = [...onData, ...onPage];
   if (thorough || allHold(outcomes)) outcomes.push(...(await runModelChecks(of('model'), context)));
   for (const { fallback } of outcomes) if (fallback) context.noteFallback(fallback);
+  for (const { result, keepImages } of outcomes)
+    if (keepImages && context.report) result.images = await keepImages();
   return outcomes.sort((a, b) => checks.indexOf(a.check) - checks.indexOf(b.check));
 }
 

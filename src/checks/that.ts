@@ -85,7 +85,7 @@ export const that = defineCheck({
   fields: {
     that: required(
       namingData(expression, fieldsNamedIn),
-      'This JSONata expression over the data, `$row`, `$vars`, `$item` and `$today` is exactly `true`.',
+      'This JSONata expression over the data, `$row`, `$vars`, `$item`, `$setup` and `$today` is exactly `true`.',
     ),
   },
   reads: 'data',
@@ -94,9 +94,9 @@ export const that = defineCheck({
   covers: (args, name) =>
     new RegExp(String.raw`\$count\(\s*${escapeRegex(name)}\s*\)\s*(=|>=?)\s*\d`).test(args.that),
   async observe(args, { scope }) {
-    const { data, row, vars, item, today } = scope;
+    const { data, row, vars, item, today, setup } = scope;
     try {
-      const { result, comparison } = await evaluate(args.that, data, { row, vars, item, today });
+      const { result, comparison } = await evaluate(args.that, data, { row, vars, item, today, setup });
       const actual = comparison ? `${show(result)}, from ${comparison}` : show(result);
       return { holds: result === true, expected: 'true', actual };
     } catch (error) {

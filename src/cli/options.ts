@@ -50,6 +50,7 @@ export const RUN_OPTIONS = [
   new Option('--cdp <url>', 'work in new tabs of a Chrome that is already running').conflicts('browser'),
   new Option('--trace', 'keep a Playwright trace of each task in .taskrun/traces'),
   new Option('--frozen', 'plan nothing, heal nothing and write no lock'),
+  new Option('--update-snapshots', 'write the baselines of looksLike that are missing or differ'),
 ];
 
 export interface ConfigFlags {

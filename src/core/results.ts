@@ -48,6 +48,8 @@ export interface CheckResult {
   judge?: Judgement;
   /** What it compared. Paths are relative to the run's folder, with forward slashes. */
   images?: { label: string; path: string }[];
+  /** Nothing was compared: the screenshot is to become the baseline. */
+  isNewBaseline?: true;
 }
 
 /** In CSS pixels from the screenshot's top left corner. */
@@ -127,6 +129,9 @@ export interface PageLog {
   text: string;
 }
 
+export const HOOKS = ['setup', 'teardown'] as const;
+export type Hook = (typeof HOOKS)[number];
+
 export interface TaskInfo {
   /** Unique in the run, and safe in a file name. */
   id: string;
@@ -138,6 +143,8 @@ export interface TaskInfo {
   row?: JsonObject;
   /** With `--repeat-each`: which repeat it is, from 1. */
   repeat?: number;
+  /** Set for the config's `setup` or `teardown`. */
+  hook?: Hook;
 }
 
 /** A line of `results.jsonl`. It holds all that the reports say about a task. */
@@ -147,8 +154,8 @@ export interface TaskResult extends TaskInfo {
   startedAt: string;
   ms: number;
   data: JsonObject;
-  /** What `${task.id}` and `${today}` were, so that its checks can be made again. */
-  values?: { id: string; today: string };
+  /** What `${task.id}`, `${today}` and `${setup.NAME}` were, so that its checks can be made again. */
+  values?: { id: string; today: string; setup?: JsonObject };
   /** The fields of `data` that its spec wants in files. */
   output?: { from: string; file: string }[];
   error?: Failure;

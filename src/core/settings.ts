@@ -1,6 +1,7 @@
 import type { Shard } from './batch.js';
 import type { BrowserName } from './browser-options.js';
 import type { JsonObject } from './json.js';
+import type { Spec } from './spec.js';
 
 export { BROWSER_NAMES, type BrowserName } from './browser-options.js';
 
@@ -57,6 +58,8 @@ export interface Settings {
   queue?: string;
   headed: boolean;
   frozen: boolean;
+  /** Passed tasks write the baselines that are missing or differ. */
+  updateSnapshots?: boolean;
   screenshots: (typeof SCREENSHOT_MODES)[number];
   verify: (typeof VERIFY_MODES)[number];
   browserPath?: string;
@@ -71,6 +74,9 @@ export interface Settings {
   model?: ModelSettings;
   search?: SearchSettings;
   server?: ServerSettings;
+  /** The config's specs that run once, before and after the tasks. */
+  setup?: Spec;
+  teardown?: Spec;
   /** The names under the config's `secrets`. */
   secrets?: string[];
   /** The process's environment over `.env`. Secrets are read from it. */

@@ -8,13 +8,16 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { counted } from '../core/text.js';
 import { Lock } from '../lock/index.js';
+import { hookSpecsOf } from '../run/hooks/run-hook.js';
 import { registerSpec, rowsOf } from '../run/secrets/collect-secrets.js';
 import { maskError } from '../run/secrets/mask-error.js';
 import { RunSecrets } from '../run/secrets/run-secrets.js';
 import { createShared } from '../run/shared.js';
 import { type RunningServer, startServer } from '../run/site-server.js';
 import { LiveTask } from '../run/task/live-task.js';
+import type { SetupValues } from '../run/task/types.js';
 import type { ProjectOptions } from '../spec/index.js';
+import { betweenHooks } from './hooks.js';
 import { stepAt } from './lines.js';
 import { type Ending, Session } from './session.js';
 import { SpecFiles, type Version } from './spec-files.js';
@@ -34,13 +37,20 @@ export async function debug(
   const files = new SpecFiles(project);
   const first = await files.load();
   const stopBefore = until === undefined ? undefined : stepAt(String(until), first.spec);
-  const secrets = new RunSecrets([first.spec], first.settings);
+  const secrets = new RunSecrets([first.spec, ...hookSpecsOf(first.settings)], first.settings);
   const { registry } = secrets;
   const browser = new BrowserPool(first.settings);
   browser.reusesPages = false;
   const dir = join(first.settings.out, 'debug');
 
-  const newTask = async ({ spec, settings: given }: Version) => {
+  const contextFor = (settings: Settings) => ({
+    ...createShared(settings, browser, registry),
+    dir,
+    settings,
+    signal,
+    reporter: { onEvent() {} },
+  });
+  const taskFor = async ({ spec, settings: given }: Version, setup?: SetupValues) => {
     const settings: Settings = { ...given, screenshots: given.screenshots === 'off' ? 'off' : 'failures' };
     registerSpec(spec, settings.env, registry);
     await secrets.readRows([spec]);
@@ -49,17 +59,21 @@ export async function debug(
       spec: { ...spec, hosts: [...spec.hosts] },
       lock: await Lock.open(spec.file),
       row: await rowOf(spec, row),
+      setup,
     };
     await browser.start([spec]);
-    const shared = createShared(settings, browser, registry);
-    return new LiveTask(task, { ...shared, dir, settings, signal, reporter: { onEvent() {} } });
+    return new LiveTask(task, contextFor(settings));
   };
 
   let server: RunningServer | undefined;
   try {
-    const task = await newTask(first);
+    // A row that is not there is refused before anything starts.
+    await rowOf(first.spec, row);
     server = first.settings.server && (await startServer(first.settings.server, first.settings.env, signal));
-    return await new Session({ files, newTask, dir, signal, row }, first, task).run(stopBefore);
+    return await betweenHooks(contextFor(first.settings), async (setup) => {
+      const newTask = (version: Version) => taskFor(version, setup);
+      return new Session({ files, newTask, dir, signal, row }, first, await newTask(first)).run(stopBefore);
+    });
   } catch (error) {
     throw maskError(error, registry.redactor);
   } finally {

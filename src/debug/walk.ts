@@ -161,6 +161,7 @@ export class Walk {
       id: first.text('${task.id}'),
       today: first.today,
       row: first.row,
+      setup: first.setup,
       secrets: this.secrets,
     };
     const scope = Scope.forTask(values, spec.vars).savingInto(this.data);

@@ -1,6 +1,7 @@
 // Runs one task inside the current test, and fails the test unless the task passes.
 
 import { mkdir, mkdtemp } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import type { Page } from 'playwright';
 import { messageOf } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
@@ -11,6 +12,7 @@ import { TEST_TIMEOUT_MARGIN_MS } from '../core/waits/service.js';
 import { Lock } from '../lock/index.js';
 import { describeFinding } from '../report/failure-text.js';
 import { findingsOf } from '../report/findings.js';
+import { checkImagesOf } from '../report/images.js';
 import { createShared } from '../run/shared.js';
 import { runTask } from '../run/task/task.js';
 import { hostsOf } from '../spec/hosts.js';
@@ -33,6 +35,11 @@ export async function runInTest(
   { spec: written, settings, row }: Job,
 ): Promise<TaskResult> {
   const info = test.info();
+  if (settings.setup || settings.teardown)
+    note(
+      test,
+      "The config's `setup` and `teardown` do not run in Playwright Test, so `${setup.NAME}` has no value.",
+    );
   const testPage = new TestPage(page);
   const spec = withProjectSettings(written, testPage, page, test);
   const lock = await Lock.open(spec.file).catch(rethrowWithPositions);
@@ -55,6 +62,7 @@ export async function runInTest(
     if (via === 'fallback' || via === 'healed')
       info.annotations.push({ type: via, description: [name, ...notes].join('. ') });
   }
+  for (const path of checkImagesOf(result)) await info.attach(basename(path), { path: join(dir, path) });
   await info.attach('result', { body: JSON.stringify(result, null, 2), contentType: 'application/json' });
   if (result.status === 'passed') return result;
 

@@ -41,6 +41,18 @@ export class Preparation {
     return continues.length > 0 ? { tasks, done, continues } : { tasks };
   }
 
+  /** The folder of the run that a resume continues. */
+  get continuedDir(): string | undefined {
+    const { reused, sources = [] } = this.takeover;
+    return (reused ?? sources.toSorted((a, b) => (a.listing.id < b.listing.id ? 1 : -1))[0])?.listing.dir;
+  }
+
+  /** Whether any task may run. Rows that come from a spec which is done are unknown, so they count. */
+  get hasTasks(): boolean {
+    const { tasks, done = 0 } = this.size;
+    return tasks > done || this.queues.some(({ backlog }) => !backlog);
+  }
+
   async read(): Promise<void> {
     const { specs, settings, plan, lists } = this;
     const currentSpecs: CurrentSpec[] = [];

@@ -8,6 +8,8 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { broadcast, fileReporters, isFinished } from '../report/index.js';
 import type { Journal } from './folder/journal.js';
+import { Hooks } from './hooks/hooks.js';
+import { hookSpecsOf } from './hooks/run-hook.js';
 import { checkPackagesFor } from './optional-packages.js';
 import { Supervisor, type SupervisorContext } from './pool/supervisor.js';
 import { Preparation } from './prepare.js';
@@ -42,22 +44,26 @@ export async function runSpecs(
   const signal = options.signal ?? new AbortController().signal;
   setMaxListeners(0, signal);
   const prepared = new Preparation(specs, settings);
-  const secrets = new RunSecrets(specs, settings);
+  const secrets = new RunSecrets([...specs, ...hookSpecsOf(settings)], settings);
+  const hooks = new Hooks(settings);
   const browser = new BrowserPool(settings);
   let server: RunningServer | undefined;
   let dispatcher: Dispatcher | undefined;
   try {
     await secrets.readRows();
     await prepared.read();
+    await hooks.read(prepared.hasTasks, prepared.continuedDir);
     // The folder comes first, so that a run that cannot start is still the one that is reported and resumed.
     const { id, dir, startedAt } = await prepared.openFolder();
+    hooks.open(dir);
     await secrets.open(dir);
     const files = fileReporters(dir, settings);
     const { size, queues, plan, journal } = prepared;
     try {
       server = settings.server && (await startServer(settings.server, settings.env, signal));
-      if (settings.queue === undefined) await browser.start(options.browserSource ? [] : specs);
-      else dispatcher = await connectToQueue(settings.queue, signal);
+      const local = [...hookSpecsOf(settings), ...(settings.queue === undefined ? specs : [])];
+      await browser.start(options.browserSource ? [] : local);
+      if (settings.queue !== undefined) dispatcher = await connectToQueue(settings.queue, signal);
     } catch (error) {
       const fileReporter = secrets.guard(broadcast(files));
       await reportNoStart(fileReporter, { id, startedAt, ...size }, journal, error).catch(() => {});
@@ -75,10 +81,20 @@ export async function runSpecs(
     const isAllKnown = queues.every(({ backlog }) => backlog);
     browser.reusesPages = left > 1 || !isAllKnown;
     const workers = runner.workers && isAllKnown ? Math.min(runner.workers, left) : runner.workers;
-    const run = { id, startedAt, ...size, workers };
+    const run = { id, startedAt, ...size, tasks: size.tasks + hooks.count, workers };
     await reporter.onEvent({ type: 'run.started', run });
     for (const message of prepared.warnings()) await reporter.onEvent({ type: 'run.warned', message });
-    const summary = await runTasks({ dir, settings, queues, plan, journal, runner, reporter, signal });
+    const summary = await runTasks({
+      dir,
+      settings,
+      queues,
+      plan,
+      journal,
+      reporter,
+      signal,
+      runner: hooks.serving(runner, context),
+      withHooks: (work) => hooks.around(work, context, queues, journal.totals),
+    });
     if (isFinished(summary)) prepared.finish();
     return { id, dir, summary };
   } catch (error) {

@@ -5,7 +5,7 @@ import { SecretRegistry } from './secrets/registry.js';
 import type { RunContext } from './task/types.js';
 
 /** What the tasks of one run share within a process. */
-export type Shared = Pick<RunContext, 'browser' | 'logins' | 'model' | 'secrets'>;
+export type Shared = Pick<RunContext, 'browser' | 'logins' | 'model' | 'secrets' | 'newBaselines'>;
 
 export function createShared(
   settings: Settings,
@@ -13,5 +13,11 @@ export function createShared(
   secrets = new SecretRegistry(settings),
 ): Shared {
   const { privateDir, model } = settings;
-  return { browser, secrets, logins: new Logins(privateDir), model: model && new Model(model) };
+  return {
+    browser,
+    secrets,
+    newBaselines: new Set(),
+    logins: new Logins(privateDir),
+    model: model && new Model(model),
+  };
 }

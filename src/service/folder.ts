@@ -7,6 +7,7 @@ import type { Spec } from '../core/spec.js';
 import { CONFIG_NAMES, type Config, loadConfig } from '../spec/config.js';
 import { discover } from '../spec/discover.js';
 import { readText, shownPath, statOf, YAML_ENDING } from '../spec/files.js';
+import { withoutHooks } from '../spec/hooks.js';
 import { loadProject, type Project, type ProjectOptions, type SettingsOptions } from '../spec/index.js';
 import { hasSecretColumn, usesOwnersSecrets } from './credentials.js';
 import { ServiceError } from './errors.js';
@@ -96,6 +97,7 @@ export class ServedFolder {
   pathFor(name: string): string {
     const file = resolve(this.dir, YAML_ENDING.test(name) ? name : `${name}.yaml`);
     const isSupport =
+      withoutHooks([file], this.config).length === 0 ||
       CONFIG_NAMES.includes(basename(file).toLowerCase()) ||
       /(^|\/)(_|node_modules\/)/.test(shownPath(this.dir, file));
     if (isInside(this.dir, file) && !isSupport) return file;
@@ -124,7 +126,9 @@ export class ServedFolder {
 
   private async paths(): Promise<string[]> {
     const files = await discover([this.dir + sep], resolve('.'), this.options.config, []);
-    return files.filter((file) => isInside(this.dir, file)).map((file) => shownPath(this.dir, file));
+    return withoutHooks(files, this.config)
+      .filter((file) => isInside(this.dir, file))
+      .map((file) => shownPath(this.dir, file));
   }
 
   private async describe(path: string, required: string[] = []): Promise<ServedSpec> {

@@ -18,6 +18,8 @@ export interface Config {
   base: Profile;
   /** The chosen profile, which overrides a spec. */
   profile: Profile;
+  /** All of them, chosen or not. */
+  profiles?: Profile[];
   problems: Problem[];
   /** Part of it could not be read, so a name that a spec seems to lack may be there. */
   incomplete: boolean;
@@ -28,7 +30,14 @@ export function loadConfig(options: SettingsOptions, cwd: string, specs: string[
   if (!file) {
     const message = `--profile ${options.profile} needs a ${CONFIG_NAMES[0]} with \`profiles\`, and none was found.`;
     const incomplete = options.profile !== undefined;
-    return { folder: cwd, base: {}, profile: {}, problems: incomplete ? [{ message }] : [], incomplete };
+    return {
+      folder: cwd,
+      base: {},
+      profile: {},
+
+      problems: incomplete ? [{ message }] : [],
+      incomplete,
+    };
   }
 
   const document = loadDocument(file, cwd, 'config');
@@ -43,7 +52,15 @@ export function loadConfig(options: SettingsOptions, cwd: string, specs: string[
     problems.push({ message: `${document.path} has no profile ${code(name)}. ${advice}` });
   }
   const incomplete = lacksProfile || Object.keys(read).length !== document.root?.entries.size;
-  return { folder: dirname(file), document, base, profile: profile ?? {}, problems, incomplete };
+  return {
+    folder: dirname(file),
+    document,
+    base,
+    profile: profile ?? {},
+    profiles: Object.values(profiles),
+    problems,
+    incomplete,
+  };
 }
 
 function namedConfig(path: string, cwd: string): string {
@@ -75,7 +92,7 @@ export function configForCaller(config: Config): Config {
 }
 
 function withoutCredentials(layer: Profile): Profile {
-  const { vars, secrets, session, sessions, browser, baseUrl, ...rest } = layer;
+  const { vars, secrets, session, sessions, browser, baseUrl, setup, teardown, ...rest } = layer;
   const { headers, proxy, httpCredentials, clientCertificates, ...looks } = browser ?? {};
   const isPlain = proxy && !scalarsIn(proxy).some(({ text }) => text.includes('${'));
   const site = baseUrl?.replace(/^(\w+:\/\/)[^/]*@/, '$1');

@@ -27,6 +27,8 @@ export interface SettingsOptions {
   cdp?: string;
   trace?: boolean;
   frozen?: boolean;
+  /** Write the baselines of `looksLike` that are missing or differ. */
+  updateSnapshots?: boolean;
   screenshots?: Settings['screenshots'];
   verify?: Settings['verify'];
 }

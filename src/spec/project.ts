@@ -8,7 +8,8 @@ import { bindBrowser } from './bind-browser.js';
 import { configForCaller, loadConfig } from './config.js';
 import { discover } from './discover.js';
 import { type Document, loadDocument } from './document.js';
-import { readText } from './files.js';
+import { readText, statOf } from './files.js';
+import { configForSetup, readHooks, UNREAD_SETUP, withoutHooks } from './hooks.js';
 import type { ProjectOptions, SettingsOptions } from './options.js';
 import { isSubflowName, type ReadContext, readSpec } from './read-spec.js';
 import { type ReadSpec, RowBinder, rowFilesOf } from './rows/attach.js';
@@ -51,18 +52,38 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const context: ReadContext = { workspace, config, vars, lacksModel };
 
   const loaded = new Map<string, { document: Document; read?: ReadSpec }>();
-  const load = (file: string) => {
-    if (loaded.has(file)) return loaded.get(file)?.read;
-    const asSubflow = !running && isSubflowName(file);
+  const readFile = (file: string, against: ReadContext, asSubflow = false) => {
     const text = file === files[0] ? unsaved?.text : undefined;
     const document = loadDocument(file, cwd, asSubflow ? 'subflow' : 'spec', text);
-    const read = document.root && readSpec(document, document.root, context, asSubflow);
-    if (read) bindBrowser(read, document, workspace, asSubflow || config.incomplete);
-    loaded.set(file, { document, read });
-    return read;
+    const read = document.root && readSpec(document, document.root, against, asSubflow);
+    if (read) bindBrowser(read, document, against.workspace, asSubflow || config.incomplete);
+    return { document, read };
   };
+  const load = (file: string) => {
+    if (!loaded.has(file)) loaded.set(file, readFile(file, context, !running && isSubflowName(file)));
+    return loaded.get(file)?.read;
+  };
+
+  const tasks = unsaved ? files : withoutHooks(files, config);
+  // Hooks that are named alone are meant to be run by themselves.
+  const isByHand = tasks.length === 0 && options.files.every((path) => statOf(resolve(cwd, path))?.isFile());
+  if (tasks.length === 0 && !isByHand && general.length === 0)
+    general.push({
+      message:
+        'There is no spec here besides `setup` and `teardown`. To run one of those alone, name its file.',
+    });
+  const hookFiles: ReturnType<typeof readFile>[] = [];
+  const readHook = (file: string) => {
+    hookFiles.push(readFile(file, forHooks(context, settings, running)));
+    return hookFiles.at(-1)?.read;
+  };
+  // Where the setup does not run, a config's vars may still name its values.
+  if (config.profile.setup ?? config.base.setup) workspace.setup = UNREAD_SETUP;
+  const hooks = unsaved || isByHand ? {} : readHooks(config, workspace, readHook, general);
+  Object.assign(settings, { setup: hooks.setup?.spec, teardown: hooks.teardown?.spec });
+
   const readSoFar = () => [...loaded.values()].flatMap(({ read }) => read ?? []);
-  for (const file of files) load(file);
+  for (const file of isByHand ? files : tasks) load(file);
   for (const file of rowFilesOf(readSoFar(), options, cwd)) loaded.delete(file);
   const binder = new RowBinder(cwd, load, confinement);
   const wanted = readSoFar().filter(({ spec }) => isSelected(spec, options));
@@ -71,23 +92,39 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
 
   const [all, selected] = [readSoFar(), binder.specs];
   for (const { spec } of selected) spec.pacing.retries.max = options.retries ?? spec.pacing.retries.max;
-  const documents = [...[...loaded.values()].map(({ document }) => document), ...subflows.values()];
+  const documents = [
+    ...[...loaded.values(), ...hookFiles].map(({ document }) => document),
+    ...subflows.values(),
+  ];
+  const readHookSpecs = hookFiles.flatMap(({ read }) => read ?? []);
   const mistakes = [
     general,
     config.problems,
     binder.problems,
     ...documents.map(({ problems }) => problems),
-    ...all.map(({ findings }) => findings.problems),
+    ...[...all, ...readHookSpecs].map(({ findings }) => findings.problems),
   ].flat();
 
   throwIfAny([
     ...mistakes,
-    ...selected.flatMap(({ findings }) => findings.unmet),
+    ...[...selected, ...readHookSpecs].flatMap(({ findings }) => findings.unmet),
     // A file with mistakes may use a var in a part that could not be read.
     ...(mistakes.length ? [] : unusedVars(Object.keys(vars), [...workspace.varNames])),
   ]);
   if (!selected.length) throw nothingSelected(all, options);
   return { specs: selected.map(({ spec }) => spec), settings };
+}
+
+/** Hooks run in this process even with a queue, and a caller of the service has no say in them. */
+function forHooks(context: ReadContext, { env, model }: Settings, running: boolean): ReadContext {
+  const { workspace, vars } = context;
+  const confinement = workspace.confinement && { ...workspace.confinement, callerWrote: 'nothing' as const };
+  return {
+    config: workspace.setup === 'pending' ? configForSetup(context.config) : context.config,
+    workspace: { ...workspace, confinement, secretValues: running ? env : undefined },
+    vars: confinement ? {} : vars,
+    lacksModel: running && !model && !context.config.problems.length,
+  };
 }
 
 /** For commands that read no specs. */

@@ -8,7 +8,7 @@ import { childOf } from './nodes.js';
 import type { ReadingScope } from './scope.js';
 import { code, nearest, sentences, suggestion } from './wording.js';
 
-const ROOTS = ['vars', 'row', 'data', 'item', 'secrets', 'task', 'today'];
+const ROOTS = ['vars', 'row', 'data', 'item', 'secrets', 'setup', 'task', 'today'];
 
 /** A `${` that is plain text, with the name that it would have stood for. */
 const ESCAPED = /(?<!\$)(?:\$\$)+\{(?=([^{}]*)\}|)/g;
@@ -88,6 +88,7 @@ function checkReference(name: string, scope: ReadingScope, inVar: boolean): Refe
   }
   if (root === 'vars' && key) return checkVar(key, rest, scope);
   if (root === 'data' && key) return checkData(key, scope);
+  if (root === 'setup' && key) return checkSetup(key, scope, inVar);
   if (root === 'secrets' && key) return checkSecret([key, ...rest].join('.'), scope);
   return { message: `${value} is not a value. ${adviceFor(name, scope)}` };
 }
@@ -154,6 +155,17 @@ function checkData(name: string, { findings, open }: ReadingScope): ReferencePro
   const advice =
     suggestion(name, [...findings.data], 'So far there is') || 'Add an `extract` step before this one.';
   return { message: `Nothing named ${code(name)} has been extracted at this point. ${advice}` };
+}
+
+function checkSetup(name: string, { workspace: { setup }, open }: ReadingScope, inVar: boolean): ReferenceProblem | undefined {
+  if (open) return undefined;
+  const value = code(`\${setup.${name}}`);
+  if (!setup) return { message: `${value} needs a setup spec. Name one in the config, as in \`setup: setup.yaml\`.` };
+  // The config's vars are this spec's too, though it need not use them.
+  if (setup === 'pending')
+    return inVar ? undefined : { message: `This is the setup spec, so write ${code(`\${data.${name}}`)}.` };
+  if (setup.data.has(name) || setup.dataIncomplete) return undefined;
+  return { message: sentences(`The setup spec saves nothing named ${code(name)}.`, suggestion(name, [...setup.data], 'It saves')) };
 }
 
 function checkSecret(name: string, { secrets, open, workspace }: ReadingScope): ReferenceProblem | undefined {

@@ -9,6 +9,8 @@ export interface Workspace {
   /** The environment that secrets must be set in. Undefined when nothing is going to run. */
   secretValues?: Record<string, string | undefined>;
   confinement?: Confinement;
+  /** What the config's `setup` saves. `pending` for that spec itself. */
+  setup?: Pick<Findings, 'data' | 'dataIncomplete'> | 'pending';
   subflow(file: string): Document;
   /** Every var that some file declares or uses. */
   varNames: Set<string>;

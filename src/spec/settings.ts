@@ -37,6 +37,10 @@ export async function resolveSettings(
     problems.push({ message: '--cdp takes a whole address, as in http://localhost:9222.' });
   if (options.fresh && (options.resume || options.rerunFailed))
     problems.push({ message: '--fresh starts over, so it cannot be used with --resume or --rerun-failed.' });
+  if (options.updateSnapshots && options.queue)
+    problems.push({
+      message: '--update-snapshots writes beside the specs, so it cannot be used with --queue.',
+    });
   if (options.cdp && options.trace)
     problems.push({ message: '--trace cannot be used with --cdp: it would record your own tabs too.' });
   return {
@@ -52,6 +56,7 @@ export async function resolveSettings(
     queue: options.queue,
     headed: options.headed ?? false,
     frozen: options.frozen ?? false,
+    updateSnapshots: options.updateSnapshots,
     screenshots: options.screenshots ?? written.screenshots ?? 'auto',
     verify: options.verify ?? written.verify ?? 'new',
     browserPath,

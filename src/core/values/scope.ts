@@ -9,6 +9,8 @@ interface TaskValues {
   id: string;
   secrets: Record<string, string>;
   row?: JsonObject;
+  /** What the run's `setup` saved. */
+  setup?: JsonObject;
   /** An ISO date, fixed when the task starts. */
   today: string;
 }
@@ -40,6 +42,10 @@ export class Scope {
     return this.bindings.task.row;
   }
 
+  get setup(): JsonObject | undefined {
+    return this.bindings.task.setup;
+  }
+
   get data(): JsonObject {
     return Object.assign({}, ...this.bindings.data);
   }
@@ -63,7 +69,8 @@ export class Scope {
     return names.some((name) => {
       const [root, key] = parsePath(name) ?? [];
       return (
-        roots.includes(String(root)) ||
+        // What `setup` saved is data too, and may come from a page.
+        roots.includes(root === 'setup' ? 'data' : String(root)) ||
         this.bindings.fromPage?.[root === 'vars' ? `vars.${String(key)}` : String(root)]?.(roots)
       );
     });
@@ -147,6 +154,7 @@ export class Scope {
       task: { id: task.id },
       secrets: task.secrets,
       row: task.row ?? {},
+      setup: task.setup ?? {},
       data: this.data,
       ...(item !== undefined && { item }),
       ...(readVar && { vars: { [String(key)]: readVar() } }),

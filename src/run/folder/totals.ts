@@ -23,6 +23,11 @@ export class RunTotals {
     this.hasFailures ||= !isEarlier && hasFailed(result);
   }
 
+  get allPassed(): boolean {
+    const { failed, error, skipped } = this.counts;
+    return failed + error + skipped === 0;
+  }
+
   summary(ms: number, interrupted: boolean): RunSummary {
     const flaky = [...this.repeated.values()].filter((outcome) => outcome === 'flaky').length;
     const repeats = this.repeated.size > 0 && { flaky };

@@ -27,6 +27,8 @@ export interface SupervisorContext {
   runner: Runner;
   reporter: Reporter;
   signal: AbortSignal;
+  /** Runs the tasks between `setup` and `teardown`. */
+  withHooks(work: () => Promise<void>): Promise<void>;
 }
 
 const KILLED_WHILE_ACTING =
@@ -41,10 +43,10 @@ export class Supervisor implements TaskHandler {
   }
 
   async work(): Promise<void> {
-    const { queues, dir, settings, signal, runner } = this.context;
+    const { queues, dir, settings, signal, runner, withHooks } = this.context;
     try {
       for (const queue of queues) await this.reportInterrupted(queue);
-      const work = schedule(queues, this, signal, runner.workers);
+      const work = withHooks(() => schedule(queues, this, signal, runner.workers));
       await withInterimReports(work, { dir, junit: settings.junit }, signal);
     } finally {
       for (const queue of queues) await this.locks?.save(queue);

@@ -10,7 +10,7 @@ import type { JobOutput } from './protocol.js';
 const slashed = (path: string) => path.replaceAll(sep, '/');
 
 /** The limit is for one task, in each direction, because Redis holds a whole message in memory. */
-export function refuseTooLarge(files: string[], what: 'uploads' | 'files'): void {
+export function refuseTooLarge(files: string[], what: 'uploads' | 'baselines' | 'files'): void {
   if (files.reduce((sum, file) => sum + statSync(file).size, 0) > 100 * 1024 * 1024)
     throw new EnvironmentError(
       `The task's ${what} are over the queue's limit of 100 MB. Run it without --queue.`,

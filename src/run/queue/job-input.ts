@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { baselineFolder } from '../../checks/snapshots/baselines.js';
 import { absolute, isChosenByPage, pathsAt, uploadKey } from '../../controls/upload-paths.js';
 import { certificateFilesOf, pathOf } from '../../core/browser-options.js';
 import type { Json, JsonObject } from '../../core/json.js';
@@ -38,6 +39,7 @@ export function jobInputFor({ lock, watcher, ...task }: Task, settings: Settings
     task: { ...task, spec: { ...spec, rows } },
     settings: { screenshots, verify, frozen, browser, trace, model },
     lock: lock.lend(),
+    baselines: baselinesOf(spec),
     certificates: new Map(
       certificateFilesOf(spec.browser).map((file) => [keyOf(file), readFileSync(pathOf(file))]),
     ),
@@ -45,6 +47,17 @@ export function jobInputFor({ lock, watcher, ...task }: Task, settings: Settings
       files.map(([key, file]) => [key, { name: basename(file), content: readFileSync(file) }]),
     ),
   };
+}
+
+/** All of them, since a baseline's name may be known only on the page. */
+function baselinesOf(spec: Spec): JobInput['baselines'] {
+  const folder = baselineFolder(spec.file);
+  const names = statOf(folder)?.isDirectory() ? readdirSync(folder) : [];
+  const files = names
+    .map((name) => join(folder, name))
+    .filter((file) => file.endsWith('.png') && statOf(file)?.isFile());
+  refuseTooLarge(files, 'baselines');
+  return new Map(files.map((file) => [basename(file), readFileSync(file)]));
 }
 
 /** The files that follow from the spec, its vars and the row, each under its key. */

@@ -55,6 +55,8 @@ export class JobRunner {
       await mkdir(dir);
       task.uploadCopies = await writeUploads(input, folder);
       task.spec.browser.clientCertificates = await writeCertificates(input, folder);
+      const baselineCopies = join(folder, 'baselines');
+      for (const [name, png] of input.baselines) await writeNew(join(baselineCopies, basename(name)), png);
       const hooks: AttemptHooks = {
         start: async () => void (await channel.request({ type: 'start' })),
         mark: async () => void (await channel.request({ type: 'mark' })),
@@ -62,7 +64,7 @@ export class JobRunner {
       const reporter = {
         onEvent: (event: RunEvent) => void channel.send({ type: 'event', event }).catch(() => {}),
       };
-      const context = { ...shared, dir, settings, reporter, signal: channel.signal };
+      const context = { ...shared, dir, settings, reporter, baselineCopies, signal: channel.signal };
       const outcome = await attempt(task, context, hooks);
       const lessons = outcome.result.status === 'passed' ? task.lock.lessons : undefined;
       return { attempt: outcome, files: filesIn(dir), lessons };

@@ -36,6 +36,8 @@ export interface JobInput {
   secrets?: { names: string[]; ofRows: string[] };
   /** The contents of the spec's client certificates and keys, by `keyOf`. */
   certificates: Map<string, Buffer>;
+  /** The spec's baselines, by their file names. */
+  baselines: Map<string, Buffer>;
   /** By `uploadKey`. */
   uploads: Map<string, { name: string; content: Buffer }>;
 }

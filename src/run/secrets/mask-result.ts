@@ -10,6 +10,7 @@ const STRUCTURE = new Set([
   'phase',
   'moment',
   'kind',
+  'hook',
   'id',
   'taskId',
   'spec',
@@ -25,7 +26,7 @@ export function mask<T>(value: T, redactor: Redactor): T {
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).map(([key, item]) => {
     // `output` too, because masking a common word would garble file names.
-    if (key === 'data' || key === 'output') return [key, maskData(item, redactor)];
+    if (key === 'data' || key === 'setup' || key === 'output') return [key, maskData(item, redactor)];
     // A row's columns may be called anything.
     if (key === 'row') return [key, mapText(item, (text) => redactor.text(text))];
     return [key, STRUCTURE.has(key) ? item : mask(item, redactor)];

@@ -70,9 +70,21 @@ export async function attempt(task: Task, run: RunContext, hooks: AttemptHooks):
     ? { ...run.settings, screenshots: 'failures' as const }
     : run.settings;
   const result = await runTask({ ...task, watcher }, { ...run, settings });
-  if (result.status === 'passed') return { result };
+  if (result.status === 'passed') return { result: unlessUnseenInCi(result, run) };
   if (result.error) result.error.message = [result.error.message, ...adviceOnDenials(result.logs)].join('\n');
   return { result, mayRetry, retryAfter: askedWait?.(), obstacle: obstacleIn(result, run) };
+}
+
+/** In CI nobody looks at a new baseline, so the task that wrote one has shown nothing. */
+function unlessUnseenInCi(result: TaskResult, { settings: { env } }: RunContext): TaskResult {
+  const check = result.steps.flatMap(({ checks = [] }) => checks).find(({ isNewBaseline }) => isNewBaseline);
+  if (!check || /^(false|0|)$/i.test(env.CI ?? '')) return result;
+  const message = `${check.name}: its baseline was written, which does not pass in CI. Look at it, commit it, and run without --update-snapshots.`;
+  return {
+    ...result,
+    status: 'error',
+    error: { code: 'CHECK_ERROR', message, at: check.at, source: check.source },
+  };
 }
 
 function obstacleIn({ error }: TaskResult, { model }: RunContext): string | undefined {

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import type { UserBrowser } from '../../browser/context/user-browser.js';
 import { filledIn } from '../../browser/launch/context-options.js';
 import { RequestLog } from '../../browser/requests/request-log.js';
+import { Baselines } from '../../checks/snapshots/baselines.js';
 import type { BrowserOptions } from '../../core/browser-options.js';
 import type { PageLog } from '../../core/results.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
@@ -11,6 +12,7 @@ import { stepsOf } from '../../machine/compile.js';
 import type { TaskContext } from '../../machine/task-context.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { TaskUsers } from '../logins/task-users.js';
+import { writeNew } from './task-files.js';
 import type { RunContext } from './types.js';
 
 /** The service puts routes on the contexts of a confined spec, and clearing a page would miss those. */
@@ -41,6 +43,7 @@ export class TaskBrowsers {
   readonly users: TaskUsers;
   private readonly opened: UserBrowser[] = [];
   private readonly requests: RequestLog;
+  private readonly baselines: Baselines;
   private options?: BrowserOptions;
   private isOver = false;
 
@@ -50,6 +53,12 @@ export class TaskBrowsers {
     context: () => TaskContext,
   ) {
     this.requests = new RequestLog(owner.spec);
+    this.baselines = new Baselines(owner.spec, {
+      folder: run.baselineCopies,
+      written: run.settings.updateSnapshots ? run.newBaselines : undefined,
+      keep: async (name, png) =>
+        `shots/${basename(await writeNew(join(run.dir, 'shots', `${owner.taskId}-${name}`), png))}`,
+    });
     this.users = new TaskUsers(context, run.logins, (apart) => this.open(apart), run.signal);
   }
 
@@ -67,6 +76,7 @@ export class TaskBrowsers {
     const reuseKey = mayReuse ? JSON.stringify(options) : undefined;
     const browser = await this.run.browser.open({ ...request, requests: this.requests, reuseKey });
     this.opened.push(browser);
+    this.baselines.serve(browser);
     // The task ran out of time while this was opening.
     if (this.isOver) await browser.close();
     return browser;
@@ -75,6 +85,7 @@ export class TaskBrowsers {
   async close(hasPassed = false): Promise<void> {
     this.isOver = true;
     await Promise.all(this.opened.map((browser) => browser.close({ hasPassed })));
+    if (hasPassed) await this.baselines.commit();
   }
 
   /** A trace holds cookies and typed passwords, which nothing can take out of it. */

@@ -11,10 +11,11 @@ export function scopeFor(task: Task, { env }: Settings, redactor: Redactor): Sco
   const { secrets, vars, browser } = task.spec;
   collectRowSecrets(task, redactor);
   const values = Object.fromEntries(secrets.map((name) => [name, env[name] ?? '']));
-  for (const value of Object.values(values)) redactor.add(value);
+  for (const value of [...Object.values(values), ...(task.setup?.secrets ?? [])]) redactor.add(value);
   const today = todayIn(browser);
   const id = `t${randomBytes(5).toString('hex')}`;
-  return Scope.forTask({ id, secrets: values, row: task.row, today }, vars);
+  const scope = Scope.forTask({ id, secrets: values, row: task.row, setup: task.setup?.data, today }, vars);
+  return task.savesInto ? scope.savingInto(task.savesInto) : scope;
 }
 
 /** The ISO date in the page's time zone. `Intl` is slow to set up, so the machine's own zone does without it. */

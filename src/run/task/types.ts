@@ -11,6 +11,12 @@ import type { StepTask } from '../../steps/context.js';
 import type { Logins } from '../logins/logins.js';
 import type { SecretRegistry } from '../secrets/registry.js';
 
+/** What the run's `setup` saved, and the secrets in it. */
+export interface SetupValues {
+  data: JsonObject;
+  secrets: string[];
+}
+
 export interface Task {
   id: string;
   spec: Spec;
@@ -20,6 +26,9 @@ export interface Task {
   isLaterRow?: boolean;
   /** Which try this is, from 1. */
   attempt?: number;
+  setup?: SetupValues;
+  /** Gets what its steps save, with no secret masked. */
+  savesInto?: JsonObject;
   watcher?: TaskWatcher;
   uploadCopies?: StepTask['uploadCopies'];
 }
@@ -40,6 +49,10 @@ export interface RunContext {
   browser: BrowserSource;
   logins: Logins;
   model?: Model;
+  /** The baselines that this run has written. */
+  newBaselines: Set<string>;
+  /** On a queue's worker, the folder with copies of the spec's baselines. */
+  baselineCopies?: string;
   secrets: SecretRegistry;
   reporter: Reporter;
   signal: AbortSignal;

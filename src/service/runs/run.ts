@@ -28,6 +28,8 @@ export class Run {
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly counts: Record<Status, number> = { passed: 0, failed: 0, error: 0, skipped: 0 };
   private readonly failures: object[] = [];
+  /** Those that have ended, without `setup` and `teardown`. */
+  private tasks = 0;
   private singleTaskData?: JsonObject;
   private runError?: object;
 
@@ -82,7 +84,7 @@ export class Run {
     const tasks: Pick<TaskResult, 'row' | 'data'>[] = [];
     let index = 0;
     for await (const { value } of this.lines<TaskResult>(RESULTS_FILE)) {
-      if (value.status !== 'passed' || index++ < from) continue;
+      if (value.status !== 'passed' || value.hook || index++ < from) continue;
       if (tasks.length === limit) return { status: this.status, tasks, next: from + limit };
       tasks.push({ row: value.row, data: value.data });
     }
@@ -127,10 +129,9 @@ export class Run {
 
   private onEvent(event: RunEvent): void {
     if (event.type === 'task.ended') {
-      const { status, data, row, error } = event.result;
-      const isFirst = Object.values(this.counts).every((count) => count === 0);
+      const { status, data, row, error, hook } = event.result;
       this.counts[status]++;
-      this.singleTaskData = isFirst ? data : undefined;
+      if (!hook) this.singleTaskData = this.tasks++ === 0 ? data : undefined;
       if (error && this.failures.length < MAX_FAILURES)
         this.failures.push({ ...error, source: undefined, row });
     }

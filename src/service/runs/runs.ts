@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../core/json.js';
 import type { Spec } from '../../core/spec.js';
+import { hookSpecsOf } from '../../run/hooks/run-hook.js';
 import { runSpecs } from '../../run/index.js';
 import { holdsCredentials } from '../credentials.js';
 import { ServiceError } from '../errors.js';
@@ -70,7 +71,10 @@ export class Runs {
     const secretFiles = isCallers ? await folder.secretFiles() : undefined;
     const { specs, settings } = await folder.load(served.path, { vars, secretFiles });
 
-    const allowed = hasVars && served.specs.some(holdsCredentials) ? allowedHostsOf(served.specs) : undefined;
+    const hooks = hookSpecsOf(settings);
+    // What a setup saves may be a credential.
+    const isGuarded = hasVars && (settings.setup || [...served.specs, ...hooks].some(holdsCredentials));
+    const allowed = isGuarded ? allowedHostsOf([...served.specs, ...hooks]) : undefined;
     if (allowed)
       for (const [index, spec] of specs.entries()) refuseNewHosts(served.specs[index] ?? served.spec, spec);
     const confinement = { folder: folder.dir, callerWrote: 'vars', secretFiles } as const;

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../core/json.js';
 import { SCREENSHOT_MODES, SEARCH_PROVIDERS, VERIFY_MODES } from '../../core/settings.js';
 import {
   choice,
+  convert,
   duration,
   integer,
   literal,
@@ -32,6 +33,8 @@ const anyMapping: Shape<JsonObject> = {
   schema: { type: 'object' },
   read: (node) => node.value as JsonObject,
 };
+
+const hook = convert(literal, (written, { at }) => ({ written, at }));
 
 const server = object({
   command: required(literal, "The command that starts the site, run in the config's folder."),
@@ -76,6 +79,8 @@ const SETTINGS = {
   ),
   search: optional(search, 'The web search provider for `search` steps.'),
   server: optional(server, 'Starts the site under test before the run, and stops it after.'),
+  setup: optional(hook, 'A spec that runs once, before all tasks. What it saves is `${setup.NAME}`.'),
+  teardown: optional(hook, 'A spec that runs once, after all tasks: also after a failure or Ctrl-C.'),
   model: optional(model, 'The model that judges claims and goals.'),
 };
 
