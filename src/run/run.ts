@@ -80,7 +80,10 @@ export async function runSpecs(
     const left = size.tasks - (size.done ?? 0);
     const isAllKnown = queues.every(({ backlog }) => backlog);
     browser.reusesPages = left > 1 || !isAllKnown;
-    const workers = runner.workers && isAllKnown ? Math.min(runner.workers, left) : runner.workers;
+    const workers =
+      runner.workers && isAllKnown
+        ? Math.min(runner.workers, hooks.count > 0 ? Math.max(left, 1) : left)
+        : runner.workers;
     const run = { id, startedAt, ...size, tasks: size.tasks + hooks.count, workers };
     await reporter.onEvent({ type: 'run.started', run });
     for (const message of prepared.warnings()) await reporter.onEvent({ type: 'run.warned', message });

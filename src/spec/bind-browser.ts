@@ -1,9 +1,16 @@
 // Checks a spec's credentials and certificates, once it is known which layer's apply and which names they may use.
 
-import { CERTIFICATE_FILES, type ClientCertificate, pathOf } from '../core/browser-options.js';
+import {
+  type BrowserOptions,
+  CERTIFICATE_FILES,
+  type ClientCertificate,
+  pathOf,
+} from '../core/browser-options.js';
 import { whyOutOfReach } from '../core/files/confinement.js';
+import type { Problem } from '../core/source.js';
 import type { Spec } from '../core/spec.js';
 import type { SourceNode } from '../core/spec-reader.js';
+import { hasValues } from '../core/values/template.js';
 import type { Document } from './document.js';
 import { LARGEST_FILE, statOf } from './files.js';
 import { checkReferences } from './references.js';
@@ -46,6 +53,25 @@ export function bindBrowser(
     if (node) checkFiles(certificate, node, scope);
     return certificate;
   });
+  hidePasswords([...document.problems, ...findings.problems, ...findings.unmet], browser);
+}
+
+/** A problem quotes its line, which may hold a password too. The mask is as long, so that columns stay right. */
+function hidePasswords(
+  problems: Problem[],
+  { httpCredentials = [], clientCertificates = [] }: BrowserOptions,
+): void {
+  const written = [
+    ...httpCredentials.map((each) => each.password),
+    ...clientCertificates.map((each) => each.passphrase),
+  ];
+  for (const password of written.filter((each): each is string => !!each && !hasValues(each))) {
+    for (const problem of problems)
+      problem.at &&= {
+        ...problem.at,
+        source: problem.at.source.replaceAll(password, '*'.repeat(password.length)),
+      };
+  }
 }
 
 /** `hosts` has no schemes. An address whose host is a value may be any of them. */

@@ -15,6 +15,9 @@ const FILES = {
   '_log-out.yaml': '- click: Sign out ${vars.user}',
   'list.yaml': 'url: /\nextract: { links: { from: .link, all: true } }\naccept: { field: links }',
   'files/passport.pdf': '%PDF',
+  'keys/qa.pfx': 'PFX',
+  'specs/seed.yaml': 'url: /seed\naccept: { see: Seeded }',
+  'specs/clean.yaml': 'url: /clean\naccept: { see: Cleaned }',
 };
 
 /** What an excerpt may take for granted. An example with a `url` is a whole spec, and is given nothing. */

@@ -70,7 +70,7 @@ test("a served spec has the certificate and the setup, and a caller's has neithe
   expect(JSON.stringify(await run('seed'))).toContain('SPEC_NOT_FOUND');
   expect(JSON.stringify(await call('POST /pages', { url }))).toContain('browser.clientCertificates');
   const page = await open('data:text/html,<input type=file aria-label=File>');
-  expect(JSON.stringify(await page('POST /upload', { upload: 'File', file: 'client.key' }))).toContain(
+  expect(JSON.stringify(await page('POST /upload', { upload: 'File', with: 'client.key' }))).toContain(
     'A caller cannot upload',
   );
 }, 90_000);

@@ -105,6 +105,7 @@ browser:
   clientCertificates:
     - origin: https://127.0.0.1:1
       pfxPath: gone.pfx
+    - { origin: "https://127.0.0.1:2", pfxPath: b.pfx, passphrase: ${PASSWORD} }
   clock: 2027-02-30T09:00
 accept: { see: x }`,
   });
@@ -112,5 +113,6 @@ accept: { see: x }`,
   expect(code).toBe(2);
   expect(stderr).toMatch(/a\.yaml:3.*`NONE` is not listed/s);
   expect(stderr).toMatch(/a\.yaml:6.*There is no file `gone\.pfx`/s);
-  expect(stderr).toMatch(/a\.yaml:7.*is not a time/s);
+  expect(stderr).toMatch(/a\.yaml:8.*is not a time/s);
+  expect(stderr).not.toContain(PASSWORD.slice(0, 8));
 });
