@@ -1,6 +1,7 @@
 // Runs one task inside the current test, and fails the test unless the task passes.
 
 import { mkdir, mkdtemp } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import type { Page } from 'playwright';
 import { messageOf } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
@@ -11,12 +12,16 @@ import { TEST_TIMEOUT_MARGIN_MS } from '../core/waits/service.js';
 import { Lock } from '../lock/index.js';
 import { describeFinding } from '../report/failure-text.js';
 import { findingsOf } from '../report/findings.js';
+import { checkImagesOf } from '../report/images.js';
 import { createShared } from '../run/shared.js';
 import { runTask } from '../run/task/task.js';
 import { hostsOf } from '../spec/hosts.js';
 import { rethrowWithPositions } from './load.js';
 import { failure, StepReporter, type Test } from './step-reporter.js';
 import { TestPage } from './test-page.js';
+
+/** A spec cannot do without these, and only the project can set them. */
+const NEEDED = ['httpCredentials', 'clientCertificates', 'permissions', 'geolocation'] as const;
 
 export interface Job {
   spec: Spec;
@@ -30,6 +35,11 @@ export async function runInTest(
   { spec: written, settings, row }: Job,
 ): Promise<TaskResult> {
   const info = test.info();
+  if (settings.setup || settings.teardown)
+    note(
+      test,
+      "The config's `setup` and `teardown` do not run in Playwright Test, so `${setup.NAME}` has no value.",
+    );
   const testPage = new TestPage(page);
   const spec = withProjectSettings(written, testPage, page, test);
   const lock = await Lock.open(spec.file).catch(rethrowWithPositions);
@@ -52,6 +62,7 @@ export async function runInTest(
     if (via === 'fallback' || via === 'healed')
       info.annotations.push({ type: via, description: [name, ...notes].join('. ') });
   }
+  for (const path of checkImagesOf(result)) await info.attach(basename(path), { path: join(dir, path) });
   await info.attach('result', { body: JSON.stringify(result, null, 2), contentType: 'application/json' });
   if (result.status === 'passed') return result;
 
@@ -72,6 +83,15 @@ function withProjectSettings(spec: Spec, { options }: TestPage, page: Page, test
   const { headers, proxy, ...rest } = spec.browser;
   if (proxy && !options.proxy)
     throw failure(`${spec.path} must go through a proxy. Set \`use.proxy\` in Playwright's config.`);
+  const lacking = NEEDED.find((key) => rest[key] && !options[key]);
+  if (lacking)
+    throw failure(
+      `${spec.path} needs \`browser.${lacking}\`. Set \`use.${lacking}\` in Playwright's config.`,
+    );
+  if (rest.clock)
+    throw failure(
+      `${spec.path} sets \`browser.clock\`, which cannot be set on a test's page. Run it with \`taskrun\`.`,
+    );
   const unused = Object.entries(rest).flatMap(([key, value]) =>
     value === undefined ? [] : `browser.${key}`,
   );
@@ -79,7 +99,8 @@ function withProjectSettings(spec: Spec, { options }: TestPage, page: Page, test
   const own = {
     ...spec,
     baseUrl: options.baseURL ?? spec.baseUrl,
-    browser: { headers, timezone: options.timezoneId },
+    // The credentials stay only so that they are masked.
+    browser: { headers, timezone: options.timezoneId, httpCredentials: rest.httpCredentials },
   };
   // The test's author chose the page that is open, as a spec's author chooses its `url`.
   const opened = /^https?:/.test(page.url()) ? [new URL(page.url()).host] : [];

@@ -1,11 +1,13 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve, sep } from 'node:path';
+import { certificateFilesOf, pathOf } from '../core/browser-options.js';
 import { UsageError } from '../core/errors.js';
 import { type Confinement, isInside, realPath } from '../core/files/confinement.js';
 import type { Spec } from '../core/spec.js';
-import { CONFIG_NAMES } from '../spec/config.js';
+import { CONFIG_NAMES, type Config, loadConfig } from '../spec/config.js';
 import { discover } from '../spec/discover.js';
 import { readText, shownPath, statOf, YAML_ENDING } from '../spec/files.js';
+import { withoutHooks } from '../spec/hooks.js';
 import { loadProject, type Project, type ProjectOptions, type SettingsOptions } from '../spec/index.js';
 import { hasSecretColumn, usesOwnersSecrets } from './credentials.js';
 import { ServiceError } from './errors.js';
@@ -80,15 +82,22 @@ export class ServedFolder {
 
   async secretFiles(): Promise<string[]> {
     const { served } = await this.list();
-    return served.flatMap(({ spec: { rows } }) =>
-      rows?.source.kind === 'file' && hasSecretColumn(rows) ? realPath(rows.source.file) : [],
+    const rowFiles = served.flatMap(({ spec: { rows } }) =>
+      rows?.source.kind === 'file' && hasSecretColumn(rows) ? rows.source.file : [],
     );
+    const { base, profile } = this.config;
+    const browsers = [...served.map(({ spec }) => spec.browser), base.browser, profile.browser];
+    const keys = browsers.flatMap((each) =>
+      certificateFilesOf({ clientCertificates: each?.clientCertificates }),
+    );
+    return [...rowFiles, ...keys.map(pathOf)].map(realPath);
   }
 
   /** The path for a spec that a caller saves. It must not become a config or a sub-flow. */
   pathFor(name: string): string {
     const file = resolve(this.dir, YAML_ENDING.test(name) ? name : `${name}.yaml`);
     const isSupport =
+      withoutHooks([file], this.config).length === 0 ||
       CONFIG_NAMES.includes(basename(file).toLowerCase()) ||
       /(^|\/)(_|node_modules\/)/.test(shownPath(this.dir, file));
     if (isInside(this.dir, file) && !isSupport) return file;
@@ -111,9 +120,15 @@ export class ServedFolder {
     });
   }
 
+  private get config(): Config {
+    return loadConfig(this.options, resolve(this.options.cwd ?? '.'), [resolve(this.dir, 'request.yaml')]);
+  }
+
   private async paths(): Promise<string[]> {
     const files = await discover([this.dir + sep], resolve('.'), this.options.config, []);
-    return files.filter((file) => isInside(this.dir, file)).map((file) => shownPath(this.dir, file));
+    return withoutHooks(files, this.config)
+      .filter((file) => isInside(this.dir, file))
+      .map((file) => shownPath(this.dir, file));
   }
 
   private async describe(path: string, required: string[] = []): Promise<ServedSpec> {
