@@ -85,7 +85,7 @@ export async function auditLive(given: Spec, settings: Settings, signal: AbortSi
   const run = async (each: Spec, browserSource: WriteCollector | BrowserPool) => {
     let result: TaskResult | undefined;
     const onEvent = (event: RunEvent) => {
-      if (event.type === 'task.ended' && event.result.spec === spec.path) result = event.result;
+      if (event.type === 'task.ended' && !event.result.hook) result = event.result;
     };
     await runSpecs([each], own, { signal, browserSource, reporters: () => [{ onEvent }] });
     return result;

@@ -3,6 +3,7 @@
 import type { JsonObject } from '../core/json.js';
 import type { Step } from '../core/step.js';
 import { portableHash } from '../lock/spec-contents.js';
+import { isReadOnly } from '../steps/traits.js';
 import { behaviourOf } from '../verbs/index.js';
 
 /** From harmless to never repeated: it only looks, sets a control, goes to another place, or does anything else. */
@@ -63,7 +64,7 @@ function kindOf(step: Step): Kind {
     const kinds = childrenOf(step).map(kindOf);
     return kinds.every((kind) => kind === 'reads') ? 'reads' : 'acts';
   }
-  if (verb.isReadOnly)
+  if (isReadOnly(verb, step.args))
     return verb.effect === 'none' && !verb.navigates && !verb.switchesTabs ? 'reads' : 'moves';
   const intent = verb.target?.(step.args)?.intent;
   const setsControl = intent === 'fill' || intent === 'select' || intent === 'toggle';

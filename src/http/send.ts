@@ -1,7 +1,9 @@
 // Sends one request with a user's login. Redirects are followed here, so that each hop gets only what is its own.
+
 import type { APIRequestContext, APIResponse } from 'playwright';
 import { redirectOf } from '../browser/context/headers.js';
 import { isTimeout, reasonOf } from '../browser/page/errors.js';
+import { withAdvice } from '../browser/page/site-advice.js';
 import { unlessAborted } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import { isOwnHost } from '../core/hosts.js';
@@ -92,7 +94,9 @@ async function fetchOnce(
     const why = isTimeout(error)
       ? `had no whole answer after ${deadline}`
       : `failed on the network (${reasonOf(error)})`;
-    throw new TaskError('UNREACHABLE', `${nameOf(entry)} ${why}.${doubt}`, { isAfterInput: true });
+    throw new TaskError('UNREACHABLE', withAdvice(`${nameOf(entry)} ${why}.${doubt}`, reasonOf(error)), {
+      isAfterInput: true,
+    });
   });
   if (!response) throw tooLarge(nameOf(entry));
   return response;

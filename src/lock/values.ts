@@ -8,7 +8,7 @@ import { ifKnown } from '../core/values/scope.js';
 import type { Template } from '../core/values/template.js';
 import { asTemplate, joinTemplate, namesIn } from '../core/values/template.js';
 
-const ROOTS = ['row', 'item', 'data', 'task', 'vars'];
+const ROOTS = ['row', 'item', 'data', 'task', 'vars', 'setup'];
 const LONGEST_VALUE = 200;
 const LONGEST_LIST = 10;
 const EDGE = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;

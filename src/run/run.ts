@@ -6,6 +6,7 @@ import type { Reporter, RunInfo } from '../core/events.js';
 import type { RunSummary } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
+import { needsBrowser } from '../machine/compile.js';
 import { broadcast, fileReporters, isFinished } from '../report/index.js';
 import type { Journal } from './folder/journal.js';
 import { Hooks } from './hooks/hooks.js';
@@ -62,7 +63,7 @@ export async function runSpecs(
     try {
       server = settings.server && (await startServer(settings.server, settings.env, signal));
       const local = [...hookSpecsOf(settings), ...(settings.queue === undefined ? specs : [])];
-      await browser.start(options.browserSource ? [] : local);
+      await browser.start(options.browserSource ? [] : local.filter(needsBrowser));
       if (settings.queue !== undefined) dispatcher = await connectToQueue(settings.queue, signal);
     } catch (error) {
       const fileReporter = secrets.guard(broadcast(files));

@@ -157,15 +157,25 @@ function checkData(name: string, { findings, open }: ReadingScope): ReferencePro
   return { message: `Nothing named ${code(name)} has been extracted at this point. ${advice}` };
 }
 
-function checkSetup(name: string, { workspace: { setup }, open }: ReadingScope, inVar: boolean): ReferenceProblem | undefined {
+function checkSetup(
+  name: string,
+  { workspace: { setup }, open }: ReadingScope,
+  inVar: boolean,
+): ReferenceProblem | undefined {
   if (open) return undefined;
   const value = code(`\${setup.${name}}`);
-  if (!setup) return { message: `${value} needs a setup spec. Name one in the config, as in \`setup: setup.yaml\`.` };
+  if (!setup)
+    return { message: `${value} needs a setup spec. Name one in the config, as in \`setup: setup.yaml\`.` };
   // The config's vars are this spec's too, though it need not use them.
   if (setup === 'pending')
     return inVar ? undefined : { message: `This is the setup spec, so write ${code(`\${data.${name}}`)}.` };
   if (setup.data.has(name) || setup.dataIncomplete) return undefined;
-  return { message: sentences(`The setup spec saves nothing named ${code(name)}.`, suggestion(name, [...setup.data], 'It saves')) };
+  return {
+    message: sentences(
+      `The setup spec saves nothing named ${code(name)}.`,
+      suggestion(name, [...setup.data], 'It saves'),
+    ),
+  };
 }
 
 function checkSecret(name: string, { secrets, open, workspace }: ReadingScope): ReferenceProblem | undefined {

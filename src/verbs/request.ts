@@ -1,4 +1,5 @@
 import { tokensIn } from '../browser/context/tokens.js';
+import { ASKS_FOR_PASSWORD } from '../browser/page/site-advice.js';
 import { TaskError } from '../core/errors.js';
 import type { ExpectedStatus } from '../core/requests/log.js';
 import { describeRequest, nameOf, toResult } from '../core/requests/messages.js';
@@ -43,7 +44,7 @@ async function pace({ task, step, deadline }: StepContext, url: string): Promise
   task.state.lastReads.set(step, { url, at: Date.now() });
 }
 
-function requireStatus({ hops }: Answer, expected: ExpectedStatus | undefined): void {
+function requireStatus({ hops, headers }: Answer, expected: ExpectedStatus | undefined): void {
   const [first, last = first] = [hops[0], hops.at(-1)];
   const refused = hops.find((hop) => refusalOf(hop));
   if (expected === undefined ? !refused : hasExpectedStatus(refused ?? last, expected)) return;
@@ -52,7 +53,10 @@ function requireStatus({ hops }: Answer, expected: ExpectedStatus | undefined): 
     expected === undefined
       ? `If the step is meant to be refused, add to it: status: ${refused && refusalOf(refused) === 'status' ? refused.status : 'refused'}`
       : `The step's "status" asks for ${expected === 'refused' ? 'a refusal' : `HTTP ${expected}`}.`;
-  throw new TaskError('HTTP_ERROR', `${outcome}\n${advice}`, { isAfterInput: true });
+  const isChallenged = /^basic/i.test(headers['www-authenticate'] ?? '');
+  throw new TaskError('HTTP_ERROR', `${outcome}${isChallenged ? ` ${ASKS_FOR_PASSWORD}` : ''}\n${advice}`, {
+    isAfterInput: true,
+  });
 }
 
 export const request = defineStep({

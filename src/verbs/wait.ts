@@ -43,6 +43,7 @@ export const wait = defineStep({
   isReadOnly: true,
   allowsPageReuse: true,
   waits: true,
+  needsNoPage: ({ wait }) => typeof wait === 'number' || !('complete' in wait),
   label({ wait }) {
     if (typeof wait === 'number') return `wait ${formatDuration(wait)}`;
     return `wait ${'complete' in wait ? `complete ${describeTarget(wait.complete)}` : labelOf(wait)}`;

@@ -25,7 +25,11 @@ test('a recorded text runs as what was typed, and a password in it is never writ
 test('an event stream gives its events, whatever its line ends, and never half of one', () => {
   fc.assert(
     fc.property(fc.array(awkward), fc.constantFrom('\n', '\r\n', '\r'), fc.nat(), (events, end, cut) => {
-      const lines = events.flatMap((data) => [': ping', ...data.split('\n').map((line) => `data: ${line}`), '']);
+      const lines = events.flatMap((data) => [
+        ': ping',
+        ...data.split('\n').map((line) => `data: ${line}`),
+        '',
+      ]);
       const stream = lines.map((line) => line + end).join('');
       expect(eventsIn(stream)).toEqual(events);
       const first = eventsIn(stream.slice(0, cut % (stream.length + 1)));

@@ -87,7 +87,7 @@ export class ExtraHeaders {
   }
 }
 
-function redirectOf(response: APIResponse): string | undefined {
+export function redirectOf(response: APIResponse): string | undefined {
   const { location } = response.headers();
   if (!location || ![301, 302, 303, 307, 308].includes(response.status())) return undefined;
   const { href, protocol } = new URL(location, response.url());

@@ -7,7 +7,7 @@ import { type BrowserSource, UserBrowser } from './user-browser.js';
 
 export const NO_BROWSER: BrowserSource = {
   async open(wanted) {
-    const request = await playwright().request.newContext(await contextOptions(wanted.options));
+    const request = await playwright().request.newContext(await contextOptions(wanted.options, wanted.hosts));
     const context = Object.assign(new EventEmitter(), {
       request,
       browser: () => null,

@@ -109,6 +109,7 @@ export class Recorder {
     if (!entry) return;
     const headers = response.headers();
     if (!response.fromServiceWorker()) this.relays.drop(entry);
+    this.responses.note(entry, response);
     entry.answered = this.log.next();
     entry.status = response.status();
     entry.type = headers['content-type'];

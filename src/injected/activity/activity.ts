@@ -6,6 +6,7 @@ import { treesUnder } from '../dom/tree.js';
 import { busySigns } from './busy-signs.js';
 import type { Job } from './jobs.js';
 import { native, pending, type Work } from './jobs.js';
+import { messageTasksDone } from './message-tasks.js';
 import type { SkipRequest } from './skip-delays.js';
 import { delaySkipper } from './skip-delays.js';
 import { tickInterval } from './timers.js';
@@ -61,12 +62,13 @@ function animations(longest: number, roots: Tree[]): Animation[] {
     .filter((animation) => isMoving(animation) && timeLeft(animation) <= longest);
 }
 
-/** Lets the page draw a frame and run the callbacks that wait for it. */
-export function nextFrame(): Promise<void> {
-  return new Promise((resolve) => {
+/** Lets the page draw a frame, and run the callbacks and tasks that wait for it. */
+export async function nextFrame(): Promise<void> {
+  await new Promise((resolve) => {
     native.requestAnimationFrame(() => native.setTimeout(resolve));
     native.setTimeout(resolve, ANIMATION_FRAME_TIMEOUT_MS);
   });
+  await messageTasksDone();
 }
 
 const jobs = (longest: number) =>

@@ -10,8 +10,9 @@ import {
 } from '../../core/waits/page-script.js';
 import { nextFrame } from './activity.js';
 import { type Job, native, pending } from './jobs.js';
+import { messageTasksDone, nextTask } from './message-tasks.js';
 import { busyWorkers } from './streams.js';
-import { nextTask, pageNow, setClockTo, type Timer, timers } from './timers.js';
+import { pageNow, setClockTo, type Timer, timers } from './timers.js';
 import { tally } from './write-notes.js';
 
 /** A longer chain of requests from one turn of a loop is a poll that needs no timer. */
@@ -78,6 +79,7 @@ export async function fastForward(startedAt: number, inputAt: number): Promise<'
     };
   }
   const current = round;
+  await messageTasksDone();
   // A poll that goes on at its own pace would never leave a gap.
   const isAwaited = ({ request, since, background, afterEarlyTimer = Infinity }: Job) =>
     request &&

@@ -6,8 +6,9 @@ import { scanMessages } from '../notices.js';
 import { refOf } from '../refs.js';
 import type { Job } from './jobs.js';
 import { native, pending } from './jobs.js';
+import { nextTask } from './message-tasks.js';
 import type { Timer } from './timers.js';
-import { nextTask, pageNow, runAsIfDue, timers } from './timers.js';
+import { pageNow, runAsIfDue, timers } from './timers.js';
 import { tally } from './write-notes.js';
 
 /** A carousel starts its next animation as the last one ends. */

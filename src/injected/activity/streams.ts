@@ -26,6 +26,8 @@ export interface Feed {
   /** The server said that it would send bit by bit. */
   isStream: boolean;
   /** An `EventSource` is `dropped` when its connection has gone: the page is not told whether cleanly. */
+  /** The serial of the last piece that is no longer kept whole. */
+  droppedUpTo: number;
   state: 'open' | 'dropped' | 'ended' | 'broken';
   endedAt?: number;
   /** Finishes the sentence "The request …". */
@@ -56,6 +58,7 @@ export function openFeed(kind: Feed['kind'], method: string, address: string, bo
     isStream: kind === 'events',
     state: 'open',
     pieces: [],
+    droppedUpTo: 0,
   };
   if (feeds.size >= MOST_FEEDS) {
     const over = [...feeds.keys()].filter(({ endedAt }) => endedAt !== undefined);
@@ -78,8 +81,11 @@ export function deliver(feed: Feed, text: string): void {
   const piece = { at: native.now(), serial: ++serial, text: text.slice(-MOST_CHARACTERS) };
   feed.pieces.push(piece);
   kept.size += piece.text.length + 1;
-  while (kept.size > MOST_CHARACTERS && feed.pieces.length > 1)
+  while (kept.size > MOST_CHARACTERS && feed.pieces.length > 1) {
+    feed.droppedUpTo = feed.pieces[0]?.serial ?? 0;
     kept.size -= (feed.pieces.shift()?.text.length ?? 0) + 1;
+  }
+  if (text.length > MOST_CHARACTERS) feed.droppedUpTo = piece.serial;
 }
 
 export function closeFeed(feed: Feed, fault?: string): void {

@@ -133,11 +133,3 @@ export function runAsIfDue(timer: Timer): void {
   timer.runEarly();
   clockOffset = offset;
 }
-
-export function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(0);
-  });
-}

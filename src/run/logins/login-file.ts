@@ -32,6 +32,7 @@ export async function runLoginFile(
     ...task,
     spec,
     users: NOBODY,
+    isLoginFile: true,
     state: new TaskState(),
     settings: { ...task.settings, screenshots: 'off' },
     // Logging in is not the job, so it does not stop the task from being run again.

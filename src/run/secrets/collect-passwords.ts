@@ -15,7 +15,6 @@ interface Args {
   fill?: Target;
   with?: Template;
   totp?: Template;
-  goto?: Template;
   flow?: Subflow;
   vars?: JsonObject;
   session?: Session;
@@ -49,9 +48,10 @@ function collectFrom(steps: Step[], scope: Scope, collector: SecretCollector): U
   const inside = (passed: JsonObject, file: Subflow) =>
     ifKnown(() => scope.withVars(passed, file.vars)) ?? scope;
   return steps.flatMap((step): UnknownField[] => {
-    const { fill, with: typed, totp, goto, flow, vars = {}, session } = step.args as Args;
+    const { fill, with: typed, totp, flow, vars = {}, session } = step.args as Args;
     const behaviour = behaviourOf(step);
-    for (const secret of secretsOfUrl(goto ?? session?.url, scope)) collector.add(secret);
+    for (const secret of secretsOfUrl(behaviour.address?.(step.args) ?? session?.url, scope))
+      collector.add(secret);
     if (session?.login) {
       const unknownFields = collectFrom(
         session.login.steps,

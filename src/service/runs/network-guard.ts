@@ -27,6 +27,7 @@ export class NetworkGuard implements BrowserSource {
 
   async open(request: Parameters<BrowserSource['open']>[0]): Promise<UserBrowser> {
     const browser = await this.inner.open(request);
+    browser.blocks = (url) => this.blocks(url, 'fetch', browser.redactor);
     await this.install(browser.context, browser.redactor).catch(async (error) => {
       await browser.close();
       throw error;

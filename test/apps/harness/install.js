@@ -41,7 +41,8 @@ export function fromNpm(name, versions) {
 export function fromCondaForge(name) {
   const folder = folderFor(name, 'conda-forge');
   const program = join(folder, 'env/bin', name);
-  const fill = () => run('micromamba', ['create', '-y', '-q', '-p', join(folder, 'env'), '-c', 'conda-forge', name]);
+  const fill = () =>
+    run('micromamba', ['create', '-y', '-q', '-p', join(folder, 'env'), '-c', 'conda-forge', name]);
   return { program, install: () => installOnce(name, folder, program, fill) };
 }
 
