@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { asAdministrator } from './browser.js';
 
 /** The programs that tests start, with their Debian packages. */
-const PACKAGES = { 'redis-server': 'redis-server', Xvfb: 'xvfb' };
+const PACKAGES = { 'redis-server': 'redis-server', Xvfb: 'xvfb', 'firefox-esr': 'firefox-esr' };
 
 export const isInstalled = (program) => spawnSync(program, ['--version']).error === undefined;
 
@@ -11,5 +11,6 @@ export function installPrograms(programs = Object.keys(PACKAGES)) {
   const missing = programs.filter((program) => !isInstalled(program));
   if (missing.length === 0 || !isInstalled('apt-get')) return;
   asAdministrator('apt-get', ['update']);
-  asAdministrator('apt-get', ['install', '-y', ...missing.map((program) => PACKAGES[program])]);
+  // One by one, so that a package that this system lacks does not keep the others out.
+  for (const program of missing) asAdministrator('apt-get', ['install', '-y', PACKAGES[program]]);
 }

@@ -1,7 +1,9 @@
-import { findBrowser, playwright } from '../browser/launch/executable.js';
+import type { Browser } from 'playwright';
+import { launchFirefox } from '../browser/firefox/launch.js';
+import { findBrowser, findFirefox, playwright } from '../browser/launch/executable.js';
 import { EnvironmentError, messageOf, TaskError, UsageError } from '../core/errors.js';
 import { MANIFEST } from '../core/package.js';
-import type { ModelSettings, Settings } from '../core/settings.js';
+import type { BrowserName, ModelSettings, Settings } from '../core/settings.js';
 import { formatDuration } from '../core/values/duration.js';
 import { DOCTOR_LAUNCH_TIMEOUT_MS, DOCTOR_MODEL_TIMEOUT_MS } from '../core/waits/service.js';
 import { strictObject } from '../model/dialect.js';
@@ -19,14 +21,30 @@ interface Finding {
   fix?: string;
 }
 
+export interface DoctorFlags extends ConfigFlags {
+  browser?: BrowserName;
+}
+
+async function start(name: BrowserName, browserPath?: string): Promise<[browser: Browser, called: string]> {
+  const timeout = DOCTOR_LAUNCH_TIMEOUT_MS;
+  if (name === 'firefox') {
+    const executablePath = findFirefox(browserPath);
+    return [await launchFirefox({ executablePath, timeout }), executablePath ?? "Playwright's Firefox"];
+  }
+  const { chromium, webkit } = playwright();
+  if (name === 'webkit') return [await webkit.launch({ timeout }), "Playwright's WebKit"];
+  if (name !== 'chromium') return [await chromium.launch({ channel: name, timeout }), name];
+  const executablePath = await findBrowser(browserPath);
+  return [await chromium.launch({ executablePath, timeout }), executablePath ?? "Playwright's Chromium"];
+}
+
 /** Really launches the browser, because an installed one may still lack system libraries. */
-async function checkBrowser(browserPath?: string): Promise<Finding[]> {
+async function checkBrowser(name: BrowserName, browserPath?: string): Promise<Finding[]> {
   try {
-    const executablePath = await findBrowser(browserPath);
-    const browser = await playwright().chromium.launch({ executablePath, timeout: DOCTOR_LAUNCH_TIMEOUT_MS });
+    const [browser, called] = await start(name, browserPath);
     try {
       const page = await browser.newPage();
-      const detail = `${executablePath ?? "Playwright's Chromium"} (${browser.version()}) launches`;
+      const detail = `${called} (${browser.version()}) launches`;
       return [{ subject: 'Browser', state: 'ok', detail }, describeFonts(await page.evaluate(drawsChinese))];
     } finally {
       await browser.close();
@@ -35,13 +53,14 @@ async function checkBrowser(browserPath?: string): Promise<Finding[]> {
     if (error instanceof EnvironmentError)
       return [{ subject: 'Browser', state: 'missing', detail: error.message }];
     const detail = `It does not launch: ${messageOf(error).split('\n')[0]}`;
-    const fix = `${browserPath ? 'Unset TASKRUN_BROWSER_PATH, or point it at a browser. ' : ''}To get a working one: taskrun install --with-deps`;
+    const build = name === 'firefox' || name === 'webkit' ? ` ${name}` : '';
+    const fix = `${browserPath ? 'Unset TASKRUN_BROWSER_PATH, or point it at a browser. ' : ''}To get a working one: taskrun install${build} --with-deps`;
     return [{ subject: 'Browser', state: 'missing', detail, fix }];
   }
 }
 
 /** Tries each thing that a run needs, and yields what it finds as it goes. */
-export async function* diagnose(flags: ConfigFlags): AsyncGenerator<Finding> {
+export async function* diagnose({ browser = 'chromium', ...flags }: DoctorFlags): AsyncGenerator<Finding> {
   yield checkNode();
   let settings: Settings | undefined;
   try {
@@ -51,7 +70,7 @@ export async function* diagnose(flags: ConfigFlags): AsyncGenerator<Finding> {
     if (!(error instanceof UsageError)) throw error;
     yield { subject: 'Config', state: 'missing', detail: formatProblems(error.problems) };
   }
-  yield* await checkBrowser(settings ? settings.browserPath : process.env.TASKRUN_BROWSER_PATH);
+  yield* await checkBrowser(browser, settings ? settings.browserPath : process.env.TASKRUN_BROWSER_PATH);
   if (settings) yield await checkModel(settings.model);
 }
 

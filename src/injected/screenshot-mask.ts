@@ -38,17 +38,17 @@ function drawnBy(element: Element): string {
   return element instanceof HTMLImageElement && !element.naturalWidth ? element.alt : '';
 }
 
-/** The strings in a computed value, as one. `attr()` and `var()` have been filled in, and escapes are left to Node. */
-function stringsIn(value: string): string {
-  const strings = value.replace(/url\(".*?"\)/g, '').match(/"(?:[^"\\]|\\.)*"/g) ?? [];
-  return strings.map((string) => string.slice(1, -1)).join('');
+/** The strings in a computed value, as one. Firefox does not fill in `attr()`. Escapes are left to Node. */
+function stringsIn(value: string, element: Element): string {
+  const parts = value.replace(/url\(".*?"\)/g, '').matchAll(/"((?:[^"\\]|\\.)*)"|attr\(([^\s,)]+)/g);
+  return [...parts].map(([, string, name = '']) => string ?? element.getAttribute(name) ?? '').join('');
 }
 
 /** What a style sheet has the element draw before its children, and after them. */
 function generatedBy(element: Element): [before: string, after: string] {
   const { display, listStyleType } = getComputedStyle(element);
-  const drawn = (part: string) => stringsIn(getComputedStyle(element, part).content);
-  const marker = display.includes('list-item') ? drawn('::marker') || stringsIn(listStyleType) : '';
+  const drawn = (part: string) => stringsIn(getComputedStyle(element, part).content, element);
+  const marker = display.includes('list-item') ? drawn('::marker') || stringsIn(listStyleType, element) : '';
   return [marker + drawn('::before'), drawn('::after')];
 }
 

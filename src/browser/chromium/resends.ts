@@ -19,6 +19,7 @@ import {
   NET_LOG_RESEND_BIAS_MS,
   NET_LOG_WAIT_MS,
 } from '../../core/waits/browser.js';
+import { declareSupport } from '../requests/network-support.js';
 import { addressOf, NetLog, type Sending } from './net-log.js';
 
 /** A start is compared across processes, so a difference in it says less than one in a duration. */
@@ -30,8 +31,6 @@ interface Timing {
   sentAfter?: number;
 }
 
-const logs = new WeakMap<Browser, NetLog>();
-
 /** Starts a Chromium whose resends can be detected. `start` gets the command-line switches for that. */
 export async function watchingResends(start: (args: string[]) => Promise<Browser>): Promise<Browser> {
   const log = new NetLog();
@@ -40,7 +39,7 @@ export async function watchingResends(start: (args: string[]) => Promise<Browser
   if (!pipe) return start([]);
   try {
     const browser = await start([`--log-net-log=${pipe.path}`]);
-    logs.set(browser, log);
+    declareSupport(browser, { traceResend: (entry, request) => traceResend(entry, request, log) });
     return browser.once('disconnected', pipe.close);
   } catch (error) {
     pipe.close();
@@ -57,14 +56,8 @@ function closest(sendings: Sending[], { startedAt, sentAfter }: Timing): Sending
   return near.sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** Records whether a write was sent again. Call it after the write got a response or failed. */
-export async function traceResend(
-  entry: LoggedRequest,
-  request: Request,
-  browser: Browser | null,
-): Promise<void> {
-  const log = browser && logs.get(browser);
-  const timing = log?.hasBegun && isWrite(entry) && timingOf(entry, request);
+async function traceResend(entry: LoggedRequest, request: Request, log: NetLog): Promise<void> {
+  const timing = log.hasBegun && isWrite(entry) && timingOf(entry, request);
   if (!timing) return;
   const address = addressOf(entry.url);
   const isAlike = (each: Sending) => each.method === entry.method && each.address === address;

@@ -1,18 +1,32 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { EnvironmentError } from '../../core/errors.js';
 
-const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge'];
+/** Where a browser is installed on each system. */
+interface Places {
+  commands: string[];
+  macApps: [app: string, program: string][];
+  windowsPrograms: string[];
+}
+
+const CHROMIUM: Places = {
+  commands: ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge'],
+  macApps: ['Google Chrome', 'Chromium', 'Microsoft Edge'].map((app) => [app, app]),
+  windowsPrograms: [
+    'Google/Chrome/Application/chrome.exe',
+    'Chromium/Application/chrome.exe',
+    'Microsoft/Edge/Application/msedge.exe',
+  ],
+};
 /** Debian's build with no browser window. It opens a fresh context in a third of the time. */
 const HEADLESS_COMMAND = 'chromium-headless-shell';
-const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
-const WINDOWS_PROGRAMS = [
-  'Google/Chrome/Application/chrome.exe',
-  'Chromium/Application/chrome.exe',
-  'Microsoft/Edge/Application/msedge.exe',
-];
+const FIREFOX: Places = {
+  commands: ['firefox', 'firefox-esr'],
+  macApps: [['Firefox', 'firefox']],
+  windowsPrograms: ['Mozilla Firefox/firefox.exe'],
+};
 
 /**
  * The `executablePath` to launch: the one asked for, else Playwright's own, else Chrome, Chromium
@@ -20,19 +34,40 @@ const WINDOWS_PROGRAMS = [
  * With no browser at all, this throws an error that says how to get one.
  */
 export async function findBrowser(browserPath?: string, headed = false): Promise<string | undefined> {
-  if (browserPath) {
-    if (isProgram(browserPath)) return browserPath;
+  if (browserPath && namesFirefox(browserPath))
     throw new EnvironmentError(
-      `TASKRUN_BROWSER_PATH is ${browserPath}, which ${existsSync(browserPath) ? 'is not a program' : 'does not exist'}. ` +
-        'Point it at the program file of Chrome, Chromium or Edge, or unset it.',
+      `TASKRUN_BROWSER_PATH is ${browserPath}, which is a Firefox. Add --browser firefox, or unset it.`,
     );
-  }
+  if (browserPath) return checked(browserPath, 'Chrome, Chromium or Edge');
   if (hasPlaywrightBrowser()) return undefined;
-  const installed = usualPlaces(headed).find(isProgram);
+  const commands = headed ? CHROMIUM.commands : [HEADLESS_COMMAND, ...CHROMIUM.commands];
+  const installed = usualPlaces({ ...CHROMIUM, commands }).find(isProgram);
   if (installed) return installed;
   throw new EnvironmentError(
     'No browser was found. Run `taskrun install`, install Chrome, Chromium or Edge, ' +
       'or set TASKRUN_BROWSER_PATH.',
+  );
+}
+
+/** The same for Firefox. A `browserPath` that names another browser is there for other runs. */
+export function findFirefox(browserPath?: string): string | undefined {
+  if (browserPath && namesFirefox(browserPath)) return checked(browserPath, 'Firefox');
+  if (existsSync(playwright().firefox.executablePath())) return undefined;
+  const installed = usualPlaces(FIREFOX).find(isProgram);
+  if (installed) return installed;
+  throw new EnvironmentError(
+    'No Firefox was found. Run `taskrun install firefox`, install Firefox, ' +
+      'or set TASKRUN_BROWSER_PATH to a program with "firefox" in its name.',
+  );
+}
+
+const namesFirefox = (path: string) => /firefox/i.test(basename(path));
+
+function checked(browserPath: string, wanted: string): string {
+  if (isProgram(browserPath)) return browserPath;
+  throw new EnvironmentError(
+    `TASKRUN_BROWSER_PATH is ${browserPath}, which ${existsSync(browserPath) ? 'is not a program' : 'does not exist'}. ` +
+      `Point it at the program file of ${wanted}, or unset it.`,
   );
 }
 
@@ -43,18 +78,19 @@ function hasPlaywrightBrowser(): boolean {
   return existsSync(full) || existsSync(shell);
 }
 
-function usualPlaces(headed: boolean): string[] {
+function usualPlaces({ commands, macApps, windowsPrograms }: Places): string[] {
   const { env, platform } = process;
   if (platform === 'win32') {
     const roots = [env.LOCALAPPDATA, env.PROGRAMFILES, env['PROGRAMFILES(X86)']];
-    return WINDOWS_PROGRAMS.flatMap((program) => roots.flatMap((root) => (root ? join(root, program) : [])));
+    return windowsPrograms.flatMap((program) => roots.flatMap((root) => (root ? join(root, program) : [])));
   }
   if (platform === 'darwin') {
     const roots = ['/Applications', join(homedir(), 'Applications')];
-    return MAC_APPS.flatMap((app) => roots.map((root) => join(root, `${app}.app/Contents/MacOS/${app}`)));
+    return macApps.flatMap(([app, program]) =>
+      roots.map((root) => join(root, `${app}.app/Contents/MacOS/${program}`)),
+    );
   }
   const folders = (env.PATH ?? '').split(delimiter).filter(Boolean);
-  const commands = headed ? COMMANDS : [HEADLESS_COMMAND, ...COMMANDS];
   return commands.flatMap((command) => folders.map((folder) => join(folder, command)));
 }
 

@@ -3,8 +3,9 @@ import { EnvironmentError } from '../../core/errors.js';
 import type { BrowserName, Settings } from '../../core/settings.js';
 import { BROWSER_LAUNCH_MS } from '../../core/waits/browser.js';
 import { watchingResends } from '../chromium/resends.js';
+import { launchFirefox } from '../firefox/launch.js';
 import { reasonOf } from '../page/errors.js';
-import { findBrowser, playwright } from './executable.js';
+import { findBrowser, findFirefox, playwright } from './executable.js';
 
 // The command handles signals itself, so that it can write the reports before the browser closes.
 const SIGNALS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
@@ -26,9 +27,11 @@ export async function launch(
   { headed, browserPath }: Pick<Settings, 'headed' | 'browserPath'>,
 ): Promise<Browser> {
   const options = { headless: !headed, timeout: BROWSER_LAUNCH_MS, ...SIGNALS };
-  const executablePath = name === 'chromium' ? await findBrowser(browserPath, headed) : undefined;
   try {
-    if (name === 'firefox' || name === 'webkit') return await playwright()[name].launch(options);
+    if (name === 'firefox')
+      return await launchFirefox({ ...options, executablePath: findFirefox(browserPath) });
+    if (name === 'webkit') return await playwright().webkit.launch(options);
+    const executablePath = name === 'chromium' ? await findBrowser(browserPath, headed) : undefined;
     const channel = name === 'chromium' ? undefined : name;
     const start = (chromiumSandbox: boolean) =>
       watchingResends((logging) => {
@@ -45,6 +48,7 @@ export async function launch(
         : Promise.reject(error),
     );
   } catch (error) {
+    if (error instanceof EnvironmentError) throw error;
     if (name !== 'chromium' && /Executable doesn't exist|distribution .* is not found/.test(String(error))) {
       const isPlaywrights = name === 'firefox' || name === 'webkit';
       const remedy = isPlaywrights ? `Run \`taskrun install ${name}\`.` : 'Install it, or choose chromium.';
@@ -52,8 +56,9 @@ export async function launch(
     }
     const hasNoScreen = headed && /XServer|X server|DISPLAY/.test(String(error));
     const why = hasNoScreen ? 'there is no screen for its window' : reasonOf(error);
+    const doctor = name === 'chromium' ? 'doctor' : `doctor --browser ${name}`;
     throw new EnvironmentError(
-      `The browser could not start: ${why}. Run \`taskrun doctor\` to see what is missing.`,
+      `The browser could not start: ${why}. Run \`taskrun ${doctor}\` to see what is missing.`,
     );
   }
 }

@@ -4,9 +4,12 @@ import type { BrowserContext, ConsoleMessage, Frame, Page, Request, Response } f
 import { isWebOrFile } from '../../core/addresses.js';
 import { isRecord, parseJson } from '../../core/json.js';
 import type { LoggedRequest } from '../../core/requests/log.js';
-import { NOTE_MARK, type RequestNote, type ResponseNote } from '../../core/requests/log.js';
-import { traceResend } from '../chromium/resends.js';
+import { NOTE_MARK, type ResponseNote } from '../../core/requests/log.js';
+import type { FailureNote, SocketNote, WorkerNote } from '../../injected/activity/traffic-notes.js';
+import type { WriteNote } from '../../injected/activity/write-notes.js';
 import { isCancelledOrInterrupted } from '../page/errors.js';
+import { type NetworkSupport, supportOf } from './network-support.js';
+import { NotedTraffic, unseenWorker } from './noted-traffic.js';
 import { Relays } from './relays.js';
 import { type RequestLog, recordSocket } from './request-log.js';
 import { ResponseReader } from './response-reader.js';
@@ -39,14 +42,20 @@ export class Recorder {
   private readonly documents = new WeakMap<Page, number>();
   /** The document that each frame is about to show. */
   private readonly incoming = new WeakMap<Frame, LoggedRequest>();
-  private readonly unmatched: RequestNote[] = [];
+  private readonly unmatched: WriteNote[] = [];
   private readonly noted = new Map<string, LoggedRequest>();
+  /** Writes that a service worker got, in a browser that does not show what it did with them. */
+  private readonly controlled = new WeakSet<LoggedRequest>();
+  private readonly support: NetworkSupport;
+  private readonly traffic: NotedTraffic;
 
   constructor(
     readonly log: RequestLog,
     private readonly context: BrowserContext,
     private readonly tabs: Tabs,
   ) {
+    this.support = supportOf(context.browser());
+    this.traffic = new NotedTraffic(log, this.support);
     context.on('request', this.onRequest).on('response', this.onResponse).on('console', this.onConsole);
     context.on('requestfinished', this.onEnd).on('requestfailed', this.onEnd);
   }
@@ -98,6 +107,7 @@ export class Recorder {
     });
     if (before) before.next = entry;
     if (note) this.noted.set(note.id, entry);
+    if (note?.isControlled && !this.support.showsWorkers) this.controlled.add(entry);
     if (frame && request.isNavigationRequest()) this.incoming.set(frame, entry);
     if (!isRead && !before) this.relays.add(entry, request.serviceWorker() !== null);
     this.entries.set(request, entry);
@@ -109,11 +119,17 @@ export class Recorder {
     if (!entry) return;
     const headers = response.headers();
     if (!response.fromServiceWorker()) this.relays.drop(entry);
+    // A server dates its responses. One without a date is the worker's own, and says nothing of the site.
+    if (this.controlled.has(entry) && response.ok() && !headers.date) {
+      this.entries.delete(response.request());
+      this.open.delete(entry);
+      return this.log.end(entry, { failure: unseenWorker('service') });
+    }
     entry.answered = this.log.next();
     entry.status = response.status();
     entry.type = headers['content-type'];
     entry.hasLength = 'content-length' in headers;
-    void traceResend(entry, response.request(), this.context.browser());
+    void this.support.traceResend?.(entry, response.request());
   };
 
   private readonly onEnd = (request: Request) => {
@@ -123,7 +139,7 @@ export class Recorder {
     this.open.delete(entry);
     this.log.end(entry, failure && isCancelledOrInterrupted(failure) ? { wasGivenUp: true } : { failure });
     const response = request.existingResponse();
-    if (!response) void traceResend(entry, request, this.context.browser());
+    if (!response) void this.support.traceResend?.(entry, request);
     if (response && !failure) this.responses.add(entry, response);
   };
 
@@ -131,13 +147,29 @@ export class Recorder {
     const text = message.text();
     const parsed = text.startsWith(NOTE_MARK) ? parseJson(text.slice(NOTE_MARK.length)) : undefined;
     if (!isRecord(parsed)) return;
-    const note = parsed as unknown as RequestNote | ResponseNote;
-    if ('answer' in note)
+    const note = parsed as unknown as WriteNote | ResponseNote | SocketNote | WorkerNote | FailureNote;
+    const page = message.page();
+    if ('socket' in note || 'worker' in note) {
+      if (page && this.tabs.has(page))
+        this.traffic.add(note, { document: this.documentOf(page), pageUrl: page.url() });
+    } else if ('hasFailed' in note) this.endUnanswered(note, page);
+    else if ('answer' in note)
       Object.assign(this.noted.get(note.id) ?? {}, { answer: String(note.answer), hasErrorInside: true });
     else if (this.unmatched.push(note) > MOST_NOTES) this.unmatched.shift();
   };
 
-  private takeNote(method: string, url: string): RequestNote | undefined {
+  /** Firefox does not always report the end of a request whose connection dropped. */
+  private endUnanswered({ method, url }: FailureNote, page: Page | null): void {
+    for (const [entry, frame] of this.open) {
+      const isAlike = entry.method === method && entry.url.href === url && frame?.page() === page;
+      if (!isAlike || entry.status !== undefined) continue;
+      this.open.delete(entry);
+      this.log.end(entry, { failure: 'no answer' });
+      return;
+    }
+  }
+
+  private takeNote(method: string, url: string): WriteNote | undefined {
     const index = this.unmatched.findIndex((note) => note.method === method && note.url === url);
     return index < 0 ? undefined : this.unmatched.splice(index, 1)[0];
   }
@@ -177,7 +209,8 @@ export function frameOf(request: Request): Frame | undefined {
 
 function sentBy(request: Request): string | undefined {
   const body = request.postDataBuffer();
-  const type = request.headers()['content-type'];
+  const { 'content-type': type, 'content-length': length } = request.headers();
+  if (!body && Number(length) > 0) return undefined;
   if (!body) return type && request.method() !== 'GET' && !type.includes('json') ? undefined : '';
   // Each try draws a new boundary.
   const [, boundary] = /boundary=(.+)/.exec(type ?? '') ?? [];

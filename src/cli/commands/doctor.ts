@@ -1,13 +1,14 @@
 import { type CommandDefinition, EXIT } from '../command.js';
-import { CONFIG_OPTIONS, type ConfigFlags } from '../options.js';
+import type { DoctorFlags } from '../diagnose.js';
+import { BROWSER_OPTION, CONFIG_OPTIONS } from '../options.js';
 
 const MARKS = { ok: '✓', note: '!', missing: '✗' };
 const SUBJECT_WIDTH = 9;
 
-export const doctorCommand: CommandDefinition<ConfigFlags> = {
+export const doctorCommand: CommandDefinition<DoctorFlags> = {
   name: 'doctor',
   description: 'say what is missing, and how to fix it',
-  options: CONFIG_OPTIONS,
+  options: [BROWSER_OPTION, ...CONFIG_OPTIONS],
   async action(_, flags) {
     const { diagnose } = await import('../diagnose.js');
     let code: number = EXIT.ok;

@@ -5,6 +5,11 @@ import { Argument, Option } from 'commander';
 import { EnvironmentError } from '../../core/errors.js';
 import { type CommandDefinition, EXIT } from '../command.js';
 
+const INSTEAD: Record<string, string> = {
+  chromium: 'any installed Chrome, Chromium or Edge',
+  firefox: 'an installed Firefox',
+};
+
 /** Each Playwright version needs its own browser builds, and `npx playwright` may run another version. */
 export const installCommand: CommandDefinition<{ withDeps?: boolean }> = {
   name: 'install',
@@ -19,7 +24,7 @@ export const installCommand: CommandDefinition<{ withDeps?: boolean }> = {
     const playwright = dirname(createRequire(import.meta.url).resolve('playwright/package.json'));
     const args = [join(playwright, 'cli.js'), 'install', ...(withDeps ? ['--with-deps'] : []), browser];
     if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status === 0) return EXIT.ok;
-    const other = browser === 'chromium' ? ' You can also use any installed Chrome, Chromium or Edge.' : '';
+    const other = INSTEAD[browser] ? ` You can also use ${INSTEAD[browser]}.` : '';
     throw new EnvironmentError(`Playwright could not install ${browser}.${other}`);
   },
 };

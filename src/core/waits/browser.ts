@@ -8,6 +8,8 @@ export const BROWSER_CLOSE_MS = 10_000;
 export const CONTEXT_OPEN_MS = 30_000;
 /** To close a user's context and its tabs. */
 export const CONTEXT_CLOSE_MS = 5000;
+/** A Firefox window that takes longer to open or close no longer holds up the others. */
+export const WINDOW_TURN_MS = 5000;
 /** A frozen page may never close. */
 export const TAB_CLOSE_MS = 2000;
 /** A page that takes longer to clear is not reused. */
@@ -16,6 +18,8 @@ export const PAGE_WIPE_MS = 2000;
 export const TRACE_SAVE_MS = 60_000;
 /** A frozen page never gives a screenshot. */
 export const SCREENSHOT_MS = 5000;
+/** Firefox gives a request's body on demand, and its other messages wait meanwhile. */
+export const REQUEST_BODY_MS = 2000;
 /** A response's body may never end. */
 export const RESPONSE_BODY_MS = 5000;
 /** Chromium loses a load that starts while a cancelled one is still arriving, so that one is waited for. */

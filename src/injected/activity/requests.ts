@@ -14,6 +14,7 @@ import {
 } from './jobs.js';
 import { absoluteUrl, closeByPage, closeFeed, deliver, type Feed, noteHeaders, openFeed } from './streams.js';
 import { noteTick } from './timers.js';
+import { noteFailure, noteUnreportedTraffic } from './traffic-notes.js';
 import { noteSending } from './write-notes.js';
 
 type OnResponse = ReturnType<typeof noteSending>;
@@ -100,6 +101,7 @@ function watchFetch(): void {
     signal?.addEventListener?.('abort', onAbort);
     const onResponse = noteSending(job, init?.body);
     const response = proceed(args) as Promise<Response>;
+    response.catch(() => signal?.aborted || noteFailure(job));
     const finish = (fault?: string) => {
       pending.delete(job);
       closeFeed(feed, fault);
@@ -189,6 +191,7 @@ function watchXhr(): void {
       else if (request.readyState === XMLHttpRequest.OPENED) finish();
     };
     request.addEventListener('readystatechange', onStateChange, { capture: true, signal: listening.signal });
+    request.addEventListener('error', () => noteFailure(job), { capture: true, signal: listening.signal });
     request.addEventListener('loadend', finish, { signal: listening.signal });
     try {
       return proceed(args);
@@ -203,4 +206,5 @@ export function watchRequests(): void {
   watchFetch();
   watchCancelling();
   watchXhr();
+  noteUnreportedTraffic();
 }

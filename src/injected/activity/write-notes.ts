@@ -12,7 +12,12 @@ export const tally = { requests: 0, newWrites: 0 };
 
 const written = new Set<number>();
 
-const report = (note: RequestNote | ResponseNote) => native.debug(NOTE_MARK + JSON.stringify(note));
+export interface WriteNote extends RequestNote {
+  /** A service worker gets the request first, and may respond in the site's place. */
+  isControlled: boolean;
+}
+
+const report = (note: WriteNote | ResponseNote) => native.debug(NOTE_MARK + JSON.stringify(note));
 
 function hashOf(text: string): number {
   let hash = 0;
@@ -25,6 +30,15 @@ function describeBody(body: unknown): string {
     return JSON.stringify([...body].map(([name, value]) => [name, describeBody(value)]));
   if (body instanceof Blob) return `${body instanceof File ? body.name : ''} ${body.size}`;
   return String(body ?? '');
+}
+
+function isControlled(): boolean {
+  try {
+    return Boolean(navigator.serviceWorker?.controller);
+  } catch {
+    // A sandboxed frame may not ask.
+    return false;
+  }
 }
 
 /** Called when a request starts. For a possible write, returns the function to call with its response body. */
@@ -42,6 +56,7 @@ export function noteSending({ request, origin, isDelayed }: Job, body: unknown) 
     ...request,
     cause,
     isParting: /^(beforeunload|pagehide|unload)$/.test(window.event?.type ?? ''),
+    isControlled: isControlled(),
     digest: body instanceof FormData || body instanceof File ? `#${hash}` : undefined,
   });
   return (answer: string) => {
