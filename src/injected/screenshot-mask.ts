@@ -78,7 +78,16 @@ function wholeElementFor(source: Text | Element): Element | null {
   if (source instanceof Element) return source;
   const parent = parentOf(source);
   const hasShadow = parent !== null && getComputedStyle(parent).textShadow !== 'none';
-  return !CSS.highlights || parent instanceof SVGElement || hasShadow ? parent : null;
+  // Firefox draws no highlight there.
+  const isInShadowTree = [source, parent].some((node) => node?.getRootNode() instanceof ShadowRoot);
+  return !CSS.highlights || parent instanceof SVGElement || hasShadow || isInShadowTree
+    ? boxOf(parent)
+    : null;
+}
+
+/** An element with no box, such as a slot, has nothing to fill. */
+function boxOf(element: Element | null): Element | null {
+  return element && getComputedStyle(element).display === 'contents' ? boxOf(parentOf(element)) : element;
 }
 
 function maskElement(element: Element): void {

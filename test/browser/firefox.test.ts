@@ -15,7 +15,7 @@ const script = (text) => (_request, response) =>
 
 describe.skipIf(!process.env.CI && !isInstalled('firefox-esr'))('in Firefox', () => {
   const scenario = scenarios({
-    args: ['--browser', 'firefox', '--screenshots', 'failures'],
+    args: ['--browser', 'firefox', '--screenshots', 'failures', '--workers', '2'],
     env: { ONE: 'first-s3cret-AB', TWO: 'other-h1dden-XY' },
   });
   const refusedOnce = () => inTurn(answer(503, ''), answer(200, ''));
@@ -59,6 +59,25 @@ describe.skipIf(!process.env.CI && !isInstalled('firefox-esr'))('in Firefox', ()
     },
     extracts({ said: 'Refused' }),
   );
+
+  scenario(
+    "text goes through the browser's editor, which cuts it short",
+    {
+      page: '<input aria-label="Account" maxlength="6">Saved',
+      spec: 'steps: [{ fill: Account, with: "12345678" }]\naccept: { see: Saved }',
+    },
+    endsWith('ACTION_FAILED', '123456'),
+  );
+
+  for (const turn of ['first', 'second'])
+    scenario(
+      `the ${turn} of two tasks that run together has the focus`,
+      {
+        page: '<input role="spinbutton" aria-label="Seats" onblur="value = Math.min(value, 10)">Saved',
+        spec: 'steps: [{ fill: Seats, with: 70 }]\naccept: { see: Saved }',
+      },
+      endsWith('ACTION_FAILED', '"10"'),
+    );
 
   const controlled = (respond) => ({
     page: `<div id="app" hidden>${hopeful(post('tea'))}</div><script>navigator.serviceWorker.register('/sw.js');
@@ -124,12 +143,12 @@ accept: { see: Through the proxy }`,
   const echoing = (value) => ({
     page: `<style>* { font: 16px monospace; caret-color: transparent } [data-v]::after { content: attr(data-v) }</style>
       <input aria-label="Note" oninput="echo(value)"><div id="out"></div><script>function echo(v) {
-        out.innerHTML = \`<p>Plain \${v}</p><p><b>\${v.slice(0, 5)}</b>\${v.slice(5)}</p><p data-v=\${v}></p><p id=host></p>
+        out.innerHTML = \`<p>Plain \${v}</p><p><b>\${v.slice(0, 5)}</b>\${v.slice(5)}</p><p data-v=\${v}></p><p id=host>\${v}</p>
           <style>li::marker { content: "\${v}" }</style><li style="margin-left: 200px">Item</li>
           <p style="text-shadow: 20px 20px red">\${v}</p><p style="-webkit-text-fill-color: red">\${v}</p>
           <textarea>\${v}</textarea><input placeholder=\${v}><select><option>\${v}</select>
           <svg height=30><text y=20>\${v}</text></svg>\`;
-        host.attachShadow({ mode: 'open' }).innerHTML = v;
+        host.attachShadow({ mode: 'open' }).innerHTML = \`\${v} <b>\${v}</b> <slot></slot>\`;
       }</script>`,
     spec: `secrets: [ONE, TWO]\nsteps: [{ fill: Note, with: "${value}" }, { screenshot: echoes }]\naccept: { see: Plain }`,
   });

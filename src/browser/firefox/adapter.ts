@@ -2,6 +2,7 @@
 
 import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { REQUEST_BODY_MS } from '../../core/waits/browser.js';
+import { replaceInsertText } from './insert-text.js';
 import type { Connection } from './internals.js';
 import { Navigations } from './navigations.js';
 import { type Bytes, type Command, headerOf, type Message, type RequestData } from './protocol.js';
@@ -29,6 +30,7 @@ export class Adapter {
     const wanted = { dataTypes: ['request'], maxEncodedDataSize: LARGEST_BODY };
     const { collector } = await connection.send<{ collector: string }>('network.addDataCollector', wanted);
     adapter.collector = collector;
+    await connection.send('script.addPreloadScript', { functionDeclaration: String(replaceInsertText) });
     connection.divert(
       (message) => adapter.receive(message),
       (command) => adapter.windows.send(adapter.amend(command)),

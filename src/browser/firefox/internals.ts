@@ -1,4 +1,4 @@
-// The private parts of Playwright that an ordinary Firefox needs. No other file touches them.
+// The private parts of Playwright that an ordinary Firefox needs. `insert-text.ts` has one more.
 
 import type { EventEmitter } from 'node:events';
 import type { Browser } from 'playwright';

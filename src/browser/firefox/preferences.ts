@@ -41,18 +41,18 @@ const NO_RESENDS = {
   'security.tls.enable_0rtt_data': false,
 };
 
-/** Firefox would start two processes for each task. Tasks still share no cookies, storage or cache. */
-const REUSED_PROCESSES = {
+/** One process for a task's page, in place of one for its blank start and one for each site. */
+const FEWER_PROCESSES = {
   'fission.autostart': false,
-  'dom.ipc.processCount': 32,
-  'dom.ipc.keepProcessesAlive.web': 32,
   'dom.ipc.processPrelaunch.enabled': false,
 };
 
 export const PREFERENCES = {
   ...NO_CALLS_HOME,
-  ...REUSED_PROCESSES,
+  ...FEWER_PROCESSES,
   ...NO_RESENDS,
+  // Its wavy lines would show the shape of a masked secret.
+  'layout.spellcheckDefault': 0,
   // Light, as in the other browsers, whatever the desktop has.
   'layout.css.prefers-color-scheme.content-override': 1,
   // A page that came back from this cache would have no request in the log.
