@@ -44,9 +44,9 @@ function pasteInto(text: string): boolean {
   if (!field || field === document.body || field.localName === 'iframe' || !document.hasFocus()) return false;
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
-  return field.dispatchEvent(
-    new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
-  );
+  const event = new ClipboardEvent('paste', { bubbles: true, cancelable: true, composed: true });
+  // Firefox's constructor does not take it.
+  return field.dispatchEvent(Object.defineProperty(event, 'clipboardData', { value: clipboardData }));
 }
 
 /** A program's own page may serve several tasks, and a function can be exposed only once. */
