@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { project, serve, taskrun } from '../support/index.js';
+import { BROWSER } from '../support/scenarios.js';
 
 const list = (url: string) => `url: ${url}
 extract: { links: { from: { css: a }, attr: href, all: true, optional: true } }
@@ -17,7 +18,7 @@ test('rows from another spec do not pass when there are none, or when a site poi
     [`_${name}.yaml`, list(address)],
     [`${name}.yaml`, detail(`_${name}.yaml`)],
   ]);
-  const { code, results } = await taskrun(['.', '--workers', '3', '--screenshots', 'off'], {
+  const { code, results } = await taskrun(['.', '--workers', '3', '--screenshots', 'off', ...BROWSER], {
     cwd: project(Object.fromEntries(files)),
   });
   expect(

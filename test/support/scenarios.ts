@@ -20,6 +20,9 @@ export interface Scenario {
 
 type Assertion = (result: TaskResult, site: Site, run: Awaited<ReturnType<typeof taskrun>>) => unknown;
 
+/** `TEST_BROWSER=firefox npm test -- test/corpus` runs the corpus on another browser. */
+export const BROWSER = process.env.TEST_BROWSER ? ['--browser', process.env.TEST_BROWSER] : [];
+
 function dedent(text: string) {
   const lines = text.replace(/^\n/, '').trimEnd().split('\n');
   const indent = lines[0].search(/\S/);
@@ -45,7 +48,7 @@ export function scenarios({ args = [] as string[], env = {} } = {}) {
       for (const [name, content] of Object.entries(scenario.files ?? {})) files[`${index}/${name}`] = content;
     }
     const specs = all.map((_, index) => `${index}/task.yaml`);
-    run = await taskrun([...specs, '--workers', '3', ...args], {
+    run = await taskrun([...specs, '--workers', '3', ...BROWSER, ...args], {
       cwd: project(files),
       env,
     });

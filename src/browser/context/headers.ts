@@ -64,6 +64,8 @@ export class ExtraHeaders {
 
   private async fetch(route: Route): Promise<void> {
     const request = route.request();
+    // Firefox does not hand over a very large body, and the request must not go without it.
+    if (Number(request.headers()['content-length']) > 0 && !request.postDataBuffer()) return route.abort();
     const client = (url: string, method: string) => {
       const { cookie: _setByTheContext, ...sent } = request.headers();
       const { authorization: _ofThisHost, ...harmless } = sent;

@@ -9,10 +9,12 @@ import { ReusedPage } from '../chromium/reused-page.js';
 import { denialScript } from '../context/denied-permissions.js';
 import { clockScript } from '../context/page-clock.js';
 import { type BrowserRequest, type BrowserSource, UserBrowser } from '../context/user-browser.js';
+import { Seats } from '../firefox/seats.js';
 import { reasonOf } from '../page/errors.js';
 import { initScript } from '../page/injected-script.js';
 import { withAdvice } from '../page/site-advice.js';
 import { contextOptions, deviceNamed } from './context-options.js';
+import { findFirefox } from './executable.js';
 import { attach, launch } from './launch.js';
 import { SparePages } from './spare-pages.js';
 
@@ -32,7 +34,8 @@ const WHOLE_CONTEXT = [
 
 /** A run's browsers. One that crashes, hangs or has had too many contexts is started again. */
 export class BrowserPool implements BrowserSource {
-  private readonly running = new Map<BrowserName, Promise<Browser>>();
+  private readonly running = new Map<string, Promise<Browser>>();
+  private readonly seats = new Seats();
   /** Those that stopped answering. Tasks that are in them may yet finish. */
   private readonly hung: Browser[] = [];
   private readonly spares = new SparePages();
@@ -58,14 +61,22 @@ export class BrowserPool implements BrowserSource {
   }
 
   async open(request: BrowserRequest): Promise<UserBrowser> {
+    const needsSeat = this.nameFor(request.options) === 'firefox' && findFirefox(this.settings.browserPath);
+    const seat = needsSeat ? this.seats.firstFree : 0;
+    const opening = this.openAt(seat, request);
+    if (needsSeat) this.seats.hold(seat, opening);
+    return opening;
+  }
+
+  private async openAt(seat: number, request: BrowserRequest): Promise<UserBrowser> {
+    const key = this.keyFor(request.options, seat);
     for (let tries = 1; ; tries++) {
-      const starting = this.browser(request.options);
+      const starting = this.browser(request.options, seat);
       const browser = await starting;
       const spare = await this.spares.take(browser, request.reuseKey);
       if (spare) return this.reusing(spare, UserBrowser.again(spare.page, request));
       const opening = this.create(browser, request);
-      if (!this.settings.cdp && this.recycler.add(browser, opening))
-        this.running.delete(this.nameFor(request.options));
+      if (!this.settings.cdp && this.recycler.add(browser, opening)) this.running.delete(key);
       try {
         const opened = await raced(opening, CONTEXT_OPEN_MS);
         if (opened !== TIMED_OUT) return opened;
@@ -79,8 +90,7 @@ export class BrowserPool implements BrowserSource {
       }
       opening.then((late) => late.close()).catch(() => {});
       this.hung.push(browser);
-      const name = this.nameFor(request.options);
-      if (this.running.get(name) === starting) this.running.delete(name);
+      if (this.running.get(key) === starting) this.running.delete(key);
       throw new TaskError('BROWSER_ERROR', 'The browser did not open a page in 30s.');
     }
   }
@@ -121,15 +131,19 @@ export class BrowserPool implements BrowserSource {
     return cdp ? 'chromium' : (chosen ?? options.name ?? 'chromium');
   }
 
-  private browser(options: BrowserOptions): Promise<Browser> {
-    const [{ cdp }, name] = [this.settings, this.nameFor(options)];
-    const running = this.running.get(name);
+  private keyFor(options: BrowserOptions, seat: number): string {
+    return `${this.nameFor(options)} ${seat}`;
+  }
+
+  private browser(options: BrowserOptions, seat = 0): Promise<Browser> {
+    const [{ cdp }, name, key] = [this.settings, this.nameFor(options), this.keyFor(options, seat)];
+    const running = this.running.get(key);
     if (running) return running;
     if (this.isClosed) throw new TaskError('INTERRUPTED', 'The run has ended.');
     const starting = cdp ? attach(cdp) : launch(name, this.settings);
-    const forget = () => this.running.get(name) === starting && this.running.delete(name);
+    const forget = () => this.running.get(key) === starting && this.running.delete(key);
     starting.then((browser) => browser.once('disconnected', forget), forget);
-    this.running.set(name, starting);
+    this.running.set(key, starting);
     return starting;
   }
 }

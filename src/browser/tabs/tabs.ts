@@ -135,7 +135,7 @@ export class Tabs {
     }
     const tab = this.adopt(page, opener);
     const url = withoutFragment(page.url());
-    const failure = url.startsWith('chrome-error:') ? 'no answer' : undefined;
+    const failure = /^(chrome-error:|about:(neterror|certerror))/.test(url) ? 'no answer' : undefined;
     tab.navigation.loaded = this.loadedByUrl.get(url) ?? { url, failure };
     this.loadedByUrl.delete(url);
     for (const request of this.opening) if (request.url() === url) this.opening.delete(request);
