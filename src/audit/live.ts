@@ -60,10 +60,13 @@ function describeError(result?: TaskResult): string {
 
 function findingOf(write: SeenWrite, spec: Spec, result?: TaskResult): LiveFinding {
   const place = { write: write.name, step: write.step };
-  if (result?.status === 'passed') return { ...place, outcome: 'survived', why: adviceFor(spec, write) };
   const why = describeError(result);
-  const isCaught = result?.status === 'failed' && result.mocks?.includes(write.pattern);
-  return { ...place, outcome: isCaught ? 'caught' : 'undecided', why };
+  if (!result?.mocks?.includes(write.pattern)) return { ...place, outcome: 'undecided', why };
+  // A clean-up that misses the record proves nothing about the checks.
+  const job = result.steps.filter(({ id, depth }) => depth === 0 && !id.startsWith('finally'));
+  if (job.every(({ status }) => status === 'passed' || status === 'skipped'))
+    return { ...place, outcome: 'survived', why: adviceFor(spec, write) };
+  return { ...place, outcome: result.status === 'failed' ? 'caught' : 'undecided', why };
 }
 
 export async function auditLive(given: Spec, settings: Settings, signal: AbortSignal): Promise<LiveAudit> {

@@ -4,6 +4,7 @@ import { keepBodies } from '../browser/chromium/response-bodies.js';
 import type { BrowserRequest, BrowserSource, UserBrowser } from '../browser/context/user-browser.js';
 import type { LoggedRequest } from '../core/requests/log.js';
 import { matchesRequest, readPattern } from '../core/requests/pattern.js';
+import { isWrite } from '../core/requests/read-or-write.js';
 import { writesIn } from '../core/requests/refused-writes.js';
 import { wasAccepted } from '../core/requests/request-outcome.js';
 import type { TaskResult } from '../core/results.js';
@@ -39,12 +40,13 @@ export class WriteCollector implements BrowserSource {
     await keepBodies(
       browser.tab.page,
       (method) => method !== 'GET',
-      (method, url, body) => early.set(`${method} ${url}`, body),
+      ({ method, url, postData = '' }, body) => early.set(`${method} ${url} ${postData}`, body),
     );
     browser.context.on('response', (response) => {
       const entry = browser.requests.entries.findLast((each) => browser.responses.of(each) === response);
       if (!entry || entry.method === 'GET') return;
-      const body = early.get(`${entry.method} ${entry.url.href}`) ?? response.body().catch(() => '');
+      const body =
+        early.get(`${entry.method} ${entry.url.href} ${entry.sent}`) ?? response.body().catch(() => '');
       const headers = response.allHeaders().catch(() => response.headers());
       this.answers.set(entry, (async () => ({ headers: await headers, body: String(await body) }))());
     });
@@ -74,8 +76,10 @@ export class WriteCollector implements BrowserSource {
       if (isSignInAddress(url.href) || isSignInAddress(pageUrl)) gaps.add(`${name}, which signs in`);
       else if (answer) {
         const pattern = `${method} ${url.origin}${path}`;
+        const isEarlier = (each: LoggedRequest) =>
+          each.began < request.began && !each.relayOf && log.stepIds[each.step] !== undefined;
         const skip = log.entries.filter(
-          (each) => each.began < request.began && !each.relayOf && matches(pattern, each),
+          (each) => isEarlier(each) && isWrite(each) && matches(pattern, each),
         ).length;
         const headers = Object.entries(answer.headers).filter(([header]) => !OF_THE_TRANSFER.test(header));
         const mock = {

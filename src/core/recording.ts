@@ -57,10 +57,10 @@ export type PickMode = 'check' | 'field' | 'list';
 export type RecorderNote =
   | { type: 'step'; step: RecordedStep }
   | { type: 'drop'; id: string }
-  | { type: 'dialog'; answer?: string }
+  | { type: 'dialog'; message: string; answer?: string }
   | { type: 'files'; id: string; files: { name: string; base64?: string }[] }
   | { type: 'view'; view: View }
-  | { type: 'leaving' }
+  | { type: 'leaving'; url: string }
   | { type: 'arrived'; how: 'load' | 'reload' | 'back'; url: string; isByPerson?: boolean }
   | { type: 'check'; text: string; field?: Target }
   | { type: 'field'; field: PickedField }

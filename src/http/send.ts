@@ -54,7 +54,12 @@ async function headersFor({ method, url, headers, payload }: Outgoing, { browser
   };
 }
 
-function requireAllowed({ url, headers, payload }: Outgoing, { spec, secrets, browser }: StepContext): void {
+/** `isWritten`: the step wrote the address, and the site did not redirect to it. */
+function requireAllowed(
+  { url, headers, payload }: Outgoing,
+  isWritten: boolean,
+  { spec, secrets, browser }: StepContext,
+): void {
   if (!/^https?:$/.test(url.protocol))
     throw new TaskError(
       'BAD_VALUE',
@@ -62,7 +67,9 @@ function requireAllowed({ url, headers, payload }: Outgoing, { spec, secrets, br
     );
   if (browser.blocks?.(url.href))
     throw new TaskError('NOT_ALLOWED', `The service keeps this run from ${url.host}.`);
-  const holdsSecret = secrets.areIn([...Object.values(headers), payload?.text].join('\n'));
+  const holdsSecret = secrets.areIn(
+    [...Object.values(headers), payload?.text, isWritten && url.href].join('\n'),
+  );
   if (holdsSecret && !isOwnHost(url.href, spec.hosts))
     throw new TaskError(
       'NOT_ALLOWED',
@@ -115,15 +122,10 @@ function entryFor({ method, url, payload }: Outgoing, pageUrl: string): LoggedRe
   };
 }
 
-function redirected(
-  { method, url, headers, payload }: Outgoing,
-  status: number,
-  next: URL,
-  hosts: string[],
-): Outgoing {
+function redirected({ method, url, headers, payload }: Outgoing, status: number, next: URL): Outgoing {
   const isResent = status >= 307 || method === 'HEAD';
   const { 'content-type': _ofThePayload, ...rest } = headers;
-  const staysHome = next.origin === url.origin || isOwnHost(next.href, hosts);
+  const staysHome = next.origin === url.origin || next.origin === `https://${url.host}`;
   return {
     method: isResent ? method : 'GET',
     url: next,
@@ -138,7 +140,7 @@ export async function send(first: Outgoing, context: StepContext, stopsAt?: unkn
   let entry = entryFor(first, first.url.href);
   const hops: Answer['hops'] = [entry];
   for (;;) {
-    requireAllowed(outgoing, context);
+    requireAllowed(outgoing, outgoing === first, context);
     const response = await fetchOnce(outgoing, entry, context);
     const [status, headers, bytes] = [response.status(), response.headers(), await response.body()];
     await response.dispose();
@@ -146,8 +148,12 @@ export async function send(first: Outgoing, context: StepContext, stopsAt?: unkn
     Object.assign(entry, { status, type, ended: 0, endedAt: Date.now() });
     const next = status === stopsAt ? undefined : redirectOf(response);
     if (!next) {
+      if (status !== stopsAt && headers.location && status >= 300 && status < 400)
+        throw new TaskError('HTTP_ERROR', `${nameOf(entry)} was redirected to what is not a web address.`, {
+          isAfterInput: true,
+        });
       if (bytes.length > LARGEST_BODY) throw tooLarge(nameOf(entry));
-      const text = decodeBody(bytes, type);
+      const text = await decodeBody(bytes, type);
       entry.answer = text.slice(0, 50_000);
       entry.hasErrorInside = status < 400 && hasErrorInBody(text, isPlainGet(entry));
       entry.showsSignIn = type.includes('html') && isSignInMarkup(text);
@@ -159,7 +165,7 @@ export async function send(first: Outgoing, context: StepContext, stopsAt?: unkn
         `${nameOf(hops[0])} was redirected more than ${MOST_REDIRECTS} times.`,
         { isAfterInput: true },
       );
-    outgoing = redirected(outgoing, status, new URL(next), context.spec.hosts);
+    outgoing = redirected(outgoing, status, new URL(next));
     entry.next = entryFor(outgoing, first.url.href);
     entry = entry.next;
     hops.push(entry);

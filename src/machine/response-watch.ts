@@ -1,9 +1,10 @@
 // A step's `response`: the request that its action must cause, and what the site answered.
+
 import { keepBodies } from '../browser/chromium/response-bodies.js';
 import { tokensIn } from '../browser/context/tokens.js';
 import { raced } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
-import { type Json, type JsonObject, parseJson } from '../core/json.js';
+import type { Json, JsonObject } from '../core/json.js';
 import { STREAM_TYPE } from '../core/requests/error-in-body.js';
 import type { ExpectedStatus, LoggedRequest, PageAction } from '../core/requests/log.js';
 import { describeRequest, nameOf } from '../core/requests/messages.js';
@@ -15,7 +16,14 @@ import {
   refusalOf,
   wasAccepted,
 } from '../core/requests/request-outcome.js';
-import { bodyOf, decodeBody, LARGEST_BODY_MB, savedHeaders, tooLarge } from '../core/requests/saved-body.js';
+import {
+  bodyOf,
+  decodeBody,
+  LARGEST_BODY_MB,
+  parseExactJson,
+  savedHeaders,
+  tooLarge,
+} from '../core/requests/saved-body.js';
 import type { Template } from '../core/values/template.js';
 import { RESPONSE_BODY_MS } from '../core/waits/browser.js';
 import type { StepContext } from '../steps/context.js';
@@ -55,7 +63,7 @@ export class ResponseWatch {
       watch.stop = await keepBodies(
         context.browser.tab.page,
         (method, url) => matchesRequest(watch.pattern, { method, url: new URL(url) }),
-        (method, url, body) => watch.bodies.set(`${method} ${url}`, body),
+        ({ method, url, postData = '' }, body) => watch.bodies.set(`${method} ${url} ${postData}`, body),
       );
     return watch;
   }
@@ -73,6 +81,7 @@ export class ResponseWatch {
     const saved = await this.read(request);
     if (context.secrets.taskHasAny())
       for (const token of tokensIn('', [saved.body, saved.request])) context.secrets.add(token);
+    for (const token of tokensIn('', saved.headers)) context.secrets.add(token);
     context.scope.save(args.save, saved);
   }
 
@@ -135,17 +144,22 @@ export class ResponseWatch {
     );
   }
 
-  private async read(request: LoggedRequest): Promise<JsonObject & { body: Json; request: Json }> {
+  private async read(
+    request: LoggedRequest,
+  ): Promise<JsonObject & { headers: Json; body: Json; request: Json }> {
     const [name, answer] = [nameOf(request), lastHop(request)];
     const { type = '', status = 0 } = answer;
     const headers = this.context.browser.responses.of(answer)?.headers() ?? {};
     if (Number(headers['content-length']) > LARGEST_BODY_MB * 2 ** 20) throw tooLarge(name);
     const text = status === 204 ? '' : await this.textOf(answer, type);
     if (text.length > LARGEST_BODY_MB * 2 ** 20) throw tooLarge(name);
-    const { method, url, sent = '', sentType = '' } = request;
-    const sentBody = sentType.includes('urlencoded')
-      ? Object.fromEntries(new URLSearchParams(sent))
-      : (parseJson(sent) ?? sent);
+    const { method, url, sentType = '' } = request;
+    const sent = this.sentBy(request);
+    const sentBody =
+      sent &&
+      (sentType.includes('urlencoded')
+        ? Object.fromEntries(new URLSearchParams(sent))
+        : (parseExactJson(sent) ?? sent));
     return {
       status,
       headers: savedHeaders(headers),
@@ -154,15 +168,20 @@ export class ResponseWatch {
     };
   }
 
+  /** The log's own copy is cut short. Null if the browser does not tell, as for an upload. */
+  private sentBy(request: LoggedRequest): string | null {
+    return this.context.browser.responses.of(request)?.request().postData() ?? null;
+  }
+
   private async textOf(answer: LoggedRequest, type: string): Promise<string> {
     const { browser, deadline } = this.context;
     const streamed = STREAM_TYPE.test(type) ? await streamText(answer, browser.tab, deadline) : undefined;
     if (streamed !== undefined) return streamed;
     while (answer.ended === undefined && (await deadline.poll(browser.requests.ended.next)));
-    const kept = this.bodies.get(`${answer.method} ${answer.url.href}`);
+    const kept = this.bodies.get(`${answer.method} ${answer.url.href} ${this.sentBy(answer) ?? ''}`);
     const asking = kept || answer.ended === undefined ? undefined : browser.responses.of(answer)?.body();
     const bytes = kept ?? (asking && (await raced(asking, RESPONSE_BODY_MS).catch(() => undefined)));
-    if (bytes instanceof Uint8Array) return decodeBody(bytes, type);
+    if (bytes instanceof Buffer) return decodeBody(bytes, type);
     const why =
       answer.ended === undefined
         ? `had not ended after ${deadline}`

@@ -7,6 +7,7 @@ import type { Phase } from '../core/results.js';
 import type { Target } from '../core/target.js';
 import { renderTarget } from '../core/values/render.js';
 import { Scope } from '../core/values/scope.js';
+import type { Template } from '../core/values/template.js';
 import { STEP_CLEANUP_MS } from '../core/waits/steps.js';
 import { Healer } from '../locate/healing/healer.js';
 import { Locator } from '../locate/locator.js';
@@ -145,7 +146,7 @@ export class StepRun extends RunningStep {
       // The page may have re-rendered meanwhile.
       await this.locate(action);
     }
-    await this.task.state.mocks.applyTo(this.browser.context);
+    await this.task.state.mocks.applyTo(this.browser);
     if (this.state.changes) {
       await this.task.beforeChange?.();
       this.deadline.signal.throwIfAborted();
@@ -191,7 +192,12 @@ export class StepRun extends RunningStep {
 
   private beginAction(verb: Action<unknown>): void {
     const { step, browser, state } = this;
-    const { status } = step.args as { status?: ExpectedStatus };
+    const { status, dialog, answer } = step.args as {
+      status?: ExpectedStatus;
+      dialog?: string;
+      answer?: Template;
+    };
+    browser.tabs.answerWith({ dialog, answer: answer && this.scope.text(answer) });
     const action = browser.tab.beginAction(this.locator?.element?.frame, {
       isInput: state.changes === true,
       status,

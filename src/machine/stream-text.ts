@@ -9,15 +9,12 @@ import { LARGEST_BODY_MB, tooLarge } from '../core/requests/saved-body.js';
 
 /** Waits for the stream's end, and fails if it broke. Undefined if the browser has the whole body. */
 export async function streamText(
-  request: LoggedRequest,
-  tab: Tab,
-  deadline: Deadline,
-): Promise<string | undefined> {
+  request: LoggedRequest, tab: Tab, deadline: Deadline): Promise<string | undefined> {
   const fail = (code: 'STREAM_BROKEN' | 'NOT_SETTLED' | 'CHECK_ERROR', what: string) =>
     new TaskError(code, `The stream of ${nameOf(request)} ${what}.`, { isAfterInput: true });
   let [text, id, serial, hasGap] = ['', '', 0, false];
   do {
-    const frames = await tab.callAll(deadline, 'traffic', request.startedAt - 1, { [id]: serial });
+    const frames = await tab.callAll(deadline, 'traffic', tab.traffic.actionAt, { [id]: serial });
     const feeds = frames.flatMap((frame) => frame.feeds);
     const feed =
       feeds.find((each) => each.id === id) ??

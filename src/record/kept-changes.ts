@@ -2,13 +2,12 @@
 
 import type { BrowserContext } from 'playwright';
 import { type BrowserRequest, UserBrowser } from '../browser/context/user-browser.js';
+import { sendsWrite } from '../browser/requests/recorder.js';
 import { RequestLog } from '../browser/requests/request-log.js';
 import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import type { JsonObject } from '../core/json.js';
 import type { View } from '../core/recording.js';
-import type { LoggedRequest } from '../core/requests/log.js';
-import { isWrite } from '../core/requests/read-or-write.js';
 import { hasPhrase } from '../core/text.js';
 import { LATE_CONTENT_MS } from '../core/waits/recording.js';
 import { findNow } from '../locate/find-element.js';
@@ -42,14 +41,9 @@ export async function keptChanges(
   const browser = await UserBrowser.beside(context, { ...request, requests: new RequestLog(request) });
   const { tab } = browser;
   try {
-    await tab.page.route('**', (route, sent) => {
-      const line = {
-        method: sent.method(),
-        sent: sent.postData() ?? '',
-        sentType: sent.headers()['content-type'],
-      };
-      return (isWrite(line as LoggedRequest) ? route.abort() : route.fallback()).catch(() => {});
-    });
+    await tab.page.route('**', (route, sent) =>
+      (sendsWrite(sent) ? route.abort() : route.fallback()).catch(() => {}),
+    );
     await tab.navigate(deadline, (options) => tab.page.goto(final.url, options));
     // The page may look settled just before its data comes.
     await tab.settler.beforeRead(deadline);

@@ -1,4 +1,5 @@
 // Turns what happens in a person's tabs into a recording.
+
 import { randomUUID } from 'node:crypto';
 import { parse } from 'node:path';
 import type { Frame } from 'playwright';
@@ -6,9 +7,12 @@ import type { UserBrowser } from '../browser/context/user-browser.js';
 import { PageElement } from '../browser/page/element.js';
 import { query } from '../browser/queries/query.js';
 import type { Tab } from '../browser/tabs/tab.js';
+import { withoutFragment } from '../core/addresses.js';
 import { Deadline } from '../core/deadline.js';
 import type { JsonObject } from '../core/json.js';
+import { mentionsPassword } from '../core/names/password.js';
 import type { PickedField, PickMode, RecordedStep, RecorderNote, View } from '../core/recording.js';
+import { lastHop } from '../core/requests/request-outcome.js';
 import { parseTemplate } from '../core/values/template.js';
 import { RECORDING_END_MS } from '../core/waits/recording.js';
 import { findMoreRows } from '../extract/lists/more-rows.js';
@@ -27,8 +31,8 @@ export class Listener {
   /** The tab that the last step was in. */
   tab: Tab;
   private readonly views = new Map<Frame, View>();
-  /** Tabs whose page has asked for another document, which is then no step. */
-  private readonly expecting = new Set<Tab>();
+  /** The address that each tab's page has asked for. Arriving there is no step. */
+  private readonly expected = new Map<Tab, string>();
   /** Tabs that have had their first document. */
   private readonly started = new WeakSet<Tab>();
   /** The targets that had to be narrowed to a frame, by step. */
@@ -76,6 +80,8 @@ export class Listener {
         this.mode = note.mode;
         return;
       case 'dialog':
+        if (note.answer && mentionsPassword(note.message))
+          recording.otherPasswords.set(note.answer, 'Password');
         return this.learn(
           recording.lastAction,
           note.answer === undefined ? { dialog: 'accept' } : { answer: note.answer },
@@ -86,7 +92,7 @@ export class Listener {
         this.views.set(frame, note.view);
         return this.showView();
       case 'leaving':
-        return void this.expecting.add(tab);
+        return void this.expected.set(tab, note.url);
       case 'arrived':
         return this.takeArrival(note, tab);
       case 'check':
@@ -147,7 +153,6 @@ export class Listener {
     const isNew = !this.recording.find(step.id);
     if (isNew) {
       this.enter(tab);
-      this.expecting.delete(tab);
       tab.beginAction(frame, { isInput: true }).startedAt = step.at;
       if (step.options?.button === 'middle' || step.options?.modifiers) this.browser.tabs.expectTab();
     }
@@ -183,19 +188,24 @@ export class Listener {
   }
 
   private takeArrival({ how, url, isByPerson }: Extract<RecorderNote, { type: 'arrived' }>, tab: Tab): void {
-    const isExpected = this.expecting.delete(tab) || !this.started.has(tab);
+    const asked = isByPerson ? url : this.askedFor(url);
+    // A download leaves an address that is never arrived at.
+    const isExpected =
+      withoutFragment(this.expected.get(tab) ?? '') === withoutFragment(asked) || !this.started.has(tab);
+    this.expected.delete(tab);
     this.started.add(tab);
     if (isExpected && !isByPerson) return;
     this.enter(tab);
-    if (how !== 'load') return void this.add({ verb: how });
-    // The address that was typed, not where it led.
-    let request = isByPerson
-      ? undefined
-      : this.browser.requests.entries.findLast(({ kind }) => kind === 'page');
-    for (const earlier of this.browser.requests.entries.toReversed())
-      if (request && earlier.next === request) request = earlier;
-    const typed = request && request.url.href !== url.replace(/#.*/, '') ? request.url.href : url;
-    this.add({ verb: 'goto', value: this.address(typed, this.recording.views.at(-1)?.url ?? '') });
+    if (how !== 'load') this.add({ verb: how });
+    else this.add({ verb: 'goto', value: this.address(asked, this.recording.views.at(-1)?.url ?? '') });
+  }
+
+  /** The address that was redirected to this one, or else this one. */
+  private askedFor(url: string): string {
+    const { entries } = this.browser.requests;
+    const last = entries.findLast((each) => each.kind === 'page' && each.url.href === withoutFragment(url));
+    const first = last && entries.find((each) => each.kind === 'page' && lastHop(each) === last);
+    return first && first !== last ? first.url.href : url;
   }
 
   private async takeField(field: PickedField, tab: Tab): Promise<void> {

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { unescape as decodePercent } from 'node:querystring';
 import { pathToFileURL } from 'node:url';
+import { parse } from 'yaml';
 import type { BrowserRequest } from '../browser/context/user-browser.js';
 import { filledIn } from '../browser/launch/context-options.js';
 import { BrowserPool } from '../browser/launch/pool.js';
@@ -101,7 +102,7 @@ export async function record({ url: given, save, force, signal, say, ...options 
         if (error !== signal.reason) throw error;
       });
       const text = await session.finish();
-      return { path: file.path, text, secrets: recording.passwords.secrets };
+      return { path: file.path, text, secrets: (parse(text).secrets ?? []) as string[] };
     } finally {
       await browser.close();
     }

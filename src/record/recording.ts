@@ -23,7 +23,7 @@ export const isAction = ({ verb }: Step) => !NO_ACTION.includes(verb);
 
 export class Recording {
   readonly views: TimedView[] = [];
-  /** The password in an address. */
+  /** Those in an address or a prompt, each with what it is called. */
   readonly otherPasswords = new Map<string, string>();
   private all: Step[] = [];
   private readonly forgotten = new Set<string>();
@@ -49,7 +49,9 @@ export class Recording {
   get passwords(): Passwords {
     const passwords = new Passwords();
     for (const [password, name] of this.otherPasswords) passwords.add(password, name);
-    for (const { options, passwordField = '' } of this.typedPasswords.values())
+    // Those that steps still use get the plain names.
+    const inUse = this.all.filter(({ passwordField }) => passwordField !== undefined);
+    for (const { options, passwordField = '' } of [...inUse, ...this.typedPasswords.values()])
       passwords.add(String(options?.with), passwordField);
     return passwords;
   }

@@ -1,4 +1,5 @@
 // Writes steps as the YAML of a spec, with a secret's name wherever a password was.
+import { unescape as decodePercent } from 'node:querystring';
 import { Document, isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import { isRecord, type Json, type JsonObject } from '../core/json.js';
 import { Redactor } from '../core/secrets/redactor.js';
@@ -28,6 +29,7 @@ export function written(target: Target): Json {
 export class Passwords {
   private readonly names = new Map<string, string>();
   private readonly redactor = new Redactor();
+  private readonly used = new Set<string>();
 
   /** `field` is what its field is called. The same password keeps its first name. */
   add(password: string, field: string): void {
@@ -45,8 +47,9 @@ export class Passwords {
     this.redactor.add(password);
   }
 
+  /** The names that a text has needed so far. */
   get secrets(): string[] {
-    return [...this.names.values()];
+    return [...this.names.values()].filter((name) => this.used.has(name));
   }
 
   /** A password such as `admin` is also a word of the site, and counts only where it is all that was typed. */
@@ -55,7 +58,13 @@ export class Passwords {
   }
 
   template(text: string, isTyped: boolean): string {
-    const reference = (password: string) => ({ name: `secrets.${this.names.get(password)}` });
+    const reference = (password: string) => {
+      this.used.add(this.names.get(password) ?? '');
+      return { name: `secrets.${this.names.get(password)}` };
+    };
+    const [, start = '', inUrl = '', rest = ''] = /^(\w+:\/\/[^/:@]*:)([^/]+)(@.*)$/s.exec(text) ?? [];
+    if (this.names.has(decodePercent(inUrl)))
+      return joinTemplate([start, reference(decodePercent(inUrl))]) + this.template(rest, false);
     if (isTyped && this.names.has(text)) return joinTemplate([reference(text)]);
     if (!this.areIn(text)) return joinTemplate([text]);
     const spellings = new Map(
@@ -81,12 +90,13 @@ export class Passwords {
 const comment = (lines: string[]) => lines.map((line) => ` ${line.replace(/\s+/g, ' ')}`).join('\n');
 
 export function specText({ remarks, head, steps, accept }: DraftSpec, passwords: Passwords): string {
-  const { secrets } = passwords;
   const body = passwords.hide({
     ...(steps.length > 0 && { steps: steps.map((step) => step.written) }),
     ...(accept.length > 0 && { accept }),
   }) as JsonObject;
-  const spec = { ...(passwords.hide(head) as JsonObject), ...(secrets.length > 0 && { secrets }), ...body };
+  const start = passwords.hide(head) as JsonObject;
+  const { secrets } = passwords;
+  const spec = { ...start, ...(secrets.length > 0 && { secrets }), ...body };
   const document = new Document(spec, { aliasDuplicateObjects: false });
   // Each key of a step goes on one line, but for the fields of an `extract`.
   visit(document, {

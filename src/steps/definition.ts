@@ -4,6 +4,7 @@ import type { Json } from '../core/json.js';
 import type { ExpectedStatus } from '../core/requests/log.js';
 import {
   byKind,
+  choice,
   type Fields,
   list,
   literal,
@@ -81,6 +82,13 @@ export const dataName: Shape<string> = {
   },
 };
 
+const dialog = optional(
+  choice(['accept', 'dismiss']),
+  'How to answer a confirmation dialog. It is dismissed by default.',
+);
+
+const answer = optional(textOrEmpty, 'What to type into a prompt dialog, which is then accepted.');
+
 const response = optional(
   requestTemplate,
   'A request, as `[METHOD ]ADDRESS`, that this step must cause. Its answer is waited for.',
@@ -101,6 +109,7 @@ export function defineStep<F extends Fields>(
         ...definition.fields,
         status: definition.fields.status ?? status,
         response,
+        ...(!definition.isReadOnly && { dialog, answer }),
         save: definition.fields.save ?? save,
       }
     : definition.fields;

@@ -1,16 +1,9 @@
 import { PageElement } from '../browser/page/element.js';
 import { unlessFrozen } from '../browser/page/injected-script.js';
 import { clickOn } from '../controls/click.js';
-import { choice, flag, integer, object, oneOrMore, optional, required, textOrEmpty } from '../core/shape.js';
+import { choice, flag, integer, object, oneOrMore, optional, required } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { defineStep } from '../steps/definition.js';
-
-export const dialog = optional(
-  choice(['accept', 'dismiss']),
-  'How to answer a confirmation dialog. It is dismissed by default.',
-);
-
-export const answer = optional(textOrEmpty, 'What to type into a prompt dialog, which is then accepted.');
 
 export const click = defineStep({
   key: 'click',
@@ -27,15 +20,12 @@ export const click = defineStep({
       oneOrMore(choice(['Shift', 'Control', 'Alt', 'Meta', 'ControlOrMeta'])),
       'Keys to hold down during the click.',
     ),
-    dialog,
-    answer,
   },
   effect: 'submits',
   allowsPageReuse: true,
   label: (args) => `click ${describeTarget(args.click)}`,
   target: (args) => ({ target: args.click, intent: 'click' }),
-  async act(args, { element, deadline, browser, scope }) {
-    browser.tabs.answerWith({ ...args, answer: args.answer && scope.text(args.answer) });
+  async act(args, { element, deadline, browser }) {
     if (args.button === 'middle' || args.modifiers) browser.tabs.expectTab();
     const aimed = args.position ? new PageElement(element.frame, element.ref, args.position) : element;
     const { keyboard } = browser.tab.page;

@@ -8,7 +8,6 @@ import { quoted } from '../core/text.js';
 import { contentsOf } from '../extract/downloads/contents.js';
 import { holdsSecret } from '../extract/downloads/find-secrets.js';
 import { dataName, defineStep } from '../steps/definition.js';
-import { dialog } from './click.js';
 
 export const download = defineStep({
   key: 'download',
@@ -17,7 +16,6 @@ export const download = defineStep({
     download: required(target, 'Click a target, and save the file that it downloads.'),
     save: optional(dataName, "Save the file's path, name, bytes, text and rows under this name."),
     encoding: optional(literal, 'The encoding of a text file that is not UTF-8, such as gbk.'),
-    dialog,
   },
   effect: 'acts',
   savesFile: true,
@@ -25,7 +23,6 @@ export const download = defineStep({
   target: (args) => ({ target: args.download, intent: 'click' }),
   async act(args, context) {
     const { element, deadline, browser, scope } = context;
-    browser.tabs.answerWith(args);
     let isAfterInput = false;
     const rethrow = (error: unknown): never => {
       if (error instanceof TaskError) error.details.isAfterInput = isAfterInput;

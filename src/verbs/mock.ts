@@ -85,6 +85,6 @@ export const mock = defineStep({
     };
     task.state.mocks.add(added);
     task.state.mockSteps.set(added, step);
-    await task.state.mocks.applyTo(context.browser.context);
+    await task.state.mocks.applyTo(context.browser);
   },
 });

@@ -5,7 +5,6 @@ import { optional, refine, required, text } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
 import { hasValues } from '../core/values/template.js';
 import { defineStep } from '../steps/definition.js';
-import { answer, dialog } from './click.js';
 
 const PASTE = /^(control|ctrl|meta|cmd|command|controlormeta) ?\+ ?(key)?v$|^shift ?\+ ?insert$/i;
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'Meta', 'ControlOrMeta'];
@@ -55,8 +54,6 @@ export const press = defineStep({
   fields: {
     press: required(key, 'Press a key, such as Enter or Control+A, in the focused element.'),
     on: optional(target, 'Focus this target first.'),
-    dialog,
-    answer,
   },
   effect: 'submits',
   allowsPageReuse: true,
@@ -71,7 +68,6 @@ export const press = defineStep({
     const name = keyName(written);
     if (!name) throw new TaskError('BAD_VALUE', notAKey(written));
     if (args.on) await unlessFrozen((await context.element.handle(deadline)).focus(), deadline);
-    browser.tabs.answerWith({ ...args, answer: args.answer && scope.text(args.answer) });
     const { page, navigation } = browser.tab;
     const clipboard = PASTE.test(name) ? browser.clipboard : undefined;
     // The key may navigate away, and must not be pressed again because of that.

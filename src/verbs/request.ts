@@ -103,6 +103,7 @@ export const request = defineStep({
 
     const answer = await send({ method, url: new URL(url), headers, payload }, context, args.status);
     if (secrets.taskHasAny()) for (const token of tokensIn('', answer.text)) secrets.add(token);
+    for (const token of tokensIn('', answer.headers)) secrets.add(token);
     context.report.addRequests(answer.hops.map(toResult));
     requireStatus(answer, args.status);
     if (args.save === undefined) return;

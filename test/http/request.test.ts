@@ -172,3 +172,23 @@ test('a spec that starts with a request has its saved login', async () => {
   const { code, stdout, stderr } = await taskrun(['a.yaml'], { cwd });
   expect(code, stdout + stderr).toBe(0);
 });
+
+scenario(
+  'an id too long for a number is kept exactly, and a token in a header is masked',
+  {
+    routes: {
+      '/new': json('{"id":1234567890123456789,"note":"id 1234567890123456789"}', 200, {
+        'access-token': 'Xk29-fQ7z-11aB-plum',
+      }),
+      '/things/1234567890123456789': '',
+    },
+    spec: 'steps: [{ request: POST /new, save: it }, { request: "DELETE /things/${data.it.body.id}" }]\naccept: { field: it }',
+  },
+  (result) => {
+    passed(result);
+    expect(result.data.it).toMatchObject({
+      body: { note: 'id 1234567890123456789' },
+      headers: { 'access-token': '[secret]' },
+    });
+  },
+);

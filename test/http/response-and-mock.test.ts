@@ -144,3 +144,24 @@ scenario('a click can hold keys down', {
   page: button(`out.textContent += event.shiftKey + ' '`),
   spec: 'steps: [{ click: Save, modifiers: [Shift] }, { click: Save }]\naccept: { see: true false }',
 });
+
+let sawNext: () => void;
+const nextSeen = new Promise<void>((resolve) => (sawNext = resolve));
+scenario('of two calls to one address, the saved answer belongs to the saved request', {
+  page: button(
+    `fetch('/rpc', { method: 'POST', body: 'one' }); fetch('/rpc', { method: 'POST', body: 'two' }).then(() => fetch('/next'))`,
+  ),
+  routes: {
+    '/rpc': (_request, _response, body) => (body === 'two' ? body : nextSeen.then(() => body)),
+    '/next': () => {
+      sawNext();
+      return '';
+    },
+  },
+  spec: 'steps: [{ click: Save, response: POST /rpc, save: it }]\naccept: { that: it.body = it.request.body }',
+});
+
+scenario('any action can confirm a dialog', {
+  page: `<label><input type="checkbox" onclick="return confirm('Sure?')"> Archive</label>`,
+  spec: 'steps: [{ check: Archive, dialog: accept }]\naccept: { element: Archive, equals: true }',
+});

@@ -103,3 +103,15 @@ test('an existing file is not overwritten', async () => {
   const { code, text } = await imported({ steps: [{ type: 'close' }] }, { 'job.yaml': 'name: Mine' });
   expect([code, text]).toEqual([2, 'name: Mine']);
 });
+
+test('a shortcut before typing is kept, and a passenger is no password', async () => {
+  const { spec } = await imported({
+    steps: [
+      { type: 'keyDown', key: 'Control' },
+      ...key('k'),
+      { type: 'keyUp', key: 'Control' },
+      { type: 'change', ...on('aria/Passenger name', '#reset-password > input'), value: 'Ann' },
+    ],
+  });
+  expect(spec.steps).toMatchObject([{ press: 'Control+k' }, { with: 'Ann' }]);
+});

@@ -236,3 +236,33 @@ test('an existing file, a bad address and a site that is down get a message', as
     stderr: expect.stringContaining('REFUSED'),
   });
 }, 60_000);
+
+const TAGS = `<label>Tags <input id="tags"></label><p id="chips"></p>
+<a href="#" onclick="return false">Add</a> <button onclick="prompt('Your password?')">Unlock</button>
+<script>tags.onkeydown = (event) => {
+  if (event.key !== ',') return;
+  event.preventDefault();
+  chips.append(tags.value + ' ');
+  tags.value = '';
+}</script>`;
+
+test('tags, a space that scrolls, and passwords in a prompt and an address', async () => {
+  const site = await serve({ '/': TAGS });
+  const { page, type, click, text, finish } = await startRecording(site.url.replace('//', '//ann:letmein@'));
+  await type('Tags', 'red,blue,');
+  await click('link', 'Add');
+  await page.keyboard.press('Space');
+  page.once('dialog', (dialog) => dialog.accept('Plum-blossom7'));
+  await click('button', 'Unlock');
+  const { steps, output } = await finish();
+
+  expect(outline(steps)).toEqual([
+    { fill: 'Tags', with: 'red' },
+    { press: ',' },
+    { fill: 'Tags', with: 'blue' },
+    { press: ',' },
+    { click: 'Add' },
+    { click: 'Unlock', answer: '${secrets.PASSWORD}' },
+  ]);
+  expect(text() + output).not.toMatch(/letmein|blossom/);
+}, 120_000);

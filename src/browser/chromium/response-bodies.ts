@@ -8,11 +8,11 @@ import { isChromium } from './devtools.js';
 export async function keepBodies(
   page: Page,
   isWanted: (method: string, url: string) => boolean,
-  keep: (method: string, url: string, body: Buffer) => void,
+  keep: (request: { method: string; url: string; postData?: string }, body: Buffer) => void,
 ): Promise<() => Promise<void>> {
   if (!isChromium(page.context())) return async () => {};
   const session = await page.context().newCDPSession(page);
-  session.on('Fetch.requestPaused', async ({ requestId, request: { method, url }, responseHeaders = [] }) => {
+  session.on('Fetch.requestPaused', async ({ requestId, request, responseHeaders = [] }) => {
     const header = (wanted: string) =>
       responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
     const length = header('content-length');
@@ -21,10 +21,10 @@ export async function keepBodies(
       Number(length ?? 0) <= LARGEST_BODY_MB * 2 ** 20;
     // A redirect has no body, and the page may have closed.
     const reply =
-      isWanted(method, url) &&
+      isWanted(request.method, request.url) &&
       isWhole &&
       (await session.send('Fetch.getResponseBody', { requestId }).catch(() => undefined));
-    if (reply) keep(method, url, Buffer.from(reply.body, reply.base64Encoded ? 'base64' : 'utf8'));
+    if (reply) keep(request, Buffer.from(reply.body, reply.base64Encoded ? 'base64' : 'utf8'));
     await session.send('Fetch.continueRequest', { requestId }).catch(() => {});
   });
   const patterns = (['Fetch', 'XHR'] as const).map((resourceType) => ({

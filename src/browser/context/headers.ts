@@ -92,6 +92,7 @@ export class ExtraHeaders {
 export function redirectOf(response: APIResponse): string | undefined {
   const { location } = response.headers();
   if (!location || ![301, 302, 303, 307, 308].includes(response.status())) return undefined;
+  if (!URL.canParse(location, response.url())) return undefined;
   const { href, protocol } = new URL(location, response.url());
   return /^https?:$/.test(protocol) ? href : undefined;
 }

@@ -1,7 +1,10 @@
 // Answers a task's requests in the site's place.
+
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrowserContext, Route } from 'playwright';
 import { matchesRequest, type RequestPattern } from '../../core/requests/pattern.js';
+import { sendsWrite } from '../requests/recorder.js';
+import type { UserBrowser } from './user-browser.js';
 
 export interface Mock {
   /** The pattern as it was written. */
@@ -10,7 +13,7 @@ export interface Mock {
   /** Undefined to have the request fail on the network. */
   response?: Parameters<Route['fulfill']>[0];
   delay?: number;
-  /** How many matching requests go to the site first, and how many are answered after them. */
+  /** If set, it matches only writes, and this many of them go to the site first. */
   skip?: number;
   times?: number;
 }
@@ -18,7 +21,7 @@ export interface Mock {
 export class Mocks {
   /** How many requests have matched each. */
   private readonly counts = new Map<Mock, number>();
-  private readonly routed = new Set<BrowserContext>();
+  private readonly routed = new Map<BrowserContext, (route: Route) => Promise<void>>();
 
   /** Those that have answered a request. */
   get met(): Mock[] {
@@ -29,20 +32,21 @@ export class Mocks {
     this.counts.set(mock, 0);
   }
 
-  /** Each user of the task has a context of their own. */
-  async applyTo(context: BrowserContext): Promise<void> {
+  /** Each user of the task has a context of their own. A person's other tabs are left alone. */
+  async applyTo(browser: UserBrowser): Promise<void> {
+    const { context } = browser;
     if (this.counts.size === 0 || this.routed.has(context)) return;
-    this.routed.add(context);
-    await context.route('**', this.onRoute);
+    // A page may close with its requests under way.
+    const onRoute = (route: Route) =>
+      (browser.hasSent(route.request()) ? this.answer(route) : route.fallback()).catch(() => {});
+    this.routed.set(context, onRoute);
+    await context.route('**', onRoute);
   }
 
   /** A context may outlive its task. */
   async remove(): Promise<void> {
-    await Promise.allSettled([...this.routed].map((context) => context.unroute('**', this.onRoute)));
+    await Promise.allSettled([...this.routed].map(([context, onRoute]) => context.unroute('**', onRoute)));
   }
-
-  // A page may close with its requests under way.
-  private readonly onRoute = (route: Route) => this.answer(route).catch(() => {});
 
   private async answer(route: Route): Promise<void> {
     const request = { method: route.request().method(), url: new URL(route.request().url()) };
@@ -50,6 +54,7 @@ export class Mocks {
     for (const [mock, count] of [...this.counts].reverse()) {
       const { pattern, skip = 0, times = Infinity, response } = mock;
       if (count >= skip + times || !matchesRequest(pattern, request)) continue;
+      if (mock.skip !== undefined && !sendsWrite(route.request())) continue;
       this.counts.set(mock, count + 1);
       if (count < skip) continue;
       if (mock.delay) await delay(mock.delay, undefined, { ref: false });

@@ -1,6 +1,8 @@
 // What a page adds to its own requests to show who sends them, besides its cookies.
+
 import { unescape as decodePercent } from 'node:querystring';
-import type { BrowserContext } from 'playwright';
+import type { BrowserContext, Request } from 'playwright';
+import { namesSignOut } from '../../core/sign-in.js';
 
 const LOGIN_HEADER = /^(authorization|x-[cx]srf-?token)$/;
 /** Django and the axios family read the token from a cookie. */
@@ -12,11 +14,17 @@ const HEADER_FOR_COOKIE = new Map([
 export class PageLogin {
   private readonly byOrigin = new Map<string, Record<string, string>>();
 
-  constructor(private readonly context: BrowserContext) {
+  constructor(
+    private readonly context: BrowserContext,
+    isOwn: (request: Request) => boolean,
+  ) {
     context.on('request', (request) => {
+      if (!isOwn(request)) return;
       const own = Object.entries(request.headers()).filter(([name]) => LOGIN_HEADER.test(name));
-      const { origin } = new URL(request.url());
-      if (own.length > 0)
+      const { origin, pathname } = new URL(request.url());
+      if (this.byOrigin.size > 0 && request.resourceType() !== 'image' && namesSignOut(pathname))
+        this.byOrigin.clear();
+      else if (own.length > 0)
         this.byOrigin.set(origin, { ...this.byOrigin.get(origin), ...Object.fromEntries(own) });
     });
   }

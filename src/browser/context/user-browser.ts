@@ -1,4 +1,4 @@
-import type { BrowserContext, Page } from 'playwright';
+import type { BrowserContext, Page, Request } from 'playwright';
 import type { BrowserOptions } from '../../core/browser-options.js';
 import { type Deadline, raced } from '../../core/deadline.js';
 import { writePrivately } from '../../core/files/private-files.js';
@@ -9,7 +9,7 @@ import { CONTEXT_CLOSE_MS, TRACE_SAVE_MS } from '../../core/waits/browser.js';
 import { DevTools } from '../chromium/devtools.js';
 import { isCancelled } from '../page/errors.js';
 import { callFrame, initScript, unlessFrozen } from '../page/injected-script.js';
-import { Recorder } from '../requests/recorder.js';
+import { frameOf, Recorder } from '../requests/recorder.js';
 import type { RequestLog } from '../requests/request-log.js';
 import type { ResponseReader } from '../requests/response-reader.js';
 import { Camera } from '../screenshots/camera.js';
@@ -77,7 +77,7 @@ export class UserBrowser {
       has: (each) => owner === 'task' || this.pages.has(each),
       current: () => this.tab.page,
     });
-    this.login = new PageLogin(page.context());
+    this.login = new PageLogin(page.context(), (sent) => this.hasSent(sent));
     this.tabs = this.tabsFrom(page);
     this.follow(page);
   }
@@ -143,6 +143,12 @@ export class UserBrowser {
     this.tabs = this.tabsFrom(page);
     this.follow(page);
     await this.headers?.watch(page);
+  }
+
+  /** False for a request from someone else's tab in the same context. */
+  hasSent(request: Request): boolean {
+    const page = frameOf(request)?.page();
+    return this.owner === 'task' || (page ? this.pages.has(page) : this.owner === 'program');
   }
 
   /** What has happened beside the steps since this was last called. */

@@ -5,6 +5,7 @@ import { isWebOrFile } from '../../core/addresses.js';
 import { isRecord, parseJson } from '../../core/json.js';
 import type { LoggedRequest } from '../../core/requests/log.js';
 import { NOTE_MARK, type ResponseNote } from '../../core/requests/log.js';
+import { isWrite } from '../../core/requests/read-or-write.js';
 import type { FailureNote, SocketNote, WorkerNote } from '../../injected/activity/traffic-notes.js';
 import type { WriteNote } from '../../injected/activity/write-notes.js';
 import { isCancelledOrInterrupted } from '../page/errors.js';
@@ -217,4 +218,12 @@ function sentBy(request: Request): string | undefined {
   const [, boundary] = /boundary=(.+)/.exec(type ?? '') ?? [];
   const text = body.toString('utf8', 0, MOST_SENT) + (body.length > MOST_SENT ? body.length : '');
   return boundary ? text.replaceAll(boundary, '') : text;
+}
+
+export function sendsWrite(request: Request): boolean {
+  return isWrite({
+    method: request.method(),
+    sent: sentBy(request),
+    sentType: request.headers()['content-type'],
+  });
 }

@@ -10,7 +10,9 @@ const TOKEN_FIELD = /csrf|xsrf|^_token$|^authenticity_token$|^(access_?)?token$/
 
 type RequestLine = Pick<LoggedRequest, 'method' | 'url' | 'sent'>;
 
-export function isWrite(request: LoggedRequest): boolean {
+type Sent = Pick<LoggedRequest, 'method' | 'sent' | 'sentType'>;
+
+export function isWrite(request: Sent): boolean {
   return WRITE_METHODS.includes(request.method) && !isGraphqlQuery(request);
 }
 
@@ -20,7 +22,7 @@ export function isPlainGet({ method, url }: RequestLine): boolean {
   return method === 'GET' && !isGraphql;
 }
 
-function isGraphqlQuery({ method, sent = '', sentType = '' }: LoggedRequest): boolean {
+function isGraphqlQuery({ method, sent = '', sentType = '' }: Sent): boolean {
   if (method !== 'POST' || !(sent.includes('"query"') || sentType.includes('graphql'))) return false;
   const asked = [parseJson(sent) ?? { query: sent }].flat();
   return asked.every((each) => {

@@ -24,15 +24,26 @@ export function eventsIn(stream: string): string[] {
   return events;
 }
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** An integer that a number cannot hold stays text. Rounded, an id would name another record. */
+export function parseExactJson(text: string): Json | undefined {
+  const exact = (token: string) =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+  return parseJson(/\d{16}/.test(text) ? text.replace(STRING_OR_NUMBER, exact) : text);
+}
+
 /** `12` in a stream of words is a word. */
-const asData = (text: string) => (/^\s*[[{]/.test(text) ? (parseJson(text) ?? text) : text);
+const asData = (text: string) => (/^\s*[[{]/.test(text) ? (parseExactJson(text) ?? text) : text);
 
 /** `name` is the request's, for messages. */
 export function bodyOf(text: string, type: string, name: string): Json {
   if (type.includes('event-stream')) return eventsIn(text).map(asData);
   if (!type.includes('json') || text.trim() === '') return text;
   const isLines = /ndjson|jsonl|stream\+json/.test(type);
-  const values = (isLines ? text.split('\n').filter((line) => line.trim() !== '') : [text]).map(parseJson);
+  const values = (isLines ? text.split('\n').filter((line) => line.trim() !== '') : [text]).map(
+    parseExactJson,
+  );
   if (!values.includes(undefined)) return (isLines ? values : values[0]) as Json;
   throw new TaskError(
     'BAD_VALUE',
@@ -41,15 +52,10 @@ export function bodyOf(text: string, type: string, name: string): Json {
   );
 }
 
-export function decodeBody(bytes: Uint8Array, type: string): string {
-  const charset = /charset="?([\w-]+)/i.exec(type)?.[1];
-  try {
-    return new TextDecoder(charset).decode(bytes);
-  } catch {
-    throw new TaskError('BAD_VALUE', `The response is in an unknown encoding, ${quoted(charset ?? '')}.`, {
-      isAfterInput: true,
-    });
-  }
+export async function decodeBody(bytes: Buffer, type: string): Promise<string> {
+  const [, charset = 'utf-8'] = /charset="?([\w-]+)/i.exec(type) ?? [];
+  const { default: iconv } = await import('iconv-lite');
+  return iconv.decode(bytes, iconv.encodingExists(charset) ? charset : 'utf-8');
 }
 
 /** Without the cookies, which are the login. */

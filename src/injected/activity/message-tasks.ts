@@ -27,11 +27,12 @@ export function nextTask(): Promise<unknown> {
 /** Resolves once the page's tasks have stopped posting more. */
 export async function messageTasksDone(): Promise<void> {
   const until = native.now() + MESSAGE_TASKS_MS;
-  while (handled !== posted && !isEndless) {
+  while (handled !== posted) {
     handled = posted;
     await nextTask();
     // A page's message may be delivered just after a later one of another port.
     if (handled === posted) await nextTask();
-    isEndless = native.now() > until;
+    isEndless = handled !== posted && (isEndless || native.now() > until);
+    if (isEndless) return;
   }
 }

@@ -1,11 +1,12 @@
 // Records the keys that do more than edit a field's text.
+
 import { native } from '../activity/jobs.js';
 import { contentOf } from '../dom/control-state.js';
 import { CANDIDATES, TOGGLES } from '../dom/controls.js';
-import { decideNow, listen, newStep, record } from './channel.js';
+import { decideNow, later, listen, newStep, record } from './channel.js';
 import { isLeftOpen, noteFocus, noteKey } from './choices.js';
 import { activate } from './pointer.js';
-import { beginTyping, editableAt, endTyping, noteEditingKey } from './typing.js';
+import { beginTyping, editableAt, endTyping, keepTyped, noteEditingKey } from './typing.js';
 
 const NAMED_KEY = /^(Enter|Escape|Tab|Space|Backspace|Delete|Home|End|Page(Up|Down)|Arrow\w+|F\d+)$/;
 const EDITING_SHORTCUT = /^([acvxyz]|Backspace|Delete|Home|End|Arrow\w+)$/i;
@@ -53,7 +54,21 @@ function onKeyInField(event: KeyboardEvent, key: string, field: Element) {
       (key === 'Enter' && isLine) ||
       (key === 'Tab' && !field.matches('[type^=date i], [type=time i]'));
   if (isStep) press(chordOf(event, key), field);
-  else noteEditingKey(field, event);
+  else {
+    if (isLine && /^([!-~]|Space)$/.test(key) && !hasCommand) noteSeparator(key, field);
+    noteEditingKey(field, event);
+  }
+}
+
+/** A tag field takes its text at a comma or a space, and empties itself. */
+function noteSeparator(key: string, field: Element): void {
+  const [at, text] = [native.now(), contentOf(field)];
+  if (text === '' || /\w/.test(key === 'Space' ? '' : key)) return;
+  later(() => {
+    if (contentOf(field) !== '' || !keepTyped(field, text)) return false;
+    press(key, field, at);
+    return true;
+  });
 }
 
 function onKey(event: KeyboardEvent, hit: Element) {
@@ -66,7 +81,10 @@ function onKey(event: KeyboardEvent, hit: Element) {
   // A native list and a radio group report their new value themselves.
   if (hit.matches('select') || (key.startsWith('Arrow') && hit.matches('[type=radio i]'))) return;
   const isButton = hit.matches(BUTTONS) && !hit.matches(CANDIDATES.select);
-  if ((key === 'Space' && hit.matches(TOGGLES)) || (isButton && /^(Enter|Space)$/.test(key)))
+  if (
+    (key === 'Space' && hit.matches(TOGGLES)) ||
+    (isButton && (key === 'Enter' || (key === 'Space' && !hit.matches('a:not([role=button])'))))
+  )
     return activate(hit);
   if (/^(Enter|Escape|Tab|Delete)$/.test(key) || hit.matches(CANDIDATES.select)) {
     if (NAMED_KEY.test(key)) press(chordOf(event, key), hit);

@@ -38,7 +38,11 @@ function recordDialogs(): void {
       decideNow();
       const answer = proceed(args);
       if (answer !== null && answer !== false)
-        send({ type: 'dialog', answer: answer === true ? undefined : String(answer) });
+        send({
+          type: 'dialog',
+          message: String(args[0]),
+          answer: answer === true ? undefined : String(answer),
+        });
       return answer;
     });
 }

@@ -27,9 +27,10 @@ let last:
 /** The last click, which may have opened a file chooser. */
 export const lastClick = () => last?.step;
 
-function clickOn(element: Element): RecordedStep {
+/** With a key held, a click on a checkbox may set a whole range. */
+function clickOn(element: Element, isPlain = true): RecordedStep {
   const subject = rowAround(element)?.within.has ?? (isInRecord(element) ? visibleText(element) : undefined);
-  const isOn = element.matches(TOGGLES) ? toggleState(element) : undefined;
+  const isOn = isPlain && element.matches(TOGGLES) ? toggleState(element) : undefined;
   const verb =
     isOn === undefined
       ? 'click'
@@ -83,7 +84,10 @@ function onDown(event: PointerEvent, hit: Element): void {
 
   const trigger = hoverTriggerOf(element);
   if (trigger) record(newStep({ verb: 'hover', ...targetFor(trigger, 'hover') }));
-  const step = clickOn(element);
+  const step = clickOn(
+    element,
+    event.button === 0 && !(event.shiftKey || event.altKey || event.ctrlKey || event.metaKey),
+  );
   const isDrawn = element === hit && (hit.matches('canvas') || isLarge(hit));
   const position = isDrawn && { x: Math.max(0, Math.round(offsetX)), y: Math.max(0, Math.round(offsetY)) };
   const button = BUTTONS[event.button];
@@ -95,7 +99,7 @@ function onDown(event: PointerEvent, hit: Element): void {
   step.options = {
     ...(button && { button }),
     ...(position && { position }),
-    ...(modifiers.length > 0 && step.verb === 'click' && { modifiers }),
+    ...(modifiers.length > 0 && { modifiers }),
   };
   last = { step, element, x, y, time: event.timeStamp, isDown: true };
   const isRevealed = step.wasRevealed;

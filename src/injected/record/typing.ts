@@ -62,6 +62,13 @@ export function beginTyping(element: Element): Typing {
   return typing;
 }
 
+/** Has the field's step end with this text. False if it is a password, or no longer being typed in. */
+export function keepTyped(element: Element, text: string): boolean {
+  if (typing?.element !== element || typing.step.passwordField !== undefined) return false;
+  record({ ...typing.step, options: { with: text } });
+  return true;
+}
+
 /** True if the text was changed. */
 export function endTyping(): boolean {
   const hasChanged = typing?.hasChanged === true;

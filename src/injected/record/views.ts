@@ -62,15 +62,30 @@ function recordNavigation(navigation: Navigation): void {
     changes++;
     decideNow();
     if (!destination.sameDocument)
-      return userInitiated && navigationType === 'traverse' ? undefined : send({ type: 'leaving' });
+      return userInitiated && navigationType === 'traverse'
+        ? undefined
+        : send({ type: 'leaving', url: destination.url });
     if (!userInitiated || sourceElement) return;
     const isBack = navigationType === 'traverse' && destination.index === navigation.currentEntry.index - 1;
     send({ type: 'arrived', how: isBack ? 'back' : 'load', url: destination.url, isByPerson: true });
   });
-  const [{ type }] = performance.getEntriesByType('navigation') as [PerformanceNavigationTiming];
-  const { from, entry } = navigation.activation ?? {};
-  const isBack = type === 'back_forward' && !!entry && entry.index === (from?.index ?? 0) - 1;
-  send({ type: 'arrived', how: type === 'reload' ? 'reload' : isBack ? 'back' : 'load', url: location.href });
+  const arrive = (type: string) => {
+    const { from, entry } = navigation.activation ?? {};
+    const isBack = type === 'back_forward' && !!entry && entry.index === (from?.index ?? 0) - 1;
+    send({
+      type: 'arrived',
+      how: type === 'reload' ? 'reload' : isBack ? 'back' : 'load',
+      url: location.href,
+    });
+  };
+  arrive((performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming).type);
+  // A document that the browser has kept runs no script again.
+  window.addEventListener('pageshow', ({ persisted }) => {
+    if (!persisted) return;
+    arrive('back_forward');
+    sent = '';
+    sendView();
+  });
 }
 
 export function recordViews(): void {

@@ -3,7 +3,7 @@
 import { unescape as decodePercent } from 'node:querystring';
 import type { JsonObject } from '../../core/json.js';
 import { isStableName } from '../../core/names/meaning.js';
-import { hintsAtPassword } from '../../core/names/password.js';
+import { isPasswordName, mentionsPassword } from '../../core/names/password.js';
 import { quoted } from '../../core/text.js';
 import { DEFAULT_LIMITS } from '../../spec/read-spec.js';
 import { keyName } from '../../verbs/press.js';
@@ -27,10 +27,19 @@ const selectorsOf = (step?: FlowStep) =>
 const isSameElement = (one?: FlowStep, other?: FlowStep) =>
   selectorsOf(one).some((each) => selectorsOf(other).includes(each));
 
+/** By the field's own name or markup, and not by that of a form around it. */
+function namesPassword(selector: string): boolean {
+  const own = selector.startsWith('aria/')
+    ? selector
+    : (selector.split(/\s*[>/]\s*|\s+(?![^[]*\])/).at(-1) ?? '');
+  return mentionsPassword(own) || own.split(/[^\p{L}\d]+/u).some(isPasswordName);
+}
+
 /** The path that an address has in every run: up to its first id. */
 function lastingPath(url = ''): string | undefined {
   if (!/^https?:/.test(url) || !URL.canParse(url)) return undefined;
   const { pathname } = new URL(url);
+  if (pathname === '/') return undefined;
   const parts = pathname.split('/').slice(1);
   const id = parts.findIndex((part) => part !== '' && !isStableName(part.replace(/\.\w+$/, '')));
   return id < 0 ? pathname : id > 0 ? `${parts.slice(0, id).join('/')}/` : undefined;
@@ -52,7 +61,7 @@ class Converter {
       const same = all.filter((each) => isSameElement(each, step)).flatMap(selectorsOf);
       const name = same.find((each) => each.startsWith('aria/'))?.replace(/^aria\/|\[.*/g, '') ?? '';
       const isRetyped = this.nextChange(all.indexOf(step)) !== undefined;
-      if (same.some(hintsAtPassword) && !isRetyped) this.passwords.add(step.value ?? '', name);
+      if (same.some(namesPassword) && !isRetyped) this.passwords.add(step.value ?? '', name);
     }
     for (const { url = '' } of all)
       if (URL.canParse(url)) this.passwords.add(decodePercent(new URL(url).password), 'Site password');
@@ -199,7 +208,9 @@ class Converter {
     const { key = '' } = step;
     const modifier = MODIFIER.exec(key)?.[1];
     if (modifier) return void this.held.add(modifier);
-    const isEditing = !/^(Enter|Escape|Arrow(Up|Down))$/.test(key) && this.nextChange(this.index);
+    const isShortcut = [...this.held].some((each) => each !== 'Shift') && !/^([acvxyz]|\w{2,})$/i.test(key);
+    const isEditing =
+      !isShortcut && !/^(Enter|Escape|Arrow(Up|Down))$/.test(key) && this.nextChange(this.index);
     if (isEditing || key === 'CapsLock') return;
     const chord = [...this.held, key === ' ' ? 'Space' : key].join('+');
     // A lone character may be part of a password.
