@@ -38,6 +38,34 @@ describe('markers', () => {
     ]);
   });
 
+  const [a, b] = ['[Tea](https://a.test/)', '[Milk](https://b.test/)'];
+  const LISTS = [
+    `Sources:\n\n1.  ${a}\n2.  ${b}`,
+    `### References\n\n-   Smith, 2020. ${a}.\n-   Jones, 2021. ${b}.\n\nHope this helps!`,
+    `**参考资料：**\n茶叶网 ${a}\n牛奶网 ${b}`,
+    `## Quellen\n\n| Nr | Titel |\n| --- | --- |\n| [1] | ${a} |`,
+    `Sources: ${a}, ${b}.`,
+    `-   ${a} - a.test\n-   **${b}**`,
+    `${a}\n\n${b}`,
+    '\\[1\\] Smith, Tea. 2020.\n\\[2\\] https://b.test/',
+    '<sup>1</sup> Smith, Tea.',
+  ];
+  test.each(LISTS)('the list %j cites nothing', (list) => {
+    expect(markersIn(`Tea is hot.\n\n${list}`)).toEqual([]);
+    expect(markersIn(`Tea is hot [7].\n\n${list}`).map(({ number }) => number)).toEqual([7]);
+  });
+
+  test('nor does a list on the line of the prose', () =>
+    expect(markersIn(`Tea is hot. Sources: ${a}, ${b}`)).toEqual([]));
+
+  test.each([
+    'Key points:\n\n-   Tea is hot [1]\n-   Milk is cold [2]',
+    `${a} says that it is hot.\n\n-   ${b} says that it is cold.`,
+    'Tea is hot.\n\n[1][2]',
+    `Sources\n\n1.  ${a}\n\nTea is hot [1].\n\n-   Milk is cold [2]`,
+    'Tea has two sources: leaves [1] and buds [2].',
+  ])('both markers of %j are in prose', (text) => expect(markersIn(text)).toHaveLength(2));
+
   test.each(['[', '[a](https://', '<a href="x">', '[1,', '`', '¹', '$$ '])(
     'a long run of %s is read quickly',
     (piece) => {

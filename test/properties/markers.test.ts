@@ -76,6 +76,21 @@ test('citations hold exactly when no marker lacks its source', () => {
   );
 });
 
+test('a list of sources at the end adds no marker', () => {
+  const heading = fc.constantFrom('', 'Sources:\n', '## References\n\n', '**参考资料**\n\n');
+  const entry = fc.constantFrom(
+    (n) => `${n}. [Page ${n}](${address(n)})`,
+    (n) => `- [Page ${n}](${address(n)}) - site.test`,
+    (n) => `[${n}] Page ${n}, ${address(n)}`,
+  );
+  fc.assert(
+    fc.property(answer, heading, fc.array(entry, { minLength: 1 }), (sentences, title, entries) => {
+      const list = title + entries.map((each, index) => each(index + 1)).join('\n');
+      expect(markersIn(`${write(sentences)}\n\n${list}`), list).toEqual(markersIn(write(sentences)));
+    }),
+  );
+});
+
 test('a range cites every number in it, and both ends when it is written backwards', () => {
   const end = fc.integer({ min: 1, max: 30 });
   fc.assert(

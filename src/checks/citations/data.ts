@@ -94,7 +94,7 @@ export function readCitations(data: Json, wanted: Wanted): Citations | Shortfall
 
   const markers = markersIn(text);
   if (markers.length === 0) {
-    const actual = `no marker in ${show(text)}. Links and superscripts are kept only by "as: markdown"`;
+    const actual = `no marker in the prose of ${show(text)}. A list of sources does not count, and links and superscripts are kept only by "as: markdown"`;
     return { expected: 'a text that cites its sources', actual };
   }
   const numbers = numbersOf(sources);

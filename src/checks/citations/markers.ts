@@ -1,4 +1,5 @@
 // Finds the places where a text cites something.
+import { areInProse, LINK, NUMBER } from './prose.js';
 
 export interface Marker {
   written: string;
@@ -24,7 +25,7 @@ const MARKER = new RegExp(
 );
 /** What a power stands on: a number, a variable or a unit. */
 const BASE = /(?:(?<!\d{3})\d|(?<![a-z])(?:[a-z]|[kcmdn]m|ft|in|mi|mc)|[⁻)]\s*⁻|⁻)$/i;
-const PLACE = '\uE000';
+const PLACE = NUMBER;
 
 function numbersIn(list: string): number[] {
   return [...list.normalize('NFKC').matchAll(/(\d+)(?:\s*[–-]\s*(\d+))?/g)].flatMap(([, from, to = from]) =>
@@ -51,17 +52,20 @@ function read(groups: Record<string, string | undefined>, before: string) {
   return { cited: isPower || isNotation ? [] : numbers.map((number) => ({ number })), words: '' };
 }
 
+/** The markers in the text's prose. Those in a list of sources cite nothing. */
 export function markersIn(text: string): Marker[] {
-  const prose = text.replaceAll(PLACE, '').replace(CODE, ' ').replace(DEFINITION, '');
+  const prose = text.replaceAll(NUMBER, '').replaceAll(LINK, '').replace(CODE, ' ').replace(DEFINITION, '');
   const found: Omit<Marker, 'sentence'>[][] = [];
-  let [marked, from] = ['', 0];
+  let [marked, outline, from] = ['', '', 0];
   for (const { 0: written, index, groups = {} } of prose.matchAll(MARKER)) {
     const { cited, words } = read(groups, prose.slice(Math.max(0, index - 5), index));
     if (cited.length === 0) continue;
     found.push(cited.map((each) => ({ ...each, written })));
     marked += prose.slice(from, index) + words + PLACE;
+    outline += prose.slice(from, index) + (words ? LINK : NUMBER);
     from = index + written.length;
   }
+  const isInProse = areInProse(outline + prose.slice(from));
   marked = (marked + prose.slice(from)).replace(/<sup[^<>]*>([\uE000\s,]+)<\/sup>/g, '$1');
 
   // A marker after a full stop belongs to the sentence before it.
@@ -77,7 +81,10 @@ export function markersIn(text: string): Marker[] {
       previous = sentence;
       const count = segment.split(PLACE).length - 1;
       next += count;
-      return found.slice(next - count, next).flatMap((cited) => cited.map((each) => ({ ...each, sentence })));
+      return found
+        .slice(next - count, next)
+        .filter((_, index) => isInProse[next - count + index])
+        .flatMap((cited) => cited.map((each) => ({ ...each, sentence })));
     }),
   );
 }
