@@ -2,6 +2,7 @@
 
 import { retryIfGone } from '../browser/page/errors.js';
 import { readElements } from '../browser/queries/read.js';
+import { withinReply } from '../browser/queries/reply.js';
 import { whyUnreliable } from '../browser/settling/page-health.js';
 import { wholeNumber } from '../checks/matchers/index.js';
 import { isEmpty } from '../checks/values.js';
@@ -91,7 +92,7 @@ async function readTarget(field: ListField | ValueField, conversion: Conversion,
   const isList = 'each' in field || field.all === true;
   const search: Search = {
     tab: browser.tab,
-    target: 'each' in field ? field.each : (field.from ?? []),
+    target: withinReply('each' in field ? field.each : (field.from ?? []), browser.tab.reply),
     intent: 'attr' in field && field.attr ? 'attribute' : 'read',
     many: isList,
     deadline,

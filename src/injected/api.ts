@@ -1,13 +1,16 @@
 // Everything that Node can call in a frame. Arguments and results are plain data.
 
 import type { ListField, ValueField } from '../core/field.js';
-import type { Intent, Target } from '../core/target.js';
+import { type Intent, keepNth, type Target } from '../core/target.js';
 import { collapseSpaces } from '../core/text.js';
 import { activity } from './activity/activity.js';
 import { changeOf } from './activity/changes.js';
 import { fastForward, mayTryAgain } from './activity/fast-forward.js';
 import { native } from './activity/jobs.js';
 import { traffic } from './activity/streams.js';
+import { alertsSince } from './chat/alerts.js';
+import { type Reply, rememberReply, replyAmong } from './chat/reply.js';
+import { bubblesUpTo, withoutAsides } from './chat/turn.js';
 import { endClick, prepareClick } from './click.js';
 import { digest } from './digest/index.js';
 import { useOf, useOfFocus } from './digest/uses.js';
@@ -41,7 +44,7 @@ import {
 } from './reading/list.js';
 import { controlMarks, controlWith, pagerState } from './reading/next-control.js';
 import { readMatch } from './reading/read.js';
-import { elementOf, onElement, type Ref, refOf } from './refs.js';
+import { elementOf, findElement, onElement, type Ref, refOf } from './refs.js';
 import { secretsApi } from './screenshot-mask.js';
 import { matchContainer, matchEntry } from './targets/match.js';
 import { namesFor, namesForFrame } from './targets/naming.js';
@@ -68,12 +71,15 @@ export const api = {
   ...secretsApi,
   asksForPassword,
   /** With `prepares`, it also says what an action will ask about the first entry's only match. */
-  find: (target: Target, intent: Intent, prepares?: boolean) =>
-    target.map((entry, index) => {
+  find(target: Target, intent: Intent, prepares?: boolean, reply?: Reply) {
+    rememberReply(reply, (entry) => keepNth(matchEntry(entry, 'read').elements, entry.nth));
+    return target.map((entry, index) => {
       const { elements, ...rest } = whileStill(() => matchEntry(entry, intent));
       const [only] = prepares && index === 0 && elements.length === 1 ? elements : [];
-      return { ...rest, refs: elements.map(refOf), prepared: only && prepare(only, intent) };
-    }),
+      const parts = entry.nth === undefined ? replyAmong(elements)?.map(refOf) : undefined;
+      return { ...rest, refs: elements.map(refOf), parts, prepared: only && prepare(only, intent) };
+    });
+  },
   /** For each entry, whether its `within` takes in this frame element. */
   containsFrame: (owner: Element, target: Target) =>
     target.map(
@@ -129,6 +135,16 @@ export const api = {
   scrollPlace,
   scrollRows,
   changeOf: onElement(changeOf),
+  /** The bubbles of the turn that ends in this match, and those of them that the page does not set aside. */
+  turnOf: onElement((last, matches: Ref[], since: number) => {
+    const bubbles = whileStill(() => bubblesUpTo(last, matches.map(elementOf), since));
+    return { bubbles: bubbles.map(refOf), prose: whileStill(() => withoutAsides(bubbles)).map(refOf) };
+  }),
+  alertsSince: (since: number, bubbles: Ref[]) =>
+    alertsSince(
+      since,
+      bubbles.flatMap((ref) => findElement(ref) ?? []),
+    ),
   pagerState: onElement(pagerState),
   controlMarks: onElement(controlMarks),
   controlWith,

@@ -46,10 +46,9 @@ export async function findNow({ tab, target, intent, deadline, many, prepares }:
     );
   }
   const entries = await retryIfGone(deadline, () => query(tab, target, intent, deadline, prepares));
-  for (const [winner, { elements, isSure, fellBack }] of entries.entries()) {
+  for (const [winner, { elements, reply, isSure, fellBack }] of entries.entries()) {
     const readsOne = !many && (intent === 'read' || intent === 'attribute');
-    const answer = readsOne ? await tab.completed.among(elements, deadline) : undefined;
-    const [first, ...rest] = answer ? [answer] : elements;
+    const [first, ...rest] = readsOne && reply ? [reply] : elements;
     if (!first || (rest.length > 0 && !many)) continue;
     const quality = { fellBack: fellBack || winner > 0, isSure: isSure && winner === 0 };
     return { entries, found: { elements: [first, ...rest], winner, ...quality } };

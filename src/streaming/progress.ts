@@ -1,21 +1,19 @@
-// Finds a streamed answer, and tells how far it has come, from its text and from what the page has received since the last action.
+// Tells how far a streamed answer has come, from its text and from what the page has received since the last action.
 
-import type { PageElement } from '../browser/page/element.js';
-import { query } from '../browser/queries/query.js';
 import { goesFurther, samplesIn, samplesOf } from '../browser/streams/coverage.js';
 import type { Delivery } from '../browser/streams/traffic.js';
 import { lettersOf } from '../browser/streams/transcript.js';
-import type { Tab } from '../browser/tabs/tab.js';
-import type { Deadline } from '../core/deadline.js';
-import type { Target } from '../core/target.js';
-import { isBlank } from '../core/text.js';
 import { SINGLE_RESPONSE_MS } from '../core/waits/steps.js';
 import type { Change } from '../injected/activity/changes.js';
+
+type Shown = Pick<Change, 'text' | 'changedAt'>;
 
 export type Progress =
   | { is: 'broken'; by: Delivery; fault: string }
   /** `isOwn`: the action asked for it, so its silence is more likely a stall than an end. */
   | { is: 'open'; by: Delivery; isOwn: boolean }
+  /** A socket has announced a job, and not yet its end. */
+  | { is: 'working'; by: Delivery }
   /** `isSure`: the answer is known to come that way. */
   | { is: 'endless'; by: Delivery; isSure: boolean }
   /** `mayGoOn`: there is reason to give the page's timers longer. `last` is the stream that brought its end. */
@@ -42,23 +40,47 @@ export class Sources {
     );
   }
 
-  progressOf(answer: Change | undefined): Progress {
+  /** Whether the text was sent as the model's thinking, and not as its answer. */
+  isThought(text: string): boolean {
+    const samples = samplesOf(text);
+    const hasMost = (texts: string[]) => samplesIn({ texts }, samples).length > samples.length / 2;
+    return this.all.some(
+      ({ texts, thoughts }) =>
+        hasMost(thoughts) && !hasMost(texts.filter((each) => !thoughts.includes(each))),
+    );
+  }
+
+  /** Whether a request has failed, which may be what a notice on the page is about. */
+  get hasFault(): boolean {
+    return this.own.some(({ fault }) => fault);
+  }
+
+  progressOf(answer: Shown | undefined): Progress {
     const samples = samplesOf(answer?.text ?? '');
     const { sources, share } = this.sourcesOf(samples);
     const rivals = this.own.filter(
       (each) => samplesIn(each, samples).length > 2 * MIN_SHARE * samples.length,
     );
-    const broken = brokenAmong([...sources, ...rivals]);
+    // What was sent while a socket was connecting again is lost.
+    const replaced = this.all.filter(
+      ({ kind, family, times, fault }) =>
+        kind === 'socket' && fault && times.length > 0 && sources.some((each) => each.family === family),
+    );
+    const broken = brokenAmong([...sources, ...rivals, ...replaced]);
     if (broken) return broken;
 
     const streams = sources.filter(isStreamed);
     const open = streams.find((each) => each.isOpen && !this.isEndless(each));
     if (open) return { is: 'open', by: open, isOwn: this.own.includes(open) };
-    const endless = sources.find((each) => this.isEndless(each));
+    const working = sources.find(isWorking);
+    if (working) return { is: 'working', by: working };
+    const finished = sources.filter((each) => hasFinishedJob(each, samples));
+    const endless = sources.find((each) => this.isEndless(each) && !finished.includes(each));
     if (endless) {
       const isSure = !this.own.some(({ isOpen }) => isOpen);
       return { is: 'endless', by: endless, isSure };
     }
+    if (finished.length > 0 && streams.length === 0) return { is: 'ended', mayGoOn: false };
     if (!answer || streams.length === 0) return this.withoutStream(answer, share);
 
     // One stream may hand over to another: thinking to answering, or one part to the next.
@@ -76,17 +98,20 @@ export class Sources {
     const brokenSibling = brokenAmong(followUps.filter(isSibling));
     if (brokenSibling) return brokenSibling;
     if (next) return { is: 'open', by: next, isOwn: true };
-    const mayGoOn = streams.some((each) => goesFurther(each, answer.text));
+    const mayGoOn = streams.some((each) => each.awaitsTool || goesFurther(each, answer.text));
     return { is: 'ended', mayGoOn, last: lastOf(streams) };
   }
 
   /** The text came whole, is the page's own, or was sent in a form that cannot be read. */
-  private withoutStream(answer: Change | undefined, share: number): Progress {
+  private withoutStream(answer: Shown | undefined, share: number): Progress {
     const open = this.own.find(({ isOpen }) => isOpen);
     if (open) return { is: 'open', by: open, isOwn: true };
     const streams = this.own.filter(isStreamed);
-    const broken = brokenAmong(share < 0.5 && answer ? this.own : streams);
+    const jobs = share < 0.5 ? this.all.filter(({ kind, job }) => kind === 'socket' && job) : [];
+    const broken = brokenAmong([...(share < 0.5 && answer ? this.own : streams), ...jobs]);
     if (broken) return broken;
+    const working = jobs.find(isWorking);
+    if (working) return { is: 'working', by: working };
     const followsStream = streams.some(({ times: [first = Infinity] }) => first <= (answer?.changedAt ?? 0));
     const other = this.all.find((each) => !this.own.includes(each) && (each.isOpen || this.isEndless(each)));
     const doubt = share < 0.5 && !followsStream && (other ?? streams[0]);
@@ -130,6 +155,16 @@ function isStreamed({ kind, isStream, times, isOpen, fault }: Delivery): boolean
   );
 }
 
+function isWorking({ kind, job }: Delivery): boolean {
+  return kind === 'socket' && job?.isOver === false;
+}
+
+/** Whether a job that is over brought the text. One that began in the middle of it was only a tool's. */
+function hasFinishedJob({ kind, job }: Delivery, samples: string[]): boolean {
+  if (kind !== 'socket' || !job?.isOver) return false;
+  return samplesIn({ texts: job.before }, samples).length <= MIN_SHARE * samples.length;
+}
+
 function lastOf(streams: Delivery[]): Delivery | undefined {
   return streams.toSorted((a, b) => (a.times.at(-1) ?? 0) - (b.times.at(-1) ?? 0)).at(-1);
 }
@@ -137,47 +172,9 @@ function lastOf(streams: Delivery[]): Delivery | undefined {
 function brokenAmong(deliveries: Delivery[]): Progress | undefined {
   for (const by of deliveries) {
     const lacksEnd = by.isStream && by.expectsEnd && !by.isOpen;
-    const failure = by.failure?.isFinal || !by.isOpen ? by.failure?.fault : undefined;
+    const failure = by.failure?.isFinal || !by.isOpen || by.job?.isOver ? by.failure?.fault : undefined;
     const fault = by.fault ?? failure ?? (lacksEnd ? 'closed before its end message' : undefined);
     if (fault) return { is: 'broken', by, fault };
-  }
-  return undefined;
-}
-
-export interface Answer extends Change {
-  element: PageElement;
-  /** The index of the chain's entry that found it, and all that this entry matches. */
-  winner: number;
-  fellBack: boolean;
-  matches: PageElement[];
-}
-
-/** The target's matches, a list for each entry of its chain. */
-export async function matchesOf(tab: Tab, target: Target, deadline: Deadline): Promise<Answer[][]> {
-  const entries = await query(tab, target, 'read', deadline);
-  return Promise.all(
-    entries.map(({ elements, fellBack }, winner) =>
-      Promise.all(
-        elements.map(async (element) => ({
-          ...(await element.call(deadline, 'changeOf', tab.traffic.actionAt)),
-          element,
-          winner,
-          fellBack: fellBack || winner > 0,
-          matches: elements,
-        })),
-      ),
-    ),
-  );
-}
-
-/** The last match that the action brought. Thinking comes before the answer, and may match too. */
-export function answerAmong(entries: Answer[][], sources: Sources): Answer | undefined {
-  for (const matches of entries) {
-    const answer =
-      matches.findLast(({ age }) => age === 'new') ??
-      matches.findLast(({ age }) => age === 'changed') ??
-      matches.findLast(({ age, text }) => age === 'copy' && sources.repeated(text));
-    if (answer) return isBlank(answer.text) ? undefined : answer;
   }
   return undefined;
 }

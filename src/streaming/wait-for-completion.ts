@@ -6,13 +6,15 @@ import { type CheckOutcome, firstError, runChecks } from '../checks/evaluate.js'
 import { TaskError } from '../core/errors.js';
 import { checks, duration, object, optional, type Read, required } from '../core/shape.js';
 import { describeTarget, target } from '../core/target.js';
-import { counted } from '../core/text.js';
+import { counted, quoted } from '../core/text.js';
 import { renderTarget } from '../core/values/render.js';
 import { STREAM_STABLE_MS, STREAM_STALL_MS, TYPEWRITER_TIMER_MS } from '../core/waits/steps.js';
 import { fallbackNote } from '../locate/find-element.js';
 import type { StepContext } from '../steps/context.js';
+import { type Answer, answerAmong, candidatesFor } from './answer.js';
 import { EndMessages } from './end-messages.js';
-import { type Answer, answerAmong, matchesOf, type Progress, Sources } from './progress.js';
+import { type Progress, Sources } from './progress.js';
+import { shownError } from './shown-error.js';
 
 export const completion = object({
   complete: required(target, 'Wait until the streamed answer in this target has ended.'),
@@ -52,13 +54,17 @@ class CompletionWaiter {
     const look = tab.traffic.follow(tab.traffic.actionAt);
     const endMessages = new EndMessages(this.context);
     let reason: string | undefined;
+    tab.reply = undefined;
     do {
       const lookedAt = performance.now();
-      // In this order, whatever the text shows has been delivered by the time that deliveries are read.
-      const matches = await retryIfGone(deadline, () => matchesOf(tab, chain, deadline));
-      const traffic = await retryIfGone(deadline, () => look(deadline));
-      const sources = new Sources(traffic.deliveries, tab.traffic.actionAt);
-      const answer = answerAmong(matches, sources);
+      const { entries, traffic, sources, answer } = await retryIfGone(deadline, async () => {
+        // In this order, whatever the text shows has been delivered by the time that deliveries are read.
+        const entries = await candidatesFor(tab, chain, deadline);
+        const traffic = await look(deadline);
+        const sources = new Sources(traffic.deliveries, tab.traffic.actionAt);
+        const answer = await answerAmong(entries, sources, tab.traffic.actionAt, deadline);
+        return { entries, traffic, sources, answer };
+      });
       const progress = endMessages.applyTo(sources.progressOf(answer));
       const untilFailure = await this.checkUntil();
 
@@ -70,12 +76,14 @@ class CompletionWaiter {
         ? (this.whyNotEnded(progress, stableFor) ??
           untilFailure ??
           this.whyNotStable(answer, progress, traffic, stableFor))
-        : whyNoAnswer(matches.flat().length, progress, traffic);
+        : whyNoAnswer(entries.flatMap(({ matches }) => matches).length, progress, traffic);
       if (answer && !reason) {
         this.failIfHopeless(withLastFailure(progress, traffic), answer, true);
+        await this.failIfPageShowsError(answer, progress, sources);
         const note = fallbackNote(chain, answer);
         if (note) this.context.noteFallback(note);
-        tab.completed.keep(answer);
+        const entry = chain[answer.winner];
+        tab.reply = entry && { ...answer.reply, entry };
         endMessages.learn(progress);
         tab.settler.noteWait();
         break;
@@ -109,11 +117,7 @@ class CompletionWaiter {
 
   /** Fails before the deadline where waiting cannot help. A page that is still at work may yet try again. */
   private failIfHopeless(progress: Progress, answer: Answer | undefined, isStable: boolean): void {
-    if (progress.is === 'broken' && isStable) {
-      const shown = answer ? ` after ${counted(answer.text.length, 'character')}` : '';
-      const message = `${this.name} is not complete${shown}: ${progress.by.name} ${progress.fault}.`;
-      throw new TaskError('STREAM_BROKEN', message, { expected: 'a whole answer', actual: progress.fault });
-    }
+    if (progress.is === 'broken' && isStable) throw this.broken(answer, progress.by.name, progress.fault);
     if (progress.is === 'endless' && progress.isSure && !this.namesEnd) {
       const way = progress.by.kind === 'socket' ? progress.by.name : `polling ${progress.by.name}`;
       throw new TaskError(
@@ -123,10 +127,28 @@ class CompletionWaiter {
     }
   }
 
+  private async failIfPageShowsError(answer: Answer, progress: Progress, sources: Sources): Promise<void> {
+    // The stream has said that it is whole, so an error on the page is about the other request that failed.
+    if (progress.is === 'ended' && progress.last?.hasEnd && sources.hasFault) return;
+    const error = await shownError(this.context.browser.tab, answer, this.context.deadline);
+    if (error) throw this.broken(answer, 'the page', `said ${quoted(error, 200)}`);
+  }
+
+  private broken(answer: Answer | undefined, witness: string, fault: string): TaskError {
+    const shown = answer ? ` after ${counted(answer.text.length, 'character')}` : '';
+    const message = `${this.name} is not complete${shown}: ${witness} ${fault}.`;
+    return new TaskError('STREAM_BROKEN', message, { expected: 'a whole answer', actual: fault });
+  }
+
   private whyNotEnded(progress: Progress, stableFor: number): string | undefined {
     if (progress.is === 'ended') return undefined;
     const { name, expectsEnd } = progress.by;
     if (progress.is === 'broken') return `${name} ${progress.fault}`;
+    if (progress.is === 'working') {
+      // The site may end its jobs under a name that is not known here.
+      const isTold = this.hasUntilFailed || (this.namesEnd && progress.by.hasEnd);
+      return isTold ? undefined : `${name} had not sent its end message`;
+    }
     const mayBeStalled = !this.hasUntilFailed && stableFor < this.atMostHalf(STREAM_STALL_MS);
     if (progress.is === 'endless') {
       if (!this.namesEnd) return `nothing was seen to bring it and end. If ${name} feeds it, ${END_ADVICE}`;
@@ -174,7 +196,8 @@ function whyNoAnswer(count: number, progress: Progress, { deliveries }: TrafficS
     count === 0
       ? 'nothing visible matched it'
       : `no new text had come in its ${counted(count, 'match', 'matches')} since the last action`;
-  if (progress.is === 'open') return `${reason}, and ${progress.by.name} had not ended`;
+  if (progress.is === 'open' || progress.is === 'working')
+    return `${reason}, and ${progress.by.name} had not ended`;
   const failed = deliveries.find(({ fault }) => fault);
   return failed ? `${reason}, and ${failed.name} ${failed.fault}` : reason;
 }

@@ -82,6 +82,32 @@ test.each([
   expect(readTranscript(raw, true)).toMatchObject({ failure: undefined, expectsEnd: false }),
 );
 
+const emitted = (name: string, payload = {}) => `42${JSON.stringify([name, payload])}`;
+const [start, word, stop] = [emitted('task_start'), emitted('token', { token: 'Hi' }), emitted('task_end')];
+
+test.each([
+  ['has started', [stop, start, word], false],
+  ['has ended, before a ping', [start, word, stop, emitted('clear_ask'), '2'], true],
+  ['has seen only a job inside it end', [start, start, word, stop], false],
+  ['was not seen to start', [word, stop], undefined],
+  ['has text after its end', [start, stop, word], undefined],
+])('a job that %s', (_, messages, isOver) =>
+  expect(readTranscript(events(...messages), false).job?.isOver).toBe(isOver),
+);
+
+test("a step's record does not take back a failure", () => {
+  const step = (more) => emitted('new_message', { name: 'on_message', output: '', ...more });
+  const raw = events(
+    start,
+    step({ input: 'a' }),
+    word,
+    step({ name: 'Error', isError: true }),
+    step({ input: 'b' }),
+    stop,
+  );
+  expect(readTranscript(raw, false).failure?.fault).toContain('isError');
+});
+
 test('a job that Gradio starts owes its end', () =>
   expect(readTranscript(events(gradio('process_starts'), ...half), true).expectsEnd).toBe(true));
 

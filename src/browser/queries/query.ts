@@ -6,6 +6,7 @@ import { unlessGone } from '../page/errors.js';
 import { asElement } from '../page/frames.js';
 import { callFrame } from '../page/injected-script.js';
 import type { Tab } from '../tabs/tab.js';
+import { Bubbles } from './reply.js';
 
 /** What one entry of a chain matches, over all frames. */
 export interface EntryMatches {
@@ -14,6 +15,8 @@ export interface EntryMatches {
   isSure: boolean;
   fellBack: boolean;
   hidden: number;
+  /** The reply that `wait: { complete }` saw end, when the elements are its conversation. */
+  reply?: PageElement;
 }
 
 /** One look at the page for every entry of the chain. `prepares` is for a target that is about to be acted on. */
@@ -34,8 +37,8 @@ export async function query(
     [...targets].map(async ([frame, own]) => {
       const found =
         frame === main
-          ? await tab.call(deadline, 'find', own, intent, prepares)
-          : await unlessGone(callFrame(frame, deadline, 'find', own, intent));
+          ? await tab.call(deadline, 'find', own, intent, prepares, tab.reply)
+          : await unlessGone(callFrame(frame, deadline, 'find', own, intent, false, tab.reply));
       return (found ?? []).map((matches) => ({ frame, ...matches }));
     }),
   );
@@ -48,7 +51,10 @@ export async function query(
     if (best[0]?.prepared) elements[0]?.keep(best[0].prepared);
     const fellBack = best.some((result) => result.fellBack);
     const hidden = results.reduce((sum, result) => sum + result.hidden, 0);
+    const bubbles = best.flatMap(({ frame, parts = [] }) => parts.map((ref) => new PageElement(frame, ref)));
+    const last = bubbles.at(-1);
     return {
+      reply: last && bubbles.length > 1 ? new Bubbles(last, bubbles) : last,
       elements: keepNth(await inPageOrder(elements, tab, deadline), nth),
       isSure: rank === 0 && !fellBack,
       fellBack,

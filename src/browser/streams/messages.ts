@@ -3,7 +3,7 @@ import { isRecord, type Json, type JsonObject, parseJson } from '../../core/json
 import { hasErrorInBody } from '../../core/requests/error-in-body.js';
 
 export interface Message {
-  /** The name of its server-sent event, or empty. */
+  /** The name of its server-sent or Socket.IO event, or empty. */
   event: string;
   data: string;
   /** A line of an answer in plain text. It may quote JSON, which then says nothing about the stream. */
@@ -23,8 +23,12 @@ function parse(data: string): Json | undefined {
   return json === undefined ? undefined : parseJson(json);
 }
 
-function toMessage(event: string, data: string, isProse = false): Message {
-  const value = isProse ? undefined : parse(data);
+function toMessage(sentAs: string, data: string, isProse = false): Message {
+  const parsed = isProse ? undefined : parse(data);
+  // Socket.IO sends an event as a list: its name, then what it carries.
+  const isEmitted = Array.isArray(parsed) && data.startsWith('42[');
+  const event = isEmitted ? String(parsed[0]) : sentAs;
+  const value = isEmitted ? (parsed.length > 2 ? parsed.slice(1) : (parsed[1] ?? {})) : parsed;
   const fields = isRecord(value) ? value : {};
   // Gradio names its messages under `msg`, where others put the text.
   const name =
@@ -90,6 +94,17 @@ export function isEnd(message: Message): boolean {
   return END_NAME.test(name) || END_NAME.test(event) || (saysDone && PLAIN_NAME.test(name));
 }
 
+const JOB = /^(?:task|run|turn|workflow)[._-]?([a-z]+)$/i;
+const JOB_START = /^(?:start(?:ed)?|begin)$/i;
+const JOB_STOP = /^(?:end(?:ed)?|done|finish(?:ed)?|completed?|stop(?:ped)?|result|succe(?:ss|eded))$/i;
+
+/** A job is all the work on one question, such as Chainlit's from `task_start` to `task_end`. */
+export function jobEdgeOf({ name, event }: Message): 'start' | 'stop' | undefined {
+  const verb = (JOB.exec(event) ?? JOB.exec(name))?.[1] ?? '';
+  if (JOB_START.test(verb)) return 'start';
+  return JOB_STOP.test(verb) || FAILED.test(verb) ? 'stop' : undefined;
+}
+
 /** Whether an end message is due from here on. Undefined if the message does not say. */
 export function announcesEnd({ name }: Message): boolean | undefined {
   return name === JOB_END ? false : OPENING.test(name) || undefined;
@@ -114,7 +129,7 @@ function isFailedResult(result: Json | undefined, depth = 0): boolean {
 
 /** `final` if it also ends the work. A `passing` failure may be a step's, after which the answer goes on. */
 export function failureIn(message: Message, first: Message): 'final' | 'passing' | undefined {
-  const { name, event, data, value, fields, isProse } = message;
+  const { name, event, data, fields, isProse } = message;
   if (isProse) return undefined;
   const hasFailed =
     isError(message) ||
@@ -122,10 +137,7 @@ export function failureIn(message: Message, first: Message): 'final' | 'passing'
     /^[[<_]+error[\]>_]+/i.test(data) ||
     isFailedResult(fields) ||
     hasErrorInBody(data, false) ||
-    // Socket.IO names its event first, and the AI SDK's data stream gives an error the code 3.
-    (Array.isArray(value) &&
-      /^42\[/.test(data) &&
-      (FAILED.test(`${value[0]}`) || isFailedResult(value[1]))) ||
+    // The AI SDK's data stream gives an error the code 3.
     (data.startsWith('3:"') && /^(?:0:"|f:\{)/.test(first.data));
   if (!hasFailed) return undefined;
   return name === JOB_END || isEnd(message) ? 'final' : 'passing';

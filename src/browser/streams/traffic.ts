@@ -4,6 +4,7 @@ import { clip } from '../../core/text.js';
 import type { Feed } from '../../injected/activity/streams.js';
 import { isCancelled } from '../page/errors.js';
 import type { Frames } from '../page/frames.js';
+import { joinSessions } from './socket-io.js';
 import { readTranscript, type Transcript } from './transcript.js';
 
 /** A request, event stream or socket, with what it has delivered in the time that is asked about. */
@@ -40,25 +41,28 @@ export class Traffic {
 
   /** Returns a function that gives everything received since that time. */
   follow(since: number): (deadline: Deadline) => Promise<TrafficSnapshot> {
-    const seen = new Map<string, { feed: Feed; transcript: Transcript }>();
+    const seen = new Map<string, Feed>();
+    const read = new Map<string, { version: string; transcript: Transcript }>();
+    const transcriptOf = ({ id, state, pieces }: Feed) => {
+      const version = `${state} ${pieces.length}`;
+      const before = read.get(id);
+      if (before?.version === version) return before.transcript;
+      const transcript = readTranscript(pieces.map(({ text }) => text).join(''), state === 'ended');
+      read.set(id, { version, transcript });
+      return transcript;
+    };
     return async (deadline) => {
-      const known = [...seen].map(([id, { feed }]) => [id, feed.pieces.at(-1)?.serial ?? 0]);
+      const known = [...seen].map(([id, { pieces }]) => [id, pieces.at(-1)?.serial ?? 0]);
       const frames = await this.tab.callAll(deadline, 'traffic', since, Object.fromEntries(known));
       const present = frames.flatMap(({ feeds }) => feeds);
       for (const news of present) {
-        const before = seen.get(news.id);
-        if (before?.feed.state === news.state && news.pieces.length === 0) {
-          before.feed = { ...news, pieces: before.feed.pieces };
-          continue;
-        }
-        const pieces = [...(before?.feed.pieces ?? []), ...news.pieces].filter(({ at }) => at >= since);
-        const transcript = readTranscript(pieces.map(({ text }) => text).join(''), news.state === 'ended');
-        seen.set(news.id, { feed: { ...news, pieces }, transcript });
+        const pieces = [...(seen.get(news.id)?.pieces ?? []), ...news.pieces].filter(({ at }) => at >= since);
+        seen.set(news.id, { ...news, pieces });
       }
       const ids = new Set(present.map(({ id }) => id));
       return {
-        deliveries: [...seen.values()].map(({ feed, transcript }) =>
-          this.describe(feed, transcript, ids.has(feed.id), since),
+        deliveries: joinSessions([...seen.values()]).map((feed) =>
+          this.describe(feed, transcriptOf(feed), ids.has(feed.id), since),
         ),
         timers: frames.flatMap(({ timers }) => timers),
       };
@@ -83,10 +87,10 @@ export class Traffic {
           ? 'a worker'
           : clip(`${feed.method.replace('SOCKET', 'the socket')} ${path}`, 120),
       family: `${feed.method} ${path.replace(/(?<=\w\/)[\w.-]*\d[\w.-]*/g, '')}`,
-      isOpen: isPresent && !isOver && !transcript.hasEnd && !broke,
+      isOpen: isPresent && !isOver && !broke && (!transcript.hasEnd || transcript.awaitsTool),
       // What becomes of the connection after the end message does not matter.
       fault:
-        transcript.hasEnd && feed.isStream
+        transcript.hasEnd && feed.isStream && !(transcript.awaitsTool && feed.fault === 'broke off')
           ? transcript.fault
           : (feed.fault ?? transcript.fault ?? broke ?? left),
       times: pieces.map(({ at }) => at),

@@ -12,14 +12,23 @@ export interface Change {
   isBusy: boolean;
 }
 
+/** The page just before an input. */
+export interface PageBefore {
+  at: number;
+  text: string;
+  /** What stood in the field that was last typed in. */
+  typed: string;
+}
+
 const REMEMBERED_INPUTS = 4;
 
 const startedAt = native.now();
 const addedAt = new WeakMap<Node, number>();
 const editedAt = new WeakMap<Node, number>();
-const beforeInputs: { at: number; text: string }[] = [];
+const beforeInputs: PageBefore[] = [];
+let lastEdited: EventTarget | undefined;
 
-const wholeText = () => document.body?.textContent ?? '';
+export const wholeText = () => document.body?.textContent ?? '';
 
 export function watchChanges(): void {
   const observer = new MutationObserver((records) => {
@@ -38,8 +47,15 @@ export function watchChanges(): void {
     return root;
   });
   const onInput = () => {
-    if (beforeInputs.push({ at: native.now(), text: wholeText() }) > REMEMBERED_INPUTS) beforeInputs.shift();
+    const field = lastEdited instanceof Element ? lastEdited : undefined;
+    const typed = field && isField(field) ? field.value : (field?.textContent ?? '');
+    const before = { at: native.now(), text: wholeText(), typed };
+    if (beforeInputs.push(before) > REMEMBERED_INPUTS) beforeInputs.shift();
   };
+  const onEdit = (event: Event) => {
+    [lastEdited] = event.composedPath();
+  };
+  for (const type of ['beforeinput', 'input']) window.addEventListener(type, onEdit, true);
   for (const type of ['pointerdown', 'keydown']) window.addEventListener(type, onInput, true);
 }
 
@@ -47,8 +63,15 @@ function latest(nodes: Iterable<Node>, times: WeakMap<Node, number>): number {
   return [...nodes].reduce((last, node) => Math.max(last, times.get(node) ?? 0), startedAt);
 }
 
+export function pageBefore(since: number): PageBefore | undefined {
+  return beforeInputs.find(({ at }) => at >= since);
+}
+
+/** In a document that the action loaded, everything looks new. */
+export const wasLoadedSince = (since: number) => startedAt >= since;
+
 function wasSaidBefore({ textContent }: Element, since: number): boolean {
-  const before = beforeInputs.find(({ at }) => at >= since)?.text;
+  const before = pageBefore(since)?.text;
   const countIn = (text: string) => text.split(textContent).length - 1;
   return !!textContent && !!before?.includes(textContent) && countIn(wholeText()) <= countIn(before);
 }
