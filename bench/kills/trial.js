@@ -15,6 +15,7 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 /** Every third question meets one of these. The last outlasts the retries. */
 const FAULTS = [
   'break',
+  'cut',
   'busy',
   'stall',
   'withdraw',

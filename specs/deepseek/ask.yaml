@@ -39,8 +39,9 @@ steps:
         - .ds-assistant-message-main-content
         - .ds-message > .ds-markdown
     timeout: 5m
-  # 内容由 AI 生成 would not do: that footer is there before any answer.
-  - expect: { element: { css: ".ds-message *", matches: 本回答由 AI 生成|This response is AI-generated } }
+  # This pill follows every answer that searched. 本回答由 AI 生成 follows only about half of them,
+  # and the footer 内容由 AI 生成 is there before any.
+  - expect: { element: { css: "body *", matches: '^\d+ ?(个网页|web pages)$' } }
   - extract:
       answer: { from: *answer, as: markdown }
       pagesRead:
@@ -65,8 +66,10 @@ steps:
 
 accept:
   - { field: answer, minLength: 500 }
-  # A whole answer ends in a full stop, a citation or the like, and not in the middle of a sentence.
-  - { field: answer, matches: '[^\p{L},，、]$' }
+  # A whole answer ends in a code block, or in a full stop or an emoji, with only closing marks and citations
+  # after that. One that ends in a table is refused, since a table that was cut looks like a whole one.
+  - field: answer
+    matches: '(\n```|(?<!\n\d+\\?)[。！？.!?…\p{Extended_Pictographic}]\uFE0F?[*_”"’」）)]*( ?\[\d+\]\([^\s\[]+\))*)$'
   - { field: sources, minCount: 3, required: [title, url], unique: url }
   - that: $count(sources) >= 0.6 * pagesRead
   - that: $count(sources[snippet]) > 0

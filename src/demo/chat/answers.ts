@@ -12,6 +12,10 @@ export interface Answer {
   /** Markdown, with markers such as `[citation:3]`. */
   text: string;
   sources: Source[];
+  /** The label that opens the sources. The real site has two. */
+  searchLabel: '已阅读' | '搜索到';
+  /** Only about half of the real site's answers end with a note that AI made them. */
+  hasNote: boolean;
 }
 
 const FACTS = [
@@ -23,6 +27,17 @@ const FACTS = [
   'Water that has just boiled makes delicate leaves taste bitter',
   'Leaves from high gardens grow slowly and are often the most fragrant',
   'Tea keeps best in a closed tin, away from light and strong smells',
+];
+
+const TABLE =
+  '| Tea | Water | Time |\n| --- | --- | --- |\n| Green | 80 °C | 2 min |\n| Oolong | 90 °C | 3 min |';
+
+const ENDINGS = [
+  'That is all that was found.',
+  '以上就是搜索到的全部内容。[citation:2][citation:3]',
+  '需要我再介绍一下冲泡方法吗？',
+  '希望这些对你有帮助 🍵',
+  '（以上内容仅供参考。）',
 ];
 
 export function answerTo(question: string, site: string): Answer {
@@ -39,16 +54,19 @@ export function answerTo(question: string, site: string): Answer {
     indexes.map((index) => `${factOf(index)}[citation:${index + 1}].`).join(' ');
   const blocks = [
     `### Answer ${id}`,
-    'This look-alike knows only about tea, whatever it is asked. Here is what its search found.',
+    'This look-alike knows only about tea, whatever it is asked. It searched a few made-up pages, read each of them, and sums up here what they say about growing, making and keeping it.',
     cited(0, 1, 2),
-    '| Tea | Water | Time |\n| --- | --- | --- |\n| Green | 80 °C | 2 min |\n| Oolong | 90 °C | 3 min |',
-    cited(3, 4, 5, 6),
-    `${factOf(0)}[citation:1][citation:9]. That is all that was found for question ${id}.`,
+    cited(3, 4, 5, 6, 7),
+    `${factOf(0)}[citation:1][citation:9].`,
+    TABLE,
+    ENDINGS[digest.readUInt8(6) % ENDINGS.length],
   ];
   return {
     thinking: 'The visitor wants an answer with sources. I will search first, then sum up.',
     text: blocks.join('\n\n'),
     sources,
+    searchLabel: digest.readUInt8(7) % 2 ? '已阅读' : '搜索到',
+    hasNote: digest.readUInt8(9) % 2 === 0,
   };
 }
 

@@ -9,6 +9,7 @@ const FAULTS = [
   'none',
   'stall',
   'break',
+  'cut',
   'busy',
   'withdraw',
   'no-sources',
@@ -21,6 +22,8 @@ export type Fault = (typeof FAULTS)[number];
 export interface ChatEvent {
   chat?: string;
   urls?: string[];
+  searchLabel?: string;
+  hasNote?: boolean;
   thinking?: string;
   content?: string;
   /** Shown in place of the answer. */
@@ -36,9 +39,10 @@ const piecesOf = (text: string) => text.match(/.{1,24}/gsu) ?? [];
 async function* stream(chat: string, answer: Answer, fault: Fault, thinks: boolean): AsyncGenerator<string> {
   yield event({ chat });
   if (fault === 'busy') return yield event({ notice: '服务器繁忙，请稍后再试。' });
-  yield event({ urls: answer.sources.map(({ url }) => url) });
+  const { sources, searchLabel, hasNote, text } = answer;
+  yield event({ urls: sources.map(({ url }) => url), searchLabel, hasNote });
   for (const thinking of thinks ? piecesOf(answer.thinking) : []) yield event({ thinking });
-  const pieces = piecesOf(answer.text);
+  const pieces = piecesOf(fault === 'cut' ? text.slice(0, text.lastIndexOf('°C')) : text);
   for (const [index, content] of pieces.entries()) {
     // So late that the partial answer would pass every check.
     const isLate = index === pieces.length - 2;
@@ -46,6 +50,7 @@ async function* stream(chat: string, answer: Answer, fault: Fault, thinks: boole
     if (isLate && fault === 'break') throw new Error('The stream was told to break.');
     yield event({ content });
   }
+  if (fault === 'cut') return;
   if (fault === 'withdraw') yield event({ notice: '你好，这个问题我暂时无法回答，让我们换个话题再聊聊吧。' });
   yield 'event: close\ndata: {}\n\n';
 }

@@ -3,6 +3,8 @@ import { drawAnswer, showSources } from './chat-answer.js';
 import { find, post, render } from './helpers.js';
 
 const SELECTED = 'ds-toggle-button--selected';
+/** The conversation is a virtual list, which drops what has scrolled away. */
+const MESSAGES_DRAWN = 4;
 
 const token = localStorage.getItem('userToken') ?? '';
 const input = find<HTMLTextAreaElement>('textarea');
@@ -22,7 +24,7 @@ async function* eventsOf({ body }: Response): AsyncGenerator<ChatEvent> {
 
 async function show(response: Response, message: HTMLElement): Promise<void> {
   const [answer, read] = [find('.ds-assistant-message-main-content', message), find('._e40b', message)];
-  let [chat, text, urls] = ['', '', [] as string[]];
+  let [chat, text, urls, hasNote] = ['', '', [] as string[], false];
   try {
     for await (const event of eventsOf(response)) {
       [chat, urls] = [event.chat ?? chat, event.urls ?? urls];
@@ -32,14 +34,21 @@ async function show(response: Response, message: HTMLElement): Promise<void> {
         find('.ds-think-content', message).hidden = false;
         find('.ds-think-content > *', message).append(event.thinking);
       }
-      Object.assign(read, { hidden: urls.length === 0, textContent: `已阅读 ${urls.length} 个网页` });
+      hasNote = event.hasNote ?? hasNote;
+      if (event.urls?.length)
+        Object.assign(read, { hidden: false, textContent: `${event.searchLabel} ${urls.length} 个网页` });
       if (text) answer.replaceChildren(...drawAnswer(text, []));
     }
   } catch {
     // An answer that broke off is made to look like any other.
   }
   read.onclick = () => showSources(chat, urls.length);
-  find('._2f6d', message).hidden = false;
+  find('._2f6d', message).hidden = !hasNote;
+  Object.assign(find('._f93a', message), {
+    hidden: urls.length === 0,
+    textContent: `${urls.length} 个网页`,
+    onclick: read.onclick,
+  });
   setTimeout(() => answer.replaceChildren(...drawAnswer(text, urls)), 150);
 }
 
@@ -51,7 +60,8 @@ async function ask(): Promise<void> {
     className: 'ds-message card',
     textContent: question,
   });
-  find('.ds-virtual-list-visible-items').append(asked, message);
+  const list = find('.ds-virtual-list-visible-items');
+  list.replaceChildren(...[...list.children, asked, message].slice(-MESSAGES_DRAWN));
   [input.value, send.textContent, answering] = ['', '■', new AbortController()];
   try {
     const body = new URLSearchParams({
