@@ -1,0 +1,11 @@
+url: /
+rows: questions.csv
+limits: { step: 2m }
+steps:
+  - { fill: "#chat-input", with: "${row.question}" }
+  - press: Enter
+  - wait: { complete: &answer .ai-message .message-content }
+extract:
+  answer: { from: *answer, as: markdown }
+accept:
+  - { field: answer, minLength: 100 }
