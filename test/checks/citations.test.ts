@@ -45,6 +45,8 @@ describe('markers', () => {
     `**参考资料：**\n茶叶网 ${a}\n牛奶网 ${b}`,
     `## Quellen\n\n| Nr | Titel |\n| --- | --- |\n| [1] | ${a} |`,
     `Sources: ${a}, ${b}.`,
+    `Here are the sources that I used:\n\n1.  Smith, 2020: ${a}.\n2.  Jones, 2021: ${b}.`,
+    `1.  ${a} - On tea.`,
     `-   ${a} - a.test\n-   **${b}**`,
     `${a}\n\n${b}`,
     '\\[1\\] Smith, Tea. 2020.\n\\[2\\] https://b.test/',
@@ -62,6 +64,8 @@ describe('markers', () => {
     'Key points:\n\n-   Tea is hot [1]\n-   Milk is cold [2]',
     `${a} says that it is hot.\n\n-   ${b} says that it is cold.`,
     'Tea is hot.\n\n[1][2]',
+    'Tea has two sources:\n\n-   Leaves [1]\n-   Buds [2]',
+    `News:\n\n-   ${a}: the harvest is late this year.\n-   ${b}: prices have fallen again.`,
     `Sources\n\n1.  ${a}\n\nTea is hot [1].\n\n-   Milk is cold [2]`,
     'Tea has two sources: leaves [1] and buds [2].',
   ])('both markers of %j are in prose', (text) => expect(markersIn(text)).toHaveLength(2));
