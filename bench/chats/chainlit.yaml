@@ -3,7 +3,7 @@ rows: questions.csv
 limits: { step: 2m }
 steps:
   - { fill: "#chat-input", with: "${row.question}" }
-  - press: Enter
+  - click: "#chat-submit"
   - wait: { complete: &answer .ai-message .message-content }
 extract:
   answer: { from: *answer, as: markdown }

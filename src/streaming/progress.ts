@@ -104,9 +104,13 @@ export class Sources {
 
   /** The text came whole, is the page's own, or was sent in a form that cannot be read. */
   private withoutStream(answer: Shown | undefined, share: number): Progress {
-    const open = this.own.find(({ isOpen }) => isOpen);
-    if (open) return { is: 'open', by: open, isOwn: true };
     const streams = this.own.filter(isStreamed);
+    // After a break, a page may clear the half answer and start a new heartbeat. That is no second try.
+    const cut = streams.find(({ fault }) => fault);
+    const isIdle = ({ family, times, kinds }: Delivery) =>
+      cut && cut.family !== family && times.length > 0 && kinds.length === 0;
+    const open = this.own.find((each) => each.isOpen && !isIdle(each));
+    if (open) return { is: 'open', by: open, isOwn: true };
     const jobs = share < 0.5 ? this.all.filter(({ kind, job }) => kind === 'socket' && job) : [];
     const broken = brokenAmong([...(share < 0.5 && answer ? this.own : streams), ...jobs]);
     if (broken) return broken;

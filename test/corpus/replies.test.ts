@@ -3,10 +3,12 @@ import { expect } from 'vitest';
 import {
   ANSWER,
   asking,
+  BREAK,
   CLIENTS,
   chat,
   event,
   FIRST_HALF,
+  STAY_OPEN,
   streaming,
   tokens,
 } from '../support/chat-pages.js';
@@ -67,6 +69,11 @@ accept: { field: all, count: 4 }`,
   ({ data, error }) => expect(data.answer, error?.message).toBe(`${FIRST}\n\n${SECOND}`),
 );
 scenario(
+  'nor is a question that was picked from suggestions',
+  asked(chat(`add('answer').append('Send'); ${CLIENTS.fetch}`, DRAWS), inTwoParts('<hr>')),
+  both,
+);
+scenario(
   'a conversation that the server draws anew',
   {
     page: '<form action="/chat"><button>Send</button></form>',
@@ -116,6 +123,19 @@ scenario(
   'another notice does not',
   showing('<div role="alert">Chat saved</div>', tokens()),
   extracts({ answer: ANSWER }),
+);
+
+scenario(
+  'a page that clears a broken answer and starts a heartbeat fails',
+  {
+    page: chat(`await read('/ask').catch(() => answer.remove()); read('/heartbeat')`),
+    routes: {
+      '/ask': streaming([...FIRST_HALF, BREAK]),
+      '/heartbeat': streaming([event('ALIVE'), STAY_OPEN]),
+    },
+    spec: asking(),
+  },
+  endsWith('STREAM_BROKEN', '/ask broke off'),
 );
 
 // Socket.IO as Chainlit uses it, here by polling alone. The spec needs no `until`.

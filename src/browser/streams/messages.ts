@@ -15,7 +15,7 @@ export interface Message {
   name: string;
 }
 
-const HEARTBEAT = /^(?:ping|pong|heartbeat|keep-?alive)$/i;
+const HEARTBEAT = /^(?:ping|pong|heartbeat|(?:keep-?)?alive)$/i;
 
 /** JSON, which some protocols put a short code before: `0:"Hello"`, `42["token"]`. */
 function parse(data: string): Json | undefined {

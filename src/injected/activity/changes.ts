@@ -16,8 +16,8 @@ export interface Change {
 export interface PageBefore {
   at: number;
   text: string;
-  /** What stood in the field that was last typed in. */
-  typed: string;
+  /** What stood in the field that was last typed in, or else on the suggestion that was pressed. */
+  question: string;
 }
 
 const REMEMBERED_INPUTS = 4;
@@ -46,10 +46,12 @@ export function watchChanges(): void {
     observe(root);
     return root;
   });
-  const onInput = () => {
+  const onInput = (event: Event) => {
     const field = lastEdited instanceof Element ? lastEdited : undefined;
     const typed = field && isField(field) ? field.value : (field?.textContent ?? '');
-    const before = { at: native.now(), text: wholeText(), typed };
+    const [pressed] = event.composedPath();
+    const question = typed.trim() || (pressed instanceof Element ? pressed.textContent : '');
+    const before = { at: native.now(), text: wholeText(), question };
     if (beforeInputs.push(before) > REMEMBERED_INPUTS) beforeInputs.shift();
   };
   const onEdit = (event: Event) => {

@@ -69,7 +69,8 @@ export function withoutEarlierTurns(
   containers: Element[],
   { nth, has, matches: pattern }: TargetEntry,
 ): Element[] {
-  const picks = nth !== undefined || has !== known?.reply.entry.has || pattern !== known?.reply.entry.matches;
+  const own = known?.reply.entry;
+  const picks = nth !== undefined || (has && has !== own?.has) || (pattern && pattern !== own?.matches);
   const found = picks ? undefined : conversation();
   if (!found) return containers;
   const { matches, parts } = found;

@@ -21,7 +21,8 @@ const MOST_BESIDE_QUESTION = 40;
 const CONTROL = 'button, [role=button], details';
 const THINKING = /(?<!(?:has|with|no)[_-])(?<![a-z])(?:think(?:ing)?|thoughts?|reasoning)(?![a-z])/i;
 
-const unspaced = (text: string) => text.replace(/\s+/g, '');
+/** A page may draw the question as Markdown. */
+const lettersIn = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, '');
 const precedes = (one: Node, other: Node) =>
   (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 const isThinking = (element: Element) => THINKING.test(element.getAttribute('class') ?? '');
@@ -72,7 +73,7 @@ function standsApart(match: Element, next: Element): boolean {
 /** Drops the question's own bubble, and what stands before the question. */
 function afterQuestion(bubbles: Element[], last: Element, since: number): Element[] {
   const [first = last] = bubbles;
-  const question = unspaced(pageBefore(since)?.typed ?? '');
+  const question = lettersIn(pageBefore(since)?.question ?? '');
   const around = closest(first, (each) => encloses(each, last));
   if (!question || !around) return bubbles;
   // A bubble that repeats the question as its heading is still the answer.
@@ -81,11 +82,11 @@ function afterQuestion(bubbles: Element[], last: Element, since: number): Elemen
       (bubble) =>
         encloses(bubble, each) &&
         (bubble === last || !encloses(bubble, last)) &&
-        unspaced(bubble.textContent).length > question.length + MOST_BESIDE_QUESTION,
+        lettersIn(bubble.textContent).length > question.length + MOST_BESIDE_QUESTION,
     );
   const shown = descendants(around).find(
     (each) =>
-      unspaced(each.textContent) === question &&
+      lettersIn(each.textContent) === question &&
       precedes(each, last) &&
       isVisible(each) &&
       changeOf(each, since).changedAt >= since &&
