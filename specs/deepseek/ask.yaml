@@ -66,10 +66,10 @@ steps:
 
 accept:
   - { field: answer, minLength: 500 }
-  # A whole answer ends in a code block, or in a full stop or an emoji, with only closing marks and citations
-  # after that. One that ends in a table is refused, since a table that was cut looks like a whole one.
+  # A whole answer ends in a full stop or an emoji, with only closing marks and citations after that.
+  # A table or a code block will not do: one that was cut looks like a whole one.
   - field: answer
-    matches: '(\n```|(?<!\n\d+\\?)[。！？.!?…\p{Extended_Pictographic}]\uFE0F?[*_”"’」）)]*( ?\[\d+\]\([^\s\[]+\))*)$'
+    matches: '(?<!\n\d+\\?)[。！？.!?…\p{Extended_Pictographic}]\uFE0F?[*_”"’」）)]*( ?\[\d+\]\([^\s\[]+\))*$'
   - { field: sources, minCount: 3, required: [title, url], unique: url }
   - that: $count(sources) >= 0.6 * pagesRead
   - that: $count(sources[snippet]) > 0
