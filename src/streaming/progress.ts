@@ -80,7 +80,8 @@ export class Sources {
       const isSure = !this.own.some(({ isOpen }) => isOpen);
       return { is: 'endless', by: endless, isSure };
     }
-    if (finished.length > 0 && streams.length === 0) return { is: 'ended', mayGoOn: false };
+    if (answer && finished.length > 0 && streams.length === 0)
+      return { is: 'ended', mayGoOn: finished.some((each) => goesFurther(each, answer.text)) };
     if (!answer || streams.length === 0) return this.withoutStream(answer, share);
 
     // One stream may hand over to another: thinking to answering, or one part to the next.

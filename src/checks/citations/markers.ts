@@ -25,7 +25,7 @@ const MARKER = new RegExp(
 );
 /** What a power stands on: a number, a variable or a unit. */
 const BASE = /(?:(?<!\d{3})\d|(?<![a-z])(?:[a-z]|[kcmdn]m|ft|in|mi|mc)|[⁻)]\s*⁻|⁻)$/i;
-const PLACE = NUMBER;
+const PLACE = '\uE000';
 
 function numbersIn(list: string): number[] {
   return [...list.normalize('NFKC').matchAll(/(\d+)(?:\s*[–-]\s*(\d+))?/g)].flatMap(([, from, to = from]) =>
