@@ -5,8 +5,8 @@ import type { PageAction } from '../../core/requests/log.js';
 import { clip } from '../../core/text.js';
 import { LONGEST_DURATION } from '../../core/values/duration.js';
 import { DOCUMENT_LOAD_MS } from '../../core/waits/browser.js';
-import type { PageElement } from '../page/element.js';
-import { asCrash, isTimeout, reasonOf, unlessGone } from '../page/errors.js';
+import type { Reply } from '../../injected/chat/reply.js';
+import { asCrash, isTimeout, reasonOf } from '../page/errors.js';
 import { Frames, type LoadedDocument, noResponse } from '../page/frames.js';
 import { withAdvice } from '../page/site-advice.js';
 import type { Recorder } from '../requests/recorder.js';
@@ -20,7 +20,8 @@ export class Tab extends Frames {
   readonly settler: Settler;
   readonly requests: TabRequests;
   readonly traffic: Traffic;
-  readonly completed = new Completed();
+  /** The reply that `wait: { complete }` last saw end. */
+  reply?: Reply;
   /** The spec's words for the last action, and for the checks since. They tell which page it means to be on. */
   readonly askedFor = new Set<string>();
   /** A toast that came after this counts as seen: the start of the last input, unless the spec has paused since. */
@@ -76,31 +77,5 @@ export class Tab extends Frames {
   errorPageSinceAction(): TaskError | undefined {
     const isNew = this.navigation.loaded !== this.loadedBeforeAction;
     return isNew ? this.navigation.errorPage({ allowRefusal: true }) : undefined;
-  }
-}
-
-interface Answer {
-  element: PageElement;
-  text: string;
-  /** It and the other matches of its target. */
-  matches: PageElement[];
-}
-
-/** The answer that `wait: { complete }` saw end, which a read takes from among the earlier ones. */
-class Completed {
-  private answer?: Answer;
-
-  keep(answer: Answer): void {
-    this.answer = answer;
-  }
-
-  /** Undefined for another target's matches, and once a later answer has come. */
-  async among(elements: PageElement[], deadline: Deadline): Promise<PageElement | undefined> {
-    const { answer } = this;
-    if (elements.length !== answer?.matches.length) return undefined;
-    const element = elements[answer.matches.indexOf(answer.element)];
-    if (!element || element.ref === answer.element.ref) return element;
-    // The page may have redrawn the conversation.
-    return (await unlessGone(element.call(deadline, 'value'))) === answer.text ? element : undefined;
   }
 }

@@ -2,6 +2,7 @@
 
 import { type Intent, keepNth, type Target, type TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords, nameKey } from '../../core/text.js';
+import { withoutEarlierTurns } from '../chat/reply.js';
 import { contentOf, standInFor } from '../dom/control-state.js';
 import {
   CANDIDATES,
@@ -170,7 +171,8 @@ export function matchContainer(
 ): { elements: Element[]; fellBack: boolean } {
   for (const [index, entry] of target.entries()) {
     const matches = matchEntry(entry, 'read', scope);
-    const elements = keepNth(matches.elements, entry.nth).map((element) => sectionNamedBy(entry, element));
+    const boxes = keepNth(matches.elements, entry.nth).map((element) => sectionNamedBy(entry, element));
+    const elements = scope === document ? withoutEarlierTurns(boxes, entry) : boxes;
     if (elements.length > 0) return { elements, fellBack: index > 0 || matches.fellBack === true };
   }
   return { elements: [], fellBack: false };
