@@ -6,6 +6,7 @@ import { type CommandDefinition, EXIT } from './command.js';
 import { auditCommand } from './commands/audit.js';
 import { browserCommand } from './commands/browser.js';
 import { cleanCommand } from './commands/clean.js';
+import { debugCommand } from './commands/debug.js';
 import { demoCommand } from './commands/demo.js';
 import { doCommand } from './commands/do.js';
 import { doctorCommand } from './commands/doctor.js';
@@ -16,6 +17,7 @@ import { loginCommand } from './commands/login.js';
 import { mcpCommand } from './commands/mcp.js';
 import { mergeCommand } from './commands/merge.js';
 import { planCommand } from './commands/plan.js';
+import { importCommand, recordCommand } from './commands/record.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
 import { serveCommand } from './commands/serve.js';
@@ -24,6 +26,9 @@ import { workerCommand } from './commands/worker.js';
 
 const COMMANDS: CommandDefinition[] = [
   runCommand,
+  recordCommand,
+  importCommand,
+  debugCommand,
   validateCommand,
   planCommand,
   auditCommand,
