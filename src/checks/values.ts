@@ -1,7 +1,8 @@
 // How matchers see and describe extracted values.
 import { isRecord, type Json } from '../core/json.js';
-import { clip, collapseSpaces, counted, isBlank, quoted } from '../core/text.js';
+import { clip, collapseSpaces, counted, isBlank, quoted, withoutIgnorable } from '../core/text.js';
 import { lookUp } from '../core/values/path.js';
+import { readableText } from './matchers/readable-text.js';
 
 // Making it takes milliseconds, which most runs need not spend.
 let segmenter: Intl.Segmenter | undefined;
@@ -32,9 +33,9 @@ export function writtenNumber(text: Json): number | undefined {
   return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(String(text).trim()) ? Number(text) : undefined;
 }
 
-/** Characters as people count them: an emoji or an accented letter is one, and so is a run of spaces. */
+/** Characters as people count them: an emoji or an accented letter is one, and so is a run of spaces. Markdown's syntax is none. */
 export function lengthOf(text: string): number {
-  const whole = collapseSpaces(text);
+  const whole = collapseSpaces(readableText(text));
   let [count, carried] = [0, ''];
   // The segmenter is quadratic, so it gets a little at a time. The last piece may go on in the next.
   for (let from = 0; from < whole.length; from += CHUNK) {
@@ -64,7 +65,7 @@ export function isEqual(actual: Json | undefined, wanted: Json | undefined, part
 }
 
 export function comparable(text: string): string {
-  return collapseSpaces(text.normalize());
+  return collapseSpaces(withoutIgnorable(text).normalize());
 }
 
 /** A record's field, by its own name (a table's header may hold a dot) or else by path. */

@@ -1,8 +1,21 @@
-const INVISIBLE = /[\u00ad\u200b\u2060\ufeff\u200e\u200f]/g;
+import { SMALL_DIGIT } from './values/digits.js';
+
+/** Marks of direction, and of where a line may break. Joiners are not among them: they change what is drawn. */
+const INVISIBLE = /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u206f\ufeff]/g;
+const SMALL_AFTER_DIGIT = new RegExp(`(\\d)(${SMALL_DIGIT})`, 'g');
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 
+export function withoutInvisible(text: string): string {
+  return text.replace(INVISIBLE, '');
+}
+
+/** For comparing: also without joiners and variation selectors, which nobody types alike. */
+export function withoutIgnorable(text: string): string {
+  return text.replace(/\p{Default_Ignorable_Code_Point}/gu, '');
+}
+
 export function collapseSpaces(text: string): string {
-  return text.replace(INVISIBLE, '').replace(/\s+/g, ' ').trim();
+  return withoutInvisible(text).replace(/\s+/g, ' ').trim();
 }
 
 export function isBlank(text: string): boolean {
@@ -11,7 +24,8 @@ export function isBlank(text: string): boolean {
 
 /** Evens out spacing, quote style and full-width forms. Case is kept. */
 function plain(text: string): string {
-  return collapseSpaces(text.normalize('NFKC').replace(/[‘’‚‛`"“”„«»「」]/g, "'"));
+  const even = withoutIgnorable(text).replace(SMALL_AFTER_DIGIT, '$1 $2').normalize('NFKC');
+  return collapseSpaces(even.replace(/[‘’‚‛`"“”„«»「」]/g, "'"));
 }
 
 /** Equal for two ways of writing one control's name. */
@@ -34,7 +48,8 @@ const isLetter = (char: string) => /\p{L}/u.test(char) && !UNSPACED_SCRIPT.test(
 
 // The two sides of a cut, each a few characters long.
 const splitsNumber = (left: string, right: string) =>
-  (/\d$/.test(left) && /^[.,]?\d/.test(right)) || (/\d[.,]$/.test(left) && /^\d/.test(right));
+  (/\p{Nd}$/u.test(left) && /^[.,٫٬]?\p{Nd}/u.test(right)) ||
+  (/\p{Nd}[.,٫٬]$/u.test(left) && /^\p{Nd}/u.test(right));
 
 function splitsWord(left: string, right: string): boolean {
   const [before, after] = [left.slice(-1), right.slice(0, 1)];

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { lengthOf } from '../../src/checks/values.js';
 import { showsTyped } from '../../src/controls/typed-value.js';
 import { hasPhrase, hasWords } from '../../src/core/text.js';
 import { readDate } from '../../src/core/values/date.js';
@@ -23,6 +24,11 @@ describe('numbers', () => {
     ['INV-42', undefined, 42],
     ['No.5', undefined, 5],
     ['12 km', undefined, 12],
+    ['50 m²', undefined, 50],
+    ['٨٬٤٥٠٫٥٠ ر.س.', undefined, 8450.5],
+    ['١٫٢٣٤', 'de', 1.234],
+    ['₹१,२३,४५६', undefined, 123456],
+    ['\u2066-12\u2069', undefined, -12],
   ])('%s in %s is %d', (text, locale, number) => expect(readNumber(text, locale)).toBe(number));
 
   test.each([
@@ -30,6 +36,9 @@ describe('numbers', () => {
     ['Sold out', 'holds no number'],
     ['3 of 12', 'more than one number'],
     ['1.2k', 'shortened'],
+    ['٣ مليون', 'shortened'],
+    ['10²', 'raised or lowered'],
+    ['24.95¹', 'raised or lowered'],
     ['3.5万', 'shortened'],
     ['1.2.3', 'not a number'],
     ['12345678901234567890', 'too many digits'],
@@ -48,6 +57,18 @@ describe('dates', () => {
     ['04.03.2026', { locale: 'de' }],
     ['3/4/26', { locale: 'en-US' }],
     ['04/03/2026', { locale: 'en-US', format: 'DD/MM/YYYY' }],
+    ['4 มีนาคม 2569', { locale: 'th' }],
+    ['๔ มี.ค. พ.ศ. ๒๕๖๙', { locale: 'th' }],
+    ['4 มีนาคม 2026', { locale: 'th' }],
+    ['4/3/69', { locale: 'th-u-ca-buddhist' }],
+    ['۱۴۰۴/۱۲/۱۳', { locale: 'fa' }],
+    ['۱۳ اسفند ۱۴۰۴', { locale: 'fa' }],
+    ['٤ مارس ٢٠٢٦', { locale: 'ar' }],
+    ['15 رمضان 1447', { locale: 'ar-u-ca-islamic-umalqura' }],
+    ['令和8年3月4日', {}],
+    ['R08.03.04', { locale: 'ja' }],
+    ['民國115年3月4日', {}],
+    ['March 4¹, 2026', {}],
     ['20260304', { format: 'YYYYMMDD' }],
   ])('%s', (text, hints) => expect(readDate(text, hints)).toBe('2026-03-04'));
 
@@ -55,6 +76,10 @@ describe('dates', () => {
     ['03/04/2026', { locale: 'en' }, 'could be 2026-03-04 or 2026-04-03'],
     ['2026-02-30', {}, 'not a date in the calendar'],
     ['03/25/2026', { format: 'DD/MM/YYYY' }, 'not a date in the calendar'],
+    ['4/3/69', { locale: 'th' }, 'Name the calendar'],
+    ['2569-03-04', {}, 'another calendar'],
+    ['1447/09/15', { locale: 'ar' }, 'another calendar'],
+    ['1404/12/30', { locale: 'fa' }, 'not a date in the calendar'],
     ['March 2026', {}, 'holds no date'],
     ['2026-03-04 to 2026-03-09', {}, 'more than one date'],
   ])('%s is refused', (text, hints, why) => expect(() => readDate(text, hints)).toThrow(why));
@@ -69,6 +94,9 @@ test.each([
   ['2 errors', 'error', false, true],
   ['TypeError', 'Error', false, true],
   ['订单已提交成功', '已提交', true, true],
+  ['الطلب ١٢٣', 'الطلب ١٢', false, false],
+  ['10²', '102', false, false],
+  ['Done ✔\ufe0f \u202aAnn\u202c', 'Done ✔ Ann', true, true],
   ['anything', ' ', false, false],
 ])('%s has %s: as words %s, as a phrase %s', (text, part, asWords, asPhrase) => {
   expect([hasWords(text, part), hasPhrase(text, part)]).toEqual([asWords, asPhrase]);
@@ -87,3 +115,11 @@ test.each([
 ])('a field that shows %s after %s was typed: %s', (shown, typed, kept) =>
   expect(showsTyped(shown, typed)).toBe(kept),
 );
+
+test.each([
+  ['See [the guide](https://a.test/a_\\(b\\)) [[1]](https://a.test/)', 'See the guide [1]'],
+  ['## A **bold** _new_ ~~old~~ x<sup>2</sup> ![A cat](https://a.test/c.png)', 'A bold new old x2'],
+  ['```js\na[0](b)\n```', 'abcdefg'],
+  ['| a | b |\n| --- | --- |\n| 1 | 2 |', 'a b 1 2'],
+  ['2 * 3 * snake_case_name', 'x'.repeat(23)],
+])('%j is as long as %j', (markdown, read) => expect(lengthOf(markdown)).toBe(read.length));

@@ -6,7 +6,9 @@ import { readNumber } from '../../src/core/values/number.js';
 import { fc } from './support.js';
 
 const locale = fc.constantFrom(
-  ...'en-US en-GB en-IN de de-CH de-AT fr es it nl pt-BR pl ru sv da tr he zh-CN zh-TW ja ko'.split(' '),
+  ...'en-US en-GB en-IN de de-CH de-AT fr es it nl pt-BR pl ru sv da tr he zh-CN zh-TW ja ko ar-EG fa bn mr my th'.split(
+    ' ',
+  ),
 );
 const cents = fc.oneof(fc.integer({ min: -200_000, max: 200_000 }), fc.integer());
 const style = fc.oneof(

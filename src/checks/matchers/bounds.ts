@@ -20,7 +20,7 @@ const COMPARISONS = {
 type Comparison = keyof typeof COMPARISONS;
 
 function length(comparison: Comparison) {
-  const description = `Text of ${comparison} this many characters, after trimming.`;
+  const description = `Text of ${comparison} this many characters, after trimming. Markdown's marks and addresses do not count.`;
   return matcher(amount, description, (value, wanted, scope) => {
     const limit = wholeNumber(wanted, scope);
     const expected = `${comparison} ${counted(limit, 'character')}`;

@@ -11,7 +11,7 @@ import {
   text,
   textOrEmpty,
 } from '../../core/shape.js';
-import { hasPart, quoted } from '../../core/text.js';
+import { hasPart, quoted, withoutInvisible } from '../../core/text.js';
 import { execPattern } from '../../core/values/pattern.js';
 import { renderPattern } from '../../core/values/render.js';
 import { wantedText } from '../see.js';
@@ -86,6 +86,10 @@ export const CONTENT_MATCHERS = {
     const pattern = renderPattern(wanted, scope);
     const expected = `text that fits /${pattern}/`;
     if (typeof value !== 'string') return wrongType(expected, value);
-    return { holds: execPattern(pattern, value.trim()) !== null, expected, actual: show(value) };
+    return {
+      holds: execPattern(pattern, withoutInvisible(value).trim()) !== null,
+      expected,
+      actual: show(value),
+    };
   }),
 };

@@ -1,6 +1,8 @@
 import { TaskError } from '../errors.js';
-import { escapeRegex, quoted } from '../text.js';
+import { escapeRegex, quoted, withoutInvisible } from '../text.js';
 import { pageVocabulary } from '../words/index.js';
+import { calendarsOf, fromCalendar, GREGORIAN, monthsOf, namesCalendar, withoutEra } from './calendars.js';
+import { SMALL_DIGIT, toLatinDigits } from './digits.js';
 
 type Order = 'dmy' | 'mdy' | 'ymd';
 
@@ -12,6 +14,9 @@ interface DateHints {
 
 const NUMERIC = /(?<![\d:])(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?![\d:])/g;
 const COMPACT = /(?<!\d)(\d{4})(\d{2})(\d{2})(?!\d)/g;
+const FOOTNOTE = new RegExp(`${SMALL_DIGIT}+`, 'g');
+/** The years that the Persian, Islamic, Buddhist and Hebrew calendars are in. */
+const FOREIGN_YEAR = /^(1[34]|2[4-6]|5[6-8])/;
 
 export function orderOfFormat(format: string): Order | undefined {
   const letters = [...new Set(format.toLowerCase().match(/[dmy]/g))].join('');
@@ -20,7 +25,7 @@ export function orderOfFormat(format: string): Order | undefined {
 
 function orderOfLocale(locale: string): Order | undefined {
   // English is written both ways round, so it takes a region to decide.
-  if (locale === 'en') return undefined;
+  if (/^en(-u-|$)/.test(locale)) return undefined;
   const parts = new Intl.DateTimeFormat(locale).formatToParts(0);
   return orderOfFormat(parts.map(({ type }) => type[0]).join(''));
 }
@@ -32,25 +37,15 @@ function isoDate(year = '', month = '', day = ''): string[] {
   return !Number.isNaN(time) && new Date(time).toISOString().startsWith(iso) ? [iso] : [];
 }
 
-const monthsByLocale = new Map<string, Map<string, string>>();
-
-function monthNumbers(locale: string): Map<string, string> {
-  const known = monthsByLocale.get(locale);
-  if (known) return known;
-  const numbers = new Map([['sept', '9']]);
-  monthsByLocale.set(locale, numbers);
-  for (const language of ['en', locale]) {
-    for (const month of ['long', 'short'] as const) {
-      // With a day beside it, a month takes the form that it has in a date.
-      const format = new Intl.DateTimeFormat(language, { month, day: 'numeric', timeZone: 'UTC' });
-      for (let index = 0; index < 12; index++) {
-        const name = format.formatToParts(Date.UTC(2001, index)).find(({ type }) => type === 'month')?.value;
-        if (name && !/\d/.test(name)) numbers.set(name.toLowerCase().replace('.', ''), String(index + 1));
-      }
-    }
-  }
-  return numbers;
+/** The year tells the calendar: 2568 on a Thai page is Buddhist, and 2025 is not. Two digits do not tell. */
+function datesIn(calendars: string[], year = '', month = '', day = ''): string[] {
+  const readings = calendars.map((calendar) =>
+    calendar === GREGORIAN ? isoDate(year, month, day) : fromCalendar(calendar, year, month, day),
+  );
+  return year.length > 2 ? (readings.find(Boolean) ?? []) : readings.flatMap((dates) => dates ?? []);
 }
+
+const calendarsIn = ({ locale }: DateHints) => (locale ? calendarsOf(locale) : [GREGORIAN]);
 
 function yearFirstPattern(): RegExp {
   const gap = (unit: 'yearSuffix' | 'monthSuffix') => ` ?(?:[-/.]|${pageVocabulary.pattern(unit)}) ?`;
@@ -63,22 +58,27 @@ function yearFirstPattern(): RegExp {
 function namedMonthDates(text: string, locale = 'en'): string[][] {
   // Asking the system for the names of months is slow.
   if (!/\d{4}/.test(text) || !/\p{L}/u.test(text)) return [];
-  const months = monthNumbers(locale);
+  const months = monthsOf(locale);
   const month = String.raw`(?<!\p{L})(${[...months.keys()].map(escapeRegex).join('|')})(?!\p{L})`;
   const day = String.raw`(?<![\d:])(\d{1,2})${pageVocabulary.pattern('daySuffix')}?`;
   const gap = `[ .,/-]*(?:${pageVocabulary.pattern('dateJoiner')} )?`;
   const find = (...parts: string[]) => [...text.matchAll(new RegExp(`${parts.join(gap)}(?!\\d)`, 'gu'))];
+  const datesOf = (y?: string, name = '', d?: string) =>
+    datesIn(months.get(name)?.calendars ?? [], y, months.get(name)?.number, d);
+  // Thai writes its era before the year, as two letters with dots.
+  const year = String.raw`(?:\p{sc=Thai}\.\p{sc=Thai}\. ?)?(\d{4})`;
   return [
-    ...find(day, month, '(\\d{4})').map(([, d, m = '', y]) => isoDate(y, months.get(m), d)),
-    ...find(month, day, '(?<!\\d)(\\d{4})').map(([, m = '', d, y]) => isoDate(y, months.get(m), d)),
+    ...find(day, month, year).map(([, d, m, y]) => datesOf(y, m, d)),
+    ...find(month, day, '(?<!\\d)(\\d{4})').map(([, m, d, y]) => datesOf(y, m, d)),
   ];
 }
 
-function numericReadings([, a, b, c = '']: RegExpMatchArray, { locale, format }: DateHints): string[] {
+function numericReadings([, a, b, c = '']: RegExpMatchArray, hints: DateHints): string[] {
+  const [{ locale, format }, calendars] = [hints, calendarsIn(hints)];
   const readings = {
-    dmy: isoDate(c, b, a),
-    mdy: isoDate(c, a, b),
-    ymd: c.length === 2 ? isoDate(a, b, c) : [],
+    dmy: datesIn(calendars, c, b, a),
+    mdy: datesIn(calendars, c, a, b),
+    ymd: c.length === 2 ? datesIn(calendars, a, b, c) : [],
   };
   const stated = format && orderOfFormat(format);
   if (stated) return readings[stated];
@@ -89,10 +89,13 @@ function numericReadings([, a, b, c = '']: RegExpMatchArray, { locale, format }:
 
 /** For each date in the text, the ISO dates that it could mean. */
 export function dateReadings(written: string, hints: DateHints = {}): string[][] {
-  const text = written.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+  const even = toLatinDigits(withoutInvisible(written).replace(FOOTNOTE, ' ').normalize('NFKC'));
+  const text = withoutEra(even.toLowerCase().replace(/\s+/g, ' '), hints.locale);
   const yearFirst = hints.format?.toUpperCase() === 'YYYYMMDD' ? COMPACT : yearFirstPattern();
   return [
-    ...[...text.matchAll(yearFirst)].map(([, year, month, day]) => isoDate(year, month, day)),
+    ...[...text.matchAll(yearFirst)].map(([, year, month, day]) =>
+      datesIn(calendarsIn(hints), year, month, day),
+    ),
     ...[...text.replace(yearFirst, '').matchAll(NUMERIC)].map((match) => numericReadings(match, hints)),
     ...namedMonthDates(text, hints.locale),
   ];
@@ -106,6 +109,18 @@ export function readDate(written: string, hints: DateHints = {}): string {
   if (others.length > 0) throw refuse('holds more than one date. Pick one with "pattern".');
   const [date, alternative] = readings;
   if (!date) throw refuse('is not a date in the calendar.');
+  // A month's name shows that a date of the Middle Ages is one.
+  const isOld = date < '1500' && namedMonthDates(written.toLowerCase(), hints.locale).length > 0;
+  if (FOREIGN_YEAR.test(date) && !isOld && !namesCalendar(hints.locale)) {
+    throw refuse(
+      'seems to be in another calendar. Name it in "locale", such as th, fa, ar-u-ca-islamic-umalqura or en-u-ca-gregory.',
+    );
+  }
+  if (alternative && calendarsIn(hints).length > 1) {
+    throw refuse(
+      `could be ${date} or ${alternative}. Name the calendar in "locale", such as th-u-ca-buddhist or th-u-ca-gregory.`,
+    );
+  }
   if (alternative)
     throw refuse(
       `could be ${date} or ${alternative}. Add "format", such as DD/MM/YYYY, or "locale", such as en-GB.`,

@@ -1,12 +1,18 @@
 import { TaskError } from '../errors.js';
-import { quoted } from '../text.js';
+import { quoted, withoutInvisible } from '../text.js';
 import { pageVocabulary } from '../words/index.js';
+import { SMALL_DIGIT, toLatinDigits } from './digits.js';
 
 const NUMBER = /(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?<![\p{L}\d.])(?=\.\d))(?:[.,]\d+)*/gu;
 const magnitude = () =>
   new RegExp(String.raw`^(?:[kKMB]\b|bn\b|e[+-]?\d| ?${pageVocabulary.pattern('magnitude')})`);
 const MINUS = /(?:^|[^\p{L}\d])[-−–](?:[A-Z]{0,3}\p{Sc}|\p{L}{1,3}\.?)? ?$/u;
-const DIRECTION_MARKS = /[\u200e\u200f\u061c]/g;
+const [ARABIC_POINT, ARABIC_GROUP] = ['\u066b', '\u066c'];
+/** As in m² and CO₂. */
+const SMALL_IN_WORD = new RegExp(`(?<=\\p{L})${SMALL_DIGIT}(?!${SMALL_DIGIT})`, 'gu');
+const RAISED_CENTS = new RegExp(`(?<=\\d[.,])${SMALL_DIGIT}{2}(?!${SMALL_DIGIT})`);
+/** Where digits of other scripts are usual. A page may use them and not name its language. */
+const LANGUAGES_WITH_OWN_DIGITS = ['ar', 'fa', 'ur', 'hi', 'mr', 'ne', 'bn', 'my', 'th'];
 const magnitudes = new Map<string, string[]>();
 
 function withDecimalMark(digits: string, mark: '.' | ','): number | undefined {
@@ -25,7 +31,16 @@ export function numberReadings(digits: string): number[] {
 /** The one number in text such as `1.299,00 €`. `locale` decides only what the digits leave open. */
 export function readNumber(written: string, locale?: string): number {
   const refuse = (why: string) => new TaskError('BAD_VALUE', `${quoted(written, 80)} ${why}`);
-  const text = written.normalize('NFKC').replace(DIRECTION_MARKS, '');
+  let bare = withoutInvisible(written).replace(SMALL_IN_WORD, '');
+  if (/\p{Sc}/u.test(bare)) bare = bare.replace(RAISED_CENTS, (cents) => cents.normalize('NFKC'));
+  if (new RegExp(SMALL_DIGIT).test(bare)) {
+    throw refuse(
+      'has raised or lowered digits, which could be cents, a power or a footnote. Pick a part with "pattern", or read each from its own element.',
+    );
+  }
+  const even = bare.normalize('NFKC');
+  const latin = toLatinDigits(even);
+  const text = latin.replaceAll(ARABIC_GROUP, "'").replaceAll(ARABIC_POINT, '.');
   const [match, ...others] = text.matchAll(NUMBER);
   if (!match) throw refuse('holds no number.');
   if (others.length > 0) throw refuse('holds more than one number. Pick one with "pattern".');
@@ -33,10 +48,11 @@ export function readNumber(written: string, locale?: string): number {
   const [digits] = match;
   const before = text.slice(0, match.index);
   const after = text.slice(match.index + digits.length);
-  if (isShortened(after, locale))
+  if (isShortened(after, [...(locale ? [locale] : []), ...(latin === even ? [] : LANGUAGES_WITH_OWN_DIGITS)]))
     throw refuse('is a shortened number. Keep its digits with "pattern", or read it as text.');
 
-  const readings = numberReadings(digits);
+  const isPointCertain = latin.includes(ARABIC_POINT);
+  const readings = isPointCertain ? [withDecimalMark(digits, '.')] : numberReadings(digits);
   const value = readings.length > 1 && locale ? withDecimalMark(digits, decimalMark(locale)) : readings[0];
   if (value === undefined) throw refuse('is not a number.');
   if (readings.length > 1 && !locale) {
@@ -59,12 +75,12 @@ function isSwissDebit(before: string, digits: string): boolean {
   return /\.\d\d$/.test(digits) && (unit.length < 3 || Intl.supportedValuesOf('currency').includes(unit));
 }
 
-function isShortened(after: string, locale?: string): boolean {
+function isShortened(after: string, locales: string[]): boolean {
   if (magnitude().test(after)) return true;
-  if (!locale || !/^ ?\p{L}/u.test(after)) return false;
-  return magnitudesIn(locale).some(
-    (word) => after.startsWith(word) && !/\p{L}/u.test(after.charAt(word.length)),
-  );
+  if (!/^ ?\p{L}/u.test(after)) return false;
+  return locales
+    .flatMap(magnitudesIn)
+    .some((word) => after.startsWith(word) && !/\p{L}/u.test(after.charAt(word.length)));
 }
 
 /** What follows the digits when a language shortens a number: ` Mio.`, ` миллиона`, `만`. */
@@ -76,11 +92,14 @@ function magnitudesIn(locale: string): string[] {
     Array.from({ length: 11 }, (_, zeros) => digits * 1000 * 10 ** zeros),
   );
   const words = (['short', 'long'] as const).flatMap((compactDisplay) => {
-    const format = new Intl.NumberFormat(locale, { notation: 'compact', compactDisplay });
+    const format = new Intl.NumberFormat(locale, {
+      notation: 'compact',
+      compactDisplay,
+      numberingSystem: 'latn',
+    });
     return samples.flatMap(
       (sample) =>
-        /\d( ?\p{L}+)\D*$/u.exec(format.format(sample).normalize('NFKC').replace(DIRECTION_MARKS, ''))?.[1] ??
-        [],
+        /\d( ?[\p{L}\p{M}]+)\D*$/u.exec(withoutInvisible(format.format(sample).normalize('NFKC')))?.[1] ?? [],
     );
   });
   magnitudes.set(locale, [...new Set(words)]);
