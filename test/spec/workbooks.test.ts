@@ -33,6 +33,18 @@ async function itemsOf(book, rows?: string) {
   return items;
 }
 
+test('an error in a cell that the spec uses is refused, with its row', async () => {
+  const book = edited(
+    await column(cell(1), cell(2)),
+    SHEET,
+    /<c r="A3".*?<\/c>/,
+    '<c r="A3" t="e"><v>#N/A</v></c>',
+  );
+  expect(await onlyProblemOf(files(book))).toContain(
+    'Row 3 of r.xlsx has the error #N/A in the column `Item`',
+  );
+});
+
 test('cells come as Excel shows them, and days as ISO', async () => {
   const moment = new Date('2026-03-04T09:30Z');
   const cases = [

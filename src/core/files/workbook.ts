@@ -14,6 +14,8 @@ export interface Line {
   shown: string[];
   /** What they hold, whatever their format. */
   stored: string[];
+  /** Such as `#N/A`, by column. Those cells are otherwise empty. */
+  errors: (string | undefined)[];
   /** By a filter, in a folded group or by hand. */
   isHidden: boolean;
 }
@@ -38,6 +40,9 @@ export async function readWorkbook(content: Uint8Array): Promise<Sheet[]> {
       return {
         shown: own.map(({ value, style }) => shownText(value, style?.numFmt, dateSystem === '1904')),
         stored: own.map(({ value }) => storedText(value)),
+        errors: values.map((value, column) =>
+          cells?.get(`${row},${column}`)?.type === 'error' ? String(value) : undefined,
+        ),
         isHidden: hidden === true || height === 0,
       };
     }),

@@ -48,7 +48,7 @@ function parseJson(text: string, place: string, otherForm: string): Json {
     const offset = /position (\d+)/.exec(String(error))?.[1];
     const line = offset && text.includes('\n') ? `:${text.slice(0, Number(offset)).split('\n').length}` : '';
     throw new RowsError(
-      `${place}${line} is not valid JSON. Look for a comment, a single quote or an extra comma. ${otherForm}`,
+      `${place}${line} is not valid JSON. Look for a comment, a single quote, an extra comma, NaN or Infinity. ${otherForm}`,
     );
   }
   // As numbers, 1.10 would lose its zero and a long id its last digits.

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { RowFile, Rows } from '../../core/batch.js';
+import { columnKey, type RowFile, type Rows } from '../../core/batch.js';
 import { messageOf } from '../../core/errors.js';
 import { readWorkbook, type Sheet } from '../../core/files/workbook.js';
 import { code, listed } from '../wording.js';
@@ -22,9 +22,20 @@ export async function* workbookItems(source: RowFile, rows: Rows): AsyncGenerato
   if (!header) return;
   const place = sheets.length > 1 ? `${source.path} (${name})` : source.path;
   const recordOf = recordMaker(header, rows, place);
-  for (const { shown, stored, isHidden } of lines.slice(header.index + 1)) {
+  const isUsed = header.cells.map((cell) =>
+    rows.columns.some(({ name }) => columnKey(name) === columnKey(cell)),
+  );
+  for (const [index, { shown, stored, errors, isHidden }] of lines.entries()) {
+    if (index <= header.index) continue;
+    const line = `Row ${index + 1} of ${place}`;
+    const broken = isHidden ? -1 : errors.findIndex((error, column) => error && isUsed[column]);
+    if (broken >= 0) {
+      throw new RowsError(
+        `${line} has the error ${errors[broken]} in the column ${code(header.cells[broken] ?? '')}. Mend its formula, or clear the cell.`,
+      );
+    }
     // What is wrong with a hidden line stops nothing.
-    const value = isHidden ? filled(shown).length > 0 && recordUnder(header, shown) : recordOf(shown);
+    const value = isHidden ? filled(shown).length > 0 && recordUnder(header, shown) : recordOf(shown, line);
     if (value) yield { place, value, stored: recordUnder(header, stored), isHidden };
   }
 }
