@@ -6,6 +6,8 @@ import { type Cell, columnsOf, PART_LENGTH, recordsOf } from './records.js';
 const BYTE_ORDER_MARK = '\ufeff';
 const LINE_END = '\r\n';
 const QUOTE = 0x22;
+/** It starts as a formula does, but can only be a figure. */
+const NEGATIVE = /^-\p{Sc}?\.?\d[\d.,' \u00a0\u202f]*(?:[eE][+-]?\d+|%|\p{Sc})?$/u;
 
 /** Reads the lines twice: first for the columns, which may differ from task to task. */
 export function* csvParts(lines: () => Iterable<DataLine>): Generator<string | Buffer> {
@@ -55,6 +57,7 @@ function quotedCell(cell: string, ending: string): Buffer {
 function csv(rows: Cell[][], options?: Options): string {
   return stringify(rows, {
     escape_formulas: true,
+    cast: { string: (value) => (NEGATIVE.test(value) ? { value, escape_formulas: false } : value) },
     record_delimiter: LINE_END,
     quoted_match: /[\r\n\t;]/,
     ...options,

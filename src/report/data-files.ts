@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { TaskResult } from '../core/results.js';
+import { replaceFile, replaceFileFromStream } from './disk.js';
 import { specStem, UniqueNames } from './names.js';
 
 /** A line of `data/SPEC.jsonl`. */
@@ -9,7 +10,12 @@ export type DataLine = Pick<TaskResult, 'row' | 'repeat' | 'data'>;
 export interface DataFile {
   spec: string;
   file: string;
-  parts: Iterable<string | Buffer>;
+  parts: Iterable<string | Buffer> | AsyncIterable<Uint8Array>;
+}
+
+export async function writeDataFile({ file, parts }: DataFile): Promise<void> {
+  if (Symbol.asyncIterator in parts) await replaceFileFromStream(file, parts);
+  else replaceFile(file, parts);
 }
 
 /** Only a passed task with a row or data gets a line. */

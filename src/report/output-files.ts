@@ -4,9 +4,10 @@ import { safeFileName } from '../core/files/file-name.js';
 import { isRecord, type Json } from '../core/json.js';
 import { hasWildcard, lookUp } from '../core/values/path.js';
 import { csvParts } from './csv.js';
-import type { DataFile, DataLine } from './data-files.js';
+import { type DataFile, type DataLine, dataLineOf } from './data-files.js';
 import { columnsOf, recordsOf } from './records.js';
 import { firstPasses, groupBySpec, type ResultEntry, type StoredRun } from './stored-run.js';
+import { xlsxParts } from './xlsx.js';
 
 const RUNS_OWN_FILES = ['run.json', 'plan.json', 'history.json'];
 
@@ -15,16 +16,20 @@ type Found = Pick<DataLine, 'row'> & { value: Json };
 /** One file holds all of a spec's rows that name it. Another spec's file of that name gets a number. */
 export function* outputFiles(run: StoredRun): Generator<DataFile> {
   const taken = new Set(RUNS_OWN_FILES);
-  const specs = [...groupBySpec(firstPasses(run.entries))].sort(([a], [b]) => (a < b ? -1 : 1));
+  const firsts = new Set(firstPasses(run.entries));
+  const passes = run.entries.filter(({ status }) => status === 'passed');
+  const specs = [...groupBySpec(passes)].sort(([a], [b]) => (a < b ? -1 : 1));
   for (const [spec, entries] of specs) {
-    const files = new Map<string, { from: string; file: string; entries: ResultEntry[] }>();
+    const files = new Map<string, { from?: string; file: string; entries: ResultEntry[] }>();
     let index = 0;
     for (const { output = [] } of run.read(entries)) {
       const entry = entries[index++];
       for (const wanted of output) {
+        // The whole table has a column that tells repeats apart.
+        if (!entry || (wanted.from !== undefined && !firsts.has(entry))) continue;
         const key = JSON.stringify(wanted);
         if (!files.has(key)) files.set(key, { ...wanted, entries: [] });
-        if (entry) files.get(key)?.entries.push(entry);
+        files.get(key)?.entries.push(entry);
       }
     }
     for (const { from, file, entries: own } of files.values()) {
@@ -35,7 +40,10 @@ export function* outputFiles(run: StoredRun): Generator<DataFile> {
       yield {
         spec,
         file: join(run.dir, free),
-        parts: partsOf(ext.toLowerCase(), from, () => valuesOf(run, own, from)),
+        parts:
+          from === undefined
+            ? wholeParts(ext.toLowerCase(), run, own)
+            : fieldParts(ext.toLowerCase(), from, () => valuesOf(run, own, from)),
       };
     }
   }
@@ -48,7 +56,17 @@ function* valuesOf(run: StoredRun, entries: ResultEntry[], from: string): Genera
   }
 }
 
-function partsOf(ending: string, from: string, found: () => Iterable<Found>): Generator<string | Buffer> {
+function wholeParts(ending: string, run: StoredRun, entries: ResultEntry[]): DataFile['parts'] {
+  function* lines(): Generator<DataLine> {
+    for (const result of run.read(entries)) {
+      const line = dataLineOf(result);
+      if (line) yield line;
+    }
+  }
+  return ending === '.json' ? jsonList(lines()) : tableParts(ending, lines);
+}
+
+function fieldParts(ending: string, from: string, found: () => Iterable<Found>): DataFile['parts'] {
   if (ending === '.json') return jsonParts(from, found());
   function* lines(): Generator<DataLine> {
     for (const { row, value } of found()) {
@@ -57,7 +75,22 @@ function partsOf(ending: string, from: string, found: () => Iterable<Found>): Ge
       if (records.length > 0) yield { row, data: { records } };
     }
   }
+  return tableParts(ending, lines);
+}
+
+function tableParts(ending: string, lines: () => Iterable<DataLine>): DataFile['parts'] {
+  if (ending === '.xlsx') return xlsxParts(lines);
   return ending === '.csv' ? csvParts(lines) : markdownTable(lines);
+}
+
+function* jsonList(items: Iterable<unknown>): Generator<string> {
+  let lead = '';
+  yield '[\n';
+  for (const item of items) {
+    yield lead + JSON.stringify(item, null, 2);
+    lead = ',\n';
+  }
+  yield '\n]\n';
 }
 
 /** The field itself; with `rows`, a list of each row beside its field. */

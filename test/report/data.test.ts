@@ -73,3 +73,10 @@ test('each spec has its own files, inside data/', async () => {
     'y/a.csv',
   ]);
 });
+
+test("a table's negative figures stay figures, and a row with no records adds no column", async () => {
+  const hits = ['-3.5', '-$1,200', '-1+1', '-A1'].map((change) => ({ change }));
+  const lines = await csvOf({ row: { q: 'a' }, data: { hits: [] } }, { row: { q: 'b' }, data: { hits } });
+  expect(lines).toEqual(['q,change', 'a,', 'b,-3.5', 'b,"-$1,200"', "b,'-1+1", "b,'-A1"]);
+  expect(await csvOf({ data: { total: 0, hits: [] } })).toEqual(['total,hits', '0,']);
+});
