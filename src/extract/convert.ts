@@ -1,18 +1,17 @@
 // From the raw text that the page gave to the values that the spec asked for.
 
-import { createRequire } from 'node:module';
-import type TurndownService from 'turndown';
 import { TaskError } from '../core/errors.js';
 import type { Field, ListField, ValueField } from '../core/field.js';
 import type { Json, JsonObject } from '../core/json.js';
 import { describeTarget } from '../core/target.js';
-import { isBlank } from '../core/text.js';
+import { isBlank, withoutInvisible } from '../core/text.js';
 import { readDate } from '../core/values/date.js';
 import { readNumber } from '../core/values/number.js';
 import { execPattern } from '../core/values/pattern.js';
 import type { RawMatches, RawRecord, RawValue } from '../injected/reading/read.js';
 import type { TableText } from '../injected/reading/table.js';
 import { fallbackNote } from '../locate/find-element.js';
+import { toMarkdown } from './markdown.js';
 
 export interface Conversion {
   /** Names the value in messages: `items[2].price`. */
@@ -32,7 +31,10 @@ export function convertValue(raw: RawValue, field: ValueField, conversion: Conve
   }
 }
 
-function convert({ text: whole, table, language, isMachineFormat }: RawValue, field: ValueField): Json {
+function convert(
+  { text: whole, table, language, isMachineFormat, isField }: RawValue,
+  field: ValueField,
+): Json {
   const { as = 'text', pattern, format } = field;
   if (as === 'table') {
     if (!table) throw new TaskError('BAD_VALUE', 'The target is not a table, and does not hold exactly one.');
@@ -45,14 +47,16 @@ function convert({ text: whole, table, language, isMachineFormat }: RawValue, fi
     return toRecords(table);
   }
   if (whole === null) return null;
-  const written = as === 'markdown' ? toMarkdown(whole) : whole;
+  const isVerbatim = isField || as === 'html' || field.attr !== undefined;
+  const shown = isVerbatim ? whole : withoutInvisible(whole);
+  const written = as === 'markdown' ? toMarkdown(shown) : shown;
   const match = pattern === undefined ? undefined : execPattern(pattern, written);
   const text = match === undefined ? written : (match?.[match.length > 1 ? 1 : 0] ?? null);
   if (text === null || (as !== 'number' && as !== 'date')) return text;
   if (isBlank(text)) return null;
   const locale = field.locale ?? (isMachineFormat ? 'en-US' : language || undefined);
   // "Sold out" in a price's place is a missing value, which only `optional` allows.
-  if (field.optional && !/\d/.test(text.normalize('NFKC'))) return null;
+  if (field.optional && !/\p{N}/u.test(text)) return null;
   return as === 'number' ? readNumber(text, locale) : readDate(text, { locale, format });
 }
 
@@ -113,33 +117,4 @@ export function toRecords(table: TableText): JsonObject[] {
   return table.body
     .filter((row) => row.some(Boolean))
     .map((row) => Object.fromEntries(columns.map(({ key, column }) => [key, row[column] ?? null])));
-}
-
-// Loaded on first use: most specs ask for no Markdown.
-const load = createRequire(import.meta.url);
-let service: TurndownService | undefined;
-
-function createService(): TurndownService {
-  const Turndown: typeof TurndownService = load('turndown');
-  const converter = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' });
-  converter.use(load('@joplin/turndown-plugin-gfm').gfm);
-  // Without their tags, 10² would be 102 and a citation would be part of a word.
-  converter.addRule('raised', {
-    filter: ['sup', 'sub'],
-    replacement: (content, { localName }) => content && `<${localName}>${content}</${localName}>`,
-  });
-  converter.addRule('formula', {
-    filter: (node) => node.hasAttribute('data-tex'),
-    replacement: (_, { localName, textContent }) =>
-      localName === 'div' ? `\n\n$$${textContent}$$\n\n` : `$${textContent}$`,
-  });
-  // Markdown lets HTML through, and a page's text must stay text.
-  const escapeMarkdown = converter.escape.bind(converter);
-  converter.escape = (text) => escapeMarkdown(text).replace(/<(?![\s\d=])|&(?=#?\w+;)/g, '\\$&');
-  return converter;
-}
-
-function toMarkdown(html: string): string {
-  service ??= createService();
-  return service.turndown(html).trim();
 }

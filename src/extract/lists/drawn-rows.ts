@@ -52,6 +52,11 @@ export class DrawnRows {
     private readonly field: ListField,
   ) {}
 
+  /** The rows that the grid keeps in sight, as they were at the last look. They take no part in scrolling. */
+  get frozen(): Row[] {
+    return this.matches.filter(({ isFrozen, isRecord }) => isFrozen && isRecord);
+  }
+
   async read(deadline: Deadline, { isWhole = false } = {}): Promise<Row[]> {
     const updated = isWhole || this.older === 0 ? undefined : await unlessGone(this.readLast(deadline));
     this.hasKept = updated !== undefined;
@@ -118,7 +123,7 @@ export class DrawnRows {
     const isOfTable = Object.values(this.field.fields).some((each) => 'header' in each && each.header);
     const texts = textsIn(raw.record);
     const isEmpty = PLACEHOLDER.test(raw.text) && texts.every((text) => isBlank(text) || text === raw.text);
-    const [isRow, isRecord] = [!isEmpty && !raw.isNotice, !isOfTable || texts.length > 0];
+    const [isRow, isRecord] = [!isEmpty && !raw.isNotice && !raw.isCopy, !isOfTable || texts.length > 0];
     return { ...raw, element, page, isRow, isRecord, ref: element.ref, values: JSON.stringify(texts) };
   }
 }

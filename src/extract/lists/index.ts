@@ -50,6 +50,7 @@ async function collect(
   const reader = new ListReader(context.browser.tab, field, context.deadline);
   try {
     await read(reader);
+    return reader.records.slice(0, Number(field.max ?? Infinity));
   } catch (error) {
     if (!(error instanceof TaskError) || context.deadline.signal.aborted) throw error;
     const count = counted(reader.collection.records.length, 'record');
@@ -61,7 +62,6 @@ async function collect(
       at: field.at,
     });
   }
-  return reader.collection.records.slice(0, Number(field.max ?? Infinity));
 }
 
 /** For a list with no `next`, of which `count` rows were read. `max` says that a part will do. */

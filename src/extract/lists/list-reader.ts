@@ -3,8 +3,10 @@ import type { PageElement } from '../../browser/page/element.js';
 import { callFrame } from '../../browser/page/injected-script.js';
 import type { Tab } from '../../browser/tabs/tab.js';
 import { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
 import type { ListField } from '../../core/field.js';
 import type { ListFacts } from '../../injected/reading/list.js';
+import { loadLazyImages } from '../lazy-images.js';
 import { settle } from '../settle.js';
 import { DrawnRows, type Row } from './drawn-rows.js';
 import { ListRequests } from './list-requests.js';
@@ -31,6 +33,16 @@ export class ListReader {
   throughPage(): ListReader {
     const left = Number(this.field.max ?? Infinity) - this.collection.records.length;
     return new ListReader(this.tab, { ...this.field, next: 'scroll', max: String(left) }, this.deadline);
+  }
+
+  /** All that was read, with each frozen row in its place. */
+  get records(): Row[] {
+    const { records } = this.collection;
+    const missing = this.drawn.frozen.filter(({ number }) => !records.some((row) => row.number === number));
+    if (missing.length === 0) return records;
+    if (Array.isArray(this.field.next))
+      throw new TaskError('LIST_INCOMPLETE', 'Its frozen rows cannot be put in their place on each page.');
+    return [...records, ...missing].sort((a, b) => a.number - b.number);
   }
 
   get isFull(): boolean {
@@ -62,7 +74,10 @@ export class ListReader {
       rows = await drawn.read(deadline, how);
       if (rows.length <= count) break;
     }
-    return rows;
+    if (!(await loadLazyImages(tab, [field], deadline))) return rows;
+    this.deadline = deadline.renewed();
+    await settle(tab, this.deadline, { scrolling: true });
+    return drawn.read(this.deadline, { isWhole: true });
   }
 
   /** Whether any of the rows were new. */

@@ -1,6 +1,8 @@
 import { isBlurred, isClear, overlayTest, showsText } from '../visibility/legibility.js';
 import { drawsGrid, hidesContent, isVisible } from '../visibility/visibility.js';
 import { editorAround, hasEditContext } from '../widgets/editors.js';
+import { formulaText, isFormula } from './formulas.js';
+import { keptApart, type Run } from './seams.js';
 import { childrenOf, closest, parentOf, selectAll } from './tree.js';
 
 const NO_TEXT =
@@ -11,6 +13,8 @@ const KEPT_SPACE = '\u0001';
 export function isTextless(element: Element): boolean {
   return element.matches(NO_TEXT);
 }
+
+export const isRuby = ({ localName }: Element) => localName === 'rt' || localName === 'rtc';
 
 /** What an input shows as the page's own words. What a user typed is not: it may never have been sent. */
 function inputText(field: HTMLInputElement | HTMLTextAreaElement): string {
@@ -26,31 +30,64 @@ function ownText(node: Text, style: CSSStyleDeclaration): string {
 
 type Obscures = (element: Element) => boolean;
 
-function collect(element: Element, parts: string[], isObscured?: Obscures): void {
-  if (element.localName === 'br') {
-    parts.push('\n');
+interface Reading {
+  parts: string[];
+  /** The last text in the line so far. */
+  last?: Run;
+  /** Ruby says how to pronounce the text under it, and would split its words. */
+  ruby: Element[];
+  isObscured?: Obscures;
+}
+
+function addText(text: string, holder: Element, reading: Reading): void {
+  if (text === '') return;
+  const run = { text, holder };
+  if (reading.last) run.text = keptApart(reading.last, run);
+  reading.parts.push(run.text);
+  reading.last = run;
+}
+
+function addBreak(edge: string, reading: Reading): void {
+  if (edge === '') return;
+  reading.parts.push(edge);
+  reading.last = undefined;
+}
+
+function collect(element: Element, reading: Reading): void {
+  const { isObscured } = reading;
+  const name = element.localName;
+  if (name === 'br') {
+    addBreak('\n', reading);
     return;
   }
   const style = getComputedStyle(element);
   if ((isTextless(element) && !drawsGrid(element)) || hidesContent(element, style)) return;
   if (isObscured && isBlurred(style)) return;
 
-  const isInline = /^(inline|contents|ruby)/.test(style.display) && element.localName !== 'text';
-  const isBoxed = element.matches('button, input, textarea') || style.display === 'table-cell';
+  const { display } = style;
+  const isInline = /^(inline|contents|ruby|math)/.test(display) && name !== 'text';
+  const isBoxed = name === 'button' || name === 'input' || name === 'textarea' || display === 'table-cell';
   const edge = isBoxed ? ' ' : isInline ? '' : LINE_BREAK;
-  parts.push(edge);
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    if (showsText(element, style)) parts.push(inputText(element));
+  const isReadable = () => showsText(element, style) && !isObscured?.(element);
+  const formula = isFormula(element) && formulaText(element);
+  addBreak(edge, reading);
+  if (formula) {
+    if (isReadable()) addText(formula, element, reading);
+  } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (showsText(element, style)) addText(inputText(element), element, reading);
   } else {
     let readable: boolean | undefined;
     for (const child of childrenOf(element)) {
-      if (child instanceof Element) collect(child, parts, isObscured);
-      if (!(child instanceof Text)) continue;
-      readable ??= showsText(element, style) && !isObscured?.(element);
-      parts.push(readable ? ownText(child, style) : '');
+      if (child instanceof Text) {
+        readable ??= isReadable();
+        if (readable) addText(ownText(child, style), element, reading);
+      } else if (child instanceof Element) {
+        if (isRuby(child)) reading.ruby.push(child);
+        else collect(child, reading);
+      }
     }
   }
-  parts.push(edge);
+  addBreak(edge, reading);
 }
 
 /** The text that a person can read, a line per block, in the case that the page's source has. */
@@ -58,10 +95,17 @@ export function visibleText(element: Element): string {
   return textOf(element);
 }
 
-function textOf(element: Element, isObscured?: Obscures): string {
-  const parts: string[] = [];
-  collect(element, parts, isObscured);
-  return parts
+function textOf(
+  element: Element,
+  { isObscured, withRuby }: { isObscured?: Obscures; withRuby?: boolean } = {},
+): string {
+  const reading: Reading = { parts: [], ruby: [], isObscured };
+  collect(element, reading);
+  for (const note of withRuby ? reading.ruby : []) {
+    addBreak(LINE_BREAK, reading);
+    collect(note, reading);
+  }
+  return reading.parts
     .join('')
     .split(LINE_BREAK)
     .map((block) =>
@@ -83,9 +127,9 @@ function textOf(element: Element, isObscured?: Obscures): string {
 export function pageText({ inSight = false } = {}): string {
   const root = document.body ?? document.documentElement;
   if (!root) return '';
-  if (!inSight) return textOf(root);
+  if (!inSight) return textOf(root, { withRuby: true });
   const [isCovered, isDraft] = [overlayTest(), draftTest()];
-  return textOf(root, (element) => isDraft(element) || isCovered(element));
+  return textOf(root, { withRuby: true, isObscured: (element) => isDraft(element) || isCovered(element) });
 }
 
 /** The title, and the visible headings of the highest level that the page has. */

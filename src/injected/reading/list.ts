@@ -6,17 +6,25 @@ import { visibleText } from '../dom/text.js';
 import { closest, lineage, parentOf } from '../dom/tree.js';
 import { elementOf, type Ref, refOf } from '../refs.js';
 import { isVisible, whileStill } from '../visibility/visibility.js';
+import { paintedPlace, paneOverCanvas } from './canvas-grid.js';
 import { surroundingsOf } from './near-list.js';
 import { type RawRecord, readMatch } from './read.js';
 import { RowWatch } from './row-watch.js';
 import { runTimersSince } from './scroll-timers.js';
 import { bodyRowsIn, isNotice } from './table.js';
+import { isCopy, isFrozenRow } from './table-copies.js';
 import { imitatesScrolling, isVirtual, noticesScrolling, statedRows } from './virtual-list.js';
 
 export interface RawRow {
   record: RawRecord;
   text: string;
   isNotice: boolean;
+  /** It repeats a part of another row, to keep that in sight. */
+  isCopy: boolean;
+  /** A copy of a whole row, which may be drawn nowhere else. */
+  isFrozen: boolean;
+  /** Its `aria-rowindex`, or 0. */
+  number: number;
   /** From the start of the pane's content, along the way that it scrolls and across it. */
   along: number;
   across: number;
@@ -44,7 +52,8 @@ const SIDEWAYS = {
   overflow: 'overflowX',
 } as const;
 
-function paneOf(rows: Element[]) {
+function paneOf(matches: Element[]) {
+  const rows = matches.filter((row) => !isCopy(row));
   const page = document.scrollingElement ?? document.documentElement;
   const scrolling = (axis: typeof DOWN | typeof SIDEWAYS) =>
     closest(parentOf(rows[rows.length >> 1] ?? page), (box) => {
@@ -61,8 +70,9 @@ function paneOf(rows: Element[]) {
     });
   const line = rows[0]?.getBoundingClientRect().top;
   const isOneLine = rows.length > 1 && rows.every((row) => row.getBoundingClientRect().top === line);
-  const strip = isOneLine ? scrolling(SIDEWAYS) : undefined;
-  const [axis, pane] = strip ? [SIDEWAYS, strip] : [DOWN, scrolling(DOWN) ?? page];
+  const overCanvas = paneOverCanvas(rows[0]);
+  const strip = isOneLine && !overCanvas ? scrolling(SIDEWAYS) : undefined;
+  const [axis, pane] = strip ? [SIDEWAYS, strip] : [DOWN, overCanvas ?? scrolling(DOWN) ?? page];
   return {
     pane,
     axis,
@@ -82,7 +92,7 @@ export function listFacts(refs: Ref[], asTable: boolean): ListFacts {
   const matches = refs.map(elementOf);
   const rows = asTable ? matches.flatMap(bodyRowsIn) : matches;
   return {
-    isVirtual: isVirtual(rows, paneOf(rows).pane),
+    isVirtual: paneOverCanvas(rows[0]) !== undefined || isVirtual(rows, paneOf(rows).pane),
     isNotice: matches.length === 1 && matches.every(isNotice),
   };
 }
@@ -94,15 +104,20 @@ function readEach(rows: Element[], field: ListField, from: number, to?: number):
   return rows.slice(from, to).map((row) => {
     const box = row.getBoundingClientRect();
     const boxes = [...lineage(row)];
+    const painted = paintedPlace(row, pane);
     return {
       record: readMatch(row, field) as RawRecord,
       text: visibleText(row),
       isNotice: rows.length === 1 && isNotice(row),
-      along: box[axis.start] - edge + pane[axis.offset],
+      isCopy: isCopy(row),
+      isFrozen: isFrozenRow(row),
+      number: Number(row.ariaRowIndex),
+      along: painted?.along ?? box[axis.start] - edge + pane[axis.offset],
       across: box[axis.side],
-      size: box[axis.end] - box[axis.start],
+      size: painted?.size ?? box[axis.end] - box[axis.start],
       isPinned:
-        (!isPage && !boxes.includes(pane)) || boxes.some((each) => !shared.has(each) && isSticky(each)),
+        (!isPage && !painted && !boxes.includes(pane)) ||
+        boxes.some((each) => !shared.has(each) && isSticky(each)),
     };
   });
 }

@@ -8,7 +8,8 @@ import { matchEntry } from '../targets/match.js';
 import { presence } from '../visibility/visibility.js';
 import { onlySearches } from '../widgets/fields.js';
 import { choiceBeside } from '../widgets/list.js';
-import { attributeOf, proseHtml, visibleHtml } from './html.js';
+import { attributeOf, visibleHtml } from './html.js';
+import { proseHtml } from './prose.js';
 import { isNotice, readRow, readTable, type TableText } from './table.js';
 
 export interface RawValue {

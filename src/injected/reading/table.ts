@@ -4,6 +4,7 @@ import { controlOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { closestMatch, encloses, parentOf, selectAll } from '../dom/tree.js';
 import { hidesContent } from '../visibility/visibility.js';
+import { isCopy, isFrozenRow } from './table-copies.js';
 
 export interface TableText {
   header: string[][];
@@ -100,23 +101,30 @@ const isHeader = (line: Line) =>
   line.own.every((cell) => cell.matches('th:not([scope=row]), [role=columnheader], :empty'));
 
 /** Grids that keep their header in sight draw it as a table of its own. */
-function linesIn(element: Element): Line[] | undefined {
+export function linesIn(element: Element): Line[] | undefined {
   const table = controlOf(element, TABLES);
-  if (table.matches(TABLES)) return linesOf(table);
-  const outermost = selectAll(element, TABLES).filter(
-    (each) =>
-      !hidesContent(each) &&
-      !encloses(element, closestMatch(parentOf(each), TABLES) ?? document.documentElement),
-  );
-  const [head, body, ...more] = outermost.map(linesOf);
+  const own = table.matches(TABLES) ? linesOf(table) : undefined;
+  if (own?.length) return own;
+  // A box may have the role of a grid, and leave the rows to tables in it.
+  const isInRow = (each: Element) =>
+    encloses(element, closestMatch(parentOf(each), ROWS) ?? document.documentElement);
+  const tables = selectAll(element, TABLES).filter((each) => !hidesContent(each) && !isInRow(each));
+  const filled = tables.filter((each) => !isCopy(each)).map(linesOf);
+  const [head, body, ...more] = filled.filter(({ length }) => length > 0);
+  if (!head) return own ?? (tables.length > 0 ? [] : undefined);
+  const frozen = tables.filter(isCopy).flatMap((copy) => linesOf(copy).filter(({ row }) => isFrozenRow(row)));
+  if (!body && frozen.length > 0) {
+    const byNumber = new Map([...frozen, ...head].map((line) => [Number(line.row.ariaRowIndex), line]));
+    return [...byNumber].sort(([a], [b]) => a - b).map(([, line]) => line);
+  }
   const isTitled = (line: Line) => isHeader(line) && visibleText(line.row) !== '';
-  const isSplit = head?.every(isHeader) && !body?.some(isTitled) && more.length === 0;
-  return head && (!body || isSplit) ? [...head, ...(body ?? [])] : undefined;
+  const isSplit = head.every(isHeader) && !body?.some(isTitled) && more.length === 0;
+  return !body || isSplit ? [...head, ...(body ?? [])] : undefined;
 }
 
 /** The rows of the one table that the element is or holds. */
 export function bodyRowsIn(element: Element): Element[] {
-  return (linesIn(element) ?? []).flatMap((line) => (isHeader(line) ? [] : line.row));
+  return (linesIn(element) ?? []).flatMap((line) => (isHeader(line) || isCopy(line.row) ? [] : line.row));
 }
 
 /** Whether this is the row, or its one cell, that says "No results" across a table with no others. */
@@ -144,7 +152,10 @@ function unseenHeader(line: Line | undefined): string[][] {
 }
 
 function columnsInAll([line]: Line[], width: number): number | undefined {
-  const table = closestMatch(line?.row ?? null, TABLES);
+  const table = closestMatch(
+    line?.row ?? null,
+    '[aria-colcount], table:not([role=presentation], [role=none])',
+  );
   const count = Number(table?.ariaColCount);
   const isWider = (box: Element) => box.scrollWidth > box.clientWidth + 50;
   if (!table || !(count > width)) return undefined;
@@ -152,9 +163,12 @@ function columnsInAll([line]: Line[], width: number): number | undefined {
 }
 
 const recordTexts = ({ cells }: Line, header: string[][]) =>
-  cells.map((cell, column) =>
-    cell ? cellText(cell) || (header.some((texts) => texts[column]) ? signIn(cell) : '') : '',
-  );
+  cells.map((cell, column) => {
+    const isNamed = header.some((texts) => texts[column]);
+    // The rows' numbers show only in the copies.
+    if (!cell || (!isNamed && cell.localName === 'th' && isCopy(cell))) return '';
+    return cellText(cell) || (isNamed ? signIn(cell) : '');
+  });
 
 /** Kept for one call from Node, which reads many rows. Undefined for a table whose rows stand alone. */
 const linesByTable = new Map<Element, Map<Element, Line> | undefined>();

@@ -86,7 +86,7 @@ const isTransparent = remembered((element, style) => {
 export const drawsGrid = (element: Element) =>
   element.localName === 'canvas' && element.querySelector('[role=grid]') !== null;
 
-const canvasOf = (element: Element) => element.closest('[role=grid]')?.closest('canvas') ?? undefined;
+export const canvasOf = (element: Element) => element.closest('[role=grid]')?.closest('canvas') ?? undefined;
 
 const isOutOfSight = remembered((element, style) => {
   if (style.display !== 'contents' && !element.checkVisibility())
