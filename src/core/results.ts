@@ -157,7 +157,7 @@ export interface TaskResult extends TaskInfo {
   /** What `${task.id}`, `${today}` and `${setup.NAME}` were, so that its checks can be made again. */
   values?: { id: string; today: string; setup?: JsonObject };
   /** The fields of `data` that its spec wants in files. */
-  output?: { from: string; file: string }[];
+  output?: { from?: string; file: string }[];
   error?: Failure;
   /** It went beyond navigating and reading, so the site may have changed. */
   acted?: boolean;

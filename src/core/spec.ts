@@ -45,7 +45,7 @@ export interface Spec {
   /** Its `finally`. */
   cleanup: Step[];
   popups?: PopupHandler[] | 'off';
-  output?: { from: string; file: Template }[];
+  output?: { from?: string; file: Template }[];
   /** The hosts, with their ports, of the addresses that are written in it. */
   hosts: string[];
   /** More hosts that the model may go to. */

@@ -16,6 +16,7 @@ import { fallbackNote, findNow, type Search } from '../locate/find-element.js';
 import { explainNotFound } from '../locate/not-found.js';
 import type { StepContext } from '../steps/context.js';
 import { type Conversion, convertRecord, convertValue } from './convert.js';
+import { loadLazyImages } from './lazy-images.js';
 import { type ListStart, readRest, requireEmpty } from './lists/index.js';
 import { factsAbout } from './lists/list-reader.js';
 
@@ -61,6 +62,7 @@ export async function extractFields(fields: Record<string, Field>, context: Step
     if (deadline.left === 0)
       throw new TaskError('NOT_SETTLED', `What was to be read was still growing after ${deadline}.`);
   }
+  if (await loadLazyImages(browser.tab, Object.values(fields), deadline)) readings = await readAll();
   for (const [index, [, field]] of rendered.entries()) {
     const reading = readings[index];
     if (!reading || 'page' in field) continue;

@@ -32,6 +32,7 @@ import { leadsAway, setAddress } from './navigation.js';
 import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd } from './pointer.js';
 import { popupApi, surveyAround } from './popups/api.js';
+import { showLazyImage } from './reading/lazy-images.js';
 import {
   leaveEnd,
   listEdges,
@@ -126,6 +127,7 @@ export const api = {
   wipeTab,
 
   traffic,
+  showLazyImage,
   listFacts,
   listEdges,
   visitEnd,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { csvParts } from './csv.js';
-import { type DataFile, type DataLine, dataLineOf, dataPaths } from './data-files.js';
+import { type DataFile, type DataLine, dataLineOf, dataPaths, writeDataFile } from './data-files.js';
 import { replaceFile } from './disk.js';
 import { historyOf } from './history/history.js';
 import { INDEX_FILE, indexOf, indexParts } from './history/outcome-index.js';
@@ -35,7 +35,7 @@ export async function buildReports(dir: string, { junit, known, shards }: BuildO
   const history = await historyOf(run, index, shards).catch((error) => void errors.push(error));
   const data = [...dataFiles(run), ...outputFiles(run)];
   write(join(dir, 'index.html'), htmlParts(run, data, history));
-  for (const { file, parts } of data) write(file, parts);
+  for (const file of data) await writeDataFile(file).catch((error) => errors.push(error));
   write(join(dir, INDEX_FILE), indexParts(index, run.bytes));
   if (errors.length > 0) throw errors[0];
 }
@@ -47,7 +47,7 @@ export async function startJunit(dir: string, file: string): Promise<void> {
 
 /** The process may have been killed between writing a result and its line of data. */
 export async function rebuildData(dir: string): Promise<void> {
-  for (const { file, parts } of dataFiles(await loadRun(dir))) replaceFile(file, parts);
+  for (const file of dataFiles(await loadRun(dir))) await writeDataFile(file);
 }
 
 function* dataFiles(run: StoredRun): Generator<DataFile> {

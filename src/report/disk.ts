@@ -80,6 +80,18 @@ export function replaceFile(file: string, parts: Iterable<string | Buffer>, { fl
   });
 }
 
+/** As `replaceFile`, for parts that have to be waited for. */
+export async function replaceFileFromStream(file: string, parts: AsyncIterable<Uint8Array>): Promise<void> {
+  const temp = tempPathOf(file);
+  try {
+    for await (const part of parts)
+      withWriteErrors(file, () => withFile(temp, 'a', (fd) => writeFileSync(fd, part)));
+    withWriteErrors(file, () => renameSync(temp, file));
+  } finally {
+    if (existsSync(temp)) rmSync(temp);
+  }
+}
+
 /** Removes a partial last line that a killed process left, which would corrupt the next one too. */
 export function dropIncompleteLine(file: string): void {
   if (!existsSync(file)) return;

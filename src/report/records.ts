@@ -19,7 +19,7 @@ export function columnsOf(lines: Iterable<DataLine>, recordsIn = recordsOf): str
 export function recordsOf({ row = {}, repeat, data }: DataLine): Map<string, Cell>[] {
   const table = tableOf(data, Object.keys(row).length > 0);
   const beside = Object.entries(data).filter(([, value]) => value !== table);
-  return (table ?? [{}]).map((item) => {
+  return (table?.length ? table : [{}]).map((item) => {
     const record = new Map<string, Cell>();
     for (const [name, value] of [...Object.entries(row), ...Object.entries(item), ...beside]) {
       addCells(record, name, value);
@@ -29,9 +29,13 @@ export function recordsOf({ row = {}, repeat, data }: DataLine): Map<string, Cel
   });
 }
 
+const isEmptyList = (value?: Json): value is [] => Array.isArray(value) && value.length === 0;
+
 /** The list whose records each get a line. A batch keeps one line per row, unless it has no other data. */
 function tableOf(data: JsonObject, hasRow: boolean): JsonObject[] | undefined {
   const values = Object.values(data);
+  // A row that found no records keeps its line, and adds no column to those of the others.
+  if (hasRow && values.length === 1 && isEmptyList(values[0])) return values[0];
   const tables = values.filter(
     (value): value is JsonObject[] => Array.isArray(value) && value.length > 0 && value.every(isRecord),
   );
@@ -60,6 +64,6 @@ function partsOf(text: string): string[] {
 }
 
 function cellOf(value: Json): Cell {
-  if (value === null) return '';
+  if (value === null || isEmptyList(value)) return '';
   return typeof value === 'string' || typeof value === 'number' ? value : JSON.stringify(value);
 }

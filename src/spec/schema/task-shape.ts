@@ -43,15 +43,15 @@ const savedField: Shape<string> = {
 };
 
 const fileName = refine(text, (name) =>
-  /^[^/\\]+\.(md|csv|json)$/i.test(name)
+  /^[^/\\]+\.(md|csv|json|xlsx)$/i.test(name)
     ? undefined
-    : "Write a name with no folder that ends in .md, .csv or .json. The file goes in the run's folder.",
+    : "Write a name with no folder that ends in .md, .csv, .json or .xlsx. The file goes in the run's folder.",
 );
 
 const output = oneOrMore(
   object({
-    from: required(savedField, 'The extracted field.'),
-    file: required(fileName, 'A name that ends in .md, .csv or .json.'),
+    from: optional(savedField, 'The extracted field. Without it, all the data is written.'),
+    file: required(fileName, 'A name that ends in .md, .csv, .json or .xlsx.'),
   }),
 );
 
@@ -94,7 +94,10 @@ const BODY = {
   failIf: optional(checks, 'Checks that fail the task as soon as one is true, even during a wait.'),
   finally: optional(cleanup, 'Clean-up steps. They run last: after a pass, a failure or Ctrl-C.'),
   popups: optional(popups, 'More popups to close, as `[{ when, click }]`; or `off` to close none.'),
-  output: optional(output, "A field to write into the run's folder as a Markdown table, CSV or JSON."),
+  output: optional(
+    output,
+    "Data to write into the run's folder as a Markdown table, CSV, JSON or an Excel workbook.",
+  ),
   ...BATCH_BODY,
   goal: optional(
     convert(text, (goal, node) => ({ text: goal, at: node.keyAt ?? node.at })),
