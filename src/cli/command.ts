@@ -15,6 +15,12 @@ export interface CommandDefinition<Flags = never> {
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, error: 3, interrupted: 130 } as const;
 
+/** For a run that is made from others. If those were unfinished, it was not this command that was interrupted. */
+export function exitCodeOfStored(summary: RunSummary): number {
+  const code = exitCodeOf({ ...summary, interrupted: false });
+  return code === EXIT.ok && summary.interrupted ? EXIT.error : code;
+}
+
 export function exitCodeOf({ counts, interrupted }: RunSummary): number {
   if (interrupted) return EXIT.interrupted;
   if (counts.failed > 0) return EXIT.failed;

@@ -43,7 +43,7 @@ export const RUN_OPTIONS = [
   new Option('--resume', 'continue from what earlier runs of these specs have done'),
   new Option('--rerun-failed', 'as --resume, and also run the tasks that did not pass'),
   new Option('--fresh', 'start over, though an unfinished run has acted on these rows'),
-  new Option('--shard <i/n>', 'run one of n parts; join them with `taskrun merge`').argParser(readShard),
+  shardOption('run one of n parts; join them with `taskrun merge`'),
   new Option('--queue <url>', 'have the tasks done by `taskrun worker`s on this Redis').conflicts('cdp'),
   new Option('--screenshots <mode>', 'which steps get a screenshot').choices(SCREENSHOT_MODES),
   new Option('--verify <mode>', 'which steps the model judges').choices(VERIFY_MODES),
@@ -73,6 +73,10 @@ export function wholeNumberFrom(minimum: number): (text: string) => number {
     if (/^\d+$/.test(text) && Number(text) >= minimum) return Number(text);
     throw new InvalidArgumentError(`Write a whole number, ${minimum} or more.`);
   };
+}
+
+export function shardOption(description: string): Option {
+  return new Option('--shard <i/n>', description).argParser(readShard);
 }
 
 function readShard(text: string): Shard {

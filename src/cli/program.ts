@@ -17,6 +17,7 @@ import { loginCommand } from './commands/login.js';
 import { mcpCommand } from './commands/mcp.js';
 import { mergeCommand } from './commands/merge.js';
 import { planCommand } from './commands/plan.js';
+import { recheckCommand } from './commands/recheck.js';
 import { importCommand, recordCommand } from './commands/record.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
@@ -32,6 +33,7 @@ const COMMANDS: CommandDefinition[] = [
   validateCommand,
   planCommand,
   auditCommand,
+  recheckCommand,
   healCommand,
   doCommand,
   loginCommand,
@@ -110,7 +112,7 @@ async function withdrawReportsOf(args: string[], why: string): Promise<void> {
   const given = Object.entries(values).filter(([name, value]) => name in places && typeof value === 'string');
   // With neither a file nor an option, it is a misspelt command.
   const isRun = positionals.some(existsSync) || given.length > 0;
-  if (!isRun || !options.some((option) => option.name() === 'junit')) return;
+  if (!isRun || 'dry-run' in values || !options.some((option) => option.name() === 'junit')) return;
   const { clearStaleReports } = await import('../run/stale-reports.js');
   await clearStaleReports({ ...Object.fromEntries(given), files: positionals.filter(existsSync) }, why);
 }

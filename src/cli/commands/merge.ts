@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument } from 'commander';
-import { type CommandDefinition, EXIT, exitCodeOf } from '../command.js';
+import { type CommandDefinition, exitCodeOfStored } from '../command.js';
 import { CONFIG_OPTIONS, JUNIT_OPTION, OUT_OPTION } from '../options.js';
 import type { OutFlags } from '../stored-runs.js';
 
@@ -26,8 +26,7 @@ export const mergeCommand: CommandDefinition<OutFlags & { junit?: string }> = {
     console.log(
       [outcome, ...(await flakyLines(dir, summary)), `Report: ${join(dir, 'index.html')}`].join('\n'),
     );
-    const code = exitCodeOf({ ...summary, interrupted: false });
-    return code === EXIT.ok && summary.interrupted ? EXIT.error : code;
+    return exitCodeOfStored(summary);
   },
 };
 
