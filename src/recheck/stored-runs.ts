@@ -12,7 +12,7 @@ import { keepSharding } from '../run/folder/resume.js';
 import type { RunPlan } from '../run/folder/run-inputs.js';
 import { checksumOf, recordOf, type SpecRecord } from '../run/folder/task-identity.js';
 import type { TaskRecord } from '../run/folder/task-table.js';
-import { rowProviderOf, shardFilter, taskListOf } from '../run/pool/backlog.js';
+import { shardFilter, taskListOf } from '../run/pool/backlog.js';
 
 export interface StoredSpec {
   spec: Spec;
@@ -37,7 +37,8 @@ export async function readStored(
     const { spec, record } = current;
     const newest = await newestOf(current, runs, settings);
     const { digest, content, repeatEach } = newest.record as SpecRecord;
-    const list = rowProviderOf(spec, specs) ? undefined : await taskListOf(spec, repeatEach);
+    const isKnownAhead = !spec.rows || ['file', 'list'].includes(spec.rows.source.kind);
+    const list = isKnownAhead ? await taskListOf(spec, repeatEach) : undefined;
     list?.rows.close?.();
     Object.assign(record, { repeatEach, twins: list?.twins });
     current.rows = list?.names;
