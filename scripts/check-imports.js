@@ -32,12 +32,13 @@ const MAY_IMPORT = {
   run: [...ENGINE, 'machine', 'report'],
   demo: ['core'],
   audit: LIBRARY,
+  recheck: [...LIBRARY, 'audit'],
   playwright: LIBRARY,
   index: LIBRARY,
   record: LIBRARY,
   debug: [...LIBRARY, 'record'],
   service: LIBRARY,
-  cli: [...LIBRARY, 'index', 'audit', 'demo', 'record', 'debug', 'service'],
+  cli: [...LIBRARY, 'index', 'audit', 'recheck', 'demo', 'record', 'debug', 'service'],
 };
 
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*['"`](\.[^'"`]*)/g;

@@ -49,6 +49,8 @@ interface ErrorDetails {
   isAfterInput?: boolean;
   /** An earlier step caused it, so retrying the running step cannot help. */
   isEarlier?: boolean;
+  /** The last step did its work, and only its checks on this failed. */
+  onlyChecksOn?: 'data' | 'page';
 }
 
 /** Ends a step, and usually its task. */

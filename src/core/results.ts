@@ -159,6 +159,8 @@ export interface TaskResult extends TaskInfo {
   /** The fields of `data` that its spec wants in files. */
   output?: { from?: string; file: string }[];
   error?: Failure;
+  /** Only its last checks failed: its steps, writes and clean-up were fine. */
+  failedOnlyChecks?: true;
   /** It went beyond navigating and reading, so the site may have changed. */
   acted?: boolean;
   /** Present when the whole task was retried: how each earlier attempt ended, with its screenshot's path. */

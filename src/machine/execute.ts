@@ -4,6 +4,7 @@ import type { StepResult } from '../core/results.js';
 import { formatDuration } from '../core/values/duration.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Machine, State } from './compile.js';
+import { endAfterChecks } from './end-after-checks.js';
 import { FailIf } from './fail-if.js';
 import { errorAt, StateLoop } from './state-loop.js';
 import { listRequests, type StepRecord } from './step-record.js';
@@ -15,6 +16,7 @@ export interface Execution {
   /** Each step before its children, in the order in which they began. */
   steps: StepResult[];
   error?: TaskError;
+  failedOnlyChecks?: true;
 }
 
 /** Runs the states under the spec's `failIf`, then the clean-up, whose failure never hides an earlier one. */
@@ -22,7 +24,8 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
   // A login file, or a few steps on a live page, is not the end of its task.
   const isWholeTask = machine.states.at(-1)?.id === 'accept';
   const main = await runPart(machine.states, scope, task, isWholeTask, FailIf.watch(scope, task));
-  main.error = await task.users.checkLoginLasted(main.error);
+  const error = await task.users.checkLoginLasted(main.error);
+  if (error !== main.error) Object.assign(main, { error, failedOnlyChecks: undefined });
   if (machine.cleanup.length === 0) return main;
 
   const { task: limit } = machine.limits;
@@ -31,7 +34,8 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
   task.clock = new Countdown(limit, () => ownTime.abort(late));
   task.signal = ownTime.signal;
   const cleanup = await runPart(machine.cleanup, scope, task, isWholeTask).finally(() => task.clock.cancel());
-  return { steps: [...main.steps, ...cleanup.steps], error: main.error ?? cleanup.error };
+  const failedOnlyChecks = cleanup.error ? undefined : main.failedOnlyChecks;
+  return { steps: [...main.steps, ...cleanup.steps], error: main.error ?? cleanup.error, failedOnlyChecks };
 }
 
 /** Runs the steps or the clean-up, and waits for their writes. */
@@ -56,6 +60,7 @@ async function runPart(
   } catch (thrown) {
     error = errorAt(thrown, task.signal, task.spec.at);
   }
+  const ending = error && endsTask ? await endAfterChecks(error, writes, task) : { error };
   listRequests(records, task.browser.requests);
-  return { steps: records.map(({ result }) => result), error };
+  return { steps: records.map(({ result }) => result), ...ending };
 }

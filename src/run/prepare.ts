@@ -29,6 +29,7 @@ export class Preparation {
   constructor(
     private readonly specs: Spec[],
     private readonly settings: Settings,
+    private readonly isDryRun = false,
   ) {
     this.plan = { shard: settings.shard, dealtBy: 'key', specs: {} };
   }
@@ -136,7 +137,11 @@ export class Preparation {
       ? await resume(specs, runs, out, this.plan, onlyThisShard)
       : await checkNewRun(specs.map(onlyThisShard), runs, fresh);
     const { sources = [], reused, tables = this.specs.map((spec) => new TaskTable(spec)) } = this.takeover;
-    for (const run of sources) this.releases.push(await (await run.claim()).take());
+    for (const run of sources) {
+      const claim = await run.claim();
+      // Taking a folder writes to it, unless it is refused.
+      if (!this.isDryRun || claim.holder) this.releases.push(await claim.take());
+    }
     this.journal = new Journal(tables, rerunFailed, await reused?.duration());
   }
 }

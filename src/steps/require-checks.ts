@@ -31,5 +31,13 @@ export async function requireChecks(
   // An error page may well show the words that were asked for.
   const errorPage = readsPage(checks) ? browser.tab.navigation.errorPage({ allowRefusal: true }) : undefined;
   const error = firstError(outcomes) ?? errorPage ?? unanswered;
-  if (error) throw error;
+  if (!error) return;
+  if (!errorPage && !unanswered) error.details.onlyChecksOn = failedOn(outcomes, context);
+  throw error;
+}
+
+function failedOn(outcomes: CheckOutcome[], { spec, step }: StepContext): 'data' | 'page' | undefined {
+  const isOnData = !readsPage(outcomes.flatMap(({ check, error }) => (error ? check : [])));
+  if (step.verb === 'accept') return isOnData ? 'data' : 'page';
+  return isOnData && spec.steps.at(-1) === step ? 'data' : undefined;
 }

@@ -72,6 +72,8 @@ export async function findDoneRows(
     if (overlap.isCovered && !past.run.listing.finished) found.covered.push(past);
     const tasks = own ?? tasksByName(table, overlap.shared);
     const updates = tasks.flatMap((task, index) => {
+      // A recheck has judged the older run's results again, by the edited spec.
+      if (task.isMarked && !past.isSameSpec && !isLater(past)) return [];
       const theirs = overlap.matched[index];
       return theirs?.isMarked && priorityOf(theirs) > priorityOf(task) ? { task, theirs } : [];
     });
@@ -127,7 +129,7 @@ function refuseChanges(past: PastSpec, { spec, rows, record }: CurrentSpec): voi
     new UsageError(`Run ${past.id} cannot be continued: ${spec.path} ${change}`);
   if (!past.isSameSpec)
     throw refuse(
-      'has changed since, or its sub-flows, vars or config have. Put it back. Only rows, rate, concurrency, retries, repeatable and limits may change.',
+      'has changed since, or its sub-flows, vars or config have. Put it back. Only rows, rate, concurrency, retries, repeatable and limits may change. If you changed only its checks, run `taskrun recheck` first.',
     );
   if (rows && past.record?.twins !== record.twins)
     throw refuse(

@@ -168,7 +168,7 @@ function* resultsOf(ended: Ended[], into: string): Generator<TaskResult> {
 }
 
 /** Copies the screenshots and downloads of results from other runs. Their names begin with the task's id. */
-function copyTaskFiles(ended: Ended[], into: string): void {
+export function copyTaskFiles(ended: Pick<Ended, 'dir' | 'id'>[], into: string): void {
   for (const [dir, group] of groupedBy(ended, (each) => each.dir)) {
     const ids = new Set(group.map(({ id }) => id));
     for (const folder of dir === into ? [] : TASK_FOLDERS.filter((name) => existsSync(join(dir, name)))) {

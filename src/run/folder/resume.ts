@@ -55,7 +55,7 @@ export async function resume(
 }
 
 /** All shards must split the rows in the same way, or a row could be in two of them. */
-function keepSharding(plan: RunPlan, { spec, rows }: CurrentSpec, base?: PastSpec): void {
+export function keepSharding(plan: RunPlan, { spec, rows }: CurrentSpec, base?: PastSpec): void {
   if (!plan.shard || base?.run.plan?.dealtBy !== 'name') return;
   plan.dealtBy = 'name';
   if (spec.rows && rows && base.record?.rows !== checksumOf(rows.map(({ name }) => name)))

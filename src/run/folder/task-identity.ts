@@ -7,9 +7,10 @@ import { isRecord, type Json, type JsonObject } from '../../core/json.js';
 import type { Spec } from '../../core/spec.js';
 import { hash } from '../../lock/hash.js';
 import { portableHash } from '../../lock/spec-contents.js';
+import { type CheckRecord, checkRecordOf } from './check-record.js';
 
 /** What a spec's part of a run was made from. It holds no value of a row. */
-export interface SpecRecord {
+export interface SpecRecord extends Partial<CheckRecord> {
   digest: string;
   /** The same without the paths of the spec and its sub-flows, which depend on the working folder. */
   content?: string;
@@ -44,6 +45,7 @@ export function recordOf(spec: Spec, out: string): SpecRecord {
     digest: portableHash(hashed, 16),
     content: portableHash(JSON.parse(JSON.stringify(hashed, pathless)), 16),
     place: placeOf(file, out),
+    ...checkRecordOf(spec),
     file: rows?.source.kind === 'file' ? rows.source.path : undefined,
   };
 }

@@ -102,6 +102,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     values: { id: scope.text('${task.id}'), today: scope.today },
     output: spec.output?.map(({ from, file }) => ({ from, file: scope.label(file) })),
     error: error && toFailure(error),
+    failedOnlyChecks: execution.failedOnlyChecks,
     steps,
     mocks: mocks.length > 0 ? mocks : undefined,
     logs: browsers.logs,
