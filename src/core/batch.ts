@@ -15,6 +15,8 @@ export interface RowFile {
 export type RowSource =
   | RowFile
   | { kind: 'list'; items: Json[] }
+  /** The pages of the spec's `crawl`. */
+  | { kind: 'crawl' }
   /** A list in the data of another spec of the run, which `spec` names by its path. `isLocal`: it reads no site. */
   | { kind: 'result'; spec: string; field: string; isLocal: boolean };
 

@@ -9,6 +9,8 @@ export interface RunInfo {
   done?: number;
   /** The runs that those results come from, or would. Its own id is among them if it goes on in its folder. */
   continues?: string[];
+  /** It has a crawl, whose pages `tasks` does not count yet. */
+  crawls?: true;
   /** Left out on a queue. */
   workers?: number;
 }
@@ -36,8 +38,10 @@ export interface Wait {
 /** Everything that happens in a run. Secrets are masked before a reporter sees an event. */
 export type RunEvent =
   | { type: 'run.started'; run: RunInfo }
-  /** The rows that come from another spec are known now. */
-  | { type: 'run.grew'; tasks: number }
+  /** The rows that come from another spec are known now, or a crawl has found more pages. */
+  | { type: 'run.grew'; tasks: number; isCrawl?: true }
+  /** Its address proved to be no new page of the crawl. It gets no result, and the run has one task fewer. */
+  | { type: 'task.dropped'; taskId: string }
   | { type: 'task.started'; task: TaskInfo }
   | { type: 'step.entered'; taskId: string; id: string; name: string; phase: Phase }
   | ({ type: 'step.waiting'; taskId: string } & Wait)

@@ -1,5 +1,6 @@
 import type { Pacing, Rows } from './batch.js';
 import type { BrowserOptions } from './browser-options.js';
+import type { Crawl } from './crawl.js';
 import type { Confinement } from './files/confinement.js';
 import type { JsonObject } from './json.js';
 import type { Position } from './source.js';
@@ -56,6 +57,8 @@ export interface Spec {
   ignoreRequests?: string[];
   /** One task for each. Without them, one task. */
   rows?: Rows;
+  /** Set when the rows are pages that the run finds. */
+  crawl?: Crawl;
   pacing: Pacing;
   limits: Limits;
   browser: BrowserOptions;

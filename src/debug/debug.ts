@@ -8,6 +8,7 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { counted } from '../core/text.js';
 import { Lock } from '../lock/index.js';
+import { withFirstPageOnly } from '../run/crawl/one-page.js';
 import { hookSpecsOf } from '../run/hooks/run-hook.js';
 import { registerSpec, rowsOf } from '../run/secrets/collect-secrets.js';
 import { maskError } from '../run/secrets/mask-error.js';
@@ -58,7 +59,7 @@ export async function debug(
       id: 'debug',
       spec: { ...spec, hosts: [...spec.hosts] },
       lock: await Lock.open(spec.file),
-      row: await rowOf(spec, row),
+      row: await rowOf(withFirstPageOnly(spec, settings), row),
       setup,
     };
     await browser.start([spec]);
@@ -68,7 +69,7 @@ export async function debug(
   let server: RunningServer | undefined;
   try {
     // A row that is not there is refused before anything starts.
-    await rowOf(first.spec, row);
+    await rowOf(withFirstPageOnly(first.spec, first.settings), row);
     server = first.settings.server && (await startServer(first.settings.server, first.settings.env, signal));
     return await betweenHooks(contextFor(first.settings), async (setup) => {
       const newTask = (version: Version) => taskFor(version, setup);

@@ -23,7 +23,7 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
   const isWholeTask = machine.states.at(-1)?.id === 'accept';
   const main = await runPart(machine.states, scope, task, isWholeTask, FailIf.watch(scope, task));
   main.error = await task.users.checkLoginLasted(main.error);
-  if (machine.cleanup.length === 0) return main;
+  if (machine.cleanup.length === 0 || task.visit?.isDropped) return main;
 
   const { task: limit } = machine.limits;
   const ownTime = new AbortController();

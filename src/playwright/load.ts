@@ -23,6 +23,10 @@ export async function rowsOf(
     throw new Error(
       `${path} takes its rows from another spec's result, but Playwright Test must know its tests before any runs. Leave it out, and run it with \`taskrun\`.`,
     );
+  if (rows.source.kind === 'crawl')
+    throw new Error(
+      `${path} finds its pages as it runs, but Playwright Test must know its tests before any runs. Leave it out, and run it with \`taskrun\`.`,
+    );
   const { readEntries } = await import('../spec/rows/read.js');
   const all: JsonObject[] = [];
   let hidden = 0;

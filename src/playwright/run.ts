@@ -65,6 +65,8 @@ export async function runFile(
     throw new Error(
       `runSpec takes one spec file, and ${file} is not one. For a folder or a glob, use testSpecs.`,
     );
+  if (spec.crawl)
+    throw new Error(`${spec.path} is a crawl, and runSpec runs one task. Run it with \`taskrun\`.`);
   if (spec.rows)
     throw new Error(
       `${spec.path} has rows, and runSpec runs one task. Use testSpecs, or pass values as vars.`,

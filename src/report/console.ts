@@ -60,7 +60,7 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
         });
       }
       // The opening line cannot count rows that come from another spec's result.
-      if (event.type === 'run.grew' && event.tasks > 0)
+      if (event.type === 'run.grew' && event.tasks > 0 && !event.isCrawl)
         print([`Added ${counted(event.tasks, 'task')} for rows from another spec`]);
       if (event.type === 'run.warned') print([chalk.yellow(loggable(`Warning: ${event.message}`))]);
       if (event.type === 'task.ended') {
@@ -82,10 +82,16 @@ export function consoleReporter({ dir, stream, env }: ConsoleOptions): Reporter 
   };
 }
 
-function openingLine({ id, tasks, done, continues = [id], workers }: RunInfo): string {
+function openingLine({ id, tasks, done, continues = [id], workers, crawls }: RunInfo): string {
   const where = workers === undefined ? "on the queue's workers" : `with ${counted(workers, 'worker')}`;
-  if (done === undefined) return `Running ${counted(tasks, 'task')} ${where}`;
-  const left = tasks > done ? `${formatCount(tasks - done)} to go ${where}` : 'none left';
+  const work = crawls
+    ? `${tasks > 0 ? `${counted(tasks, 'task')} and ` : ''}a crawl`
+    : counted(tasks, 'task');
+  if (done === undefined) return `Running ${work} ${where}`;
+  const left =
+    crawls || tasks > done
+      ? `${crawls ? 'the rest' : formatCount(tasks - done)} to go ${where}`
+      : 'none left';
   const runs = `${continues.length > 1 ? 'runs' : 'run'} ${continues.join(', ')}`;
   const place = continues.length === 1 && continues[0] === id ? '' : ` in run ${id}`;
   return `Continuing ${runs}${place}: ${counted(done, 'task')} done, ${left}`;

@@ -19,6 +19,8 @@ export class Progress {
   private ended = 0;
   private endedAt = 0;
   private failed = 0;
+  /** A crawl may find more pages than it has. */
+  private isGrowing = false;
 
   static async start(stream: NodeJS.WritableStream, { tasks, done = 0 }: RunInfo): Promise<Progress> {
     const { createLogUpdate } = await import('log-update');
@@ -47,6 +49,10 @@ export class Progress {
       if (task) task.step = `${event.error.code}, trying again in ${formatDuration(event.wait)}`;
     } else if (event.type === 'run.grew') {
       this.tasks += event.tasks;
+      this.isGrowing ||= event.isCrawl === true;
+    } else if (event.type === 'task.dropped') {
+      this.running.delete(event.taskId);
+      this.tasks--;
     } else if (event.type === 'task.ended') {
       this.running.delete(event.result.id);
       this.ended++;
@@ -72,7 +78,7 @@ export class Progress {
     const done = this.earlier + this.ended;
     const full = Math.floor((BAR_WIDTH * done) / Math.max(1, done, this.tasks));
     const bar = '█'.repeat(full).padEnd(BAR_WIDTH, '░');
-    const counts = `${formatCount(done)} of ${formatCount(this.tasks)} done${failed}`;
+    const counts = `${formatCount(done)} of ${formatCount(this.tasks)}${this.isGrowing ? ' found so far' : ''} done${failed}`;
     lines.push(`${bar} ${counts}, ${formatDuration(ms)}${this.timeLeft(this.tasks - done)}`);
     this.update(loggable(lines.join('\n')));
   }

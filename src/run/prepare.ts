@@ -1,4 +1,5 @@
 // Everything that can refuse a run. It happens before a browser starts or a file changes.
+import { UsageError } from '../core/errors.js';
 import type { RunInfo } from '../core/events.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
@@ -6,6 +7,7 @@ import { counted } from '../core/text.js';
 import { Lock } from '../lock/index.js';
 import { createRunFolder, listRuns, type RunFolder, reopenRunFolder } from '../report/index.js';
 import { hiddenRows } from '../spec/rows/hidden.js';
+import { copyPageLog, pageLogOf } from './crawl/page-log.js';
 import { Journal } from './folder/journal.js';
 import { checkNewRun, type Takeover } from './folder/new-run-guard.js';
 import { claimOn } from './folder/owner.js';
@@ -34,11 +36,12 @@ export class Preparation {
   }
 
   /** How many tasks there are, as far as their rows are known. */
-  get size(): Pick<RunInfo, 'tasks' | 'done' | 'continues'> {
+  get size(): Pick<RunInfo, 'tasks' | 'done' | 'continues' | 'crawls'> {
     const done = this.journal.kept.length;
     const tasks = this.queues.reduce((sum, queue) => sum + queue.pendingCount, done);
     const continues = this.takeover.sources?.map(({ listing }) => listing.id).sort() ?? [];
-    return continues.length > 0 ? { tasks, done, continues } : { tasks };
+    const crawls = this.specs.some(({ crawl }) => crawl) || undefined;
+    return continues.length > 0 ? { tasks, done, continues, crawls } : { tasks, crawls };
   }
 
   /** The folder of the run that a resume continues. */
@@ -58,7 +61,10 @@ export class Preparation {
     const currentSpecs: CurrentSpec[] = [];
     for (const spec of specs) {
       this.queues.push(new SpecQueue(spec, await Lock.open(spec.file)));
-      const list = rowProviderOf(spec, specs) ? undefined : await taskListOf(spec, settings.repeatEach);
+      if (spec.crawl && settings.repeatEach)
+        throw new UsageError(`${spec.path} is a crawl, which opens each page once. Leave --repeat-each out.`);
+      const list =
+        spec.crawl || rowProviderOf(spec, specs) ? undefined : await taskListOf(spec, settings.repeatEach);
       if (list) lists.set(spec, list);
       const record = { ...recordOf(spec, settings.out), twins: list?.twins, repeatEach: settings.repeatEach };
       plan.specs[spec.path] = record;
@@ -83,6 +89,9 @@ export class Preparation {
     const folder = reused?.listing ?? (await createRunFolder(out));
     if (!reused) this.releases.push(await (await claimOn(folder.dir)).take());
     await reopenRunFolder(out, folder, () => {
+      // Before the results, whose tasks will not find their pages again.
+      for (const { run, path, current } of this.takeover.sources ? this.takeover.replaced : [])
+        copyPageLog(pageLogOf(run.listing.dir, path), pageLogOf(folder.dir, current.spec.path));
       const state = this.journal.open(folder.dir);
       writePlan(folder.dir, this.plan);
       for (const { path } of this.specs) state.add('spec', tagOf(path));

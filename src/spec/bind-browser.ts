@@ -75,8 +75,8 @@ function hidePasswords(
 }
 
 /** `hosts` has no schemes. An address whose host is a value may be any of them. */
-function httpsOnlyHosts({ hosts, baseUrl, vars, steps, cleanup }: Spec): string[] {
-  const written = JSON.stringify([baseUrl, vars, steps, cleanup], (key, value) =>
+function httpsOnlyHosts({ hosts, baseUrl, vars, steps, cleanup, crawl }: Spec): string[] {
+  const written = JSON.stringify([baseUrl, vars, steps, cleanup, crawl?.start], (key, value) =>
     key === 'at' ? undefined : value,
   );
   const plain = [...written.matchAll(/http:\/\/[^/"?#\s]+/gi)].map(([address]) => address);

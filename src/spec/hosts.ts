@@ -7,9 +7,10 @@ import { asTemplate } from '../core/values/template.js';
 import { behaviourOf } from '../verbs/index.js';
 
 /** The hosts that a spec's author wrote: in `baseUrl`, and in addresses that start with text or vars. */
-export function hostsOf({ baseUrl = '', vars, steps, cleanup }: Spec): string[] {
+export function hostsOf({ baseUrl = '', vars, steps, cleanup, crawl }: Spec): string[] {
   const scope = Scope.forTask({ id: '', secrets: {}, today: '2000-01-01' }, vars);
-  const addresses = [baseUrl, ...addressesIn([...steps, ...cleanup], scope)];
+  const start = ifKnown(() => scope.label(crawl?.start ?? '')) ?? '';
+  const addresses = [baseUrl, start, ...addressesIn([...steps, ...cleanup], scope)];
   const hosts = addresses.map(hostOf);
   return [...new Set(hosts)].filter((host) => host !== '' && !host.includes('$'));
 }

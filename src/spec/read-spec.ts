@@ -13,6 +13,7 @@ import { plainReader } from './document.js';
 import { statOf } from './files.js';
 import { hostsOf } from './hosts.js';
 import { scalarNode } from './nodes.js';
+import { readCrawl } from './read-crawl.js';
 import { readSessions, SpecReader } from './reader.js';
 import { HEADERS, PROXY } from './schema/common-shapes.js';
 import type { Profile } from './schema/config-shape.js';
@@ -70,6 +71,7 @@ export function readSpec(
   const session = readSessions([fromConfig(base), head, fromConfig(profile)], scope);
   const browser = readBrowser(layers, new SpecReader(scope));
   const body = TASK_BODY.read(root, new SpecReader(scope));
+  const { crawl, url } = readCrawl(root, body, new SpecReader(scope), findings);
   const ignoreRequests = layers.flatMap((layer) => layer.ignoreRequests ?? []);
   const spec: Spec = {
     path: document.path,
@@ -90,13 +92,14 @@ export function readSpec(
     steps: [
       session,
       body.mocks ?? [],
-      body.url ?? [],
+      url ?? [],
       body.steps ?? planned(body.goal),
       body.extract ?? [],
     ].flat(),
     accept: body.accept ?? [],
     failIf: body.failIf ?? [],
     cleanup: body.finally ?? [],
+    crawl,
     popups: body.popups,
     output: body.output,
     hosts: [],
@@ -111,9 +114,10 @@ export function readSpec(
   const writtenRows = root.entries.get('rows');
   findings.rows = writtenRows && document.isSound(writtenRows) ? head.rows : undefined;
   if (writtenRows && !findings.rows) findings.columns.clear();
+  if (crawl) findings.rows = { source: { isCrawl: true }, at: crawl.at };
   findings.secretColumns = [...findings.secrets].flatMap((name) => /^row\.(.+)/.exec(name)?.[1] ?? []);
   // In a file with other mistakes, what seems to be missing may only be misspelt.
-  if (!asSubflow && document.isSound(root)) checkWhole(spec, body, findings, lacksModel);
+  if (!asSubflow && document.isSound(root)) checkWhole(spec, { ...body, url }, findings, lacksModel);
   return { spec, findings };
 }
 

@@ -80,6 +80,20 @@ export interface StepTask {
   saveFile(name: string, content: Buffer, options: { isPrivate: boolean }): Promise<string>;
   /** On a queue's worker, the copies that stand in for the run's files, each under its `uploadKey`. */
   uploadCopies?: Map<string, string>;
+  /** Set when the task's row is a page of a crawl. */
+  visit?: PageVisit;
+}
+
+/** Takes part in the step that opens a crawl's page. Its calls throw if that proves to be no new page. */
+export interface PageVisit {
+  /** The task has ended for that reason, and has done nothing. */
+  readonly isDropped: boolean;
+  awaits(url: string): boolean;
+  load(context: StepContext, load: () => Promise<void>): Promise<void>;
+  /** Once the page has loaded. */
+  arrive(context: StepContext): Promise<void>;
+  /** After the task's last step. */
+  leave(signal: AbortSignal): Promise<void>;
 }
 
 /** What a task's steps remember for later ones. */

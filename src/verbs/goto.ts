@@ -22,11 +22,15 @@ const address = refine(text, (written) =>
     : undefined,
 );
 
+export function underBaseUrl(baseUrl: string, path: string): string {
+  return `${baseUrl.replace(/\/+$/, '')}/${path.replace(/^\/+/, '')}`;
+}
+
 /** A relative address goes under `baseUrl`, else on the site that the tab is at, else beside the spec's file. */
 function resolve(written: string, { spec, step }: StepContext, here: string): string {
   // One that starts like a whole URL and is not one is refused by the caller.
   if (URL.canParse(written) || /^https?:\/\//i.test(written)) return written;
-  if (spec.baseUrl) return `${spec.baseUrl.replace(/\/+$/, '')}/${written.replace(/^\/+/, '')}`;
+  if (spec.baseUrl) return underBaseUrl(spec.baseUrl, written);
   // A position's path is from the run's working folder, which a program may have set apart from its own.
   const file = pathToFileURL(join(dirname(spec.file), relative(dirname(spec.path), step.at.file))).href;
   if (/^https?:/.test(here) || (here.startsWith('file:') && /^[?#]/.test(written)))
@@ -115,7 +119,11 @@ export const goto = defineStep({
   label: (args) => `goto ${args.goto}`,
   async act(args, context) {
     const url = destination(args.goto, context);
-    await context.task.users.openPage(url, context, () => loadPage(url, context, args.status));
+    const { users, visit } = context.task;
+    const load = () => loadPage(url, context, args.status);
+    if (!visit?.awaits(url)) return void (await users.openPage(url, context, load));
+    await users.openPage(url, context, () => visit.load(context, load));
+    return () => visit.arrive(context);
   },
   plan: {
     help: 'open the address "text", from the task or a search',

@@ -58,6 +58,17 @@ export class Journal {
     return tasks.map(({ id }) => id);
   }
 
+  /** Returns the task id of a row that was found during the run. */
+  addRow(spec: Spec, row: RowIdentity): string {
+    const table = this.tables.find((each) => each.spec === spec);
+    if (!table || !this.folder) throw new Error('A row was found before its run had a folder.');
+    const earlier = table.find(row);
+    if (earlier) return earlier.id;
+    const { id } = table.add(row);
+    appendJsonLine(join(this.folder.dir, TASKS_FILE), { id, spec: spec.path, ...row });
+    return id;
+  }
+
   isDone(id: string): boolean {
     return this.done.has(id);
   }

@@ -129,7 +129,7 @@ export class PastSpec {
   constructor(
     readonly run: PastRun,
     readonly path: string,
-    private readonly current: CurrentSpec,
+    readonly current: CurrentSpec,
   ) {}
 
   get id(): string {

@@ -34,10 +34,11 @@ export interface RowIdentity {
   rest?: string;
 }
 
-/** Leaves out layout, comments, rows, and what a user may change before resuming: pacing, limits and ignored requests. */
+/** Leaves out layout, comments, rows, and what a user may change before resuming: pacing, limits, a crawl's too, and ignored requests. */
 export function recordOf(spec: Spec, out: string): SpecRecord {
   const { rows, pacing, limits, ignoreRequests, tags, file, ...rest } = spec;
-  const hashed = [rest, rows?.secret];
+  const crawl = rest.crawl && { ...rest.crawl, depth: undefined, max: undefined, obeysRobots: undefined };
+  const hashed = [{ ...rest, crawl }, rows?.secret];
   const pathless = (_: string, value: unknown) =>
     isRecord(value) && 'path' in value && 'steps' in value ? { ...value, path: undefined } : value;
   return {

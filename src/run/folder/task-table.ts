@@ -26,6 +26,7 @@ export class TaskTable {
   /** The tasks that had begun, and whose rows are gone. */
   withoutRow: TaskRecord[] = [];
   private readonly byId: Map<string, TaskRecord>;
+  private earlier?: Map<string | undefined, TaskRecord>;
 
   constructor(
     readonly spec: Spec,
@@ -45,6 +46,12 @@ export class TaskTable {
     for (const task of this.tasks) if (!present.has(task) && !hasBegun(task)) this.byId.delete(task.id);
     this.withoutRow = this.tasks.filter((task) => !present.has(task));
     return rows.map((row, index) => Object.assign(matched[index] ?? this.add(row), row));
+  }
+
+  /** The earlier task of a row that never changes. Such rows may come one at a time. */
+  find({ name, key }: RowIdentity): TaskRecord | undefined {
+    this.earlier ??= new Map(this.tasks.map((task) => [task.key, task]));
+    return this.byId.get(name) ?? this.earlier.get(key);
   }
 
   add({ name, key, rest }: Pick<TaskRecord, keyof RowIdentity>): TaskRecord {

@@ -1,5 +1,6 @@
 // Which tasks a run has to do.
 
+import type { FoundPage } from '../../core/crawl.js';
 import { UsageError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { repeatId, withoutRepeat } from '../../core/repeats.js';
@@ -22,6 +23,7 @@ type Listed = Omit<Entry, 'stored'>;
 interface Pending {
   id: string;
   row?: JsonObject;
+  page?: FoundPage;
 }
 
 interface Fifo<T> {
@@ -60,7 +62,8 @@ export function rowProviderOf(spec: Spec, specs: Spec[]): Spec | undefined {
 }
 
 /**
- * Rows are assigned by their values, so adding rows moves no others. Specs without rows are assigned in turn. A spec
+ * Rows are assigned by their values, so adding rows moves no others. Specs without rows are assigned in turn, and so
+ * are crawls, where any page may lead to any other. A spec
  * that provides rows stays with the specs that use them, or every shard would have to run it. A task's
  * repeats stay together, so that they can be compared.
  */
@@ -69,7 +72,8 @@ export function shardFilter(spec: Spec, specs: Spec[], plan: RunPlan): (row: Row
   if (!shard) return () => true;
   const provider = rowProviderOf(spec, specs);
   if (provider) return shardFilter(provider, specs, plan);
-  const isUnsplit = (each: Spec) => !each.rows || specs.some((other) => rowProviderOf(other, specs) === each);
+  const isUnsplit = (each: Spec) =>
+    !each.rows || each.crawl || specs.some((other) => rowProviderOf(other, specs) === each);
   const isOurs = (number: number) => number % shard.total === shard.index - 1;
   if (!isUnsplit(spec)) return (row) => isOurs(Number.parseInt(hash(withoutRepeat(row[dealtBy]), 8), 16));
   const place = specs.filter(

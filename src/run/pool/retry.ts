@@ -6,7 +6,7 @@ import { MAX_RETRY_AFTER_MS } from '../../core/waits/run.js';
 import { totalUsage } from '../../report/usage.js';
 import { failureScreenshot } from '../../report/wording.js';
 import type { Journal } from '../folder/journal.js';
-import type { Attempt } from '../task/attempt.js';
+import type { Attempt } from '../task/types.js';
 import type { Job } from './spec-queue.js';
 
 /** A task that crashes its workers must not be retried for ever. */

@@ -12,6 +12,8 @@ const MAX_LISTED_AFTER_INTERRUPT = 1000;
 export interface TaskHandler {
   /** Sets the queue's backlog, if its rows are known by now. */
   open(queue: SpecQueue): Promise<void>;
+  /** Once, after the queue's last task. */
+  close(queue: SpecQueue): Promise<void>;
   reasonToSkip(queue: SpecQueue): string | undefined;
   skip(job: Job, reason: string): Promise<void>;
   /** Drops the rows that have not started, without results. */
@@ -97,6 +99,7 @@ export async function schedule(
       let next = performance.now() + LONGEST_DURATION;
       for (const queue of queues) next = Math.min(next, await advance(queue));
       const left = queues.filter((queue) => !queue.isDone);
+      for (const queue of queues) if (errors.length === 0 && !left.includes(queue)) await work.close(queue);
       if (left.length === 0) break;
       // Another spec may be waiting for the rows of one that just ended.
       if (left.length === queues.length) await raced(woken, Math.ceil(next - performance.now()));

@@ -22,6 +22,8 @@ export class SpecQueue {
   backlog?: Backlog;
   /** Why its remaining tasks are skipped. */
   stopped?: string;
+  /** The least time between two starts. */
+  interval: number;
   running = 0;
   /** Running tasks that have not begun their first step. */
   starting = 0;
@@ -30,12 +32,16 @@ export class SpecQueue {
   private nextSend = 0;
   private nextStart = 0;
   private pausedUntil = 0;
+  /** The places in the backlog at which a task waits for all before it. */
+  private readonly barriers = new Set<number>();
   private unreachable = { site: '', count: 0 };
 
   constructor(
     readonly spec: Spec,
     readonly lock: Lock,
-  ) {}
+  ) {
+    this.interval = spec.pacing.interval ?? 0;
+  }
 
   get isDone(): boolean {
     return this.backlog?.todo.length === 0 && this.running + this.waiting.length === 0;
@@ -48,7 +54,7 @@ export class SpecQueue {
 
   /** When the next task can be sent. Infinity if a running task must start or end first. */
   readyAt(workers: number): number {
-    const { interval } = this.spec.pacing;
+    const { interval } = this;
     if (interval && this.starting >= RATE_HEAD_START_MS / interval) return Number.POSITIVE_INFINITY;
     const due = this.hasRoom(workers) ? 0 : (this.waiting[0]?.due ?? Number.POSITIVE_INFINITY);
     return Math.max(due, this.pausedUntil, this.nextSend, this.nextStart - RATE_HEAD_START_MS);
@@ -77,14 +83,26 @@ export class SpecQueue {
   send(now: number): void {
     this.running++;
     this.starting++;
-    this.nextSend = now + (this.spec.pacing.interval ?? 0);
+    this.nextSend = now + this.interval;
   }
 
   /** Reserves the next start time, and returns the milliseconds until then. */
   reserveStart(now: number): number {
     const start = Math.max(now, this.nextStart);
-    this.nextStart = start + (this.spec.pacing.interval ?? 0);
+    this.nextStart = start + this.interval;
     return start - now;
+  }
+
+  /** False if it is that slow already. */
+  slowTo(interval: number): boolean {
+    if (interval <= this.interval) return false;
+    this.interval = interval;
+    return true;
+  }
+
+  /** The next task that joins the backlog starts only once all before it have ended. */
+  waitHere(): void {
+    this.barriers.add(this.taken + (this.backlog?.todo.length ?? 0));
   }
 
   get isPaused(): boolean {
@@ -118,7 +136,8 @@ export class SpecQueue {
   /** A task that waits for a retry keeps its slot, so that a failing site is not sent the next rows. */
   private hasRoom(workers: number): boolean {
     // Two repeats of a task at once could fail each other, as no ordinary run would.
-    const slots = this.isAtNextRepeat ? 1 : Math.min(this.spec.pacing.concurrency ?? workers, workers);
+    const mustWait = this.isAtNextRepeat || this.barriers.has(this.taken);
+    const slots = mustWait ? 1 : Math.min(this.spec.pacing.concurrency ?? workers, workers);
     return Boolean(this.backlog?.todo.length) && this.running + this.waiting.length < slots;
   }
 }

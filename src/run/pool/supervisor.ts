@@ -8,9 +8,11 @@ import type { Settings } from '../../core/settings.js';
 import { counted } from '../../core/text.js';
 import { formatDuration } from '../../core/values/duration.js';
 import { INTERIM_REPORTS_MS } from '../../core/waits/run.js';
+import { Crawls } from '../crawl/crawls.js';
 import type { Journal } from '../folder/journal.js';
 import type { RunPlan } from '../folder/run-inputs.js';
-import type { Attempt, AttemptControl, Runner } from '../task/attempt.js';
+import type { AttemptControl, Runner } from '../task/attempt.js';
+import type { Attempt } from '../task/types.js';
 import { errorResult, skippedResult } from '../task/unrun-results.js';
 import { backlogOf, rowProviderOf, shardFilter, singleTaskOf, taskListOf } from './backlog.js';
 import { LockSaver } from './lock-saver.js';
@@ -37,9 +39,16 @@ const KILLED_WHILE_ACTING =
 /** Runs, retries or skips each task, so that it ends with exactly one result. */
 export class Supervisor implements TaskHandler {
   private readonly locks?: LockSaver;
+  private readonly crawls: Crawls;
 
   constructor(private readonly context: SupervisorContext) {
     if (!context.settings.frozen) this.locks = new LockSaver((message) => this.warn(message));
+    this.crawls = new Crawls({
+      ...context,
+      reasonToSkip: (queue) => this.reasonToSkip(queue),
+      end: (result) => this.end(result),
+      reportInterrupted: (queue) => this.reportInterrupted(queue),
+    });
   }
 
   async work(): Promise<void> {
@@ -49,6 +58,7 @@ export class Supervisor implements TaskHandler {
       const work = withHooks(() => schedule(queues, this, signal, runner.workers));
       await withInterimReports(work, { dir, junit: settings.junit }, signal);
     } finally {
+      this.crawls.close();
       for (const queue of queues) await this.locks?.save(queue);
     }
   }
@@ -57,6 +67,8 @@ export class Supervisor implements TaskHandler {
     const { queues, plan, journal, settings, dir, reporter } = this.context;
     const { spec, lock } = queue;
     const specs = queues.map((each) => each.spec);
+    if (spec.crawl)
+      return this.crawls.open(queue, spec.crawl, shardFilter(spec, specs, plan)(singleTaskOf(spec)));
     const provider = queues.find((each) => each.spec === rowProviderOf(spec, specs));
     if (!provider?.isDone) return;
     const isOurs = shardFilter(spec, specs, plan);
@@ -78,6 +90,10 @@ export class Supervisor implements TaskHandler {
     }
     await reporter.onEvent({ type: 'run.grew', tasks: queue.pendingCount });
     await this.reportInterrupted(queue);
+  }
+
+  close(queue: SpecQueue): Promise<void> {
+    return this.crawls.finish(queue);
   }
 
   reasonToSkip(queue: SpecQueue): string | undefined {
@@ -103,7 +119,7 @@ export class Supervisor implements TaskHandler {
   }
 
   async run(queue: SpecQueue, job: Job, start: () => Promise<void>): Promise<void> {
-    const { runner, journal, reporter } = this.context;
+    const { journal, reporter } = this.context;
     const { task, failures } = job;
     const control: AttemptControl = {
       start,
@@ -112,7 +128,12 @@ export class Supervisor implements TaskHandler {
       isPaused: () => queue.isPaused,
     };
     const used = journal.retriesOf(task.id).length;
-    const attempt = await runner.attempt({ ...task, attempt: used + failures.length + 1 }, control);
+    const attempt = await this.crawls.attempt(
+      queue,
+      { ...task, attempt: used + failures.length + 1 },
+      control,
+    );
+    if (!attempt) return;
     const { result, retryAfter = 0, isLost } = attempt;
     if (result.reason) return this.skip(job, result.reason);
     await this.stop(queue, stopReasonAfter(attempt));
@@ -137,7 +158,7 @@ export class Supervisor implements TaskHandler {
 
   private async reportInterrupted({ backlog, spec, lock }: SpecQueue): Promise<void> {
     const error = new TaskError('INTERRUPTED', KILLED_WHILE_ACTING, { at: spec.at });
-    for (const task of backlog?.interrupted ?? [])
+    for (const task of backlog?.interrupted.splice(0) ?? [])
       await this.end(errorResult({ ...task, spec, lock }, this.context.settings, error));
   }
 

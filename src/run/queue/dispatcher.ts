@@ -11,8 +11,8 @@ import {
   REDIS_TIMEOUT_S,
 } from '../../core/waits/run.js';
 import type { RunSecrets } from '../secrets/run-secrets.js';
-import type { Attempt, AttemptControl, Runner } from '../task/attempt.js';
-import type { RunContext, Task } from '../task/types.js';
+import type { AttemptControl, Runner } from '../task/attempt.js';
+import type { Attempt, RunContext, Task } from '../task/types.js';
 import { errorResult, skippedResult } from '../task/unrun-results.js';
 import { encrypt } from './encryption.js';
 import { unpack } from './job-files.js';
@@ -101,6 +101,8 @@ export class Dispatcher implements Runner {
         const { attempt, lessons } = message.delivery;
         if (lessons) job.task.lock.adopt(lessons);
         job.finish(unpack(message.delivery, this.run.dir).then((result) => ({ ...attempt, result })));
+      } else if (message.type === 'tell') {
+        await respond({ ticket, type: 'yes', isDropped: !(await job.control.tell?.(message.news)) });
       } else {
         job.control[message.type]()
           .then(() => respond({ ticket, type: 'yes' }))

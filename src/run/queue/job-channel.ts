@@ -1,15 +1,14 @@
 import { raced, TIMED_OUT } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { QUEUE_POLL_MS, QUEUE_REPLY_MS } from '../../core/waits/run.js';
-import type { Encrypted } from './encryption.js';
 import type { MessageBus } from './message-bus.js';
-import type { JobData, JobMessage, ToRun, ToWorker, WorkerRequest } from './protocol.js';
+import type { Consent, JobData, JobMessage, ToRun, ToWorker, WorkerRequest } from './protocol.js';
 
 /** A worker's messages to and from the run about one job. */
 export class JobChannel {
   private readonly stopped = new AbortController();
   private readonly timer: NodeJS.Timeout;
-  private onYes = (_order?: Encrypted) => {};
+  private onYes = (_consent: Consent) => {};
 
   constructor(
     private readonly bus: MessageBus<ToWorker, ToRun>,
@@ -29,12 +28,12 @@ export class JobChannel {
 
   receive(message: ToWorker): void {
     if (message.type === 'stop') this.stop();
-    else this.onYes(message.order);
+    else this.onYes(message);
   }
 
   /** Rejects on anything but a yes. */
-  async request(request: WorkerRequest): Promise<Encrypted | undefined> {
-    const yes = new Promise<Encrypted | undefined>((resolve) => {
+  async request(request: WorkerRequest): Promise<Consent> {
+    const yes = new Promise<Consent>((resolve) => {
       this.onYes = resolve;
     });
     const replied = this.send(request).then(() => yes);

@@ -60,6 +60,7 @@ export class JobRunner {
       const hooks: AttemptHooks = {
         start: async () => void (await channel.request({ type: 'start' })),
         mark: async () => void (await channel.request({ type: 'mark' })),
+        tell: async (news) => !(await channel.request({ type: 'tell', news })).isDropped,
       };
       const reporter = {
         onEvent: (event: RunEvent) => void channel.send({ type: 'event', event }).catch(() => {}),

@@ -2,13 +2,13 @@
 // the run decides whether a task may start or act, however often the queue delivers the job.
 
 import type { NamedFile } from '../../core/browser-options.js';
+import type { PageNews } from '../../core/crawl.js';
 import type { RunEvent } from '../../core/events.js';
 import { MANIFEST } from '../../core/package.js';
 import type { Settings } from '../../core/settings.js';
 import type { LockUpdates } from '../../lock/draft.js';
 import type { Sections } from '../../lock/sections.js';
-import type { Attempt } from '../task/attempt.js';
-import type { Task } from '../task/types.js';
+import type { Attempt, Task } from '../task/types.js';
 import type { Encrypted } from './encryption.js';
 
 /** Every key starts with it, so a Redis user can be limited to these keys. */
@@ -55,11 +55,15 @@ export interface JobOutput {
 export type WorkerRequest =
   | { type: 'claim'; publicKey: string; version: string; secretsHeld: number }
   | { type: 'start' }
-  | { type: 'mark' };
+  | { type: 'mark' }
+  | { type: 'tell'; news: PageNews };
 
 export type JobMessage =
   WorkerRequest | { type: 'event'; event: RunEvent } | { type: 'end'; delivery: JobOutput };
 
 export type ToRun = { ticket: string; worker: string } & JobMessage;
 
-export type ToWorker = { ticket: string } & ({ type: 'yes'; order?: Encrypted } | { type: 'stop' });
+/** `isDropped` answers news of a crawl's page. */
+export type Consent = { type: 'yes'; order?: Encrypted; isDropped?: boolean };
+
+export type ToWorker = { ticket: string } & (Consent | { type: 'stop' });

@@ -52,7 +52,7 @@ export async function runWorker(
         version: VERSION,
         secretsHeld: cache.rowSecrets.size,
       } as const;
-      const encrypted = await channel.request(claim).catch(() => undefined);
+      const encrypted = (await channel.request(claim).catch(() => undefined))?.order;
       if (!encrypted) return;
       const delivery = await runner.run(decrypter.decrypt<JobInput>(encrypted), cache, channel);
       await channel.send({ type: 'end', delivery });

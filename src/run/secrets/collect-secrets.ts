@@ -56,7 +56,7 @@ export function registryFor(specs: Spec[], settings: Settings): SecretRegistry {
 
 /** The rows of a file or list. Unreadable rows are ignored here, and refused when the run is prepared. */
 export async function* rowsOf({ rows }: Spec): AsyncGenerator<JsonObject> {
-  if (!rows || rows.source.kind === 'result') return;
+  if (!rows || rows.source.kind === 'result' || rows.source.kind === 'crawl') return;
   const { readRows } = await import('../../spec/rows/read.js');
   try {
     yield* readRows(rows);

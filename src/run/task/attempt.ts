@@ -3,11 +3,13 @@
 import { adviceOnDenials } from '../../browser/context/denied-permissions.js';
 import { watchRetryAfter } from '../../browser/requests/retry-after.js';
 import { whyNot } from '../../checks/evaluate.js';
+import type { PageNews } from '../../core/crawl.js';
 import { Deadline } from '../../core/deadline.js';
 import { EnvironmentError } from '../../core/errors.js';
 import type { TaskResult } from '../../core/results.js';
+import { Seal } from '../crawl/seal.js';
 import { runTask } from './task.js';
-import type { RunContext, Task, TaskWatcher } from './types.js';
+import type { Attempt, RunContext, Task, TaskWatcher } from './types.js';
 
 /** What an attempt has to ask for, wherever it runs. */
 export interface AttemptHooks {
@@ -15,24 +17,14 @@ export interface AttemptHooks {
   start(): Promise<void>;
   /** Resolves once the task is marked on disk. */
   mark(): Promise<void>;
+  /** For a page of a crawl. Resolves, once the news is on disk, to whether the task goes on. */
+  tell?(news: PageNews): Promise<boolean>;
 }
 
 /** The pool's control over an attempt, which on a queue may wait a long time before it begins. */
 export interface AttemptControl extends AttemptHooks {
   reasonToSkip(): string | undefined;
   isPaused(): boolean;
-}
-
-export interface Attempt {
-  result: TaskResult;
-  /** Whether `retries.when` held, if there is one. */
-  mayRetry?: boolean;
-  /** The wait that the site asked for with Retry-After, in milliseconds. */
-  retryAfter?: number;
-  /** Why the spec's other tasks would fail too. */
-  obstacle?: string;
-  /** Its worker died, so nobody knows how it ended. */
-  isLost?: boolean;
 }
 
 /** Where attempts run: in this process, or on a queue's workers. */
@@ -43,7 +35,9 @@ export interface Runner {
 }
 
 export async function attempt(task: Task, run: RunContext, hooks: AttemptHooks): Promise<Attempt> {
-  const { limits, pacing } = task.spec;
+  const { limits, pacing, crawl } = task.spec;
+  if (crawl && task.errand)
+    return (await import('../crawl/errand.js')).runErrand(task.errand, crawl, task, run);
   const { when, max } = pacing.retries;
   let mayRetry = !when;
   let askedWait: (() => number | undefined) | undefined;
@@ -69,10 +63,22 @@ export async function attempt(task: Task, run: RunContext, hooks: AttemptHooks):
   const settings = savesFewerScreenshots
     ? { ...run.settings, screenshots: 'failures' as const }
     : run.settings;
-  const result = await runTask({ ...task, watcher }, { ...run, settings });
+  const result = await runTask(
+    { ...task, ...(await visitFor(task, run, hooks)), watcher },
+    { ...run, settings },
+  );
   if (result.status === 'passed') return { result: unlessUnseenInCi(result, run) };
   if (result.error) result.error.message = [result.error.message, ...adviceOnDenials(result.logs)].join('\n');
   return { result, mayRetry, retryAfter: askedWait?.(), obstacle: obstacleIn(result, run) };
+}
+
+async function visitFor(task: Task, run: RunContext, { tell }: AttemptHooks): Promise<Partial<Task>> {
+  const { crawl } = task.spec;
+  if (!crawl || !task.page || !tell) return {};
+  const seal = new Seal(task, run.settings);
+  const row = { url: seal.open(task.page.url) };
+  const { Visit } = await import('../crawl/visit.js');
+  return { row, visit: new Visit(crawl, row, seal, tell) };
 }
 
 /** In CI nobody looks at a new baseline, so the task that wrote one has shown nothing. */

@@ -1,6 +1,8 @@
 import type { BrowserSource, UserBrowser } from '../../browser/context/user-browser.js';
+import type { Errand, ErrandResults, FoundPage } from '../../core/crawl.js';
 import type { Reporter } from '../../core/events.js';
 import type { JsonObject } from '../../core/json.js';
+import type { TaskResult } from '../../core/results.js';
 import type { Settings } from '../../core/settings.js';
 import type { Spec } from '../../core/spec.js';
 import type { Scope } from '../../core/values/scope.js';
@@ -22,6 +24,11 @@ export interface Task {
   spec: Spec;
   lock: Lock;
   row?: JsonObject;
+  /** How a crawl came to its row. */
+  page?: FoundPage;
+  visit?: StepTask['visit'];
+  /** To be done for the spec's crawl, in place of its steps. */
+  errand?: Errand;
   /** Another row of its spec went before it. */
   isLaterRow?: boolean;
   /** Which try this is, from 1. */
@@ -31,6 +38,20 @@ export interface Task {
   savesInto?: JsonObject;
   watcher?: TaskWatcher;
   uploadCopies?: StepTask['uploadCopies'];
+}
+
+export interface Attempt {
+  result: TaskResult;
+  /** Whether `retries.when` held, if there is one. */
+  mayRetry?: boolean;
+  /** The wait that the site asked for with Retry-After, in milliseconds. */
+  retryAfter?: number;
+  /** Why the spec's other tasks would fail too. */
+  obstacle?: string;
+  /** Its worker died, so nobody knows how it ended. */
+  isLost?: boolean;
+  /** What an errand came back with. */
+  fetched?: ErrandResults[Errand['type']];
 }
 
 export interface TaskWatcher {

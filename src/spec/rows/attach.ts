@@ -60,7 +60,7 @@ export class RowBinder {
   /** Reads every row once, so that a mistake in the last is known before the first has run. */
   async check(): Promise<void> {
     for (const { rows } of this.specs.map(({ spec }) => spec)) {
-      if (!rows || rows.source.kind === 'result') continue;
+      if (!rows || rows.source.kind === 'result' || rows.source.kind === 'crawl') continue;
       const { readRows } = await import('./read.js');
       try {
         for await (const _ of readRows(rows));
@@ -75,6 +75,8 @@ export class RowBinder {
     if (this.specs.includes(read)) return;
     const { spec, findings } = read;
     const source = given ?? this.writtenSource(read, waiting);
+    // The file's pages take the place of those that a crawl would find.
+    if (given) spec.crawl = undefined;
     const secret = findings.secretColumns;
     const uses = new Map([...secret.map((name) => [name, spec.at] as const), ...findings.columns]);
     const columns: Rows['columns'] = [...uses].map(([name, at]) => ({ name, at }));
@@ -95,6 +97,7 @@ export class RowBinder {
     const { spec, findings } = read;
     if (!findings.rows) return undefined;
     const { source, at } = findings.rows;
+    if ('isCrawl' in source) return { kind: 'crawl' };
     if ('items' in source) return { kind: 'list', items: source.items.map(asTyped) };
     const file = beside(spec, 'file' in source ? source.file : source.from);
     const outOfReach = whyOutOfReach(this.confinement, file);

@@ -30,6 +30,8 @@ export async function* readRows(rows: Rows): AsyncGenerator<JsonObject> {
  */
 export async function* readEntries(rows: Rows, results: Items = []): AsyncGenerator<Entry> {
   const { source, at } = rows;
+  if (source.kind === 'crawl')
+    throw new UsageError([{ at, message: 'The pages of a crawl are known only as it runs.' }]);
   const name =
     source.kind === 'file'
       ? source.path

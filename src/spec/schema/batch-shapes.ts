@@ -18,11 +18,13 @@ import {
 import type { Position } from '../../core/source.js';
 import type { SourceNode } from '../../core/spec-reader.js';
 import { LONGEST_DURATION, parseDuration } from '../../core/values/duration.js';
+import { SITEMAP } from './crawl-shapes.js';
 
 type WrittenSource =
   | { file: string; sheet?: string; encoding?: string }
   | { from: string; field: string }
-  | { items: SourceNode[] };
+  | { items: SourceNode[] }
+  | { isCrawl: true };
 
 export interface WrittenRows {
   source: WrittenSource;
@@ -38,17 +40,22 @@ const path = refine(literal, (written) =>
 const source = byKind<WrittenSource>({
   scalar: convert(path, (file) => ({ file })),
   list: { schema: { type: 'array', minItems: 1 }, read: ({ items }) => ({ items }) },
+  // A sitemap's address may hold values, so it is read with the steps.
   map: byKey(
-    ['from', 'field'],
-    object({
-      from: required(path, 'Another spec, which runs first.'),
-      field: required(literal, "The list in that spec's data whose items are the rows."),
-    }),
-    object({
-      file: required(path, 'A CSV, TSV, XLSX, JSON, JSONL, YAML or text file.'),
-      sheet: optional(literal, "A workbook's sheet, by name or by number from 1."),
-      encoding: optional(literal, 'The encoding of a file that is not UTF-8, such as gbk or windows-1252.'),
-    }),
+    ['sitemap'],
+    { ...SITEMAP, read: (): WrittenSource => ({ isCrawl: true }) },
+    byKey(
+      ['from', 'field'],
+      object({
+        from: required(path, 'Another spec, which runs first.'),
+        field: required(literal, "The list in that spec's data whose items are the rows."),
+      }),
+      object({
+        file: required(path, 'A CSV, TSV, XLSX, JSON, JSONL, YAML or text file.'),
+        sheet: optional(literal, "A workbook's sheet, by name or by number from 1."),
+        encoding: optional(literal, 'The encoding of a file that is not UTF-8, such as gbk or windows-1252.'),
+      }),
+    ),
   ),
 });
 
@@ -79,7 +86,7 @@ const retries = byKind<Partial<Retries>>({
 export const BATCH_HEAD = {
   rows: optional(
     convert(source, (read, { at }): WrittenRows => ({ source: read, at })),
-    'One task per row: a file, a list, or `{ from, field }` for the result of another spec.',
+    'One task per row: a file, a list, `{ sitemap }`, or `{ from, field }` for the result of another spec.',
   ),
   concurrency: optional(integer(1), "How many of this spec's rows may run at once, under `--workers`."),
   rate: optional(rate, 'How often a task may start, such as 30/m. Starts are evenly spaced.'),

@@ -20,6 +20,7 @@ import { target } from '../../core/target.js';
 import { entryNode, listNode } from '../nodes.js';
 import { BATCH_BODY, BATCH_HEAD } from './batch-shapes.js';
 import { COMMON_FIELDS } from './common-shapes.js';
+import { CRAWL_FIELDS } from './crawl-shapes.js';
 import { verbNamed } from './vocabulary.js';
 
 const handler = object({
@@ -88,6 +89,7 @@ const BODY = {
     asStep('goto'),
     "The first page. A relative address is resolved against `baseUrl`, or else against the spec's folder.",
   ),
+  ...CRAWL_FIELDS,
   steps: optional(steps, 'What to do, in order.'),
   extract: optional(asStep('extract'), 'What to read from the last page, by name.'),
   accept: optional(checks, 'Checks that must pass at the end for the task to pass.'),

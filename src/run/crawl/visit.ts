@@ -1,0 +1,178 @@
+// A task's side of a crawl: it opens the page, and tells the run where it arrived and what links it found.
+import { retryIfGone, unlessGone } from '../../browser/page/errors.js';
+import type { Tab } from '../../browser/tabs/tab.js';
+import { withoutFragment } from '../../core/addresses.js';
+import type { Crawl, PageNews } from '../../core/crawl.js';
+import { Deadline } from '../../core/deadline.js';
+import { TaskError } from '../../core/errors.js';
+import { hostOf } from '../../core/hosts.js';
+import { namesSignOut } from '../../core/sign-in.js';
+import { renderTarget } from '../../core/values/render.js';
+import { LINKS_SETTLE_MS } from '../../core/waits/crawl.js';
+import { hash } from '../../lock/hash.js';
+import { stepsOf } from '../../machine/compile.js';
+import type { PageVisit, StepContext } from '../../steps/context.js';
+import { behaviourOf } from '../../verbs/index.js';
+import { signOfLogout, wasSentToLogin } from '../logins/validity.js';
+import { cleanAddress, pageKey, twinKey } from './addresses.js';
+import { type Gatekeeper, gateOf } from './document-gate.js';
+import type { Seal } from './seal.js';
+
+const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|$)/i;
+
+const isSameDocument = (one: string, other: string) =>
+  pageKey(withoutFragment(one)) === pageKey(withoutFragment(other));
+
+export class Visit implements PageVisit, Gatekeeper {
+  isDropped = false;
+  private step?: StepContext;
+  private hasLoaded = false;
+  private gate?: { keeper?: Gatekeeper };
+  /** Set once the run has accepted the page. */
+  private arrival?: { tab: Tab; url: string; isSettled: boolean };
+  private readonly told = new Set<string>();
+  private lastAnswer: Promise<unknown> = Promise.resolve();
+
+  /** `row` is the task's, and gets the address that a redirect led to. `tell` answers whether to go on. */
+  constructor(
+    private readonly crawl: Crawl,
+    private readonly row: { url: string },
+    private readonly seal: Seal,
+    private readonly tell: (news: PageNews) => Promise<boolean>,
+  ) {}
+
+  awaits(url: string): boolean {
+    return url === this.row.url && !this.arrival;
+  }
+
+  async load(step: StepContext, load: () => Promise<void>): Promise<void> {
+    const { page } = step.browser.tab;
+    this.step = step;
+    this.gate = await gateOf(page);
+    if (this.gate) this.gate.keeper = this;
+    try {
+      await load();
+      this.hasLoaded = true;
+    } catch (error) {
+      // How a browser with no gate ends.
+      if (error instanceof TaskError && error.message.includes('Download is starting'))
+        await this.ask({ type: 'file' });
+      this.endIfDropped();
+      throw error;
+    }
+  }
+
+  async arrive(step: StepContext, deadline = step.deadline): Promise<void> {
+    const { tab } = step.browser;
+    const isSettled = !(await tab.settler.beforeRead(deadline.within(LINKS_SETTLE_MS)));
+    this.endIfDropped();
+    const [contents, links] = await retryIfGone(deadline, () =>
+      Promise.all([tab.callAll(deadline, 'contents'), this.readLinks(step, tab, deadline)]),
+    );
+    const url = cleanAddress(tab.page.url()) ?? this.row.url;
+    // A script that only rewrites the address bar may give many pages the same address.
+    const hasMoved = !isSameDocument(cleanAddress(tab.navigation.loaded.url) ?? url, this.row.url);
+    if (
+      hasMoved &&
+      wasSentToLogin(step.browser, this.row.url) &&
+      (await signOfLogout(step.browser, deadline))
+    )
+      throw new TaskError(
+        'LOGIN_FAILED',
+        `${this.row.url} is redirected to a login page. Give the spec a \`session\`, or leave the page out with \`match\`.`,
+      );
+    if (!WEB_PAGE.test(contents[0]?.type ?? '')) await this.ask({ type: 'file' });
+    const shown = contents.map((each) => each.shown).join('');
+    const print = isSettled && shown ? hash([twinKey(url), shown], 16) : undefined;
+    await this.ask({ type: 'arrival', movedTo: hasMoved ? this.seal.close(url) : undefined, print });
+    this.endIfDropped();
+    if (hasMoved) this.row.url = url;
+    this.arrival = { tab, url, isSettled };
+    await this.tellLinks(step, links);
+  }
+
+  /** The spec's steps may have brought more links onto the page, and a slow page may have them only now. */
+  async leave(signal: AbortSignal): Promise<void> {
+    const { step, arrival } = this;
+    try {
+      if (!step || !this.hasLoaded || this.isDropped || signal.aborted) return;
+      const deadline = new Deadline(step.spec.limits.step, signal);
+      // A `failIf` may have ended the task as its page loaded.
+      if (!arrival) return await this.arrive(step, deadline);
+      const { tab, url, isSettled } = arrival;
+      if ((isSettled && this.onlyReads(step)) || tab.page.isClosed() || cleanAddress(tab.page.url()) !== url) return;
+      await this.tellLinks(step, (await unlessGone(this.readLinks(step, tab, deadline))) ?? []);
+    } finally {
+      if (this.gate) this.gate.keeper = undefined;
+    }
+  }
+
+  async mayRequest(address: string): Promise<boolean> {
+    const { step, arrival } = this;
+    const url = cleanAddress(address);
+    // A login may go through pages and hosts that are no part of the crawl. Where it ends is still judged.
+    if (!step || !url || this.hasSession(step)) return true;
+    if (arrival) return !this.onlyReads(step) || hostOf(url) === hostOf(arrival.url);
+    return isSameDocument(url, this.row.url) || this.ask({ type: 'redirect', url: this.seal.close(url) });
+  }
+
+  async mayShow(status: number, headers: Record<string, string>): Promise<boolean> {
+    if (this.arrival || status >= 300) return true;
+    const isDownload = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
+    const isPage = status !== 204 && !isDownload && WEB_PAGE.test(headers['content-type'] ?? '');
+    return isPage || this.ask({ type: 'file' });
+  }
+
+  /** One at a time, because a queue's worker has one open request for a task. */
+  private ask(news: PageNews): Promise<boolean> {
+    const answer = this.lastAnswer.then(async () => {
+      this.isDropped ||= !(await this.tell(news));
+      return !this.isDropped;
+    });
+    this.lastAnswer = answer;
+    return answer;
+  }
+
+  private endIfDropped(): void {
+    if (!this.isDropped || !this.step) return;
+    // It gets no result, so nothing would show its screenshot.
+    this.step.task.settings = { ...this.step.task.settings, screenshots: 'off' };
+    throw new TaskError('INTERRUPTED', 'This address is no new page of the crawl.');
+  }
+
+  private async readLinks({ scope }: StepContext, tab: Tab, deadline: Deadline): Promise<string[]> {
+    const { follow } = this.crawl;
+    if (!follow) return [];
+    const target = follow.links && renderTarget(follow.links, scope);
+    return (await (target ? tab.callAll(deadline, 'links', target) : tab.callAll(deadline, 'links'))).flat();
+  }
+
+  private async tellLinks(step: StepContext, links: string[]): Promise<void> {
+    const hasSession = this.hasSession(step);
+    const [urls, withheld]: [string[], string[]] = [[], []];
+    for (const link of links) {
+      const url = cleanAddress(link);
+      if (!url || this.told.has(url)) continue;
+      this.told.add(url);
+      // It would end the login for every other task.
+      if (hasSession && namesSignOut(new URL(url).pathname)) continue;
+      const sealed = this.seal.close(url);
+      if (step.secrets.areIn(sealed.slice(sealed.indexOf('/', 8))))
+        withheld.push(step.secrets.redact(sealed));
+      else urls.push(sealed);
+    }
+    if (urls.length + withheld.length > 0) await this.ask({ type: 'links', urls, withheld });
+  }
+
+  private hasSession({ spec }: StepContext): boolean {
+    return stepsOf(spec).some((step) => behaviourOf(step).session);
+  }
+
+  /** Whether the spec does nothing but read the page as it came. */
+  private onlyReads({ spec, step: opening }: StepContext): boolean {
+    const reads = stepsOf(spec).filter((step) => step !== opening);
+    return reads.every(
+      (step) => behaviourOf(step).readsPage && !JSON.stringify(step.args).includes('"next"'),
+    );
+  }
+}
