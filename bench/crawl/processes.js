@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 
 /** A process and all that it started, each with its resident megabytes. The process itself comes first. */
 export function treeOf(pid) {
@@ -12,4 +13,27 @@ export function treeOf(pid) {
     ...all.filter(([, parent]) => parent === id).flatMap(under),
   ];
   return all.filter(([id]) => id === pid).flatMap(under);
+}
+
+/**
+ * Starts to add up the processor time of a process and all that it starts, and returns a function that ends it and
+ * gives the seconds. Linux only. A browser's helpers outlive their parent's count, so each is sampled.
+ */
+export function processorSeconds(root) {
+  const ticks = new Map();
+  const sample = (pid) => {
+    try {
+      const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /s, '').split(' ').slice(11);
+      ticks.set(pid, Number(user) + Number(system));
+      for (const thread of readdirSync(`/proc/${pid}/task`))
+        readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').split(' ').filter(Boolean).forEach(sample);
+    } catch {
+      // It has just ended.
+    }
+  };
+  const timer = setInterval(sample, 100, root).unref();
+  return () => {
+    clearInterval(timer);
+    return [...ticks.values()].reduce((sum, each) => sum + each, 0) / 100;
+  };
 }

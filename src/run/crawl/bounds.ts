@@ -12,7 +12,7 @@ export class Bounds {
       const whole = readPattern(written);
       // By itself, so that a `*` in the host cannot reach into another site's path.
       const [origin] = /(?<=^|\s)https?:\/\/[^/?]+/.exec(written.trim()) ?? [];
-      return whole ? { whole, site: origin ? readPattern(origin) : undefined } : [];
+      return whole ? { whole, site: origin ? readPattern(`${origin}/`) : undefined } : [];
     });
   }
 

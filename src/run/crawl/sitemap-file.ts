@@ -56,7 +56,7 @@ function fromXml(text: string, refuse: (why: string) => Error): Sitemap {
         if (isInEntry()) entries.push(entry.trim());
         entry = '';
         open.pop();
-        isWhole = open.length === 0 && (!isImplied || entries.length === 0);
+        isWhole = open.length === 0 && (!isImplied || (entries.length === 0 && text.endsWith('/>')));
       },
     },
     { xmlMode: true },

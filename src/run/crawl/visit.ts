@@ -26,7 +26,6 @@ const isSameDocument = (one: string, other: string) =>
 export class Visit implements PageVisit, Gatekeeper {
   isDropped = false;
   private step?: StepContext;
-  private hasLoaded = false;
   private gate?: { keeper?: Gatekeeper };
   /** Set once the run has accepted the page. */
   private arrival?: { tab: Tab; url: string; isSettled: boolean };
@@ -52,7 +51,6 @@ export class Visit implements PageVisit, Gatekeeper {
     if (this.gate) this.gate.keeper = this;
     try {
       await load();
-      this.hasLoaded = true;
     } catch (error) {
       // How a browser with no gate ends.
       if (error instanceof TaskError && error.message.includes('Download is starting'))
@@ -95,10 +93,10 @@ export class Visit implements PageVisit, Gatekeeper {
   async leave(signal: AbortSignal): Promise<void> {
     const { step, arrival } = this;
     try {
-      if (!step || !this.hasLoaded || this.isDropped || signal.aborted) return;
+      if (!step || this.isDropped || signal.aborted) return;
       const deadline = new Deadline(step.spec.limits.step, signal);
       // A `failIf` may have ended the task as its page loaded.
-      if (!arrival) return await this.arrive(step, deadline);
+      if (!arrival) return this.isShown(step.browser.tab) ? await this.arrive(step, deadline) : undefined;
       const { tab, url, isSettled } = arrival;
       if ((isSettled && this.onlyReads(step)) || tab.page.isClosed() || cleanAddress(tab.page.url()) !== url) return;
       await this.tellLinks(step, (await unlessGone(this.readLinks(step, tab, deadline))) ?? []);
@@ -162,6 +160,11 @@ export class Visit implements PageVisit, Gatekeeper {
       else urls.push(sealed);
     }
     if (urls.length + withheld.length > 0) await this.ask({ type: 'links', urls, withheld });
+  }
+
+  private isShown({ navigation }: Tab): boolean {
+    const url = cleanAddress(navigation.loaded.url);
+    return !!url && isSameDocument(url, this.row.url) && !navigation.errorPage({ allowRefusal: false });
   }
 
   private hasSession({ spec }: StepContext): boolean {

@@ -79,7 +79,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     };
     await task.watcher?.onOpen(context.browser);
     execution = await execute(compile(spec), scope, context);
-    execution.error = await leavePage(context, execution.error);
+    execution.error = await leavePage(task, signal, execution.error);
     hasPassed = !execution.error;
     if (execution.error) await task.watcher?.onFailure({ ...context, scope });
   } catch (error) {
@@ -117,7 +117,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
 
 /** A page whose last links could not be read does not pass, because the crawl may lack pages. */
 async function leavePage(
-  { visit, signal, spec }: TaskContext,
+  { visit, spec }: Task, signal: AbortSignal,
   error?: TaskError,
 ): Promise<TaskError | undefined> {
   try {
