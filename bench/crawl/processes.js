@@ -23,10 +23,16 @@ export function processorSeconds(root) {
   const ticks = new Map();
   const sample = (pid) => {
     try {
-      const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /s, '').split(' ').slice(11);
+      const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8')
+        .replace(/.*\) /s, '')
+        .split(' ')
+        .slice(11);
       ticks.set(pid, Number(user) + Number(system));
       for (const thread of readdirSync(`/proc/${pid}/task`))
-        readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').split(' ').filter(Boolean).forEach(sample);
+        readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8')
+          .split(' ')
+          .filter(Boolean)
+          .forEach(sample);
     } catch {
       // It has just ended.
     }

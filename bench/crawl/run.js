@@ -16,7 +16,18 @@ import { processorSeconds, treeOf } from './processes.js';
 import { manualFolder, serveFolder } from './site.js';
 
 /** Whole chapters, which together have a little over 500 pages. */
-const CHAPTERS = ['sql', 'infoschema', 'information', 'catalog', 'spi', 'server', 'ecpg', 'view', 'functions', 'tutorial'];
+const CHAPTERS = [
+  'sql',
+  'infoschema',
+  'information',
+  'catalog',
+  'spi',
+  'server',
+  'ecpg',
+  'view',
+  'functions',
+  'tutorial',
+];
 const { values } = parseArgs({
   options: {
     rounds: { type: 'string', default: '1' },
@@ -44,7 +55,11 @@ const RUNNERS = {
       linesOf(join(cwd, 'reports/latest/results.jsonl')).map(({ row, data }) => ({ ...row, ...data })),
   },
   Crawlee: {
-    args: [fileURLToPath(new URL('crawlee.js', import.meta.url)), start, ...values.match.map((path) => site.origin + path)],
+    args: [
+      fileURLToPath(new URL('crawlee.js', import.meta.url)),
+      start,
+      ...values.match.map((path) => site.origin + path),
+    ],
     pages: (cwd) => JSON.parse(readFileSync(join(cwd, 'pages.json'), 'utf8')),
   },
 };
@@ -77,7 +92,9 @@ for (let round = 0; round < Number(values.rounds); round++)
   for (const [name, runner] of Object.entries(RUNNERS)) {
     runs[name].push(await crawl(runner));
     const { seconds, cpu, pages } = runs[name].at(-1);
-    console.error(`${name}: ${pages.length} pages, ${seconds.toFixed(1)} s, ${cpu.toFixed(1)} s of processor`);
+    console.error(
+      `${name}: ${pages.length} pages, ${seconds.toFixed(1)} s, ${cpu.toFixed(1)} s of processor`,
+    );
   }
 const expected = runs.Crawlee[0].pages;
 const quarter = Math.floor(expected.length / 4);

@@ -40,7 +40,7 @@ export type PageNews =
   /** `withheld` are the masked addresses of links that hold a token. */
   | { type: 'links'; urls: string[]; withheld: string[] };
 
-/** What a run asks of a worker, which has the secrets and can reach the site. */
+/** What a run asks of a worker, which has the secrets and can reach the site. A redirect stays on `hosts`. */
 export type Errand = { type: 'start' } | { type: 'robots' | 'sitemap'; url: string; hosts?: string[] };
 
 export interface ErrandResults {

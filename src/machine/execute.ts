@@ -21,8 +21,15 @@ export interface Execution {
 export async function execute(machine: Machine, scope: Scope, task: TaskContext): Promise<Execution> {
   // A login file, or a few steps on a live page, is not the end of its task.
   const isWholeTask = machine.states.at(-1)?.id === 'accept';
+  // Before a `failIf` can end it: the links of a page that has failed are still read.
+  const { signal } = task;
   const main = await runPart(machine.states, scope, task, isWholeTask, FailIf.watch(scope, task));
   main.error = await task.users.checkLoginLasted(main.error);
+  try {
+    if (isWholeTask) await task.visit?.leave(signal);
+  } catch (thrown) {
+    main.error ??= errorAt(thrown, signal, task.spec.at);
+  }
   if (machine.cleanup.length === 0 || task.visit?.isDropped) return main;
 
   const { task: limit } = machine.limits;

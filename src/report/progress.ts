@@ -78,7 +78,7 @@ export class Progress {
     const done = this.earlier + this.ended;
     const full = Math.floor((BAR_WIDTH * done) / Math.max(1, done, this.tasks));
     const bar = '█'.repeat(full).padEnd(BAR_WIDTH, '░');
-    const counts = `${formatCount(done)} of ${formatCount(this.tasks)}${this.isGrowing ? ' found so far' : ''} done${failed}`;
+    const counts = `${formatCount(done)} of ${formatCount(this.tasks)}${this.isGrowing ? '+' : ''} done${failed}`;
     lines.push(`${bar} ${counts}, ${formatDuration(ms)}${this.timeLeft(this.tasks - done)}`);
     this.update(loggable(lines.join('\n')));
   }

@@ -92,7 +92,7 @@ export interface PageVisit {
   load(context: StepContext, load: () => Promise<void>): Promise<void>;
   /** Once the page has loaded. */
   arrive(context: StepContext): Promise<void>;
-  /** After the task's last step. */
+  /** After the task's checks, and before its clean-up. */
   leave(signal: AbortSignal): Promise<void>;
 }
 

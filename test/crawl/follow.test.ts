@@ -38,7 +38,8 @@ test('each page is one task, and nothing else is', async () => {
     '/behind': page('Behind'),
     '/to-private': redirect('/private/z'),
     '/data': answer(200, '{}', 'application/json'),
-    '/export': (_, response) => void response.writeHead(200, { 'content-disposition': 'attachment' }).end('x'),
+    '/export': (_, response) =>
+      void response.writeHead(200, { 'content-disposition': 'attachment' }).end('x'),
   });
   const run = await crawl(`url: ${site.url}\nfollow: true\nfailIf: { see: Oops }\n${READS}`);
 
@@ -79,12 +80,16 @@ test('crawls that may lack pages do not pass, and others run beside them', async
   const closed = await serve({ '/robots.txt': answer(503), '/': page('Home', '/a'), '/a': page('A') });
   const open = await serve({ '/robots.txt': answer(404), '*': page('Loop', 'x/') });
   const named = await serve({ '/ok': page('Named'), '/no': page('No') });
-  const front = await serve({ '/': page('Front', '/out', `${named.url}/no`), '/out': redirect(`${named.url}/ok`) });
+  const front = await serve({
+    '/': page('Front', '/out', `${named.url}/no`),
+    '/out': redirect(`${named.url}/ok`),
+  });
   const cwd = project({
     'unreachable.yaml': `url: ${closed.url}\nfollow: true\n${READS}`,
     'ignored.yaml': `url: ${closed.url}\nfollow: true\nrobots: ignore\n${READS}`,
     'no-links.yaml': `url: ${open.url}\nfollow: { links: { css: main a } }\n${READS}`,
     'loop.yaml': `url: ${open.url}\nfollow: true\n${READS}`,
+    'cleans-up.yaml': `url: ${named.url}/gone\nfollow: true\nrobots: ignore\nfinally: [{ goto: "${open.url}" }]\n${READS}`,
     'named.yaml': `url: ${front.url}\nfollow: { match: [/out, "${named.url}/ok"] }\n${READS}`,
   });
   const { results, stdout } = await taskrun(['.', '--screenshots', 'off'], { cwd });
@@ -95,17 +100,19 @@ test('crawls that may lack pages do not pass, and others run beside them', async
   ]);
   expect(of('ignored').map(({ status }) => status)).toEqual(['passed', 'passed']);
   expect(closed.requests.length).toBe(3);
-  expect(of('no-links')[1]?.error?.message).toContain('It has no link at css "main a"');
+  expect(of('no-links')[1]?.error?.message).toContain('found no link at css "main a"');
   expect(of('loop').length).toBe(6);
   expect(stdout).toContain('part of a link loop');
   expect(of('named').map(({ data }) => data.title)).toEqual(['Front', 'Named']);
-  expect(named.requests.map(({ path }) => path)).toEqual(['/robots.txt', '/ok']);
+  expect(named.requests.map(({ path }) => path).sort()).toEqual(['/gone', '/ok', '/robots.txt']);
+  expect(of('cleans-up').map(({ error }) => error?.code)).toEqual(['HTTP_ERROR']);
 });
 
 test('credentials reach robots.txt, its delay is kept, and no secret is stored', async () => {
   const times: number[] = [];
   const guarded = (body: string) => (request, response) => {
-    if (!request.headers.authorization) return void response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
+    if (!request.headers.authorization)
+      return void response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
     if (request.headers['x-team'] !== 'docs') return void response.writeHead(403).end();
     times.push(performance.now());
     return body;
@@ -127,7 +134,10 @@ ${READS}`,
   expect(run.stdout).toContain('opens one page every 1');
   expect(times[3] - times[1]).toBeGreaterThan(1000);
   const urls = new Set(site.requests.map(({ url }) => url));
-  expect([...urls].filter((url) => url.includes('s3cret'))).toEqual(['/?key=s3cret-k3y', '/a?key=s3cret-k3y']);
+  expect([...urls].filter((url) => url.includes('s3cret'))).toEqual([
+    '/?key=s3cret-k3y',
+    '/a?key=s3cret-k3y',
+  ]);
   expect(filesIn(run.dir as string).filter((file) => readFileSync(file).includes('s3cret'))).toEqual([]);
 });
 
@@ -141,6 +151,13 @@ test('mistakes in a crawl are refused before it starts', async () => {
   });
   const { code, stderr } = await taskrun(['validate', '.'], { cwd });
   expect(code).toBe(2);
-  for (const words of ['needs `url`', 'Leave `rows` out', 'no `name`', '`robots` goes with', '`depth`', 'a whole URL'])
+  for (const words of [
+    'needs `url`',
+    'Leave `rows` out',
+    'no `name`',
+    '`robots` goes with',
+    '`depth`',
+    'a whole URL',
+  ])
     expect(stderr).toContain(words);
 });

@@ -14,7 +14,9 @@ test('sitemaps give each page once, and one that cannot be read whole does not p
     '/robots.txt': answer(200, 'User-agent: *\nDisallow: /private'),
     '/index.xml': (request) => index(at(request, '/index.xml', '/one.xml.gz', '/two.txt')),
     '/one.xml.gz': (request, response) =>
-      void response.end(gzipSync(sitemap([...at(request, '/a', '/b?x=1&amp;y=2', '/private'), other.url, 'file:///']))),
+      void response.end(
+        gzipSync(sitemap([...at(request, '/a', '/b?x=1&amp;y=2', '/private'), other.url, 'file:///'])),
+      ),
     '/two.txt': (request) => `\ufeff${at(request, '/a#top', '/gone').join('\r\n')}`,
     '/empty.xml': sitemap([]),
     '/cut.xml': (request) => sitemap(at(request, '/a', '/b')).slice(0, -20),
@@ -46,7 +48,9 @@ accept: { field: reply.status, equals: 200 }`,
   const { results, stdout } = await taskrun(['.', '--screenshots', 'off'], { cwd });
   const of = (name: string) => results.filter(({ spec }) => spec === `${name}.yaml`);
 
-  const pages = of('index.xml').map(({ row, status }) => `${String(row?.url).slice(site.url.length)} ${status}`);
+  const pages = of('index.xml').map(
+    ({ row, status }) => `${String(row?.url).slice(site.url.length)} ${status}`,
+  );
   expect(pages.sort()).toEqual(['/a passed', '/b?x=1&y=2 passed', '/gone failed']);
   expect(stdout).toContain(`This page is listed in ${site.url}/two.txt`);
   expect(of('requests').map(({ status, steps }) => [status, steps.length])).toEqual([['passed', 2]]);
@@ -66,6 +70,9 @@ test("a caller's vars cannot take a crawl with credentials to another host", asy
     }),
   );
   expect(await run('map.yaml', { site: other.url })).toMatchObject({ error: { code: 'FORBIDDEN' } });
-  expect(await run('follow.yaml', { site: other.url })).toMatchObject({ status: 'error', counts: { passed: 1 } });
+  expect(await run('follow.yaml', { site: other.url })).toMatchObject({
+    status: 'error',
+    counts: { passed: 1 },
+  });
   expect(other.requests).toEqual([]);
 });

@@ -51,7 +51,6 @@ export class Crawler {
   private readonly unread = new Map<string, string>();
   private bounds?: Bounds;
   private deepest = 0;
-  private hasSeenLinks = false;
   private admitting: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -107,7 +106,7 @@ export class Crawler {
   /** Whether the page's task goes on. It never waits, because on a queue the task may hold the only worker. */
   hear(page: FoundPage, news: PageNews): boolean {
     if (news.type === 'links') {
-      this.hasSeenLinks = true;
+      this.frontier.noteLinksOn(page.url);
       for (const url of news.withheld) if (this.bounds?.has(url)) this.leftOut.add('withheld', url);
       this.offer(news.urls, { depth: page.depth + 1, from: page.url });
       return true;
@@ -165,14 +164,14 @@ export class Crawler {
         crawl.isSitemap ? 'The sitemap gave no page to open.' : 'The crawl has no first page.',
         ...causes,
       ];
-    // A first page that has failed says more by itself.
-    if (crawl.isSitemap || frontier.taskCount > 1 || !context.journal.totals.withPasses.has(queue.spec.path))
-      return [];
-    const links = crawl.follow?.links;
-    const why = this.hasSeenLinks
-      ? `None of its links leads to another page on ${this.bounds?.home}${crawl.match.length > 0 ? ' that `match` takes' : ''}.`
-      : `It has no link${links ? ` at ${describeTarget(links)}` : ''}.`;
-    return [`\`follow\` found nothing beyond the first page. ${why}`, ...causes];
+    // Pages that have all failed say more by themselves.
+    if (!crawl.follow || !context.journal.totals.withPasses.has(queue.spec.path)) return [];
+    const { links } = crawl.follow;
+    if (!frontier.hasSeenLinks)
+      return [`\`follow\` found no link${links ? ` at ${describeTarget(links)}` : ''}.`];
+    if (crawl.isSitemap || frontier.taskCount > 1) return [];
+    const wanted = `another page on ${this.bounds?.home}${crawl.match.length > 0 ? ' that `match` takes' : ''}`;
+    return [`\`follow\` found no link to ${wanted}.`, ...causes];
   }
 
   private whyNotOwn(page: FoundPage, news: Exclude<PageNews, { type: 'links' }>) {
@@ -225,6 +224,8 @@ export class Crawler {
     const { signal } = this.context;
     if (this.robots.verdict(first) === 'unknown') return this.leftOut.add('unknown', first);
     const fetch = async (url: string) => {
+      // A few pages of a large site should not take all its sitemaps.
+      if (url !== first && this.frontier.foundCount > this.max) return void this.leftOut.add('max', url);
       if (url !== first) await delay(this.queue.interval, undefined, { signal }).catch(() => {});
       if (signal.aborted) return undefined;
       return this.send({ type: 'sitemap', url, hosts: [bounds.home, hostOf(url)] });

@@ -10,6 +10,8 @@ import { appendPages, type PageEntry, readPages } from './page-log.js';
 export const keyOf = (url: string) => hash(pageKey(url), 16);
 
 export class Frontier {
+  /** Whether any page has had links, wherever they led. */
+  hasSeenLinks = false;
   private readonly depths = new Map<string, number>();
   /** Those that have a task, done or not. */
   private readonly taken = new Set<string>();
@@ -29,6 +31,10 @@ export class Frontier {
     return this.taken.size;
   }
 
+  get foundCount(): number {
+    return this.depths.size;
+  }
+
   async replay(): Promise<void> {
     for await (const entry of readPages(this.file)) this.apply(entry);
   }
@@ -45,6 +51,10 @@ export class Frontier {
       else this.leftOut.add('full', page.url);
     }
     this.record([...fresh.values()]);
+  }
+
+  noteLinksOn(url: string): void {
+    if (!this.hasSeenLinks) this.record([{ type: 'linked', url }]);
   }
 
   /** The next page that nothing has been decided about. */
@@ -107,6 +117,7 @@ export class Frontier {
       this.depths.set(key, entry.depth);
       (this.isTooDeep(entry.depth) ? this.tooDeep : this.waiting).push(entry);
     } else if (entry.type === 'claimed') this.owners.set(entry.key, key);
+    else if (entry.type === 'linked') this.hasSeenLinks = true;
     else {
       this.dropped.add(key);
       this.taken.delete(key);

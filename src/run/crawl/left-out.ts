@@ -24,9 +24,9 @@ export class LeftOut {
 
   constructor(private readonly crawl: Crawl) {}
 
-  add(reason: Reason, example: string, count = 1): void {
+  add(reason: Reason, example: string): void {
     const tally = this.tallies.get(reason) ?? { count: 0, example };
-    tally.count += count;
+    tally.count++;
     this.tallies.set(reason, tally);
   }
 

@@ -11,6 +11,8 @@ export type PageEntry =
   | ({ type: 'found' } & FoundPage)
   /** The task of `url` does the page that `key` stands for. */
   | { type: 'claimed'; url: string; key: string }
+  /** The first page that had any links. */
+  | { type: 'linked'; url: string }
   /** It proved to be no page of its own. */
   | { type: 'dropped'; url: string; reason: 'twin' | 'file' | 'away' | 'disallowed' };
 

@@ -1,5 +1,6 @@
 import type { Settings } from '../../core/settings.js';
 import { escapeRegex } from '../../core/text.js';
+import { collectSecrets } from '../secrets/collect-secrets.js';
 import type { Task } from '../task/types.js';
 
 /** Addresses go to the run's folder and over the queue. There, a marker stands for each secret in them. */
@@ -8,7 +9,10 @@ export class Seal {
   private readonly pattern: RegExp;
 
   constructor({ spec, setup }: Pick<Task, 'spec' | 'setup'>, { env }: Pick<Settings, 'env'>) {
-    const secrets = [...spec.secrets.map((name) => env[name] ?? ''), ...(setup?.secrets ?? [])];
+    const written = new Set<string>();
+    collectSecrets({ spec }, env, written);
+    // A marker is a place in this list, so a variable keeps its place where it is not set.
+    const secrets = [...spec.secrets.map((name) => env[name] ?? ''), ...written, ...(setup?.secrets ?? [])];
     this.values = secrets.flatMap((secret) => [secret, encodeURIComponent(secret)]);
     const longestFirst = this.values.filter(Boolean).sort((a, b) => b.length - a.length);
     this.pattern = new RegExp([...longestFirst, '$secret'].map(escapeRegex).join('|'), 'g');

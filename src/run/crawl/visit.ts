@@ -51,7 +51,10 @@ export class Visit implements PageVisit, Gatekeeper {
     if (this.gate) this.gate.keeper = this;
     try {
       await load();
+      // The steps of a login may come next.
+      if (this.hasSession(step)) this.openGate();
     } catch (error) {
+      this.openGate();
       // How a browser with no gate ends.
       if (error instanceof TaskError && error.message.includes('Download is starting'))
         await this.ask({ type: 'file' });
@@ -98,10 +101,11 @@ export class Visit implements PageVisit, Gatekeeper {
       // A `failIf` may have ended the task as its page loaded.
       if (!arrival) return this.isShown(step.browser.tab) ? await this.arrive(step, deadline) : undefined;
       const { tab, url, isSettled } = arrival;
-      if ((isSettled && this.onlyReads(step)) || tab.page.isClosed() || cleanAddress(tab.page.url()) !== url) return;
+      if ((isSettled && this.onlyReads(step)) || tab.page.isClosed() || cleanAddress(tab.page.url()) !== url)
+        return;
       await this.tellLinks(step, (await unlessGone(this.readLinks(step, tab, deadline))) ?? []);
     } finally {
-      if (this.gate) this.gate.keeper = undefined;
+      this.openGate();
     }
   }
 
@@ -131,6 +135,10 @@ export class Visit implements PageVisit, Gatekeeper {
     return answer;
   }
 
+  private openGate(): void {
+    if (this.gate) this.gate.keeper = undefined;
+  }
+
   private endIfDropped(): void {
     if (!this.isDropped || !this.step) return;
     // It gets no result, so nothing would show its screenshot.
@@ -155,8 +163,9 @@ export class Visit implements PageVisit, Gatekeeper {
       // It would end the login for every other task.
       if (hasSession && namesSignOut(new URL(url).pathname)) continue;
       const sealed = this.seal.close(url);
-      if (step.secrets.areIn(sealed.slice(sealed.indexOf('/', 8))))
-        withheld.push(step.secrets.redact(sealed));
+      const { origin } = new URL(url);
+      const rest = sealed.slice(origin.length);
+      if (step.secrets.areIn(rest)) withheld.push(origin + step.secrets.redact(rest));
       else urls.push(sealed);
     }
     if (urls.length + withheld.length > 0) await this.ask({ type: 'links', urls, withheld });

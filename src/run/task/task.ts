@@ -8,7 +8,6 @@ import { Redactor } from '../../core/secrets/redactor.js';
 import type { Spec } from '../../core/spec.js';
 import { compile, needsBrowser } from '../../machine/compile.js';
 import { type Execution, execute } from '../../machine/execute.js';
-import { errorAt } from '../../machine/state-loop.js';
 import { toFailure } from '../../machine/step-record.js';
 import { newTaskParts, type TaskContext } from '../../machine/task-context.js';
 import { mask } from '../secrets/mask-result.js';
@@ -79,7 +78,6 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     };
     await task.watcher?.onOpen(context.browser);
     execution = await execute(compile(spec), scope, context);
-    execution.error = await leavePage(task, signal, execution.error);
     hasPassed = !execution.error;
     if (execution.error) await task.watcher?.onFailure({ ...context, scope });
   } catch (error) {
@@ -113,19 +111,6 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     model: model?.usage ?? blank.model,
   };
   return mask(result, redactor);
-}
-
-/** A page whose last links could not be read does not pass, because the crawl may lack pages. */
-async function leavePage(
-  { visit, spec }: Task, signal: AbortSignal,
-  error?: TaskError,
-): Promise<TaskError | undefined> {
-  try {
-    await visit?.leave(signal);
-    return error;
-  } catch (thrown) {
-    return error ?? errorAt(thrown, signal, spec.at);
-  }
 }
 
 /** A person's browser and a test's page hold a login that the requests may need. */
