@@ -43,3 +43,13 @@ export function processorSeconds(root) {
     return [...ticks.values()].reduce((sum, each) => sum + each, 0) / 100;
   };
 }
+
+export function killTree(root) {
+  for (const { pid } of treeOf(root)) {
+    try {
+      process.kill(pid, 'SIGKILL');
+    } catch {
+      // It went with its parent.
+    }
+  }
+}

@@ -12,7 +12,7 @@ import { findBrowser } from '../../dist/browser/launch/executable.js';
 import { install } from '../peers/install.js';
 import { median } from '../peers/numbers.js';
 import { TASKRUN } from '../peers/paths.js';
-import { processorSeconds, treeOf } from './processes.js';
+import { killTree, processorSeconds } from './processes.js';
 import { manualFolder, serveFolder } from './site.js';
 
 /** Whole chapters, which together have a little over 500 pages. */
@@ -77,7 +77,7 @@ async function crawl({ args, pages }, kills = []) {
     let count = 0;
     createInterface(child.stdout).on('line', (line) => {
       if (!line.includes('[url:') || ++count !== most) return;
-      for (const { pid } of treeOf(child.pid)) process.kill(pid, 'SIGKILL');
+      killTree(child.pid);
     });
     const [code] = await once(child, 'close');
     if (code !== (most ? null : 0)) throw new Error(`${args[0]} ended with ${code}: see ${cwd}.`);

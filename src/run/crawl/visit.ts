@@ -99,7 +99,7 @@ export class Visit implements PageVisit, Gatekeeper {
       if (!step || this.isDropped || signal.aborted) return;
       const deadline = new Deadline(step.spec.limits.step, signal);
       // A `failIf` may have ended the task as its page loaded.
-      if (!arrival) return this.isShown(step.browser.tab) ? await this.arrive(step, deadline) : undefined;
+      if (!arrival) return this.isShown(step) ? await this.arrive(step, deadline) : undefined;
       const { tab, url, isSettled } = arrival;
       if ((isSettled && this.onlyReads(step)) || tab.page.isClosed() || cleanAddress(tab.page.url()) !== url)
         return;
@@ -171,9 +171,12 @@ export class Visit implements PageVisit, Gatekeeper {
     if (urls.length + withheld.length > 0) await this.ask({ type: 'links', urls, withheld });
   }
 
-  private isShown({ navigation }: Tab): boolean {
+  /** With a session, another address may be a login page, which is no page of the crawl. */
+  private isShown(step: StepContext): boolean {
+    const { navigation } = step.browser.tab;
     const url = cleanAddress(navigation.loaded.url);
-    return !!url && isSameDocument(url, this.row.url) && !navigation.errorPage({ allowRefusal: false });
+    const wanted = this.hasSession(step) ? this.row.url : cleanAddress(navigation.sentTo ?? '');
+    return !!url && !!wanted && isSameDocument(url, wanted) && !navigation.errorPage({ allowRefusal: false });
   }
 
   private hasSession({ spec }: StepContext): boolean {
