@@ -10,6 +10,7 @@ import type { TaskResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import { clip, counted } from '../core/text.js';
+import { withFirstPageOnly } from '../run/crawl/one-page.js';
 import { runSpecs } from '../run/index.js';
 import { readEntries } from '../spec/rows/read.js';
 import { type SeenWrite, WriteCollector } from './write-collector.js';
@@ -70,7 +71,7 @@ function findingOf(write: SeenWrite, spec: Spec, result?: TaskResult): LiveFindi
 }
 
 export async function auditLive(given: Spec, settings: Settings, signal: AbortSignal): Promise<LiveAudit> {
-  const spec = await oneTask(given);
+  const spec = await oneTask(withFirstPageOnly(given, settings));
   const pool = new BrowserPool(settings);
   pool.reusesPages = false;
   // These runs are no results: they must not become the latest report, or teach the lock.

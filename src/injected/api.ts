@@ -33,6 +33,7 @@ import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd } from './pointer.js';
 import { popupApi, surveyAround } from './popups/api.js';
 import { showLazyImage } from './reading/lazy-images.js';
+import { contents, links } from './reading/links.js';
 import {
   leaveEnd,
   listEdges,
@@ -106,6 +107,8 @@ export const api = {
   read: (refs: Ref[], field: ValueField | ListField) =>
     whileStill(() => refs.map((ref) => readMatch(elementOf(ref), field))),
 
+  links,
+  contents,
   text: pageText,
   mainHeadings,
   title: () => document.title,

@@ -1,7 +1,9 @@
 // Writes what a resume needs of the new run.
+
 import { join } from 'node:path';
 import { jsonLines, replaceFile } from '../report/disk.js';
 import { RETRIES_FILE } from '../report/stored-run.js';
+import { copyPageLog, pageLogOf } from '../run/crawl/page-log.js';
 import { type RunPlan, writePlan } from '../run/folder/run-inputs.js';
 import { RunState, tagOf } from '../run/folder/state.js';
 import { MARKS_FILE, TASKS_FILE } from '../run/folder/stored-tasks.js';
@@ -30,6 +32,10 @@ export function writeRunState(dir: string, plan: RunPlan, stored: StoredSpec[]):
     RETRIES_FILE,
     all.flatMap(({ id, retried = [] }) => retried.map((error) => ({ id, error }))),
   );
+  for (const { spec, sources } of stored) {
+    const [base] = sources;
+    copyPageLog(pageLogOf(base.run.listing.dir, base.path), pageLogOf(dir, spec.path));
+  }
   writePlan(dir, plan);
   for (const { spec } of stored) state.add('spec', tagOf(spec.path));
 }

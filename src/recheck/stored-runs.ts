@@ -37,7 +37,7 @@ export async function readStored(
     const { spec, record } = current;
     const newest = await newestOf(current, runs, settings);
     const { digest, content, repeatEach } = newest.record as SpecRecord;
-    const isKnownAhead = !spec.rows || ['file', 'list'].includes(spec.rows.source.kind);
+    const isKnownAhead = !spec.crawl && (!spec.rows || ['file', 'list'].includes(spec.rows.source.kind));
     const list = isKnownAhead ? await taskListOf(spec, repeatEach) : undefined;
     list?.rows.close?.();
     Object.assign(record, { repeatEach, twins: list?.twins });

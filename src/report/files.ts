@@ -88,6 +88,7 @@ function manifestWriter(dir: string): Reporter {
     onEvent(event) {
       if (event.type === 'run.started') manifest = newManifest(event.run);
       else if (event.type === 'run.grew' && manifest) manifest.tasks += event.tasks;
+      else if (event.type === 'task.dropped' && manifest) manifest.tasks--;
       else if (event.type === 'run.warned') warnings.push(event.message);
       else if (event.type !== 'run.ended') return;
       const summary = event.type === 'run.ended' ? event.summary : undefined;

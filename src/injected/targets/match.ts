@@ -74,7 +74,7 @@ function* tiers(scope: Scope, entry: TargetEntry, intent: Intent): Generator<Ele
   }
 }
 
-function select(scope: Scope, by: 'css' | 'xpath', value: string): Element[] {
+export function select(scope: Scope, by: 'css' | 'xpath', value: string): Element[] {
   try {
     return by === 'css' ? selectAll(scope, value) : selectByXPath(scope, value);
   } catch (error) {

@@ -55,7 +55,7 @@ export function checkRecordOf(spec: Spec): CheckRecord {
 function workOf(spec: Spec, judged: Set<unknown>): string {
   const { rows, pacing, limits, ignoreRequests, tags, file, path, name, ...own } = spec;
   const { accept, failIf, output, vars, secrets, ...work } = own;
-  const text = JSON.stringify([work, rows?.secret], (key, value) => {
+  const text = JSON.stringify([{ ...work, crawl: withoutBounds(spec.crawl) }, rows?.secret], (key, value) => {
     if (!judged.has(value)) return withoutPlaces(key, value);
     const step = value as Step;
     return { ...step, expect: undefined, args: behaviourOf(step).checks ? undefined : step.args };
@@ -64,6 +64,10 @@ function workOf(spec: Spec, judged: Set<unknown>): string {
   const plans = stepsOf(spec).some((step) => behaviourOf(step).plansSteps);
   return portableHash([JSON.parse(text), plans ? vars : varsUsedIn(text, vars)], 16);
 }
+
+/** How far a crawl goes does not change what is done on a page. */
+export const withoutBounds = (crawl: Spec['crawl']) =>
+  crawl && { ...crawl, depth: undefined, max: undefined, obeysRobots: undefined };
 
 /** Positions, and the paths of sub-flows, differ with the layout and the working folder. */
 function withoutPlaces(_key: string, value: unknown): unknown {

@@ -1,4 +1,5 @@
 // What makes a task, or a spec, the same one in a later process or on another machine.
+
 import { createHash, scryptSync } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
@@ -7,7 +8,7 @@ import { isRecord, type Json, type JsonObject } from '../../core/json.js';
 import type { Spec } from '../../core/spec.js';
 import { hash } from '../../lock/hash.js';
 import { portableHash } from '../../lock/spec-contents.js';
-import { type CheckRecord, checkRecordOf } from './check-record.js';
+import { type CheckRecord, checkRecordOf, withoutBounds } from './check-record.js';
 
 /** What a spec's part of a run was made from. It holds no value of a row. */
 export interface SpecRecord extends Partial<CheckRecord> {
@@ -35,10 +36,11 @@ export interface RowIdentity {
   rest?: string;
 }
 
-/** Leaves out layout, comments, rows, and what a user may change before resuming: pacing, limits and ignored requests. */
+/** Leaves out layout, comments, rows, and what a user may change before resuming: pacing, limits, a crawl's too, and ignored requests. */
 export function recordOf(spec: Spec, out: string): SpecRecord {
   const { rows, pacing, limits, ignoreRequests, tags, file, ...rest } = spec;
-  const hashed = [rest, rows?.secret];
+  const crawl = withoutBounds(rest.crawl);
+  const hashed = [{ ...rest, crawl }, rows?.secret];
   const pathless = (_: string, value: unknown) =>
     isRecord(value) && 'path' in value && 'steps' in value ? { ...value, path: undefined } : value;
   return {

@@ -64,6 +64,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       clock,
       ...newTaskParts(),
       uploadCopies: task.uploadCopies,
+      visit: task.visit,
       screenshots: new ScreenshotStore(run.dir, screenshotPrefix),
       beforeChange: task.watcher?.beforeChange,
       saveFile: fileSaver(run.dir, taskId),
@@ -95,6 +96,8 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
   lock.close();
   const result: TaskResult = {
     ...blank,
+    // A redirect may have given it another address.
+    ...(task.visit && infoOf(task)),
     status: error?.status ?? 'passed',
     healed: steps.some(({ via }) => via === 'healed'),
     ms: Math.round(performance.now() - began),
