@@ -52,7 +52,7 @@ function TasksPage({ report: { overview, tasks }, view, change }: PageProps) {
             {...loaded}
             overview={overview}
             view={view}
-            onStep={(step) => change({ task: loaded.task.id, step }, { isNewPage: !view.task })}
+            onStep={(step) => change({ task: loaded.task.id, step })}
           />
         )}
         {!open && <p class="empty">{whyEmpty(tasks, view)}</p>}

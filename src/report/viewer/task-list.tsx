@@ -23,7 +23,7 @@ export function TaskList({ all, tasks, open, view, change }: Props) {
   useEffect(() => revealIn(list.current), [open]);
   // Tab goes past the list in one press, and the arrows move within it.
   const tabStop = page.find((task) => task === open) ?? page[0];
-  const choose = (task: Task) => change({ task: task.id, step: '' }, { isNewPage: !view.task });
+  const choose = (task: Task) => change({ task: task.id, step: '' });
 
   const moveWithArrows = (event: KeyboardEvent) => {
     const links = [...(list.current?.querySelectorAll<HTMLElement>('.item') ?? [])];

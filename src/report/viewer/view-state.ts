@@ -7,8 +7,8 @@ export function hashOf(view: View): string {
   return `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`;
 }
 
-/** Only a new page is added to the browser's history, so that Back leads to the list in one press. */
-export type ChangeView = (part: View, how?: { isNewPage: boolean }) => void;
+/** Only opening a task from the list is added to the browser's history, so that Back leads to the list in one press. */
+export type ChangeView = (part: View) => void;
 
 export function useView(): [View, ChangeView] {
   const [view, setView] = useState(currentView);
@@ -18,8 +18,10 @@ export function useView(): [View, ChangeView] {
     addEventListener('hashchange', follow);
     return () => removeEventListener('hashchange', follow);
   }, []);
-  const change: ChangeView = (part, how) => {
-    history[how?.isNewPage ? 'pushState' : 'replaceState'](null, '', hashOf({ ...currentView(), ...part }));
+  const change: ChangeView = (part) => {
+    // From the address, because `view` lags behind a link that was just followed.
+    const now = currentView();
+    history[part.task && !now.task ? 'pushState' : 'replaceState'](null, '', hashOf({ ...now, ...part }));
     setView(currentView());
   };
   return [view, change];
