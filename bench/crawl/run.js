@@ -43,7 +43,7 @@ const env = { ...process.env, BENCH_BROWSER: await findBrowser(process.env.TASKR
 const SPEC = `url: ${start}
 follow: { match: ${JSON.stringify(values.match)} }
 extract: { title: { page: title } }
-accept: { field: title, minLength: 3 }
+accept: { field: title, minLength: 1 }
 `;
 
 const linesOf = (file) => readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse);
