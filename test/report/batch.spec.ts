@@ -86,8 +86,11 @@ test('on a phone, Back leads to the list, and a screenshot enlarges', async ({ p
   const dialog = page.getByRole('dialog');
   expect((await dialog.locator('img').boundingBox()).width).toBeGreaterThan(1000);
   await page.mouse.move(180, 350);
-  await page.mouse.wheel(300, 0);
-  await expect.poll(() => dialog.evaluate(({ scrollLeft }) => scrollLeft)).toBeGreaterThan(200);
+  // The browser drops a turn of the wheel that comes before it has drawn the dialog.
+  await expect(async () => {
+    await page.mouse.wheel(300, 0);
+    expect(await dialog.evaluate(({ scrollLeft }) => scrollLeft)).toBeGreaterThan(200);
+  }).toPass();
   await page.mouse.click(180, 350);
   await expect(dialog).toBeHidden();
   await page.goBack();
