@@ -33,6 +33,14 @@ export async function pageLines({
   return [`Address: ${address}`, ...text.split('\n'), ...controls.flat()];
 }
 
+/** The fields that a form has marked as wrong, with the browser's or the page's reason. */
+export async function refusedFields({
+  browser: { tab },
+  deadline,
+}: Pick<CheckContext, 'browser' | 'deadline'>): Promise<string[]> {
+  return (await tab.callAll(deadline, 'refusals')).flat();
+}
+
 /** The lines that `lines` has more often than `others`. */
 function extraLines(lines: string[], others: string[], longest: number): string {
   const counts = new Map<string, number>();
@@ -67,9 +75,11 @@ export async function progressEvidence(
 ): Promise<Evidence[]> {
   const now = (await pageLines(context)).filter((line) => !hasPhrase(line, task));
   const before = start.filter((line) => !hasPhrase(line, task));
+  const refused = await refusedFields(context);
   return [
     { label: 'New on the page', text: extraLines(now, before, Infinity) },
     { label: 'Gone from the page', text: now[0] === before[0] ? extraLines(before, now, 1000) : '' },
+    { label: 'Refused by the form', text: refused.join('\n') },
     { label: 'Extracted data', text: dataLines(context.scope.data, '').join('\n') },
   ];
 }

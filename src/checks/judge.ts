@@ -24,7 +24,7 @@ export class Judge {
 
   /** `written` is the claim as the spec has it. */
   async decide(written: Template, question: Question): Promise<Verdict & { reused?: boolean }> {
-    const asked = { claim: written, question };
+    const asked = { claim: written, question, model: this.model?.nameFor(question) };
     const recalled = this.lock.recallVerdict(asked);
     if (recalled) return { ...recalled, reason: '', reused: true };
     const verdict = await this.ask(question);

@@ -1,5 +1,6 @@
 import { readElements } from '../browser/queries/read.js';
 import { takeScreenshot } from '../browser/screenshots/screenshot.js';
+import { describeWrites } from '../core/requests/messages.js';
 import { flag, optional, required, text } from '../core/shape.js';
 import type { Spec } from '../core/spec.js';
 import type { Check } from '../core/step.js';
@@ -73,7 +74,10 @@ export const verify = defineCheck({
       return { holds: false, expected, actual: 'nothing to judge: the evidence is blank' };
 
     const image = args.look ? (await takeScreenshot(browser.tab)).jpeg : undefined;
-    const question: Question = { kind: 'isGoal' in args ? 'goal' : 'claim', claim, evidence, image };
+    const question: Question =
+      'isGoal' in args
+        ? { kind: 'goal', claim, evidence, writes: describeWrites(browser.requests) }
+        : { kind: 'claim', claim, evidence, image };
     const verdict = await judge.decide(args.verify, question);
     const { reason, quote, reused } = verdict;
     return {

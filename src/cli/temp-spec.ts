@@ -16,10 +16,9 @@ import { stringify } from 'yaml';
 import { lockBeside } from '../core/files/file-name.js';
 import type { PlannedStep } from '../core/plan.js';
 import { readTarget, writeTarget } from '../core/target.js';
-import { asTemplate } from '../core/values/template.js';
+import { asTemplate, namesIn } from '../core/values/template.js';
 import type { StoredPlans } from '../lock/stored-plans.js';
 import { planTraitsOf } from '../planner/planned-step.js';
-import { namesIn } from '../planner/sentence.js';
 import { isTarget } from '../steps/spec-parts.js';
 import { VERBS_BY_NAME } from '../verbs/index.js';
 
@@ -29,9 +28,16 @@ interface Goal {
   vars?: Record<string, string>;
 }
 
-function toSpecStep(planned: PlannedStep): object {
+/** Whether its arguments, as they are, are how a spec would write it. */
+function isPlainStep(step: PlannedStep): boolean {
+  const { text, readsResult } = planTraitsOf(step, VERBS_BY_NAME);
+  return !(step.chosen || step.fromGoal || step.dates || readsResult || text === 'query' || text === 'words');
+}
+
+function toSpecStep(planned: PlannedStep, file: string): object {
   const { on, with: text = '', see, url, optional } = planned;
-  const args = planTraitsOf(planned, VERBS_BY_NAME).args(on && readTarget(on), text);
+  const at = { file, line: 1, column: 1, source: '' };
+  const args = planTraitsOf(planned, VERBS_BY_NAME).args(on && readTarget(on), text, { ...planned, at });
   const keys = Object.entries(args).map(([key, value]) => {
     const plain = isTarget(value) ? writeTarget(value) : value;
     return [key, Array.isArray(plain) && plain.length === 1 ? plain[0] : plain];
@@ -62,14 +68,9 @@ export class TempSpec {
     const stored: Record<string, StoredPlans> =
       (existsSync(lock) && JSON.parse(readFileSync(lock, 'utf8')).plans) || {};
     const plan = Object.values(stored)[0]?.plans[0];
-    const isPlain =
-      plan?.steps.length &&
-      !plan.onlyFor &&
-      plan.steps.every(
-        (step) => !step.chosen && !step.fromGoal && planTraitsOf(step, VERBS_BY_NAME).text !== 'query',
-      );
+    const isPlain = plan?.steps.length && !plan.onlyFor && plan.steps.every(isPlainStep);
     mkdirSync(dirname(file), { recursive: true });
-    const steps = isPlain ? plan.steps.map(toSpecStep) : undefined;
+    const steps = isPlain ? plan.steps.map((step) => toSpecStep(step, file)) : undefined;
     writeFileSync(file, stringify({ ...this.spec, steps }), { flag: 'wx' });
     if (!isPlain && existsSync(lock)) copyFileSync(lock, lockBeside(file));
     const form = isPlain ? 'with its steps' : 'with its plan in the lock file beside it';

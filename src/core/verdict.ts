@@ -11,6 +11,8 @@ export interface Question {
   /** What the task is for, as background. */
   goal?: string;
   evidence: Evidence[];
+  /** The writes that the page has sent, a line each. They cannot be quoted: a site may answer 200 and refuse. */
+  writes?: string[];
   /** A JPEG. */
   image?: Buffer;
 }

@@ -25,6 +25,7 @@ import {
 } from './dom/control-state.js';
 import { CANDIDATES, describe, namesOf } from './dom/controls.js';
 import { isOnlyInRecords } from './dom/records.js';
+import { refusals } from './dom/refusals.js';
 import { mainHeadings, pageText } from './dom/text.js';
 import { descendants, encloses, selectAll } from './dom/tree.js';
 import { snapshot, snapshotCandidates } from './fingerprint/snapshot.js';
@@ -46,10 +47,13 @@ import {
 } from './reading/list.js';
 import { controlMarks, controlWith, pagerState } from './reading/next-control.js';
 import { readMatch } from './reading/read.js';
-import { elementOf, findElement, onElement, type Ref, refOf } from './refs.js';
+import { elementOf, findElement, onElement, onElements, type Ref, refOf } from './refs.js';
 import { secretsApi } from './screenshot-mask.js';
+import { findList, findSources } from './sources/find-sources.js';
+import { layoutOf, readSources } from './sources/read-sources.js';
 import { matchContainer, matchEntry } from './targets/match.js';
 import { namesFor, namesForFrame } from './targets/naming.js';
+import { placeOf } from './targets/place.js';
 import { elementAt } from './targets/point.js';
 import { isVisible, whileStill } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
@@ -107,12 +111,17 @@ export const api = {
   read: (refs: Ref[], field: ValueField | ListField) =>
     whileStill(() => refs.map((ref) => readMatch(elementOf(ref), field))),
 
+  findSources: onElements(findSources),
+  findList: onElements(findList),
+  readSources: onElements(readSources),
+  layoutOf: onElements(layoutOf),
   links,
   contents,
   text: pageText,
   mainHeadings,
   title: () => document.title,
   controlStates,
+  refusals,
   digest,
   useOf: onElement(useOf),
   useOfFocus,
@@ -162,6 +171,7 @@ export const api = {
   }),
   namesFor: onElement(namesFor),
   namesForFrame,
+  placeOf: onElement(placeOf),
   snapshot: onElement(snapshot),
   snapshotCandidates,
   elementAt,

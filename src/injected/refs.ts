@@ -39,3 +39,7 @@ export function elementOf(ref: Ref): Element {
 export function onElement<A extends unknown[], R>(work: (element: Element, ...args: A) => R) {
   return (ref: Ref, ...args: A) => work(elementOf(ref), ...args);
 }
+
+export function onElements<A extends unknown[], R>(work: (elements: Element[], ...args: A) => R) {
+  return (refs: Ref[], ...args: A) => work(refs.map(elementOf), ...args);
+}

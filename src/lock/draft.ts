@@ -10,6 +10,8 @@ export interface Asked {
   claim: Template;
   /** What the model is asked, or would be. */
   question: Question;
+  /** Unset where there is no model. Any model's verdict is then better than none. */
+  model?: string;
 }
 
 type Recalled = Pick<StoredVerdict, 'answer'> & Pick<Verdict, 'quote'>;
@@ -33,11 +35,11 @@ export class LockDraft {
   ) {}
 
   /** The verdict given before on this very claim and evidence, with its quote read from the evidence again. */
-  recallVerdict({ claim, question }: Asked): Recalled | undefined {
+  recallVerdict({ claim, question, model }: Asked): Recalled | undefined {
     const { evidence, text } = this.digest(question);
     const own = this.lessons.verdicts.filter((each) => each.claim === claim).map((each) => each.verdict);
     const verdict = [...own, ...(this.known.verdicts.get(claim) ?? [])].find(
-      (each) => each.evidence === evidence,
+      (each) => each.evidence === evidence && (model === undefined || each.model === model),
     );
     if (!verdict) return undefined;
     const quote = verdict.quote && quoteAt(verdict.quote, text);
@@ -47,12 +49,12 @@ export class LockDraft {
   }
 
   /** Keeps a yes or a no that rests on a quote or a screenshot. Any other is worth asking again. */
-  noteVerdict({ claim, question }: Asked, { answer, quote }: Pick<Verdict, 'answer' | 'quote'>): void {
+  noteVerdict({ claim, question, model }: Asked, { answer, quote }: Pick<Verdict, 'answer' | 'quote'>): void {
     const { evidence, text } = this.digest(question);
     const offset = quote ? text.indexOf(quote) : -1;
     if (answer === 'unsure' || (offset < 0 && !question.image)) return;
     const place = quote && offset >= 0 ? { quote: `${offset}+${quote.length}` } : {};
-    this.lessons.verdicts.push({ claim, verdict: { evidence, answer, ...place } });
+    this.lessons.verdicts.push({ claim, verdict: { evidence, answer, ...place, model } });
   }
 
   /** What this task, or else a task that passed, has noted about a step. */

@@ -5,6 +5,7 @@ export { Lock } from './lock.js';
 export { choose, isSameElement, missingValue, type Wanted, whyAmbiguous, whyOtherRow } from './match.js';
 export { mergeEnds, type StoredEnds } from './sections.js';
 export { contentsOf, stepKey } from './spec-contents.js';
+export type { StoredAsk, StoredLayout, StoredPart, StoredSource } from './stored-fields.js';
 export { mergePlans, plannedKey, valuesHash } from './stored-plans.js';
 export { type StoredTarget, sharedBy } from './stored-target.js';
 export { referencesIn, Values } from './values.js';

@@ -1,4 +1,5 @@
 import { isRecord, type Json } from '../core/json.js';
+import { isStoredFields, mergeFields, type StoredFields } from './stored-fields.js';
 import { isStoredPlans, mergePlans, type StoredPlans } from './stored-plans.js';
 import { isStoredTarget, mergeTargets, type StoredTarget } from './stored-target.js';
 
@@ -6,12 +7,15 @@ export type StoredVerdict = {
   /** A hash of the claim with its values filled in, and of all that the model was shown. */
   evidence: string;
   answer: 'yes' | 'no';
+  /** Who gave it. */
+  model?: string;
   /** Where the quote is in the evidence, as `offset+length`. */
   quote?: string;
 };
 
 /** What each section keeps under a step's key. */
 export interface StepEntries {
+  fields: StoredFields;
   plans: StoredPlans;
   streams: StoredEnds;
   targets: StoredTarget;
@@ -34,6 +38,7 @@ interface Section<T> {
 }
 
 const STEP_SECTIONS: { [S in StepSection]: Section<StepEntries[S]> } = {
+  fields: { isEntry: isStoredFields, merge: mergeFields },
   plans: { isEntry: isStoredPlans, merge: mergePlans },
   streams: { isEntry: isStoredEnds, merge: mergeEnds },
   targets: { isEntry: isStoredTarget, merge: mergeTargets },
@@ -54,7 +59,7 @@ function isVerdict(entry: Json): boolean {
     isRecord(entry) &&
     typeof entry.evidence === 'string' &&
     (entry.answer === 'yes' || entry.answer === 'no') &&
-    (entry.quote === undefined || typeof entry.quote === 'string')
+    [entry.quote, entry.model].every((text) => text === undefined || typeof text === 'string')
   );
 }
 

@@ -12,19 +12,21 @@ export type StoredPlans = {
 
 /** Plans that serve one set of values each would otherwise grow with the rows. */
 const MAX_PLANS = 20;
-const TEXT_KEYS = ['with', 'fromGoal', 'see', 'url', 'chosen'];
+const TEXT_KEYS = ['as', 'with', 'fromGoal', 'dates', 'read', 'see', 'url', 'chosen'];
 
 function isStep(step: Json): boolean {
   if (!isRecord(step) || typeof step.do !== 'string') return false;
   return Object.entries(step).every(([key, value]) => {
     if (key === 'on') return isWrittenTarget(value);
+    if (key === 'fields') return Array.isArray(value) && value.every((name) => typeof name === 'string');
     return key === 'do' || key === 'optional' || (TEXT_KEYS.includes(key) && typeof value === 'string');
   });
 }
 
 function isPlan(plan: Json): boolean {
   if (!isRecord(plan) || !Array.isArray(plan.steps) || !plan.steps.every(isStep)) return false;
-  const { onlyFor } = plan;
+  const { onlyFor, writes = 0 } = plan;
+  if (typeof writes !== 'number') return false;
   return onlyFor === undefined || (isRecord(onlyFor) && Array.isArray(onlyFor.names));
 }
 
@@ -40,7 +42,8 @@ export function mergePlans(earlier: StoredPlans, later: StoredPlans): StoredPlan
 
 /** What a planned step's own entries, such as its fingerprint, are kept under. */
 export function plannedKey(parentKey: string, step: PlannedStep): string {
-  return `${parentKey}/${hash([step.do, step.on, step.with], 8)}`;
+  const rest = [step.as, step.fields].filter((part) => part !== undefined);
+  return `${parentKey}/${hash([step.do, step.on, step.with, ...rest], 8)}`;
 }
 
 export function valuesHash(values: string[]): string {

@@ -58,7 +58,6 @@ export class StepRecord {
     const at = formatPosition(step.at);
     this.input = behaviourOf(step).input?.(step.args);
     this.number = task.browser.requests.newStep(task.isLoginFile ? undefined : id);
-    this.isModelsChoice = step.planned !== undefined && step.planned.via !== 'lock';
     this.result = {
       name: clip(scope.label(name)),
       status: 'error',

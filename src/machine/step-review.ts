@@ -1,19 +1,13 @@
-import { retryIfGone } from '../browser/page/errors.js';
-import { changes, pageLines } from '../checks/evidence.js';
-import { describeVerdict } from '../checks/verify.js';
+import { type Baseline, review, takeBaseline } from '../checks/review.js';
 import { TaskError } from '../core/errors.js';
-import { formatPosition } from '../core/source.js';
 import { stepKey } from '../lock/index.js';
-import { refutes } from '../model/index.js';
 import type { RunningStep } from './step-context.js';
 
-const MAX_CHARACTERS = 3000;
-
-/** The model's opinion of a step that no check of the spec's covers, from what the step changed. */
+/** Decides whether the model reviews a step, and fails the step for its no. */
 export class StepReview {
   private constructor(
     private readonly context: RunningStep,
-    private readonly before: string[],
+    private readonly before: Baseline,
   ) {}
 
   /** Reads the page before the step acts, if the step needs a review. */
@@ -25,50 +19,29 @@ export class StepReview {
     // A fill is read back, and reviewed with the click that follows it.
     if (record.isModelsChoice) task.state.unreviewed.add(record.result.name);
     const followsModel = verb.effect === 'submits' && task.state.unreviewed.size > 0;
-    const isNew = verb.effect === 'submits' && !step.expect && !lock.isVerified(key);
+    // The planner reviews its own steps.
+    const isNew = verb.effect === 'submits' && !step.expect && !step.planned && !lock.isVerified(key);
     const asks =
       followsModel ||
       settings.verify === 'all' ||
       (settings.verify === 'new' && isNew && judge.hasModel && !settings.frozen);
-    return asks ? new StepReview(context, await pageLines(context)) : undefined;
+    return asks ? new StepReview(context, await takeBaseline(context)) : undefined;
   }
 
-  /** Only a no that quotes the page fails the step: nobody asked for this check, so doubt is not enough. */
   async finish(): Promise<void> {
-    const { context } = this;
-    const { step, deadline, task, record } = context;
-    const { name } = record.result;
-    await context.browser.tab.settler.beforeRead(deadline.within(deadline.left / 2));
-    const after = await retryIfGone(deadline, () => pageLines(context));
-    const evidence = changes(this.before, after, MAX_CHARACTERS);
-    const claim = [...task.state.unreviewed.add(name)].join(', then ');
+    const { step, spec, verb, task, record } = this.context;
+    const { name, via } = record.result;
+    const steps = [...task.state.unreviewed.add(name)];
     task.state.unreviewed.clear();
-    // With nothing to quote, no verdict could count.
-    if (step.planned && evidence.every(({ text }) => text === '')) return this.noteVerified();
-    const verdict = await task.judge.ask({ kind: 'step', claim, evidence });
-
-    const [expected, actual] = ['no sign that the step went wrong', describeVerdict(verdict)];
-    const hasFailed = refutes(verdict);
-    const { reason, quote } = verdict;
-    record.addChecks([
-      {
-        name: 'model review',
-        status: hasFailed ? 'failed' : 'passed',
+    const result = await review(steps, this.before, step.at, this.context);
+    record.addChecks([result]);
+    const { status, expected, actual } = result;
+    if (status === 'failed')
+      throw new TaskError('CHECK_FAILED', `The model judged that "${name}" did not work: ${actual}`, {
         expected,
         actual,
-        at: formatPosition(step.at),
-        source: step.at.source,
-        judge: { reason, quote },
-      },
-    ]);
-    const message = `The model judged that "${name}" did not work: ${actual}`;
-    if (hasFailed) throw new TaskError('CHECK_FAILED', message, { expected, actual });
-    this.noteVerified();
-  }
-
-  private noteVerified(): void {
-    const { step, spec, verb, task, record } = this.context;
-    if (record.result.via !== 'fallback')
+      });
+    if (via !== 'fallback' && !step.planned)
       task.lock.noteVerified(stepKey(spec, step), step.name ?? verb.label(step.args));
   }
 }

@@ -18,6 +18,7 @@ import {
 } from '../core/requests/refused-writes.js';
 import { hasExpectedStatus, isPending } from '../core/requests/request-outcome.js';
 import { stepKey } from '../lock/index.js';
+import type { DonePlan } from '../steps/context.js';
 import type { State } from './compile.js';
 import type { StepRecord } from './step-record.js';
 import type { TaskContext } from './task-context.js';
@@ -133,7 +134,20 @@ export class WriteVerdicts {
     }
     const writes = writesIn(this.log);
     for (const done of passed) if (!done.isUnchanged) this.requireKnownWrite(done, writes);
+    for (const plan of this.task.state.plans) this.countWrites(plan, writes);
     this.requireMocksMet();
+  }
+
+  /** Failed steps count too. How a page batches its delayed writes depends on timing, so those are sure to be only one. */
+  private countWrites({ first, end, onWrites }: DonePlan, writes: LoggedRequest[]): void {
+    const own = [...this.actions.values()].filter(
+      ({ action, state }) => action.id >= first && action.id < end && state.changes,
+    );
+    const timings = own.map(({ action }) => timingOf(action, writes));
+    onWrites({
+      certain: timings.filter((timing) => timing === 'at once').length + Number(timings.includes('later')),
+      possible: own.filter(({ isUnchanged }, index) => isUnchanged || timings[index]).length,
+    });
   }
 
   /** A mock that answered nothing tested nothing, and the real site may have got the request. */

@@ -1,3 +1,3 @@
-export { holds, judge, refutes } from './judge.js';
+export { holds, judge } from './judge.js';
 export { Model } from './model.js';
 export type { Prompt, TaskModel } from './task-model.js';

@@ -37,8 +37,8 @@ export function holds(
   return answer === 'yes' && (quote !== undefined || image !== undefined);
 }
 
-/** A no with a quote that was found: the only verdict that fails a step which nobody asked to verify. */
-export function refutes({ answer, quote }: Pick<Verdict, 'answer' | 'quote'>): boolean {
+/** A no with a quote that was found, which no other part of the evidence can outweigh. */
+function refutes({ answer, quote }: Pick<Verdict, 'answer' | 'quote'>): boolean {
   return answer === 'no' && quote !== undefined;
 }
 
@@ -98,13 +98,20 @@ const CLAIM: Record<Question['kind'], (text: string) => string> = {
     `The evidence is what changed after one step. Answer "no" only if it shows an error or a wrong result.\nClaim: This step worked: ${step}`,
 };
 
+const WRITES = 'Writes sent so far, not to be quoted. A page may also save later, or over a socket.';
+
 const REQUEST = 'Copy the line of the evidence that is about this, then say whether the claim is true.';
 
 /** `part` is which of how many, when the evidence is only a part of the question's. */
 function judgePrompt(question: Question, evidence: Evidence[], part?: [number, number]): Prompt<RawVerdict> {
-  const { kind, claim, goal, image } = question;
+  const { kind, claim, goal, image, writes } = question;
   const sections = [
     ...evidence.map(wrapEvidence),
+    writes &&
+      wrapEvidence({
+        label: 'Requests',
+        text: [WRITES, ...writes, writes.length === 0 ? 'None.' : ''].join('\n').trim(),
+      }),
     image && 'The screenshot is evidence too.',
     part &&
       `This is part ${part[0]} of ${part[1]} of the evidence. Say "unsure" if this part does not mention it, or if it takes counting or comparing across parts.`,

@@ -45,6 +45,10 @@ export class TaskModel {
     return { ...this.budget.usage };
   }
 
+  nameFor({ image }: Pick<Chat, 'image'>): string {
+    return (image ? this.endpoints.vision : this.endpoints.text).name;
+  }
+
   /** The text as the model would see it. */
   redact(text: string): string {
     const { apiKey = '' } = this.settings;

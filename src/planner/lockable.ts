@@ -1,54 +1,44 @@
 // Decides which planned steps can be locked: those that stay right on another day, and for other values.
 
-import type { Control } from '../browser/queries/digest.js';
 import type { Plan, PlannedStep } from '../core/plan.js';
-import type { Target } from '../core/target.js';
 import { readTarget } from '../core/target.js';
+import { hasValues, namesIn, parseTemplate } from '../core/values/template.js';
 import { vocabulary } from '../core/words/index.js';
 import { valuesHash } from '../lock/index.js';
 import type { PlanTraits, Verbs } from '../steps/traits.js';
 import { planTraitsOf } from './planned-step.js';
-import { namesIn, type Sentence } from './sentence.js';
+import type { Sentence } from './sentence.js';
 
-function rowTexts(target: Target): string[] {
-  return target.flatMap(({ has, within = [] }) => [...(has ? [has] : []), ...rowTexts(within)]);
-}
-
-/** Whether a step's control or text was chosen from the page's data or the day's date, and not by the task's words. */
-export function dependsOnData(
-  step: PlannedStep,
+/** Whether a step's text was chosen from the page's data or the day's date, and not by the task's words. */
+export function isTextChosen(
+  { with: text = '' }: PlannedStep,
   plan: PlanTraits,
-  target: Target = [],
-  control: Control | undefined,
   sentence: Sentence,
 ): boolean {
-  const { with: text = '' } = step;
-  const isRelative =
-    vocabulary.has('relativeDay', sentence.literal) ||
-    sentence.values.some(({ name }) => name.startsWith('today'));
-  if (plan.text === 'option')
-    return (
-      /\d/.test(text) &&
-      !sentence.accountsFor(text) &&
-      (isRelative || vocabulary.has('comparison', sentence.literal))
-    );
-  if (plan.text && !plan.texts) return !sentence.accountsFor(text);
-  if (!control) return false;
-
-  const isNamed = sentence.accountsFor(sentence.named(control.name));
-  if (isRelative && /\d/.test(control.name) && !isNamed) return true;
-  if (!control.inList) return false;
-  if (vocabulary.has('comparison', sentence.literal) && (control.context !== undefined || !isNamed))
-    return true;
-  return rowTexts(target).some((has) => !sentence.accountsFor(has)) || (/\d/.test(control.name) && !isNamed);
+  if (!plan.text || plan.texts || sentence.accountsFor(text)) return false;
+  const hasNumber = parseTemplate(text).some((part) => typeof part === 'string' && /\d/.test(part));
+  if (plan.text === 'words') return hasNumber;
+  if (plan.text !== 'option') return true;
+  return (
+    hasNumber && !hasValues(text) && (sentence.isRelative || vocabulary.has('comparison', sentence.literal))
+  );
 }
 
 const hashFor = (names: string[], sentence: Sentence) =>
   valuesHash(names.map((name) => sentence.valueOf(name)?.text ?? ''));
 
-/** Undefined when the steps depend on a value that will never come again. */
-export function planOf(steps: PlannedStep[], sentence: Sentence, verbs: Verbs): Plan | undefined {
-  const used = namesIn(JSON.stringify(steps.map(({ on, with: text }) => [on, text])));
+export function namesUsed(steps: PlannedStep[]): string[] {
+  return namesIn(JSON.stringify(steps.map(({ on, with: text }) => [on, text])));
+}
+
+/** `read` names the values that went into reading the result. Undefined when the steps depend on a value that will never come again. */
+export function planOf(
+  steps: PlannedStep[],
+  read: string[],
+  sentence: Sentence,
+  verbs: Verbs,
+): Plan | undefined {
+  const used = [...namesUsed(steps), ...read];
   // An option that the sentence does not name may follow from any of its values, as a country does from a city.
   const isInferred = steps.some(
     (step) => !step.chosen && isUnnamedOption(step, planTraitsOf(step, verbs), sentence),
@@ -66,7 +56,9 @@ export function planOf(steps: PlannedStep[], sentence: Sentence, verbs: Verbs): 
 function isUnnamedOption({ on, with: text }: PlannedStep, plan: PlanTraits, sentence: Sentence): boolean {
   const picked = readTarget(on ?? []).find(({ by, value }) => by === 'role' && /radio|option/.test(value));
   const option = plan.text === 'option' ? text : picked?.name;
-  if (option === undefined || namesIn(option).length > 0) return false;
+  if (option === undefined) return false;
+  // Which of several airports a city means is a choice for that city alone.
+  if (hasValues(option)) return !sentence.accountsFor(option);
   return ![option, ...(option.match(/[\p{L}\p{N}]{3,}/gu) ?? [])].some((words) => sentence.says(words));
 }
 
@@ -74,6 +66,11 @@ const changesEachRun = (name: string) => /^(today|task\.)/.test(name);
 
 /** The plan that was made for these very values, or else the one for any. */
 export function planFor(plans: Plan[], sentence: Sentence): Plan | undefined {
-  const own = plans.find(({ onlyFor }) => onlyFor && onlyFor.hash === hashFor(onlyFor.names, sentence));
-  return own ?? plans.find(({ onlyFor }) => !onlyFor);
+  const fitting = plans.filter(
+    ({ steps, onlyLooks }) =>
+      (steps.length > 0 || onlyLooks) &&
+      steps.every((step) => !step.dates || namesUsed([step]).some((name) => sentence.valueOf(name)?.date)),
+  );
+  const own = fitting.find(({ onlyFor }) => onlyFor && onlyFor.hash === hashFor(onlyFor.names, sentence));
+  return own ?? fitting.find(({ onlyFor }) => !onlyFor);
 }

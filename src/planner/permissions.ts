@@ -4,12 +4,13 @@ import { isWebOrFile } from '../core/addresses.js';
 import { hostOf, isAllowedHost, isOwnHost } from '../core/hosts.js';
 import type { PlannedStep } from '../core/plan.js';
 import { clip, hasWords, quoted } from '../core/text.js';
+import { namesIn } from '../core/values/template.js';
 import { vocabulary } from '../core/words/index.js';
 import type { Use } from '../injected/digest/uses.js';
 import type { ElementContext, StepContext } from '../steps/context.js';
 import type { PlanTraits } from '../steps/traits.js';
 import { refusal } from './planned-step.js';
-import { namesIn, type Sentence } from './sentence.js';
+import type { Sentence } from './sentence.js';
 
 const bare = (url: string) => url.replace(/^https?:\/\//, '').replace(/\/$/, '');
 

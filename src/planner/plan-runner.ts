@@ -2,33 +2,51 @@
 
 import { NavigationGuard } from '../browser/context/navigation-guard.js';
 import { retryIfGone } from '../browser/page/errors.js';
-import { pageLines } from '../checks/evidence.js';
+import { refusedFields } from '../checks/evidence.js';
+import { type Baseline, takeBaseline } from '../checks/review.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import type { PlannedStep } from '../core/plan.js';
+import { RESULT_NAME } from '../core/plan.js';
+import { describeWrites } from '../core/requests/messages.js';
 import { sentSince } from '../core/requests/refused-writes.js';
 import type { Via } from '../core/results.js';
-import { clip, hasPhrase } from '../core/text.js';
+import { clip } from '../core/text.js';
 import type { Use } from '../injected/digest/uses.js';
 import { plannedKey, stepKey } from '../lock/index.js';
+import type { PlanAnswer } from '../model/plan.js';
 import type { StepContext } from '../steps/context.js';
 import type { Rounds } from '../steps/definition.js';
+import { KeptSteps } from './kept-steps.js';
 import { Permissions } from './permissions.js';
-import { planTraitsOf, toStep } from './planned-step.js';
+import { planTraitsOf, refusal, toStep } from './planned-step.js';
 import type { ProposedStep } from './proposals.js';
-import { type PageState, RepeatGuard, readPageState } from './repeat-guard.js';
+import { RepeatGuard, readPageState } from './repeat-guard.js';
+import type { Result } from './result.js';
 import type { Sentence } from './sentence.js';
 
 /** After these, a step that sent something may or may not have taken effect. */
 const UNCLEAR = ['HTTP_ERROR', 'TIMEOUT', 'NOT_ALLOWED'];
 
+/** Steps that the model has planned, and has not seen the outcome of. */
+interface Unreviewed {
+  before: Baseline;
+  steps: string[];
+  /** One of them has an outcome that only the page shows. The others are read back. */
+  submits: boolean;
+}
+
 export class PlanRunner {
   readonly history: string[] = [];
-  /** The steps that a later run should take. */
-  readonly kept: PlannedStep[] = [];
+  readonly kept: KeptSteps;
   /** The page's lines before the first step, to judge the whole by. Empty until there is one. */
   readonly start: string[] = [];
+  /** What the model has said that the sentence asks for. */
+  readonly asks = new Set<PlanAnswer['asks']>();
+  unreviewed?: Unreviewed;
+  /** Why a judge has said no, and the state of the page at the time. */
+  objection?: { why: string; page: string };
+  hasActed = false;
   /** Counts the model's answers. */
   turn = 0;
   private readonly repeats = new RepeatGuard();
@@ -38,12 +56,16 @@ export class PlanRunner {
     readonly context: StepContext,
     readonly permissions: Permissions,
     private readonly guard: NavigationGuard,
-  ) {}
+    /** Unset where later steps read the page themselves. */
+    readonly result?: Result,
+  ) {
+    this.kept = new KeptSteps(sentence, context.secrets);
+  }
 
-  static async open(sentence: Sentence, context: StepContext): Promise<PlanRunner> {
+  static async open(sentence: Sentence, context: StepContext, result?: Result): Promise<PlanRunner> {
     const permissions = new Permissions(sentence, context);
     const guard = await NavigationGuard.install(context.browser.tab.page, permissions.allows);
-    return new PlanRunner(sentence, context, permissions, guard);
+    return new PlanRunner(sentence, context, permissions, guard, result);
   }
 
   close(): Promise<void> {
@@ -62,16 +84,14 @@ export class PlanRunner {
     const { tab } = context.browser;
     const { verbs } = context.task;
     const plan = planTraitsOf(planned, verbs);
-    const [isNew, submits] = [via !== 'lock', verbs.get(planned.do)?.effect === 'submits'];
+    if (plan.readsResult && !this.result) return refusal('Later steps read the page, so this one need not.');
+    const { effect } = verbs.get(planned.do) ?? {};
+    const [isNew, submits] = [via !== 'lock', effect === 'submits'];
     // A replay that no model could take over has no use for the page's state.
     const before =
       isNew || (submits && context.model) ? await readPageState(tab, this.newDeadline()) : undefined;
     if (isNew && before) repeats.count(planned, description, before);
-    if (this.start.length === 0 && (context.model || context.spec.accept.length === 0)) {
-      const deadline = this.newDeadline();
-      for (const line of await retryIfGone(deadline, () => pageLines({ browser: context.browser, deadline })))
-        this.start.push(line);
-    }
+    await this.lookBefore(isNew && effect !== 'none');
     permissions.offer(tab.page.url());
     await guard.begin(tab.page);
     const { requests } = context.browser;
@@ -81,9 +101,13 @@ export class PlanRunner {
     let wasTaken = false;
     const found: JsonObject = {};
     const key = plannedKey(stepKey(context.spec, context.step), planned);
-    const step = { ...toStep(planned, plan, this.sentence, context.step.at), timeout: context.step.timeout };
+    const question = this.result?.questionAfter(this.kept.steps) ?? '';
+    const step = {
+      ...toStep(planned, plan, this.sentence, question, context.step.at),
+      timeout: context.step.timeout,
+    };
     const failure = yield {
-      scope: context.scope.savingInto(found),
+      scope: this.sentence.withDatesAs(planned.dates).scope.savingInto(found),
       step: { ...step, planned: { key, via } },
       beforeAction: async (child) => {
         use = await permissions.requireAllowed(planned, plan, child);
@@ -108,58 +132,63 @@ export class PlanRunner {
     const [submitsForm, isFill] = [use?.submitsForm ?? false, plan.text === 'input'];
     if (wasTaken && before) repeats.add(planned, { state: before, sent, turn, submitsForm, isFill });
 
-    const after =
-      isNew && wasTaken && submits ? await readPageState(context.browser.tab, this.newDeadline()) : undefined;
+    const looks = isNew && wasTaken && (submits || error !== undefined);
+    const after = looks ? await readPageState(context.browser.tab, this.newDeadline()) : undefined;
+    const refused = looks ? await this.refusedFields() : [];
     const isIdle = after !== undefined && after.whole === before?.whole;
-    const done = isIdle ? 'done, and nothing changed' : 'done';
-    const outcome = error ? `FAILED: ${clip(error.message, 240)}` : done;
-    this.history.push(`${description}: ${outcome}${this.listHits(found)}`);
-    // A step that went wrong on the way to another page is still the way there.
-    const hasMoved = after !== undefined && after.url !== before?.url;
-    if (!error) this.keep(proposed, use, before, after);
-    else if (hasMoved) this.keep({ ...proposed, expect: undefined }, use);
+    // Sent again with other values, a form that was refused here might go through, and then go through twice.
+    const wasHeldBack = submitsForm && sent === 'nothing' && refused.length > 0;
+    const hadEffect = wasTaken && !wasHeldBack && (!error || sent !== 'nothing' || !isIdle);
+    if (hadEffect || (!wasTaken && !error))
+      this.kept.add(proposed, { hasFailed: error !== undefined, sent, use, before, after });
+    this.hasActed ||= hadEffect;
+    if (isNew && wasTaken && this.unreviewed) {
+      this.unreviewed.steps.push(description);
+      this.unreviewed.submits ||= submits;
+    }
+
+    const data = plan.readsResult && !error ? found[RESULT_NAME] : undefined;
+    if (data !== undefined) this.result?.save(data, before?.text ?? '');
+    const outcome = error
+      ? `FAILED: ${clip(error.message, 240)}`
+      : isIdle
+        ? 'done, and nothing changed'
+        : 'done';
+    const details = [
+      ...describeWrites(requests, earlier),
+      ...refused,
+      ...(data ? [JSON.stringify(data)] : []),
+    ];
+    this.history.push(
+      [`${description}: ${outcome}`, ...details.map((line) => clip(line, 400)), ...this.hitsIn(found)].join(
+        '\n   ',
+      ),
+    );
     return error;
   }
 
-  private keep(
-    { planned, isLockable, expect }: ProposedStep,
-    use?: Use,
-    before?: PageState,
-    after?: PageState,
-  ): void {
-    const { sentence, kept } = this;
-    const step = { ...planned };
-    const offset = step.with ? sentence.written.indexOf(step.with) : -1;
-    if (use?.field === 'password' && step.with && !step.with.includes('${') && offset >= 0) {
-      step.fromGoal = `${offset}+${step.with.length}`;
-      step.with = undefined;
-    }
-    // After a choice, what comes up may be that choice's own data.
-    if (before && after && !kept.some(({ chosen }) => chosen))
-      Object.assign(step, effectOf(expect, before, after, sentence));
-    const holdsSecret = this.context.secrets.areIn(
-      JSON.stringify([step.on, step.see, step.url, step.with?.replace(/\$\{.*?\}/g, '')]),
-    );
-    kept.push(isLockable && !holdsSecret ? step : { do: step.do, chosen: 'each run' });
+  /** Reads the page for a judge, before the first step of the whole and of each of the model's answers. */
+  private async lookBefore(isReviewed: boolean): Promise<void> {
+    const { browser, model, spec } = this.context;
+    const isFirst = this.start.length === 0 && (model !== undefined || spec.accept.length === 0);
+    if (!isFirst && (!isReviewed || this.unreviewed)) return;
+    const deadline = this.newDeadline();
+    const before = await retryIfGone(deadline, () => takeBaseline({ browser, deadline }));
+    if (isFirst) for (const line of before.lines) this.start.push(line);
+    if (isReviewed) this.unreviewed ??= { before, steps: [], submits: false };
   }
 
-  private listHits({ hits }: JsonObject): string {
+  private refusedFields(): Promise<string[]> {
+    const deadline = this.newDeadline();
+    return retryIfGone(deadline, () => refusedFields({ browser: this.context.browser, deadline }));
+  }
+
+  private hitsIn({ hits }: JsonObject): string[] {
     const open = ((hits ?? []) as { title: string; url: string }[]).filter(({ url }) =>
       this.permissions.allows(url),
     );
     for (const { url } of open) this.permissions.offer(url);
-    if (hits && open.length === 0) return ', but no result is on a host that the spec allows';
-    return open.map(({ title, url }) => `\n   ${JSON.stringify(clip(title, 100))} ${url}`).join('');
+    if (hits && open.length === 0) return ['No result is on a host that the spec allows.'];
+    return open.map(({ title, url }) => `${JSON.stringify(clip(title, 100))} ${url}`);
   }
-}
-
-/** What a replay can check with no model: the words that the model predicted, and a path with no data in it. */
-function effectOf(expect: string | undefined, before: PageState, after: PageState, sentence: Sentence) {
-  const see =
-    expect && hasPhrase(after.text, expect) && !hasPhrase(before.text, expect)
-      ? sentence.named(expect)
-      : undefined;
-  const [from, to] = [before, after].map(({ url }) => (/^https?:/.test(url) ? new URL(url).pathname : ''));
-  const isPlain = to !== from && /^[a-z/_.-]+$/i.test(to ?? '') && sentence.values.length === 0;
-  return { see: see && !/\d/.test(see) ? see : undefined, url: isPlain ? to : undefined };
 }

@@ -5,11 +5,11 @@ import type { PlannedStep } from '../core/plan.js';
 import type { Position } from '../core/source.js';
 import type { Check, Step } from '../core/step.js';
 import { readTarget } from '../core/target.js';
-import { quoted } from '../core/text.js';
+import { isBlank, quoted } from '../core/text.js';
 import type { Template } from '../core/values/template.js';
-import { asTemplate } from '../core/values/template.js';
+import { asTemplate, namesIn } from '../core/values/template.js';
 import type { PlanTraits, Verbs } from '../steps/traits.js';
-import { namesIn, type Sentence } from './sentence.js';
+import type { Sentence } from './sentence.js';
 
 export const refusal = (why: string) => new TaskError('NOT_ALLOWED', why);
 
@@ -29,6 +29,10 @@ function textOf({ with: text = '', fromGoal }: PlannedStep, { written }: Sentenc
 /** A lock's steps meet the same rules as the model's. */
 function whyInvalid(planned: PlannedStep, plan: PlanTraits, sentence: Sentence): string | undefined {
   const { intent, texts } = plan;
+  if (planned.as !== undefined && !Object.hasOwn(plan.variants ?? {}, planned.as))
+    return `it cannot be a ${planned.as}`;
+  if (plan.readsResult && !planned.fields?.length) return 'it names no field';
+  if (plan.text === 'words' && isBlank(planned.with ?? '')) return 'it names no words';
   if (intent && !planned.on) return 'it names no control';
   if (texts && !texts.includes(planned.with ?? '')) return `its text is not one of ${texts.join(', ')}`;
   const { with: text = '', ...rest } = planned;
@@ -41,7 +45,14 @@ function whyInvalid(planned: PlannedStep, plan: PlanTraits, sentence: Sentence):
     : undefined;
 }
 
-export function toStep(planned: PlannedStep, plan: PlanTraits, sentence: Sentence, at: Position): Step {
+/** `question` is the text of a step that reads the sentence's result. */
+export function toStep(
+  planned: PlannedStep,
+  plan: PlanTraits,
+  sentence: Sentence,
+  question: Template,
+  at: Position,
+): Step {
   const problem = whyInvalid(planned, plan, sentence);
   if (problem) throw new TaskError('NOT_ALLOWED', `A planned ${planned.do} was refused: ${problem}.`);
   const { on, see, url, optional } = planned;
@@ -49,6 +60,9 @@ export function toStep(planned: PlannedStep, plan: PlanTraits, sentence: Sentenc
     ...(url ? [{ kind: 'url', args: { url: asTemplate(url) }, at }] : []),
     ...(see ? [{ kind: 'see', args: { see }, at }] : []),
   ];
-  const args = plan.args(on && readTarget(on), textOf(planned, sentence));
+  const args = plan.args(on && readTarget(on), plan.readsResult ? question : textOf(planned, sentence), {
+    ...planned,
+    at,
+  });
   return { verb: planned.do, args, at, optional, ...(expect.length > 0 && { expect }) };
 }

@@ -10,6 +10,7 @@ import type { TaskModel } from '../model/index.js';
 import { askPlan, type PlanAnswer } from '../model/plan.js';
 import type { Rounds } from '../steps/definition.js';
 import { emptyFields, forgottenClick, namedIn } from './hints.js';
+import { lacksResult } from './is-done.js';
 import type { PlanRunner } from './plan-runner.js';
 import { planTraitsOf } from './planned-step.js';
 import { type ProposedStep, toProposedStep } from './proposals.js';
@@ -24,9 +25,16 @@ export interface PlanRequest {
   whyNotDone?(): Promise<string | undefined>;
 }
 
+interface Shortfall {
+  /** For the model. */
+  advice: string;
+  error: TaskError;
+}
+
 const MAX_FAILURES_IN_A_ROW = 3;
 const MAX_NOTES = 6;
 const NOT_FINISHED = 'The task is not finished yet. Give the steps that are still missing.';
+const NOT_READ = 'The task asks for data. Go to the page that has it, and use "extract" or "extract-list".';
 
 const TO_NEW_TAB: ProposedStep = {
   planned: { do: 'tab', with: 'last' },
@@ -42,45 +50,81 @@ export class Planner {
     private readonly model: TaskModel,
   ) {}
 
-  /** Plans until the request is met. Returns the last failure after three in a row. */
-  async *plan({ via, focus, endsWith, whyNotDone }: PlanRequest): Rounds<TaskError | undefined> {
+  /** Plans until the request is met. Returns the last failure after three in a row, and throws if the model gives up. */
+  async *plan(request: PlanRequest): Rounds<TaskError | undefined> {
+    const { via, focus, endsWith } = request;
+    const { runner } = this;
     let failures = 0;
-    let advice: string | undefined;
+    let shortfall: Shortfall | undefined;
     for (;;) {
-      const { answer, digest } = await this.ask([focus, advice].filter(Boolean).join('\n'));
+      const { answer, digest } = await this.ask([focus, shortfall?.advice].filter(Boolean).join('\n'));
+      const objection = this.takeReview(answer);
+      const reason = answer.note ? ` ("${clip(answer.note, 300)}")` : '';
+      if (answer.impossible)
+        throw new TaskError('PLAN_FAILED', `The model says that this cannot be done${reason}.`);
+      if (answer.steps.length === 0 && objection) throw objection;
+      // It has been told that something is missing, and has nothing to add.
+      if (answer.steps.length === 0 && shortfall) {
+        if (request.whyNotDone) throw shortfall.error;
+        return shortfall.error;
+      }
+
       const { proposals, refused } = await this.resolveSteps(answer, digest);
       const end = endsWith ? proposals.findIndex(({ planned }) => planned.do === endsWith) + 1 : 0;
       const { taken, failure } = yield* this.takeAll(end > 0 ? proposals.slice(0, end) : proposals, via);
       if (end > 0 && taken === end) return undefined;
 
-      let error = failure ?? (taken === proposals.length ? refused : undefined);
-      if (error && error === refused) this.runner.history.push(`A step was refused: ${error.message}`);
-      const hasEnded = !error && taken === proposals.length && (answer.finished || proposals.length === 0);
-      advice = undefined;
-      const { sentence, history } = this.runner;
-      const forgotten =
-        hasEnded &&
-        whyNotDone &&
-        forgottenClick(sentence.trusted, digest.controls, history, this.runner.context.task.verbs);
-      if (forgotten) {
-        advice = `The task says to click ${quoted(forgotten)}, and no step has.`;
-        error = new TaskError('PLAN_FAILED', advice);
-      } else if (hasEnded) {
-        const unchecked = answer.finished && !endsWith ? undefined : 'It gave no step.';
-        const why =
-          whyNotDone && (answer.finished || this.runner.history.length > 0) ? await whyNotDone() : unchecked;
-        if (why === undefined) return undefined;
-        const word = answer.finished ? 'said that it had finished' : 'gave up';
-        error = new TaskError(
-          'PLAN_FAILED',
-          `The model ${word}${answer.note ? ` ("${clip(answer.note)}")` : ''}. ${why}`,
-        );
-        // Never the check's own words: a model could make them appear without doing the task.
-        advice = NOT_FINISHED;
-      }
+      const stepError = failure ?? (taken === proposals.length ? refused : undefined);
+      if (stepError && stepError === refused) runner.history.push(`A step was refused: ${stepError.message}`);
+      const hasEnded =
+        !stepError && taken === proposals.length && (answer.finished || proposals.length === 0);
+      shortfall = hasEnded ? await this.shortfallOf(request, answer, digest, reason) : undefined;
+      if (hasEnded && !shortfall) return undefined;
+      const error = stepError ?? shortfall?.error;
       failures = !error ? 0 : taken > 0 && hasEnded ? 1 : failures + 1;
       if (failures === MAX_FAILURES_IN_A_ROW) return error;
     }
+  }
+
+  /** Each answer reviews the steps before it. Gives the model's no, if it said that. */
+  private takeReview({ asks, worked, note }: PlanAnswer): TaskError | undefined {
+    const { runner } = this;
+    runner.asks.add(asks);
+    const steps = runner.unreviewed?.steps ?? [];
+    // Only the judge can take back a no of its own.
+    if (!runner.objection) runner.unreviewed = undefined;
+    if (worked || steps.length === 0) return undefined;
+    const message = `The model judged that ${steps.join(', then ')} did not work${note ? `: ${clip(note, 300)}` : '.'}`;
+    runner.context.report.note(message);
+    return new TaskError('PLAN_FAILED', message);
+  }
+
+  /** Why the model may not stop here, if it may not. */
+  private async shortfallOf(
+    { endsWith, whyNotDone }: PlanRequest,
+    { finished }: PlanAnswer,
+    digest: Digest,
+    reason: string,
+  ): Promise<Shortfall | undefined> {
+    const { runner } = this;
+    const { sentence, history, context } = runner;
+    const forgotten =
+      whyNotDone && forgottenClick(sentence.trusted, digest.controls, history, context.task.verbs);
+    if (forgotten) {
+      const advice = `The task says to click ${quoted(forgotten)}, and no step has.`;
+      return { advice, error: new TaskError('PLAN_FAILED', advice) };
+    }
+    const unchecked = finished && !endsWith ? undefined : 'It gave no step.';
+    const why = whyNotDone && (finished || history.length > 0) ? await whyNotDone() : unchecked;
+    if (why === undefined) return undefined;
+    return {
+      // Never the check's own words: a model could make them appear without doing the task.
+      advice: whyNotDone && lacksResult(runner) ? NOT_READ : NOT_FINISHED,
+      error: new TaskError(
+        'PLAN_FAILED',
+        `The model ${finished ? 'said that it had finished' : 'gave up'}${reason}. ${why}`,
+      ),
+    };
   }
 
   /** Shows more of the page for as long as the model asks and there is more. */
@@ -122,9 +166,11 @@ export class Planner {
     const { task } = this.runner.context;
     const verbs = [...task.verbs]
       .sort(([, a], [, b]) => (a.plan?.rank ?? task.verbs.size) - (b.plan?.rank ?? task.verbs.size))
-      .flatMap(([verb, { plan }]) =>
-        plan?.help && plan.isOffered?.(task.settings) !== false ? [[verb, plan.help]] : [],
-      );
+      .flatMap(([verb, { plan }]) => {
+        const isOffered =
+          plan?.isOffered?.(task.settings) !== false && (!plan?.readsResult || this.runner.result);
+        return plan?.help && isOffered ? [[verb, plan.help], ...Object.entries(plan.variants ?? {})] : [];
+      });
     return Object.fromEntries([
       ...verbs,
       ...(controls.some(({ role }) => role === 'canvas')
@@ -162,7 +208,8 @@ export class Planner {
     const { browser, spec, task } = this.runner.context;
     const [tab, loaded] = [browser.tab, browser.tab.navigation.loaded];
     for (const [taken, proposed] of proposals.entries()) {
-      if (browser.tab !== tab || tab.navigation.loaded !== loaded) return { taken };
+      const onlyReads = task.verbs.get(proposed.planned.do)?.effect === 'none';
+      if (!onlyReads && (browser.tab !== tab || tab.navigation.loaded !== loaded)) return { taken };
       const count = task.state.plannedSteps;
       if (count === spec.limits.steps)
         throw new TaskError(

@@ -3,16 +3,14 @@
 import type { Control, Digest } from '../browser/queries/digest.js';
 import type { Deadline } from '../core/deadline.js';
 import type { PlannedStep } from '../core/plan.js';
-import type { Target } from '../core/target.js';
 import { writeTarget } from '../core/target.js';
 import { clip, nameKey, quoted, withoutGloss } from '../core/text.js';
-import { hasValues } from '../core/values/template.js';
 import { vocabulary } from '../core/words/index.js';
-import { generateTarget } from '../locate/generate-target.js';
 import type { Proposal } from '../model/plan.js';
 import type { StepContext } from '../steps/context.js';
 import type { PlanTraits } from '../steps/traits.js';
-import { dependsOnData } from './lockable.js';
+import { lastingTarget } from './lasting-target.js';
+import { isTextChosen } from './lockable.js';
 import { planTraitsOf, refusal } from './planned-step.js';
 import type { Sentence } from './sentence.js';
 
@@ -34,20 +32,6 @@ function controlOf({ name, number }: Proposal, { controls }: Digest): Control | 
   throw refusal(`Control ${number} is not called ${quoted(name)}, and several others are.`);
 }
 
-/** A fallback that lacks the task's value would find the same element whatever the value is. */
-function withValues(target: Target, sentence: Sentence): Target {
-  const name = (text?: string) => (text === undefined || text.includes('${') ? text : sentence.named(text));
-  const entries = target.map((entry) => ({
-    ...entry,
-    value: /^(label|placeholder|text)$/.test(entry.by) ? (name(entry.value) ?? '') : entry.value,
-    name: name(entry.name),
-    has: name(entry.has),
-    within: entry.within && withValues(entry.within, sentence),
-  }));
-  const templated = entries.filter((entry) => hasValues(JSON.stringify(entry)));
-  return templated.length > 0 ? templated : entries;
-}
-
 function textFor(
   { text: kind, texts }: PlanTraits,
   { text }: Proposal,
@@ -59,15 +43,15 @@ function textFor(
   return /^\$\{[^{}]*\}$/.test(short) ? short : sentence.typed(text);
 }
 
-/** What tells one row from the next, in the task's own words: its values, quotations, names and codes. */
-function landmarksOf({ values, literal }: Sentence): string[] {
-  const marked =
-    literal.match(/(?<=["“「])[^"”」\n]+(?=["”」])|(?<=\s)(?:\p{Lu}[\p{L}\d-]+ ?)+|[\w.@-]*\d[\w.@-]*\w/gu) ??
-    [];
-  return [
-    ...values.flatMap(({ text, isSecret }) => (isSecret ? [] : text)),
-    ...marked.map((each) => each.trim()),
-  ];
+const MOST_FIELDS = 20;
+
+function fieldsIn(text: string): string[] {
+  const names = text.split(/[,，、]/).map((name) =>
+    clip(name, 40)
+      .replace(/[^\p{L}\p{N}]+/gu, '_')
+      .replace(/^_|_$/g, ''),
+  );
+  return [...new Set(names.filter(Boolean))].slice(0, MOST_FIELDS);
 }
 
 /** Throws NOT_ALLOWED, with a reason that the model can act on, for a proposal that makes no sense. */
@@ -83,23 +67,31 @@ export async function toProposedStep(
     const description = `click ${quoted(proposal.text, 100)}`;
     return { planned: { do: 'click', on: [{ look }] }, description, isLockable: !proposal.compared };
   }
-  const proposed = verbs.get(proposal.verb)?.plan;
+  const [variantOf] =
+    [...verbs].find(([, { plan }]) => Object.hasOwn(plan?.variants ?? {}, proposal.verb)) ?? [];
+  const traits = verbs.get(variantOf ?? proposal.verb);
+  const proposed = traits?.plan;
   if (!proposed?.help) throw refusal(`There is no verb ${quoted(proposal.verb)}.`);
-  const control =
-    verbs.get(proposal.verb)?.needsFocus || proposed.intent ? controlOf(proposal, digest) : undefined;
-  const verb = (control && proposed.verbFor?.(control, proposal.text)) ?? proposal.verb;
+  const control = traits?.needsFocus || proposed.intent ? controlOf(proposal, digest) : undefined;
+  const verb = variantOf ?? (control && proposed.verbFor?.(control, proposal.text)) ?? proposal.verb;
+  const as = variantOf && proposal.verb;
   const plan = planTraitsOf({ do: verb }, verbs);
   const { intent } = plan;
   if (intent && !control) throw refusal(`There is no control ${proposal.number} on this page.`);
+  if (plan.readsResult) {
+    const fields = fieldsIn(proposal.text);
+    const planned = { do: verb, as, fields, read: proposal.compared ? ('each run' as const) : undefined };
+    return { planned, description: `${verb} ${fields.join(', ')}`, isLockable: true };
+  }
 
-  const found =
-    control &&
-    (await generateTarget(control.element, browser.tab, intent ?? 'click', deadline, landmarksOf(sentence)));
-  const target = found && withValues(found.target, sentence);
+  const found = control && (await lastingTarget(control, intent ?? 'click', sentence, { browser, deadline }));
+  const dates = found?.dates ?? (plan.text && sentence.dateFormatIn(proposal.text));
   const planned: PlannedStep = {
     do: verb,
-    on: target && writeTarget(target),
-    with: textFor(plan, proposal, sentence),
+    as,
+    on: found && writeTarget(found.target),
+    with: textFor(plan, proposal, sentence.withDatesAs(dates)),
+    dates,
   };
   // The popup that this click closes may not appear on the next run.
   const name = control?.name ?? '';
@@ -108,12 +100,12 @@ export async function toProposedStep(
   const parts = [
     verb,
     control && (control.name ? quoted(control.name, 60) : `an unnamed ${control.role}`),
+    as && `(${as})`,
     control?.context && `in ${quoted(control.context, 60)}`,
     planned.with !== undefined &&
       `${control ? 'with ' : ''}${quoted(plan.texts ? planned.with : proposal.text, 100)}`,
   ];
-  const isChosen =
-    proposal.compared || found?.byPosition || dependsOnData(planned, plan, target, control, sentence);
+  const isChosen = proposal.compared || found?.isFixed === false || isTextChosen(planned, plan, sentence);
   return {
     planned,
     description: parts.filter(Boolean).join(' '),

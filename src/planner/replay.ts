@@ -26,10 +26,11 @@ export async function* replay(
     if (planned.chosen) {
       const why = `The plan's next ${planned.do} depends on the page's data or on the date, so it is chosen on each run.`;
       if (planner instanceof TaskError) throw new TaskError(planner.code, `${why} ${planner.message}`);
-      const length = runner.kept.length;
+      const length = runner.kept.steps.length;
       const focus = `Give only the next step, which is a "${planned.do}". The steps after it are taken care of.`;
       if (yield* planner.plan({ via: 'model', focus, endsWith: planned.do })) return 'abandoned';
-      runner.kept.splice(length, Infinity, planned);
+      runner.kept.steps.splice(length, Infinity, planned);
+      runner.unreviewed = undefined;
       continue;
     }
 
@@ -42,10 +43,7 @@ export async function* replay(
     }
     outcome = 'healed';
     // The step was taken, and only what followed it differs. The result is checked at the end of the task.
-    if (error.code === 'CHECK_FAILED') {
-      runner.kept.push({ ...planned, see: undefined, url: undefined });
-      continue;
-    }
+    if (error.code === 'CHECK_FAILED') continue;
     const focus = `This step no longer works: ${clip(description)}. Give only what replaces it, and say "finished". The steps after it are taken care of.`;
     if (yield* planner.plan({ via: 'healed', focus })) return 'abandoned';
   }

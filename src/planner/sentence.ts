@@ -1,24 +1,31 @@
 // A goal with its values: as the model reads it, and the way back from the model's words to templates.
 
-import { escapeRegex, hasWords, isBlank, nameKey } from '../core/text.js';
+import { escapeRegex, hasPhrase, hasWords, isBlank, nameKey } from '../core/text.js';
+import { dateReadings } from '../core/values/date.js';
+import type { Scope } from '../core/values/scope.js';
 import type { Template } from '../core/values/template.js';
-import { asTemplate, parseTemplate } from '../core/values/template.js';
+import { asTemplate, namesIn, parseTemplate } from '../core/values/template.js';
+import { pageVocabulary, vocabulary } from '../core/words/index.js';
 import type { StepContext } from '../steps/context.js';
+import { formatDate, spellingIn } from './dates.js';
 
 export interface Value {
   name: string;
   text: string;
   isSecret: boolean;
+  /** As `YYYY-MM-DD`, if it is a date that can be read only one way. */
+  date?: string;
 }
 
 /** A shorter value turns up inside other text by chance. */
-const MIN_VALUE_LENGTH = 3;
+export const MIN_VALUE_LENGTH = 3;
+const MIN_STEM_LENGTH = 4;
 
-const reference = ({ name }: Value) => `\${${name}}`;
+export const reference = ({ name }: Value) => `\${${name}}`;
 
-export function namesIn(template: Template): string[] {
-  return parseTemplate(template).flatMap((part) => (typeof part === 'string' ? [] : part.name));
-}
+/** The dates in a text that can be read only one way. */
+const datesIn = (text: string) =>
+  dateReadings(text).flatMap((readings) => (readings.length === 1 ? readings : []));
 
 export class Sentence {
   readonly values: Value[];
@@ -29,15 +36,18 @@ export class Sentence {
   /** Without the values that a page supplied. */
   readonly trusted: string;
   /** Values that can be told from each other, and from the author's own words. */
-  private readonly distinct: Value[];
+  readonly distinct: Value[];
 
   constructor(
     readonly written: Template,
-    context: Pick<StepContext, 'scope' | 'secrets'>,
+    private readonly context: Pick<StepContext, 'scope' | 'secrets'>,
   ) {
     this.values = [...new Set(namesIn(written))].map((name) => {
       const text = context.scope.text(`\${${name}}`);
-      return { name, text, isSecret: name.startsWith('secrets.') || context.secrets.areIn(text) };
+      const isSecret = name.startsWith('secrets.') || context.secrets.areIn(text);
+      const [date] = isSecret ? [] : datesIn(text);
+      const isWhole = date && spellingIn(text, date)?.text === text.trim();
+      return { name, text, isSecret, date: isWhole ? date : undefined };
     });
     const filled = (fill: (value: Value) => string) =>
       parseTemplate(written)
@@ -53,6 +63,17 @@ export class Sentence {
       .sort((a, b) => b.text.length - a.text.length);
   }
 
+  get scope(): Scope {
+    return this.context.scope;
+  }
+
+  /** Whether what it means depends on today's date. */
+  get isRelative(): boolean {
+    return (
+      vocabulary.has('relativeDay', this.literal) || this.values.some(({ name }) => name.startsWith('today'))
+    );
+  }
+
   valueOf(name: string): Value | undefined {
     return this.values.find((value) => value.name === name);
   }
@@ -62,10 +83,41 @@ export class Sentence {
     return hasWords(this.literal, words);
   }
 
-  /** Whether all of a template is values, or words that the author wrote. */
+  /** The same, in the singular or the plural: "add a group" mentions Groups. */
+  mentions(words: string): boolean {
+    const stem = words.replace(new RegExp(`(?<=.{4})${pageVocabulary.pattern('inflection')}$`), '');
+    return this.says(words) || (stem.length >= MIN_STEM_LENGTH && hasPhrase(this.literal, stem));
+  }
+
+  /** Whether all of a template is values, or words and dates that the author wrote. */
   accountsFor(template: Template): boolean {
     const isOwn = (part: string) => !/[\p{L}\p{N}]/u.test(part) || this.says(part);
-    return parseTemplate(template).every((part) => typeof part !== 'string' || isOwn(part));
+    const withoutDates = (part: string) =>
+      [...datesIn(this.literal), ...this.values.flatMap(({ date }) => date ?? [])].reduce(
+        (rest, date) => rest.replace(spellingIn(rest, date)?.text ?? '', ''),
+        part,
+      );
+    return parseTemplate(template).every(
+      (part) => typeof part !== 'string' || isOwn(part) || isOwn(withoutDates(part)),
+    );
+  }
+
+  /** The format in which this text has one of the values, if that is a date and is written otherwise. */
+  dateFormatIn(text: string): string | undefined {
+    const respelled = this.distinct.filter((value) => !hasWords(text, value.text));
+    return respelled.map(({ date }) => date && spellingIn(text, date)?.format).find(Boolean);
+  }
+
+  /** This sentence, with the values that are dates written in that format. */
+  withDatesAs(format: string | undefined): Sentence {
+    if (!format) return this;
+    const texts = this.values.flatMap(({ name, date }) =>
+      date ? [[name, formatDate(date, format)] as const] : [],
+    );
+    return new Sentence(this.written, {
+      scope: this.scope.withTexts(new Map(texts)),
+      secrets: this.context.secrets,
+    });
   }
 
   /** The template for text that the model would type. Only a whole text can name a secret. */

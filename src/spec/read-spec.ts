@@ -1,6 +1,7 @@
 import { basename, parse } from 'node:path';
 import type { BrowserOptions } from '../core/browser-options.js';
 import { lockBeside } from '../core/files/file-name.js';
+import { RESULT_NAME } from '../core/plan.js';
 import type { Read } from '../core/shape.js';
 import type { Limits, Spec } from '../core/spec.js';
 import type { Reader, SourceNode } from '../core/spec-reader.js';
@@ -70,6 +71,8 @@ export function readSpec(
   const fromConfig = (layer: Profile) => ({ ...layer, document: config.document });
   const session = readSessions([fromConfig(base), head, fromConfig(profile)], scope);
   const browser = readBrowser(layers, new SpecReader(scope));
+  if (root.entries.has('goal') && !root.entries.has('steps') && !root.entries.has('extract'))
+    findings.data.add(RESULT_NAME);
   const body = TASK_BODY.read(root, new SpecReader(scope));
   const { crawl, url } = readCrawl(root, body, new SpecReader(scope), findings);
   const ignoreRequests = layers.flatMap((layer) => layer.ignoreRequests ?? []);

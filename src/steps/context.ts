@@ -41,7 +41,7 @@ export interface StepContext extends CheckContext, ElementContext {
 
 export interface StepReport {
   note(note: string): void;
-  addChecks(outcomes: CheckOutcome[]): void;
+  addChecks(outcomes: Pick<CheckOutcome, 'result'>[]): void;
   /** Requests that the step sent itself, and the page did not. */
   addRequests(requests: RequestResult[]): void;
   /** Says that the control was already as the step wants it, so the page has nothing to save. */
@@ -96,11 +96,21 @@ export interface PageVisit {
   leave(signal: AbortSignal): Promise<void>;
 }
 
+export interface DonePlan {
+  /** The ids of its actions run from `first` up to, and not including, `end`. */
+  first: number;
+  end: number;
+  /** `certain` is how many writing steps a replay can be held to. `possible` is the most that this run may claim. */
+  onWrites(counts: { certain: number; possible: number }): void;
+}
+
 /** What a task's steps remember for later ones. */
 export class TaskState {
   /** Whether one of the spec's own checks has held. */
   hasChecked = false;
   plannedSteps = 0;
+  /** Plans that have been carried out. A write may come late, so theirs are counted when the task ends. */
+  readonly plans: DonePlan[] = [];
   /** The names of steps whose element the model chose, and which it has not reviewed yet. */
   readonly unreviewed = new Set<string>();
   /** The step that last extracted each name. */

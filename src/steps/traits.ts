@@ -1,6 +1,7 @@
 // What the rest of the program may know about a verb. Nothing outside `verbs/` depends on a verb's name.
 
 import type { Control } from '../browser/queries/digest.js';
+import type { PlannedStep } from '../core/plan.js';
 import type { Settings } from '../core/settings.js';
 import type { Position } from '../core/source.js';
 import type { Check, Session } from '../core/step.js';
@@ -85,20 +86,24 @@ export interface Traits<A = unknown> {
 export interface PlanTraits<A = unknown> {
   /** What the model is told of it. Without this, only taskrun itself adds it to a plan. */
   help?: string;
+  /** Other forms of it that the model is offered: what it is told of each, by name. */
+  variants?: Record<string, string>;
   /** Its place in the list that the model is shown. Verbs without one come last. */
   rank?: number;
   isOffered?(settings: Pick<Settings, 'search'>): boolean;
   /** Set if it needs a control. */
   intent?: Intent;
   /** What its text is, if it takes one. Only `input` may be a secret. */
-  text?: 'input' | 'option' | 'key' | 'address' | 'query';
+  text?: 'input' | 'option' | 'key' | 'address' | 'query' | 'words';
+  /** It gives the sentence's result. Its text is the sentence itself, and the model names the fields. */
+  readsResult?: boolean;
   /** The only texts that it may have. The first is the default. */
   texts?: string[];
   /** Whether it submits the form of its field. The form's button is then checked against the spec's `never`. */
   submitsForm?(text: string): boolean;
   /** Models mix up the verbs that set a control. This gives the one that fits. */
   verbFor?(control: Control, text: string): string;
-  args(target: Target | undefined, text: Template): Partial<A>;
+  args(target: Target | undefined, text: Template, planned: PlannedStep & { at: Position }): Partial<A>;
 }
 
 /** The traits of every verb, by its name. */

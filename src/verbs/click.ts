@@ -40,12 +40,13 @@ export const click = defineStep({
   },
   plan: {
     help: 'click it',
+    variants: { 'double-click': 'click it twice, to open or edit it' },
     rank: 1,
     intent: 'click',
     verbFor({ use, state, role }) {
       if (use !== 'toggle') return 'click';
       return /^on\b/.test(state) && role !== 'radio' ? 'uncheck' : 'check';
     },
-    args: (click) => ({ click }),
+    args: (click, _, { as }) => ({ click, double: as ? true : undefined }),
   },
 });

@@ -1,16 +1,17 @@
-import { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
+import { RESULT_NAME } from '../core/plan.js';
 import { flag, optional, required, text } from '../core/shape.js';
-import { mergePlans, stepKey } from '../lock/index.js';
+import type { Template } from '../core/values/template.js';
 import { earlyChecks, whyNotDone, whyNotMet } from '../planner/is-done.js';
-import { planFor, planOf } from '../planner/lockable.js';
+import { LockedPlan } from '../planner/locked-plan.js';
 import { PlanRunner } from '../planner/plan-runner.js';
 import type { PlanRequest } from '../planner/planner.js';
 import { Planner } from '../planner/planner.js';
 import { replay } from '../planner/replay.js';
+import { Result } from '../planner/result.js';
 import { Sentence } from '../planner/sentence.js';
 import type { StepContext } from '../steps/context.js';
-import { defineStep, type Rounds } from '../steps/definition.js';
+import { dataName, defineStep, type Rounds } from '../steps/definition.js';
 
 const REPLAN = 'Three tries in a row have failed. Plan what is left afresh, in another way.';
 
@@ -38,37 +39,37 @@ async function* plan(
   throw new TaskError(error.code === 'NOT_ALLOWED' ? error.code : 'PLAN_FAILED', lead + error.message);
 }
 
-async function* perform(
+/** Where later steps read the page themselves, the model is not paid to read it too. */
+function resultFor(
   sentence: Sentence,
-  usesLock: boolean,
-  isGoal: boolean,
+  save: string | undefined,
+  { spec, step }: StepContext,
+): Result | undefined {
+  return save !== undefined || spec.steps.at(-1) === step
+    ? new Result(sentence, save ?? RESULT_NAME, save !== undefined)
+    : undefined;
+}
+
+async function* perform(
+  args: { do: Template; lock?: boolean; save?: string },
   context: StepContext,
 ): Rounds<void> {
-  const { spec, step } = context;
-  const { lock } = context.task;
-  const key = stepKey(spec, step);
-  const recall = () => (usesLock ? planFor(lock.recall('plans', key)?.plans ?? [], sentence) : undefined);
-  if (usesLock && !recall() && context.model && !context.task.settings.frozen)
-    await lock.awaitTurn(key, new Deadline(spec.limits.task / 2, context.deadline.signal));
-  const locked = recall();
-
-  const runner = await PlanRunner.open(sentence, context);
+  const [sentence, isGoal] = [new Sentence(args.do, context), 'isGoal' in args];
+  const lock = new LockedPlan(sentence, args.lock !== false, context);
+  const locked = await lock.recall();
+  const runner = await PlanRunner.open(sentence, context, resultFor(sentence, args.save, context));
   if (isGoal) context.judge.start = runner.start;
   try {
     const planner = plannerFor(runner);
     const replayed = locked && (yield* replay(locked.steps, runner, planner));
     if (planner instanceof TaskError) {
-      if (locked) return;
+      if (locked) return lock.finish();
       throw new TaskError(planner.code, `The lock file has no plan for this. ${planner.message}`);
     }
-    if (replayed === 'whole' && !(await whyNotMet(earlyChecks(runner, isGoal), runner))) return;
+    if (replayed === 'whole' && !(await whyNotMet(earlyChecks(runner, isGoal), runner))) return lock.finish();
     if (replayed !== 'healed' || (await whyNotDone(runner, isGoal)))
       yield* plan(planner, runner, isGoal, locked !== undefined);
-
-    const newPlan = usesLock && planOf(runner.kept, sentence, context.task.verbs);
-    if (!newPlan) return;
-    const learned = { goal: context.secrets.redact(sentence.written), plans: [newPlan] };
-    lock.note('plans', key, mergePlans(lock.recall('plans', key) ?? learned, learned));
+    lock.finish(runner);
   } finally {
     await runner.close();
   }
@@ -83,11 +84,12 @@ export const doStep = defineStep({
       'Have the model plan the steps for this sentence. Later runs replay them from the lock file.',
     ),
     lock: optional(flag, '`false` makes a new plan on each run.'),
+    save: optional(dataName, 'Save the data that the sentence asks for under this name.'),
   },
   label: (args) => `do ${args.do}`,
   children: () => [],
   plansSteps: true,
+  savesOwnResult: true,
   switchesTabs: true,
-  rounds: (args, context) =>
-    perform(new Sentence(args.do, context), args.lock !== false, 'isGoal' in args, context),
+  rounds: perform,
 });

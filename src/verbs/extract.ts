@@ -1,6 +1,8 @@
 import { requireContent } from '../browser/settling/page-health.js';
 import { checkDefinition } from '../checks/index.js';
 import { type Field, field, nextOf } from '../core/field.js';
+import type { Json } from '../core/json.js';
+import { RESULT_NAME } from '../core/plan.js';
 import { byKey, record, required, type Shape } from '../core/shape.js';
 import { asTemplate } from '../core/values/template.js';
 import { askFor } from '../extract/ask/ask.js';
@@ -84,5 +86,18 @@ export const extract = defineStep({
       ({ name, value, miss }) => miss && (value === undefined || !isJudged(name, context)),
     )?.miss;
     if (miss) throw await miss();
+  },
+  plan: {
+    help: 'read the answer to the task from this page, as one record. "text" names its fields, as in "title, price"',
+    variants: { 'extract-list': 'the same, for a list of records' },
+    readsResult: true,
+    args(_, ask, { as, fields = [], read, at }) {
+      const item = {
+        type: 'object',
+        properties: Object.fromEntries(fields.map((name) => [name, { type: 'string' }])),
+      };
+      const schema: Json = as ? { type: 'array', items: item } : item;
+      return { extract: { [RESULT_NAME]: { ask, schema, lock: !read, at } } };
+    },
   },
 });

@@ -56,4 +56,13 @@ export const wait = defineStep({
     }
     return 'complete' in wait ? waitForCompletion(wait, context) : waitUntil(wait, context);
   },
+  plan: {
+    help: 'wait until the words "text" appear',
+    variants: { 'wait-gone': 'wait until the words "text" have gone' },
+    text: 'words',
+    args(_, text, { as, at }) {
+      const kind = as ? 'notSee' : 'see';
+      return { wait: [{ kind, args: { [kind]: text }, at }] };
+    },
+  },
 });

@@ -5,12 +5,14 @@ import { hostOf } from '../hosts.js';
 import { isRecord, type Json, parseJson } from '../json.js';
 import type { RequestResult } from '../results.js';
 import { clip, isBlank, quoted } from '../text.js';
-import type { ExpectedStatus, LoggedRequest } from './log.js';
+import type { ExpectedStatus, LoggedRequest, RequestLogView } from './log.js';
+import { ownRequests } from './own-requests.js';
 import { isWrite } from './read-or-write.js';
 import { isPending, lastHop, refusalOf } from './request-outcome.js';
 
 /** A longer value in a query may be a token that taskrun has not been told of. */
 const LONGEST_VALUE = 19;
+const MOST_DESCRIBED = 8;
 
 function pathOf({ url, pageUrl }: LoggedRequest): string {
   return `${url.host === hostOf(pageUrl) ? '' : url.origin}${url.pathname}`;
@@ -61,6 +63,13 @@ function describeOutcome(request: LoggedRequest, answer = ''): string {
 
 export function describeRequest(request: LoggedRequest): string {
   return `${nameOf(request)} ${describeOutcome(request, responseBody(request))}`;
+}
+
+/** For a model: the latest of the writes that began once the log had `count` entries. */
+export function describeWrites(log: RequestLogView, count = 0): string[] {
+  const since = new Set(log.entries.slice(count));
+  const writes = ownRequests(log, (request) => since.has(request) && isWrite(request));
+  return writes.slice(-MOST_DESCRIBED).map(describeRequest);
 }
 
 export function refusedWrite(request: LoggedRequest): TaskError {

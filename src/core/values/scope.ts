@@ -22,6 +22,8 @@ interface Bindings {
   /** Outermost first. Steps write to the last. */
   data: JsonObject[];
   item?: Json;
+  /** Texts that stand in for the values of these names. */
+  texts?: Map<string, string>;
   /** Which of `item` and `vars.NAME` hold something that was read from a page. */
   fromPage?: Record<string, (roots: string[]) => boolean>;
 }
@@ -82,6 +84,10 @@ export class Scope {
     return new Scope({ ...this.bindings, item, fromPage });
   }
 
+  withTexts(texts: Map<string, string>): Scope {
+    return new Scope({ ...this.bindings, texts });
+  }
+
   /** A scope whose steps save into `record`, and still see what was saved before. */
   savingInto(record: JsonObject): Scope {
     return new Scope({ ...this.bindings, data: [...this.bindings.data, record] });
@@ -137,7 +143,7 @@ export class Scope {
   }
 
   private resolve({ name }: Reference): Json {
-    const value = this.find(name);
+    const value = this.bindings.texts?.get(name) ?? this.find(name);
     if (value === undefined) throw new TaskError('BAD_VALUE', `\${${name}} has no value at this point.`);
     return value;
   }

@@ -35,6 +35,7 @@ const written = object({
   schema: optional(refine(jsonSchema, whyUnsupported), 'A JSON Schema for a record or a list.'),
   from: optional(target, 'Read only this part of the page.'),
   optional: optional(flag, 'Give null, or an empty list, when the page does not have it.'),
+  lock: optional(flag, '`false` asks the model on every page.'),
   locale: optional(locale, "The language of numbers and dates, when it is not the page's."),
   format: optional(dateFormat, 'The order of a date, such as DD/MM/YYYY.'),
 });

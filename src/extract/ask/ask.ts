@@ -1,7 +1,8 @@
 // Fields that the model reads.
 
+import type { PageElement } from '../../browser/page/element.js';
+import { unlessGone } from '../../browser/page/errors.js';
 import { readElements } from '../../browser/queries/read.js';
-import type { CheckContext } from '../../checks/definition.js';
 import { schemaViolation } from '../../checks/json-schema.js';
 import { TaskError } from '../../core/errors.js';
 import { isRecord, type Json } from '../../core/json.js';
@@ -12,17 +13,19 @@ import { vocabulary } from '../../core/words/index.js';
 import type { Search } from '../../locate/find-element.js';
 import { findNow, locate } from '../../locate/find-element.js';
 import { explainNotFound } from '../../locate/not-found.js';
-import { readPage } from '../../model/read.js';
-import type { PageContext } from '../../steps/context.js';
+import { copyingSchema, readPage } from '../../model/read.js';
+import type { PageContext, StepContext } from '../../steps/context.js';
 import type { Reading } from '../fields.js';
 import type { AskField } from './ask-field.js';
 import { ground, isNothing, joinParts, type Source } from './grounding.js';
+import { LockedAsk } from './locked-ask.js';
+import { SourceReader } from './source-reader.js';
 
-export async function askFor(name: string, field: AskField, context: CheckContext): Promise<Reading> {
+export async function askFor(name: string, field: AskField, context: StepContext): Promise<Reading> {
   const about = ({ code, message }: TaskError) =>
     new TaskError(code, `${name}: ${message}`, { at: field.at });
   try {
-    const value = await read(field, context);
+    const value = await read(name, field, context);
     const reading = { name, fallbacks: new Set<string>() };
     if (!isNothing(value) || field.optional) return { ...reading, value };
     const missing = new TaskError(
@@ -35,39 +38,97 @@ export async function askFor(name: string, field: AskField, context: CheckContex
   }
 }
 
-async function read(field: AskField, context: CheckContext): Promise<Json> {
-  const { model, scope } = context;
-  if (!model) throw new TaskError('MODEL_MISSING', '"ask" needs a model. Name one in TASKRUN_MODEL.');
+/** The part of the page that is asked about. */
+interface Region {
+  within?: Target;
+  elements: PageElement[];
+  /** Set where there is a `within`. */
+  text?: string;
+  language?: string;
+}
+
+async function read(name: string, field: AskField, context: StepContext): Promise<Json> {
+  const { model, scope, report } = context;
+  const region = await regionOf(field.from && renderTarget(field.from, scope), context);
+  const hints = { locale: field.locale ?? (region.language || undefined), format: field.format };
+  const [first, ...rest] = region.elements;
+  const roots = first && ([first, ...rest.filter(({ frame }) => frame === first.frame)] as const);
+  const reader = roots && new SourceReader([...roots], hints, scope, () => context.deadline.renewed());
+  const locked = reader && field.lock !== false ? new LockedAsk(name, field, reader, context) : undefined;
+  const known = locked && (await unlessGone(locked.read()));
+  if (
+    known !== undefined &&
+    (isNothing(known) ? field.optional : !schemaViolation(field.schema, withoutNulls(known)))
+  ) {
+    report.note(`${name} was read by the fields that the lock file has for it.`);
+    return known;
+  }
+  if (!model)
+    throw new TaskError(
+      'MODEL_MISSING',
+      '"ask" needs a model, since the lock file has no fields that fit this page. Name one in TASKRUN_MODEL.',
+    );
+
   const wanted = scope.text(field.ask);
-  const within = field.from && renderTarget(field.from, scope);
-  const { text, language } = await textIn(within, context);
+  const text = region.text ?? (await wholeText(context));
+  if (isBlank(text)) throw new TaskError('BAD_VALUE', 'There is no text to read.');
   const links = vocabulary.has('link', wanted + JSON.stringify(field.schema))
-    ? await linksIn(within, context)
+    ? await linksIn(region.within, context)
     : [];
   const written = text.match(/https?:\/\/[^\s<>"]*[^\s<>".,;:!?)。，]/g) ?? [];
-  const source: Source = {
-    text,
-    links: new Set([...links.map(({ url }) => url), ...written]),
-    locale: field.locale ?? (language || undefined),
-    format: field.format,
-  };
-  const parts = await readPage(model, wanted, field.schema, withLinks(text, links));
-  const value = parts.map((part) => ground(part, field.schema, source)).reduce(joinParts);
+  const source: Source = { ...hints, text, links: new Set([...links.map(({ url }) => url), ...written]) };
+  const answers = await readPage(model, wanted, field.schema, withLinks(text, links));
+  const value = answers.map((answer) => ground(answer.value, field.schema, source)).reduce(joinParts);
   const violation = !isNothing(value) && schemaViolation(field.schema, withoutNulls(value));
   if (violation)
     throw new TaskError('BAD_VALUE', `What the page gives does not fit the schema: found ${violation}.`);
+
+  context.clock.restart();
+  const copied = copiedText(
+    answers.map((answer) => answer.value),
+    field.schema,
+    source,
+  );
+  if (locked && copied !== undefined)
+    await unlessGone(
+      locked.learn(
+        value,
+        copied,
+        answers.some(({ isPicked }) => isPicked),
+      ),
+    );
   return value;
 }
 
-async function textIn(within: Target | undefined, { browser: { tab }, deadline }: PageContext) {
+/** The answer as the page writes it. Undefined if the model has written a number in its own way. */
+function copiedText(answers: Json[], schema: Json, source: Source): Json | undefined {
+  try {
+    return answers.map((answer) => ground(answer, copyingSchema(schema), source)).reduce(joinParts);
+  } catch (error) {
+    if (error instanceof TaskError) return undefined;
+    throw error;
+  }
+}
+
+async function regionOf(
+  within: Target | undefined,
+  { browser: { tab }, deadline }: PageContext,
+): Promise<Region> {
   const target = within ?? [{ by: 'css', value: 'html' }];
   const search: Search = { tab, deadline, target, intent: 'read', many: true };
   const look = await (within ? locate(search) : findNow(search));
   if (within && !look.found) throw await explainNotFound(search, look);
-  const raws = await readElements(look.found?.elements ?? [], {}, deadline);
-  const text = within ? raws.map((raw) => raw.text ?? '').join('\n') : await tab.text(deadline);
-  if (isBlank(text)) throw new TaskError('BAD_VALUE', 'There is no text to read.');
-  return { text, language: raws[0]?.language };
+  const elements = look.found?.elements ?? [];
+  // Of a whole page only the language is wanted here, and its text may not be needed at all.
+  const raws = await readElements(elements, within ? {} : { attr: 'lang' }, deadline);
+  const text = within && raws.map((raw) => raw.text ?? '').join('\n');
+  return { within, elements, text, language: raws[0]?.language };
+}
+
+/** A record's values are often shown only in the form that edits it. */
+async function wholeText({ browser: { tab }, deadline }: PageContext): Promise<string> {
+  const [text, controls] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
+  return [text, ...controls.flat().filter((line) => line.endsWith('"'))].join('\n');
 }
 
 async function linksIn(within: Target | undefined, { browser: { tab }, deadline }: PageContext) {

@@ -5,45 +5,13 @@ import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces } from '../../core/text.js';
 import { isField } from '../dom/control-state.js';
 import { visibleText } from '../dom/text.js';
-import { closest, closestMatch, descendants, encloses, isRoot, lineage, parentOf } from '../dom/tree.js';
+import { closest, closestMatch, descendants, encloses, parentOf } from '../dom/tree.js';
 import { matchEntry } from '../targets/match.js';
+import { byMarkup, classesOf, css, pathTo, selectorsOf, tagOf } from '../targets/selectors.js';
 import { ownText } from '../widgets/opened.js';
 import { captionOf, finds, rowAround, targetFor, wordsFor } from './targets.js';
 
 const MOST_FIELDS = 8;
-
-const css = (value: string): TargetEntry => ({ by: 'css', value });
-const classesOf = (element: Element) => [...element.classList].filter(isStableName);
-const tagOf = (element: Element) => CSS.escape(element.localName);
-
-function selectorsOf(element: Element): string[] {
-  const testId = element.getAttribute('data-testid') ?? '';
-  return [
-    ...(isStableName(testId) ? [`[data-testid=${testId}]`] : []),
-    ...(isStableName(element.id) ? [`#${element.id}`] : []),
-    ...classesOf(element).map((name) => `.${name}`),
-    tagOf(element),
-  ];
-}
-
-/** The shortest way down from `root` that tells it from all else there. */
-function pathTo(element: Element, root: Element): string {
-  const parent = parentOf(element);
-  const place = [...(parent?.children ?? [])].indexOf(element) + 1;
-  const own = `${tagOf(element)}:nth-child(${place})`;
-  if (!parent || parent === root) return `:scope > ${own}`;
-  const anchor = selectorsOf(parent).find((each) => root.querySelectorAll(each).length === 1);
-  return `${anchor ?? pathTo(parent, root)} > ${own}`;
-}
-
-function byMarkup(element: Element, isRight: (entry: TargetEntry) => boolean, own = selectorsOf(element)) {
-  const outer = [...lineage(parentOf(element))].filter((each) => !isRoot(each)).flatMap(selectorsOf);
-  const selectors = [
-    ...own,
-    ...outer.flatMap((box) => own.flatMap((each) => [`${box} ${each}`, `${box} > ${each}`])),
-  ];
-  return selectors.map(css).find(isRight);
-}
 
 function nameOf(element: Element, words = ''): string {
   const markup = [element.id, ...classesOf(element)].find(isStableName);

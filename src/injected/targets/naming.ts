@@ -6,6 +6,7 @@ import { CANDIDATES, labelsOf, nameOf, placeholdersOf, roleOf } from '../dom/con
 import { visibleText } from '../dom/text.js';
 import { lineage, parentOf, selectAll, textNodesUnder } from '../dom/tree.js';
 import { matchEntry } from './match.js';
+import { css } from './selectors.js';
 
 const LONGEST_NAME = 80;
 const MOST_BOXES = 8;
@@ -13,7 +14,6 @@ const MOST_CAPTIONS = 4;
 const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, th, [role=rowheader]';
 const LANDMARKS = /^(dialog|alertdialog|navigation|banner|contentinfo|main|search|complementary|form|menu)$/;
 
-const css = (value: string): TargetEntry => ({ by: 'css', value });
 const isLasting = (text: string) => text !== '' && text.length <= LONGEST_NAME && !isVolatile(text);
 
 function byWording(element: Element): TargetEntry[] {
@@ -43,7 +43,7 @@ function byMarkup(element: Element): TargetEntry[] {
 }
 
 /** What the element has in common with others of its kind. */
-function byKind(element: Element): TargetEntry[] {
+export function byKind(element: Element): TargetEntry[] {
   const [role, tag] = [roleOf(element), CSS.escape(element.localName)];
   const classes = [...element.classList].filter(isStableName).slice(0, 3);
   return [
@@ -77,6 +77,7 @@ function* containers(box: Element, element: Element, preferred: string[]): Gener
   for (const has of captions) for (const kind of kinds) yield { ...kind, has };
   yield* byMarkup(box);
   if (LANDMARKS.test(role)) yield { by: 'role', value: role };
+  yield* byKind(box);
 }
 
 export interface Names {

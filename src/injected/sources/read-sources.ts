@@ -1,0 +1,97 @@
+// Reads the places where a model once found its answers, and says what lies around them now.
+import type { TargetEntry } from '../../core/target.js';
+import { collapseSpaces } from '../../core/text.js';
+import { contentOf, isPassword } from '../dom/control-state.js';
+import { visibleText } from '../dom/text.js';
+import { descendants, lineage, parentOf } from '../dom/tree.js';
+import { attributeOf } from '../reading/html.js';
+import { matchEntry } from '../targets/match.js';
+import { classesOf } from '../targets/selectors.js';
+
+/** With no `from`, it is the item, or the part of the page that was asked about. */
+export interface Spot {
+  from?: TargetEntry;
+  attr?: 'href';
+}
+
+export interface SpotReading {
+  /** For each item, the text of each match. */
+  texts: string[][];
+  /** The kinds of things in and around the matches. A new kind may be a better answer, as a sale price is. */
+  near: string[];
+}
+
+const SHORT_TEXT = 40;
+const LONGEST_VALUE = 200;
+const LARGEST_BOX = 150;
+const PROSE = /^(a|b|br|code|em|i|span|strong|sub|sup|u)$/;
+
+const kindOf = (element: Element) => [element.localName, ...classesOf(element).slice(0, 1)].join('.');
+const shownUnder = (root: Element) => descendants(root).filter((each) => each.checkVisibility());
+const isStruck = (element: Element) => getComputedStyle(element).textDecorationLine.includes('line-through');
+
+export const matchesIn = (roots: Element[], entry?: TargetEntry) =>
+  entry ? roots.flatMap((root) => matchEntry(entry, 'read', root).elements) : roots;
+
+/** Short texts with a number, close by. */
+function rivalsOf(element: Element): Element[] {
+  const boxes = [...lineage(parentOf(element))].slice(0, 2);
+  const box = boxes.findLast((each) => each.getElementsByTagName('*').length <= LARGEST_BOX);
+  const hasNumber = ({ childNodes }: Element) =>
+    [...childNodes].some(
+      (node) => node instanceof Text && /\d/.test(node.data) && node.data.trim().length <= SHORT_TEXT,
+    );
+  return box ? shownUnder(box).filter(hasNumber) : [];
+}
+
+function surroundingsOf(element: Element, { from }: Spot): string[] {
+  const text = contentOf(element);
+  const inner =
+    text.length > LONGEST_VALUE ? [] : shownUnder(element).filter((each) => !PROSE.test(kindOf(each)));
+  const rivals = /\d/.test(text) && text.length <= SHORT_TEXT ? rivalsOf(element) : [];
+  const cell = element.closest('td');
+  const header = cell?.closest('table')?.querySelector('tr:has(> th):not(:has(> td))')?.children[
+    cell.cellIndex
+  ];
+  const isByPosition = !cell && from?.value.includes(':nth-child');
+  return [
+    kindOf(element),
+    ...inner.map((each) => `has ${kindOf(each)}`),
+    ...rivals.map((each) => `by ${kindOf(each)}`),
+    ...([...[...lineage(element)].slice(0, 3), ...inner].some(isStruck) ? ['struck'] : []),
+    ...(header ? [`column ${cell?.cellIndex} ${collapseSpaces(visibleText(header))}`] : []),
+    ...(isByPosition
+      ? [
+          [...lineage(parentOf(element))]
+            .slice(0, 3)
+            .map((box) => box.childElementCount)
+            .join(),
+        ]
+      : []),
+  ];
+}
+
+export function readSources(roots: Element[], each: TargetEntry | undefined, spots: Spot[]): SpotReading[] {
+  const items = each ? matchesIn(roots, each) : undefined;
+  // An item of a new kind would be left out in silence.
+  const boxes = new Set(items?.flatMap((item) => parentOf(item) ?? []));
+  const neighbours = [...boxes].flatMap((box) => [...box.children].map((child) => `item ${kindOf(child)}`));
+  return spots.map((spot) => {
+    const matches = (items?.map((item) => [item]) ?? [roots]).map((scope) =>
+      matchesIn(scope, spot.from).filter((match) => !isPassword(match)),
+    );
+    return {
+      texts: matches.map((found) =>
+        found.map((match) => (spot.attr ? (attributeOf(match, spot.attr) ?? '') : contentOf(match))),
+      ),
+      near: [...new Set([...neighbours, ...matches.flat().flatMap((match) => surroundingsOf(match, spot))])],
+    };
+  });
+}
+
+/** The kinds of things that a page is built from, and what its values are called. */
+export function layoutOf(roots: Element[]): string[] {
+  const parts = roots.flatMap(shownUnder).filter((each) => !PROSE.test(kindOf(each)));
+  const named = (part: Element) => (part.matches('th, dt, label') ? collapseSpaces(visibleText(part)) : '');
+  return [...new Set(parts.map((part) => `${kindOf(part)} ${named(part)}`))].sort();
+}
