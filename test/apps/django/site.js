@@ -12,12 +12,14 @@ const READ_TABLES = `import json, sqlite3
 db = sqlite3.connect('db.sqlite3')
 db.row_factory = sqlite3.Row
 rows = lambda table: [dict(row) for row in db.execute('select * from ' + table)]
-tables = {'users': 'auth_user', 'groups': 'auth_group', 'grants': 'auth_group_permissions', 'log': 'django_admin_log'}
+tables = {'users': 'auth_user', 'groups': 'auth_group', 'grants': 'auth_group_permissions', 'permissions': 'auth_permission', 'log': 'django_admin_log'}
 print(json.dumps({name: rows(table) for name, table in tables.items()}))`;
 
-const EMPTY_LISTS = `import sqlite3
-sqlite3.connect('db.sqlite3').executescript('''
-delete from django_admin_log; delete from auth_group_permissions; delete from auth_group; delete from auth_user where not is_superuser''')`;
+const RUN_SQL = `import sqlite3, sys
+sqlite3.connect('db.sqlite3').executescript(sys.argv[1])`;
+
+const EMPTY_LISTS =
+  'delete from django_admin_log; delete from auth_group_permissions; delete from auth_group; delete from auth_user where not is_superuser';
 
 /** Makes an untouched Django project in `dir` with one superuser, and gives its `manage.py` as a function. */
 export function createSite(dir, password) {
@@ -36,7 +38,8 @@ export async function start(cwd) {
   return {
     ...(await launch(command, { cwd, ready: '/admin/login/' })),
     secrets: SECRETS,
-    reset: () => execFileSync(PYTHON, ['-c', EMPTY_LISTS], { cwd }),
+    reset: () => execFileSync(PYTHON, ['-c', RUN_SQL, EMPTY_LISTS], { cwd }),
+    runSql: (script) => execFileSync(PYTHON, ['-c', RUN_SQL, script], { cwd }),
     stored: () => JSON.parse(execFileSync(PYTHON, ['-c', READ_TABLES], { cwd, encoding: 'utf8' })),
   };
 }

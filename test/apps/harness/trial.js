@@ -52,7 +52,7 @@ export async function openTrial(app) {
   return { cwd, flows, run, close };
 }
 
-function taskrun(args, cwd, secrets) {
+export function taskrun(args, cwd, secrets) {
   const options = { cwd, env: { ...process.env, ...secrets, NO_COLOR: '1', GITHUB_ACTIONS: undefined } };
   return new Promise((ended) => {
     execFile(process.execPath, [TASKRUN, ...args], options, (error, stdout, stderr) =>
@@ -61,7 +61,7 @@ function taskrun(args, cwd, secrets) {
   });
 }
 
-function resultIn(out) {
+export function resultIn(out) {
   const file = join(out, 'latest/results.jsonl');
   const line = existsSync(file) && readFileSync(file, 'utf8').trim();
   return line ? JSON.parse(line) : {};

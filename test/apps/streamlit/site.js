@@ -21,7 +21,8 @@ const FLAGS = [
 
 export async function start(cwd) {
   const store = join(cwd, 'claims.jsonl');
-  const reset = () => writeFileSync(store, `${JSON.stringify(FIRST_CLAIM)}\n`);
+  const reset = (more = []) =>
+    writeFileSync(store, [FIRST_CLAIM, ...more].map((claim) => `${JSON.stringify(claim)}\n`).join(''));
   reset();
   const marker = join(cwd, 'lose-writes');
   const command = (port) => [
