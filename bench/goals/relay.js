@@ -13,7 +13,7 @@ const events = new EventEmitter();
 const shownSystems = [];
 let shown;
 
-/** A system prompt is long and seldom changes, so each is shown once. */
+/** A system prompt is long and seldom changes, so each is shown once after a GET. */
 function describe({ messages, response_format: format }) {
   const [system, user] = ['system', 'user'].map(
     (role) => messages.find((each) => each.role === role)?.content ?? '',
@@ -35,7 +35,7 @@ async function next(request, response) {
       .writeHead(200, { 'content-type': 'application/json' })
       .end(JSON.stringify({ choices: [{ message, finish_reason: 'stop' }] }));
     if (open[0] === shown) open.shift();
-  }
+  } else shownSystems.length = 0;
   if (open.length === 0)
     await once(events, 'request', { signal: AbortSignal.timeout(WAIT_MS) }).catch(() => {});
   [shown] = open;

@@ -83,6 +83,8 @@ async function whyGoalUnmet(runner: PlanRunner, isGoal: boolean): Promise<string
   const writes = describeWrites(browser.requests);
   const verdict = await judge.ask({ kind: 'goal', claim: runner.sentence.text, evidence, writes });
   // A dialog that was closed leaves nothing to quote, so steps that were each verified may stand in for a quote.
-  const isDone = holds(verdict, {}) || (verdict.answer !== 'no' && (runner.hasActed || hasCriteria));
+  const isDone =
+    holds(verdict, {}) ||
+    (verdict.answer !== 'no' && (runner.hasActed || runner.result?.isRead || hasCriteria));
   return isDone ? undefined : `The judge gave ${describeVerdict(verdict)}.`;
 }

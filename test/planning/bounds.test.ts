@@ -85,7 +85,7 @@ test('never holds for a click, a press of Enter and an option', async () => {
       ['press', '', 'Enter'],
     ]),
     plans([['select', 'Action', 'Delete all']]),
-    plans([], false, 'Blocked'),
+    plans([], false, { note: 'Blocked' }),
   ]);
   const { code, result } = await task(spec(site.url, 'never: [Pay, Delete]')).run(model.env);
   expect(code).toBe(1);

@@ -14,7 +14,7 @@ import {
 type Step = [verb: string, control?: string | RegExp, text?: string, more?: object];
 
 /** A planner's answer. A control is given by a pattern for its line in the digest, or by its name. */
-export function plans(steps: Step[], finished = true, note = ''): Reply {
+export function plans(steps: Step[], finished = true, rest = {}): Reply {
   return depending(({ prompt }) => {
     const lines = prompt.slice(prompt.indexOf('<evidence')).split('\n');
     const proposals = steps.map(([verb, control = '', text = '', more]) => {
@@ -31,7 +31,7 @@ export function plans(steps: Step[], finished = true, note = ''): Reply {
         ...more,
       };
     });
-    return says(JSON.stringify({ steps: proposals, finished, note }));
+    return says(JSON.stringify({ steps: proposals, finished, ...rest }));
   });
 }
 

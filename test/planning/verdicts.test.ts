@@ -1,0 +1,112 @@
+// When a planned goal ends, and what it has to show for it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { serve } from '../support/index.js';
+import { depending, no, says, unsure, yes } from '../support/stand-in-model.js';
+import { planner, plans, task } from './support.js';
+
+const goalOn = (site, goal, more = 'accept: { see: All done }') =>
+  task(`url: ${site.url}\ngoal: ${goal}\nlimits: { step: 1s }\n${more}`);
+
+test('a goal that asks for a change does not pass with no step, and one that only looks does', async () => {
+  const site = await serve({ '/': 'All done' });
+  const changing = goalOn(site, 'Add a note');
+  const { result } = await changing.run((await planner([plans([])])).env);
+  expect([result.error.code, result.model.calls]).toEqual(['PLAN_FAILED', 2]);
+  expect(existsSync(join(changing.cwd, 'task.lock.json'))).toBe(false);
+
+  const looking = goalOn(site, 'Open the home page');
+  expect((await looking.run((await planner([plans([], true, { asks: 'look' })])).env)).code).toBe(0);
+  expect((await looking.run()).code).toBe(0);
+});
+
+test('a goal that the model calls impossible ends at once, with its reason', async () => {
+  const site = await serve({ '/': 'All done' });
+  const model = await planner([plans([], false, { impossible: true, note: 'There is no such user' })]);
+  const { result } = await goalOn(site, 'Delete Ann').run(model.env);
+  expect(result.error.message).toContain('There is no such user');
+  expect(result.model.calls).toBe(1);
+});
+
+const sending = () =>
+  serve({
+    '/': `<button onclick="fetch('/save', { method: 'POST' }); out.append('All done')">Send</button><button>Help</button><p id="out">`,
+    '/save': '{}',
+  });
+
+test("the next plan's no to a step fails the goal, whatever the checks say", async () => {
+  const model = await planner([
+    plans([['click', 'Send']], false),
+    plans([], true, { worked: false, note: 'It went to Bob' }),
+  ]);
+  const { result } = await goalOn(await sending(), 'Send it to Ann').run(model.env);
+  expect(result.error.message).toContain('It went to Bob');
+  expect(model.prompts('judge')).toEqual([]);
+  expect(model.prompts('plan')[1]).toContain('POST /save was answered with HTTP 200');
+});
+
+test("the judge sees the last steps' writes, and its no stands without a quote and is not asked for again", async () => {
+  const verdicts = [no('', 'Nothing says who got it'), yes('All done')];
+  const model = await planner(
+    [plans([['click', 'Send']]), plans([['hover', 'Help']]), plans([])],
+    depending(() => verdicts.shift()),
+  );
+  const { result } = await goalOn(await sending(), 'Send it to Ann').run(model.env);
+  expect(result.error.message).toContain('Nothing says who got it');
+  expect(model.prompts('judge')).toHaveLength(1);
+  expect(model.prompts('judge')[0]).toContain('POST /save was answered with HTTP 200');
+});
+
+test('a verdict is used again with no model, and not under another', async () => {
+  const site = await serve({ '/': 'The order has been shipped' });
+  const claim = task(`{ url: "${site.url}", accept: { verify: It is on its way } }`);
+  const model = await planner([], yes('The order has been shipped'));
+  const calls = async (env) => (await claim.run(env)).result.model?.calls ?? 0;
+  expect([
+    await calls(model.env),
+    await calls(model.env),
+    await calls({ ...model.env, TASKRUN_MODEL: 'other' }),
+  ]).toEqual([1, 0, 1]);
+  expect((await claim.run()).code).toBe(0);
+});
+
+test('a goal that asks for data gives it, and only a comparison is read by the model again', async () => {
+  let prices = { Oak: 30, Pine: 12, Elm: 21 };
+  const rows = () => Object.entries(prices).map(([name, price]) => ({ name, price: `$${price}` }));
+  const site = await serve({
+    '/': () =>
+      `<table><tr><th>Lamp<th>Price${rows()
+        .map(({ name, price }) => `<tr><td>${name}<td>${price}`)
+        .join('')}</table>`,
+  });
+  const reads = (pick) =>
+    depending(({ prompt }) =>
+      prompt.includes('Find: ') ? says(JSON.stringify({ value: pick(rows()) })) : unsure(),
+    );
+  const data = { asks: 'data' };
+
+  const price = goalOn(
+    site,
+    'Find the price of ${vars.lamp}',
+    'vars: { lamp: Oak }\naccept: { field: found.price }',
+  );
+  const model = await planner(
+    [plans([], true, data), plans([['extract', '', 'price']], true, data)],
+    reads(([oak]) => ({ price: oak.price })),
+  );
+  const first = await price.run(model.env);
+  expect(first.result.data, first.said).toEqual({ found: { price: '$30' } });
+  expect((await price.run({}, '--var', 'lamp=Elm')).result.data).toEqual({ found: { price: '$21' } });
+
+  const cheapest = goalOn(site, 'Find the two that cost least', 'accept: { field: found, count: 2 }');
+  const least = (all) => all.toSorted((a, b) => a.price.slice(1) - b.price.slice(1)).slice(0, 2);
+  const comparer = await planner(
+    [plans([['extract-list', '', 'name, price', { compared: true }]], true, data)],
+    reads(least),
+  );
+  expect((await cheapest.run(comparer.env)).code).toBe(0);
+  prices = { Oak: 5, Pine: 12, Elm: 21 };
+  const { result } = await cheapest.run(comparer.env);
+  expect([result.data.found.map(({ name }) => name), result.model.calls]).toEqual([['Oak', 'Pine'], 1]);
+});
