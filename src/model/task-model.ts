@@ -16,6 +16,11 @@ import { post, readCompletion } from './transport.js';
 
 const LONGEST_LINE = 400;
 const MIN_ROOM_TOKENS = 300;
+const INSTRUCTION_TOKENS = 1200;
+/** A digest is full of numbers and quote marks, which cost more than words do. */
+const CHARACTERS_PER_TOKEN = 2.5;
+/** More of a page costs more on every call, and seldom helps. */
+const MOST_PAGE_ROOM = 30_000;
 
 export interface TaskOptions {
   limits: Limits;
@@ -43,6 +48,12 @@ export class TaskModel {
 
   get usage(): ModelUsage {
     return { ...this.budget.usage };
+  }
+
+  /** The characters of a page that fit in a prompt beside its instructions: the `room` of a digest. */
+  get pageRoom(): number {
+    const free = contextTokens(this.settings) - DEFAULT_REPLY_TOKENS - INSTRUCTION_TOKENS;
+    return Math.round(Math.min(MOST_PAGE_ROOM, Math.max(free, MIN_ROOM_TOKENS) * CHARACTERS_PER_TOKEN));
   }
 
   /** The text as the model would see it. */

@@ -1,9 +1,10 @@
 // A frame's share of the digest: its best items, scored, for Node to merge and cut.
-import { escapeRegex } from '../../core/text.js';
-import { pageVocabulary } from '../../core/words/index.js';
 import { type Ref, refOf } from '../refs.js';
-import { isInViewport } from '../visibility/visibility.js';
-import { blockText, type ControlFacts, controlBehind, controlFacts, type Item, survey } from './survey.js';
+import { whileStill } from '../visibility/visibility.js';
+import { type ControlFacts, controlFacts } from './control-facts.js';
+import { prominence, relevance } from './ranking.js';
+import { Stacking } from './stacking.js';
+import { blockText, bodyOf, controlBehind, type Item, survey } from './survey.js';
 
 export interface DigestRequest {
   /** The task, whose words say what is relevant. */
@@ -12,9 +13,19 @@ export interface DigestRequest {
   follows?: boolean;
   /** Refs that have been shown already, and give way to the rest. */
   shown?: Ref[];
+  /** The most characters that it may have. A model's `pageRoom` gives this. */
+  room?: number;
+  /** Also list what is covered, for a step that can close a popup to reach it. */
+  keepsCovered?: boolean;
 }
 
-export interface DigestEntry {
+export interface Placing {
+  /** Above 0 in a dialog, menu or drawer. */
+  level: number;
+  isCovered: boolean;
+}
+
+export interface DigestEntry extends Placing {
   ref: Ref;
   order: number;
   score: number;
@@ -29,10 +40,17 @@ export interface FrameDigest {
   entries: DigestEntry[];
   /** Items that were not even looked at closely. */
   unseen: number;
+  /** Whether anything was left out for being covered. */
+  hasCovered: boolean;
+  /** For each of the frames' elements that were passed in. */
+  frames: Placing[];
 }
 
-const MOST_ENTRIES = 160;
-const MOST_LOOKS = 400;
+const FEWEST_ENTRIES = 160;
+const CHARACTERS_PER_ENTRY = 50;
+const LOOKS_PER_ENTRY = 2.5;
+const ON_TOP_BONUS = 30;
+const NAMELESS_PENALTY = 4;
 const NEW_BONUS = 6;
 
 let known: WeakMap<Element, string> | undefined;
@@ -43,17 +61,31 @@ function novelty(items: Item[]): (boolean | undefined)[] {
   return items.map(({ element, text }) => before && before.get(element) !== text);
 }
 
-export function digest({ about, follows, shown = [] }: DigestRequest): FrameDigest {
+export function digest(request: DigestRequest, ...frames: Element[]): FrameDigest {
+  return whileStill(() => digestOf(request, frames));
+}
+
+function digestOf(
+  { about, follows, shown = [], room = 0, keepsCovered }: DigestRequest,
+  frames: Element[],
+): FrameDigest {
   const root = document.body ?? document.documentElement;
   const items = root ? survey(root) : [];
   const [relevant, prominent] = [relevance(items, about), prominence(items)];
+  const bodies = items.map(bodyOf);
+  const stacking = new Stacking([...frames, ...bodies]);
+  const placingOf = (element: Element) => ({
+    level: stacking.levelOf(element),
+    isCovered: stacking.isCovered(element),
+  });
   const news = follows ? novelty(items) : [];
   const old = new Set(shown);
   const ranked = items
     .map((item, order) => {
       const isOld = old.size > 0 && old.has(refOf(item.element));
       const bonus = (prominent[order] ?? 0) + (news[order] ? NEW_BONUS : 0) - (isOld ? 100 : 0);
-      return { item, order, score: 2 * (relevant[order] ?? 0) + bonus };
+      const height = ON_TOP_BONUS * stacking.levelOf(bodies[order] ?? item.element);
+      return { item, order, score: 2 * (relevant[order] ?? 0) + bonus + height };
     })
     .sort((a, b) => b.score - a.score);
 
@@ -65,95 +97,34 @@ export function digest({ about, follows, shown = [] }: DigestRequest): FrameDige
     group.push(item.element);
   }
 
+  const most = Math.max(FEWEST_ENTRIES, room / CHARACTERS_PER_ENTRY);
   const entries: DigestEntry[] = [];
-  let looks = 0;
+  let [looks, covered] = [0, 0];
   for (const { item, order, score } of ranked) {
-    if (entries.length === MOST_ENTRIES || looks === MOST_LOOKS) break;
+    if (entries.length >= most || looks >= most * LOOKS_PER_ENTRY) break;
+    const placing = placingOf(bodyOf(item));
+    if (placing.isCovered && !keepsCovered) {
+      covered++;
+      continue;
+    }
     looks++;
     const element = item.nodes ? controlBehind(item) : item.element;
     const told = element
       ? { control: controlFacts({ ...item, element }, twins.get(keyOf(item)) ?? [], about) }
       : { text: blockText(item) };
     if (!told.control && !told.text) continue;
-    const isRelevant = (relevant[order] ?? 0) > 0;
-    const ref = refOf(element ?? item.element);
-    entries.push({ ref, order, score, isRelevant, isNew: news[order], ...told });
+    const isNameless = told.control?.name === '' && told.control.use === 'click';
+    if (isNameless && stacking.isShade(item.element)) continue;
+    entries.push({
+      ref: refOf(element ?? item.element),
+      order,
+      score: isNameless ? score - NAMELESS_PENALTY : score,
+      isRelevant: (relevant[order] ?? 0) > 0,
+      isNew: news[order],
+      ...placing,
+      ...told,
+    });
   }
-  return { entries, unseen: items.length - looks };
-}
-
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
-const NOTICES = 'h1, h2, [role=alert], [role=status], [aria-live]';
-const FIELDS = /^(input|select|textarea)$/;
-const FREE_REPEATS = 3;
-
-/** Finds the task's words by their stems, and Chinese by pairs of characters. */
-function patternOf(about: string): RegExp | undefined {
-  const lower = about.toLowerCase();
-  const inflection = new RegExp(`(?<=.{4})${pageVocabulary.pattern('inflection')}$`);
-  const pairs = (lower.match(UNSPACED) ?? []).flatMap((run) =>
-    [...run].slice(1).map((char, at) => run[at] + char),
-  );
-  const words = (lower.replace(UNSPACED, ' ').match(/[\p{L}\p{N}]+/gu) ?? []).filter(
-    (word) => !pageVocabulary.is('stopWord', word),
-  );
-  const stems = words.map((word) =>
-    /\d/.test(word) || word.length < 4 ? `${word}(?![a-z\\d])` : word.replace(inflection, ''),
-  );
-  const terms = [...new Set([...pairs.map(escapeRegex), ...stems.map((stem) => `(?<![a-z\\d])${stem}`)])];
-  return terms.length > 0 ? new RegExp(terms.slice(0, 200).join('|'), 'g') : undefined;
-}
-
-/** Text nodes side by side would run together in `textContent`. */
-function spacedText(element: Element): string {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  let text = '';
-  while (walker.nextNode()) text += ` ${walker.currentNode.nodeValue}`;
-  return text;
-}
-
-/** How much of the task each item mentions. A word counts for more the fewer items have it. */
-function relevance(items: Item[], about: string): number[] {
-  const pattern = patternOf(about);
-  if (!pattern) return items.map(() => 0);
-  const termsIn = (text: string) => new Set(text.toLowerCase().match(pattern));
-  const own = items.map(({ text }) => termsIn(text));
-  const counts = new Map<string, number>();
-  for (const terms of own) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const weigh = (terms: Iterable<string>) =>
-    [...terms].reduce((sum, term) => sum + Math.log(1 + items.length / (counts.get(term) ?? 1)), 0);
-
-  const ofRows = new Map<Element, number>();
-  const weighRow = (row: Element) => {
-    if (!ofRows.has(row)) ofRows.set(row, weigh(termsIn(spacedText(row))));
-    return ofRows.get(row) ?? 0;
-  };
-  const weights = items.map(({ nodes, row, element }, index) => {
-    const weight = weigh(own[index] ?? []);
-    // A card that is made of plain boxes is a row too.
-    const parent = element.parentElement;
-    const card =
-      row ?? (!nodes && parent && parent.childElementCount < 12 && parent.textContent.length < 300 && parent);
-    return nodes ? weight / 2 : weight + (card ? weighRow(card) / 2 : 0);
-  });
-  // Items that weigh the same mention the same words, and fifty of them must not crowd out the search box.
-  const alike = new Map<number, number>();
-  return weights.map((weight) => {
-    const earlier = alike.get(weight) ?? 0;
-    alike.set(weight, earlier + 1);
-    return weight / (1 + earlier / FREE_REPEATS);
-  });
-}
-
-/** What makes an item worth showing whatever the task is. */
-function prominence(items: Item[]): number[] {
-  const repeats = new Map<string, number>();
-  return items.map(({ element, nodes, text, isChrome, inModal }) => {
-    const earlier = repeats.get(text) ?? 0;
-    repeats.set(text, earlier + 1);
-    const isField = FIELDS.test(element.localName);
-    const kind = nodes ? (element.matches(NOTICES) ? 5 : 0) : isField ? 5 : element.localName === 'a' ? 1 : 3;
-    const repetition = Math.min(5, Math.max(0, earlier - FREE_REPEATS) / 2);
-    return kind + (inModal ? 30 : 0) + (isInViewport(element) ? 1.5 : 0) - (isChrome ? 0.5 : 0) - repetition;
-  });
+  const unseen = items.length - looks - covered;
+  return { entries, unseen, hasCovered: covered > 0, frames: frames.map(placingOf) };
 }

@@ -4,6 +4,7 @@ import { pageVocabulary } from '../../core/words/index.js';
 import { isPassword } from '../dom/control-state.js';
 import { CONTROLS, namesOf } from '../dom/controls.js';
 import { closestMatch, focused } from '../dom/tree.js';
+import { guessName } from './guess-name.js';
 
 const SUBMITS = 'button:not([type=button i], [type=reset i]), input[type=submit i], input[type=image i]';
 
@@ -15,6 +16,12 @@ export interface Use {
   field: 'password' | 'line' | 'public';
 }
 
+/** A model may know a control by a guessed name, so that name must be able to forbid it. */
+function namesOrGuess(element: Element): string[] {
+  const names = namesOf(element);
+  return names.length > 0 ? names : [guessName(element)].filter(Boolean);
+}
+
 /** With `byEnter`, a field stands for its form's first button, as it does in a browser. */
 export function useOf(element: Element, byEnter: boolean): Use {
   const { form } = element as HTMLInputElement;
@@ -22,7 +29,7 @@ export function useOf(element: Element, byEnter: boolean): Use {
   const button =
     byEnter && isLine ? [...(form?.elements ?? [])].find((each) => each.matches(SUBMITS)) : undefined;
   const holder = closestMatch(element, CONTROLS);
-  const names = [element, holder, button].flatMap((each) => (each ? namesOf(each) : []));
+  const names = [element, holder, button].flatMap((each) => (each ? namesOrGuess(each) : []));
   const isSearch =
     element.matches('[type=search i], [role=searchbox], [role=search] *') ||
     names.some((name) => pageVocabulary.has('search', name));

@@ -48,7 +48,11 @@ export async function askModel(
     ? `what was the ${describeFingerprint(was.print)} before the page was redesigned`
     : (words ?? '');
   const about = was ? [...(was.print.names ?? []), ...(was.print.row ?? []), words].join(' ') : wanted;
-  const { text, controls } = await takeDigest(search.tab, { about }, search.deadline);
+  const { text, controls } = await takeDigest(
+    search.tab,
+    { about, room: model.pageRoom, keepsCovered: true },
+    search.deadline,
+  );
   const { number = 0 } =
     controls.length > 0
       ? await pickControl(model, { page: text, controls: controls.length, verb, wanted })
@@ -66,7 +70,7 @@ export async function askModel(
   }
 
   const none = 'The model found no such control.';
-  if (!controls.some(({ role, name }) => role === 'canvas' || name === '')) return { why: [none] };
+  if (!controls.some(({ role, isNamed }) => role === 'canvas' || !isNamed)) return { why: [none] };
   try {
     const seen = await byScreenshot(request, wanted, model, search);
     return 'why' in seen ? { ...seen, why: [none, ...seen.why] } : seen;
