@@ -3,6 +3,7 @@ import type { ModelUsage } from '../core/results.js';
 import type { ModelSettings } from '../core/settings.js';
 import type { Limits } from '../core/spec.js';
 import { counted } from '../core/text.js';
+import type { Chat } from './dialect.js';
 
 const SHORTEST_REPLY_TOKENS = 50;
 
@@ -36,6 +37,11 @@ export class Budget {
     return (this.limits.tokens ?? Number.POSITIVE_INFINITY) - this.tokensSpent - promptTokens;
   }
 
+  /** For a call that a rate limit turned away, which cost nothing. */
+  takeBackCall(): void {
+    this.usage.calls--;
+  }
+
   spend(inputTokens: number, outputTokens: number): void {
     const { usage, prices } = this;
     usage.inputTokens += inputTokens;
@@ -55,16 +61,10 @@ function overLimit(what: string, total: string, key: keyof Limits, limit: number
   );
 }
 
-export const IMAGE_TOKENS = 1000;
+const IMAGE_TOKENS = 1000;
 
-// Ollama's default. It drops the start of a longer prompt and says nothing, so an unknown server gets no more.
-const SMALLEST_CONTEXT = 4096;
-const HOSTED_CONTEXT = 32_000;
-const HOSTED =
-  /^https:\/\/([\w-]+\.)*(openai\.com|azure\.com|deepseek\.com|googleapis\.com|aliyuncs\.com|openrouter\.ai|anthropic\.com)(\/|$)/i;
-
-export function contextTokens({ contextTokens, baseUrl }: ModelSettings): number {
-  return contextTokens ?? (!baseUrl || HOSTED.test(baseUrl) ? HOSTED_CONTEXT : SMALLEST_CONTEXT);
+export function sizeOf({ system, user, image }: Chat): number {
+  return estimateTokens(system) + estimateTokens(user) + (image ? IMAGE_TOKENS : 0);
 }
 
 /** A guess on the high side, since the provider's tokenizer is not known. */

@@ -51,6 +51,10 @@ export function requestBody(chat: Chat, dialect: Dialect, maxTokens: number): Js
   };
 }
 
+/** A message that only mentions an image may be about this one image, and must not end all use of them. */
+const TAKES_NO_IMAGES =
+  /^(?=.*(image|vision|multi-?modal))(?=.*(support|unknown variant|not an? |not (allowed|enabled)|text[- ]only|missing data|at most 0))|content.*(must be|valid|expected).*string/is;
+
 /** The change that a provider's message asks for, if it names something that was sent. */
 export function changeAskedBy(message: string, sent: Dialect, chat: Chat): Partial<Dialect> | undefined {
   const names = (pattern: RegExp) => pattern.test(message);
@@ -62,11 +66,7 @@ export function changeAskedBy(message: string, sent: Dialect, chat: Chat): Parti
   }
   if (sent.temperature && names(/temperature/i)) return { temperature: false };
   if (!sent.thinkingOff && names(/enable_thinking/i)) return { thinkingOff: true };
-  if (
-    chat.image &&
-    names(/image|vision|multi-?modal|content.*(must be|valid|expected).*string/i) &&
-    !names(/too (large|small)|exceed/i)
-  ) {
+  if (chat.image && names(TAKES_NO_IMAGES) && !names(/too (large|small)|exceed|image (format|type|size)/i)) {
     return { images: false };
   }
   if (names(/response.?format|json.?(schema|object|mode)|structured.output|grammar/i))

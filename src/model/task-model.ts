@@ -7,12 +7,16 @@ import { MASK } from '../core/secrets/redactor.js';
 import type { ModelSettings } from '../core/settings.js';
 import type { Limits } from '../core/spec.js';
 import { clip } from '../core/text.js';
-import { Budget, contextTokens, estimateTokens, IMAGE_TOKENS } from './budget.js';
+import { Budget, estimateTokens, sizeOf } from './budget.js';
+import { DEFAULT_REPLY_TOKENS } from './capacity.js';
+import { readCompletion } from './completion.js';
 import { type Chat, requestBody } from './dialect.js';
-import { type Attempt, DEFAULT_REPLY_TOKENS, type Endpoint, RetryPolicy } from './endpoint.js';
+import type { Endpoint } from './endpoint.js';
 import { ModelError } from './errors.js';
 import { readAnswer } from './json-reply.js';
-import { post, readCompletion } from './transport.js';
+import type { Pause } from './rate-limit.js';
+import { type Attempt, RetryPolicy } from './retry-policy.js';
+import { send } from './transport.js';
 
 const LONGEST_LINE = 400;
 const MIN_ROOM_TOKENS = 300;
@@ -27,7 +31,12 @@ export interface TaskOptions {
   signal: AbortSignal;
   redact(text: string): string;
   onCall(call: ModelCall): void;
+  /** Stops the task's clock while it waits for a rate limit. */
+  pause?: Pause;
 }
+
+/** The provider refused a prompt for its length. */
+class PromptTooLong extends TaskError {}
 
 export interface Prompt<T> extends Chat {
   /** The answer in a JSON object, or undefined if the object is not one. */
@@ -37,6 +46,8 @@ export interface Prompt<T> extends Chat {
 /** One task's use of the model: its budget, its secrets and its deadline. */
 export class TaskModel {
   private readonly budget: Budget;
+  private readonly waits = new Set<Promise<void>>();
+  private isPaused = false;
 
   constructor(
     private readonly settings: ModelSettings,
@@ -50,9 +61,25 @@ export class TaskModel {
     return { ...this.budget.usage };
   }
 
+  private get context(): number {
+    return Math.min(this.endpoints.text.capacity.context, this.endpoints.vision.capacity.context);
+  }
+
+  /** Does work that sizes prompts by `pageRoom` or `roomIn`, and does it again if the context proves smaller. */
+  async refitting<T>(work: () => Promise<T>): Promise<T> {
+    for (;;) {
+      const { context } = this;
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof PromptTooLong && this.context < context)) throw error;
+      }
+    }
+  }
+
   /** The characters of a page that fit in a prompt beside its instructions: the `room` of a digest. */
   get pageRoom(): number {
-    const free = contextTokens(this.settings) - DEFAULT_REPLY_TOKENS - INSTRUCTION_TOKENS;
+    const free = this.context - DEFAULT_REPLY_TOKENS - INSTRUCTION_TOKENS;
     return Math.round(Math.min(MOST_PAGE_ROOM, Math.max(free, MIN_ROOM_TOKENS) * CHARACTERS_PER_TOKEN));
   }
 
@@ -64,7 +91,7 @@ export class TaskModel {
 
   /** How many more tokens this prompt could hold, besides the reply. Throws MODEL_BUDGET if too few. */
   roomIn(chat: Chat, asked: 'claim' | 'question', toRead: 'evidence' | 'page'): number {
-    const context = contextTokens(this.settings);
+    const { context } = this;
     const room = context - Math.min(DEFAULT_REPLY_TOKENS, context / 4) - sizeOf(chat);
     if (room >= MIN_ROOM_TOKENS) return room;
     const advice = 'Shorten it, or raise model.contextTokens in the config.';
@@ -95,9 +122,24 @@ export class TaskModel {
       const late = cause instanceof TaskError && cause.code === 'TIMEOUT';
       if (!late && !(cause instanceof ModelError)) throw cause;
       const what = late ? 'had not answered when the time ran out.' : this.describe(cause);
-      throw new TaskError('MODEL_ERROR', `The model ${endpoint.name} ${what}`);
+      const Failure = cause instanceof ModelError && cause.kind === 'tooLong' ? PromptTooLong : TaskError;
+      throw new Failure('MODEL_ERROR', `The model ${endpoint.name} ${what}`);
     }
   }
+
+  /** A clock can be stopped only once, so questions that wait side by side share one stop. */
+  private readonly pause: Pause = async (wait) => {
+    const waiting = wait();
+    this.waits.add(waiting);
+    if (!this.isPaused) {
+      this.isPaused = true;
+      void this.options.pause?.(async () => {
+        while (this.waits.size > 0) await Promise.allSettled(this.waits);
+        this.isPaused = false;
+      });
+    }
+    await waiting.finally(() => this.waits.delete(waiting));
+  };
 
   private async askWithRetries<T>(endpoint: Endpoint, prompt: Prompt<T>): Promise<T> {
     const retries = new RetryPolicy(endpoint, prompt);
@@ -105,7 +147,8 @@ export class TaskModel {
     for (;;) {
       const attempt = retries.next();
       try {
-        const answer = await this.call(endpoint.name, attempt, prompt.read);
+        const call = () => this.call(endpoint.name, attempt, prompt.read);
+        const answer = await endpoint.rateLimit.send(call, this.options.signal, this.pause);
         retries.succeeded();
         return answer;
       } catch (error) {
@@ -129,7 +172,9 @@ export class TaskModel {
     const started = performance.now();
     try {
       const request = { model, ...body, ...this.settings.extraBody };
-      const completion = readCompletion(await post(this.settings, request, this.options.signal));
+      const completion = readCompletion(
+        await send(this.settings, 'chat/completions', request, this.options.signal),
+      );
       call.reply = this.redact(completion.text);
       call.inputTokens = completion.inputTokens ?? sizeOf(chat);
       call.outputTokens = completion.outputTokens ?? estimateTokens(completion.text);
@@ -138,6 +183,7 @@ export class TaskModel {
       return readAnswer(completion.text, read);
     } catch (error) {
       call.trouble = this.describe(error);
+      if (error instanceof ModelError && error.kind === 'throttled') this.budget.takeBackCall();
       throw error;
     } finally {
       this.options.onCall({ ...call, ms: Math.round(performance.now() - started) });
@@ -152,8 +198,4 @@ export class TaskModel {
     const lines = message.replace(/[\w-]+/g, (word) => (word === apiKey ? MASK : word)).split('\n', 6);
     return lines.map((line) => clip(line, LONGEST_LINE)).join('\n');
   }
-}
-
-function sizeOf({ system, user, image }: Chat): number {
-  return estimateTokens(system) + estimateTokens(user) + (image ? IMAGE_TOKENS : 0);
 }

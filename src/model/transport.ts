@@ -1,45 +1,74 @@
+import type { Dispatcher, Response } from 'undici';
 import { messageOf } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import { isRecord, type Json, parseJson } from '../core/json.js';
 import type { ModelSettings } from '../core/settings.js';
 import { formatDuration } from '../core/values/duration.js';
 import { MODEL_TIMEOUT_MS } from '../core/waits/model.js';
-import { errorOfResponse, ModelError } from './errors.js';
+import { addressOf } from './address.js';
+import { ModelError } from './errors.js';
+import { proxyFor } from './proxy.js';
 
-const DEFAULT_BASE_URL = 'https://api.openai.com/v1';
 const LARGEST_BODY = 2 * 1024 * 1024;
+/** undici would end any request after five minutes, whatever `model.timeout` says. */
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
-interface HttpResponse {
+export interface HttpResponse {
   status: number;
-  headers: Headers;
+  headers: Pick<Headers, 'get'>;
   body: string;
 }
 
-/** Sends one chat request and gives back whatever came, uninterpreted. The deadline covers the body. */
-export async function post(
+/** By proxy, so that connections are used again. */
+const dispatchers = new Map<string | undefined, Dispatcher>();
+
+async function dispatcherFor(proxy: string | undefined): Promise<Dispatcher> {
+  const { Agent, ProxyAgent } = await import('undici');
+  if (proxy && !(/^https?:/i.test(proxy) && URL.canParse(proxy))) {
+    throw new ModelError(
+      'outage',
+      'cannot be asked: HTTPS_PROXY or HTTP_PROXY must be an address, as in http://proxy:3128.',
+    );
+  }
+  const dispatcher =
+    dispatchers.get(proxy) ??
+    (proxy ? new ProxyAgent({ uri: proxy, ...NO_TIMEOUTS }) : new Agent(NO_TIMEOUTS));
+  dispatchers.set(proxy, dispatcher);
+  return dispatcher;
+}
+
+/** Sends one request and gives back whatever came, uninterpreted. The deadline covers the body. */
+export async function send(
   settings: ModelSettings,
-  request: JsonObject,
+  route: Parameters<typeof addressOf>[1],
+  request: JsonObject | undefined,
   signal: AbortSignal,
 ): Promise<HttpResponse> {
-  const { baseUrl = DEFAULT_BASE_URL, timeout = MODEL_TIMEOUT_MS } = settings;
+  const { timeout = MODEL_TIMEOUT_MS } = settings;
   if (/[^ -~]/.test(settings.apiKey ?? '')) {
     throw new ModelError(
       'outage',
       'cannot be asked: OPENAI_API_KEY has a line break or a stray character in it.',
     );
   }
+  const { url, headers } = addressOf(settings, route);
+  const proxy = proxyFor(url);
+  // Most runs ask no model, and need not load it.
+  const [{ fetch }, dispatcher] = await Promise.all([import('undici'), dispatcherFor(proxy)]);
   const deadline = AbortSignal.timeout(timeout);
   try {
-    const response = await fetch(`${baseUrl.replace(/\/$/, '')}/chat/completions`, {
-      method: 'POST',
+    const response = await fetch(url, {
+      method: request ? 'POST' : 'GET',
       headers: {
         accept: 'application/json',
         'content-type': 'application/json',
         'user-agent': 'taskrun',
-        ...(settings.apiKey && { authorization: `Bearer ${settings.apiKey}` }),
+        ...headers,
       },
-      body: JSON.stringify(request),
+      body: request && JSON.stringify(request),
+      // A redirect to another host drops only the `authorization` header.
+      redirect: 'api-key' in headers ? 'manual' : 'follow',
       signal: AbortSignal.any([signal, deadline]),
+      dispatcher,
     });
     return { status: response.status, headers: response.headers, body: await boundedText(response) };
   } catch (error) {
@@ -50,7 +79,8 @@ export async function post(
     }
     const cause = rootCause(error);
     if (cause instanceof ModelError) throw cause;
-    const detail = `${baseUrl} (${messageOf(cause)})`.replace(/\/\/[^/\s]*@/g, '//');
+    const way = proxy ? ` through the proxy ${new URL(proxy).host}` : '';
+    const detail = `${url.origin}${url.pathname}${way} (${messageOf(cause)})`.replace(/\/\/[^/\s]*@/g, '//');
     throw new ModelError(
       'transient',
       `could not be reached at ${detail}. Check OPENAI_BASE_URL, and that the server is up.`,
@@ -58,93 +88,18 @@ export async function post(
   }
 }
 
-function boundedText(response: Response): Promise<string> {
+async function boundedText({ body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
   let bytes = 0;
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      bytes += chunk.length;
-      if (bytes > LARGEST_BODY) throw new ModelError('final', 'sent over 2 MB, and its reply had not ended.');
-      stream.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(meter)).text();
+  for await (const chunk of body ?? []) {
+    bytes += chunk.length;
+    if (bytes > LARGEST_BODY) throw new ModelError('final', 'sent over 2 MB, and its reply had not ended.');
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
 function rootCause(error: unknown): unknown {
   const inner = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
   return inner ? rootCause(inner) : error;
-}
-
-interface Completion {
-  text: string;
-  /** As the provider counted them, if it did. */
-  inputTokens?: number;
-  outputTokens?: number;
-  /** Present when the text used tokens but is not a usable answer. */
-  error?: ModelError;
-}
-
-/** Reads the provider's envelope. Throws `ModelError` if there is no completion in it. */
-export function readCompletion({ status, headers, body }: HttpResponse): Completion {
-  const parsed = parseJson(body);
-  if (status >= 300) throw errorOfResponse(status, headers, parsed ?? body);
-  if (!body.trim()) throw new ModelError('transient', 'sent an empty response.');
-
-  const envelope = recordOf(Array.isArray(parsed) ? parsed[0] : parsed);
-  const choice = recordOf(Array.isArray(envelope.choices) ? envelope.choices[0] : undefined);
-  const error = envelope.error || choice.error;
-  if (error) throw errorOfResponse(Number(recordOf(error).code) || status, headers, error);
-  if (!isRecord(choice.message)) {
-    const { message } = errorOfResponse(status, headers, parsed ?? body);
-    throw new ModelError(
-      'transient',
-      `${message}\nThat is no chat completion. Check OPENAI_BASE_URL; most end in /v1.`,
-    );
-  }
-
-  const usage = recordOf(envelope.usage);
-  const inputTokens = countOf(usage.prompt_tokens);
-  // Gemini counts thinking in the total only.
-  const rest = inputTokens && (countOf(usage.total_tokens) ?? 0) - inputTokens;
-  return {
-    text: textOf(choice.message.content),
-    inputTokens,
-    outputTokens: countOf(Math.max(countOf(usage.completion_tokens) ?? 0, rest ?? 0)),
-    error: errorInEnding(choice.finish_reason, choice.message.refusal),
-  };
-}
-
-function errorInEnding(reason: Json | undefined, refusal: Json | undefined): ModelError | undefined {
-  if (refusal) return new ModelError('final', `refused to answer: ${textOf(refusal)}`);
-  switch (String(reason).toLowerCase()) {
-    case 'length':
-    case 'max_tokens':
-    case 'model_length':
-      return new ModelError(
-        'cutOff',
-        'was cut off before it had answered. Raise model.maxTokens in the config.',
-      );
-    case 'content_filter':
-      return new ModelError('final', "was stopped by its provider's content filter.");
-    case 'error':
-    case 'abort':
-    case 'insufficient_system_resource':
-      return new ModelError('transient', `broke off its reply (${reason}).`);
-    default:
-      return undefined;
-  }
-}
-
-/** Content is a string, or a list of parts of which only the `text` ones are the answer. */
-function textOf(content: Json | undefined): string {
-  if (!Array.isArray(content)) return typeof content === 'string' ? content : '';
-  return content.map((part) => (isRecord(part) && part.type === 'text' ? textOf(part.text) : '')).join('');
-}
-
-function recordOf(value: Json | undefined): JsonObject {
-  return isRecord(value) ? value : {};
-}
-
-function countOf(value: Json | undefined): number | undefined {
-  return typeof value === 'number' && value > 0 ? value : undefined;
 }

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { markersFor } from '../../src/model/coordinates.js';
 import { depending, fails, no, says, startStandInModel, unsure } from '../support/stand-in-model.js';
 import { redesigned } from './redesigns.js';
 
@@ -47,13 +48,20 @@ const CASES = {
 
 const PICKS = { 'ends the visit': 2, cheapest: 2, print: 0, drawn: 0 };
 const json = (answer: object) => says(JSON.stringify(answer));
+/** As Gemini does: from 0 to 1000, with y first. */
+function points(answer: string, x: number, y: number, width = 1280) {
+  const picture = markersFor({ width, height: 720 });
+  const say = (place) => [(1000 * place.y) / picture.height, (1000 * place.x) / picture.width];
+  return json({
+    answer,
+    thing: say({ x, y }),
+    ...Object.fromEntries(picture.dots.map((dot) => [dot.letter, say(dot)])),
+  });
+}
 const answers = depending(({ prompt, hasImage }) => {
   const asked = prompt.trim().split('\n').at(-1);
-  if (hasImage && !asked.includes('tiny')) return json({ answer: 'found', x: 300, y: 200 });
-  if (hasImage)
-    return json(
-      prompt.includes('"zoom"') ? { answer: 'zoom', x: 413, y: 220 } : { answer: 'found', x: 30, y: 60 },
-    );
+  if (hasImage && !asked.includes('tiny')) return points('found', 300, 200);
+  if (hasImage) return prompt.includes('"zoom"') ? points('zoom', 413, 220) : points('found', 30, 60, 1278);
   if (!asked.startsWith('Wanted'))
     return prompt.includes('out of stock') ? no('Error: out of stock') : unsure();
   return json({

@@ -20,7 +20,7 @@ test('calls, tokens and cost are counted for each task', async () => {
 });
 
 test('retries count against limits.modelCalls', async () => {
-  const { ask, task, requests } = await startRun([fails(429, 'Slow down', { 'retry-after': '0' })]);
+  const { ask, task, requests } = await startRun([fails(503, 'Slow down', { 'retry-after': '0' })]);
   await expect(ask({}, task({ limits: { modelCalls: 2 } }))).rejects.toMatchObject({
     code: 'MODEL_BUDGET',
     message: expect.stringMatching(/limits\.modelCalls is 2.*answered 429: Slow down/s),

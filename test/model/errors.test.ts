@@ -12,8 +12,6 @@ const AT_ONCE = { 'retry-after': '0' };
 
 describe('passing trouble is tried again', () => {
   test.each([
-    ['429', fails(429, 'Slow down', AT_ONCE)],
-    ['402 with Retry-After', fails(402, 'In-flight budget used', AT_ONCE)],
     ['503', fails(503, 'Loading model')],
     ['an error inside a 200', http(200, { error: { code: 502, message: 'Upstream' } })],
     ['an empty body', http(200, '\n\n')],
@@ -36,7 +34,6 @@ describe('passing trouble is tried again', () => {
   });
 
   test.each([
-    [fails(429, 'Slow down', AT_ONCE), /answered 429: Slow down/],
     [http(502, '<html><title>Bad Gateway</title></html>', AT_ONCE), /502: a web page, "Bad Gateway"/],
     [http(200, '<!doctype html><title>Sign in</title>'), /"Sign in"\n.*Check OPENAI_BASE_URL/],
   ])('but not for ever %#', async (reply, message) => {
@@ -56,10 +53,21 @@ test.each([
     /Pay up\n.*used up/,
   ],
   ['an unknown model', fails(404, 'model not found'), /Check TASKRUN_MODEL/],
+  ['an unknown model, as a 400', fails(400, 'Model Not Exist'), /Check TASKRUN_MODEL/],
 ])('%s costs the whole run one request', async (_, reply, message) => {
   const { ask, requests } = await startRun([reply]);
   const outcomes = await Promise.allSettled([ask(), ask(), ask()]);
   for (const { reason } of outcomes) expect(reason).toMatchObject(modelError(message));
+  expect(requests).toHaveLength(1);
+});
+
+test.each([
+  ['with an empty message', says(null, 'content_filter: PROHIBITED_CONTENT')],
+  ['with no message', http(200, { choices: [{ finish_reason: 'content_filter: OTHER' }] })],
+  ['after an answer', says(YES, 'content_filter: RECITATION')],
+])("Gemini's content filter is named, %s", async (_, reply) => {
+  const { ask, requests } = await startRun([reply]);
+  await expect(ask()).rejects.toMatchObject(modelError(/content filter/));
   expect(requests).toHaveLength(1);
 });
 
@@ -103,7 +111,7 @@ describe('an abort', () => {
   });
 
   test("for the task's time limit is the model's trouble, not the site's", async () => {
-    const { ask, task, calls } = await startRun([fails(429, 'Later', { 'retry-after': '3600' })]);
+    const { ask, task, calls } = await startRun([fails(429, 'Later', { 'retry-after': '60' })]);
     const controller = new AbortController();
     const asking = ask({}, task({ signal: controller.signal }));
     await expect.poll(() => calls.length).toBe(1);

@@ -82,6 +82,17 @@ describe('a refusal is met once a run, with tasks in parallel', () => {
   });
 });
 
+test.each([
+  fails(400, 'Your input image may contain content that is not allowed by our safety system.'),
+  http(400, { error: { code: 'data_inspection_failed', message: 'Input image data is not allowed.' } }),
+  fails(400, 'Failed to decode the image'),
+])('the refusal of one image %# leaves the others alone', async (refusal) => {
+  const { ask, server } = await startRun([refusal]);
+  await expect(ask({ image })).rejects.toThrow('answered 400');
+  server.reply(yes());
+  expect(await ask({ image })).toMatchObject({ answer: 'yes' });
+});
+
 test('a rejection that no plainer request mends teaches the run nothing', async () => {
   const { ask, server, requests } = await startRun([fails(400, 'Inappropriate content')]);
   await expect(ask()).rejects.toThrow('answered 400: Inappropriate content');

@@ -23,11 +23,13 @@ export async function startRun(replies: Reply[], settings = {}) {
     limits = {},
     signal = new AbortController().signal,
     redact = (text: string) => text,
+    pause = (wait) => wait(),
   } = {}) =>
     model.forTask({
       limits: { step: 1000, task: 1000, modelCalls: 50, ...limits },
       signal,
       redact,
+      pause,
       onCall: (call) => calls.push(call),
     });
   const ask = (question: Partial<Question> = {}, on = task()) => judge(on, { ...QUESTION, ...question });

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
 export interface ModelRequest {
+  url: string;
   headers: IncomingHttpHeaders;
   body: Record<string, unknown>;
   /** The text of all its messages. */
@@ -59,13 +60,16 @@ export function depending(choose: (request: ModelRequest) => Reply): Reply {
  */
 export async function startStandInModel(...replies: Reply[]) {
   const requests: ModelRequest[] = [];
+  const listed: object[] = [];
   let script = replies;
   const server = createServer(async (incoming, response) => {
+    if (incoming.method === 'GET') return void response.end(JSON.stringify({ data: listed }));
     const body = (await json(incoming)) as { messages: { content: string | { text?: string }[] }[] };
     const parts = body.messages.flatMap(({ content }) =>
       typeof content === 'string' ? [{ text: content }] : content,
     );
     const request = {
+      url: incoming.url ?? '',
       headers: incoming.headers,
       body,
       prompt: parts.map((part) => part.text ?? '').join('\n'),
@@ -80,6 +84,8 @@ export async function startStandInModel(...replies: Reply[]) {
   const settings = { name: 'stand-in', baseUrl, apiKey: 'sk-stand-in-0123456789' };
   return {
     requests,
+    /** Its list of models, which is empty at first. */
+    listed,
     /** For `new Model(…)`. */
     settings,
     /** For the command. */

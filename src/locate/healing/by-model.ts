@@ -5,7 +5,7 @@ import { takeDigest } from '../../browser/queries/digest.js';
 import { TaskError } from '../../core/errors.js';
 import { quoted } from '../../core/text.js';
 import type { TaskModel } from '../../model/index.js';
-import { pickControl } from '../../model/pick.js';
+import { type Picked, pickControl } from '../../model/pick.js';
 import type { Search } from '../find-element.js';
 import { describeFingerprint } from './by-fingerprint.js';
 import { findInScreenshot } from './by-screenshot.js';
@@ -48,15 +48,13 @@ export async function askModel(
     ? `what was the ${describeFingerprint(was.print)} before the page was redesigned`
     : (words ?? '');
   const about = was ? [...(was.print.names ?? []), ...(was.print.row ?? []), words].join(' ') : wanted;
-  const { text, controls } = await takeDigest(
-    search.tab,
-    { about, room: model.pageRoom, keepsCovered: true },
-    search.deadline,
-  );
-  const { number = 0 } =
-    controls.length > 0
-      ? await pickControl(model, { page: text, controls: controls.length, verb, wanted })
-      : {};
+  const { controls, number = 0 } = await model.refitting(async () => {
+    const asked = { about, room: model.pageRoom, keepsCovered: true };
+    const { text: page, controls } = await takeDigest(search.tab, asked, search.deadline);
+    const picked: Picked =
+      controls.length > 0 ? await pickControl(model, { page, controls: controls.length, verb, wanted }) : {};
+    return { controls, ...picked };
+  });
   const control = controls[number - 1];
   if (control && control.role !== 'canvas') {
     const rival = was ? undefined : betterNamed(wanted, control, controls);

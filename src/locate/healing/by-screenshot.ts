@@ -1,9 +1,11 @@
 // The last healing strategy: the model points at a screenshot.
 import { PageElement } from '../../browser/page/element.js';
 import { callFrame, unlessFrozen } from '../../browser/page/injected-script.js';
-import { magnify } from '../../browser/screenshots/magnify.js';
+import { markedPicture } from '../../browser/screenshots/marked-picture.js';
 import { type Screenshot, takeScreenshot } from '../../browser/screenshots/screenshot.js';
+import type { Box } from '../../core/results.js';
 import type { Point } from '../../injected/targets/point.js';
+import { markersFor } from '../../model/coordinates.js';
 import type { TaskModel } from '../../model/index.js';
 import { pointAt } from '../../model/point.js';
 import type { Search } from '../find-element.js';
@@ -16,16 +18,25 @@ async function placeIn(
   model: TaskModel,
   { tab, deadline }: Search,
 ): Promise<Point | undefined> {
-  const first = await pointAt(model, { ...screenshot, wanted, mayZoom: true });
+  async function ask(part: Box, times: number) {
+    const size = { width: part.width * times, height: part.height * times };
+    const jpeg = await markedPicture(
+      tab,
+      screenshot,
+      { part, times, markers: markersFor(size) },
+      deadline.renewed(),
+    );
+    return pointAt(model, { jpeg, size, wanted, mayZoom: times === 1 });
+  }
+
+  const first = await ask({ x: 0, y: 0, width: screenshot.width, height: screenshot.height }, 1);
   if (first.answer !== 'zoom') return first.answer === 'found' ? first : undefined;
 
   const [width, height] = [Math.floor(screenshot.width / ZOOM), Math.floor(screenshot.height / ZOOM)];
   const start = (middle: number, size: number, whole: number) =>
     Math.round(Math.min(Math.max(middle - size / 2, 0), whole - size));
   const [x, y] = [start(first.x, width, screenshot.width), start(first.y, height, screenshot.height)];
-  const jpeg = await magnify(tab, screenshot.jpeg, { x, y, width, height }, ZOOM, deadline);
-  const zoomed = { jpeg, width: width * ZOOM, height: height * ZOOM };
-  const second = await pointAt(model, { ...zoomed, wanted, mayZoom: false });
+  const second = await ask({ x, y, width, height }, ZOOM);
   return second.answer === 'found' ? { x: x + second.x / ZOOM, y: y + second.y / ZOOM } : undefined;
 }
 
