@@ -23,7 +23,7 @@ test('retries count against limits.modelCalls', async () => {
   const { ask, task, requests } = await startRun([fails(503, 'Slow down', { 'retry-after': '0' })]);
   await expect(ask({}, task({ limits: { modelCalls: 2 } }))).rejects.toMatchObject({
     code: 'MODEL_BUDGET',
-    message: expect.stringMatching(/limits\.modelCalls is 2.*answered 429: Slow down/s),
+    message: expect.stringMatching(/limits\.modelCalls is 2.*answered 503: Slow down/s),
   });
   expect(requests).toHaveLength(2);
 });

@@ -1,6 +1,6 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inPixels, markersFor } from '../../src/model/coordinates.js';
+import { fc } from './support.js';
 
 const between = (min: number, max: number) => fc.double({ min, max, noNaN: true });
 const scene = fc

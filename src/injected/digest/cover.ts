@@ -76,18 +76,18 @@ export class Covers {
     const pane = this.paneOf(element);
     const shown = this.shownPart(element);
     if (!shown) return pane && this.overPane(pane, element);
-    let layer: Element | undefined;
+    const layers: Element[] = [];
     for (const [across, down] of SPOTS) {
       const [x, y] = [shown.x + across * shown.width, shown.y + down * shown.height];
-      layer = layerAt(x, y, stackAt(x, y), element);
-      if (!layer) return undefined;
+      const found = layerAt(x, y, stackAt(x, y), element);
+      if (!found) return undefined;
+      layers.push(found);
     }
     // A box of about its own size is the face that a widget has put on it.
-    if (
-      !layer ||
-      (positionOf(layer) === 'absolute' && areaOf(layer.getBoundingClientRect()) < 2 * areaOf(box))
-    )
-      return undefined;
+    const layer = layers.find(
+      (each) => positionOf(each) !== 'absolute' || areaOf(each.getBoundingClientRect()) >= 2 * areaOf(box),
+    );
+    if (!layer) return undefined;
     const isLasting = !pane || this.scrollsIn(pane, layer) || this.overPane(pane, element) !== undefined;
     return { layer, isLasting };
   }
