@@ -7,7 +7,11 @@ import { findQuote } from './quote.js';
 import type { Prompt, TaskModel } from './task-model.js';
 
 /** Asks whether the evidence supports the claim. Evidence too long for one call is read whole, in parts. */
-export async function judge(model: TaskModel, question: Question): Promise<Verdict> {
+export function judge(model: TaskModel, question: Question): Promise<Verdict> {
+  return model.refitting(() => judgeInParts(model, question));
+}
+
+async function judgeInParts(model: TaskModel, question: Question): Promise<Verdict> {
   // Before splitting, so that no secret is cut in two and missed.
   const evidence = question.evidence.map(({ label, text }) => ({
     label: model.redact(label),

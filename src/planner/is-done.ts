@@ -5,6 +5,7 @@ import { firstError, labelOf, readsOnlyPage, runChecks } from '../checks/evaluat
 import { progressEvidence } from '../checks/evidence.js';
 import { review } from '../checks/review.js';
 import { describeVerdict, goalCheck } from '../checks/verify.js';
+import type { TaskError } from '../core/errors.js';
 import { describeWrites } from '../core/requests/messages.js';
 import type { Check } from '../core/step.js';
 import { isBlank } from '../core/text.js';
@@ -25,10 +26,32 @@ function checkContext(runner: PlanRunner): CheckContext {
   return { spec, browser, scope, judge, deadline: runner.newDeadline(), noteFallback() {} };
 }
 
+/** Looks as the task's last check does. What holds stays held until the next step. */
 export async function whyNotMet(checks: Check[], runner: PlanRunner): Promise<string | undefined> {
-  const error = firstError(await runChecks(checks, checkContext(runner)));
+  if (checks.length === 0) return undefined;
+  const { context } = runner;
+  const { heldChecks } = context.task.state;
+  const unready = await settleForVerdict(runner);
+  const outcomes = await heldChecks.run(checks, checkContext(runner));
+  const error = firstError(outcomes);
   if (error?.status === 'error') throw error;
+  if (!error && !unready) heldChecks.keep(outcomes, context);
   return error?.message;
+}
+
+async function settleForVerdict(runner: PlanRunner): Promise<TaskError | undefined> {
+  const { context } = runner;
+  context.clock.restart();
+  return (await context.writesAnswered()) ?? context.browser.tab.settler.beforeVerdict(runner.newDeadline());
+}
+
+/** The model may learn that it has finished only from its next look, so the checks are tried before that. */
+export async function tryEarlyChecks(runner: PlanRunner, isGoal: boolean): Promise<void> {
+  const checks = earlyChecks(runner, isGoal);
+  const context = checkContext(runner);
+  const once = () => runChecks(checks, { ...context, deadline: runner.newDeadline().within(0) });
+  if (checks.length === 0 || firstError(await once()) || (await settleForVerdict(runner))) return;
+  runner.context.task.state.heldChecks.keep(await once(), context);
 }
 
 /** Undefined once the sentence is done. */

@@ -9,7 +9,7 @@ import { TaskError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { RESULT_NAME } from '../core/plan.js';
 import { describeWrites } from '../core/requests/messages.js';
-import { sentSince } from '../core/requests/refused-writes.js';
+import { sentSince, writesIn } from '../core/requests/refused-writes.js';
 import type { Via } from '../core/results.js';
 import { clip } from '../core/text.js';
 import type { Use } from '../injected/digest/uses.js';
@@ -92,6 +92,7 @@ export class PlanRunner {
       isNew || (submits && context.model) ? await readPageState(tab, this.newDeadline()) : undefined;
     if (isNew && before) repeats.count(planned, description, before);
     await this.lookBefore(isNew && effect !== 'none');
+    context.task.state.heldChecks.clear();
     permissions.offer(tab.page.url());
     await guard.begin(tab.page);
     const { requests } = context.browser;
@@ -149,6 +150,8 @@ export class PlanRunner {
 
     const data = plan.readsResult && !error ? found[RESULT_NAME] : undefined;
     if (data !== undefined) this.result?.save(data, before?.text ?? '');
+    // Data is judged by the whole page that it was read from. A change still needs something new.
+    if (data !== undefined && writesIn(requests).length === 0) this.start.length = 0;
     const outcome = error
       ? `FAILED: ${clip(error.message, 240)}`
       : isIdle

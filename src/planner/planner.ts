@@ -23,6 +23,8 @@ export interface PlanRequest {
   endsWith?: string;
   /** Why the task is not done, though the model says so. */
   whyNotDone?(): Promise<string | undefined>;
+  /** After steps that the model does not call the last. */
+  afterSteps?(): Promise<void>;
 }
 
 interface Shortfall {
@@ -78,6 +80,7 @@ export class Planner {
       if (stepError && stepError === refused) runner.history.push(`A step was refused: ${stepError.message}`);
       const hasEnded =
         !stepError && taken === proposals.length && (answer.finished || proposals.length === 0);
+      if (!hasEnded && !stepError) await request.afterSteps?.();
       shortfall = hasEnded ? await this.shortfallOf(request, answer, digest, reason) : undefined;
       if (hasEnded && !shortfall) return undefined;
       const error = stepError ?? shortfall?.error;
@@ -137,18 +140,21 @@ export class Planner {
     await tab.settler.beforeRead(settling.within(settling.left / 3));
     await runner.context.closePopups();
     for (let about = `${task} ${advice}`; ; ) {
-      const deadline = runner.newDeadline();
-      const digest = await takeDigest(tab, { about, shown, follows: shown.length === 0 }, deadline);
-      const page = { url: clip(tab.page.url()), digest: digest.text };
-      const answer = await askPlan(this.model, {
-        task,
-        menu: this.menu(digest),
-        page,
-        named: namedIn(task, digest.controls),
-        empty: emptyFields(task, digest.controls),
-        history: runner.history,
-        notes,
-        advice,
+      const { answer, digest } = await this.model.refitting(async () => {
+        const request = { about, shown, follows: shown.length === 0, room: this.model.pageRoom };
+        const digest = await takeDigest(tab, request, runner.newDeadline());
+        const page = { url: clip(tab.page.url()), digest: digest.text };
+        const answer = await askPlan(this.model, {
+          task,
+          menu: this.menu(digest),
+          page,
+          named: namedIn(task, digest.controls),
+          empty: emptyFields(task, digest.controls),
+          history: runner.history,
+          notes,
+          advice,
+        });
+        return { answer, digest };
       });
       runner.turn++;
       if (answer.note && !notes.includes(clip(answer.note))) notes.push(clip(answer.note));

@@ -5,6 +5,7 @@ import { Mocks } from '../browser/context/mocks.js';
 import type { PageElement } from '../browser/page/element.js';
 import type { CheckContext } from '../checks/definition.js';
 import type { CheckOutcome } from '../checks/evaluate.js';
+import { HeldChecks } from '../checks/held-checks.js';
 import type { TaskError } from '../core/errors.js';
 import type { RequestResult } from '../core/results.js';
 import type { Settings } from '../core/settings.js';
@@ -109,6 +110,7 @@ export class TaskState {
   /** Whether one of the spec's own checks has held. */
   hasChecked = false;
   plannedSteps = 0;
+  readonly heldChecks = new HeldChecks();
   /** Plans that have been carried out. A write may come late, so theirs are counted when the task ends. */
   readonly plans: DonePlan[] = [];
   /** The names of steps whose element the model chose, and which it has not reviewed yet. */

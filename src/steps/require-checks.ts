@@ -1,5 +1,5 @@
 import type { CheckOutcome } from '../checks/evaluate.js';
-import { firstError, readsPage, runChecks } from '../checks/evaluate.js';
+import { firstError, readsPage } from '../checks/evaluate.js';
 import type { Check, Step } from '../core/step.js';
 import type { StepContext } from './context.js';
 import { stepsIn } from './spec-parts.js';
@@ -24,7 +24,7 @@ export async function requireChecks(
   const decides = isFinal || isLastCheck(context);
   let unanswered = decides ? await context.writesAnswered() : undefined;
   if (isFinal && readsPage(checks)) unanswered ??= await browser.tab.settler.beforeVerdict(deadline);
-  const outcomes = await runChecks(checks, context, { thorough });
+  const outcomes = await context.task.state.heldChecks.run(checks, context, { thorough });
   context.report.addChecks(outcomes);
   const isSpecsOwn = ({ check, error }: CheckOutcome) => !error && check.at.file === context.spec.at.file;
   context.task.state.hasChecked ||= !context.step.planned && outcomes.some(isSpecsOwn);

@@ -2,7 +2,7 @@ import { TaskError } from '../core/errors.js';
 import { RESULT_NAME } from '../core/plan.js';
 import { flag, optional, required, text } from '../core/shape.js';
 import type { Template } from '../core/values/template.js';
-import { earlyChecks, whyNotDone, whyNotMet } from '../planner/is-done.js';
+import { earlyChecks, tryEarlyChecks, whyNotDone, whyNotMet } from '../planner/is-done.js';
 import { LockedPlan } from '../planner/locked-plan.js';
 import { PlanRunner } from '../planner/plan-runner.js';
 import type { PlanRequest } from '../planner/planner.js';
@@ -32,6 +32,7 @@ async function* plan(
   const request: PlanRequest = {
     via: isHealing ? 'healed' : 'model',
     whyNotDone: () => whyNotDone(runner, isGoal),
+    afterSteps: () => tryEarlyChecks(runner, isGoal),
   };
   const error = (yield* planner.plan(request)) && (yield* planner.plan({ ...request, focus: REPLAN }));
   if (!error) return;
@@ -58,6 +59,7 @@ async function* perform(
   const lock = new LockedPlan(sentence, args.lock !== false, context);
   const locked = await lock.recall();
   const runner = await PlanRunner.open(sentence, context, resultFor(sentence, args.save, context));
+  context.task.state.heldChecks.clear();
   if (isGoal) context.judge.start = runner.start;
   try {
     const planner = plannerFor(runner);

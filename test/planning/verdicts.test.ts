@@ -1,4 +1,5 @@
 // When a planned goal ends, and what it has to show for it.
+import { EventEmitter, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -109,4 +110,27 @@ test('a goal that asks for data gives it, and only a comparison is read by the m
   prices = { Oak: 5, Pine: 12, Elm: 21 };
   const { result } = await cheapest.run(comparer.env);
   expect([result.data.found.map(({ name }) => name), result.model.calls]).toEqual([['Oak', 'Pine'], 1]);
+});
+
+test('a toast that leaves while the model thinks has still been seen', async () => {
+  const events = new EventEmitter();
+  const thinking = once(events, 'thinking');
+  const site = await serve({
+    '/': `<button onclick="out.innerHTML = '<b id=toast>Sent</b>'">Send</button><p id="out"></p>
+      <script>fetch('/thinking').then(() => { out.innerHTML = 'Inbox'; fetch('/left') })</script>`,
+    '/thinking': (_request, response) => void thinking.then(() => response.end()),
+    '/left': () => String(events.emit('left')),
+  });
+  const slow = async (response, request) => {
+    events.emit('thinking');
+    await once(events, 'left');
+    await plans([])(response, request);
+  };
+  const model = await planner([plans([['click', 'Send']], false), slow]);
+  const { code, said } = await goalOn(
+    site,
+    'Send it',
+    'ignoreRequests: [/thinking]\naccept: { element: "#toast" }',
+  ).run(model.env);
+  expect(code, said).toBe(0);
 });

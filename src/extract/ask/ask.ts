@@ -77,7 +77,7 @@ async function read(name: string, field: AskField, context: StepContext): Promis
     : [];
   const written = text.match(/https?:\/\/[^\s<>"]*[^\s<>".,;:!?)。，]/g) ?? [];
   const source: Source = { ...hints, text, links: new Set([...links.map(({ url }) => url), ...written]) };
-  const answers = await readPage(model, wanted, field.schema, withLinks(text, links));
+  const answers = await model.refitting(() => readPage(model, wanted, field.schema, withLinks(text, links)));
   const value = answers.map((answer) => ground(answer.value, field.schema, source)).reduce(joinParts);
   const violation = !isNothing(value) && schemaViolation(field.schema, withoutNulls(value));
   if (violation)

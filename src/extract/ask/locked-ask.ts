@@ -120,7 +120,8 @@ export class LockedAsk {
     const { agreed, fields } = layout;
     const sample = this.sampleOf(layout, value, subject);
     if (agreed.includes(sample)) return true;
-    const isBatch = model !== undefined && (scope.row !== undefined || scope.item !== undefined);
+    const isBatch =
+      model !== undefined && (Object.keys(scope.row ?? {}).length > 0 || scope.item !== undefined);
     const isDoubtful = Object.values(fields).some((sources) => sources.every(({ doubtful }) => doubtful));
     const questions = new Set(agreed.map(questionOf));
     const isSameQuestion = questions.has(questionOf(sample)) || questions.size >= PAGES_TO_PROVE;

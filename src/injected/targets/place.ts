@@ -31,6 +31,8 @@ export function placeOf(control: Element): Place {
   const boxes = [...lineage(control)]
     .slice(0, MOST_LEVELS)
     .filter((box) => box.matches(RECORD) || isCard(box, control));
+  // A table's header is about all its rows.
+  if (control.closest('thead, [role=columnheader], th[scope=col]')) return { kinds: byKind(control) };
   // A cell, or a list of buttons, says nothing of the record that it is in.
   const own = visibleText(control);
   const box = boxes.find((each) => visibleText(each) !== own) ?? boxes[0];
