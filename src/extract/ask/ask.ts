@@ -47,7 +47,7 @@ interface Region {
   language?: string;
 }
 
-async function read(name: string, field: AskField, context: StepContext): Promise<Json> {
+async function read(name: string, field: AskField, context: StepContext, isLastTry = false): Promise<Json> {
   const { model, scope, report } = context;
   const region = await regionOf(field.from && renderTarget(field.from, scope), context);
   const hints = { locale: field.locale ?? (region.language || undefined), format: field.format };
@@ -84,6 +84,11 @@ async function read(name: string, field: AskField, context: StepContext): Promis
     throw new TaskError('BAD_VALUE', `What the page gives does not fit the schema: found ${violation}.`);
 
   context.clock.restart();
+  // What was not there may have come while the model read.
+  if (isNothing(value) && !isLastTry) {
+    const now = (await regionOf(region.within, context)).text ?? (await wholeText(context));
+    if (now.length > text.length) return read(name, field, context, true);
+  }
   const copied = copiedText(
     answers.map((answer) => answer.value),
     field.schema,

@@ -50,6 +50,7 @@ export class LockedAsk {
   async read(): Promise<Json | undefined> {
     const { task, spec, model, clock } = this.context;
     for (let stored = this.stored; stored !== 'each run'; stored = this.stored) {
+      if (stored) await this.waitForSources(stored);
       const value = stored && (await this.readBy(stored));
       if (value !== undefined || !model) return value;
       const turn = `${this.key} ${this.name} ${hash(stored ?? '', 8)}`;
@@ -58,6 +59,17 @@ export class LockedAsk {
       if (isDeepStrictEqual(this.stored, stored)) break;
     }
     return undefined;
+  }
+
+  /** A page may draw its data late. Fields that must be there get a part of the step's time, and the model has the rest. */
+  private async waitForSources(stored: Record<string, StoredPart>): Promise<void> {
+    const { deadline, browser } = this.context;
+    const patience = deadline.within(this.field.optional ? 0 : deadline.left / 3);
+    const isMissing = async () => {
+      const readings = await Promise.all(this.parts.map((part) => this.readingsOf(stored[part.name], part)));
+      return readings.flat().length > 0 && readings.flat().every(({ findsNothing }) => findsNothing);
+    };
+    while ((await isMissing()) && (await patience.poll())) await browser.tab.settler.beforeRead(patience);
   }
 
   private async readBy(stored: Record<string, StoredPart>): Promise<Json | undefined> {
