@@ -18,7 +18,6 @@ export interface CheckOutcome {
   /** Why it failed, or could not be run. */
   error?: TaskError;
   fallback?: string;
-  restsOnAbsence?: boolean;
   keepImages?: Observation['keepImages'];
 }
 
@@ -62,7 +61,7 @@ async function runCheck(check: Check, context: CheckContext): Promise<CheckOutco
   const place = { name, at: formatPosition(at), source: at.source };
   try {
     const seen = await retryIfGone(context.deadline, () => observeReliably(check, context));
-    const { holds, expected, actual, judge, fallback, keepImages, isNewBaseline, restsOnAbsence } = seen;
+    const { holds, expected, actual, judge, fallback, keepImages, isNewBaseline } = seen;
     const message = `${name}: expected ${expected}, found ${actual}`;
     const code = seen.cannotTell ? 'CHECK_ERROR' : 'CHECK_FAILED';
     const error = holds ? undefined : new TaskError(code, message, { at, expected, actual });
@@ -74,7 +73,7 @@ async function runCheck(check: Check, context: CheckContext): Promise<CheckOutco
       judge,
       isNewBaseline,
     };
-    return { check, result, fallback, error, keepImages, restsOnAbsence };
+    return { check, result, fallback, error, keepImages };
   } catch (thrown) {
     context.deadline.signal.throwIfAborted();
     if (!(thrown instanceof TaskError)) throw thrown;

@@ -30,7 +30,7 @@ import { mainHeadings, pageText } from './dom/text.js';
 import { descendants, encloses, selectAll } from './dom/tree.js';
 import { snapshot, snapshotCandidates } from './fingerprint/snapshot.js';
 import { leadsAway, setAddress } from './navigation.js';
-import { expiredSince, isNoticeHovered, noticeSince } from './notices.js';
+import { expiredSince, isNoticeHovered, noticeSince, shownToasts } from './notices.js';
 import { bringIntoView, obstacleTo, scrollToEnd } from './pointer.js';
 import { popupApi, surveyAround } from './popups/api.js';
 import { showLazyImage } from './reading/lazy-images.js';
@@ -132,6 +132,7 @@ export const api = {
   mayTryAgain,
   noticeSince,
   expiredSince,
+  shownToasts,
   isNoticeHovered,
   isOnlyInRecords,
   setAddress,

@@ -164,6 +164,12 @@ export function noticeSince(since: number): string | undefined {
   return marked ?? (recent.length <= MOST_PLAIN ? plain.at(-1)?.text : undefined);
 }
 
+/** The messages that are shown now, and are of a kind that may leave by itself. */
+export function shownToasts(): string[] {
+  const floating = messagesSince(0).filter(({ floats, leftAt }) => floats && !leftAt);
+  return [...selectAll(document, NOTICE).map(textOf), ...floating.map(({ text }) => text)].filter(Boolean);
+}
+
 /** The messages that were shown, timed out, and were not replaced by a later one. */
 export function expiredSince(since: number): string[] {
   const recent = messagesSince(since);

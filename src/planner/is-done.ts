@@ -35,7 +35,7 @@ export async function whyNotMet(checks: Check[], runner: PlanRunner): Promise<st
   const outcomes = await heldChecks.run(checks, checkContext(runner));
   const error = firstError(outcomes);
   if (error?.status === 'error') throw error;
-  if (!error && !unready) heldChecks.keep(outcomes, context);
+  if (!error && !unready) await heldChecks.keep(outcomes, checkContext(runner));
   return error?.message;
 }
 
@@ -51,7 +51,7 @@ export async function tryEarlyChecks(runner: PlanRunner, isGoal: boolean): Promi
   const context = checkContext(runner);
   const once = () => runChecks(checks, { ...context, deadline: runner.newDeadline().within(0) });
   if (checks.length === 0 || firstError(await once()) || (await settleForVerdict(runner))) return;
-  runner.context.task.state.heldChecks.keep(await once(), context);
+  await runner.context.task.state.heldChecks.keep(await once(), checkContext(runner));
 }
 
 /** Undefined once the sentence is done. */
@@ -59,6 +59,7 @@ export async function whyNotDone(runner: PlanRunner, isGoal: boolean): Promise<s
   const { asks, objection, context } = runner;
   if (!runner.hasActed && (asks.has('change') || asks.has('both')))
     return 'The task asks for a change, and no step has been done.';
+  if (runner.dispute) return runner.dispute.why;
   if (lacksResult(runner)) return 'The task asks for data, and none has been read.';
 
   const early = earlyChecks(runner, isGoal);
@@ -107,7 +108,6 @@ async function whyGoalUnmet(runner: PlanRunner, isGoal: boolean): Promise<string
   const verdict = await judge.ask({ kind: 'goal', claim: runner.sentence.text, evidence, writes });
   // A dialog that was closed leaves nothing to quote, so steps that were each verified may stand in for a quote.
   const isDone =
-    holds(verdict, {}) ||
-    (verdict.answer !== 'no' && (runner.hasActed || runner.result?.isRead || hasCriteria));
+    holds(verdict, {}) || (verdict.answer !== 'no' && (runner.kept.steps.length > 0 || hasCriteria));
   return isDone ? undefined : `The judge gave ${describeVerdict(verdict)}.`;
 }

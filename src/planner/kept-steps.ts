@@ -3,7 +3,9 @@
 import type { PlannedStep } from '../core/plan.js';
 import type { Sent } from '../core/requests/refused-writes.js';
 import { hasPhrase } from '../core/text.js';
+import { namesIn } from '../core/values/template.js';
 import type { Use } from '../injected/digest/uses.js';
+import { Values } from '../lock/index.js';
 import type { StepSecrets } from '../steps/context.js';
 import type { ProposedStep } from './proposals.js';
 import type { PageState } from './repeat-guard.js';
@@ -19,10 +21,20 @@ export interface Taken {
   after?: PageState;
 }
 
+const isSameTarget = (one: PlannedStep, other: PlannedStep) =>
+  JSON.stringify(one.on) === JSON.stringify(other.on);
+
+function hasOnlyGrown(before: PageState, after: PageState): boolean {
+  return before.form === after.form && before.text.split('\n').every((line) => after.text.includes(line));
+}
+
 export class KeptSteps {
   readonly steps: PlannedStep[] = [];
   /** Failed steps that only changed their own control, which a later step may set afresh. */
   private readonly spoilt = new Set<PlannedStep>();
+
+  /** Clicks to which the page only added some words, as in "Choose a size". */
+  private readonly unanswered = new Set<PlannedStep>();
 
   constructor(
     private readonly sentence: Sentence,
@@ -40,7 +52,7 @@ export class KeptSteps {
     if (hasFailed) Object.assign(step, { see: undefined, url: undefined });
     // After a choice, what comes up may be that choice's own data.
     else if (before && after && !steps.some(({ chosen }) => chosen))
-      Object.assign(step, effectOf(expect, before, after, sentence));
+      Object.assign(step, effectOf(this.lasting(expect), before, after, sentence));
 
     const holdsSecret = this.secrets.areIn(
       JSON.stringify([step.on, step.see, step.url, step.fields, step.with?.replace(/\$\{.*?\}/g, '')]),
@@ -50,16 +62,27 @@ export class KeptSteps {
     this.drop((earlier) =>
       planned.fields ? earlier.fields !== undefined : this.isReplaced(earlier, planned),
     );
+    // The same click has now gone through, so the page had turned the earlier one down. Replayed, both might.
+    const last = steps.at(-1);
+    if (sent === 'write')
+      this.drop(
+        (earlier) => earlier !== last && this.unanswered.has(earlier) && isSameTarget(earlier, planned),
+      );
+    if (sent === 'nothing' && planned.with === undefined && before && after && hasOnlyGrown(before, after))
+      this.unanswered.add(kept);
     if (hasFailed && planned.with !== undefined && sent !== 'write') this.spoilt.add(kept);
     steps.push(kept);
   }
 
+  /** Words that hold a value which the sentence does not name would be right for this task only. */
+  private lasting(words: string | undefined): string | undefined {
+    const { sentence, secrets } = this;
+    const template = words && new Values(sentence.scope, [], secrets.redact).template(words);
+    return template && namesIn(template).every((name) => sentence.valueOf(name)) ? words : undefined;
+  }
+
   private isReplaced(earlier: PlannedStep, later: PlannedStep): boolean {
-    return (
-      this.spoilt.has(earlier) &&
-      later.with !== undefined &&
-      JSON.stringify(earlier.on) === JSON.stringify(later.on)
-    );
+    return this.spoilt.has(earlier) && later.with !== undefined && isSameTarget(earlier, later);
   }
 
   private drop(isDropped: (step: PlannedStep) => boolean): void {

@@ -3,13 +3,14 @@
 import type { Control } from '../browser/queries/digest.js';
 import { query } from '../browser/queries/query.js';
 import type { Intent, Target, TargetEntry } from '../core/target.js';
-import { escapeRegex, hasWords, nameKey } from '../core/text.js';
+import { escapeRegex } from '../core/text.js';
 import { renderTarget } from '../core/values/render.js';
 import { asTemplate, hasValues, parseTemplate, type Template } from '../core/values/template.js';
-import { pageVocabulary, vocabulary } from '../core/words/index.js';
+import { vocabulary } from '../core/words/index.js';
 import type { Place } from '../injected/targets/place.js';
 import { generateTarget } from '../locate/generate-target.js';
 import type { PageContext } from '../steps/context.js';
+import { marksOf, recordEntries } from './record-marks.js';
 import { MIN_VALUE_LENGTH, reference, type Sentence } from './sentence.js';
 
 export interface LastingTarget {
@@ -20,9 +21,8 @@ export interface LastingTarget {
   dates?: string;
 }
 
-const LONGEST_PHRASE = 5;
-const MOST_PHRASES = 6;
-const NUMBER = /[\s\d().,+]*\d[\s\d().,+]*/;
+/** A number in brackets, or a short one that stands by itself, as a badge does. */
+const COUNT = /\s*(?:\(\d[\d,.]*\+?\)|(?<![#\w.,/-])\d{1,3}\+?(?![\w.,/-]))\s*/g;
 
 /** A fallback that lacks the task's value would find the same element whatever the value is. */
 function withValues(target: Target, sentence: Sentence): Target {
@@ -42,22 +42,6 @@ function rowTexts(target: Target): string[] {
   return target.flatMap(({ has, within = [] }) => [...(has ? [has] : []), ...rowTexts(within)]);
 }
 
-/** The author's words that a record has, longest first. */
-function phrasesIn({ text, cells }: NonNullable<Place['record']>, sentence: Sentence): string[] {
-  const words = sentence.literal.match(/[\p{L}\p{N}](?:[\p{L}\p{N}.@_-]*[\p{L}\p{N}])?/gu) ?? [];
-  const runs = words.flatMap((_, start) =>
-    Array.from({ length: LONGEST_PHRASE }, (_, more) => words.slice(start, start + more + 1).join(' ')),
-  );
-  const said = [
-    ...cells.filter((cell) => sentence.mentions(cell)),
-    ...runs.filter((run) => sentence.says(run)),
-  ];
-  return [...new Set(said)]
-    .filter((phrase) => !pageVocabulary.is('stopWord', phrase.toLowerCase()) && hasWords(text, phrase))
-    .sort((a, b) => b.length - a.length)
-    .slice(0, MOST_PHRASES);
-}
-
 /** Entries for a name that has more in it than the sentence gives: the rest of a suggestion, or a live count. */
 function looseEntries(name: string, kinds: TargetEntry[], sentence: Sentence): TargetEntry[] {
   const template = sentence.named(name);
@@ -75,8 +59,15 @@ function looseEntries(name: string, kinds: TargetEntry[], sentence: Sentence): T
     ({ text }) => text.length >= MIN_VALUE_LENGTH && name.startsWith(text),
   );
   if (begun && !value) return kinds.map((kind) => ({ ...kind, matches: `^${reference(begun)}` }));
-  if (value || !NUMBER.test(name) || !/\p{L}/u.test(name)) return [];
-  const words = name.split(NUMBER).map((each) => asTemplate(escapeRegex(each)));
+  const counts = name.match(COUNT) ?? [];
+  if (
+    value ||
+    counts.length === 0 ||
+    !/\p{L}/u.test(name) ||
+    counts.some((count) => sentence.says(count.replace(/[()\s]/g, '')))
+  )
+    return [];
+  const words = name.split(COUNT).map((each) => asTemplate(escapeRegex(each)));
   return kinds.map((kind) => ({ ...kind, matches: `^${words.join('[\\s\\d().,+]*')}$` }));
 }
 
@@ -101,49 +92,33 @@ class Namer {
     const plain = withValues(generated.target, sentence);
     const isField = intent === 'fill' || intent === 'select';
     const loose = isField ? [] : looseEntries(control.name, place.kinds, sentence);
-    const record = control.inList ? place.record : undefined;
+    const record = control.inList && !place.record?.isUncertain ? place.record : undefined;
+    const compares = vocabulary.has('comparison', sentence.literal);
 
-    const byValues = hasValues(name) ? undefined : await this.inRecordWith(this.valuesIn(record), loose);
-    const found = byValues ?? (await this.firstExact(loose));
+    const marks = place.record && (record || !isField) ? marksOf(place.record, control.name, sentence) : [];
+    // Where the sentence compares, or the box may be no record, one word of the sentence may be there by chance.
+    const identify = marks.some(({ isTelling }) => isTelling || (record && !compares));
+    const inRecord =
+      place.record && identify ? this.entriesIn(recordEntries(place.record, marks), loose) : [];
+    // A suggestion is known by its own name, and anything in a row by that row.
+    const isOwnName = hasValues(name) && !place.record?.isRow;
+    const found = await this.firstExact(isOwnName ? loose : [...inRecord, ...loose]);
     if (found) return { target: [found], isFixed: true };
 
     const isNamed = sentence.accountsFor(name) || sentence.mentions(control.name);
-    const compares = vocabulary.has('comparison', sentence.literal);
-    const hasOtherNumber = /\d/.test(name.replace(/\$\{.*?\}/g, '')) && !isNamed && !hasValues(name);
+    const numbers = hasValues(name) || isNamed ? [] : (control.name.match(/\d+/g) ?? []);
+    const hasOtherNumber = numbers.some((number) => sentence.isRelative || !sentence.says(number));
     const hasOtherRow = rowTexts(plain).some((has) => !sentence.accountsFor(has));
     const isOpen =
       generated.byPosition ||
       (hasOtherNumber && (sentence.isRelative || record !== undefined)) ||
       (record !== undefined && (compares ? hasOtherRow || !isNamed : hasOtherRow && !isField));
-    if (!isOpen || !record) return { target: plain, isFixed: !isOpen };
-
-    // Where the sentence compares, one word of it may be in the winner's row by chance.
-    const phrases = phrasesIn(record, sentence).filter((phrase) => !compares || /[\s\d]/.test(phrase));
-    const byWords = await this.inRecordWith(
-      phrases.map((phrase) => ({ has: asTemplate(phrase) })),
-      loose,
-    );
-    return { target: byWords ? [byWords] : plain, isFixed: byWords !== undefined };
+    return { target: plain, isFixed: !isOpen };
   }
 
-  /** A record that has two of the values must have both. */
-  private valuesIn(record: Place['record']): Pick<TargetEntry, 'has' | 'matches'>[] {
-    const [first, second] = this.sentence.distinct.filter(({ text }) =>
-      text.length >= MIN_VALUE_LENGTH
-        ? hasWords(record?.text ?? '', text)
-        : record?.cells.some((cell) => nameKey(cell) === nameKey(text)),
-    );
-    if (!first) return [];
-    const has = reference(first);
-    return [...(second ? [{ has, matches: `(?<![\\w.])${reference(second)}(?!\\w)` }] : []), { has }];
-  }
-
-  /** The control inside the record that one of these narrowings tells from all others, or that record itself. */
-  private inRecordWith(
-    narrowings: Pick<TargetEntry, 'has' | 'matches'>[],
-    loose: TargetEntry[],
-  ): Promise<TargetEntry | undefined> {
-    const { place, name, control } = this;
+  /** For the control inside one of these records, or for the record itself. */
+  private entriesIn(records: TargetEntry[], loose: TargetEntry[]): TargetEntry[] {
+    const { place, name } = this;
     const [kind] = place.kinds;
     const exact: TargetEntry[] =
       name === ''
@@ -153,13 +128,10 @@ class Namer {
             { by: 'text', value: name },
             { by: 'label', value: name },
           ];
-    const own = /\d/.test(control.name) ? [...loose, ...place.kinds, ...exact] : [...exact, ...place.kinds];
-    const records = narrowings.flatMap(
-      (each) => place.record?.kinds.slice(0, 2).map((box) => ({ ...box, ...each })) ?? [],
-    );
-    return this.firstExact(
-      records.flatMap((record) => [record, ...own.map((entry) => ({ ...entry, within: [record] }))]),
-    );
+    // A name with a number in it is the record's own data.
+    const own =
+      /\d/.test(name) && !hasValues(name) ? [...loose, ...place.kinds, ...exact] : [...exact, ...place.kinds];
+    return records.flatMap((record) => [record, ...own.map((entry) => ({ ...entry, within: [record] }))]);
   }
 
   private async firstExact(entries: TargetEntry[]): Promise<TargetEntry | undefined> {

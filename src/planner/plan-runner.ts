@@ -46,6 +46,9 @@ export class PlanRunner {
   unreviewed?: Unreviewed;
   /** Why a judge has said no, and the state of the page at the time. */
   objection?: { why: string; page: string };
+  /** The model's no to its own steps. It stands until a step of the same weight has been taken in their place. */
+  dispute?: { why: string; submits: boolean };
+  /** Whether a step has done more than navigate or look. */
   hasActed = false;
   /** Counts the model's answers. */
   turn = 0;
@@ -85,7 +88,7 @@ export class PlanRunner {
     const { verbs } = context.task;
     const plan = planTraitsOf(planned, verbs);
     if (plan.readsResult && !this.result) return refusal('Later steps read the page, so this one need not.');
-    const { effect } = verbs.get(planned.do) ?? {};
+    const { effect, isReadOnly } = verbs.get(planned.do) ?? {};
     const [isNew, submits] = [via !== 'lock', effect === 'submits'];
     // A replay that no model could take over has no use for the page's state.
     const before =
@@ -142,7 +145,8 @@ export class PlanRunner {
     const hadEffect = wasTaken && !wasHeldBack && (!error || sent !== 'nothing' || !isIdle);
     if (hadEffect || (!wasTaken && !error))
       this.kept.add(proposed, { hasFailed: error !== undefined, sent, use, before, after });
-    this.hasActed ||= hadEffect;
+    this.hasActed ||= hadEffect && !isReadOnly;
+    if (hadEffect && !error && !isReadOnly && (submits || !this.dispute?.submits)) this.dispute = undefined;
     if (isNew && wasTaken && this.unreviewed) {
       this.unreviewed.steps.push(description);
       this.unreviewed.submits ||= submits;

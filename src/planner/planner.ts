@@ -93,12 +93,13 @@ export class Planner {
   private takeReview({ asks, worked, note }: PlanAnswer): TaskError | undefined {
     const { runner } = this;
     runner.asks.add(asks);
-    const steps = runner.unreviewed?.steps ?? [];
+    const { steps = [], submits = false } = runner.unreviewed ?? {};
     // Only the judge can take back a no of its own.
     if (!runner.objection) runner.unreviewed = undefined;
     if (worked || steps.length === 0) return undefined;
     const message = `The model judged that ${steps.join(', then ')} did not work${note ? `: ${clip(note, 300)}` : '.'}`;
     runner.context.report.note(message);
+    runner.dispute = { why: message, submits };
     return new TaskError('PLAN_FAILED', message);
   }
 

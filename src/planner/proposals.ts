@@ -59,7 +59,7 @@ export async function toProposedStep(
   proposal: Proposal,
   digest: Digest,
   sentence: Sentence,
-  { browser, task: { verbs } }: StepContext,
+  { browser, secrets, task: { verbs } }: StepContext,
   deadline: Deadline,
 ): Promise<ProposedStep> {
   if (proposal.verb === 'look' && proposal.text !== '') {
@@ -110,6 +110,7 @@ export async function toProposedStep(
     planned,
     description: parts.filter(Boolean).join(' '),
     expect: clip(proposal.expect),
-    isLockable: !isChosen,
+    // A pattern made from a secret would no longer be known for one.
+    isLockable: !isChosen && !secrets.areIn(name),
   };
 }

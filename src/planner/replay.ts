@@ -1,6 +1,7 @@
 // Replays a locked plan. A step that no longer works is healed alone, and the rest is replayed.
 import { TaskError } from '../core/errors.js';
-import type { PlannedStep } from '../core/plan.js';
+import type { Plan, PlannedStep } from '../core/plan.js';
+import { timingOf, writesIn } from '../core/requests/refused-writes.js';
 import { describeTarget, readTarget } from '../core/target.js';
 import { clip } from '../core/text.js';
 import type { Rounds } from '../steps/definition.js';
@@ -16,11 +17,13 @@ function describeStep({ do: verb, on, with: text }: PlannedStep, { context }: Pl
 
 /** If no model may be used, `planner` is the error that says why. */
 export async function* replay(
-  steps: PlannedStep[],
+  { steps, writes }: Plan,
   runner: PlanRunner,
   planner: Planner | TaskError,
 ): Rounds<Replayed> {
   let outcome: Replayed = 'whole';
+  const { requests } = runner.context.browser;
+  const written: string[] = [];
   for (const planned of steps) {
     const description = describeStep(planned, runner);
     if (planned.chosen) {
@@ -34,7 +37,15 @@ export async function* replay(
       continue;
     }
 
+    if (written.length >= (writes ?? Number.POSITIVE_INFINITY) && written.includes(description))
+      throw new TaskError(
+        'ACTION_FAILED',
+        `The plan's earlier ${description} sent a write this time, so it was not done again. Check what the site has.`,
+      );
+    const action = requests.actions.length;
     const error = yield* runner.take({ planned, description, isLockable: true }, 'lock');
+    if (requests.actions.slice(action).some((each) => timingOf(each, writesIn(requests)) === 'at once'))
+      written.push(description);
     if (!error) continue;
     if (planner instanceof TaskError || error.code === 'NOT_ALLOWED') {
       const advice =

@@ -63,7 +63,7 @@ async function* perform(
   if (isGoal) context.judge.start = runner.start;
   try {
     const planner = plannerFor(runner);
-    const replayed = locked && (yield* replay(locked.steps, runner, planner));
+    const replayed = locked && (yield* replay(locked, runner, planner));
     if (planner instanceof TaskError) {
       if (locked) return lock.finish();
       throw new TaskError(planner.code, `The lock file has no plan for this. ${planner.message}`);

@@ -117,7 +117,7 @@ test('a toast that leaves while the model thinks has still been seen', async () 
   const thinking = once(events, 'thinking');
   const site = await serve({
     '/': `<button onclick="out.innerHTML = '<b id=toast>Sent</b>'">Send</button><p id="out"></p>
-      <script>fetch('/thinking').then(() => { out.innerHTML = 'Inbox'; fetch('/left') })</script>`,
+      <script>fetch('/thinking').then(() => { out.innerHTML = ''; fetch('/left') })</script>`,
     '/thinking': (_request, response) => void thinking.then(() => response.end()),
     '/left': () => String(events.emit('left')),
   });

@@ -12,6 +12,17 @@ import { CAPTURE, type SourceReader, type SourceReading } from './source-reader.
 
 const LONGEST_MARK = 20;
 
+/** A place that has had this many different words holds data, and not a label. */
+const WORDINGS_OF_DATA = 3;
+
+function isKnown(thing: string, known: string[]): boolean {
+  const [place, words] = thing.split(':');
+  return (
+    known.includes(thing) ||
+    (words !== undefined && known.filter((each) => each.startsWith(`${place}:`)).length >= WORDINGS_OF_DATA)
+  );
+}
+
 interface ColumnReading {
   column: Part;
   sources: (SourceReading & { source: StoredSource })[];
@@ -74,7 +85,9 @@ export class LayoutReading {
     return {
       ...this.layout,
       fields: Object.fromEntries(fields),
-      near: [...new Set([...this.layout.near, ...near])].sort(),
+      near: near
+        .reduce((known, each) => (isKnown(each, known) ? known : [...known, each]), this.layout.near)
+        .toSorted(),
     };
   }
 
@@ -86,16 +99,19 @@ export class LayoutReading {
   }
 
   private fits({ values, near }: SourceReading): boolean {
-    return values !== undefined && near.every((each) => this.layout.near.includes(each));
+    return values !== undefined && near.every((each) => isKnown(each, this.layout.near));
   }
 }
 
 /** A pattern for the part of a text that lies between the words on either side of it. */
-function patternFor(whole: string, text: string): string | undefined {
+function patternFor(whole: string, text: string, values: Values): string | undefined {
   const [before, after, again] = collapseSpaces(whole).split(text);
   if (before === undefined || after === undefined || again !== undefined) return undefined;
   const [start, end] = [/\S+ ?$/.exec(before)?.[0] ?? '', /^ ?\S+/.exec(after)?.[0] ?? ''];
   if (start.length > LONGEST_MARK || end.length > LONGEST_MARK) return undefined;
+  // With its digits taken out, a secret or a value would no longer be known for one.
+  if (values.template(whole) === undefined || [start, end].some((words) => values.template(words) !== words))
+    return undefined;
   const mark = (words: string) => escapeRegex(words).replace(/\d+/g, '\\d+');
   return `${start ? `(?<!\\S)${mark(start)}` : '^'}${CAPTURE}${end ? `${mark(end)}(?!\\S)` : '$'}`;
 }
@@ -150,9 +166,8 @@ export async function findLayout(
         isDeepStrictEqual(reading?.values, cellsOf(answer, part, column));
       const [whole] = await reader.read(each, [plain], column);
       if (isRight(whole)) return [plain];
-      const pattern = patternFor(whole?.texts[row]?.[0] ?? '', rows[row]?.[index]?.[0] ?? '');
-      const isOwn = pattern !== undefined && values.template(pattern) === pattern;
-      if (isOwn && isRight((await reader.read(each, [{ ...plain, pattern }], column))[0]))
+      const pattern = patternFor(whole?.texts[row]?.[0] ?? '', rows[row]?.[index]?.[0] ?? '', values);
+      if (pattern && isRight((await reader.read(each, [{ ...plain, pattern }], column))[0]))
         return [{ ...plain, pattern }];
     }
     return [];

@@ -4,7 +4,7 @@ import type { PageElement } from '../../browser/page/element.js';
 import { callFrame } from '../../browser/page/injected-script.js';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
-import { isRecord, type Json } from '../../core/json.js';
+import { isRecord, type Json, type JsonObject } from '../../core/json.js';
 import { readTarget, type TargetEntry, type WrittenEntry } from '../../core/target.js';
 import { collapseSpaces } from '../../core/text.js';
 import { execPattern } from '../../core/values/pattern.js';
@@ -22,6 +22,7 @@ export interface SourceReading {
   values?: Json[];
   /** The text of each row's matches. */
   texts: string[][];
+  /** Hashes of what is around. One for words starts with that of their place, and a colon. */
   near: string[];
 }
 
@@ -32,6 +33,20 @@ function cutOut(pattern: string, text: string): string | undefined {
   const isUnclear =
     whole === undefined || marks.some((mark) => execPattern(`(?:${mark})[^]*(?:${mark})`, text));
   return isUnclear ? undefined : value;
+}
+
+/** What a text says besides its value: "Cancelled on 4 May" is not the day of delivery, and "20% off" is no price. */
+function wordsAround(
+  text: string,
+  pattern: string | undefined,
+  { type, format }: JsonObject,
+): [slot: string, words: string][] {
+  const value = pattern && cutOut(pattern, text);
+  if (value) return [['before', text.slice(0, text.indexOf(value))]];
+  // The last word before a date's first number may be its month.
+  if (format === 'date')
+    return [['before', (/^\D*/.exec(text)?.[0] ?? '').trim().split(' ').slice(0, -1).join(' ')]];
+  return /number|integer/.test(String(type)) ? [['around', text]] : [];
 }
 
 export class SourceReader {
@@ -85,12 +100,22 @@ export class SourceReader {
   }
 
   /** Converts as the model's own answer is converted, so that both give the same values. */
-  private convert({ texts, near }: SpotReading, { pattern }: StoredSource, { schema }: Part): SourceReading {
+  private convert(
+    { texts, near, captions }: SpotReading,
+    source: StoredSource,
+    { schema }: Part,
+  ): SourceReading {
+    const { pattern } = source;
     const leaf = isRecord(schema.items) ? schema.items : schema;
-    // "20% off" is not the "£20" that stood here before.
-    const isNumber = !pattern && /number|integer/.test(String(leaf.type));
-    const wordings = isNumber ? texts.flat().map((text) => text.replace(/[\d.,\s]+/g, '')) : [];
-    const reading = { texts, near: [...new Set([...near, ...wordings])].map((each) => hash(each, 6)) };
+    const wordings = [
+      ...captions.map((words) => ['caption', words]),
+      ...texts.flat().flatMap((text) => wordsAround(collapseSpaces(text), pattern, leaf)),
+    ];
+    const slots = wordings.map(
+      ([slot, words = '']) =>
+        `${hash([slot, source.from, pattern], 4)}:${hash(words.replace(/[\d.,\s]+/g, ''), 4)}`,
+    );
+    const reading = { texts, near: [...new Set([...near.map((each) => hash(each, 6)), ...slots])] };
     try {
       const values = texts.map((matches) => {
         const read = matches

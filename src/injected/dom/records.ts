@@ -8,7 +8,7 @@ const MOST_LEVELS = 5;
 const textOf = (element: Element) => collapseSpaces(element.textContent);
 
 /** A card is known by another of its kind beside it. */
-function isRepeated(element: Element): boolean {
+export function isRepeated(element: Element): boolean {
   const { tagName, className, childElementCount, previousElementSibling, nextElementSibling } = element;
   return [previousElementSibling, nextElementSibling].some(
     (other) =>

@@ -3,7 +3,7 @@ import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords } from '../../core/text.js';
 import { contentOf, isField } from '../dom/control-state.js';
 import { labelsOf } from '../dom/controls.js';
-import { isInRecord } from '../dom/records.js';
+import { isInRecord, isRepeated } from '../dom/records.js';
 import { visibleText } from '../dom/text.js';
 import { encloses, lineage, parentOf, selectAll } from '../dom/tree.js';
 import { byKind } from '../targets/naming.js';
@@ -43,6 +43,13 @@ function holdersOf(root: Element, text: string): Element[] {
   );
   const texts = innermostWith(root, text).filter((each) => !isField(each));
   return [...controls, ...texts.sort((a, b) => textOf(a).length - textOf(b).length)].slice(0, MOST_HOLDERS);
+}
+
+function isAmongRecords(holder: Element): boolean {
+  const isRecord = (box: Element) =>
+    box.matches('tr, li, dl, [role=row], [role=listitem], article + article, article:has(+ article)') ||
+    isRepeated(box);
+  return [...lineage(holder)].slice(0, MOST_LEVELS).some(isRecord);
 }
 
 /** From the row that has one of the task's values. */
@@ -108,7 +115,7 @@ function candidatesFor(holder: Element, roots: Element[], text: string, values: 
   if (sure) return [{ from: sure }];
   // The next page tells which of these holds. Among records, a position says nothing.
   const root = roots.find((each) => encloses(each, holder));
-  const hasPlace = root && (!isInRecord(holder) || holder.closest('nav, [class*=breadcrumb i]'));
+  const hasPlace = root && (!isAmongRecords(holder) || holder.closest('nav, [class*=breadcrumb i]'));
   return [...worded, ...(hasPlace ? [{ from: css(pathTo(holder, root)), doubt: 'position' as const }] : [])];
 }
 

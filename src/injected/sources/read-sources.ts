@@ -19,6 +19,8 @@ export interface SpotReading {
   texts: string[][];
   /** The kinds of things in and around the matches. A new kind may be a better answer, as a sale price is. */
   near: string[];
+  /** The words that stand before each match, as "Paid" may before an amount. */
+  captions: string[];
 }
 
 const SHORT_TEXT = 40;
@@ -33,14 +35,32 @@ const isStruck = (element: Element) => getComputedStyle(element).textDecorationL
 export const matchesIn = (roots: Element[], entry?: TargetEntry) =>
   entry ? roots.flatMap((root) => matchEntry(entry, 'read', root).elements) : roots;
 
-/** Short texts with a number, close by. */
+const isAmount = (text: string) =>
+  text.length <= SHORT_TEXT &&
+  /\d/.test(text) &&
+  (/\p{Sc}/u.test(text) || (text.match(/\p{L}/gu) ?? []).length <= 3);
+
+function captionOf({ previousElementSibling: before, parentElement: parent }: Element): string[] {
+  return before && parent?.childElementCount === 2 && !/^(h\d|td)$/.test(before.localName)
+    ? [visibleText(before)]
+    : [];
+}
+
+/** What a position counts past. How far a list goes on matters too: its third item may be its last. */
+function positionOf(element: Element): string {
+  const levels = [...lineage(element)].slice(0, 3).map((each) => {
+    const siblings = [...(each.parentElement?.children ?? [])];
+    return (each.matches('li') ? siblings : siblings.slice(0, siblings.indexOf(each))).map(kindOf);
+  });
+  return JSON.stringify(levels);
+}
+
+/** Other amounts, close by. */
 function rivalsOf(element: Element): Element[] {
   const boxes = [...lineage(parentOf(element))].slice(0, 2);
   const box = boxes.findLast((each) => each.getElementsByTagName('*').length <= LARGEST_BOX);
   const hasNumber = ({ childNodes }: Element) =>
-    [...childNodes].some(
-      (node) => node instanceof Text && /\d/.test(node.data) && node.data.trim().length <= SHORT_TEXT,
-    );
+    [...childNodes].some((node) => node instanceof Text && isAmount(node.data.trim()));
   return box ? shownUnder(box).filter(hasNumber) : [];
 }
 
@@ -48,7 +68,7 @@ function surroundingsOf(element: Element, { from }: Spot): string[] {
   const text = contentOf(element);
   const inner =
     text.length > LONGEST_VALUE ? [] : shownUnder(element).filter((each) => !PROSE.test(kindOf(each)));
-  const rivals = /\d/.test(text) && text.length <= SHORT_TEXT ? rivalsOf(element) : [];
+  const rivals = isAmount(text) ? rivalsOf(element) : [];
   const cell = element.closest('td');
   const header = cell?.closest('table')?.querySelector('tr:has(> th):not(:has(> td))')?.children[
     cell.cellIndex
@@ -60,14 +80,9 @@ function surroundingsOf(element: Element, { from }: Spot): string[] {
     ...rivals.map((each) => `by ${kindOf(each)}`),
     ...([...[...lineage(element)].slice(0, 3), ...inner].some(isStruck) ? ['struck'] : []),
     ...(header ? [`column ${cell?.cellIndex} ${collapseSpaces(visibleText(header))}`] : []),
-    ...(isByPosition
-      ? [
-          [...lineage(parentOf(element))]
-            .slice(0, 3)
-            .map((box) => box.childElementCount)
-            .join(),
-        ]
-      : []),
+    ...(isByPosition ? [positionOf(element)] : []),
+    // "Sold out" is no price.
+    ...(/\d/.test(text) ? [] : ['no number']),
   ];
 }
 
@@ -80,11 +95,26 @@ export function readSources(roots: Element[], each: TargetEntry | undefined, spo
     const matches = (items?.map((item) => [item]) ?? [roots]).map((scope) =>
       matchesIn(scope, spot.from).filter((match) => !isPassword(match)),
     );
+    // What only the items without a match have may be their way of giving it.
+    const kindsIn = (isMatched: boolean) =>
+      (items ?? []).flatMap((item, index) =>
+        Boolean(matches[index]?.length) === isMatched ? shownUnder(item).map(kindOf) : [],
+      );
+    const lacking = kindsIn(false);
+    const usual = new Set(lacking.length > 0 ? kindsIn(true) : []);
+    const instead = lacking.flatMap((kind) => (usual.has(kind) ? [] : `instead ${kind}`));
     return {
+      captions: matches.flat().flatMap(captionOf),
       texts: matches.map((found) =>
         found.map((match) => (spot.attr ? (attributeOf(match, spot.attr) ?? '') : contentOf(match))),
       ),
-      near: [...new Set([...neighbours, ...matches.flat().flatMap((match) => surroundingsOf(match, spot))])],
+      near: [
+        ...new Set([
+          ...neighbours,
+          ...instead,
+          ...matches.flat().flatMap((match) => surroundingsOf(match, spot)),
+        ]),
+      ],
     };
   });
 }
@@ -92,6 +122,9 @@ export function readSources(roots: Element[], each: TargetEntry | undefined, spo
 /** The kinds of things that a page is built from, and what its values are called. */
 export function layoutOf(roots: Element[]): string[] {
   const parts = roots.flatMap(shownUnder).filter((each) => !PROSE.test(kindOf(each)));
-  const named = (part: Element) => (part.matches('th, dt, label') ? collapseSpaces(visibleText(part)) : '');
+  const named = (part: Element) =>
+    part.matches('th, dt, label')
+      ? collapseSpaces(visibleText(part))
+      : (/^[^:：]{1,25}[:：]/.exec(part.textContent.trim())?.[0] ?? '');
   return [...new Set(parts.map((part) => `${kindOf(part)} ${named(part)}`))].sort();
 }
