@@ -16,6 +16,8 @@ import { Redactor } from '../core/secrets/redactor.js';
 import type { Spec } from '../core/spec.js';
 import { Lock } from '../lock/index.js';
 import { stepsOf } from '../machine/compile.js';
+import { requireOpen } from '../run/logins/manual-login.js';
+import { withSite } from '../run/logins/named-site.js';
 import { startServer } from '../run/site-server.js';
 import { scopeFor } from '../run/task/task-scope.js';
 import { loadProject, type SettingsOptions } from '../spec/index.js';
@@ -67,9 +69,9 @@ export async function record({ url: given, save, force, signal, say, ...options 
 
   const redactor = new Redactor();
   const scope = scopeFor({ id: 'record', spec, lock: await Lock.open(spec.file) }, settings, redactor);
-  const hosts = [...spec.hosts, new URL(url).host];
+  const { hosts, browser: browserOptions } = withSite(spec, url);
   const request: BrowserRequest = {
-    options: filledIn(spec.browser, scope, redactor),
+    options: filledIn(browserOptions, scope, redactor),
     hosts,
     redactor,
     requests: new RequestLog({ ...spec, hosts }),
@@ -95,7 +97,7 @@ export async function record({ url: given, save, force, signal, say, ...options 
       await tab.navigate(new Deadline(spec.limits.step, new AbortController().signal), (how) =>
         tab.page.goto(url, how),
       );
-      if (tab.navigation.loaded.failure) throw tab.navigation.errorPage({ allowRefusal: false });
+      requireOpen(browser);
       session.begin();
       say(`Recording to ${file.path}. Do the job once, then close the tab or press Ctrl-C.`);
       await unlessAborted(session.ended, signal).catch((error) => {

@@ -30,9 +30,11 @@ export function certify(dir) {
     );
   make('server', '-nodes');
   make('client', '-passout', `pass:${PASSWORD}`);
+  const pack = `pkcs12 -export -in client.pem -inkey client.key -out client.pfx -passin pass:${PASSWORD} -passout pass:${PASSWORD}`;
+  execFileSync('openssl', pack.split(' '), { cwd: dir, stdio: 'ignore' });
 }
 
-export async function serveTls(dir, asksForCertificate) {
+export async function serveTls(dir, asksForCertificate, asksForPassword = false) {
   const read = (name) => readFileSync(join(dir, name));
   const options = {
     key: read('server.key'),
@@ -42,6 +44,8 @@ export async function serveTls(dir, asksForCertificate) {
   };
   const server = createServer(options, (request, response) => {
     response.setHeader('content-type', 'text/html');
+    if (asksForPassword && request.headers.authorization !== `Basic ${btoa(`ann:${PASSWORD}`)}`)
+      return void response.writeHead(401, { 'www-authenticate': 'Basic realm="x"' }).end('No');
     response.end(`Hello ${request.socket.getPeerCertificate().subject?.CN ?? 'stranger'}`);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

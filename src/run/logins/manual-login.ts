@@ -1,3 +1,4 @@
+import type { UserBrowser } from '../../browser/context/user-browser.js';
 import type { CheckContext } from '../../checks/definition.js';
 import { firstError, runChecks } from '../../checks/evaluate.js';
 import { TaskError } from '../../core/errors.js';
@@ -7,6 +8,14 @@ import { signOfLogout } from './validity.js';
 
 /** Tells a person what to do, and resolves if they say that it is done. `signal` withdraws the question. */
 export type AskPerson = (request: string, signal: AbortSignal) => Promise<void>;
+
+/** A person can go on from a refusal, which may be a login page, but not from one that only a setting mends. */
+export function requireOpen({ tab: { navigation }, owner }: UserBrowser): void {
+  const { failure, advice } = navigation.loaded;
+  // Their own browser asks them for a password or a certificate.
+  const error = (failure || (advice && owner !== 'person')) && navigation.errorPage({ allowRefusal: false });
+  if (error) throw error;
+}
 
 /** Opens the page, and waits until `valid` holds, the person says so, or they close the window. */
 export async function logInByHand(
@@ -19,6 +28,7 @@ export async function logInByHand(
   const { tab } = browser;
   const { page } = tab;
   await tab.navigate(deadline, (options) => page.goto(url, options));
+  requireOpen(browser);
   // `notSee` alone proves nothing, because it also passes half-way through a login.
   const signs = valid?.some(({ kind }) => kind !== 'notSee') ? valid : undefined;
   const looksDone = async () => {

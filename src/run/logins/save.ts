@@ -17,6 +17,7 @@ import { type RunningServer, startServer } from '../site-server.js';
 import { runTask } from '../task/task.js';
 import { Logins } from './logins.js';
 import { type AskPerson, logInByHand } from './manual-login.js';
+import { withSite } from './named-site.js';
 
 /** Each session that the spec uses, once. */
 export function sessionsOf(spec: Spec): Session[] {
@@ -32,7 +33,7 @@ function loginSpec(spec: Spec, session: Session, url?: string): Spec {
     : stepsOf(spec).find((step) => behaviourOf(step).address);
   if (!page) throw new UsageError(`${spec.path} opens no page. Say where to log in with --url.`);
   return {
-    ...spec,
+    ...(url ? withSite(spec, url) : spec),
     name,
     steps: [
       { verb: 'session', args: { session }, at },
