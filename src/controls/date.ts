@@ -5,13 +5,13 @@ import { TaskError } from '../core/errors.js';
 import { hasWords, quoted } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
 import { clockTimeIn } from '../core/values/date-parts.js';
+import { showsTyped } from '../core/values/typed-value.js';
 import { CALENDAR_TURN_MS } from '../core/waits/steps.js';
 import type { Move } from '../injected/widgets/calendar.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { typeSegments } from './segments.js';
 import { enterText, type Field, textNotKept, typeKeys } from './text.js';
-import { showsTyped } from './typed-value.js';
 import { notKept, Widget } from './widget.js';
 
 const ISO = /^\d{4}-\d\d-\d\d$/;

@@ -3,9 +3,8 @@
 import { TaskError } from '../core/errors.js';
 import { hasWords, nameKey, quoted } from '../core/text.js';
 import type { Chip, Choice, List, Offer } from '../injected/widgets/list.js';
-import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { statesChoice } from './command-menu.js';
+import { type ChoiceContext, statesChoice } from './command-menu.js';
 import { NO_LIST, OptionSearch } from './option-search.js';
 import { areChosen, chooseNative, chosenIn, optionsNamed } from './options.js';
 import { notKept, Widget } from './widget.js';
@@ -144,11 +143,11 @@ class Dropdown {
   /** Clicks an option, and gives its label. */
   private async take(wanted: string, list: List): Promise<string> {
     const { widget } = this;
-    const { backing, texts, input } = this.before;
+    const { backing, texts, input, isTyped } = this.before;
     do {
       const offer = await this.search.find(wanted);
-      // A second click may take a single choice away too. Text in a search field is no choice yet.
-      const isShown = !list.search && [...texts, input].some((text) => isSame(text, offer.label));
+      // A second click may take a single choice away too. Text that was typed to search is no choice yet.
+      const isShown = [...texts, isTyped ? '' : input].some((text) => isSame(text, offer.label));
       const isOn = (list.isMultiple || isShown) && offer.selected && !backing;
       if (!isOn && !(await widget.click(offer.ref))) continue;
       if (!isSame(offer.label, wanted)) widget.context.report.note(`Chose ${quoted(offer.label)}.`);
@@ -184,7 +183,8 @@ class Dropdown {
           offer.label === label &&
           pieces.some((piece) => isSame(piece, offer.title) || piece === offer.value),
       );
-      const isBeside = (lines: string[]) => lines.some((line) => statesChoice(line, label, offered));
+      const isBeside = (lines: string[]) =>
+        lines.some((line) => statesChoice(line, label, offered, this.before.beside));
       const isNowBeside = this.closedItself && isBeside(beside) && !isBeside(this.before.beside);
       return news.some(isForm) || isShortened || isNowBeside || this.marked.includes(label);
     });
@@ -192,7 +192,7 @@ class Dropdown {
 }
 
 /** Chooses from any kind of drop-down. */
-export async function choose(wanted: string[], context: ControlContext): Promise<ReadBack> {
+export async function choose(wanted: string[], context: ChoiceContext): Promise<ReadBack> {
   if (await context.element.call(context.deadline, 'options')) return chooseNative(wanted, context);
   const widget = await Widget.watch(context);
   const before = (await widget.ask('readChoice', [])) ?? { texts: [], beside: [], input: '' };

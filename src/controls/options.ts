@@ -1,12 +1,12 @@
 // Finds the option that a spec means, and chooses it in a native select.
 
 import { unlessGone } from '../browser/page/errors.js';
+import { callFrame } from '../browser/page/injected-script.js';
 import { TaskError } from '../core/errors.js';
 import { collapseSpaces, nameKey, quoted, withoutGloss } from '../core/text.js';
 import type { Option } from '../injected/dom/control-state.js';
-import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { hasActed } from './command-menu.js';
+import { type ChoiceContext, hasActed } from './command-menu.js';
 import { notKept } from './widget.js';
 
 const MAX_LISTED = 12;
@@ -55,7 +55,7 @@ export function areChosen(options: Option[], wanted: string[]): boolean {
 export const chosenIn = (options: Option[]) =>
   quoted(options.flatMap(({ label, selected }) => (selected ? label : [])).join(', '));
 
-export async function chooseNative(wanted: string[], context: ControlContext): Promise<ReadBack> {
+export async function chooseNative(wanted: string[], context: ChoiceContext): Promise<ReadBack> {
   const { element, deadline } = context;
   let options: Option[];
   let choices: (Option | TaskError)[];
@@ -77,8 +77,11 @@ export async function chooseNative(wanted: string[], context: ControlContext): P
     const now = await context.elementNow();
     const shown = now && (await unlessGone(now.call(deadline, 'options')));
     if (!shown || areChosen(shown, wanted)) return;
-    if (!(await hasActed(chosen, options, earlier, context)))
-      throw notKept('drop-down', quoted(wanted.join(', ')), chosenIn(shown));
-    context.report.note('The drop-down acted on the choice, and went back to its prompt.');
+    const effect = await unlessGone(callFrame(element.frame, deadline, 'commandEffect'));
+    if (effect && hasActed(effect, chosen, options, earlier, context))
+      return context.report.note('The drop-down acted on the choice, and went back to its prompt.');
+    const advice = 'If it is a menu of actions, add "expect" to this step, with what the action should do.';
+    const isMenu = effect && !effect.isFormField;
+    throw notKept('drop-down', quoted(wanted.join(', ')), chosenIn(shown), isMenu ? advice : undefined);
   };
 }

@@ -7,20 +7,20 @@ import { TaskError } from '../core/errors.js';
 import { isBlank, quoted } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
 import { isTime } from '../core/values/date-parts.js';
-import type { ControlContext, StepContext } from '../steps/context.js';
+import { showsTyped } from '../core/values/typed-value.js';
+import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { chooseInGroup } from './choices.js';
+import type { ChoiceContext } from './command-menu.js';
 import { datesIn, enterDate, enterTime, pickDateAndTime } from './date.js';
 import { choose } from './dropdown.js';
+import { watchingRead } from './kept-text.js';
 import { optionsNamed } from './options.js';
 import { enterSegments } from './segments.js';
 import { slideTo } from './slider.js';
 import { enterCode, enterInEditor } from './special-fields.js';
 import { enterText, type Field } from './text.js';
-import { showsTyped } from './typed-value.js';
 import { Widget } from './widget.js';
-
-type ValueContext = ControlContext & Pick<StepContext, 'step'>;
 
 async function fieldOf(context: ControlContext): Promise<Field> {
   const { element, deadline } = context;
@@ -57,12 +57,15 @@ function to24Hours(time: string): string {
   return `${String(hours).padStart(2, '0')}${rest}`;
 }
 
-export async function fillIn(value: string, context: ValueContext): Promise<ReadBack> {
+export async function fillIn(value: string, context: ChoiceContext): Promise<ReadBack> {
   const field = await wholeOf(await fieldOf(context), value, context);
-  const readBack = await enter(field, value, context);
   // An `expect` says what the page should make of the value, which may be to refuse it.
+  if (context.step.expect) return enter(field, value, context);
+  // A spinner is left as it is read back.
+  const read = field.facts.isSpinner ? undefined : watchingRead(field, context);
+  const readBack = await enter({ ...field, read }, value, context);
   const hasBounds = field.facts.isSpinner || field.facts.kind === 'segments';
-  if (!hasBounds || isBlank(value) || context.step.expect) return readBack;
+  if (!hasBounds || isBlank(value)) return readBack;
   return async () => {
     await readBack();
     const element = await field.now();
@@ -74,7 +77,7 @@ export async function fillIn(value: string, context: ValueContext): Promise<Read
   };
 }
 
-async function enter(field: Field, value: string, context: ValueContext): Promise<ReadBack> {
+async function enter(field: Field, value: string, context: ChoiceContext): Promise<ReadBack> {
   const { kind, boxes, isPassword } = field.facts;
   if (isPassword) await context.secrets.addPassword(value);
   if (field.facts.value === value) context.report.noteUnchanged();
@@ -95,7 +98,7 @@ async function enter(field: Field, value: string, context: ValueContext): Promis
 }
 
 /** Some autocompletes drop an option's name on losing the focus, unless it was chosen from their list. */
-async function enterSuggested(field: Field, value: string, context: ControlContext): Promise<ReadBack> {
+async function enterSuggested(field: Field, value: string, context: ChoiceContext): Promise<ReadBack> {
   const widget = await Widget.watch(context);
   const readBack = await enterText(field, value, context);
   await widget.settle();
@@ -103,14 +106,17 @@ async function enterSuggested(field: Field, value: string, context: ControlConte
   const isOffered = optionsNamed((await widget.ask('readList'))?.offers ?? [], value).length > 0;
   // Other text may be a search, for the next step to go on from. A drop-down that stays shut offers no way on.
   if (!isOffered && (value === '' || !(await widget.ask('isShutDropdown')))) return async () => {};
+  await widget.ask('unwatchTyped', field.element.ref);
   await widget.ask('leaveControl');
   await widget.settle();
   const kept = await field.element.call(context.deadline, 'value');
   // Typed again, text that was kept has the focus and its suggestions back for the next step.
-  return showsTyped(kept, value) ? enterText(field, value, context) : choose([value], context);
+  return showsTyped(kept, value)
+    ? enterText({ ...field, read: undefined }, value, context)
+    : choose([value], context);
 }
 
-export async function selectIn(wanted: string[], context: ValueContext): Promise<ReadBack> {
+export async function selectIn(wanted: string[], context: ChoiceContext): Promise<ReadBack> {
   const { element, deadline } = context;
   const field = await fieldOf(context);
   const [value = '', ...more] = wanted;

@@ -3,12 +3,12 @@ import { unlessGone } from '../browser/page/errors.js';
 import { TaskError } from '../core/errors.js';
 import { isBlank, quoted } from '../core/text.js';
 import { numberReadings } from '../core/values/number.js';
+import { showsTyped } from '../core/values/typed-value.js';
 import { SLIDER_MOVE_MS } from '../core/waits/steps.js';
 import type { SliderState } from '../injected/widgets/slider.js';
 import type { ControlContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
 import { pressIn } from './text.js';
-import { showsTyped } from './typed-value.js';
 import { notKept } from './widget.js';
 
 /** A page key usually moves ten steps. */

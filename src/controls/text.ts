@@ -7,10 +7,10 @@ import { TaskError } from '../core/errors.js';
 import type { LoggedRequest } from '../core/requests/log.js';
 import { sentSince } from '../core/requests/refused-writes.js';
 import { hasWords, quoted } from '../core/text.js';
+import { showsTyped } from '../core/values/typed-value.js';
 import type { FieldFacts } from '../injected/widgets/fields.js';
 import type { ControlContext, PageContext } from '../steps/context.js';
 import type { ReadBack } from '../steps/definition.js';
-import { showsTyped } from './typed-value.js';
 import { notKept } from './widget.js';
 
 const MAX_RETRIES = 2;
@@ -23,11 +23,18 @@ export interface Field {
   facts: FieldFacts;
   /** The field as it is now, rebuilt or not. */
   now(): Promise<PageElement | undefined>;
+  /** Reads the value back, where more is to be done than that. */
+  read?(element: PageElement, typed: string): Promise<string>;
 }
 
-export function textNotKept(typed: string, shown: string, context: ControlContext) {
+export function textNotKept(typed: string, shown: string, context: ControlContext, advice?: string) {
   // What a field made of a secret is nearly the secret.
-  return notKept('field', quoted(typed), context.secrets.areIn(typed) ? 'something else' : quoted(shown));
+  return notKept(
+    'field',
+    quoted(typed),
+    context.secrets.areIn(typed) ? 'something else' : quoted(shown),
+    advice,
+  );
 }
 
 export function carries(
@@ -88,9 +95,12 @@ export async function enterText(field: Field, value: string, context: ControlCon
     (value !== '' && browser.requests.entries.slice(earlier).some((entry) => carries(entry, value))) ||
     (shown === '' && (sentSince(earlier, browser.requests) === 'write' || (await isListed(value, context))));
 
+  const read = (element: PageElement) =>
+    unlessGone(field.read?.(element, value) ?? element.call(deadline, 'value'));
+
   return async () => {
     // Usually the field is still there, and one call says so.
-    const first = field.facts.isSpinner ? undefined : await unlessGone(field.element.call(deadline, 'value'));
+    const first = field.facts.isSpinner ? undefined : await read(field.element);
     if (first !== undefined && showsTyped(first, value)) return;
     for (let retries = 0; ; retries++) {
       const element = await field.now();
@@ -98,7 +108,7 @@ export async function enterText(field: Field, value: string, context: ControlCon
         await unlessGone(element.call(deadline, 'leaveAndReturn'));
         await settler.afterAction(deadline);
       }
-      const shown = element && (await unlessGone(element.call(deadline, 'value')));
+      const shown = element && (await read(element));
       if (!element || shown === undefined || showsTyped(shown, value)) {
         if (retries > 0) context.report.note('The field lost the text, so it was typed again.');
         return;

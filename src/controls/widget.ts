@@ -7,11 +7,9 @@ import type { Ref } from '../injected/refs.js';
 import type { ControlContext } from '../steps/context.js';
 import { clickOn } from './click.js';
 
-export function notKept(what: string, expected: string, actual: string): TaskError {
-  return new TaskError('ACTION_FAILED', `The ${what} did not keep ${expected}: it holds ${actual}.`, {
-    expected,
-    actual,
-  });
+export function notKept(what: string, expected: string, actual: string, advice?: string): TaskError {
+  const message = `The ${what} did not keep ${expected}: it holds ${actual}.`;
+  return new TaskError('ACTION_FAILED', advice ? `${message} ${advice}` : message, { expected, actual });
 }
 
 /** A control that opens something: a list or a calendar. It never throws `Gone` once it is watched. */

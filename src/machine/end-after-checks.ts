@@ -1,3 +1,4 @@
+import { Deadline } from '../core/deadline.js';
 import { EnvironmentError, TaskError } from '../core/errors.js';
 import type { TaskContext } from './task-context.js';
 import type { WriteVerdicts } from './write-verdicts.js';
@@ -6,7 +7,7 @@ import type { WriteVerdicts } from './write-verdicts.js';
 export async function endAfterChecks(
   error: TaskError,
   writes: WriteVerdicts,
-  { browser, settings, state, spec }: TaskContext,
+  { browser, settings, state, spec, signal }: TaskContext,
 ): Promise<{ error: TaskError; failedOnlyChecks?: true }> {
   const { onlyChecksOn, at } = error.details;
   // The model reviews a step after its checks.
@@ -16,6 +17,7 @@ export async function endAfterChecks(
   const isRisky = onlyChecksOn === 'page' && browser.requests.actions.some(({ isInput }) => isInput);
   if (!onlyChecksOn || lacksReview || isRisky) return { error };
   try {
+    await state.laterChecks.run(new Deadline(spec.limits.step, signal), true);
     await writes.finish();
     return { error, failedOnlyChecks: true };
   } catch (thrown) {

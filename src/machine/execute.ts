@@ -1,4 +1,4 @@
-import { Countdown } from '../core/deadline.js';
+import { Countdown, Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { StepResult } from '../core/results.js';
 import { formatDuration } from '../core/values/duration.js';
@@ -35,6 +35,9 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
     main.failedOnlyChecks = undefined;
     main.error ??= errorAt(thrown, signal, task.spec.at);
   }
+  // No click of the clean-up, or of the task after its login, may be held back for a step that has ended.
+  if (machine.cleanup.length > 0 || task.isLoginFile)
+    await task.state.laterChecks.cancel(new Deadline(0, new AbortController().signal));
   if (machine.cleanup.length === 0 || task.visit?.isDropped) return main;
 
   const { task: limit } = machine.limits;

@@ -46,6 +46,8 @@ export class RunningStep implements StepContext {
     noteUnchanged: () => {
       if (this.lastAction) this.lastAction.isUnchanged = true;
     },
+    checkLater: (check) =>
+      this.task.state.laterChecks.add(check, (error) => this.writes.blame(error, this.lastAction, undefined)),
     screenshotTaken: () => this.task.reporting.done(),
     screenshot: () => this.record.screenshot('after'),
   };

@@ -1,7 +1,7 @@
 import { retryIfGone, unlessGone } from '../browser/page/errors.js';
 import { readsOnlyPage, whyNot } from '../checks/evaluate.js';
 import { raced } from '../core/deadline.js';
-import type { TaskError } from '../core/errors.js';
+import { TaskError } from '../core/errors.js';
 import type { ExpectedStatus } from '../core/requests/log.js';
 import type { Phase } from '../core/results.js';
 import type { Target } from '../core/target.js';
@@ -54,7 +54,9 @@ export class StepRun extends RunningStep {
     this.record.enter(phase);
     const stopTelling = tellWaits(this, phase);
     try {
-      const outcome = await this.browser.tabs.withinLimit(() => this.watch(phase, () => this.work(phase)));
+      const outcome = await this.withLaterChecks(() =>
+        this.browser.tabs.withinLimit(() => this.watch(phase, () => this.work(phase))),
+      );
       // The site may have refused an earlier step's write meanwhile.
       if (outcome.type === 'done' && phase === this.state.phases.at(-1))
         await this.writes.requireNoneRefused(this.record, this.deadline);
@@ -63,6 +65,25 @@ export class StepRun extends RunningStep {
       throw await explainFailure(error, this, () => this.writes.takeRefused(this.record));
     } finally {
       stopTelling();
+    }
+  }
+
+  /** What this step did may show that an earlier one has failed. That is then the cause of its own failure too. */
+  private async withLaterChecks(work: () => Promise<Outcome>): Promise<Outcome> {
+    const { laterChecks } = this.task.state;
+    try {
+      const outcome = await work();
+      if (this.state.id === 'accept') await laterChecks.run(this.deadline.renewed(), true);
+      return outcome;
+    } catch (error) {
+      if (
+        error instanceof TaskError &&
+        error.status === 'failed' &&
+        !error.details.isEarlier &&
+        error.code !== 'PAGE_FROZEN'
+      )
+        await laterChecks.run(this.deadline);
+      throw error;
     }
   }
 
@@ -232,7 +253,12 @@ export class StepRun extends RunningStep {
     if (this.lastAction) await this.writes.requireDeclared(this.lastAction, this.deadline);
     const errorPage = action.effect !== 'none' && this.browser.tab.errorPageSinceAction();
     if (errorPage) throw errorPage;
-    await this.readBack?.();
+    // Together, so that they take no time of their own. Neither may outlast the step.
+    const outcomes = await Promise.allSettled([
+      this.task.state.laterChecks.run(this.deadline),
+      this.readBack?.(),
+    ]);
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     await this.expectWithResponse();
     await this.review?.finish();
     return DONE;

@@ -187,7 +187,8 @@ export class WriteVerdicts {
     }
   }
 
-  private blame(error: TaskError, cause: StepAction | undefined, running: StepRecord | undefined): TaskError {
+  /** Fails the step that is the cause, unless that is the one that is running. */
+  blame(error: TaskError, cause: StepAction | undefined, running: StepRecord | undefined): TaskError {
     if (!cause || cause.record === running) return error;
     const placed = withPlace(error, { at: cause.state.step.at, isEarlier: true });
     cause.record.failLate(placed);

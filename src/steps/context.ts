@@ -11,6 +11,7 @@ import type { Settings } from '../core/settings.js';
 import type { Spec } from '../core/spec.js';
 import type { Session, Step } from '../core/step.js';
 import type { LockDraft } from '../lock/draft.js';
+import { type LaterCheck, LaterChecks } from './later-checks.js';
 import type { Traits, Verbs } from './traits.js';
 
 /** The step's page, and the time that is left. */
@@ -46,6 +47,8 @@ export interface StepReport {
   addRequests(requests: RequestResult[]): void;
   /** Says that the control was already as the step wants it, so the page has nothing to save. */
   noteUnchanged(): void;
+  /** Leaves a check that is run after each later step, and may still fail this one. */
+  checkLater(check: LaterCheck): void;
   /** Takes the step's screenshot now, whatever the run's settings. */
   screenshot(): Promise<void>;
   /** Resolves once the last step's screenshot has been taken. Input that comes before `act` must wait for it. */
@@ -109,6 +112,7 @@ export class TaskState {
   readonly downloads = new Set<string>();
   /** Steps that have left a list's first page. A retry would start in the middle, and take that for the whole. */
   readonly midList = new WeakSet<StepContext>();
+  readonly laterChecks = new LaterChecks();
   readonly mocks = new Mocks();
   /** The step that set each mock. */
   readonly mockSteps = new Map<Mock, Step>();

@@ -162,14 +162,19 @@ scenario(
   {
     page: MENUS,
     spec: only(
-      '{ select: Action, with: Archive }',
+      '{ select: Action, with: Archive, expect: { see: 3 moved } }',
       '{ select: Tags, with: Archive }',
       '{ select: Owner, with: Ann }',
     ),
   },
   passed,
 );
-for (const name of ['Dead', 'Locked', 'Plan', 'Stock']) {
+scenario('a menu that writes what the spec waits for, or sends its choice', {
+  page: MENUS + menu('Send', "fetch('/move/' + value, { method: 'POST' })"),
+  routes: { '/move/Archive': 'ok' },
+  spec: 'steps: [{ select: Send, with: Archive }, { select: Action, with: Archive }]\naccept: { see: 3 moved }',
+});
+for (const name of ['Action', 'Dead', 'Locked', 'Plan', 'Stock']) {
   scenario(
     `a select that resets itself and has not acted: ${name}`,
     { page: MENUS, spec: quick(`select: ${name}, with: Archive`) },
@@ -229,6 +234,21 @@ scenario('a choice that a second click would take away, in an input that takes n
     <input id="c" name="c" role="combobox" aria-label="City" readonly value="Oslo" style="pointer-events:none;border:0"></div>`)}
     <div id="cities" role="listbox" hidden><div role="option" aria-selected="true" onclick="c.value = ''; cities.hidden = true">Oslo</div></div>`,
   spec: sending(['{ select: City, with: Oslo }'], 'c=Oslo'),
+});
+
+const SEARCHABLE = (
+  value,
+) => `${form(`<input id="c" role="combobox" aria-label="City" aria-controls="cities" value="${value}" onclick="cities.hidden = false" oninput="cities.hidden = false">
+  <input type="hidden" id="kept" name="c" value="${value}">`)}
+  <div id="cities" role="listbox" hidden><div role="option" aria-selected="true" onclick="c.value = kept.value = kept.value ? '' : 'Oslo'; cities.hidden = true">Oslo</div></div>
+  <script>c.onkeydown = ({ key }) => { if (key === 'Escape') cities.hidden = true; };</script>`;
+scenario('a choice that a second click would take away, in a select that can be searched', {
+  page: SEARCHABLE('Oslo'),
+  spec: sending(['{ select: City, with: Oslo }'], 'c=Oslo'),
+});
+scenario('an option that is only typed and highlighted is still clicked', {
+  page: SEARCHABLE(''),
+  spec: sending(['{ fill: City, with: Oslo }', '{ select: City, with: Oslo }'], 'c=Oslo'),
 });
 
 scenario('a code that is drawn in boxes, and typed into one unseen input', {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { lengthOf } from '../../src/checks/values.js';
-import { showsTyped } from '../../src/controls/typed-value.js';
 import { hasPhrase, hasWords } from '../../src/core/text.js';
 import { readDate } from '../../src/core/values/date.js';
 import { readNumber } from '../../src/core/values/number.js';
+import { mayMeanTyped, showsTyped } from '../../src/core/values/typed-value.js';
 
 describe('numbers', () => {
   test.each([
@@ -123,3 +123,31 @@ test.each([
   ['| a | b |\n| --- | --- |\n| 1 | 2 |', 'a b 1 2'],
   ['2 * 3 * snake_case_name', 'x'.repeat(23)],
 ])('%j is as long as %j', (markdown, read) => expect(lengthOf(markdown)).toBe(read.length));
+
+test.each([
+  ['3/4/27', 'March 4, 2027', true],
+  ['3/4', '03/04/2027', true],
+  ['6pm', '18:00', true],
+  ['930', '09:30', true],
+  ['12', '12 kg', true],
+  ['-5', '($5.00)', true],
+  ['example.com', 'https://example.com/', true],
+  ['Café Menu', 'cafe-menu', true],
+  ['07700 900123', '+44 7700 900123', true],
+  ['4111111111111234', '•••• •••• •••• 1234', true],
+  ['', '0.00', true],
+  ['', 'Ann Lee', false],
+  ['Ann', 'Ann Lee', false],
+  ['soon', '', false],
+  ['soon', 'January 2, 2027', false],
+  ['2027-02-30', 'March 2, 2027', false],
+  ['2027-03-04', 'March 5, 2027', false],
+  ['18:40', '6:45 PM', false],
+  ['10', '100', false],
+  ['12', '12.50 kg', false],
+  ['-5', '5', false],
+  ['abc', 'NaN', false],
+  ['A long title', 'A long', false],
+])('%j in a field that held "Ann Lee" is left, and shows %j: kept is %s', (typed, shown, isKept) => {
+  expect(mayMeanTyped(shown, typed, 'Ann Lee')).toBe(isKept);
+});

@@ -112,3 +112,35 @@ pair('an editor with a hidden field drops some of the text', {
     3,
   ),
 });
+
+const saving = (step) => `limits: { step: 4s }\n${only('{ fill: Arrival, with: soon }', ...step)}`;
+const arrival = (onLeaving) => `<form onsubmit="fetch('/save', { method: 'POST' }); return false">
+  <input id="a" aria-label="Arrival" value="today" onblur="${onLeaving}"><input aria-label="Name"><button>Save</button></form>`;
+for (const [when, steps] of Object.entries({
+  'by Save': ['click: Save'],
+  'by the next field': ['{ fill: Name, with: Ann }'],
+  'by no step': [],
+  'by no step, after Enter': ['press: Enter'],
+})) {
+  pair(`a field drops its text as it is left ${when}`, {
+    spec: saving(steps),
+    done: { page: arrival('value = value.toUpperCase()'), routes: { '/save': 'ok' } },
+    looksDone: { page: arrival("value = ''"), routes: { '/save': 'ok' } },
+    code: 'ACTION_FAILED',
+    message: 'lost the focus',
+  });
+}
+
+pair('a field goes back to its old text a moment after it is left', {
+  spec: saving(['{ fill: Name, with: Ann }']),
+  ...twins((text) => arrival(`setTimeout(() => a.value = '${text}', 200)`), 'Soon', 'today'),
+});
+
+const moveMenu = (effect) => `<select aria-label="Move to" onchange="${effect}; selectedIndex = 0">
+  <option value="">Move to…</option><option>Archive</option></select><ul><li id="mail">Invoice<li>Hello</ul><p id="note"></p>`;
+for (const refusal of ['Ask your manager first', 'Nur für Mitglieder: Archive']) {
+  pair(`a menu goes back to its prompt, and says "${refusal}"`, {
+    spec: spec('{ select: Move to, with: Archive }'),
+    ...twins(moveMenu, 'mail.remove()', `note.textContent = '${refusal}'`),
+  });
+}

@@ -29,6 +29,7 @@ show(
     select: [null, bound(M.Select, { label: 'City', data: CITIES })],
     'same-select': ['London', bound(M.Select, { label: 'City', data: CITIES })],
     'search-select': ['Oslo', bound(M.Select, { label: 'City', data: CITIES, searchable: true })],
+    'same-search-select': ['London', bound(M.Select, { label: 'City', data: CITIES, searchable: true })],
     'multi-select': [['Bergen'], bound(M.MultiSelect, { label: 'Cities', data: CITIES })],
     autocomplete: ['', bound(M.Autocomplete, { label: 'City', data: CITIES })],
     tags: [[], bound(M.TagsInput, { label: 'Tags' })],

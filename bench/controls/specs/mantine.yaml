@@ -5,6 +5,7 @@ native-select: { do: { select: City, with: London }, value: London }
 select: { do: { select: City, with: London }, value: London, impossible: { select: City, with: Rome } }
 same-select: { do: { select: City, with: London }, value: London }
 search-select: { do: { fill: City, with: London }, value: London }
+same-search-select: { do: { select: City, with: London }, value: London }
 multi-select: { do: { select: Cities, with: [Oslo, Paris] }, value: [Oslo, Paris] }
 autocomplete: { do: { select: City, with: London }, value: London }
 tags: { do: [{ fill: Tags, with: quiet }, { press: Enter }], value: [quiet] }

@@ -84,8 +84,6 @@ export const en = {
     ],
     /** Narrow: counts even in a cookie banner or a promotion. */
     seriousPopupError: /\b(error|failed|could not)\b/,
-    /** Why a drop-down went back to its prompt. */
-    choiceRefused: /\b(sold out|out of stock|no longer|not (available|allowed|possible|supported))\b/,
     /** A new line beside a list, which says that more rows did not load. */
     listError: [
       /\b(?:error|failed|could ?n[o'’]t|unable to|went wrong|try again|retry|too many requests)\b/,

@@ -12,6 +12,7 @@ import { commandEffect, watchCommand } from './command-menu.js';
 import { paste, selectedText } from './editors.js';
 import { factsOf, holdFocus, isRefused, offeredBy, pickIfReady, selectIfReady } from './fields.js';
 import { awaitFiles, dropFiles, fileReceipt } from './files.js';
+import { fateOfTyped, unwatchTyped, watchTyped } from './left-field.js';
 import { readChips, readChoice, readList, scrollList } from './list.js';
 import { boxOf, dialogAround, leave, onWatched, openerOf, watch } from './opened.js';
 import { listButtonOf, shownIn } from './replaced-field.js';
@@ -38,6 +39,9 @@ export const widgetApi = {
     (element as HTMLElement).blur();
     holdFocus(element);
   }),
+  watchTyped: onElement(watchTyped),
+  unwatchTyped,
+  fateOfTyped,
   selectedText: onElement(selectedText),
   paste: onElement(paste),
   sliderState: onElement(sliderState),

@@ -1,5 +1,6 @@
 // What kind of typing a field takes.
 
+import { nextTask } from '../activity/message-tasks.js';
 import { contentOf, isPassword } from '../dom/control-state.js';
 import { areKeysHeard, CANDIDATES, labelsOf, listensForKeys, placeholdersOf } from '../dom/controls.js';
 import { closestMatch, focused, selectAll } from '../dom/tree.js';
@@ -10,6 +11,7 @@ import { isCodeEditor } from './editors.js';
 import { drawnBox, isOutlined, layersOf, nativeFieldOf } from './replaced-field.js';
 import { groupOf, segmentsIn } from './segments.js';
 import { setAsPicked } from './slider.js';
+import { noteTyping } from './typed-or-set.js';
 
 export interface FieldFacts {
   /**
@@ -143,6 +145,7 @@ function mayHavePicker(element: Element): boolean {
 }
 
 export function factsOf(element: Element): FieldFacts {
+  noteTyping(element);
   const boxes = boxesWith(element);
   const whole = element.matches('input[role=spinbutton]') ? groupOf([element]) : undefined;
   const hints = [...placeholdersOf(element), ...labelsOf(element), element.getAttribute('title')];
@@ -198,9 +201,11 @@ export function selectIfReady(element: Element, text: string): boolean {
 }
 
 /** Sets a native date or time field that is ready, as its picker would. False if the value is not in its format. */
-export function pickIfReady(element: Element, value: string): boolean {
+export async function pickIfReady(element: Element, value: string): Promise<boolean> {
   if (!isReady(element) || Object.assign(element.cloneNode(), { value }).value !== value) return false;
   element.focus();
+  // The page first deals with the field that was left.
+  await nextTask();
   setAsPicked(element, value);
   return true;
 }

@@ -19,6 +19,7 @@ import {
 import { type Ref, refOf } from '../refs.js';
 import { boxOf, isGreyedOut, ownText, shownUnder, type Watch } from './opened.js';
 import { drawnBox, nativeFieldOf, shownIn } from './replaced-field.js';
+import { holdsTyped } from './typed-or-set.js';
 
 export interface Offer extends Option {
   ref: Ref;
@@ -41,6 +42,7 @@ export interface Choice {
   beside: string[];
   /** What the control's own input holds, which may be no more than what was typed to search. */
   input: string;
+  isTyped?: boolean;
 }
 
 const OPTION = '[role=option], [role^=menuitem], [role=treeitem]';
@@ -187,6 +189,7 @@ export function readChoice(watched: Watch, picked: Ref[]): Choice {
     texts: holders.flatMap((each) => [collapseSpaces(visibleText(each)), ownText(each)]).filter(Boolean),
     beside: near.filter((each) => !holders.includes(each)).map((each) => collapseSpaces(visibleText(each))),
     input: (input as HTMLInputElement | undefined)?.value ?? '',
+    isTyped: input instanceof HTMLInputElement && holdsTyped(input),
   };
 }
 
