@@ -35,8 +35,8 @@ export async function execute(machine: Machine, scope: Scope, task: TaskContext)
     main.failedOnlyChecks = undefined;
     main.error ??= errorAt(thrown, signal, task.spec.at);
   }
-  // No click of the clean-up, or of the task after its login, may be held back for a step that has ended.
-  if (machine.cleanup.length > 0 || task.isLoginFile)
+  // Nobody would be told of a click that is held back after this, such as one of the clean-up.
+  if (isWholeTask || task.isLoginFile)
     await task.state.laterChecks.cancel(new Deadline(0, new AbortController().signal));
   if (machine.cleanup.length === 0 || task.visit?.isDropped) return main;
 

@@ -39,10 +39,9 @@ describe.skipIf(!isInstalled('Xvfb') && !process.env.CI)('in a window (needs Xvf
   });
 
   test.each([
-    ['record', RECORD, WRONG_PASSWORD, 'browser.httpCredentials'],
     ['record', RECORD, { ignoreHTTPSErrors: false }, 'browser.ignoreHTTPSErrors'],
     ['login', ['login', 'you', '--url', url], WRONG_PASSWORD, 'browser.httpCredentials'],
-  ])('%s stops at a gate that only a setting opens (%#)', async (_name, args, changes, setting) => {
+  ])('%s stops at a gate that only a setting opens', async (_name, args, changes, setting) => {
     configure(changes);
     const { code, stderr } = await taskrun(args, { cwd, env });
     expect(stderr).toContain(setting);

@@ -1,5 +1,5 @@
-// Sees what becomes of typed text as its field loses the focus, and holds back a click that would send the form without it.
-// It only watches: to take the focus away early would close suggestions, and save or cancel an inline editor.
+// Sees what becomes of typed text as its field loses the focus, and holds back a click that would go without it.
+// It waits for that: to take the focus away early would close suggestions, and save or cancel an inline editor.
 
 import { mayMeanTyped } from '../../core/values/typed-value.js';
 import { INPUT_GUARD_MS } from '../../core/waits/page-script.js';
@@ -77,9 +77,9 @@ class TypedText {
   /** The text is gone, and has not become a tag or a message. */
   private loss(): Loss | undefined {
     const { leaving } = this;
-    if (leaving?.shown === undefined || showsAsItem(this.typed, this.field, leaving.changes.touched()))
-      return undefined;
-    const { shown, mayBeSent, at, answered } = leaving;
+    if (leaving?.shown === undefined) return undefined;
+    const { shown, mayBeSent, at, answered, changes } = leaving;
+    if (shown === '' && showsAsItem(this.typed, this.field, changes.touched())) return undefined;
     return { shown, mayBeSentSince: this.isUsed ? this.typedAt : mayBeSent ? at : undefined, answered };
   }
 
