@@ -165,3 +165,21 @@ scenario('any action can confirm a dialog', {
   page: `<label><input type="checkbox" onclick="return confirm('Sure?')"> Archive</label>`,
   spec: 'steps: [{ check: Archive, dialog: accept }]\naccept: { element: Archive, equals: true }',
 });
+
+const PAY = "fetch('/pay', { method: 'POST' })";
+for (const [name, script, answer] of [
+  ['waits for its delay', PAY, 'json: {}, delay: 60s'],
+  ['is tried again', `const pay = () => ${PAY}.catch(() => setTimeout(pay, 5)); pay()`, 'abort: true'],
+])
+  scenario(
+    `a mocked write that ${name} as the task ends does not reach the site`,
+    {
+      page: button(script),
+      routes: { '/pay': 'Paid' },
+      spec: `limits: { step: 2s }\nmocks: [{ mock: POST /pay, ${answer} }]\nsteps: [click: Save]\naccept: { see: Paid }`,
+    },
+    (result, site) => {
+      expect(result.mocks).toEqual(['POST /pay']);
+      expect(site.requests.filter(({ method }) => method === 'POST')).toEqual([]);
+    },
+  );

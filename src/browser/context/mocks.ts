@@ -22,6 +22,8 @@ export class Mocks {
   /** How many requests have matched each. */
   private readonly counts = new Map<Mock, number>();
   private readonly routed = new Map<BrowserContext, (route: Route) => Promise<void>>();
+  private readonly answering = new Set<Promise<void>>();
+  private readonly ending = new AbortController();
 
   /** Those that have answered a request. */
   get met(): Mock[] {
@@ -37,14 +39,23 @@ export class Mocks {
     const { context } = browser;
     if (this.counts.size === 0 || this.routed.has(context)) return;
     // A page may close with its requests under way.
-    const onRoute = (route: Route) =>
-      (browser.hasSent(route.request()) ? this.answer(route) : route.fallback()).catch(() => {});
+    const onRoute = async (route: Route) => {
+      const answer = (browser.hasSent(route.request()) ? this.answer(route) : route.fallback()).catch(
+        () => {},
+      );
+      this.answering.add(answer);
+      await answer;
+      this.answering.delete(answer);
+    };
     this.routed.set(context, onRoute);
     await context.route('**', onRoute);
   }
 
   /** A context may outlive its task. */
   async remove(): Promise<void> {
+    // A request that still waits for its `delay` would be let through to the site.
+    this.ending.abort();
+    await Promise.all(this.answering);
     await Promise.allSettled([...this.routed].map(([context, onRoute]) => context.unroute('**', onRoute)));
   }
 
@@ -57,7 +68,8 @@ export class Mocks {
       if (mock.skip !== undefined && !sendsWrite(route.request())) continue;
       this.counts.set(mock, count + 1);
       if (count < skip) continue;
-      if (mock.delay) await delay(mock.delay, undefined, { ref: false });
+      if (mock.delay)
+        await delay(mock.delay, undefined, { ref: false, signal: this.ending.signal }).catch(() => {});
       return response ? route.fulfill(response) : route.abort();
     }
     return route.fallback();

@@ -7,7 +7,11 @@ export const ASKS_FOR_PASSWORD =
 const ADVICE: [RegExp, string][] = [
   [/ERR_INVALID_AUTH_CREDENTIALS/, ASKS_FOR_PASSWORD],
   [
-    /Failed to load client certificate/,
+    /Unsupported TLS certificate|Unsupported PKCS12/,
+    'The pfx file in `browser.clientCertificates` uses an old cipher. Export it again with AES-256.',
+  ],
+  [
+    /Failed to load client certificate|mac verify failure|bad decrypt/,
     'Check the files and the `passphrase` in `browser.clientCertificates`.',
   ],
   [

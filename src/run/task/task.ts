@@ -86,8 +86,10 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
     execution = { steps: [], error: new TaskError(error.code, error.message, { at: spec.at }) };
   } finally {
     release();
-    await context?.state.mocks.remove();
-    await Promise.all([browsers.close(hasPassed), events.flush()]);
+    // The mocks go last, or what an open page sends meanwhile would reach the real site.
+    await Promise.all([browsers.close(hasPassed), events.flush()]).finally(() =>
+      context?.state.mocks.remove(),
+    );
   }
 
   const { steps, error } = execution;
