@@ -52,10 +52,10 @@ export class HeldChecks {
     const { actions, lines = [], toasts = '' } = this.held ?? {};
     const now =
       actions === context.browser.requests.actions.length ? await unlessGone(pageLines(context)) : undefined;
+    if (!now) return false;
     const [then, kept] = [new Set(lines), new Set(now)];
     const gone = lines.filter((line) => !kept.has(line));
     return (
-      now !== undefined &&
       now.every((line) => then.has(line)) &&
       gone.length > 0 &&
       gone.every((line) => toasts.includes(collapseSpaces(line)))

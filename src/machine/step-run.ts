@@ -289,6 +289,7 @@ export class StepRun extends RunningStep {
       verb: step.verb,
       written,
       isOptional: step.optional === true,
+      isPlanned: step.planned !== undefined,
       typesSecret: /\$\{\s*secrets\./.test(args) || secrets.areIn(scope.label(args)),
       scope,
       spec,

@@ -35,7 +35,7 @@ function promptFor(wanted: string, schema: Json, text: string, isPart: boolean):
   const sections = [
     wrapEvidence({ label: 'Page', text }),
     isPart && 'This is one part of the page. Give only what this part has.',
-    `Find: ${wanted}\nReply as ${JSON.stringify({ value: outline(schema), picked: '<true or false>' })}`,
+    `Find: ${wanted}\nReply as {"value":${JSON.stringify(outline(schema))},"picked":true or false}`,
   ];
   return {
     purpose: 'read',

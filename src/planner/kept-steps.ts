@@ -30,6 +30,8 @@ function hasOnlyGrown(before: PageState, after: PageState): boolean {
 
 export class KeptSteps {
   readonly steps: PlannedStep[] = [];
+  /** Steps that the model chooses on each run, as it chose them this time. */
+  readonly chosen: PlannedStep[] = [];
   /** Failed steps that only changed their own control, which a later step may set afresh. */
   private readonly spoilt = new Set<PlannedStep>();
 
@@ -58,6 +60,7 @@ export class KeptSteps {
       JSON.stringify([step.on, step.see, step.url, step.fields, step.with?.replace(/\$\{.*?\}/g, '')]),
     );
     const kept: PlannedStep = isLockable && !holdsSecret ? step : { do: step.do, chosen: 'each run' };
+    if (kept.chosen) this.chosen.push(step);
     // There is one result, so only the last reading of it counts.
     this.drop((earlier) =>
       planned.fields ? earlier.fields !== undefined : this.isReplaced(earlier, planned),

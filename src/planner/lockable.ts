@@ -31,14 +31,17 @@ export function namesUsed(steps: PlannedStep[]): string[] {
   return namesIn(JSON.stringify(steps.map(({ on, with: text }) => [on, text])));
 }
 
-/** `read` names the values that went into reading the result. Undefined when the steps depend on a value that will never come again. */
+/**
+ * Undefined when the steps depend on a value that will never come again.
+ * `alsoUsed` names the values that went into the model's own choices, or into reading the result.
+ */
 export function planOf(
   steps: PlannedStep[],
-  read: string[],
+  alsoUsed: string[],
   sentence: Sentence,
   verbs: Verbs,
 ): Plan | undefined {
-  const used = [...namesUsed(steps), ...read];
+  const used = [...namesUsed(steps), ...alsoUsed];
   // An option that the sentence does not name may follow from any of its values, as a country does from a city.
   const isInferred = steps.some(
     (step) => !step.chosen && isUnnamedOption(step, planTraitsOf(step, verbs), sentence),

@@ -9,7 +9,7 @@ import { counted } from '../core/text.js';
 import { vocabulary } from '../core/words/index.js';
 import { mergePlans, stepKey } from '../lock/index.js';
 import type { StepContext } from '../steps/context.js';
-import { planFor, planOf } from './lockable.js';
+import { namesUsed, planFor, planOf } from './lockable.js';
 import type { PlanRunner } from './plan-runner.js';
 import type { Sentence } from './sentence.js';
 
@@ -53,14 +53,14 @@ export class LockedPlan {
     });
   }
 
-  private planFrom({ kept: { steps }, asks, result }: PlanRunner): Plan | undefined {
+  private planFrom({ kept: { steps, chosen }, asks, result }: PlanRunner): Plan | undefined {
     if (!this.usesLock) return undefined;
     // A value that no step names may have shaped a change too.
     const read = [...asks].join() === 'data' ? (result?.values ?? []) : [];
-    const plan = planOf(steps, read, this.sentence, this.context.task.verbs);
+    const plan = planOf(steps, [...read, ...namesUsed(chosen)], this.sentence, this.context.task.verbs);
     if (!plan || steps.length > 0) return plan;
     // What needed no step today, as "close the banner if there is one" may, can need one tomorrow.
-    const onlyLooks = [...asks].join() === 'look' && !vocabulary.has('condition', this.sentence.literal);
+    const onlyLooks = [...asks].join() === 'view' && !vocabulary.has('condition', this.sentence.literal);
     return onlyLooks ? { ...plan, onlyLooks } : undefined;
   }
 

@@ -5,7 +5,7 @@ import { serve } from '../support/index.js';
 import { depending, says, startStandInModel } from '../support/stand-in-model.js';
 import { task } from './support.js';
 
-async function crawl(count, page, answer, field) {
+async function crawl(count, page, answer, field, workers = 1) {
   const site = await serve({
     '/item': ({ url }) => `<title>Shop</title><i>Page ${url.slice(6)}.</i>${page(Number(url.slice(6)))}`,
   });
@@ -21,7 +21,7 @@ async function crawl(count, page, answer, field) {
     { 'rows.txt': numbers.join('\n') },
   );
   const run = async (env) => {
-    const { code, said, results } = await spec.run(env, '--workers', '2');
+    const { code, said, results } = await spec.run(env, '--workers', String(workers));
     expect(code, said).toBe(0);
     return results.toSorted((a, b) => a.row.line - b.row.line).map(({ data }) => data.out);
   };
@@ -60,6 +60,7 @@ test('pages of one layout cost three calls, and none on the next run', async () 
     page,
     book,
     `{ ask: the book, schema: ${schema} }`,
+    2,
   );
   expect([values, calls]).toEqual([wanted, 3]);
   expect(await run({})).toEqual(wanted);
@@ -111,4 +112,109 @@ test('a choice among items is not taken for a position, though the model does no
     '{ ask: the shop that has it }',
   );
   expect(values).toEqual(wanted);
+});
+
+const textRecord = (...names) => record(names.map((name) => `${name}: ${TEXT}`).join(', '));
+
+const WORDS = ['Oak', 'Pine', 'Elm', 'Ash', 'Fir', 'Yew', 'Box'];
+
+test('an item whose price has other markup does not get null', async () => {
+  const items = (n) =>
+    [1, 2].map((at) => ({ name: `Lamp ${'abcd'[n - 1]}${'xy'[at - 1]}`, price: `$${n}${at}` }));
+  const page = (n) =>
+    items(n)
+      .map(
+        ({ name, price }, at) =>
+          `<div class="card"><h2>${name}</h2><div><span class="${n === 4 && at ? 'sale' : 'price'}">${price}</span></div></div>`,
+      )
+      .join('');
+  const field = `{ ask: the lamps, schema: { type: array, items: ${textRecord('name', 'price')} } }`;
+  const { values, wanted } = await crawl(4, page, items, field);
+  expect(values).toEqual(wanted);
+});
+
+test('a value under another caption, or of another kind, is asked about', async () => {
+  const page = (n) => `<p class="state">${n < 4 ? 'Delivered' : 'Cancelled'} on ${n} May 2027</p>
+    <div><span class="label">${n < 4 ? 'Paid' : 'Refunded'}</span> <span class="amount">$${n}0</span></div>
+    <section><p class="price">${n < 4 ? `$${n}5` : 'Sold out'}</p></section><h1>Order ${n}</h1>`;
+  const answer = (n) =>
+    n < 4
+      ? { order: `Order ${n}`, delivered: `${n} May 2027`, paid: `$${n}0`, price: `$${n}5` }
+      : { order: 'Order 4', delivered: null, paid: null, price: null };
+  const schema = textRecord('order', 'paid', 'price').replace(
+    'order:',
+    'delivered: { type: string, format: date }, order:',
+  );
+  const { values } = await crawl(4, page, answer, `{ ask: the order, schema: ${schema} }`);
+  expect(values[3]).toEqual(answer(4));
+});
+
+test('a blog with no classes costs three calls', async () => {
+  const answer = (n) => `${WORDS[n - 1]} Writer`;
+  const page = (n) =>
+    `<article><h1>On ${WORDS[n - 1]} trees</h1><p>${answer(n)}</p><p>Some text.</p><p>More text.</p></article>`;
+  const { calls, lock } = await crawl(6, page, answer, '{ ask: the author }');
+  expect(calls, lock()).toBeLessThanOrEqual(3);
+});
+
+test('documents of different lengths cost three calls', async () => {
+  const answer = (n) => `Makes a thing of ${WORDS[n - 1]}.`;
+  const page = (n) =>
+    `<main><h1>make${WORDS[n - 1]}</h1><p>${answer(n)}</p>${'<p>More text.</p>'.repeat(n)}</main>`;
+  const { calls, lock } = await crawl(6, page, answer, '{ ask: the summary }');
+  expect(calls, lock()).toBeLessThanOrEqual(3);
+});
+
+test('a title with a number in it costs no call', async () => {
+  const answer = (n) => ({ title: n === 5 ? 'Catch 22' : `The ${WORDS[n - 1]}`, price: `£${n}1.77` });
+  const page = (
+    n,
+  ) => `<ul class="breadcrumb"><li><a href="/">Home</a><li class="active">${answer(n).title}</ul>
+    <article class="product_page"><div class="product_main"><h1>${answer(n).title}</h1><p class="price_color">${answer(n).price}</p>
+    <p class="instock">In stock (${n} available)</p></div></article>`;
+  const { calls } = await crawl(
+    5,
+    page,
+    answer,
+    `{ ask: the book, schema: ${textRecord('title', 'price')} }`,
+  );
+  expect(calls).toBeLessThanOrEqual(3);
+});
+
+test('an optional value under a new label is not taken to be absent', async () => {
+  const answer = (n) => (n === 4 ? null : `97800000${n}`);
+  const page = (n) =>
+    `<h1>A book</h1><p>Format: Paper</p>${n === 4 ? '' : `<p>${n === 5 ? 'ISBN-13' : 'ISBN'}: ${answer(n)}</p>`}`;
+  const { values, wanted } = await crawl(5, page, answer, '{ ask: the ISBN, optional: true }');
+  expect(values).toEqual(wanted);
+});
+
+test('quotes with their tags cost three calls', async () => {
+  const items = (n) =>
+    [0, 1, 2].map((at) => ({
+      text: `“Life is ${WORDS[n - 1]}, says ${WORDS[at]}.”`,
+      author: `${WORDS[at]} Writer`,
+      tags: ['life', 'love', 'books'].slice(0, (n + at) % 4),
+    }));
+  const page = (n) =>
+    `<div class="col-md-8">${items(n)
+      .map(
+        ({ text, author, tags }) => `<div class="quote"><span class="text">${text}</span>
+        <span>by <small class="author">${author}</small> <a href="/a">(about)</a></span>
+        <div class="tags">Tags: ${tags.map((tag) => `<a class="tag" href="/t">${tag}</a> `).join('')}</div></div>`,
+      )
+      .join(
+        '',
+      )}<nav><a href="/n">Next</a></nav></div><div><span class="tag-item"><a class="tag" href="/t">love</a></span></div>`;
+  const item = textRecord('text', 'author').replace(
+    'text:',
+    'tags: { type: array, items: { type: string } }, text:',
+  );
+  const { values, wanted, calls } = await crawl(
+    5,
+    page,
+    items,
+    `{ ask: the quotes, schema: { type: array, items: ${item} } }`,
+  );
+  expect([values, calls]).toEqual([wanted, 3]);
 });

@@ -18,7 +18,7 @@ test('a goal that asks for a change does not pass with no step, and one that onl
   expect(existsSync(join(changing.cwd, 'task.lock.json'))).toBe(false);
 
   const looking = goalOn(site, 'Open the home page');
-  expect((await looking.run((await planner([plans([], true, { asks: 'look' })])).env)).code).toBe(0);
+  expect((await looking.run((await planner([plans([], true, { asks: 'view' })])).env)).code).toBe(0);
   expect((await looking.run()).code).toBe(0);
 });
 
@@ -133,4 +133,49 @@ test('a toast that leaves while the model thinks has still been seen', async () 
     'ignoreRequests: [/thinking]\naccept: { element: "#toast" }',
   ).run(model.env);
   expect(code, said).toBe(0);
+});
+
+const button = (name, id) => `<form method="post" action="/done?${id}"><button>${name}</button></form>`;
+test('scrolling is no change', async () => {
+  const site = await serve({
+    '/': `<h1>Newsletter</h1>${button('Subscribe', 1)}<p style="margin-top: 200em">End`,
+  });
+  const goal = task(`url: ${site.url}\ngoal: Subscribe to the newsletter\naccept: { see: Newsletter }`);
+  const model = await planner([plans([['scroll', '', '']], true, { asks: 'change' }), plans([])]);
+  expect((await goal.run(model.env)).result.error.message).toContain('no step has been done');
+});
+
+test("the model's no is not discarded by a step that mends nothing", async () => {
+  const site = await serve({ '/': button('Pay', 1), '/done': '<h1>Your order</h1>The card was declined.' });
+  const goal = task(`url: ${site.url}\ngoal: Pay for the order\naccept: { see: Your order }`);
+  const model = await planner([
+    plans([['click', 'Pay']], false),
+    plans([['wait', '', 'Your order']], true, { worked: false, note: 'The card was declined.' }),
+    plans([]),
+  ]);
+  expect((await goal.run(model.env)).result.error.message).toContain('The card was declined');
+});
+
+test('a check that held, and stopped holding while the model thought, does not pass', async () => {
+  const sockets = [];
+  const site = await serve(
+    {
+      '/': `<button onclick="out.textContent = 'Published'; fetch('/publish', { method: 'POST' })">Publish</button><p id="out" role="status"></p>
+      <script>const socket = new WebSocket('ws://' + location.host); socket.onmessage = ({ data }) => { out.textContent = data; socket.send('seen'); };</script>`,
+      '/publish': '{}',
+    },
+    (socket) => sockets.push(socket),
+  );
+  const goal = task(
+    `url: ${site.url}\nlimits: { step: 2s }\ngoal: Publish the post\naccept: { see: Published }`,
+  );
+  const model = await planner([
+    plans([['click', 'Publish']], false),
+    async (response, request) => {
+      for (const socket of sockets) socket.send('Rejected, and back in drafts');
+      await once(sockets[0], 'message');
+      return plans([])(response, request);
+    },
+  ]);
+  expect((await goal.run(model.env)).result.error.message).toContain('see Published');
 });

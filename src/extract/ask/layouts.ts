@@ -81,13 +81,13 @@ export class LayoutReading {
     }));
     if (isNothing(answer) || kept.some(({ sources }) => sources.length === 0)) return undefined;
     const fields = kept.map(({ column, sources }) => [column.name, sources.map(({ source }) => source)]);
-    const near = kept.flatMap(({ sources }) => sources.flatMap((each) => each.near));
+    const near = [...this.layout.near];
+    for (const thing of kept.flatMap(({ sources }) => sources.flatMap((each) => each.near)))
+      if (!isKnown(thing, near)) near.push(thing);
     return {
       ...this.layout,
       fields: Object.fromEntries(fields),
-      near: near
-        .reduce((known, each) => (isKnown(each, known) ? known : [...known, each]), this.layout.near)
-        .toSorted(),
+      near: near.sort(),
     };
   }
 

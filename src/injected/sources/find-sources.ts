@@ -3,7 +3,7 @@ import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords } from '../../core/text.js';
 import { contentOf, isField } from '../dom/control-state.js';
 import { labelsOf } from '../dom/controls.js';
-import { isInRecord, isRepeated } from '../dom/records.js';
+import { isRepeated } from '../dom/records.js';
 import { visibleText } from '../dom/text.js';
 import { encloses, lineage, parentOf, selectAll } from '../dom/tree.js';
 import { byKind } from '../targets/naming.js';
@@ -42,27 +42,30 @@ function holdersOf(root: Element, text: string): Element[] {
       (isField(each) ? collapseSpaces(contentOf(each)) === text : attrFor(each, text)),
   );
   const texts = innermostWith(root, text).filter((each) => !isField(each));
-  return [...controls, ...texts.sort((a, b) => textOf(a).length - textOf(b).length)].slice(0, MOST_HOLDERS);
+  return [...controls, ...texts.sort((a, b) => textOf(a).length - textOf(b).length)];
 }
 
-function isAmongRecords(holder: Element): boolean {
-  const isRecord = (box: Element) =>
-    box.matches('tr, li, dl, [role=row], [role=listitem], article + article, article:has(+ article)') ||
-    isRepeated(box);
-  return [...lineage(holder)].slice(0, MOST_LEVELS).some(isRecord);
+const isRecord = (box: Element) =>
+  box.matches('tr, li, dl, [role=row], [role=listitem], article + article, article:has(+ article)') ||
+  isRepeated(box);
+const isAmongRecords = (holder: Element) => [...lineage(holder)].slice(0, MOST_LEVELS).some(isRecord);
+
+/** The holder's own row or card, if that has one of the task's values. */
+function rowWith(holder: Element, values: string[]): { row: Element; has: string } | undefined {
+  const boxes = [...lineage(holder)].slice(0, MOST_LEVELS);
+  const hasValue = (box: Element) => values.find((value) => hasWords(textOf(box), value));
+  const row = boxes.find((box) => box.matches('tr, [role=row]')) ?? boxes.find(hasValue);
+  const has = row && isRecord(row) ? hasValue(row) : undefined;
+  return row && has !== undefined ? { row, has } : undefined;
 }
 
-/** From the row that has one of the task's values. */
 function byRow(holder: Element, values: string[]): TargetEntry[] {
-  for (const row of [...lineage(holder)].slice(0, MOST_LEVELS)) {
-    const has = values.find((value) => hasWords(textOf(row), value));
-    if (has === undefined || !(row.matches('tr, li, article, [role=row]') || isInRecord(holder))) continue;
-    const boxes = byKind(row).map((kind) => ({ ...kind, has }));
-    if (row === holder) return boxes;
-    const own = [...lastingSelectors(holder), pathTo(holder, row)];
-    return own.flatMap((each) => boxes.map((box) => ({ ...css(each), within: [box] })));
-  }
-  return [];
+  const { row, has } = rowWith(holder, values) ?? {};
+  if (!row) return [];
+  const boxes = byKind(row).map((kind) => ({ ...kind, has }));
+  if (row === holder) return boxes;
+  const own = [...lastingSelectors(holder), pathTo(holder, row)];
+  return own.flatMap((each) => boxes.map((box) => ({ ...css(each), within: [box] })));
 }
 
 /** From the words before it: a row's first cell, a term, or any short text. */
@@ -122,23 +125,28 @@ function candidatesFor(holder: Element, roots: Element[], text: string, values: 
 /** Every element that could have given the text: only another page can tell which one the model meant. */
 export function findSources(roots: Element[], text: string, values: string[]): Candidates[] {
   const others = values.filter((value) => value !== text);
-  return roots
-    .flatMap((root) => holdersOf(root, text))
+  const holders = roots.flatMap((root) => holdersOf(root, text));
+  // Other rows have the same status by chance.
+  const inOwnRow = holders.filter((holder) => rowWith(holder, others));
+  return (inOwnRow.length > 0 ? inOwnRow : holders)
+    .slice(0, MOST_HOLDERS)
     .flatMap((holder) =>
       candidatesFor(holder, roots, text, others).map((each) => [{ ...each, attr: attrFor(holder, text) }]),
     );
 }
 
 function columnIn(item: Element, text: string): Candidates[] {
-  return holdersOf(item, text).map((holder) => {
-    const attr = attrFor(holder, text);
-    if (holder === item) return [{ attr }];
-    const own = lastingSelectors(holder);
-    const parent = parentOf(holder);
-    const outer = parent && parent !== item ? lastingSelectors(parent) : [];
-    const selectors = [...own, ...outer.map((box) => `${box} > ${tagOf(holder)}`), pathTo(holder, item)];
-    return selectors.map((each) => ({ from: css(each), attr }));
-  });
+  return holdersOf(item, text)
+    .slice(0, MOST_HOLDERS)
+    .map((holder) => {
+      const attr = attrFor(holder, text);
+      if (holder === item) return [{ attr }];
+      const own = lastingSelectors(holder);
+      const parent = parentOf(holder);
+      const outer = parent && parent !== item ? lastingSelectors(parent) : [];
+      const selectors = [...own, ...outer.map((box) => `${box} > ${tagOf(holder)}`), pathTo(holder, item)];
+      return selectors.map((each) => ({ from: css(each), attr }));
+    });
 }
 
 /** `rows` has, for each item and column, the texts. The target must find all these items in order, and no other. */
@@ -155,7 +163,7 @@ export function findList(
     );
   };
   for (const box of roots
-    .flatMap((root) => holdersOf(root, first))
+    .flatMap((root) => holdersOf(root, first).slice(0, MOST_HOLDERS))
     .flatMap((holder) => [...lineage(holder)].slice(0, MOST_LEVELS))) {
     const each = byMarkup(box, areTheItems, [
       ...lastingSelectors(box),

@@ -1,9 +1,9 @@
 // Reads the places where a model once found its answers, and says what lies around them now.
 import type { TargetEntry } from '../../core/target.js';
-import { collapseSpaces } from '../../core/text.js';
+import { collapseSpaces, hasWords, nameKey } from '../../core/text.js';
 import { contentOf, isPassword } from '../dom/control-state.js';
 import { visibleText } from '../dom/text.js';
-import { descendants, lineage, parentOf } from '../dom/tree.js';
+import { closest, descendants, lineage, parentOf } from '../dom/tree.js';
 import { attributeOf } from '../reading/html.js';
 import { matchEntry } from '../targets/match.js';
 import { classesOf } from '../targets/selectors.js';
@@ -55,6 +55,14 @@ function positionOf(element: Element): string {
   return JSON.stringify(levels);
 }
 
+/** Where its row has the words that it is known by. The same name in another column is somebody else's row. */
+function keyOf(element: Element, words: string | undefined): string[] {
+  const row = words === undefined ? undefined : closest(element, (box) => hasWords(visibleText(box), words));
+  const cells = [...(row?.children ?? [])].map((cell) => collapseSpaces(visibleText(cell)));
+  const index = cells.findIndex((text) => hasWords(text, words ?? ''));
+  return row ? [`key ${index} ${nameKey(cells[index] ?? '') === nameKey(words ?? '')}`] : [];
+}
+
 /** Other amounts, close by. */
 function rivalsOf(element: Element): Element[] {
   const boxes = [...lineage(parentOf(element))].slice(0, 2);
@@ -80,6 +88,7 @@ function surroundingsOf(element: Element, { from }: Spot): string[] {
     ...rivals.map((each) => `by ${kindOf(each)}`),
     ...([...[...lineage(element)].slice(0, 3), ...inner].some(isStruck) ? ['struck'] : []),
     ...(header ? [`column ${cell?.cellIndex} ${collapseSpaces(visibleText(header))}`] : []),
+    ...keyOf(element, from?.within?.[0]?.has),
     ...(isByPosition ? [positionOf(element)] : []),
     // "Sold out" is no price.
     ...(/\d/.test(text) ? [] : ['no number']),

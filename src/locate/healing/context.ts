@@ -17,6 +17,7 @@ export interface HealingContext {
   /** With no values filled in. */
   written: Target;
   isOptional: boolean;
+  isPlanned: boolean;
   typesSecret: boolean;
   scope: Scope;
   spec: Pick<Spec, 'never' | 'hosts' | 'allow' | 'limits'>;

@@ -3,7 +3,7 @@ import { whyUnreliable } from '../../browser/settling/page-health.js';
 import { TaskError } from '../../core/errors.js';
 import type { ElementSnapshot } from '../../core/fingerprint.js';
 import { isAllowedHost, isOwnHost } from '../../core/hosts.js';
-import type { Target } from '../../core/target.js';
+import type { Target, TargetEntry } from '../../core/target.js';
 import { hasWords, quoted } from '../../core/text.js';
 import { dayOffset } from '../../core/values/template.js';
 import type { Search } from '../find-element.js';
@@ -15,6 +15,9 @@ import type { LockedTarget } from './locked-target.js';
 
 const SET_A_MODEL = 'Set TASKRUN_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL.';
 const POSITIONAL = /:(?:first|last)-|\[last\(/;
+
+const namesRecord = ({ by, matches, within = [] }: TargetEntry): boolean =>
+  by === 'xpath' || matches !== undefined || within.some(namesRecord);
 
 /** The strategies that come after the lock: whether they may be tried for a target, and what they find. */
 export class Strategies {
@@ -38,6 +41,8 @@ export class Strategies {
     const { model, frozen, isOptional } = this.context;
     const { entry, wanted } = this.locked;
     if (isOptional && this.areTriedEarly) return undefined;
+    // A fingerprint knows less of the record than the target does. The planner, which has the sentence, takes over.
+    if (this.context.isPlanned && this.context.written.some(namesRecord)) return [];
     const hasWords = this.target.some(({ by }) => by === 'words' || by === 'look');
     if (!isOptional && (wanted || (model && hasWords))) {
       const isHeld = frozen && entry?.by !== 'model, each run';
