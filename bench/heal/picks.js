@@ -74,6 +74,9 @@ const tally = { 'on the page': blank(), 'not on the page': blank() };
 
 async function outcomeOf(tab, words, selector) {
   const model = run.forTask({ limits: { modelCalls: 4 }, signal, redact: (text) => text, onCall() {} });
+  // Only picks are measured, so the screenshot that may follow a refusal shows nothing.
+  const ask = model.ask.bind(model);
+  model.ask = async (prompt) => (prompt.image ? { answer: 'none' } : ask(prompt));
   const deadline = new Deadline(900_000, signal);
   const query = { words, values: [], isDated: false, verb: 'click' };
   const { element, why } = await askModel(query, model, { tab, intent: 'click', deadline });

@@ -1,6 +1,6 @@
 // Models give places in pixels, in fractions, from 0 to 1000, in a resized picture or with y first, and do not say
 // which. So a picture gets dots at known places, and where a reply puts those shows how to read the rest of it.
-import type { Markers } from '../browser/screenshots/marked-picture.js';
+import type { Markers } from '../core/markers.js';
 
 export interface Place {
   x: number;

@@ -1,15 +1,9 @@
 import type { Deadline } from '../../core/deadline.js';
+import type { Markers } from '../../core/markers.js';
 import type { Box } from '../../core/results.js';
 import { unlessFrozen } from '../page/injected-script.js';
 import type { Tab } from '../tabs/tab.js';
 import type { Screenshot } from './screenshot.js';
-
-export interface Markers {
-  /** The size of the whole picture, which has room for them beside the screenshot. */
-  width: number;
-  height: number;
-  dots: { letter: string; x: number; y: number }[];
-}
 
 /** A part of a screenshot, enlarged, with lettered dots. The work is done on a blank page, where no site can see it. */
 export async function markedPicture(
