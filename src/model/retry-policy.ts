@@ -74,6 +74,8 @@ export class RetryPolicy {
         capacity.learnLongestReply(attempt.replyTokens, statedLongestReply(error, attempt.replyTokens));
         return this.replyTokens < attempt.replyTokens;
       case 'tooLong': {
+        // It may be the picture that is too large, which says nothing about text.
+        if (attempt.chat.image && !error.context) return false;
         const stated = error.context ?? (await listedContext(settings, name, signal));
         capacity.learnContext(sizeOf(attempt.chat) + attempt.replyTokens, stated);
         return capacity.fits(sizeOf(this.chat)) && this.replyTokens < attempt.replyTokens;

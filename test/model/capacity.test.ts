@@ -75,6 +75,12 @@ test.each([
   expect(task().pageRoom).toBeCloseTo(room, -3);
 });
 
+test('a picture that is too large leaves the context as it was', async () => {
+  const { ask, task } = await startRun([fails(413, 'Payload too large')], { contextTokens: 32_000 });
+  await expect(ask({ image: Buffer.from('a picture') })).rejects.toThrow('answered 413');
+  expect(task().pageRoom).toBe(30_000);
+});
+
 test('a provider that refuses every length is not asked for ever', async () => {
   const { ask, task, requests } = await startRun([fails(400, 'The prompt is too long')]);
   const model = task();

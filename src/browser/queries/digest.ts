@@ -130,7 +130,7 @@ const isNameless = ({ control }: Entry) =>
 export function takeDigest(tab: Tab, request: DigestRequest, deadline: Deadline): Promise<Digest> {
   return retryIfGone(deadline, async () => {
     const { unseen, hasCovered, ...all } = await entriesOf(tab, request, deadline);
-    const entries = withoutRepeats(all.entries);
+    const entries = withoutRepeats(all.entries.sort((a, b) => b.level - a.level));
     const kept = cut(entries, entries.length + unseen > LARGE_PAGE, request.room ?? DEFAULT_ROOM);
     const shown = entries
       .filter((entry) => kept.has(entry))

@@ -1,6 +1,6 @@
 // A frame's share of the digest: its best items, scored, for Node to merge and cut.
 import { type Ref, refOf } from '../refs.js';
-import { whileStill } from '../visibility/visibility.js';
+import { isVisible, whileStill } from '../visibility/visibility.js';
 import { type ControlFacts, controlFacts } from './control-facts.js';
 import { prominence, relevance } from './ranking.js';
 import { Stacking } from './stacking.js';
@@ -99,12 +99,13 @@ function digestOf(
 
   const most = Math.max(FEWEST_ENTRIES, room / CHARACTERS_PER_ENTRY);
   const entries: DigestEntry[] = [];
-  let [looks, covered] = [0, 0];
+  let [looks, covered, hasCovered] = [0, 0, false];
   for (const { item, order, score } of ranked) {
     if (entries.length >= most || looks >= most * LOOKS_PER_ENTRY) break;
     const placing = placingOf(bodyOf(item));
     if (placing.isCovered && !keepsCovered) {
       covered++;
+      hasCovered ||= isVisible(bodyOf(item));
       continue;
     }
     looks++;
@@ -126,5 +127,5 @@ function digestOf(
     });
   }
   const unseen = items.length - looks - covered;
-  return { entries, unseen, hasCovered: covered > 0, frames: frames.map(placingOf) };
+  return { entries, unseen, hasCovered, frames: frames.map(placingOf) };
 }
