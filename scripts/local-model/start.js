@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
-const REPOSITORY = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
-const NAME = 'smollm2-1.7b';
+const REPOSITORY = 'HuggingFaceTB/SmolLM3-3B';
+const NAME = 'smollm3-3b';
 const HOST = '127.0.0.1:8089';
 const PYTHON_PACKAGES = ['gguf==0.19.0', 'huggingface_hub', 'safetensors', 'ml_dtypes'];
 
@@ -57,10 +57,10 @@ function findOllama() {
 }
 
 function weights() {
-  const file = join(cache, `${NAME}-q8_0.gguf`);
+  const file = join(cache, `${NAME}-q4_0.gguf`);
   if (existsSync(file)) return file;
   const python = ['python3', 'python'].find(installed) ?? stop('Install Python 3, which converts the model.');
-  console.log(`Downloading ${REPOSITORY} (3.4 GB) and converting it, once.`);
+  console.log(`Downloading ${REPOSITORY} (6.2 GB) and converting it, once.`);
   const venv = join(cache, 'venv');
   const venvPython = join(venv, windows ? 'Scripts' : 'bin', 'python');
   run(python, '-m', 'venv', venv);
@@ -71,8 +71,13 @@ function weights() {
 
 function writeModelfile(threads) {
   const file = join(cache, 'Modelfile');
-  const turns = '{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}';
-  const lines = [`FROM "${weights()}"`, `TEMPLATE """${turns}<|im_start|>assistant\n"""`];
+  // The model's own chat template, with thinking switched off.
+  const template = [
+    '<|im_start|>system\n## Metadata\n\nReasoning Mode: /no_think\n\n## Custom Instructions\n\n{{ .System }}\n\n',
+    '<|im_start|>user\n{{ .Prompt }}<|im_end|>\n',
+    '<|im_start|>assistant\n<think>\n\n</think>\n',
+  ];
+  const lines = [`FROM "${weights()}"`, `TEMPLATE """${template.join('')}"""`];
   if (threads) lines.push(`PARAMETER num_thread ${threads}`);
   writeFileSync(file, `${lines.join('\n')}\n`);
   return file;

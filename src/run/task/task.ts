@@ -39,6 +39,7 @@ export async function runTask(task: Task, run: RunContext): Promise<TaskResult> 
       return context?.signal ?? signal;
     },
     redact,
+    pause: (wait) => (context?.clock ?? clock).pausedDuring(wait),
     onCall: (call) => void emit({ type: 'model.called', taskId, call }),
   });
   const lock = task.lock.draft(redact);
