@@ -9,6 +9,7 @@ import { markedEncoding } from '../../core/files/encoding.js';
 import { pdfText } from '../../core/files/pdf.js';
 import type { JsonObject } from '../../core/json.js';
 import { clip, isBlank, quoted } from '../../core/text.js';
+import { splitRegularCsv } from './regular-csv.js';
 
 export interface Contents {
   text: string | null;
@@ -135,8 +136,9 @@ async function csvRows(whole: string): Promise<JsonObject[]> {
     return widths.filter((width) => width > 1 && width === widths.at(-1)).length * 100 + (widths[0] ?? 0);
   };
   try {
-    const delimiter = stated ?? DELIMITERS.toSorted((a, b) => widthWith(b) - widthWith(a))[0];
-    return recordsOf(parse(bytes, { ...options, delimiter }));
+    const delimiter = stated ?? (DELIMITERS.toSorted((a, b) => widthWith(b) - widthWith(a))[0] as string);
+    const regular = DELIMITERS.includes(delimiter) ? splitRegularCsv(text, delimiter) : undefined;
+    return recordsOf(regular ?? parse(bytes, { ...options, delimiter }));
   } catch (error) {
     throw new Error(`is not a well-formed table: ${messageOf(error)}`);
   }
