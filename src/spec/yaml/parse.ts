@@ -1,5 +1,6 @@
-import { Composer, type CST, type Document, isScalar, Lexer, Parser } from 'yaml';
+import { Composer, type CST, type Document, isScalar, Lexer, type ParsedNode, Parser } from 'yaml';
 import { UsageError } from '../../core/errors.js';
+import { parseSimple } from './simple.js';
 import { explainSyntax } from './syntax-errors.js';
 import { SourceText, type Tree, TreeBuilder } from './tree.js';
 
@@ -12,6 +13,11 @@ const MAX_ITEMS = 10_000;
  */
 export function parseYaml(file: string, text: string, bareKeys: readonly string[]): Tree | undefined {
   const source = new SourceText(file, text);
+  const contents = parseSimple(text) ?? parseAny(source);
+  return contents && new TreeBuilder(source, bareKeys).build(contents);
+}
+
+export function parseAny(source: SourceText): ParsedNode | undefined {
   const composer = new Composer({
     schema: 'core',
     resolveKnownTags: false,
@@ -27,13 +33,12 @@ export function parseYaml(file: string, text: string, bareKeys: readonly string[
       'A second YAML document starts here. Remove this line, or move the rest to its own file.',
     );
   }
-  return new TreeBuilder(source, bareKeys).build(document.contents);
+  return document.contents ?? undefined;
 }
 
 /** Parses piece by piece, so that a file past a limit is refused as soon as that shows. */
 function* tokensOf(source: SourceText): Generator<CST.Token> {
-  const parser = new Parser(source.lineCounter.addNewLine);
-  source.lineCounter.addNewLine(0);
+  const parser = new Parser();
   for (const lexeme of new Lexer().lex(source.text)) {
     yield* parser.next(lexeme);
     const open = parser.stack.at(-1);

@@ -51,8 +51,8 @@ export class TreeBuilder {
     private readonly bareKeys: readonly string[],
   ) {}
 
-  build(contents: ParsedNode | null): Tree {
-    const root = this.node(contents as ParsedNode);
+  build(contents: ParsedNode): Tree {
+    const root = this.node(contents);
     for (const [node, anchor] of this.unused) this.fault(node, unusedAnchor(anchor, node.text));
     return { root, faults: this.faults };
   }
@@ -142,9 +142,9 @@ function duplicate(name: string, earlier: Position): string {
   return `${code(name)} is already set on line ${earlier.line}. Remove one, or start a new list item with a dash.`;
 }
 
-/** A file's text, which turns offsets into positions once the parser has counted its lines. */
+/** A file's text, which turns offsets into positions. */
 export class SourceText {
-  readonly lineCounter = new LineCounter();
+  private readonly lineCounter = new LineCounter();
   readonly lines: string[];
 
   constructor(
@@ -152,6 +152,11 @@ export class SourceText {
     readonly text: string,
   ) {
     this.lines = text.split('\n');
+    let start = 0;
+    for (const line of this.lines) {
+      this.lineCounter.addNewLine(start);
+      start += line.length + 1;
+    }
   }
 
   at(offset: number): Position {
