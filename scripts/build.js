@@ -30,5 +30,6 @@ buildSync({
 });
 
 await import('./build-schemas.js');
+await import('./build-validators.js');
 await import('./build-reference.js');
 await import('./build-bundles.js');

@@ -1,11 +1,10 @@
-import type { ValidateFunction } from 'ajv';
 import { UsageError } from '../core/errors.js';
 import type { Position, Problem } from '../core/source.js';
 import type { Reader, SourceNode } from '../core/spec-reader.js';
 import { readText, shownPath } from './files.js';
 import { childrenOf, entryNode, mapNode } from './nodes.js';
 import { explainErrors } from './schema/explain.js';
-import { validateConfig, validateTask } from './schema/validators.js';
+import { type SchemaName, schemaErrors } from './schema/validators.js';
 import { BARE_VERBS } from './schema/vocabulary.js';
 import { parseYaml } from './yaml/parse.js';
 import type { NodeProblem, Tree } from './yaml/tree.js';
@@ -34,7 +33,7 @@ export function loadDocument(file: string, cwd: string, kind: DocumentKind, give
     const root = kind === 'subflow' && tree.root.kind === 'list' ? entryNode('steps', tree.root) : tree.root;
     const faults = [
       ...tree.faults,
-      ...schemaProblems(root, tree.faults, kind === 'config' ? validateConfig : validateTask),
+      ...schemaProblems(root, tree.faults, kind === 'config' ? 'config' : 'task'),
     ];
     // A node that an alias repeats is copied, but its position is not.
     const faulty = new Set(faults.map(({ node }) => node.at));
@@ -53,7 +52,7 @@ function emptyTree(path: string): Tree {
   return { root: mapNode(at, new Map()), faults: [] };
 }
 
-function schemaProblems(root: SourceNode, misread: NodeProblem[], validate: ValidateFunction): NodeProblem[] {
+function schemaProblems(root: SourceNode, misread: NodeProblem[], schema: SchemaName): NodeProblem[] {
   if (root.kind !== 'map') {
     const message =
       root.kind === 'list'
@@ -61,8 +60,7 @@ function schemaProblems(root: SourceNode, misread: NodeProblem[], validate: Vali
         : 'This file is only text, but should be keys and values. Each key ends in a colon and a space.';
     return [{ node: root, at: root.at, message }];
   }
-  if (validate(root.value)) return [];
-  return explainErrors(validate.errors ?? [], root, misread);
+  return explainErrors(schemaErrors(schema, root.value), root, misread);
 }
 
 function unsupported(): never {

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CHECKS } from '../../src/checks/index.js';
 import { configSchema, loadProject, taskSchema } from '../../src/spec/index.js';
+import { schemaErrors } from '../../src/spec/schema/validators.js';
 import { STEPS } from '../../src/verbs/index.js';
 import { project } from '../support/project.js';
 import { load, VALID, withSteps } from './load.js';
@@ -47,6 +48,28 @@ test('the validators that the build compiles find what the source finds', async 
   );
   expect(expected).toHaveLength(5);
   expect(actual).toEqual(expected);
+});
+
+test('the quick validators of the build accept exactly what fits the schema', async () => {
+  const built = await import('../../dist/spec/schema/validators.js');
+  const config = parse(/```yaml\n(.*?)```/s.exec(read('docs/configuration.md'))[1]);
+  const sound = [
+    ...STEPS.map(({ example }) => ['task', { steps: [parse(example)] }]),
+    ...CHECKS.map(({ example }) => ['task', { accept: [parse(example)] }]),
+    ['config', config],
+  ];
+  const WRONG = [null, '', 'a b', -1, true, [], {}, [[]], { description: 'a' }];
+  /** The value with one part of it, at any depth, replaced or given an unknown key. */
+  const damaged = (value) => {
+    if (typeof value !== 'object' || value === null) return WRONG;
+    const withPart = (key, part) => Object.assign(structuredClone(value), { [key]: part });
+    const inner = Object.keys(value).flatMap((key) => damaged(value[key]).map((part) => withPart(key, part)));
+    return [...WRONG, withPart('title', 'a'), ...inner];
+  };
+  for (const [name, whole] of sound) {
+    for (const value of [whole, ...damaged(whole)])
+      expect(built[name](value), JSON.stringify(value)).toBe(schemaErrors(name, value).length === 0);
+  }
 });
 
 test('the config in the manual loads', async () => {

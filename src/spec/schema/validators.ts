@@ -1,6 +1,8 @@
-// The build replaces this module with the code that ajv generates here, so that no command pays for compiling it.
-import { Ajv, type Options, type ValidateFunction } from 'ajv';
+// The build replaces this module with code that ajv generates ahead of time. See scripts/build-validators.js.
+import { Ajv, type ErrorObject, type Options } from 'ajv';
 import { configSchema, taskSchema } from './json-schema.js';
+
+export type SchemaName = 'task' | 'config';
 
 export const AJV_OPTIONS: Options = {
   allErrors: true,
@@ -12,6 +14,10 @@ export const AJV_OPTIONS: Options = {
 };
 
 const ajv = new Ajv(AJV_OPTIONS);
+const validators = { task: ajv.compile(taskSchema()), config: ajv.compile(configSchema()) };
 
-export const validateTask: ValidateFunction = ajv.compile(taskSchema());
-export const validateConfig: ValidateFunction = ajv.compile(configSchema());
+/** Empty for a value that fits the schema. */
+export function schemaErrors(name: SchemaName, value: unknown): ErrorObject[] {
+  const validate = validators[name];
+  return validate(value) ? [] : (validate.errors ?? []);
+}
