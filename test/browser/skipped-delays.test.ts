@@ -102,3 +102,37 @@ scenario(
     expect(site.requests.at(-1).method).toBe('PUT');
   },
 );
+
+/** The first click starts a loop, which a timer stops after 0.9 s. The second logs whether the loop was still going. */
+const whileLooping = (turn: string, stop = 'clearInterval(id)') => ({
+  ...after(
+    `if (window.began) return log(performance.now() - began < 900 ? 'during' : 'after');
+    window.began = performance.now();
+    const id = setInterval(() => { ${turn} }, 50);
+    setTimeout(() => ${stop}, 900)`,
+    2,
+  ),
+  routes: { '/state': '' },
+});
+scenario(
+  'the next action waits for the end of a loop that changes the page',
+  whileLooping('go.textContent = "Go"'),
+  extracts({ log: 'log after' }),
+);
+scenario(
+  'the next action waits for the end of a loop that asks the site',
+  whileLooping(`fetch('/state')`),
+  extracts({ log: 'log after' }),
+);
+scenario(
+  'the next action waits for a timer that does more than stop a loop',
+  whileLooping('', '{ clearInterval(id); go.title = "ready" }'),
+  extracts({ log: 'log after' }),
+);
+scenario(
+  'a read waits for the end of a loop that has changed nothing so far',
+  after(`let turns = 0;
+    const id = setInterval(() => ++turns === 2 && log('found'), 320);
+    setTimeout(() => clearInterval(id), 900)`),
+  extracts({ log: 'log found' }),
+);

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { clip } from '../../core/text.js';
@@ -73,15 +74,19 @@ export class Settler {
       const work = (await this.probe(deadline, 'action')).filter(({ since }) => since >= this.action.start);
       if (work.length === 0) return;
       if (navigation.pending) continue;
-      // The next look begins by waiting for a frame, which is long enough for these.
-      const isEnding = work.every(({ hasEnded }) => hasEnded);
-      const hasOneRequest = work.filter(({ ignoreLine }) => ignoreLine).length === 1;
-      const wake = Promise.race([
-        navigation.changed.next,
-        ...(hasOneRequest ? [this.requests.log.ended.next] : []),
-      ]);
-      if (!(await brief.poll(isEnding ? Promise.resolve() : wake)) && !navigation.pending) return;
+      if (!(await brief.poll(this.mayHaveEnded(work))) && !navigation.pending) return;
     }
+  }
+
+  /** Resolves when the next look need not wait for its turn. */
+  private mayHaveEnded(work: PendingWork[]): Promise<unknown> {
+    // The rest often ends with it, and the next look begins by waiting for a frame.
+    if (work.some(({ hasEnded }) => hasEnded)) return Promise.resolve();
+    const signs: Promise<unknown>[] = [this.tab.navigation.changed.next];
+    if (work.filter(({ ignoreLine }) => ignoreLine).length === 1) signs.push(this.requests.log.ended.next);
+    const lastDue = Math.max(...work.map(({ dueAt = Infinity }) => dueAt));
+    if (lastDue < Infinity) signs.push(delay(Math.max(0, lastDue - Date.now()), undefined, { ref: false }));
+    return Promise.race(signs);
   }
 
   /** The page's own timer is used, so that its loops have had their turn however busy the machine is. */

@@ -4,12 +4,13 @@ import { ANIMATION_FRAME_TIMEOUT_MS, PAGE_LEAVING_MS } from '../../core/waits/pa
 import type { Tree } from '../dom/tree.js';
 import { treesUnder } from '../dom/tree.js';
 import { busySigns } from './busy-signs.js';
+import { isIdle, loopsStoppedBy } from './idle-loops.js';
 import type { Job } from './jobs.js';
 import { native, pending, type Work } from './jobs.js';
 import { messageTasksDone } from './message-tasks.js';
 import type { SkipRequest } from './skip-delays.js';
 import { delaySkipper } from './skip-delays.js';
-import { tickInterval } from './timers.js';
+import { pageNow, tickInterval, timers } from './timers.js';
 
 export interface Activity {
   work: Work[];
@@ -74,9 +75,18 @@ export async function nextFrame(): Promise<void> {
 const jobs = (longest: number) =>
   [...pending].filter(({ background, delay = 0 }) => !background && delay <= longest);
 
-function toWork(job: Job): Work {
-  const { what, since, request } = job;
-  return { what, since, request, kind: 'job', hasEnded: !pending.has(job) };
+/** Only a read waits for the end of a loop that has turned idle. */
+function toWork(jobs: Job[], isForAction: boolean): Work[] {
+  const timerOf = new Map([...timers.values()].map((timer) => [timer.job, timer]));
+  return jobs.flatMap((job) => {
+    const { what, since, request } = job;
+    const timer = timerOf.get(job);
+    const awaited =
+      timer && ((isForAction && loopsStoppedBy(timer)?.filter((loop) => !isIdle(loop))) || [timer]);
+    if (awaited?.length === 0) return [];
+    const dueAt = awaited && Math.max(...awaited.map(({ due }) => due)) - pageNow() + native.now();
+    return { what, since, request, kind: 'job', hasEnded: !pending.has(job), dueAt };
+  });
 }
 
 /**
@@ -98,7 +108,7 @@ export async function activity(longest: number, afterFrame: boolean, skip?: Skip
   const hasLongTimer = [...pending].some(({ delay = 0 }) => delay > longest);
   const work = [
     ...loading(),
-    ...[...new Set([...earlier, ...jobs(longest)])].map(toWork),
+    ...toWork([...new Set([...earlier, ...jobs(longest)])], skip !== undefined),
     ...animations(longest, roots).map(
       ({ currentTime }): Work => ({
         what: 'an animation',

@@ -27,12 +27,15 @@ const addedAt = new WeakMap<Node, number>();
 const editedAt = new WeakMap<Node, number>();
 const beforeInputs: PageBefore[] = [];
 let lastEdited: EventTarget | undefined;
+let lastChange = startedAt;
 
+export const lastChangeAt = () => lastChange;
 export const wholeText = () => document.body?.textContent ?? '';
 
 export function watchChanges(): void {
   const observer = new MutationObserver((records) => {
     const now = native.now();
+    lastChange = now;
     for (const { target, addedNodes } of records) {
       editedAt.set(target, now);
       for (const node of addedNodes) addedAt.set(node, now);

@@ -16,6 +16,8 @@ export interface Job {
   isDelayed: boolean;
   /** How many requests lie between it and a timer that was run early. Undefined when no such timer led to it. */
   afterEarlyTimer?: number;
+  /** It has started another job. */
+  hasLedOn?: boolean;
 }
 
 // Taken before the page can replace them.
@@ -68,6 +70,7 @@ export function startJob(what: string, signature: string): Job {
     background: current?.background === true || repeats >= REPEATS_OF_A_LOOP,
     isDelayed: current?.isDelayed === true,
   };
+  if (current) current.hasLedOn = true;
   pending.add(job);
   return job;
 }
@@ -104,4 +107,6 @@ export interface Work {
   request?: Job['request'];
   /** It ended during the last frame, and what it sets off may not have started yet. */
   hasEnded?: boolean;
+  /** When a timer is expected to end. */
+  dueAt?: number;
 }

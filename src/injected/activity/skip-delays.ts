@@ -1,12 +1,14 @@
-// Ends an action's animations at once, with their events, and runs the timers that only wait for them.
-// Any other timer takes its time: it may be a time limit for work that cannot be seen, such as IndexedDB.
+// Skips the delays that only serve the eye: an action's animations, the timers that end them, and a grid's timers
+// after a scroll. Any other timer takes its time: it may be a time limit for work that cannot be seen, such as IndexedDB.
 
 import { ANIMATION_TIMER_MS, SKIPPED_TIMER_MS } from '../../core/waits/page-script.js';
+import { SETTLE_TIMER_MS } from '../../core/waits/settling.js';
 import { scanMessages } from '../notices.js';
 import { refOf } from '../refs.js';
 import type { Job } from './jobs.js';
 import { native, pending } from './jobs.js';
 import { nextTask } from './message-tasks.js';
+import { busyWorkers } from './streams.js';
 import type { Timer } from './timers.js';
 import { pageNow, runAsIfDue, timers } from './timers.js';
 import { tally } from './write-notes.js';
@@ -14,6 +16,7 @@ import { tally } from './write-notes.js';
 /** A carousel starts its next animation as the last one ends. */
 const MOST_FINISHES = 3;
 const MOST_LOOP_TURNS = 60;
+const MOST_SCROLL_TIMERS = 200;
 
 export interface SkipRequest {
   actionAt: number;
@@ -28,6 +31,8 @@ interface Skipped {
 }
 
 let skipped: Skipped | undefined;
+
+const timersInOrder = () => [...timers.values()].sort((a, b) => a.due - b.due);
 
 function finish(animation: Animation, { actionAt, finishes, animations }: Skipped): boolean {
   const effect = animation.effect as KeyframeEffect;
@@ -62,7 +67,7 @@ export function delaySkipper({ actionAt, mayRunTimers }: SkipRequest) {
 
   /** The next that is due, if it or the first after some turns of fast loops may be skipped. */
   const nextTimer = () => {
-    const inOrder = [...timers.values()].sort((a, b) => a.due - b.due);
+    const inOrder = timersInOrder();
     const wanted = inOrder.find((timer) => !timer.job.background || !isShort(timer));
     const maySkip = wanted && isShort(wanted) && endsAnimation(wanted.job, current);
     // What a skipped timer sets off could overtake a longer one that is due soon.
@@ -83,4 +88,25 @@ export function delaySkipper({ actionAt, mayRunTimers }: SkipRequest) {
     }
     return hasFinished;
   };
+}
+
+/**
+ * A grid sets timers at every scroll, and any of them may draw rows. This runs those that a read would wait for. The
+ * page's clock stays, so a timer that checks the time sets itself again. That one is left to be waited for.
+ */
+export async function skipScrollDelays(scrolledAt: number): Promise<void> {
+  const isDue = ({ job: { origin, background, delay = 0, ancestry } }: Timer) =>
+    origin >= scrolledAt &&
+    !background &&
+    delay <= SETTLE_TIMER_MS.read &&
+    new Set(ancestry).size === ancestry.length;
+  // While an answer is awaited, a timer may be its time limit.
+  const awaitsAnswer = () => busyWorkers.size > 0 || [...pending].some(({ request }) => request);
+  for (let runs = 0; runs < MOST_SCROLL_TIMERS && !awaitsAnswer(); runs++) {
+    const timer = timersInOrder().find(isDue);
+    if (!timer) return;
+    timer.runEarly();
+    // What it promised goes before the next timer.
+    await nextTask();
+  }
 }

@@ -8,6 +8,8 @@ import { intercept, type Job, native, pending, resume, startJob } from './jobs.j
 
 export interface Timer {
   job: Job;
+  /** The start of its code. */
+  source: string;
   /** Its delay and its code, which a loop's timers share. */
   kind: string;
   /** When it was set, or last ran. */
@@ -68,6 +70,7 @@ export function watchTimers(): void {
       };
       const timer: Timer = {
         job,
+        source,
         kind: `${delay} ${source}`,
         armedAt: job.since,
         due: pageNow() + delay,

@@ -2,6 +2,7 @@
 import type { ListField } from '../../core/field.js';
 import { nextFrame } from '../activity/activity.js';
 import { native } from '../activity/jobs.js';
+import { skipScrollDelays } from '../activity/skip-delays.js';
 import { visibleText } from '../dom/text.js';
 import { closest, lineage, parentOf } from '../dom/tree.js';
 import { elementOf, type Ref, refOf } from '../refs.js';
@@ -10,7 +11,6 @@ import { paintedPlace, paneOverCanvas } from './canvas-grid.js';
 import { surroundingsOf } from './near-list.js';
 import { type RawRecord, readMatch } from './read.js';
 import { RowWatch } from './row-watch.js';
-import { runTimersSince } from './scroll-timers.js';
 import { bodyRowsIn, isNotice } from './table.js';
 import { isCopy, isFrozenRow } from './table-copies.js';
 import { imitatesScrolling, isVirtual, noticesScrolling, statedRows } from './virtual-list.js';
@@ -191,7 +191,10 @@ export async function scrollRows(refs: Ref[], way: ScrollWay, runsTimers: boolea
   if (!isPage) pane.scrollIntoView({ block: 'end', inline: 'nearest', behavior: 'instant' });
   pane.scrollTo({ [axis.start]: to, behavior: 'instant' });
   const place = placeOf(scrolled);
-  if (runsTimers) await runTimersSince(startedAt);
+  if (runsTimers) {
+    await nextFrame();
+    await skipScrollDelays(startedAt);
+  }
   return { ...place, hasMoved: Math.abs(place.offset - from) >= 1 };
 }
 
