@@ -10,7 +10,7 @@ import { native, pending, type Work } from './jobs.js';
 import { messageTasksDone } from './message-tasks.js';
 import type { SkipRequest } from './skip-delays.js';
 import { delaySkipper } from './skip-delays.js';
-import { pageNow, tickInterval, timers } from './timers.js';
+import { pageNow, type Timer, tickInterval, timers } from './timers.js';
 
 export interface Activity {
   work: Work[];
@@ -75,14 +75,18 @@ export async function nextFrame(): Promise<void> {
 const jobs = (longest: number) =>
   [...pending].filter(({ background, delay = 0 }) => !background && delay <= longest);
 
-/** Only a read waits for the end of a loop that has turned idle. */
+/** The timers whose turn is still to be waited for. Only a read waits for the end of a loop that has turned idle. */
+function awaitedFor(timer: Timer, isForAction: boolean): Timer[] {
+  const loops = isForAction ? loopsStoppedBy(timer) : undefined;
+  return loops ? loops.filter((loop) => !isIdle(loop)) : [timer];
+}
+
 function toWork(jobs: Job[], isForAction: boolean): Work[] {
   const timerOf = new Map([...timers.values()].map((timer) => [timer.job, timer]));
   return jobs.flatMap((job) => {
     const { what, since, request } = job;
     const timer = timerOf.get(job);
-    const awaited =
-      timer && ((isForAction && loopsStoppedBy(timer)?.filter((loop) => !isIdle(loop))) || [timer]);
+    const awaited = timer && awaitedFor(timer, isForAction);
     if (awaited?.length === 0) return [];
     const dueAt = awaited && Math.max(...awaited.map(({ due }) => due)) - pageNow() + native.now();
     return { what, since, request, kind: 'job', hasEnded: !pending.has(job), dueAt };

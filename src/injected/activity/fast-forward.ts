@@ -9,9 +9,8 @@ import {
   WEB_WORKER_SEND_MS,
 } from '../../core/waits/page-script.js';
 import { nextFrame } from './activity.js';
-import { type Job, native, pending } from './jobs.js';
+import { busyWorkers, type Job, native, pending } from './jobs.js';
 import { messageTasksDone, nextTask } from './message-tasks.js';
-import { busyWorkers } from './streams.js';
 import { pageNow, setClockTo, type Timer, timers } from './timers.js';
 import { tally } from './write-notes.js';
 

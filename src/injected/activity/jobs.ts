@@ -36,6 +36,8 @@ const REPEATS_OF_A_LOOP = 2;
 const CONTINUATION_STEPS = 24;
 
 export const pending = new Set<Job>();
+/** When each worker that has not replied was last sent a message. */
+export const busyWorkers = new Map<Worker, number>();
 let current: Job | undefined;
 let turn = 0;
 let hadInput = false;

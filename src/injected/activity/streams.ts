@@ -3,7 +3,7 @@
 import { SOCKET_TICK_MS, STREAM_HANG_UP_MS } from '../../core/waits/page-script.js';
 import { documentId } from '../refs.js';
 import { nextFrame } from './activity.js';
-import { currentJob, intercept, native, pending } from './jobs.js';
+import { busyWorkers, currentJob, intercept, native, pending } from './jobs.js';
 import { noteTick } from './timers.js';
 
 interface Piece {
@@ -120,9 +120,6 @@ export async function traffic(since: number, known: Record<string, number>) {
 
 /** Named events reach only those who listen for them, and a page may not care for the one that ends its stream. */
 const EVENTS = ['message', 'error', 'done', 'end', 'close', 'complete', 'finish'];
-
-/** When each worker that has not replied was last sent a message. */
-export const busyWorkers = new Map<Worker, number>();
 
 function onMessage(feed: Feed, { type, data }: MessageEvent): void {
   noteTick(SOCKET_TICK_MS);
