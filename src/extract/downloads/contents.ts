@@ -80,15 +80,18 @@ function refuseWebPage(text: string, extension: string): void {
 
 /** Null for what is not text. An encoding is never guessed: short files get misread. */
 async function decode(content: Buffer, encoding?: string): Promise<string | null> {
-  const { default: iconv } = await import('iconv-lite');
   const used = markedEncoding(content) ?? encoding ?? 'utf-8';
+  // Node's own decoder keeps Latin-1 text in one byte a character, and so do the rows that are cut from it.
+  if (used === 'utf-8')
+    return isUtf8(content) && !content.includes(0) ? content.toString().replace(/^\ufeff/, '') : null;
+  const { default: iconv } = await import('iconv-lite');
   if (!iconv.encodingExists(used)) throw new Error(`cannot be read: there is no encoding "${encoding}"`);
   const text = iconv.decode(content, used);
-  const isGarbled = used === 'utf-8' ? !isUtf8(content) : text.includes('\ufffd');
-  return isGarbled || text.includes('\0') ? null : text;
+  return text.includes('\ufffd') || text.includes('\0') ? null : text;
 }
 
 const HEAD_LINES = 20;
+const HEAD_CHARACTERS = 2 ** 20;
 
 /** The widest of the first lines: a title or a date may stand above the header. */
 function headerIndex(lines: string[][]): number {
@@ -128,9 +131,9 @@ async function csvRows(whole: string): Promise<JsonObject[]> {
   // The parser tries each kind of line end at every byte.
   const record_delimiter = CSV_OPTIONS.record_delimiter.filter((end) => end === '\n' || text.includes(end));
   const options = { ...CSV_OPTIONS, record_delimiter, skip_empty_lines: true };
-  const bytes = Buffer.from(text);
+  const start = Buffer.from(text.slice(0, HEAD_CHARACTERS));
   const widthWith = (delimiter: string) => {
-    const head = parse(bytes, { ...options, delimiter, to: HEAD_LINES, skip_records_with_error: true });
+    const head = parse(start, { ...options, delimiter, to: HEAD_LINES, skip_records_with_error: true });
     // Decimal commas split the body's lines, but never the header.
     const widths = head.map((cells) => cells.length);
     return widths.filter((width) => width > 1 && width === widths.at(-1)).length * 100 + (widths[0] ?? 0);
@@ -138,7 +141,7 @@ async function csvRows(whole: string): Promise<JsonObject[]> {
   try {
     const delimiter = stated ?? (DELIMITERS.toSorted((a, b) => widthWith(b) - widthWith(a))[0] as string);
     const regular = DELIMITERS.includes(delimiter) ? splitRegularCsv(text, delimiter) : undefined;
-    return recordsOf(regular ?? parse(bytes, { ...options, delimiter }));
+    return recordsOf(regular ?? parse(text, { ...options, delimiter }));
   } catch (error) {
     throw new Error(`is not a well-formed table: ${messageOf(error)}`);
   }
