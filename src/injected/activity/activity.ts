@@ -4,12 +4,13 @@ import { ANIMATION_FRAME_TIMEOUT_MS, PAGE_LEAVING_MS } from '../../core/waits/pa
 import type { Tree } from '../dom/tree.js';
 import { treesUnder } from '../dom/tree.js';
 import { busySigns } from './busy-signs.js';
+import { isIdle, loopsStoppedBy } from './idle-loops.js';
 import type { Job } from './jobs.js';
 import { native, pending, type Work } from './jobs.js';
 import { messageTasksDone } from './message-tasks.js';
 import type { SkipRequest } from './skip-delays.js';
 import { delaySkipper } from './skip-delays.js';
-import { tickInterval } from './timers.js';
+import { pageNow, type Timer, tickInterval, timers } from './timers.js';
 
 export interface Activity {
   work: Work[];
@@ -74,9 +75,22 @@ export async function nextFrame(): Promise<void> {
 const jobs = (longest: number) =>
   [...pending].filter(({ background, delay = 0 }) => !background && delay <= longest);
 
-function toWork(job: Job): Work {
-  const { what, since, request } = job;
-  return { what, since, request, kind: 'job', hasEnded: !pending.has(job) };
+/** The timers whose turn is still to be waited for. Only a read waits for the end of a loop that has turned idle. */
+function awaitedFor(timer: Timer, isForAction: boolean): Timer[] {
+  const loops = isForAction ? loopsStoppedBy(timer) : undefined;
+  return loops ? loops.filter((loop) => !isIdle(loop)) : [timer];
+}
+
+function toWork(jobs: Job[], isForAction: boolean): Work[] {
+  const timerOf = new Map([...timers.values()].map((timer) => [timer.job, timer]));
+  return jobs.flatMap((job) => {
+    const { what, since, request } = job;
+    const timer = timerOf.get(job);
+    const awaited = timer && awaitedFor(timer, isForAction);
+    if (awaited?.length === 0) return [];
+    const dueAt = awaited && Math.max(...awaited.map(({ due }) => due)) - pageNow() + native.now();
+    return { what, since, request, kind: 'job', hasEnded: !pending.has(job), dueAt };
+  });
 }
 
 /**
@@ -98,7 +112,7 @@ export async function activity(longest: number, afterFrame: boolean, skip?: Skip
   const hasLongTimer = [...pending].some(({ delay = 0 }) => delay > longest);
   const work = [
     ...loading(),
-    ...[...new Set([...earlier, ...jobs(longest)])].map(toWork),
+    ...toWork([...new Set([...earlier, ...jobs(longest)])], skip !== undefined),
     ...animations(longest, roots).map(
       ({ currentTime }): Work => ({
         what: 'an animation',

@@ -16,6 +16,8 @@ export interface Job {
   isDelayed: boolean;
   /** How many requests lie between it and a timer that was run early. Undefined when no such timer led to it. */
   afterEarlyTimer?: number;
+  /** It has started another job. */
+  hasLedOn?: boolean;
 }
 
 // Taken before the page can replace them.
@@ -34,6 +36,8 @@ const REPEATS_OF_A_LOOP = 2;
 const CONTINUATION_STEPS = 24;
 
 export const pending = new Set<Job>();
+/** When each worker that has not replied was last sent a message. */
+export const busyWorkers = new Map<Worker, number>();
 let current: Job | undefined;
 let turn = 0;
 let hadInput = false;
@@ -68,6 +72,7 @@ export function startJob(what: string, signature: string): Job {
     background: current?.background === true || repeats >= REPEATS_OF_A_LOOP,
     isDelayed: current?.isDelayed === true,
   };
+  if (current) current.hasLedOn = true;
   pending.add(job);
   return job;
 }
@@ -104,4 +109,6 @@ export interface Work {
   request?: Job['request'];
   /** It ended during the last frame, and what it sets off may not have started yet. */
   hasEnded?: boolean;
+  /** When a timer is expected to end. */
+  dueAt?: number;
 }
