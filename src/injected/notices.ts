@@ -11,7 +11,7 @@ import { lastResponseAt, native } from './activity/jobs.js';
 import { isInRecord } from './dom/records.js';
 import { visibleText } from './dom/text.js';
 import { lineage, parentOf, selectAll } from './dom/tree.js';
-import { isVisible } from './visibility/visibility.js';
+import { isVisible, whileStill } from './visibility/visibility.js';
 
 const NOTICE = [
   '[role=alert], [role=alertdialog], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i]',
@@ -43,6 +43,7 @@ const messages: Message[] = [];
 const noticesBeforeClick = new Set<string>();
 const changed = new Map<Element, number>();
 let isScanScheduled = false;
+let scrolledPane: Element | undefined;
 
 function textOf(element: Element): string {
   const isShort = element.isConnected && element.textContent.length <= LONGEST_MESSAGE;
@@ -67,11 +68,13 @@ function followShown(message: Message): void {
 
 /** True when it has been recorded, or is known not to be a message. */
 function note(element: Element, at: number): boolean {
-  const text = textOf(element);
-  if (!text) return !element.isConnected || native.now() - at > NOTICE_LIFE_MS.fading;
   const isNotice = element.matches(NOTICE);
+  // This needs no layout, and rules out the cells of a list.
+  if (!element.isConnected || (!isNotice && isInRecord(element))) return true;
+  const text = textOf(element);
+  if (!text) return native.now() - at > NOTICE_LIFE_MS.fading;
   const isKnown = messages.some((each) => !each.leftAt && (each.element === element || each.text === text));
-  if (isKnown || noticesBeforeClick.has(text) || (!isNotice && isInRecord(element))) return true;
+  if (isKnown || noticesBeforeClick.has(text)) return true;
   const floats = [...lineage(element)]
     .slice(0, 2)
     .some((each) => getComputedStyle(each).position === 'fixed');
@@ -80,7 +83,9 @@ function note(element: Element, at: number): boolean {
   return true;
 }
 
-export function scanMessages(): void {
+export const scanMessages = (): void => whileStill(scan);
+
+function scan(): void {
   const isFollowed = ({ leftAt, at }: Message) => !leftAt && native.now() - at < NOTICE_LIFE_MS.shown;
   messages.filter(isFollowed).forEach(followShown);
   for (const [element, at] of changed) {
@@ -108,8 +113,15 @@ function onChange({ type, target, addedNodes, attributeName }: MutationRecord): 
   if (isRestyled && !(target as Element).matches(NOTICE)) return;
   for (const node of type === 'childList' ? addedNodes : [target]) {
     const element = node instanceof Element ? node : parentOf(node);
-    if (element && changed.size < MOST_CHANGES) changed.set(element, native.now());
+    if (!element || changed.size >= MOST_CHANGES) continue;
+    if (!scrolledPane?.contains(element) || element.matches(NOTICE)) changed.set(element, native.now());
   }
+}
+
+/** What a virtual list draws in its pane meanwhile is rows. Following them as messages costs more than reading them. */
+export async function whileScrolling(pane: Element, work: () => Promise<void>): Promise<void> {
+  scrolledPane = pane;
+  await work().finally(() => (scrolledPane = undefined));
 }
 
 export function watchMessages(): void {

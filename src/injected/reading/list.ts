@@ -5,6 +5,7 @@ import { native } from '../activity/jobs.js';
 import { skipScrollDelays } from '../activity/skip-delays.js';
 import { visibleText } from '../dom/text.js';
 import { closest, lineage, parentOf } from '../dom/tree.js';
+import { whileScrolling } from '../notices.js';
 import { elementOf, type Ref, refOf } from '../refs.js';
 import { isVisible, whileStill } from '../visibility/visibility.js';
 import { paintedPlace, paneOverCanvas } from './canvas-grid.js';
@@ -191,10 +192,7 @@ export async function scrollRows(refs: Ref[], way: ScrollWay, runsTimers: boolea
   if (!isPage) pane.scrollIntoView({ block: 'end', inline: 'nearest', behavior: 'instant' });
   pane.scrollTo({ [axis.start]: to, behavior: 'instant' });
   const place = placeOf(scrolled);
-  if (runsTimers) {
-    await nextFrame();
-    await skipScrollDelays(startedAt);
-  }
+  if (runsTimers) await whileScrolling(pane, () => nextFrame().then(() => skipScrollDelays(startedAt)));
   return { ...place, hasMoved: Math.abs(place.offset - from) >= 1 };
 }
 
