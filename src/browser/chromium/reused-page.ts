@@ -1,5 +1,6 @@
 // A fresh context costs a new process, which takes as long as a short task does.
 
+import type { EventEmitter } from 'node:events';
 import type { Browser, Page, Request } from 'playwright';
 import { Deadline, raced } from '../../core/deadline.js';
 import { PAGE_WIPE_MS } from '../../core/waits/browser.js';
@@ -25,6 +26,9 @@ const EVENTS = [
   'page',
 ];
 
+const closeListenersOf = (page: Page) =>
+  (page as unknown as EventEmitter).listeners('close') as (() => void)[];
+
 /** A Chromium page, alone in its context, that may serve another task once nothing is left of the last. */
 export class ReusedPage {
   private uses = 0;
@@ -32,6 +36,8 @@ export class ReusedPage {
   private readonly requests = new Set<Request>();
   /** The page has done something that a wipe may not undo. */
   private isDirty = false;
+  /** Playwright listens for `close` too, so not all of those listeners can go. */
+  private readonly lasting: Set<unknown>;
 
   constructor(
     readonly page: Page,
@@ -44,6 +50,7 @@ export class ReusedPage {
       .on('download', markDirty)
       .on('crash', markDirty);
     page.context().on('serviceworker', markDirty);
+    this.lasting = new Set(closeListenersOf(page));
     this.watch();
   }
 
@@ -59,6 +66,9 @@ export class ReusedPage {
     if (isWiped !== true) return false;
     for (const event of EVENTS)
       for (const source of [this.page, this.page.context()]) source.removeAllListeners(event);
+    // Each would keep all of its task in memory.
+    for (const listener of closeListenersOf(this.page))
+      if (!this.lasting.has(listener)) this.page.off('close', listener);
     this.origins.clear();
     this.watch();
     return true;
