@@ -1,4 +1,4 @@
-url: /
+url: ${row.site}
 rows: questions.csv
 limits: { step: 2m }
 steps:

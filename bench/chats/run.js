@@ -22,8 +22,9 @@ const { values, positionals } = parseArgs({
 async function ask(name, replies, cwd) {
   const site = await startChat(name, replies, cwd);
   const proxy = await startDroppingProxy(site.url, DROP_WORD);
-  writeFileSync(join(cwd, 'taskrun.config.yaml'), `baseUrl: ${proxy.url}\n`);
-  writeFileSync(join(cwd, 'questions.csv'), ['question', ...replies.map((each) => each.question)].join('\n'));
+  // The proxy also drops connections that no script asked for (see idle-close.js), so it is used only where needed.
+  const rows = replies.map(({ question, kind }) => `${question},${(kind === 'dropped' ? proxy : site).url}`);
+  writeFileSync(join(cwd, 'questions.csv'), ['question,site', ...rows].join('\n'));
   const args = [TASKRUN, `${name}.yaml`, '--workers', values.workers, '--screenshots', 'off'];
   const env = { ...process.env, TASKRUN_MODEL: '' };
   await once(spawn(process.execPath, args, { cwd, env, stdio: ['ignore', 'ignore', 'inherit'] }), 'exit');

@@ -1,7 +1,14 @@
-"""What both apps share: the replies that run.js wrote, and their pace."""
+"""What both apps share: the replies that run.js wrote, their pace, and a header."""
 import asyncio
 import json
 import re
+from functools import partialmethod
+
+import uvicorn
+
+# Both apps link to fonts and scripts on other hosts. The browser is told to load none of them.
+ONLY_OWN_HOST = ("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
+uvicorn.Config.__init__ = partialmethod(uvicorn.Config.__init__, headers=[ONLY_OWN_HOST])
 
 with open("replies.json", encoding="utf-8") as file:
     REPLIES = {reply["question"]: reply for reply in json.load(file)}
