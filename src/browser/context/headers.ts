@@ -89,7 +89,7 @@ export class ExtraHeaders {
   }
 }
 
-export function redirectOf(response: APIResponse): string | undefined {
+export function redirectOf(response: Pick<APIResponse, 'url' | 'status' | 'headers'>): string | undefined {
   const { location } = response.headers();
   if (!location || ![301, 302, 303, 307, 308].includes(response.status())) return undefined;
   if (!URL.canParse(location, response.url())) return undefined;

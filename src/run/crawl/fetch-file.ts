@@ -8,6 +8,7 @@ import { TaskError } from '../../core/errors.js';
 import { isOwnHost } from '../../core/hosts.js';
 import { tooLarge } from '../../core/requests/saved-body.js';
 import { withinSizeLimit } from '../../http/size-limit.js';
+import { getPlainly, goesPlainly, type Reply } from './plain-proxy.js';
 
 const MAX_REDIRECTS = 10;
 
@@ -41,14 +42,20 @@ async function fetchOnce(url: URL, { browser, deadline, hosts }: Fetching) {
   if (browser.blocks?.(url.href))
     throw new TaskError('NOT_ALLOWED', `The service keeps this run from ${url.host}.`);
   const headers = isOwnHost(url.href, hosts) ? browser.options.headers : undefined;
-  const options = { headers, maxRedirects: 0, maxRetries: 1, timeout: Math.max(deadline.left, 1) };
-  const sending = withinSizeLimit(url, () => browser.context.request.get(url.href, options));
+  const timeout = Math.ceil(Math.max(deadline.left, 1));
+  const signal = AbortSignal.timeout(timeout);
+  const sending = withinSizeLimit<Reply>(url, () =>
+    goesPlainly(url, browser.options)
+      ? getPlainly(url, { options: browser.options, hosts, headers, signal })
+      : browser.context.request.get(url.href, { headers, maxRedirects: 0, maxRetries: 1, timeout }),
+  );
   const response = await unlessAborted(sending, deadline.signal).catch((error) => {
     deadline.signal.throwIfAborted();
     const reason = reasonOf(error);
-    const why = isTimeout(error)
-      ? `had no whole answer after ${deadline}`
-      : `could not be reached (${reason})`;
+    const why =
+      isTimeout(error) || signal.aborted
+        ? `had no whole answer after ${deadline}`
+        : `could not be reached (${reason})`;
     throw new TaskError('UNREACHABLE', withAdvice(`${url.href} ${why}.`, reason));
   });
   if (!response) throw tooLarge(url.href);
