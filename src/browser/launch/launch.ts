@@ -4,6 +4,7 @@ import type { BrowserName, Settings } from '../../core/settings.js';
 import { BROWSER_LAUNCH_MS } from '../../core/waits/browser.js';
 import { watchingResends } from '../chromium/resends.js';
 import { launchFirefox } from '../firefox/launch.js';
+import { Redirects } from '../firefox/redirects.js';
 import { reasonOf } from '../page/errors.js';
 import { findBrowser, findFirefox, playwright } from './executable.js';
 
@@ -28,8 +29,12 @@ export async function launch(
 ): Promise<Browser> {
   const options = { headless: !headed, timeout: BROWSER_LAUNCH_MS, ...SIGNALS };
   try {
-    if (name === 'firefox')
-      return await launchFirefox({ ...options, executablePath: findFirefox(browserPath) });
+    if (name === 'firefox') {
+      const installed = findFirefox(browserPath);
+      const browser = await launchFirefox({ ...options, executablePath: installed });
+      if (installed) Redirects.install(browser);
+      return browser;
+    }
     if (name === 'webkit') return await playwright().webkit.launch(options);
     const executablePath = name === 'chromium' ? await findBrowser(browserPath, headed) : undefined;
     const channel = name === 'chromium' ? undefined : name;
