@@ -48,6 +48,10 @@ test('only a host that `match` names is added to a crawl', () => {
   expect(urls.map((url) => bounds.has(`https://${url}`))).toEqual([true, true, false, false, false]);
 });
 
+test('an empty file is no sitemap', () => {
+  expect(() => readSitemap(Buffer.from('\n'), 'map')).toThrow('The sitemap map is empty.');
+});
+
 test('a sealed address has no secret, and opens as it was', () => {
   holds(
     fc.property(fc.stringMatching(/^[A-Z]{4}[ &+]?[A-Z]{2}$/), word, (secret, path) => {
@@ -72,7 +76,7 @@ test('a sitemap is read whole or refused, wherever it is cut', () => {
         '<image:image><image:loc>x</image:loc></image:image></url>',
       );
       expect(readSitemap(Buffer.from(text), 'map').entries).toEqual(urls);
-      expect(() => readSitemap(Buffer.from(text.slice(0, 1 + (cut % (text.length - 1)))), 'map')).toThrow();
+      expect(() => readSitemap(Buffer.from(text.slice(0, cut % text.length)), 'map')).toThrow();
     }),
   );
 });

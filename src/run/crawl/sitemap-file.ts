@@ -19,7 +19,9 @@ export function readSitemap(bytes: Buffer, name: string): Sitemap {
   const refuse = (why: string) => new TaskError('BAD_VALUE', `The sitemap ${name} ${why}.`);
   const plain = unpacked(bytes, refuse);
   const text = (decodeUnicode(plain) ?? plain.toString('latin1')).trim();
-  const isList = /^(https?:\/\/|$)/i.test(text);
+  // A server in trouble, or one that keeps bots out, may send nothing with a good status.
+  if (text === '') throw refuse('is empty');
+  const isList = /^https?:\/\//i.test(text);
   const sitemap = isList ? { isIndex: false, entries: text.split(/\s*[\r\n]\s*/) } : fromXml(text, refuse);
   const entries = sitemap.entries.filter(Boolean);
   if (entries.length > MAX_ENTRIES)
