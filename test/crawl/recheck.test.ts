@@ -29,3 +29,13 @@ test('a crawl is judged again, and then resumed past its old limit', async () =>
   expect(outcomes(cwd)).toEqual(['/ passed', '/a passed', '/b passed']);
   expect(opened).toEqual(['/', '/a', '/b']);
 });
+
+test('a crawl that found no links does not pass once its only page does', async () => {
+  const site = await serve({ '/': page('A') });
+  const spec = `url: ${site.url}\nfollow: true\n${READS}`;
+  const { cwd } = await crawl(spec.replace('minLength: 1', 'minLength: 3'));
+
+  writeFileSync(join(cwd, 't.yaml'), spec);
+  expect((await taskrun(['recheck', 't.yaml'], { cwd })).code).not.toBe(0);
+  expect(outcomes(cwd)).toEqual(['/ passed', 'crawl error']);
+});

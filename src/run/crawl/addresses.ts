@@ -20,8 +20,8 @@ export function cleanAddress(written: string): string | undefined {
   if (!/^https?:/i.test(written) || !URL.canParse(written)) return undefined;
   const url = new URL(written);
   const query = parametersOf(url).filter((parameter) => !TRACKING.test(parameter));
-  // In a single-page application, `#/orders` is a page of its own.
-  const route = /^#(!\/?[^/]|\/.)/.test(url.hash) ? url.hash : '';
+  // In a single-page application, `#/orders` is a page of its own, and `#/orders#total` a place on it.
+  const route = /^#(!\/?[^/]|\/.)/.test(url.hash) ? url.hash.replace(/(?<=.)#.*/, '') : '';
   return `${url.origin}${url.pathname}${query.length > 0 ? `?${query.join('&')}` : ''}${route}`;
 }
 
@@ -52,7 +52,7 @@ export function twinKey(address: string): string {
   const { host, hash } = new URL(address);
   const folder = (path: string) => path.replace(/\/(index|default)\.\w+$/i, '').replace(/\/+$/, '');
   const rest = spelt(address, folder, (text) => decoded(text.replaceAll('+', ' ')));
-  return `${withoutWww(host)}${rest}${hash.replace(/\?.*/, '')}`;
+  return `${withoutWww(host)}${rest}${folder(hash.replace(/\?.*/, ''))}`;
 }
 
 export function namesFile(address: string): boolean {

@@ -49,6 +49,8 @@ export class Crawler {
   private readonly problems: string[] = [];
   /** For each page that was stopped at a redirect: the address whose robots.txt has to be read first. */
   private readonly unread = new Map<string, string>();
+  /** Every page may have the same link to sign out. */
+  private readonly withheld = new Set<string>();
   private bounds?: Bounds;
   private deepest = 0;
   private admitting: Promise<unknown> = Promise.resolve();
@@ -107,7 +109,11 @@ export class Crawler {
   hear(page: FoundPage, news: PageNews): boolean {
     if (news.type === 'links') {
       this.frontier.noteLinksOn(page.url);
-      for (const url of news.withheld) if (this.bounds?.has(url)) this.leftOut.add('withheld', url);
+      for (const url of news.withheld) {
+        if (!this.bounds?.has(url) || this.withheld.has(keyOf(url))) continue;
+        this.withheld.add(keyOf(url));
+        this.leftOut.add('withheld', url);
+      }
       this.offer(news.urls, { depth: page.depth + 1, from: page.url });
       return true;
     }
@@ -164,8 +170,8 @@ export class Crawler {
         crawl.isSitemap ? 'The sitemap gave no page to open.' : 'The crawl has no first page.',
         ...causes,
       ];
-    // Pages that have all failed say more by themselves.
-    if (!crawl.follow || !context.journal.totals.withPasses.has(queue.spec.path)) return [];
+    // Pages that could not be read say more by themselves. One that only failed its checks may pass a recheck.
+    if (!crawl.follow || !context.journal.totals.withData.has(queue.spec.path)) return [];
     const { links } = crawl.follow;
     if (!frontier.hasSeenLinks)
       return [`\`follow\` found no link${links ? ` at ${describeTarget(links)}` : ''}.`];

@@ -14,7 +14,7 @@ const REASONS = {
   away: () => 'redirected to another host, or outside `match`',
   foreign: () => 'listed in the sitemap, but on another host, which `match` does not name',
   unusable: () => 'listed in the sitemap, but no web address',
-  withheld: () => 'linked with a token or password, which must not be stored',
+  withheld: () => 'a link that signs out, or that has a token or password, which must not be stored',
 };
 
 export type Reason = keyof typeof REASONS;

@@ -2,21 +2,28 @@
 import { retryIfGone, unlessGone } from '../../browser/page/errors.js';
 import type { Tab } from '../../browser/tabs/tab.js';
 import { withoutFragment } from '../../core/addresses.js';
-import type { Crawl, PageNews } from '../../core/crawl.js';
+import type { Crawl, FoundPage, PageNews } from '../../core/crawl.js';
 import { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
 import { hostOf } from '../../core/hosts.js';
-import { namesSignOut } from '../../core/sign-in.js';
 import { renderTarget } from '../../core/values/render.js';
 import { LINKS_SETTLE_MS } from '../../core/waits/crawl.js';
 import { hash } from '../../lock/hash.js';
 import { stepsOf } from '../../machine/compile.js';
 import type { PageVisit, StepContext } from '../../steps/context.js';
+import { loadPage } from '../../verbs/goto.js';
 import { behaviourOf } from '../../verbs/index.js';
 import { signOfLogout, wasSentToLogin } from '../logins/validity.js';
 import { cleanAddress, pageKey, twinKey } from './addresses.js';
 import { type Gatekeeper, gateOf } from './document-gate.js';
+import { otherHostReached } from './other-host.js';
 import type { Seal } from './seal.js';
+import { signOutTest } from './sign-out-links.js';
+
+interface Link {
+  url: string;
+  signsOut: boolean;
+}
 
 const WEB_PAGE = /^(text\/html|application\/xhtml\+xml|$)/i;
 
@@ -29,12 +36,15 @@ export class Visit implements PageVisit, Gatekeeper {
   private gate?: { keeper?: Gatekeeper };
   /** Set once the run has accepted the page. */
   private arrival?: { tab: Tab; url: string; isSettled: boolean };
+  /** The address on another host that the page led to, if the tab has since gone back. */
+  private ledTo?: string;
   private readonly told = new Set<string>();
   private lastAnswer: Promise<unknown> = Promise.resolve();
 
   /** `row` is the task's, and gets the address that a redirect led to. `tell` answers whether to go on. */
   constructor(
     private readonly crawl: Crawl,
+    private readonly page: FoundPage,
     private readonly row: { url: string },
     private readonly seal: Seal,
     private readonly tell: (news: PageNews) => Promise<boolean>,
@@ -47,24 +57,29 @@ export class Visit implements PageVisit, Gatekeeper {
   async load(step: StepContext, load: () => Promise<void>): Promise<void> {
     const { page } = step.browser.tab;
     this.step = step;
+    this.ledTo = undefined;
     this.gate = await gateOf(page);
-    if (this.gate) this.gate.keeper = this;
+    this.gate.keeper = this;
     try {
       await load();
-      // The steps of a login may come next.
-      if (this.hasSession(step)) this.openGate();
     } catch (error) {
       this.openGate();
-      // How a browser with no gate ends.
-      if (error instanceof TaskError && error.message.includes('Download is starting'))
-        await this.ask({ type: 'file' });
+      // A browser that does not hold responses has not waited for it.
+      await this.lastAnswer;
       this.endIfDropped();
+      const isBroken = error instanceof TaskError && ['HTTP_ERROR', 'UNREACHABLE'].includes(error.code);
+      if (isBroken && (await this.returnFromOtherHost(step))) return;
       throw error;
     }
+    if (!this.hasSession(step)) return;
+    // The steps of a login may come next.
+    this.openGate();
+    await this.returnFromOtherHost(step);
   }
 
   async arrive(step: StepContext, deadline = step.deadline): Promise<void> {
     const { tab } = step.browser;
+    if (this.ledTo) await this.ask({ type: 'redirect', url: this.seal.close(this.ledTo) });
     const isSettled = !(await tab.settler.beforeRead(deadline.within(LINKS_SETTLE_MS)));
     this.endIfDropped();
     const [contents, links] = await retryIfGone(deadline, () =>
@@ -73,11 +88,7 @@ export class Visit implements PageVisit, Gatekeeper {
     const url = cleanAddress(tab.page.url()) ?? this.row.url;
     // A script that only rewrites the address bar may give many pages the same address.
     const hasMoved = !isSameDocument(cleanAddress(tab.navigation.loaded.url) ?? url, this.row.url);
-    if (
-      hasMoved &&
-      wasSentToLogin(step.browser, this.row.url) &&
-      (await signOfLogout(step.browser, deadline))
-    )
+    if (wasSentToLogin(step.browser, this.row.url) && (await signOfLogout(step.browser, deadline)))
       throw new TaskError(
         'LOGIN_FAILED',
         `${this.row.url} is redirected to a login page. Give the spec a \`session\`, or leave the page out with \`match\`.`,
@@ -125,6 +136,21 @@ export class Visit implements PageVisit, Gatekeeper {
     return isPage || this.ask({ type: 'file' });
   }
 
+  /**
+   * A session's `valid` never holds on another host, so it is checked on the page that had the link. If the login
+   * has ended, it is renewed and this page is loaded again. If not, the redirect was the page's own.
+   */
+  private async returnFromOtherHost(step: StepContext): Promise<boolean> {
+    const { from, depth } = this.page;
+    const session = stepsOf(step.spec)
+      .map((each) => behaviourOf(each).session?.(each.args))
+      .find(Boolean);
+    if (!session?.valid || !from || depth === 0) return false;
+    this.ledTo = await otherHostReached(this.crawl, session, this.row.url, step);
+    if (this.ledTo) await loadPage(this.seal.open(from), step);
+    return this.ledTo !== undefined;
+  }
+
   /** One at a time, because a queue's worker has one open request for a task. */
   private ask(news: PageNews): Promise<boolean> {
     const answer = this.lastAnswer.then(async () => {
@@ -146,26 +172,25 @@ export class Visit implements PageVisit, Gatekeeper {
     throw new TaskError('INTERRUPTED', 'This address is no new page of the crawl.');
   }
 
-  private async readLinks({ scope }: StepContext, tab: Tab, deadline: Deadline): Promise<string[]> {
+  private async readLinks(step: StepContext, tab: Tab, deadline: Deadline): Promise<Link[]> {
     const { follow } = this.crawl;
     if (!follow) return [];
-    const target = follow.links && renderTarget(follow.links, scope);
-    return (await (target ? tab.callAll(deadline, 'links', target) : tab.callAll(deadline, 'links'))).flat();
+    const target = follow.links && renderTarget(follow.links, step.scope);
+    const found = await (target ? tab.callAll(deadline, 'links', target) : tab.callAll(deadline, 'links'));
+    const signsOut = this.hasSession(step) ? await signOutTest(tab, deadline) : () => false;
+    const urls = found.flat().flatMap((link) => cleanAddress(link) ?? []);
+    return urls.map((url) => ({ url, signsOut: signsOut(url) }));
   }
 
-  private async tellLinks(step: StepContext, links: string[]): Promise<void> {
-    const hasSession = this.hasSession(step);
+  private async tellLinks(step: StepContext, links: Link[]): Promise<void> {
     const [urls, withheld]: [string[], string[]] = [[], []];
-    for (const link of links) {
-      const url = cleanAddress(link);
-      if (!url || this.told.has(url)) continue;
+    for (const { url, signsOut } of links) {
+      if (this.told.has(url)) continue;
       this.told.add(url);
-      // It would end the login for every other task.
-      if (hasSession && namesSignOut(new URL(url).pathname)) continue;
       const sealed = this.seal.close(url);
       const { origin } = new URL(url);
       const rest = sealed.slice(origin.length);
-      if (step.secrets.areIn(rest)) withheld.push(origin + step.secrets.redact(rest));
+      if (signsOut || step.secrets.areIn(rest)) withheld.push(origin + step.secrets.redact(rest));
       else urls.push(sealed);
     }
     if (urls.length + withheld.length > 0) await this.ask({ type: 'links', urls, withheld });

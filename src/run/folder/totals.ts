@@ -10,6 +10,8 @@ export class RunTotals {
   hasFailures = false;
   /** The specs of which a task has passed. */
   readonly withPasses = new Set<string>();
+  /** Those, and the specs of which a task could pass a recheck. */
+  readonly withData = new Set<string>();
   private readonly counts = { passed: 0, failed: 0, error: 0, skipped: 0 };
   private readonly repeated = new Map<string, Outcome | undefined>();
   private model = totalUsage([]);
@@ -17,6 +19,7 @@ export class RunTotals {
   add(result: TaskResult, { isEarlier = false } = {}): void {
     this.counts[result.status]++;
     if (result.status === 'passed') this.withPasses.add(result.spec);
+    if (result.status === 'passed' || result.failedOnlyChecks) this.withData.add(result.spec);
     this.model = totalUsage([this.model, result.model]);
     const task = withoutRepeat(result.id);
     if (result.repeat) this.repeated.set(task, combine(this.repeated.get(task), outcomeOf(result)));

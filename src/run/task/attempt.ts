@@ -78,7 +78,7 @@ async function visitFor(task: Task, run: RunContext, { tell }: AttemptHooks): Pr
   const seal = new Seal(task, run.settings);
   const row = { url: seal.open(task.page.url) };
   const { Visit } = await import('../crawl/visit.js');
-  return { row, visit: new Visit(crawl, row, seal, tell) };
+  return { row, visit: new Visit(crawl, task.page, row, seal, tell) };
 }
 
 /** In CI nobody looks at a new baseline, so the task that wrote one has shown nothing. */
