@@ -13,6 +13,7 @@ import { fallbackNote } from '../locate/find-element.js';
 import type { StepContext } from '../steps/context.js';
 import { type Answer, answerAmong, candidatesFor } from './answer.js';
 import { EndMessages } from './end-messages.js';
+import { withNetworkFaults } from './network-faults.js';
 import { type Progress, Sources } from './progress.js';
 import { shownError } from './shown-error.js';
 
@@ -61,6 +62,11 @@ class CompletionWaiter {
         // In this order, whatever the text shows has been delivered by the time that deliveries are read.
         const entries = await candidatesFor(tab, chain, deadline);
         const traffic = await look(deadline);
+        traffic.deliveries = withNetworkFaults(
+          traffic.deliveries,
+          tab.requests.log.entries,
+          tab.traffic.actionAt,
+        );
         const sources = new Sources(traffic.deliveries, tab.traffic.actionAt);
         const answer = await answerAmong(entries, sources, tab.traffic.actionAt, deadline);
         return { entries, traffic, sources, answer };

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
 import {
   ANSWER,
   asking,
@@ -33,6 +35,37 @@ for (const [name, client] of Object.entries(CLIENTS)) {
     `${name}: a break that the page hides fails`,
     asked(chat(client), [...FIRST_HALF, 300, BREAK]),
     endsWith('STREAM_BROKEN', '/ask broke off'),
+  );
+}
+
+for (const [when, shown] of [
+  ['before it shows anything', ''],
+  ['after half of the answer', 'take(first)'],
+]) {
+  let stream: ServerResponse;
+  scenario(
+    `a break fails though a lagging page closes the stream ${when}`,
+    {
+      // The request that is not asynchronous keeps the page busy until the stream has broken.
+      page: chat(`const closer = new AbortController();
+        const reader = (await fetch('/ask', closer)).body.getReader();
+        const first = new TextDecoder().decode((await reader.read()).value); ${shown};
+        const busy = new XMLHttpRequest(); busy.open('GET', '/break', false); busy.send();
+        await reader.read(); closer.abort()`),
+      routes: {
+        '/ask': (_, response) => {
+          stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
+          stream.write(FIRST_HALF.join(''));
+        },
+        '/break': async () => {
+          stream.write(SECOND_HALF[0]);
+          await once(stream.socket.end(), 'close');
+          return 'Broken';
+        },
+      },
+      spec: asking('', '20s'),
+    },
+    endsWith('STREAM_BROKEN', '/ask'),
   );
 }
 
