@@ -11,7 +11,7 @@ test('with a session, no link signs out, and a redirect to another host is told 
   const other = await serve({ '/': page('Other') });
   let logins = 0;
   let hasEnded = false;
-  const links = ['/away', '/broken', '/ends', '/logout', '/index.php?do=logout', '/#/signout'];
+  const links = ['/away', '/broken', '/ends', '/logout?key=f0rg3ry', '/index.php?do=logout', '/#/signout'];
   const site = await serve({
     '/login': ({ method }, response) =>
       method === 'GET'
@@ -40,6 +40,7 @@ ${READS}`,
   expect(logins).toBe(2);
   expect(stdout).toMatch(/left out 2 addresses, such as .*: redirected to another host/);
   expect(stdout).toMatch(/left out 4 addresses, such as .*: a link that signs out/);
+  expect(stdout).not.toContain('f0rg3ry');
   expect(site.requests.filter(({ url }) => /logout|exit/.test(url))).toEqual([]);
 });
 

@@ -190,7 +190,9 @@ export class Visit implements PageVisit, Gatekeeper {
       const sealed = this.seal.close(url);
       const { origin } = new URL(url);
       const rest = sealed.slice(origin.length);
-      if (signsOut || step.secrets.areIn(rest)) withheld.push(origin + step.secrets.redact(rest));
+      // Such a link often has a token against forged requests, which nothing has marked as a secret.
+      if (signsOut) withheld.push(origin + step.secrets.redact(rest).replace(/=[^&#]*/g, '=***'));
+      else if (step.secrets.areIn(rest)) withheld.push(origin + step.secrets.redact(rest));
       else urls.push(sealed);
     }
     if (urls.length + withheld.length > 0) await this.ask({ type: 'links', urls, withheld });
