@@ -13,7 +13,6 @@ import { hostOf } from '../../core/hosts.js';
 import type { Settings } from '../../core/settings.js';
 import { describeTarget } from '../../core/target.js';
 import { formatDuration } from '../../core/values/duration.js';
-import { hash } from '../../lock/hash.js';
 import type { Journal } from '../folder/journal.js';
 import type { Backlog } from '../pool/backlog.js';
 import { DiskQueue } from '../pool/disk-queue.js';
@@ -21,7 +20,7 @@ import type { SpecQueue } from '../pool/spec-queue.js';
 import type { Attempt } from '../task/types.js';
 import { isEndless, namesFile } from './addresses.js';
 import { Bounds } from './bounds.js';
-import { Frontier, keyOf } from './frontier.js';
+import { Frontier, keptHash, keyOf } from './frontier.js';
 import { LeftOut, type Reason } from './left-out.js';
 import { pageLogOf } from './page-log.js';
 import { Robots } from './robots.js';
@@ -212,7 +211,7 @@ export class Crawler {
     const { spec } = queue;
     const key = keyOf(url);
     this.frontier.take(url);
-    const id = journal.addRow(spec, { name: hash([spec.path, key], 16), key });
+    const id = journal.addRow(spec, { name: keptHash([spec.path, key]), key });
     if (journal.isDone(id)) return false;
     const pending = { id, row: { url }, page: { url, depth, from } };
     if (journal.isMarked(id) && !spec.pacing.repeatable) {

@@ -6,8 +6,11 @@ import { pageKey } from './addresses.js';
 import type { LeftOut } from './left-out.js';
 import { appendPages, type PageEntry, readPages } from './page-log.js';
 
+/** A hash is a slice of a longer text, which V8 keeps for as long as the slice. A copy takes a third of that. */
+export const keptHash = (value: unknown) => Buffer.from(hash(value, 16)).toString();
+
 /** Addresses wait on disk. Only these hashes stay in memory. */
-export const keyOf = (url: string) => hash(pageKey(url), 16);
+export const keyOf = (url: string) => keptHash(pageKey(url));
 
 export class Frontier {
   /** Whether any page has had links, wherever they led. */
