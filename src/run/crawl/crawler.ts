@@ -13,7 +13,6 @@ import { hostOf } from '../../core/hosts.js';
 import type { Settings } from '../../core/settings.js';
 import { describeTarget } from '../../core/target.js';
 import { formatDuration } from '../../core/values/duration.js';
-import { hash } from '../../lock/hash.js';
 import type { Journal } from '../folder/journal.js';
 import type { Backlog } from '../pool/backlog.js';
 import { DiskQueue } from '../pool/disk-queue.js';
@@ -21,7 +20,7 @@ import type { SpecQueue } from '../pool/spec-queue.js';
 import type { Attempt } from '../task/types.js';
 import { isEndless, namesFile } from './addresses.js';
 import { Bounds } from './bounds.js';
-import { Frontier, keyOf } from './frontier.js';
+import { Frontier, keptHash, keyOf } from './frontier.js';
 import { LeftOut, type Reason } from './left-out.js';
 import { pageLogOf } from './page-log.js';
 import { Robots } from './robots.js';
@@ -49,6 +48,8 @@ export class Crawler {
   private readonly problems: string[] = [];
   /** For each page that was stopped at a redirect: the address whose robots.txt has to be read first. */
   private readonly unread = new Map<string, string>();
+  /** Every page may have the same link to sign out. */
+  private readonly withheld = new Set<string>();
   private bounds?: Bounds;
   private deepest = 0;
   private admitting: Promise<unknown> = Promise.resolve();
@@ -107,7 +108,11 @@ export class Crawler {
   hear(page: FoundPage, news: PageNews): boolean {
     if (news.type === 'links') {
       this.frontier.noteLinksOn(page.url);
-      for (const url of news.withheld) if (this.bounds?.has(url)) this.leftOut.add('withheld', url);
+      for (const url of news.withheld) {
+        if (!this.bounds?.has(url) || this.withheld.has(keyOf(url))) continue;
+        this.withheld.add(keyOf(url));
+        this.leftOut.add('withheld', url);
+      }
       this.offer(news.urls, { depth: page.depth + 1, from: page.url });
       return true;
     }
@@ -164,8 +169,8 @@ export class Crawler {
         crawl.isSitemap ? 'The sitemap gave no page to open.' : 'The crawl has no first page.',
         ...causes,
       ];
-    // Pages that have all failed say more by themselves.
-    if (!crawl.follow || !context.journal.totals.withPasses.has(queue.spec.path)) return [];
+    // Pages that could not be read say more by themselves. One that only failed its checks may pass a recheck.
+    if (!crawl.follow || !context.journal.totals.withData.has(queue.spec.path)) return [];
     const { links } = crawl.follow;
     if (!frontier.hasSeenLinks)
       return [`\`follow\` found no link${links ? ` at ${describeTarget(links)}` : ''}.`];
@@ -206,7 +211,7 @@ export class Crawler {
     const { spec } = queue;
     const key = keyOf(url);
     this.frontier.take(url);
-    const id = journal.addRow(spec, { name: hash([spec.path, key], 16), key });
+    const id = journal.addRow(spec, { name: keptHash([spec.path, key]), key });
     if (journal.isDone(id)) return false;
     const pending = { id, row: { url }, page: { url, depth, from } };
     if (journal.isMarked(id) && !spec.pacing.repeatable) {
