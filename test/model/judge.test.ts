@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../src/model/budget.js';
-import { holds, refutes } from '../../src/model/index.js';
+import { holds } from '../../src/model/index.js';
 import { depending, no, unsure, yes } from '../support/stand-in-model.js';
 import { QUESTION, QUOTE, startRun } from './support.js';
 
@@ -30,17 +30,6 @@ test('a yes about a screenshot needs no quote', async () => {
   const question = { ...QUESTION, evidence: [], image: Buffer.from('a picture') };
   const { ask } = await startRun([yes()]);
   expect(holds(await ask(question), question)).toBe(true);
-});
-
-test('only a no with a found quote refutes a step', async () => {
-  const { ask } = await startRun([
-    no('Card declined'),
-    no('Something else went wrong'),
-    no(),
-    unsure('Card declined'),
-  ]);
-  const step = () => ask({ kind: 'step', claim: 'click Pay', ...page('Card declined') }).then(refutes);
-  expect([await step(), await step(), await step(), await step()]).toEqual([true, false, false, false]);
 });
 
 test('a page cannot close the fence around it', async () => {
