@@ -48,12 +48,13 @@ test('the model is paid once: the goal and the click replay from the lock with n
   });
 });
 
-test('a quoted no fails an unchecked click, and the lock learns nothing; doubt does not fail it', async () => {
+test('a no fails an unchecked click, and the lock learns nothing; doubt does not fail it', async () => {
   const { run, lock } = spec(`${BUY}accept: { see: confirmed }`);
   expect(await run([no('Your basket is ready')])).toMatchObject({ code: 1, error: { at: 'buy.yaml:4:5' } });
   expect(model.requests[0].prompt).not.toContain('Free delivery');
+  expect(await run([no('words that are not there')])).toMatchObject({ code: 1, calls: 1 });
   expect(existsSync(lock)).toBe(false);
-  expect(await run([no('words that are not there')])).toMatchObject({ code: 0, calls: 1 });
+  expect(await run([unsure()])).toMatchObject({ code: 0, calls: 1 });
 });
 
 test('--verify and --frozen decide which steps are asked about', async () => {
