@@ -29,13 +29,16 @@ function isKept({ frame, ref }: PageElement, typed: string, context: ControlCont
       if (hasGone()) return 'holds';
       // The browser holds calls back while it waits for the next document.
       if (tab.navigation.pending) return 'open';
-      // To leave a field whose text has been sent could send it again.
-      const leaves = isLast && sending().length === 0;
-      // What that sends is no step's write, or the lock would ask it of that step once another follows.
-      if (leaves) tab.requests.beginAction({ isInput: true }, frame);
-      const fate =
+      const ask = async (leaves: boolean) =>
         (await unlessGone(callFrame(frame, deadline, 'fateOfTyped', ref, typed, leaves))) ?? 'kept';
-      if (typeof fate === 'string') return fate === 'kept' ? 'holds' : fate;
+      let fate = await ask(false);
+      // To leave a field whose text has been sent could send it again.
+      if (isLast && (fate === 'open' || (fate === 'focused' && sending().length === 0))) {
+        // What that sends is no step's write, or the lock would ask it of that step once another follows.
+        if (fate === 'focused') tab.requests.beginAction({ isInput: true }, frame);
+        fate = await ask(true);
+      }
+      if (typeof fate === 'string') return fate === 'kept' ? 'holds' : 'open';
       if (wasSent(fate)) return 'holds';
       const advice =
         'It changed as it lost the focus. If the page is meant to do that, add "expect" to this step.';

@@ -138,14 +138,20 @@ export class WriteVerdicts {
     this.requireMocksMet();
   }
 
-  /** Failed steps count too. How a page batches its delayed writes depends on timing, so those are sure to be only one. */
+  /**
+   * Failed steps count too. A page may batch its delayed writes, so those are sure to be only one,
+   * and to be the plan's only if no step follows it.
+   */
   private countWrites({ first, end, onWrites }: DonePlan, writes: LoggedRequest[]): void {
-    const own = [...this.actions.values()].filter(
-      ({ action, state }) => action.id >= first && action.id < end && state.changes,
+    const inputs = [...this.actions.values()].filter(({ state }) => state.changes);
+    const own = inputs.filter(({ action }) => action.id >= first && action.id < end);
+    const timings = own.map((done) =>
+      writesAfterItsEnd(done, writes) ? 'later' : timingOf(done.action, writes),
     );
-    const timings = own.map(({ action }) => timingOf(action, writes));
+    const isLast = inputs.every(({ action }) => action.id < end);
     onWrites({
-      certain: timings.filter((timing) => timing === 'at once').length + Number(timings.includes('later')),
+      certain:
+        timings.filter((timing) => timing === 'at once').length + Number(isLast && timings.includes('later')),
       possible: own.filter(({ isUnchanged }, index) => isUnchanged || timings[index]).length,
     });
   }
@@ -163,7 +169,9 @@ export class WriteVerdicts {
     const { action, state } = done;
     const key = stepKey(spec, state.step);
     const sends = lock.stored('writes', key)?.sends;
-    if (!sends)
+    // It came while the model was thinking. In a replay, another step may have begun by then.
+    const isByChance = (state.step.planned?.via ?? 'lock') !== 'lock' && writesAfterItsEnd(done, writes);
+    if (!sends && !isByChance)
       lock.note('writes', key, {
         step: redactor.text(state.name),
         sends: timingOf(action, writes) ?? 'never',
@@ -208,6 +216,11 @@ export class WriteVerdicts {
     cause.record.failLate(placed);
     return placed;
   }
+}
+
+function writesAfterItsEnd({ action, record }: StepAction, writes: LoggedRequest[]): boolean {
+  const first = writes.find((request) => request.action === action.id && !request.cause?.isFromLoop);
+  return first !== undefined && first.startedAt > action.startedAt + record.result.ms;
 }
 
 function withPlace({ code, message, details }: TaskError, place: TaskError['details']): TaskError {

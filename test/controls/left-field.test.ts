@@ -104,3 +104,16 @@ scenario('suggestions can be what a task is for', {
   page: `<input role="combobox" aria-label="City" oninput="l.hidden = false" onblur="value = ''"><p id="l" role="option" hidden>London</p>`,
   spec: 'steps: [{ fill: City, with: Lon }]\naccept: { see: London }',
 });
+
+scenario(
+  'a write that Save has put off is still blamed on Save, once the field has been left',
+  {
+    // The message hides the write's cause, as React's scheduler does.
+    page: `<input aria-label="Seats" onblur="setTimeout(() => {}, 900)">
+      <button onclick="setTimeout(() => postMessage(1), 5000)">Save</button>
+      <script>onmessage = () => fetch('/save', { method: 'POST' })</script>`,
+    routes: { '/save': (_request, response) => void response.writeHead(500).end() },
+    spec: 'steps: [{ fill: Seats, with: 70 }, { click: Save }]\naccept: { see: Save }',
+  },
+  ({ steps }) => expect(steps.find(({ error }) => error?.code === 'HTTP_ERROR').name).toBe('click Save'),
+);

@@ -20,8 +20,8 @@ export interface Loss {
   answered?: string[];
 }
 
-/** `open` while the field has the focus, or the page is still reacting to its loss. */
-export type Fate = 'open' | 'kept' | Loss;
+/** `open` while the page is still reacting to the loss of the focus. */
+export type Fate = 'focused' | 'open' | 'kept' | Loss;
 
 const MODIFIER_OR_MOVE = /^(Tab|Shift|Control|Alt|Meta|Escape|Arrow\w+|Home|End)$/;
 
@@ -98,7 +98,7 @@ class TypedText {
       (field as HTMLElement).blur();
     const { leaving, held } = this;
     if (held) return held;
-    if (!leaving) return this.isFree || !field.isConnected ? 'kept' : 'open';
+    if (!leaving) return this.isFree || !field.isConnected ? 'kept' : 'focused';
     leaving.look();
     if (leaves || leaving.shown !== undefined) await leaving.ended;
     return leaving.isOver ? (this.loss() ?? 'kept') : 'open';
@@ -168,6 +168,6 @@ export async function fateOfTyped(ref: Ref, typed: string, leaves: boolean): Pro
   const text = watched.get(ref);
   // A later step may have filled the field again.
   const fate = text?.typed === typed ? await text.fate(leaves) : 'kept';
-  if (fate !== 'open' && watched.get(ref)?.typed === typed) watched.delete(ref);
+  if (fate !== 'open' && fate !== 'focused' && watched.get(ref)?.typed === typed) watched.delete(ref);
   return fate;
 }
