@@ -1,4 +1,5 @@
 // Describes a control for a model.
+import { wordsOf } from '../../core/names/meaning.js';
 import { clip, collapseSpaces } from '../../core/text.js';
 import { contentOf, isField, isPassword, optionsOf, standInFor, toggleState } from '../dom/control-state.js';
 import { CANDIDATES, namesOf, roleOf, TOGGLES } from '../dom/controls.js';
@@ -69,11 +70,17 @@ function stateOf(element: Element, use: ControlFacts['use'], about: string): str
   const value = collapseSpaces(contentOf(element));
   const holds = value === '' ? 'empty' : isPassword(element) ? 'filled' : `= ${quote(value, 60)}`;
   const labels = (optionsOf(element) ?? []).map(({ label }) => label).filter(Boolean);
-  const isMentioned = (label: string) =>
-    about.toLowerCase().includes(label.toLowerCase().split(' ')[0] ?? '');
-  const shown =
-    labels.length <= MOST_OPTIONS ? labels : [...new Set([...labels.filter(isMentioned), ...labels])];
-  const options = shown.slice(0, MOST_OPTIONS).map((label) => quote(label, 40));
+  const task = about.toLowerCase();
+  const mentions = (label: string) =>
+    wordsOf(label).filter((word) => task.includes(word)).length / (wordsOf(label).length || 1);
+  const ranked =
+    labels.length <= MOST_OPTIONS
+      ? labels
+      : labels
+          .map((label) => ({ label, share: mentions(label) }))
+          .sort((a, b) => b.share - a.share)
+          .map(({ label }) => label);
+  const options = ranked.slice(0, MOST_OPTIONS).map((label) => quote(label, 70));
   const more = labels.length > MOST_OPTIONS ? ', …' : '';
   return [holds, ...flags, ...(options.length > 0 ? [`options: ${options.join(', ')}${more}`] : [])];
 }
