@@ -218,3 +218,15 @@ test('quotes with their tags cost three calls', async () => {
   );
   expect([values, calls]).toEqual([wanted, 3]);
 });
+
+test('a number in free text is not taken for the value', async () => {
+  const notes = ['We ask 10 for it', 'Yours for 20', 'It costs 30 now', 'Call extension 40 for a price'];
+  const page = (n) => `<h1>A lamp</h1><p class="note">${notes[n - 1]}</p>`;
+  const { values } = await crawl(
+    4,
+    page,
+    (n) => (n < 4 ? `${n}0` : null),
+    '{ ask: the price, as: number, optional: true }',
+  );
+  expect(values).toEqual([10, 20, 30, null]);
+});

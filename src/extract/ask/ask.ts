@@ -54,7 +54,9 @@ async function read(name: string, field: AskField, context: StepContext, isLastT
   const [first, ...rest] = region.elements;
   const roots = first && ([first, ...rest.filter(({ frame }) => frame === first.frame)] as const);
   const reader = roots && new SourceReader([...roots], hints, scope, () => context.deadline.renewed());
-  const locked = reader && field.lock !== false ? new LockedAsk(name, field, reader, context) : undefined;
+  // A chat's reply is free text, whatever its markup.
+  const mayLock = field.lock !== false && !context.browser.tab.reply;
+  const locked = reader && mayLock ? new LockedAsk(name, field, reader, context) : undefined;
   const known = locked && (await unlessGone(locked.read()));
   if (
     known !== undefined &&

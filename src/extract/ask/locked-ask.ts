@@ -25,6 +25,8 @@ const PAGES_TO_PROVE = 3;
 const MOST_AGREED = 8;
 const MOST_LAYOUTS = 4;
 const MOST_ABSENT = 16;
+/** With more kinds of surroundings than this, the value stands in free text. */
+const MOST_NEAR = 100;
 
 const questionOf = (sample: string) => sample.split(':')[0];
 
@@ -190,6 +192,7 @@ export class LockedAsk {
     const layouts = stored.layouts.map((layout, index) =>
       narrowed[index] ? agreeing(narrowed[index]) : layout,
     );
+    if (layouts.some(({ near }) => near.length > MOST_NEAR)) return undefined;
     if (narrowed.some(Boolean)) return [part.name, { ...stored, layouts }];
     // Every page has had a layout of its own.
     if (layouts.length >= MOST_LAYOUTS && layouts.every(({ agreed }) => agreed.length < 2)) return undefined;

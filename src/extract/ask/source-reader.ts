@@ -16,13 +16,14 @@ import { ground, type Source } from './grounding.js';
 import type { Part } from './parts.js';
 
 export const CAPTURE = '(.+)';
+const MOST_WORDS_OF_DATA = 5;
 
 export interface SourceReading {
   /** A value for each row. Unset if the source does not fit this page. */
   values?: Json[];
   /** The text of each row's matches. */
   texts: string[][];
-  /** Hashes of what is around. One for words starts with that of their place, and a colon. */
+  /** Hashes of what is around. One for words that may be data starts with that of their place, and a colon. */
   near: string[];
 }
 
@@ -111,10 +112,13 @@ export class SourceReader {
       ...captions.map((words) => ['caption', words]),
       ...texts.flat().flatMap((text) => wordsAround(collapseSpaces(text), pattern, leaf)),
     ];
-    const slots = wordings.map(
-      ([slot, words = '']) =>
-        `${hash([slot, source.from, pattern], 4)}:${hash(words.replace(/[\d.,\s]+/g, ''), 4)}`,
-    );
+    const slots = wordings.map(([slot, words = '']) => {
+      const own = hash(words.replace(/[\d.,\s]+/g, ''), 4);
+      // A name before a value may prove to be data. A unit or a sentence always bears on what the value means.
+      const mayBeData =
+        slot === 'caption' || (slot === 'before' && words.trim().split(' ').length <= MOST_WORDS_OF_DATA);
+      return hash([slot, source.from, pattern], 4) + (mayBeData ? ':' : '') + own;
+    });
     const reading = { texts, near: [...new Set([...near.map((each) => hash(each, 6)), ...slots])] };
     try {
       const values = texts.map((matches) => {
