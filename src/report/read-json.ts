@@ -56,7 +56,7 @@ export async function* readJsonLines(file: string, known?: KnownLine<unknown>): 
     start = end + 1;
   }
   const begun: Buffer[] = [];
-  for await (let rest of createReadStream(file, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
+  for await (let rest of createReadStream(file) as AsyncIterable<Buffer>) {
     for (let length = rest.indexOf(NEWLINE); length >= 0; length = rest.indexOf(NEWLINE)) {
       yield* lineOf([...begun.splice(0), rest.subarray(0, length)], true);
       rest = rest.subarray(length + 1);
