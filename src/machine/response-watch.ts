@@ -32,6 +32,10 @@ import { streamText } from './stream-text.js';
 
 const MOST_LISTED = 6;
 
+/** A subscription that says nothing holds up no page, but a step that asks for its answer needs one. */
+const isUnanswered = (request: LoggedRequest) =>
+  isPending(request) || (request.status ?? request.ended) === undefined;
+
 export interface ResponseArgs {
   response?: Template;
   save?: string;
@@ -112,14 +116,14 @@ export class ResponseWatch {
       const matches = this.matches(action);
       last =
         matches.findLast((request) => !request.wasGivenUp || request.status !== undefined) ?? matches.at(-1);
-      if (!last || isPending(last) || isPending(lastHop(last))) continue;
+      if (!last || isUnanswered(last) || isUnanswered(lastHop(last))) continue;
       await browser.responses.readAll([lastHop(last)]);
       if (fits(last)) return last;
       if (!refusalOf(lastHop(last)) || !(await browser.tab.requests.mayTryAgain([last], deadline))) break;
     } while (await deadline.poll(browser.requests.ended.next));
 
     const details = { isAfterInput: true };
-    if (last && isPending(lastHop(last)))
+    if (last && isUnanswered(lastHop(last)))
       throw new TaskError('NOT_SETTLED', `${nameOf(last)} had no answer after ${deadline}.`, details);
     const wanted = status === undefined ? '' : ` The step's "status" asks for ${status}.`;
     if (last)

@@ -183,3 +183,13 @@ for (const [name, script, answer] of [
       expect(site.requests.filter(({ method }) => method === 'POST')).toEqual([]);
     },
   );
+
+scenario(
+  'an EventSource that has not been answered is no response',
+  {
+    page: button("new EventSource('/chat')"),
+    routes: { '/chat': () => {} },
+    spec: 'limits: { step: 2s }\nsteps: [{ click: Save, response: /chat }]',
+  },
+  endsWith('NOT_SETTLED', 'had no answer'),
+);
