@@ -67,3 +67,17 @@ export function mapTexts(target: Target, change: (text: string) => string): Targ
     ...rest,
   }));
 }
+
+/** The entry with each of its texts made a template. Undefined if one cannot be, as when it holds a secret. */
+export function templatedEntry(
+  entry: TargetEntry,
+  toTemplate: (text: string) => string | undefined,
+): TargetEntry | undefined {
+  let isSafe = true;
+  const [templated] = mapTexts([entry], (text) => {
+    const template = toTemplate(text);
+    isSafe &&= template !== undefined;
+    return template ?? '';
+  });
+  return isSafe ? templated : undefined;
+}

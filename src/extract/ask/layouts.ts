@@ -4,7 +4,7 @@ import type { Json } from '../../core/json.js';
 import { type TargetEntry, type WrittenEntry, writeTarget } from '../../core/target.js';
 import { collapseSpaces, escapeRegex } from '../../core/text.js';
 import type { Candidates } from '../../injected/sources/find-sources.js';
-import { mapTexts } from '../../locate/generate-target.js';
+import { templatedEntry } from '../../locate/generate-target.js';
 import type { StoredLayout, StoredSource, Values } from '../../lock/index.js';
 import { isNothing } from './grounding.js';
 import { assemble, columnsOf, type Part, rowsOf, valueAt } from './parts.js';
@@ -127,13 +127,8 @@ export interface Lesson {
 
 /** With templates for the task's values. Undefined if it would hold a secret. */
 function written(entry: TargetEntry, values: Values): WrittenEntry | undefined {
-  let isSafe = true;
-  const templated = mapTexts([entry], (text) => {
-    const template = values.template(text);
-    isSafe &&= template !== undefined;
-    return template ?? '';
-  });
-  return isSafe ? writeTarget(templated)[0] : undefined;
+  const templated = templatedEntry(entry, (text) => values.template(text));
+  return templated && writeTarget([templated])[0];
 }
 
 /** Sources that give exactly the model's answer on this page, if there are any. */

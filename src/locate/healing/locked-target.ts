@@ -17,7 +17,7 @@ import {
   type Wanted,
 } from '../../lock/index.js';
 import type { Search } from '../find-element.js';
-import { generateTarget, mapTexts } from '../generate-target.js';
+import { generateTarget, templatedEntry } from '../generate-target.js';
 import type { Chosen, HealingContext } from './context.js';
 
 /** What the lock knows of one step's element, and what this run of the step has to add. */
@@ -101,14 +101,10 @@ export class LockedTarget {
     const durable = await unlessGone(generateTarget(element, tab, intent, deadline, shown));
     if (!durable || durable.byPosition) return [];
     const entries = durable.target.flatMap((entry) => {
-      let isSafe = true;
-      const templated = mapTexts([entry], (text) => {
-        const template = this.values.template(this.context.scope.text(text));
-        isSafe &&= template !== undefined;
-        return template ?? '';
-      });
-      const names = referencesIn(templated);
-      return isSafe && [...this.values.used.keys()].every((name) => names.includes(name)) ? templated : [];
+      const templated = templatedEntry(entry, (text) => this.values.template(this.context.scope.text(text)));
+      if (!templated) return [];
+      const names = referencesIn([templated]);
+      return [...this.values.used.keys()].every((name) => names.includes(name)) ? templated : [];
     });
     const matches = await query(tab, this.rendered(entries), intent, deadline);
     return entries.filter(
