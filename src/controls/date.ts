@@ -4,6 +4,7 @@ import { unlessGone } from '../browser/page/errors.js';
 import { TaskError } from '../core/errors.js';
 import { hasWords, quoted } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
+import { formatDate } from '../core/values/date-formats.js';
 import { clockTimeIn } from '../core/values/date-parts.js';
 import { showsTyped } from '../core/values/typed-value.js';
 import { CALENDAR_TURN_MS } from '../core/waits/steps.js';
@@ -36,12 +37,11 @@ function requireOneDate(value: string, [date = '', other]: string[]): string {
   return date;
 }
 
-function formatted(date: string, format: string): string {
-  const [year = '', month = '', day = ''] = date.split('-');
-  return format.replace(/[a-z]+/g, (part) =>
-    part.length === 4 ? year : part === 'yy' ? year.slice(2) : part === 'mm' ? month : day,
+/** A field's hint is in its own language, as in `tt.mm.jjjj`. */
+const formatOf = (hint: string) =>
+  hint.replace(/[a-z]+/g, (part) =>
+    part.length === 4 ? 'YYYY' : /yy|mm/.test(part) ? part.toUpperCase() : 'DD',
   );
-}
 
 async function makeMove({ kind, ref, year = '' }: Move, widget: Widget): Promise<unknown> {
   const part = widget.part(ref);
@@ -151,7 +151,7 @@ export async function enterDate(
     await widget.settle();
 
   if (takesTyping && !(prefersCalendar && (await isOpen()))) {
-    const text = ISO.test(value) && facts.dateFormat ? formatted(date, facts.dateFormat) : value;
+    const text = ISO.test(value) && facts.dateFormat ? formatDate(date, formatOf(facts.dateFormat)) : value;
     if (text !== value) context.report.note(`Typed the date as ${facts.dateFormat}.`);
     return typeInPicker(field, text, widget);
   }

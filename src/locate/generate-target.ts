@@ -6,7 +6,10 @@ import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { Intent, Target, TargetEntry } from '../core/target.js';
+import { renderTarget } from '../core/values/render.js';
+import type { Scope } from '../core/values/scope.js';
 import { asTemplate } from '../core/values/template.js';
+import type { Search } from './find-element.js';
 
 export interface GeneratedTarget {
   /** As a spec would have it: a `${` in the page's text is escaped. */
@@ -80,4 +83,16 @@ export function templatedEntry(
     return template ?? '';
   });
   return isSafe ? templated : undefined;
+}
+
+/** The entries that find this element and no other, once `scope` has filled them in. */
+export async function entriesThatFind(
+  element: PageElement,
+  entries: Target,
+  scope: Scope,
+  { tab, intent, deadline }: Pick<Search, 'tab' | 'intent' | 'deadline'>,
+): Promise<Target> {
+  if (entries.length === 0) return [];
+  const found = await query(tab, renderTarget(entries, scope), intent, deadline);
+  return entries.filter((_, index) => found[index]?.elements.map(({ ref }) => ref).join() === element.ref);
 }

@@ -1,14 +1,12 @@
 // Names a control by what the sentence says of it, so that the name holds on another day and for other values.
 
 import type { Control } from '../browser/queries/digest.js';
-import { query } from '../browser/queries/query.js';
 import type { Intent, Target, TargetEntry } from '../core/target.js';
 import { escapeRegex } from '../core/text.js';
-import { renderTarget } from '../core/values/render.js';
 import { asTemplate, hasValues, parseTemplate, type Template } from '../core/values/template.js';
 import { vocabulary } from '../core/words/index.js';
 import type { Place } from '../injected/targets/place.js';
-import { generateTarget } from '../locate/generate-target.js';
+import { entriesThatFind, generateTarget } from '../locate/generate-target.js';
 import type { PageContext } from '../steps/context.js';
 import { marksOf, recordEntries } from './record-marks.js';
 import { MIN_VALUE_LENGTH, reference, type Sentence } from './sentence.js';
@@ -135,12 +133,9 @@ class Namer {
   }
 
   private async firstExact(entries: TargetEntry[]): Promise<TargetEntry | undefined> {
-    if (entries.length === 0) return undefined;
     const { browser, deadline } = this.context;
-    const found = await query(browser.tab, renderTarget(entries, this.sentence.scope), this.intent, deadline);
-    return entries.find(
-      (_, index) => found[index]?.elements.map(({ ref }) => ref).join() === this.control.element.ref,
-    );
+    const search = { tab: browser.tab, intent: this.intent, deadline };
+    return (await entriesThatFind(this.control.element, entries, this.sentence.scope, search))[0];
   }
 }
 

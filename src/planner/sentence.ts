@@ -2,12 +2,12 @@
 
 import { escapeRegex, hasPhrase, hasWords, isBlank, nameKey } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
+import { formatDate, spellingIn } from '../core/values/date-formats.js';
 import type { Scope } from '../core/values/scope.js';
 import type { Template } from '../core/values/template.js';
 import { asTemplate, namesIn, parseTemplate } from '../core/values/template.js';
 import { pageVocabulary, vocabulary } from '../core/words/index.js';
 import type { StepContext } from '../steps/context.js';
-import { formatDate, spellingIn } from './dates.js';
 
 export interface Value {
   name: string;

@@ -1,5 +1,4 @@
 import { unlessGone } from '../../browser/page/errors.js';
-import { query } from '../../browser/queries/query.js';
 import type { ElementSnapshot } from '../../core/fingerprint.js';
 import type { Target } from '../../core/target.js';
 import { readTarget, writeTarget } from '../../core/target.js';
@@ -17,7 +16,7 @@ import {
   type Wanted,
 } from '../../lock/index.js';
 import type { Search } from '../find-element.js';
-import { generateTarget, templatedEntry } from '../generate-target.js';
+import { entriesThatFind, generateTarget, templatedEntry } from '../generate-target.js';
 import type { Chosen, HealingContext } from './context.js';
 
 /** What the lock knows of one step's element, and what this run of the step has to add. */
@@ -43,7 +42,7 @@ export class LockedTarget {
 
   /** The locked target, with this task's values in it. */
   get found(): Target {
-    return this.rendered(readTarget(this.entry?.found ?? []));
+    return renderTarget(this.fillable(readTarget(this.entry?.found ?? [])), this.context.scope);
   }
 
   /** The element was found by the step's own target, or else by the locked one. */
@@ -62,7 +61,7 @@ export class LockedTarget {
     if (found.length > 0) this.learned = { step, found: writeTarget(found), by, element: print };
     else if (this.entry?.element && !this.entry.found) this.learned = this.entry;
     else this.learned = by === 'model' ? { step, by: 'model, each run' } : { step, element: print };
-    return this.rendered(found);
+    return renderTarget(found, this.context.scope);
   }
 
   /** Only once the step has passed. */
@@ -82,12 +81,9 @@ export class LockedTarget {
     return this.context.redact(this.context.label);
   }
 
-  private rendered(target: Target): Target {
+  private fillable(target: Target): Target {
     const canFill = (name: string) => Boolean(this.values.fill(`\${${name}}`)?.trim());
-    return renderTarget(
-      target.filter((entry) => referencesIn([entry]).every(canFill)),
-      this.context.scope,
-    );
+    return target.filter((entry) => referencesIn([entry]).every(canFill));
   }
 
   /** Entries that hold templates for values, and that name each value which the step's own target does. */
@@ -106,9 +102,6 @@ export class LockedTarget {
       const names = referencesIn([templated]);
       return [...this.values.used.keys()].every((name) => names.includes(name)) ? templated : [];
     });
-    const matches = await query(tab, this.rendered(entries), intent, deadline);
-    return entries.filter(
-      (_, index) => matches[index]?.elements.map(({ ref }) => ref).join() === element.ref,
-    );
+    return entriesThatFind(element, this.fillable(entries), this.context.scope, { tab, intent, deadline });
   }
 }

@@ -1,5 +1,5 @@
-// Finds a sentence's dates in the forms that pages write them in.
-import { hasWords } from '../core/text.js';
+// Writes a date in the forms that pages use, and finds it in them.
+import { hasWords } from '../text.js';
 
 const numeric = (parts: string[]) =>
   ['/', '.', '-'].flatMap((sign) => [
@@ -28,8 +28,8 @@ const FORMATS = [
 export function formatDate(date: string, format: string): string {
   const [year = '', month = '', day = ''] = date.split('-');
   const name = () => new Date(date).toLocaleString('en-US', { month: 'long', timeZone: 'UTC' });
-  return format.replace(/YYYY|M{1,4}|DD?/g, (part) => {
-    if (part === 'YYYY') return year;
+  return format.replace(/YYYY|YY|M{1,4}|DD?/g, (part) => {
+    if (part.startsWith('Y')) return year.slice(-part.length);
     if (part.length > 2) return part === 'MMM' ? name().slice(0, 3) : name();
     const digits = part.startsWith('M') ? month : day;
     return part.length === 2 ? digits : String(Number(digits));
