@@ -33,6 +33,8 @@ export type Plan = {
   writes?: number;
   /** It has no steps, since the sentence only asks to look at the page. */
   onlyLooks?: true;
+  /** The sentence asks for data and for no change. */
+  onlyReads?: true;
 };
 
 /** What the data that a sentence asks for is saved as, unless its step says `save`. */

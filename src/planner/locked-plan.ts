@@ -53,11 +53,12 @@ export class LockedPlan {
     });
   }
 
-  private planFrom({ kept: { steps, chosen }, asks, result }: PlanRunner): Plan | undefined {
+  private planFrom({ kept: { steps, chosen }, asks, asksForChange, result }: PlanRunner): Plan | undefined {
     if (!this.usesLock) return undefined;
     // A value that no step names may have shaped a change too.
     const read = [...asks].join() === 'data' ? (result?.values ?? []) : [];
     const plan = planOf(steps, [...read, ...namesUsed(chosen)], this.sentence, this.context.task.verbs);
+    if (plan && result?.isRead && !asksForChange) return { ...plan, onlyReads: true };
     if (!plan || steps.length > 0) return plan;
     // What needed no step today, as "close the banner if there is one" may, can need one tomorrow.
     const onlyLooks = [...asks].join() === 'view' && !vocabulary.has('condition', this.sentence.literal);

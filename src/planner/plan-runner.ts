@@ -71,6 +71,11 @@ export class PlanRunner {
     return new PlanRunner(sentence, context, permissions, guard, result);
   }
 
+  /** Until the model or the lock says what the sentence asks for, it may be a change. */
+  get asksForChange(): boolean {
+    return this.asks.size === 0 || this.asks.has('change') || this.asks.has('both');
+  }
+
   close(): Promise<void> {
     return this.guard.remove();
   }
@@ -155,7 +160,7 @@ export class PlanRunner {
     const data = plan.readsResult && !error ? found[RESULT_NAME] : undefined;
     if (data !== undefined) this.result?.save(data, before?.text ?? '');
     // Data is judged by the whole page that it was read from. A change still needs something new.
-    if (data !== undefined && writesIn(requests).length === 0) this.start.length = 0;
+    if (data !== undefined && !this.asksForChange && writesIn(requests).length === 0) this.start.length = 0;
     const outcome = error
       ? `FAILED: ${clip(error.message, 240)}`
       : isIdle

@@ -17,13 +17,14 @@ function describeStep({ do: verb, on, with: text }: PlannedStep, { context }: Pl
 
 /** If no model may be used, `planner` is the error that says why. */
 export async function* replay(
-  { steps, writes }: Plan,
+  { steps, writes, onlyReads }: Plan,
   runner: PlanRunner,
   planner: Planner | TaskError,
 ): Rounds<Replayed> {
   let outcome: Replayed = 'whole';
   const { requests } = runner.context.browser;
   const written: string[] = [];
+  if (onlyReads) runner.asks.add('data');
   for (const planned of steps) {
     const description = describeStep(planned, runner);
     if (planned.chosen) {

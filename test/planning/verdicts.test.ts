@@ -179,3 +179,23 @@ test('a check that held, and stopped holding while the model thought, does not p
   ]);
   expect((await goal.run(model.env)).result.error.message).toContain('see Published');
 });
+
+test('a goal that changes and reads, on a page that sends no request, cannot pass on old text', async () => {
+  let onClick = "out.append('Milk is on the list')";
+  const site = await serve({
+    '/': () => `<p>All done<dl><dt>Owner<dd>Ann</dl><button onclick="${onClick}">Add</button><p id="out">`,
+  });
+  const judging = (quote) =>
+    depending(({ prompt }) => (prompt.includes('Find: ') ? says('{"value": {"owner": "Ann"}}') : yes(quote)));
+  const steps = [
+    ['click', 'Add'],
+    ['extract', '', 'owner'],
+  ];
+  const model = async (quote) => (await planner([plans(steps, true, { asks: 'both' })], judging(quote))).env;
+  const goal = goalOn(site, 'Add milk and find the owner', '');
+  const first = await goal.run(await model('Milk is on the list'));
+  expect(first.code, first.said).toBe(0);
+
+  onClick = "out.append('Try later')";
+  expect((await goal.run(await model('All done'))).code).toBe(1);
+});
