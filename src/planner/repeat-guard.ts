@@ -68,14 +68,14 @@ export class RepeatGuard {
   requireNoRepeat(step: PlannedStep, state: PageState, turn: number, use?: Use): void {
     const isRetry = use?.names.some((name) => vocabulary.has('retry', name));
     const repeats = ({ action, state: earlier, sent, submitsForm, turn: then }: TakenStep, index: number) => {
-      const isLatest = index === this.actions.length - 1;
       const isSame = action === actionOf(step);
       const isSameSending = isSame || (submitsForm && use?.submitsForm === true);
       // A socket or the page's own storage may have taken what no request shows.
       if (sent !== 'write') {
         if (!isSame || use?.isLink) return false;
         if (then !== turn && earlier.form === state.form && this.isRetypedAfter(index)) return true;
-        return earlier.whole === state.whole && (sent === 'read' || (isLatest && then !== turn));
+        const isUnchanged = this.actions.slice(index).every((each) => each.state.whole === state.whole);
+        return sent === 'read' ? earlier.whole === state.whole : isUnchanged && then !== turn;
       }
       if (then === turn && earlier.whole !== state.whole) return false;
       return isRetry || (isSameSending && earlier.form === state.form);

@@ -199,3 +199,19 @@ test('a goal that changes and reads, on a page that sends no request, cannot pas
   onClick = "out.append('Try later')";
   expect((await goal.run(await model('All done'))).code).toBe(1);
 });
+
+test('clicks that showed nothing are not made again, however many there were', async () => {
+  let clicks = 0;
+  const site = await serve({
+    '/': `<button onclick="new Image().src = '/note?' + Math.random()">One</button><button>Two</button>`,
+    '/note': () => String(++clicks),
+  });
+  const model = await planner([
+    plans([
+      ['click', 'One'],
+      ['click', 'Two'],
+    ]),
+  ]);
+  const { code } = await goalOn(site, 'Press both buttons', '').run(model.env);
+  expect([code, clicks]).toEqual([1, 1]);
+});
