@@ -71,19 +71,20 @@ export class Settler {
     const { navigation } = this.tab;
     for (;;) {
       await this.tab.waitForNavigation(deadline);
+      const requestEnded = this.requests.log.ended.next;
       const work = (await this.probe(deadline, 'action')).filter(({ since }) => since >= this.action.start);
       if (work.length === 0) return;
       if (navigation.pending) continue;
-      if (!(await brief.poll(this.mayHaveEnded(work))) && !navigation.pending) return;
+      if (!(await brief.poll(this.mayHaveEnded(work, requestEnded))) && !navigation.pending) return;
     }
   }
 
-  /** Resolves when the next look need not wait for its turn. */
-  private mayHaveEnded(work: PendingWork[]): Promise<unknown> {
+  /** Resolves when the next look need not wait for its turn. A request that ended during the last look kept it from skipping. */
+  private mayHaveEnded(work: PendingWork[], requestEnded: Promise<void>): Promise<unknown> {
     // The rest often ends with it, and the next look begins by waiting for a frame.
     if (work.some(({ hasEnded }) => hasEnded)) return Promise.resolve();
     const signs: Promise<unknown>[] = [this.tab.navigation.changed.next];
-    if (work.filter(({ ignoreLine }) => ignoreLine).length === 1) signs.push(this.requests.log.ended.next);
+    if (work.filter(({ ignoreLine }) => ignoreLine).length <= 1) signs.push(requestEnded);
     const lastDue = Math.max(...work.map(({ dueAt = Infinity }) => dueAt));
     if (lastDue < Infinity) signs.push(delay(Math.max(0, lastDue - Date.now()), undefined, { ref: false }));
     return Promise.race(signs);

@@ -5,6 +5,7 @@ import { ANIMATION_TIMER_MS, SKIPPED_TIMER_MS } from '../../core/waits/page-scri
 import { SETTLE_TIMER_MS } from '../../core/waits/settling.js';
 import { scanMessages } from '../notices.js';
 import { refOf } from '../refs.js';
+import { loopsStoppedBy } from './idle-loops.js';
 import type { Job } from './jobs.js';
 import { busyWorkers, native, pending } from './jobs.js';
 import { nextTask } from './message-tasks.js';
@@ -66,7 +67,8 @@ export function delaySkipper({ actionAt, mayRunTimers }: SkipRequest) {
 
   /** The next that is due, if it or the first after some turns of fast loops may be skipped. */
   const nextTimer = () => {
-    const inOrder = timersInOrder();
+    // One that only stops a loop keeps its time, and holds up no other.
+    const inOrder = timersInOrder().filter((timer) => !loopsStoppedBy(timer));
     const wanted = inOrder.find((timer) => !timer.job.background || !isShort(timer));
     const maySkip = wanted && isShort(wanted) && endsAnimation(wanted.job, current);
     // What a skipped timer sets off could overtake a longer one that is due soon.
