@@ -36,6 +36,7 @@ import { popupApi, surveyAround } from './popups/api.js';
 import { showLazyImage } from './reading/lazy-images.js';
 import { contents, links } from './reading/links.js';
 import {
+  endsAsStated,
   leaveEnd,
   listEdges,
   listFacts,
@@ -55,7 +56,8 @@ import { matchContainer, matchEntry } from './targets/match.js';
 import { namesFor, namesForFrame } from './targets/naming.js';
 import { placeOf } from './targets/place.js';
 import { elementAt } from './targets/point.js';
-import { isVisible, whileStill } from './visibility/visibility.js';
+import { whileStill } from './visibility/still.js';
+import { isVisible } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
 import { factsOf } from './widgets/fields.js';
 import { wipeTab } from './wipe.js';
@@ -83,7 +85,7 @@ export const api = {
       const { elements, ...rest } = whileStill(() => matchEntry(entry, intent));
       const [only] = prepares && index === 0 && elements.length === 1 ? elements : [];
       const parts = entry.nth === undefined ? replyAmong(elements)?.map(refOf) : undefined;
-      return { ...rest, refs: elements.map(refOf), parts, prepared: only && prepare(only, intent) };
+      return { ...rest, refs: elements.map(refOf), parts, prepared: only && whileStill(() => prepare(only, intent)) };
     });
   },
   /** For each entry, whether its `within` takes in this frame element. */
@@ -142,6 +144,7 @@ export const api = {
   traffic,
   showLazyImage,
   listFacts,
+  endsAsStated,
   listEdges,
   visitEnd,
   leaveEnd,

@@ -1,6 +1,7 @@
 // Gets an element ready for a real click in one call, and checks as the click arrives that it has hit the element.
 import { INPUT_GUARD_MS } from '../core/waits/page-script.js';
-import { isMoving, nextFrame } from './activity/activity.js';
+import { isMoving } from './activity/activity.js';
+import { nextFrame } from './activity/frames.js';
 import { native } from './activity/jobs.js';
 import { closestMatch, encloses, hitAt, lineage } from './dom/tree.js';
 import { bringIntoView, surfaceOf } from './pointer.js';

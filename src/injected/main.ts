@@ -3,6 +3,7 @@
 import { decodeMessage, encodeMessage } from '../core/page-message.js';
 import { watchDocument } from './activity/activity.js';
 import { watchChanges } from './activity/changes.js';
+import { watchFrameRequests } from './activity/frames.js';
 import { watchInput } from './activity/jobs.js';
 import { watchMessageTasks } from './activity/message-tasks.js';
 import { watchRequests } from './activity/requests.js';
@@ -62,6 +63,7 @@ if (!window.__taskrun) {
   watchFocus();
   watchClock();
   watchTimers();
+  watchFrameRequests();
   watchMessageTasks();
   watchRequests();
   watchSockets();

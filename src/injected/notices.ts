@@ -11,7 +11,8 @@ import { lastResponseAt, native } from './activity/jobs.js';
 import { isInRecord } from './dom/records.js';
 import { visibleText } from './dom/text.js';
 import { lineage, parentOf, selectAll } from './dom/tree.js';
-import { isVisible, whileStill } from './visibility/visibility.js';
+import { whileStill } from './visibility/still.js';
+import { isVisible } from './visibility/visibility.js';
 
 const NOTICE = [
   '[role=alert], [role=alertdialog], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i]',

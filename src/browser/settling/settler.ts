@@ -58,6 +58,11 @@ export class Settler {
     this.wasQuiet = false;
   }
 
+  /** The page has drawn all that the action asked of it, so the next look need not wait for a frame. */
+  noteDrawn(): void {
+    this.wasQuiet = true;
+  }
+
   /** A `wait` has passed. The spec has defined "ready", so only a pending response from the site is still waited for. */
   noteWait(): void {
     this.requests.hasWaited = true;
@@ -144,10 +149,14 @@ export class Settler {
     return work;
   }
 
-  private mayRunTimers(): boolean {
+  /** Whether a worker or a frame could be doing work for the page. */
+  get hasHelpers(): boolean {
     const { page } = this.tab;
-    const hasOthers = page.workers().length > 0 || page.frames().length > 1;
-    return !hasOthers && this.requests.awaited(SOCKET_QUIET_MS.action).length === 0;
+    return page.workers().length > 0 || page.frames().length > 1;
+  }
+
+  private mayRunTimers(): boolean {
+    return !this.hasHelpers && this.requests.awaited(SOCKET_QUIET_MS.action).length === 0;
   }
 
   private async probe(deadline: Deadline, purpose: 'action' | 'read'): Promise<PendingWork[]> {

@@ -16,7 +16,7 @@ export async function collectByScrolling(reader: ListReader): Promise<void> {
     if (await takeView(scroller, view)) continue;
     // A page may hear that its end is in sight only just after that look. Another is quicker than the wait.
     if (hasMoved && (await takeView(scroller))) continue;
-    await reader.requests.waitForIdle(reader.deadline);
+    await reader.requests.waitForIdle(reader.deadline, { seenOnly: await scroller.endsAsStated() });
     if ((await takeView(scroller)) || (hasMoved && !(await scroller.isAtEnd()))) continue;
 
     // A page that was busy when the end came into sight may need to see it come again.

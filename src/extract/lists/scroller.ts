@@ -25,6 +25,17 @@ export class Scroller {
     return this.isVirtual && this.place?.whole === this.firstPlace?.whole;
   }
 
+  private get hasUsedSocket(): boolean {
+    return this.reader.tab.requests.log.entries.some(({ kind }) => kind === 'socket');
+  }
+
+  /** The list itself says that this is its last row, and any work that could prove it wrong would be seen. */
+  async endsAsStated(): Promise<boolean> {
+    const { tab, collection, deadline } = this.reader;
+    if (!this.hasFixedLength || this.hasUsedSocket || tab.settler.hasHelpers) return false;
+    return this.withRows(collection.view, (frame, refs) => callFrame(frame, deadline, 'endsAsStated', refs));
+  }
+
   /** Finds out from the first view whether the list draws only the rows near those in sight. */
   async learnKind(): Promise<void> {
     const { collection, deadline } = this.reader;
@@ -77,14 +88,14 @@ export class Scroller {
   async scroll(view: Row[], way: Exclude<ScrollWay, { row: number }> | 'on') {
     const { reader } = this;
     // A timer may be the time limit of a socket's reply, which cannot be seen from the page.
-    const runsTimers =
-      this.isVirtual && !reader.tab.requests.log.entries.some(({ kind }) => kind === 'socket');
+    const runsTimers = this.isVirtual && !this.hasUsedSocket;
     const place = await this.withRows(view, (frame, refs, last) => {
       reader.tab.beginAction(frame);
       // Rows that came since the last look must not be scrolled past.
       const to = way === 'on' ? { row: (reader.collection.view.findLast(moves) ?? last).along } : way;
       return callFrame(frame, reader.deadline, 'scrollRows', refs, to, runsTimers);
     });
+    if (place.isDrawn) reader.tab.settler.noteDrawn();
     this.firstPlace ??= place;
     this.place = place;
     return place;

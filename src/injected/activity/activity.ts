@@ -1,13 +1,13 @@
 // What the page is still doing: loading, timers, requests, animations and busy indicators.
 
-import { ANIMATION_FRAME_TIMEOUT_MS, PAGE_LEAVING_MS } from '../../core/waits/page-script.js';
+import { PAGE_LEAVING_MS } from '../../core/waits/page-script.js';
 import type { Tree } from '../dom/tree.js';
 import { treesUnder } from '../dom/tree.js';
 import { busySigns } from './busy-signs.js';
+import { nextFrame } from './frames.js';
 import { isIdle, loopsStoppedBy } from './idle-loops.js';
 import type { Job } from './jobs.js';
 import { native, pending, type Work } from './jobs.js';
-import { messageTasksDone } from './message-tasks.js';
 import type { SkipRequest } from './skip-delays.js';
 import { delaySkipper } from './skip-delays.js';
 import { pageNow, type Timer, tickInterval, timers } from './timers.js';
@@ -61,15 +61,6 @@ function animations(longest: number, roots: Tree[]): Animation[] {
   return roots
     .flatMap((root) => root.getAnimations())
     .filter((animation) => isMoving(animation) && timeLeft(animation) <= longest);
-}
-
-/** Lets the page draw a frame, and run the callbacks and tasks that wait for it. */
-export async function nextFrame(): Promise<void> {
-  await new Promise((resolve) => {
-    native.requestAnimationFrame(() => native.setTimeout(resolve));
-    native.setTimeout(resolve, ANIMATION_FRAME_TIMEOUT_MS);
-  });
-  await messageTasksDone();
 }
 
 const jobs = (longest: number) =>

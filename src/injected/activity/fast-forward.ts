@@ -8,7 +8,7 @@ import {
   SHORTEST_DELAY_MS,
   WEB_WORKER_SEND_MS,
 } from '../../core/waits/page-script.js';
-import { nextFrame } from './activity.js';
+import { nextFrame } from './frames.js';
 import { busyWorkers, type Job, native, pending } from './jobs.js';
 import { messageTasksDone, nextTask } from './message-tasks.js';
 import { pageNow, setClockTo, type Timer, timers } from './timers.js';

@@ -2,7 +2,7 @@
 
 import { SOCKET_TICK_MS, STREAM_HANG_UP_MS } from '../../core/waits/page-script.js';
 import { documentId } from '../refs.js';
-import { nextFrame } from './activity.js';
+import { nextFrame } from './frames.js';
 import { busyWorkers, currentJob, intercept, native, pending } from './jobs.js';
 import { noteTick } from './timers.js';
 

@@ -136,3 +136,11 @@ export function runAsIfDue(timer: Timer): void {
   timer.runEarly();
   clockOffset = offset;
 }
+
+/** The page takes what happens meanwhile to come `ms` later, so a throttle lets it through. */
+export async function asIfLater(ms: number, work: () => Promise<void>): Promise<void> {
+  const offset = clockOffset;
+  setClockTo(pageNow() + ms);
+  await work();
+  clockOffset = offset;
+}

@@ -1,6 +1,7 @@
 // A frame's share of the digest: its best items, scored, for Node to merge and cut.
 import { type Ref, refOf } from '../refs.js';
-import { isVisible, whileStill } from '../visibility/visibility.js';
+import { whileStill } from '../visibility/still.js';
+import { isVisible } from '../visibility/visibility.js';
 import { type ControlFacts, controlFacts } from './control-facts.js';
 import { prominence, relevance } from './ranking.js';
 import { Stacking } from './stacking.js';

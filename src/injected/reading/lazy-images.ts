@@ -1,5 +1,5 @@
 // Images that show a placeholder until they are scrolled to.
-import { nextFrame } from '../activity/activity.js';
+import { nextFrame } from '../activity/frames.js';
 import { lineage } from '../dom/tree.js';
 import { isInViewport } from '../visibility/visibility.js';
 import { noticesScrolling } from './virtual-list.js';

@@ -1,20 +1,31 @@
 // A list's rows as they lie in the pane that scrolls it.
 import type { ListField } from '../../core/field.js';
-import { nextFrame } from '../activity/activity.js';
+import { LIST_STABLE_MS } from '../../core/waits/steps.js';
+import { lastChangeAt } from '../activity/changes.js';
+import { awaitsFrame, nextFrame } from '../activity/frames.js';
 import { native } from '../activity/jobs.js';
+import { messageTasksDone } from '../activity/message-tasks.js';
 import { skipScrollDelays } from '../activity/skip-delays.js';
+import { asIfLater } from '../activity/timers.js';
 import { visibleText } from '../dom/text.js';
 import { closest, lineage, parentOf } from '../dom/tree.js';
 import { whileScrolling } from '../notices.js';
 import { elementOf, type Ref, refOf } from '../refs.js';
-import { isVisible, whileStill } from '../visibility/visibility.js';
+import { whileStill } from '../visibility/still.js';
+import { isVisible } from '../visibility/visibility.js';
 import { paintedPlace, paneOverCanvas } from './canvas-grid.js';
 import { surroundingsOf } from './near-list.js';
 import { type RawRecord, readMatch } from './read.js';
 import { RowWatch } from './row-watch.js';
 import { bodyRowsIn, isNotice } from './table.js';
 import { isCopy, isFrozenRow } from './table-copies.js';
-import { imitatesScrolling, isVirtual, noticesScrolling, statedRows } from './virtual-list.js';
+import {
+  hasDrawnLastRow,
+  imitatesScrolling,
+  isVirtual,
+  noticesScrolling,
+  statedRows,
+} from './virtual-list.js';
 
 export interface RawRow {
   record: RawRecord;
@@ -192,8 +203,24 @@ export async function scrollRows(refs: Ref[], way: ScrollWay, runsTimers: boolea
   if (!isPage) pane.scrollIntoView({ block: 'end', inline: 'nearest', behavior: 'instant' });
   pane.scrollTo({ [axis.start]: to, behavior: 'instant' });
   const place = placeOf(scrolled);
-  if (runsTimers) await whileScrolling(pane, () => nextFrame().then(() => skipScrollDelays(startedAt)));
-  return { ...place, hasMoved: Math.abs(place.offset - from) >= 1 };
+  let isDrawn = false;
+  if (runsTimers)
+    await whileScrolling(pane, async () => {
+      // A page that throttles its scroll events must hear of the one that reaches the end.
+      await (place.isAtEnd ? asIfLater(LIST_STABLE_MS.usual, nextFrame) : nextFrame());
+      const changedAt = lastChangeAt();
+      await skipScrollDelays(startedAt);
+      await messageTasksDone();
+      isDrawn = !awaitsFrame() && lastChangeAt() === changedAt;
+    });
+  return { ...place, hasMoved: Math.abs(place.offset - from) >= 1, isDrawn };
+}
+
+/** Whether the last row that the list says it has is drawn, and no database in the page could give it more. */
+export async function endsAsStated(refs: Ref[]): Promise<boolean> {
+  const [row] = refs.map(elementOf);
+  if (!row || !hasDrawnLastRow(row)) return false;
+  return (await indexedDB.databases().catch(() => undefined))?.length === 0;
 }
 
 let visited: { pane: Element; top: number; left: number } | undefined;
@@ -222,6 +249,6 @@ export function leaveEnd(): void {
 /** All that may show that the list goes on past these rows. */
 export async function listEdges(refs: Ref[]) {
   const rows = refs.map(elementOf);
-  const [surroundings, stated] = [surroundingsOf(rows), rows[0] && statedRows(rows[0])];
+  const [surroundings, stated] = [whileStill(() => surroundingsOf(rows)), rows[0] && statedRows(rows[0])];
   return { surroundings, stated, imitatesScrolling: await imitatesScrolling(rows) };
 }

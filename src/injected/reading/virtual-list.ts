@@ -1,6 +1,6 @@
 // Detects a virtual list: one that draws only the rows in view.
 
-import { nextFrame } from '../activity/activity.js';
+import { nextFrame } from '../activity/frames.js';
 import { intercept } from '../activity/jobs.js';
 import { visibleText } from '../dom/text.js';
 import { closest, isRoot, lineage, parentOf, selectAll, textNodesUnder } from '../dom/tree.js';
@@ -92,8 +92,8 @@ export function noticesScrolling(pane: Element): boolean {
 const LISTENER_LAYERS = 4;
 const WHEEL_PX = 300;
 
-/** How many rows the list tells screen readers that it has, if it has not drawn the last of them. */
-export function statedRows(match: Element): number | undefined {
+/** What the list tells screen readers: how many rows it has, and how far those that are drawn reach. */
+function countOf(match: Element) {
   const grid = closest(match, (each) => each.matches(TABLES) && each.hasAttribute('aria-rowcount'));
   const item = closest(match, (each) => each.hasAttribute('aria-setsize'));
   const rows = grid ? selectAll(grid, ROWS) : [...(item?.parentElement?.children ?? [])];
@@ -101,8 +101,19 @@ export function statedRows(match: Element): number | undefined {
   const reached = places.reduce((most, place) => Math.max(most, place || 0), rows.length);
   const headers = rows.filter((row) => row.querySelector('th:not([scope=row]), [role=columnheader]')).length;
   const stated = Number(grid ? grid.ariaRowCount : item?.ariaSetSize);
+  return { stated, reached, headers, isGrid: grid !== undefined };
+}
+
+/** How many rows the list says that it has, if it has not drawn the last of them. */
+export function statedRows(match: Element): number | undefined {
+  const { stated, reached, headers, isGrid } = countOf(match);
   // Grids are often out by one over their header.
-  return stated > reached + (grid ? 1 : 0) ? stated - headers : undefined;
+  return stated > reached + (isGrid ? 1 : 0) ? stated - headers : undefined;
+}
+
+export function hasDrawnLastRow(match: Element): boolean {
+  const { stated, reached } = countOf(match);
+  return stated === reached;
 }
 
 /** Whether a turn of the wheel draws other rows, though no pane is left to scroll. It is turned back after. */

@@ -1,6 +1,7 @@
 // What a person could see, scrolling allowed.
 
 import { childrenOf, descendants, isRoot, lineage, parentOf } from '../dom/tree.js';
+import { remembered } from './still.js';
 
 const CLIPS = /^(hidden|clip|auto|scroll)$/;
 const CLIPPED_AWAY = /^(inset\((50%\)|[^)]*100%)|circle\(0(px|%)?[ )])/;
@@ -32,16 +33,23 @@ function isOffPage(element: Element, style: CSSStyleDeclaration): boolean {
   const slack = box.width === 0 || box.height === 0 ? 500 : 0;
   if (style.position === 'fixed' && (box.left >= innerWidth + slack || box.top >= innerHeight + slack))
     return true;
-  let [right, bottom] = [box.right + slack, box.bottom + slack];
+  const [right, bottom] = [box.right + slack, box.bottom + slack];
   if (right > 0 && bottom > 0) return false;
-  for (const ancestor of style.position === 'fixed' ? [] : lineage(parentOf(element))) {
-    // Lists that grow upwards or leftwards scroll into negative coordinates.
-    const { flexDirection, direction } = getComputedStyle(ancestor);
-    right += direction === 'rtl' ? ancestor.scrollWidth - ancestor.clientWidth : ancestor.scrollLeft;
-    bottom += flexDirection === 'column-reverse' ? ancestor.scrollHeight : ancestor.scrollTop;
-  }
-  return right <= 0 || bottom <= 0;
+  const { x, y } = scrolledPast(style.position === 'fixed' ? null : parentOf(element));
+  return right + x <= 0 || bottom + y <= 0;
 }
+
+/** How much can be scrolled back into sight, in the element and in all around it. */
+const scrolledPast = remembered((element: Element | null): { x: number; y: number } => {
+  if (!element) return { x: 0, y: 0 };
+  const { x, y } = scrolledPast(parentOf(element));
+  // Lists that grow upwards or leftwards scroll into negative coordinates.
+  const { flexDirection, direction } = getComputedStyle(element);
+  return {
+    x: x + (direction === 'rtl' ? element.scrollWidth - element.clientWidth : element.scrollLeft),
+    y: y + (flexDirection === 'column-reverse' ? element.scrollHeight : element.scrollTop),
+  };
+});
 
 /** Content below the fold that fades in when it is scrolled to. */
 function awaitsScroll(element: Element, style: CSSStyleDeclaration): boolean {
@@ -52,32 +60,7 @@ function awaitsScroll(element: Element, style: CSSStyleDeclaration): boolean {
   );
 }
 
-type Test = (element: Element, style: CSSStyleDeclaration) => boolean;
-
-let answers: Map<Test, Map<Element, boolean>> | undefined;
-
-/** For work that changes nothing on the page. Many elements share their ancestors, and each is then tested once. */
-export function whileStill<T>(work: () => T): T {
-  const outer = answers;
-  answers ??= new Map();
-  try {
-    return work();
-  } finally {
-    answers = outer;
-  }
-}
-
-function remembered(test: Test): Test {
-  return (element, style) => {
-    if (!answers) return test(element, style);
-    const known = answers.get(test) ?? new Map<Element, boolean>();
-    const answer = known.get(element) ?? test(element, style);
-    answers.set(test, known.set(element, answer));
-    return answer;
-  };
-}
-
-const isTransparent = remembered((element, style) => {
+const isTransparent = remembered((element: Element, style: CSSStyleDeclaration) => {
   const isFaded = Number(style.opacity) < 0.02 || style.filter.includes('opacity(0)');
   return isFaded && !awaitsScroll(element, style);
 });
@@ -88,7 +71,7 @@ export const drawsGrid = (element: Element) =>
 
 export const canvasOf = (element: Element) => element.closest('[role=grid]')?.closest('canvas') ?? undefined;
 
-const isOutOfSight = remembered((element, style) => {
+const isOutOfSight = remembered((element: Element, style: CSSStyleDeclaration) => {
   if (style.display !== 'contents' && !element.checkVisibility())
     return style.display === 'none' || !canvasOf(element)?.checkVisibility();
   return [isCollapsed, isOffPage, isOutOfFrame, isFacingAway].some((hides) => hides(element, style));
@@ -114,15 +97,21 @@ function hasArea(element: Element): boolean {
   });
 }
 
+/** What the element and all around it leave of its content. */
+const shownAs = remembered((element: Element | null): 'visible' | 'transparent' | 'hidden' => {
+  if (!element) return 'visible';
+  const style = getComputedStyle(element);
+  if (isOutOfSight(element, style)) return 'hidden';
+  const around = shownAs(parentOf(element));
+  return around === 'visible' && isTransparent(element, style) ? 'transparent' : around;
+});
+
 /** `transparent` takes up room and can be pointed at; `empty` is drawn, but has no size. */
 export function presence(element: Element): 'visible' | 'transparent' | 'empty' | 'hidden' {
   if (!element.isConnected || getComputedStyle(element).visibility !== 'visible') return 'hidden';
-  let transparent = false;
-  for (const ancestor of lineage(element)) {
-    const style = getComputedStyle(ancestor);
-    if (isOutOfSight(ancestor, style)) return 'hidden';
-    transparent ||= isTransparent(ancestor, style);
-  }
+  const shown = shownAs(element);
+  if (shown === 'hidden') return shown;
+  const transparent = shown === 'transparent';
   if (!hasArea(element) && !canvasOf(element)) return transparent ? 'hidden' : 'empty';
   return transparent ? 'transparent' : 'visible';
 }
@@ -152,6 +141,11 @@ function contentBoxes(element: Element): DOMRect[] {
   return boxes.filter(({ width }) => width > 0);
 }
 
+const framing = remembered((frame: Element) => {
+  const { overflowX, overflowY, position } = getComputedStyle(frame);
+  return { overflowX, overflowY, position };
+});
+
 /**
  * A toast or drawer that is slid out of its box, or a wizard's other slide. Other content past the edge
  * of such a box stays visible: custom scrollbars and "read more" keep theirs there.
@@ -164,7 +158,7 @@ function isOutOfFrame(element: Element, style: CSSStyleDeclaration): boolean {
   for (const frame of lineage(isLoose ? element.offsetParent : parentOf(element))) {
     // A slide lies in its frame, or on a track in it.
     if (!wasMoved && ++depth > 2) return false;
-    const { overflowX, overflowY, position } = getComputedStyle(frame);
+    const { overflowX, overflowY, position } = framing(frame);
     if (CUTS_OFF.test(overflowX)) {
       const box = element.getBoundingClientRect();
       const edge = isRoot(frame) ? new DOMRect(0, 0, innerWidth, innerHeight) : frame.getBoundingClientRect();

@@ -5,7 +5,7 @@ import { optionsOf } from '../dom/control-state.js';
 import { focused, selectAll } from '../dom/tree.js';
 import { placement } from '../pointer.js';
 import { onElement, pin, refOf } from '../refs.js';
-import { whileStill } from '../visibility/visibility.js';
+import { whileStill } from '../visibility/still.js';
 import { confirmButton, nextMove, pageLocale, pickerPanels } from './calendar.js';
 import { choicesIn } from './choices.js';
 import { commandEffect, watchCommand } from './command-menu.js';

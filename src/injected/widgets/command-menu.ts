@@ -1,7 +1,7 @@
 // A select may be a menu of commands: it acts on a choice, and goes back to its prompt.
 
 import { collapseSpaces } from '../../core/text.js';
-import { nextFrame } from '../activity/activity.js';
+import { nextFrame } from '../activity/frames.js';
 import { labelsOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { closestMatch, encloses, parentOf, selectAll } from '../dom/tree.js';

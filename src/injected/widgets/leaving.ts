@@ -1,7 +1,7 @@
 // Follows what a page does because a field has lost the focus, and tells that from what later input does.
 
 import { BUTTON_DOWN_MS, LEFT_FIELD_MS } from '../../core/waits/controls.js';
-import { nextFrame } from '../activity/activity.js';
+import { nextFrame } from '../activity/frames.js';
 import { type Job, native, pending } from '../activity/jobs.js';
 import { runAsIfDue, timers } from '../activity/timers.js';
 import { PageChanges } from './page-changes.js';
