@@ -85,7 +85,12 @@ export const api = {
       const { elements, ...rest } = whileStill(() => matchEntry(entry, intent));
       const [only] = prepares && index === 0 && elements.length === 1 ? elements : [];
       const parts = entry.nth === undefined ? replyAmong(elements)?.map(refOf) : undefined;
-      return { ...rest, refs: elements.map(refOf), parts, prepared: only && whileStill(() => prepare(only, intent)) };
+      return {
+        ...rest,
+        refs: elements.map(refOf),
+        parts,
+        prepared: only && whileStill(() => prepare(only, intent)),
+      };
     });
   },
   /** For each entry, whether its `within` takes in this frame element. */

@@ -116,7 +116,7 @@ export function tempPathOf(path: string): string {
 }
 
 function withFile<T>(file: string, flags: 'a' | 'w' | 'r+', use: (fd: number) => T): T {
-  mkdirSync(dirname(file), { recursive: true });
+  if (!existsSync(file)) mkdirSync(dirname(file), { recursive: true });
   const fd = openSync(file, flags);
   try {
     return use(fd);

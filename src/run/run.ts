@@ -50,6 +50,7 @@ export async function runSpecs(
   const browser = new BrowserPool(settings);
   let server: RunningServer | undefined;
   let dispatcher: Dispatcher | undefined;
+  let closing: Promise<void> | undefined;
   try {
     await secrets.readRows();
     await prepared.read();
@@ -97,7 +98,11 @@ export async function runSpecs(
       reporter,
       signal,
       runner: hooks.serving(runner, context),
-      withHooks: (work) => hooks.around(work, context, queues, journal.totals),
+      // The browser closes while the reports are written.
+      withHooks: (work) =>
+        hooks.around(work, context, queues, journal.totals).finally(() => {
+          closing = browser.close();
+        }),
     });
     if (isFinished(summary)) prepared.finish();
     return { id, dir, summary };
@@ -105,7 +110,7 @@ export async function runSpecs(
     throw maskError(error, secrets.registry.redactor);
   } finally {
     prepared.close();
-    await Promise.all([browser.close(), server?.stop(), dispatcher?.close()]);
+    await Promise.all([closing ?? browser.close(), server?.stop(), dispatcher?.close()]);
   }
 }
 

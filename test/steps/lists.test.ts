@@ -172,3 +172,48 @@ gives(
 );
 
 gives('batches too long for one call', LOAD_MORE, 'next: More', names(1300), batches(names(1300), 600));
+
+/** A grid that draws 12 rows, and states only those that it has loaded. `onEnd` brings the other half. */
+const statingLoaded = (onEnd: string, listen = 'pane.onscroll = () => { draw(); look() }') =>
+  listPage(
+    '<div id="pane" style="overflow-anchor: none"><div id="list" role="grid"></div></div>',
+    `const all = ${JSON.stringify(names(60))};
+     let count = 30, isAsked = false;
+     const draw = () => { const from = Math.max(0, Math.min(Math.floor(pane.scrollTop / 40), count - 12));
+       list.ariaRowCount = count;
+       list.style.cssText = 'box-sizing: border-box; height: ' + count * 40 + 'px; padding-top: ' + from * 40 + 'px';
+       list.replaceChildren(...all.slice(from, from + 12).map((name, index) => Object.assign(row(name), { role: 'row', ariaRowIndex: from + index + 1 }))) };
+     const more = () => { count = 60; draw() };
+     const look = () => { if (!isAsked && pane.scrollTop + 300 >= count * 40 - 1) { isAsked = true; ${onEnd} } };
+     draw(); ${listen}`,
+  );
+gives(
+  'a grid that states only its loaded rows, and throttles its scroll events',
+  statingLoaded(
+    'more()',
+    `let last = 0;
+     pane.onscroll = () => { draw(); if (Date.now() - last >= 390) { last = Date.now(); look() } }`,
+  ),
+  'next: scroll',
+  names(60),
+);
+gives(
+  'a grid that states only its loaded rows, and gets more from its database',
+  statingLoaded(
+    `const store = db.transaction('rows').objectStore('rows'), until = performance.timeOrigin + document.timeline.currentTime + 300;
+     const ask = () => (store.count().onsuccess = ({ timeStamp }) => (performance.timeOrigin + timeStamp < until ? ask() : more())); ask()`,
+    `const opening = indexedDB.open('teas'); opening.onupgradeneeded = () => opening.result.createObjectStore('rows');
+     var db; opening.onsuccess = () => (db = opening.result); pane.onscroll = () => { draw(); look() }`,
+  ),
+  'next: scroll',
+  names(60),
+);
+gives(
+  'a grid whose timer asks for a frame to draw in',
+  statingLoaded(
+    'more()',
+    'pane.onscroll = () => setTimeout(() => requestAnimationFrame(() => { draw(); look() }), 50)',
+  ),
+  'next: scroll',
+  names(60),
+);

@@ -65,27 +65,49 @@ export async function callFrame<K extends keyof PageApi>(
   throw new Gone();
 }
 
-/** The calls to each frame that are about to go. */
-const batches = new WeakMap<Frame, { name: string; calls: string[]; replies: Promise<Reply[]> }>();
+type WaitingCall = {
+  [K in keyof PageApi]: Extract<ReturnType<PageApi[K]>, Promise<unknown>> extends never ? never : K;
+}[keyof PageApi];
 
 /**
- * Calls of one function that are made together, as for the fields of one `extract`, go as one message. Other calls
- * do not join them: an action's reply could be lost with its document while it waits for theirs.
+ * These answer later, and an action's reply could be lost with its document while it waits for theirs. So they go
+ * only with their own kind, unless no action is ever under way beside them.
  */
+const GOES_APART: Partial<Record<keyof PageApi, boolean>> = {
+  activity: true,
+  endsAsStated: true,
+  fastForward: true,
+  listEdges: true,
+  mayTryAgain: true,
+  pause: true,
+  pickIfReady: true,
+  prepareClick: true,
+  scrollList: true,
+  scrollRows: true,
+  showLazyImage: true,
+  traffic: true,
+  visitEnd: true,
+  fateOfTyped: false,
+} satisfies Record<WaitingCall, boolean>;
+
+/** The calls to each frame that are about to go. */
+const batches = new WeakMap<Frame, { kind: string; calls: string[]; replies: Promise<Reply[]> }>();
+
+/** Calls that are made together, as for the fields of one `extract`, go as one message. */
 async function send(frame: Frame, call: Call): Promise<Reply | undefined> {
   const handles: unknown[] = [];
   const encoded = encodeMessage(call, handles);
   // A handle that has gone stale would fail the others too.
   if (handles.length > 0) return (await sendAll(frame, [encoded], handles))[0];
   let batch = batches.get(frame);
-  const [name] = call;
-  if (batch?.name !== name) {
+  const kind = GOES_APART[call[0]] ? call[0] : 'at once';
+  if (batch?.kind !== kind) {
     const calls: string[] = [];
     const replies = setImmediate().then(() => {
       batches.delete(frame);
       return sendAll(frame, calls);
     });
-    batch = { name, calls, replies };
+    batch = { kind, calls, replies };
     batches.set(frame, batch);
   }
   const index = batch.calls.push(encoded) - 1;

@@ -37,8 +37,8 @@ export const NET_LOG_RESEND_BIAS_MS = 2;
 /** The log counts in whole milliseconds. */
 export const NET_LOG_ROUNDING_MS = 1;
 
-/** A screenshot this new still shows the page, if no input has come since. It is about three frames. */
-export const SCREENSHOT_REUSE_MS = 50;
+/** A screenshot this new still shows the page, if no input has come since. On a busy machine, a step's read-back takes this long. */
+export const SCREENSHOT_REUSE_MS = 100;
 
 /** How long what the page said of a target stays good. A call to ask again could be as late. */
 export const PREPARED_MS = 30;

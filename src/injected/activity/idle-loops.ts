@@ -17,3 +17,8 @@ export function loopsStoppedBy({ source, due }: Timer): Timer[] | undefined {
 export function isIdle({ armedAt, job }: Timer): boolean {
   return !job.hasLedOn && armedAt > Math.max(job.since, lastChangeAt());
 }
+
+/** The loops that hold up the next action, until they turn idle or are stopped. */
+export function awaitedLoops(): Timer[] {
+  return [...timers.values()].flatMap((timer) => loopsStoppedBy(timer) ?? []).filter((loop) => !isIdle(loop));
+}

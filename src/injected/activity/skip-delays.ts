@@ -5,7 +5,7 @@ import { ANIMATION_TIMER_MS, SKIPPED_TIMER_MS } from '../../core/waits/page-scri
 import { SETTLE_TIMER_MS } from '../../core/waits/settling.js';
 import { scanMessages } from '../notices.js';
 import { refOf } from '../refs.js';
-import { loopsStoppedBy } from './idle-loops.js';
+import { awaitedLoops, loopsStoppedBy } from './idle-loops.js';
 import type { Job } from './jobs.js';
 import { busyWorkers, native, pending } from './jobs.js';
 import { nextTask } from './message-tasks.js';
@@ -34,14 +34,18 @@ let skipped: Skipped | undefined;
 
 const timersInOrder = () => [...timers.values()].sort((a, b) => a.due - b.due);
 
-function finish(animation: Animation, { actionAt, finishes, animations }: Skipped): boolean {
+function mayFinish(key: unknown, { finishes }: Skipped): boolean {
+  const count = finishes.get(key) ?? 0;
+  finishes.set(key, count + 1);
+  return count < MOST_FINISHES;
+}
+
+function finish(animation: Animation, skipped: Skipped): boolean {
   const effect = animation.effect as KeyframeEffect;
   const since = native.now() - Number(animation.currentTime);
   const key = `${effect.target && refOf(effect.target)} ${(animation as CSSTransition).transitionProperty}`;
-  const count = finishes.get(key) ?? 0;
-  if (since < actionAt || count === MOST_FINISHES || animation.playbackRate <= 0) return false;
-  finishes.set(key, count + 1);
-  animations.push({ since, length: Number(effect.getComputedTiming().endTime) });
+  if (since < skipped.actionAt || animation.playbackRate <= 0 || !mayFinish(key, skipped)) return false;
+  skipped.animations.push({ since, length: Number(effect.getComputedTiming().endTime) });
   animation.finish();
   return true;
 }
@@ -75,7 +79,11 @@ export function delaySkipper({ actionAt, mayRunTimers }: SkipRequest) {
     const isLongNear = inOrder.some(
       (timer) => !isShort(timer) && !timer.job.background && timer.due < pageNow() + 2 * SKIPPED_TIMER_MS,
     );
-    return mayRunTimers && maySkip && !isLongNear && isIdle() ? inOrder[0] : undefined;
+    const [first] = inOrder;
+    if (!first || !mayRunTimers || isLongNear || !isIdle()) return undefined;
+    // A loop that is awaited only to see whether it has anything to do.
+    const isTried = () => isShort(first) && awaitedLoops().includes(first) && mayFinish(first, current);
+    return maySkip || isTried() ? first : undefined;
   };
 
   return async (animations: Animation[]): Promise<boolean> => {
