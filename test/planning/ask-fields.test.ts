@@ -17,7 +17,7 @@ async function crawl(count, page, answer, field, workers = 1) {
   afterFile(model.close);
   const numbers = Array.from({ length: count }, (_, index) => index + 1);
   const spec = task(
-    `url: ${site.url}/item?\${row.line}\nrows: rows.txt\nextract: { out: ${field} }\naccept: { see: Page }`,
+    `url: ${site.url}/item?\${row.line}\nrows: rows.txt\nlimits: { step: 6s }\nextract: { out: ${field} }\naccept: { see: Page }`,
     { 'rows.txt': numbers.join('\n') },
   );
   const run = async (env) => {

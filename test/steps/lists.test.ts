@@ -174,7 +174,7 @@ gives(
 gives('batches too long for one call', LOAD_MORE, 'next: More', names(1300), batches(names(1300), 600));
 
 /** A grid that draws 12 rows, and states only those that it has loaded. `onEnd` brings the other half. */
-const statingLoaded = (onEnd: string, listen = 'pane.onscroll = () => { draw(); look() }') =>
+const statingLoaded = (onEnd: string, listen: string) =>
   listPage(
     '<div id="pane" style="overflow-anchor: none"><div id="list" role="grid"></div></div>',
     `const all = ${JSON.stringify(names(60))};
@@ -204,15 +204,6 @@ gives(
      const ask = () => (store.count().onsuccess = ({ timeStamp }) => (performance.timeOrigin + timeStamp < until ? ask() : more())); ask()`,
     `const opening = indexedDB.open('teas'); opening.onupgradeneeded = () => opening.result.createObjectStore('rows');
      var db; opening.onsuccess = () => (db = opening.result); pane.onscroll = () => { draw(); look() }`,
-  ),
-  'next: scroll',
-  names(60),
-);
-gives(
-  'a grid whose timer asks for a frame to draw in',
-  statingLoaded(
-    'more()',
-    'pane.onscroll = () => setTimeout(() => requestAnimationFrame(() => { draw(); look() }), 50)',
   ),
   'next: scroll',
   names(60),

@@ -52,7 +52,6 @@ export class LockedAsk {
   async read(): Promise<Json | undefined> {
     const { task, spec, model, clock } = this.context;
     for (let stored = this.stored; stored !== 'each run'; stored = this.stored) {
-      if (stored) await this.waitForSources(stored);
       const value = stored && (await this.readBy(stored));
       if (value !== undefined || !model) return value;
       const turn = `${this.key} ${this.name} ${hash(stored ?? '', 8)}`;
@@ -64,21 +63,23 @@ export class LockedAsk {
   }
 
   /** A page may draw its data late. Fields that must be there get a part of the step's time, and the model has the rest. */
-  private async waitForSources(stored: Record<string, StoredPart>): Promise<void> {
+  private async readOnceDrawn(stored: Record<string, StoredPart>): Promise<LayoutReading[][]> {
     const { deadline, browser } = this.context;
     const patience = deadline.within(this.field.optional ? 0 : deadline.left / 3);
-    const isMissing = async () => {
-      const readings = await Promise.all(this.parts.map((part) => this.readingsOf(stored[part.name], part)));
-      return readings.flat().length > 0 && readings.flat().every(({ findsNothing }) => findsNothing);
-    };
-    while ((await isMissing()) && (await patience.poll())) await browser.tab.settler.beforeRead(patience);
+    for (;;) {
+      const byPart = await Promise.all(this.parts.map((part) => this.readingsOf(stored[part.name], part)));
+      const isMissing = byPart.flat().length > 0 && byPart.flat().every(({ findsNothing }) => findsNothing);
+      if (!isMissing || !(await patience.poll())) return byPart;
+      await browser.tab.settler.beforeRead(patience);
+    }
   }
 
   private async readBy(stored: Record<string, StoredPart>): Promise<Json | undefined> {
     const values = new Map<string, Json>();
     const used: LayoutReading[][] = [];
-    for (const part of this.parts) {
-      const readings = await this.readingsOf(stored[part.name], part);
+    const byPart = await this.readOnceDrawn(stored);
+    for (const [index, part] of this.parts.entries()) {
+      const readings = byPart[index] ?? [];
       const fitting = readings.filter(({ value }) => value !== undefined);
       const [first] = fitting;
       if (first) used.push(fitting);
