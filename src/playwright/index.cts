@@ -1,13 +1,12 @@
 // taskrun/playwright. CommonJS, so that any project can load it. The ES modules are loaded inside a test.
-import childProcess = require('node:child_process');
 import fs = require('node:fs');
 import modules = require('node:module');
-import path = require('node:path');
 import vm = require('node:vm');
+import listings = require('./listings.cjs');
 
 import type { test as playwrightTest } from '@playwright/test';
 import type { TaskResult } from '../core/results.js' with { 'resolution-mode': 'import' };
-import type { Listing, Selection, SpecOptions } from './options.js' with { 'resolution-mode': 'import' };
+import type { Selection, SpecOptions } from './options.js' with { 'resolution-mode': 'import' };
 
 type Test = typeof playwrightTest;
 type Page = import('@playwright/test').Page;
@@ -20,22 +19,6 @@ interface SuiteOptions extends SpecOptions, Pick<Selection, 'tags'> {
 /** Uses the copy of Playwright that is running, because Playwright rejects a second copy. */
 function runningTest(): Test {
   return modules.createRequire(fs.realpathSync(process.argv[1] ?? '.'))('playwright/test').test;
-}
-
-function list(selection: Selection): Listing[] {
-  const { status, stdout, stderr, error } = childProcess.spawnSync(
-    process.execPath,
-    [path.join(__dirname, 'list.js')],
-    {
-      input: JSON.stringify(selection),
-      encoding: 'utf8',
-      maxBuffer: Infinity,
-    },
-  );
-  if (status !== 0) throw error ?? new Error(stderr.trim());
-  // Each worker lists the specs again, and one warning is enough.
-  if (process.env.TEST_WORKER_INDEX === undefined) process.stderr.write(stderr);
-  return JSON.parse(stdout);
 }
 
 /** Playwright reports a test at the line that declared it. This makes that the line that called `callee`. */
@@ -59,7 +42,7 @@ function testSpecs(files: string | string[], { test: own, ...options }: SuiteOpt
   const test = (own as Test | undefined) ?? runningTest();
   const selection = { ...options, files: [files].flat() };
   const declare = declarerFor(testSpecs);
-  for (const listing of list(selection)) {
+  for (const listing of listings.list(selection)) {
     const { name, rows, retries, isPaced } = listing;
     const tag = listing.tags.map((each) => `@${each.replace(/^@/, '')}`);
     declare(test.describe, listing.path, { tag }, () => {
