@@ -15,6 +15,8 @@ import type { Sentence } from './sentence.js';
 export interface Taken {
   hasFailed: boolean;
   sent: Sent;
+  /** Which answer of the model's it came from. */
+  turn: number;
   use?: Use;
   /** Set where the page was looked at. */
   before?: PageState;
@@ -37,13 +39,20 @@ export class KeptSteps {
 
   /** Clicks to which the page only added some words, as in "Choose a size". */
   private readonly unanswered = new Set<PlannedStep>();
+  /** Writes that were answered in that way, with those words. */
+  private readonly remarked: { step: PlannedStep; turn: number; words: string[] }[] = [];
+  /** A write may have been turned down and made again. Replayed, both might go through. */
+  isDoubtful = false;
 
   constructor(
     private readonly sentence: Sentence,
     private readonly secrets: StepSecrets,
   ) {}
 
-  add({ planned, isLockable, expect }: ProposedStep, { hasFailed, sent, use, before, after }: Taken): void {
+  add(
+    { planned, isLockable, expect }: ProposedStep,
+    { hasFailed, sent, turn, use, before, after }: Taken,
+  ): void {
     const { sentence, steps } = this;
     const step = { ...planned };
     const offset = step.with ? sentence.written.indexOf(step.with) : -1;
@@ -71,8 +80,18 @@ export class KeptSteps {
       this.drop(
         (earlier) => earlier !== last && this.unanswered.has(earlier) && isSameTarget(earlier, planned),
       );
-    if (sent === 'nothing' && planned.with === undefined && before && after && hasOnlyGrown(before, after))
-      this.unanswered.add(kept);
+    if (sent === 'write')
+      this.isDoubtful ||= this.remarked.some(
+        (earlier) =>
+          earlier.turn !== turn &&
+          isSameTarget(earlier.step, planned) &&
+          earlier.words.some((line) => !after?.text.includes(line)),
+      );
+    if (planned.with === undefined && before && after && hasOnlyGrown(before, after)) {
+      const words = after.text.split('\n').filter((line) => !before.text.includes(line));
+      if (sent === 'nothing') this.unanswered.add(kept);
+      if (sent === 'write') this.remarked.push({ step: planned, turn, words });
+    }
     if (hasFailed && planned.with !== undefined && sent !== 'write') this.spoilt.add(kept);
     steps.push(kept);
   }

@@ -2,13 +2,13 @@
 
 import type { Control } from '../browser/queries/digest.js';
 import type { Intent, Target, TargetEntry } from '../core/target.js';
-import { escapeRegex } from '../core/text.js';
+import { escapeRegex, hasWords } from '../core/text.js';
 import { asTemplate, hasValues, parseTemplate, type Template } from '../core/values/template.js';
 import { vocabulary } from '../core/words/index.js';
-import type { Place } from '../injected/targets/place.js';
+import type { PageRecord, Place } from '../injected/targets/place.js';
 import { entriesThatFind, generateTarget } from '../locate/generate-target.js';
 import type { PageContext } from '../steps/context.js';
-import { marksOf, recordEntries } from './record-marks.js';
+import { marksOf, recordEntry } from './record-marks.js';
 import { MIN_VALUE_LENGTH, reference, type Sentence } from './sentence.js';
 
 export interface LastingTarget {
@@ -62,7 +62,7 @@ function looseEntries(name: string, kinds: TargetEntry[], sentence: Sentence): T
     value ||
     counts.length === 0 ||
     !/\p{L}/u.test(name) ||
-    counts.some((count) => sentence.says(count.replace(/[()\s]/g, '')))
+    counts.some((count) => hasWords(sentence.text, count.replace(/[()\s]/g, '')))
   )
     return [];
   const words = name.split(COUNT).map((each) => asTemplate(escapeRegex(each)));
@@ -90,18 +90,19 @@ class Namer {
     const plain = withValues(generated.target, sentence);
     const isField = intent === 'fill' || intent === 'select';
     const loose = isField ? [] : looseEntries(control.name, place.kinds, sentence);
-    const record = control.inList && !place.record?.isUncertain ? place.record : undefined;
+    const [nearest] = place.records;
+    const record = control.inList && nearest?.standing === 'sure' ? nearest : undefined;
     const compares = vocabulary.has('comparison', sentence.literal);
 
-    const marks = place.record && (record || !isField) ? marksOf(place.record, control.name, sentence) : [];
     // Where the sentence compares, or the box may be no record, one word of the sentence may be there by chance.
-    const identify = marks.some(({ isTelling }) => isTelling || (record && !compares));
-    const inRecord =
-      place.record && identify ? this.entriesIn(recordEntries(place.record, marks), loose) : [];
+    const named = record || !isField ? this.namedRecord(record !== undefined && !compares) : undefined;
+    const inRecord = named?.entry ? this.entriesIn(named.entry, loose) : [];
     // A suggestion is known by its own name, and anything in a row by that row.
-    const isOwnName = hasValues(name) && !place.record?.isRow;
+    const isOwnName = hasValues(name) && !named?.record.isRow;
     const found = await this.firstExact(isOwnName ? loose : [...inRecord, ...loose]);
     if (found) return { target: [found], isFixed: true };
+    // Looked for anywhere in a record, the sentence's words could be found in another one.
+    const isUnplaced = named?.record.standing === 'sure' && !isOwnName;
 
     const isNamed = sentence.accountsFor(name) || sentence.mentions(control.name);
     const numbers = hasValues(name) || isNamed ? [] : (control.name.match(/\d+/g) ?? []);
@@ -109,13 +110,28 @@ class Namer {
     const hasOtherRow = rowTexts(plain).some((has) => !sentence.accountsFor(has));
     const isOpen =
       generated.byPosition ||
+      isUnplaced ||
       (hasOtherNumber && (sentence.isRelative || record !== undefined)) ||
       (record !== undefined && (compares ? hasOtherRow || !isNamed : hasOtherRow && !isField));
     return { target: plain, isFixed: !isOpen };
   }
 
-  /** For the control inside one of these records, or for the record itself. */
-  private entriesIn(records: TargetEntry[], loose: TargetEntry[]): TargetEntry[] {
+  /** The nearest record that the sentence says something of. */
+  private namedRecord(isAnyWordEnough: boolean): { record: PageRecord; entry?: TargetEntry } | undefined {
+    const { control, place, sentence } = this;
+    for (const record of place.records) {
+      // In a box that stands alone, only the texts that may be its own data count.
+      const text =
+        record.standing === 'alone' ? record.parts.map((part) => part.text).join('\n') : record.text;
+      const marks = marksOf({ ...record, text }, control.name, sentence);
+      if (marks.some(({ isTelling }) => isTelling || isAnyWordEnough))
+        return { record, entry: recordEntry(record, marks, control.name, sentence) };
+    }
+    return undefined;
+  }
+
+  /** For the control inside this record, or for the record itself. */
+  private entriesIn(record: TargetEntry, loose: TargetEntry[]): TargetEntry[] {
     const { place, name } = this;
     const [kind] = place.kinds;
     const exact: TargetEntry[] =
@@ -129,7 +145,7 @@ class Namer {
     // A name with a number in it is the record's own data.
     const own =
       /\d/.test(name) && !hasValues(name) ? [...loose, ...place.kinds, ...exact] : [...exact, ...place.kinds];
-    return records.flatMap((record) => [record, ...own.map((entry) => ({ ...entry, within: [record] }))]);
+    return [record, ...own.map((entry) => ({ ...entry, within: [record] }))];
   }
 
   private async firstExact(entries: TargetEntry[]): Promise<TargetEntry | undefined> {
@@ -146,7 +162,7 @@ export async function lastingTarget(
   context: PageContext,
 ): Promise<LastingTarget> {
   const place = await control.element.call(context.deadline, 'placeOf');
-  const dates = sentence.dateFormatIn(`${control.name}\n${place.record?.text ?? ''}`);
+  const dates = sentence.dateFormatIn([control.name, ...place.records.map(({ text }) => text)].join('\n'));
   const spelled = sentence.withDatesAs(dates);
   const found = await new Namer(control, intent, place, spelled, context).find();
   const isDated = sentence.distinct.some(

@@ -53,8 +53,13 @@ export class LockedPlan {
     });
   }
 
-  private planFrom({ kept: { steps, chosen }, asks, asksForChange, result }: PlanRunner): Plan | undefined {
-    if (!this.usesLock) return undefined;
+  private planFrom({
+    kept: { steps, chosen, isDoubtful },
+    asks,
+    asksForChange,
+    result,
+  }: PlanRunner): Plan | undefined {
+    if (!this.usesLock || isDoubtful) return undefined;
     // A value that no step names may have shaped a change too.
     const read = [...asks].join() === 'data' ? (result?.values ?? []) : [];
     const plan = planOf(steps, [...read, ...namesUsed(chosen)], this.sentence, this.context.task.verbs);

@@ -149,7 +149,7 @@ export class PlanRunner {
     const wasHeldBack = submitsForm && sent === 'nothing' && refused.length > 0;
     const hadEffect = wasTaken && !wasHeldBack && (!error || sent !== 'nothing' || !isIdle);
     if (hadEffect || (!wasTaken && !error))
-      this.kept.add(proposed, { hasFailed: error !== undefined, sent, use, before, after });
+      this.kept.add(proposed, { hasFailed: error !== undefined, sent, turn, use, before, after });
     this.hasActed ||= hadEffect && !isReadOnly;
     if (hadEffect && !error && !isReadOnly && (submits || !this.dispute?.submits)) this.dispute = undefined;
     if (isNew && wasTaken && this.unreviewed) {

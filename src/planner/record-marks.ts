@@ -2,28 +2,24 @@
 
 import type { TargetEntry } from '../core/target.js';
 import { hasWords, nameKey } from '../core/text.js';
-import { asTemplate, type Template } from '../core/values/template.js';
+import { asTemplate } from '../core/values/template.js';
 import { pageVocabulary } from '../core/words/index.js';
 import type { PageRecord } from '../injected/targets/place.js';
-import { MIN_VALUE_LENGTH, reference, type Sentence } from './sentence.js';
+import type { Title } from '../injected/targets/record-parts.js';
+import { isShortValue, type Mark, markTest } from './mark-test.js';
+import { reference, type Sentence } from './sentence.js';
 
 const LONGEST_PHRASE = 5;
 
-export interface Mark {
-  /** As the page writes it, where it is the author's own words. */
-  text: string;
-  template: Template;
-  /** A value, or words that a record would not have by chance. */
-  isTelling: boolean;
-}
+type Texts = Pick<PageRecord, 'text' | 'parts'>;
 
-function phrasesIn({ text, cells }: PageRecord, sentence: Sentence): string[] {
+function phrasesIn({ text, parts }: Texts, sentence: Sentence): string[] {
   const words = sentence.literal.match(/[\p{L}\p{N}](?:[\p{L}\p{N}.@_-]*[\p{L}\p{N}])?/gu) ?? [];
   const runs = words.flatMap((_, start) =>
     Array.from({ length: LONGEST_PHRASE }, (_, more) => words.slice(start, start + more + 1).join(' ')),
   );
   const said = [
-    ...cells.map((cell) => cell.text).filter((cell) => sentence.mentions(cell)),
+    ...parts.map((part) => part.text).filter((part) => sentence.mentions(part)),
     ...runs.filter((run) => sentence.says(run)),
   ];
   const isFiller = (phrase: string) =>
@@ -42,40 +38,39 @@ function phrasesIn({ text, cells }: PageRecord, sentence: Sentence): string[] {
 }
 
 /** `ownName` is that of the control, which says what to do and not to which record. */
-export function marksOf(record: PageRecord, ownName: string, sentence: Sentence): Mark[] {
-  const values = sentence.distinct.filter(({ text }) =>
-    text.length >= MIN_VALUE_LENGTH
-      ? hasWords(record.text, text)
-      : record.cells.some((cell) => nameKey(cell.text) === nameKey(text)),
-  );
+export function marksOf(record: Texts, ownName: string, sentence: Sentence): Mark[] {
+  const values = sentence.distinct.filter(({ text }) => hasWords(record.text, text));
   const phrases = phrasesIn(record, sentence).filter((phrase) => nameKey(phrase) !== nameKey(ownName));
-  return [
+  const marks = [
     ...values.map((value) => ({ text: value.text, template: reference(value), isTelling: true })),
     ...phrases.map((text) => ({ text, template: asTemplate(text), isTelling: /[\s\d]/.test(text) })),
   ];
+  // A short value may stand inside other text by chance, so there it counts only when nothing else tells the record.
+  const isSure = (mark: Mark) =>
+    !isShortValue(mark) || record.parts.some(({ text }) => nameKey(text) === nameKey(mark.text));
+  return marks.some((mark) => mark.isTelling && isSure(mark)) ? marks.filter(isSure) : marks;
 }
 
-/** Entries for the record, best first. "Ann Lee" must not find the row whose manager she is, nor that of Mary Ann Lee. */
-export function recordEntries(record: PageRecord, marks: Mark[]): TargetEntry[] {
-  const placed = marks.map((mark) => {
-    const cells = record.cells.filter(({ text }) => text.includes(mark.text) && !mark.text.includes('"'));
-    const whole = cells.find(({ text }) => text === mark.text);
-    const cell = whole ?? cells.find(({ text }) => hasWords(text, mark.text));
-    const test = whole
-      ? `normalize-space()="${mark.template}"`
-      : `contains(normalize-space(), "${mark.template}")`;
-    return { ...mark, isWhole: whole !== undefined, predicate: cell ? `[${cell.xpath}[${test}]]` : '' };
-  });
-  const unplaced = placed.filter(({ predicate }) => predicate === '');
-  // `has` takes whole words only, which XPath cannot.
-  const has = (unplaced[0] ?? placed.find(({ isWhole }) => !isWhole))?.template;
-  const byCells: TargetEntry = {
-    by: 'xpath',
-    value: record.xpath + placed.map(({ predicate }) => predicate).join(''),
-    has,
-  };
-  // XPath does not reach into web components.
-  const byText =
-    marks.length === 1 ? record.kinds.slice(0, 2).map((kind) => ({ ...kind, has: marks[0]?.template })) : [];
-  return [...(unplaced.length <= 1 ? [byCells] : []), ...byText];
+/** A page's only title is part of the lock where the sentence has all of it. */
+function titleTests(title: Title, ownName: string, sentence: Sentence): (string | undefined)[] {
+  return marksOf({ text: title.text, parts: [title] }, ownName, sentence)
+    .filter((mark) => !isShortValue(mark) && (title.hasPeers || mark.text === title.text))
+    .map((mark) => markTest([title], mark, sentence));
+}
+
+/**
+ * Undefined if a mark has no place. "Ann Lee" must not find the row whose manager she is, nor that of Mary Ann Lee,
+ * nor her row in another team's table.
+ */
+export function recordEntry(
+  record: PageRecord,
+  marks: Mark[],
+  ownName: string,
+  sentence: Sentence,
+): TargetEntry | undefined {
+  const tests = [
+    ...marks.map((mark) => markTest(record.parts, mark, sentence)),
+    ...record.titles.flatMap((title) => titleTests(title, ownName, sentence)),
+  ];
+  return tests.includes(undefined) ? undefined : { by: 'xpath', value: record.xpath + tests.join('') };
 }

@@ -3,32 +3,32 @@ import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces } from '../../core/text.js';
 import { nameOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
-import { descendants, lineage, selectAll } from '../dom/tree.js';
+import { isRoot, lineage, selectAll } from '../dom/tree.js';
 import { byKind } from './naming.js';
+import { classTest, type Part, partsOf, ROW, type Title, tagTest, titlesOver } from './record-parts.js';
 import { classesOf } from './selectors.js';
 
-const ROW = 'tr, [role=row]';
 const RECORD = `${ROW}, li, article, [role=listitem], [role=option], [role=gridcell]`;
+const FORM_PART = 'label, button, select, textarea, [role=combobox], [contenteditable]';
 const MOST_LEVELS = 8;
-const MOST_CELLS = 60;
 const LONGEST_CARD = 400;
 
 export interface PageRecord {
-  kinds: TargetEntry[];
   /** For all records of its kind. */
   xpath: string;
   text: string;
-  /** Its columns, or the parts of a card, each with its XPath from the record. */
-  cells: { xpath: string; text: string }[];
+  parts: Part[];
+  titles: Title[];
   isRow: boolean;
-  /** It is only a box among boxes that are built alike, which may as well be the page's layout. */
-  isUncertain: boolean;
+  /** `alike`: a box among boxes that are built alike. `alone`: any small box. Both may as well be the page's layout. */
+  standing: 'sure' | 'alike' | 'alone';
 }
 
 export interface Place {
   /** What the control has in common with others of its kind, best first. */
   kinds: TargetEntry[];
-  record?: PageRecord;
+  /** The likeliest first. Where the sentence says nothing of one, it may of the next. */
+  records: PageRecord[];
 }
 
 const likeNeighbours = (box: Element) =>
@@ -39,26 +39,32 @@ const likeNeighbours = (box: Element) =>
 function xpathOf(box: Element): string {
   const [name] = classesOf(box);
   if (box.matches('[role]:not(tr, li)')) return `//*[@role="${box.role}"]`;
-  return `//${box.localName}${name && !box.matches(RECORD) ? `[contains(concat(" ", @class, " "), " ${name} ")]` : ''}`;
+  return `//${tagTest(box)}${name && !box.matches(RECORD) ? classTest(name) : ''}`;
 }
 
-function cellsOf(box: Element): PageRecord['cells'] {
-  const hasOwnText = ({ childNodes }: Element) =>
-    [...childNodes].some((node) => node instanceof Text && node.data.trim());
-  const cells = box.matches(ROW)
-    ? [...box.children].map((cell, index) => [`*[${index + 1}]`, cell] as const)
-    : [...descendants(box), box]
-        .filter(hasOwnText)
-        .map((part) => [part === box ? 'self::*' : `.//${part.localName}`, part] as const);
-  return cells
-    .slice(0, MOST_CELLS)
-    .map(([xpath, { textContent }]) => ({ xpath, text: collapseSpaces(textContent) }));
+function recordOf(box: Element, standing: PageRecord['standing']): PageRecord {
+  const isOwn = (other: Element | null) => !other || other === box || !box.contains(other);
+  // What a form holds, or a list beside the control, does not say whose the box is.
+  const isLeftOut = (part: Element) => !isOwn(part.closest(`${FORM_PART}, ${RECORD}`));
+  const parts = partsOf(box, {
+    isMarked: box.matches(`${RECORD}, [role]`) || classesOf(box).length > 0,
+    neighbour: likeNeighbours(box)[0],
+    isLeftOut: standing === 'alone' ? isLeftOut : undefined,
+  });
+  return {
+    xpath: xpathOf(box),
+    text: collapseSpaces(visibleText(box)),
+    parts,
+    titles: standing === 'sure' ? titlesOver(box) : [],
+    isRow: box.matches(ROW),
+    standing,
+  };
 }
 
 export function placeOf(control: Element): Place {
   const kinds = byKind(control);
   // A table's header is about all its rows.
-  if (control.closest('thead, [role=columnheader], th[scope=col]')) return { kinds };
+  if (control.closest('thead, [role=columnheader], th[scope=col]')) return { kinds, records: [] };
   const [name, own] = [nameOf(control), visibleText(control)];
   const hasTwin = (other: Element) =>
     selectAll(other, CSS.escape(control.localName)).some((each) => nameOf(each) === name);
@@ -66,20 +72,15 @@ export function placeOf(control: Element): Place {
   const boxes = around.filter((box) => box.matches(RECORD) || likeNeighbours(box).some(hasTwin));
   // A cell, or a list of buttons, says nothing of the record that it is in.
   const saysMore = (box: Element) => visibleText(box) !== own;
-  const isCard = (box: Element) =>
-    box.className !== '' && box.textContent.length <= LONGEST_CARD && likeNeighbours(box).length > 0;
-  const box = boxes.find(saysMore) ?? boxes[0] ?? around.find((each) => isCard(each) && saysMore(each));
-  if (!box) return { kinds };
-  const text = collapseSpaces(visibleText(box));
-  return {
-    kinds,
-    record: {
-      kinds: byKind(box),
-      xpath: xpathOf(box),
-      text,
-      cells: cellsOf(box),
-      isRow: box.matches(ROW),
-      isUncertain: boxes.length === 0,
-    },
-  };
+  if (boxes.length > 0) {
+    const [nearest, ...outer] = boxes.some(saysMore) ? boxes.filter(saysMore) : boxes.slice(0, 1);
+    const sure = [nearest as Element, ...outer.filter((box) => box.matches(RECORD))];
+    return { kinds, records: sure.map((box) => recordOf(box, 'sure')) };
+  }
+  const small = around.filter(
+    (box) => !isRoot(box) && box.textContent.length <= LONGEST_CARD && saysMore(box),
+  );
+  const card = small.find((box) => box.className !== '' && likeNeighbours(box).length > 0);
+  const alone = small.filter((box) => box !== card).map((box) => recordOf(box, 'alone'));
+  return { kinds, records: [...(card ? [recordOf(card, 'alike')] : []), ...alone] };
 }

@@ -1,0 +1,107 @@
+// The texts that tell one record from the others, each with the XPath that finds it in any of them.
+import { descendants } from '../dom/tree.js';
+import { classesOf } from './selectors.js';
+
+export const ROW = 'tr, [role=row]';
+
+const MOST_PARTS = 120;
+const LONGEST_PART = 400;
+const HEADINGS = 'h1, h2, h3, h4, h5, h6';
+
+export interface Part {
+  /** From the record. */
+  xpath: string;
+  /** As `normalize-space` gives it. */
+  text: string;
+  /** The text runs on into the next cell, as a first name does into a surname. */
+  takesNext?: boolean;
+  /** The same part of another record. */
+  beside?: string;
+}
+
+export interface Title extends Part {
+  /** The page has other sections with titles of this kind. */
+  hasPeers: boolean;
+}
+
+const normalized = (text: string | null) => (text ?? '').replace(/[ \t\r\n]+/g, ' ').replace(/^ | $/g, '');
+const textAt = (node: Node, expression: string) =>
+  document.evaluate(`normalize-space(${expression})`, node, null, XPathResult.STRING_TYPE).stringValue;
+
+/** A plain name finds only HTML elements. */
+export const tagTest = (element: Element) =>
+  element instanceof HTMLElement ? element.localName : `*[local-name()="${element.localName}"]`;
+export const classTest = (name: string) => `[contains(concat(" ", @class, " "), " ${name} ")]`;
+
+function pathFrom(box: Element, part: Element): string {
+  const parent = part.parentElement;
+  if (part === box || !parent) return 'self::*';
+  const peers = [...parent.children].filter(({ localName }) => localName === part.localName);
+  const step = parent.matches(ROW)
+    ? `*[${[...parent.children].indexOf(part) + 1}]`
+    : `${tagTest(part)}[${peers.indexOf(part) + 1}]`;
+  return parent === box ? step : `${pathFrom(box, parent)}/${step}`;
+}
+
+/** A class of its own holds when a badge comes before it. A box with no mark of its own would find it in a neighbour. */
+function xpathTo(part: Element, box: Element, isMarked: boolean): string {
+  const isOwn = (name: string) => box.querySelectorAll(`.${CSS.escape(name)}`).length === 1;
+  const name = isMarked && part !== box && !box.matches(ROW) && classesOf(part).find(isOwn);
+  return name ? `.//${tagTest(part)}${classTest(name)}` : pathFrom(box, part);
+}
+
+/** Cells come before what is in them. What `isLeftOut` is no data of this record's. */
+export function partsOf(
+  box: Element,
+  {
+    isMarked,
+    neighbour,
+    isLeftOut,
+  }: { isMarked: boolean; neighbour?: Element; isLeftOut?(part: Element): boolean },
+): Part[] {
+  const cells = box.matches(ROW) ? [...box.children] : [];
+  const textsIn = ({ childNodes }: Element) =>
+    [...childNodes].filter((node) => node instanceof Text && normalized(node.data));
+  const holders = [...descendants(box), box].filter(
+    (each) => box.contains(each) && textsIn(each).length > 0 && !isLeftOut?.(each),
+  );
+  const whole = [...new Set([...cells, ...holders])].slice(0, MOST_PARTS).flatMap((element) => {
+    const xpath = xpathTo(element, box, isMarked);
+    const runs = element.children.length > 0 ? textsIn(element) : [];
+    return [
+      { xpath, text: normalized(element.textContent) },
+      ...runs.map((run, index) => ({
+        xpath: `${xpath}/text()[normalize-space()][${index + 1}]`,
+        text: normalized(run.textContent),
+      })),
+    ];
+  });
+  const pairs = cells.slice(1).map((cell, index) => ({
+    xpath: `*[${index + 1}]`,
+    text: normalized(`${cells[index]?.textContent} ${cell.textContent}`),
+    takesNext: true,
+  }));
+  return [
+    ...whole.map((part) => ({ ...part, beside: neighbour && textAt(neighbour, part.xpath) })),
+    ...pairs,
+  ].filter(({ text }) => text !== '' && text.length <= LONGEST_PART);
+}
+
+/** The headings, caption and legend that the record stands under. */
+export function titlesOver(box: Element): Title[] {
+  const titles: Title[] = [];
+  const add = (xpath: string, kind: string) =>
+    titles.push({ xpath, text: textAt(box, xpath), hasPeers: document.querySelectorAll(kind).length > 1 });
+  const isBefore = (each: Element) => each.compareDocumentPosition(box) === Node.DOCUMENT_POSITION_FOLLOWING;
+  const isOfNeighbour = ({ parentElement }: Element) =>
+    parentElement !== box.parentElement && box.parentElement?.contains(parentElement);
+  let level = 'h7';
+  for (const heading of [...document.querySelectorAll(HEADINGS)].filter(isBefore).reverse()) {
+    if (heading.localName >= level) continue;
+    level = heading.localName;
+    if (!isOfNeighbour(heading)) add(`preceding::${level}[1]`, level);
+  }
+  add('ancestor::table[1]/caption', 'caption');
+  add('ancestor::fieldset[1]/legend', 'legend');
+  return titles.filter(({ text }) => text !== '');
+}

@@ -1,0 +1,76 @@
+// The XPath test that a record has a mark in the same part as today, and no more around it.
+import { escapeRegex, hasWords } from '../core/text.js';
+import { asTemplate, hasValues, type Template } from '../core/values/template.js';
+import type { Part } from '../injected/targets/record-parts.js';
+import { MIN_VALUE_LENGTH, type Sentence } from './sentence.js';
+
+const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
+
+interface Spot {
+  part: Part;
+  before: string;
+  after: string;
+  hasOtherCase: boolean;
+}
+
+/** Where a part has the text as whole words. */
+function spotIn(part: Part, text: string): Spot | undefined {
+  if (!hasWords(part.text, text)) return undefined;
+  const found = new RegExp(`(?<![a-z\\d])${escapeRegex(text)}(?![a-z\\d])`, 'i').exec(part.text);
+  const at = found?.index ?? part.text.indexOf(text);
+  if (at < 0) return undefined;
+  const [before, after] = [part.text.slice(0, at), part.text.slice(at + text.length)];
+  return { part, before, after, hasOtherCase: !part.text.startsWith(text, at) };
+}
+
+export interface Mark {
+  /** As the page writes it, where it is the author's own words. */
+  text: string;
+  template: Template;
+  /** A value, or words that a record would not have by chance. */
+  isTelling: boolean;
+}
+
+export const isShortValue = ({ text, template }: Mark) =>
+  text.length < MIN_VALUE_LENGTH && hasValues(template);
+
+/**
+ * What must stand next to the mark: the signs that set it off, or else the space and the word beside it. That word
+ * is left out where it is data too: another record has a different one, or it is of one of the task's values.
+ */
+function edgeOf(rest: string, side: 'before' | 'after', { beside }: Part, sentence: Sentence): string {
+  const [signs = '', word = ''] =
+    side === 'before'
+      ? (/([\p{L}\p{N}]*)([^\p{L}\p{N}]*)$/u.exec(rest)?.slice(1).reverse() ?? [])
+      : (/^([^\p{L}\p{N}]*)([\p{L}\p{N}]*)/u.exec(rest)?.slice(1) ?? []);
+  const withWord = side === 'before' ? word + signs : signs + word;
+  const isData =
+    (beside !== undefined && !beside.includes(withWord)) ||
+    sentence.values.some(({ text }) => hasWords(text, word));
+  return signs.trim() !== '' || isData ? signs : withWord;
+}
+
+function testAt({ part, before, after, hasOtherCase }: Spot, { template }: Mark, sentence: Sentence): string {
+  const [left, right] = [edgeOf(before, 'before', part, sentence), edgeOf(after, 'after', part, sentence)];
+  const [isAtStart, isAtEnd] = [left === before, right === after];
+  const fold = (text: string) =>
+    hasOtherCase ? `translate(${text}, "${UPPER}", "${UPPER.toLowerCase()}")` : text;
+  const own = fold(`normalize-space(${part.takesNext ? 'concat(., " ", following-sibling::*[1])' : ''})`);
+  const wanted = (end = '') => fold(`"${asTemplate(left)}${template}${asTemplate(right)}${end}"`);
+  if (isAtStart) return isAtEnd ? `${own}=${wanted()}` : `starts-with(${own}, ${wanted()})`;
+  // XPath 1.0 has no `ends-with`.
+  return isAtEnd ? `contains(concat(${own}, "¶"), ${wanted('¶')})` : `contains(${own}, ${wanted()})`;
+}
+
+/** Undefined if no part has the mark. */
+export function markTest(parts: Part[], mark: Mark, sentence: Sentence): string | undefined {
+  const spots = parts.flatMap((part) => (part.text.includes('"') ? [] : (spotIn(part, mark.text) ?? [])));
+  const inOneCell = spots.filter(({ part }) => !part.takesNext);
+  const ranked = (inOneCell.length > 0 ? inOneCell : spots).toSorted(
+    (a, b) => a.part.text.length - b.part.text.length,
+  );
+  // Chance may have put a short value in one of its places, so all of them count.
+  const used = isShortValue(mark) ? ranked : ranked.slice(0, 1);
+  const tests = used.map((spot) => `[${spot.part.xpath}[${testAt(spot, mark, sentence)}]]`);
+  return tests.join('') || undefined;
+}
