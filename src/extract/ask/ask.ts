@@ -53,7 +53,9 @@ async function read(name: string, field: AskField, context: StepContext, isLastT
   const hints = { locale: field.locale ?? (region.language || undefined), format: field.format };
   const [first, ...rest] = region.elements;
   const roots = first && ([first, ...rest.filter(({ frame }) => frame === first.frame)] as const);
-  const reader = roots && new SourceReader([...roots], hints, scope, () => context.deadline.renewed());
+  const question = context.secrets.redact(scope.text(field.ask));
+  const reader =
+    roots && new SourceReader([...roots], question, hints, scope, () => context.deadline.renewed());
   // A chat's reply is free text, whatever its markup.
   const mayLock = field.lock !== false && !context.browser.tab.reply;
   const locked = reader && mayLock ? new LockedAsk(name, field, reader, context) : undefined;

@@ -4,7 +4,7 @@ import type { PageElement } from '../../browser/page/element.js';
 import { callFrame } from '../../browser/page/injected-script.js';
 import type { Deadline } from '../../core/deadline.js';
 import { TaskError } from '../../core/errors.js';
-import { isRecord, type Json, type JsonObject } from '../../core/json.js';
+import { isRecord, type Json } from '../../core/json.js';
 import { readTarget, type TargetEntry, type WrittenEntry } from '../../core/target.js';
 import { collapseSpaces } from '../../core/text.js';
 import { execPattern } from '../../core/values/pattern.js';
@@ -14,6 +14,7 @@ import type { SpotReading } from '../../injected/sources/read-sources.js';
 import { hash, type StoredSource } from '../../lock/index.js';
 import { ground, type Source } from './grounding.js';
 import type { Part } from './parts.js';
+import { type Wording, wordsAround } from './wordings.js';
 
 export const CAPTURE = '(.+)';
 const MOST_WORDS_OF_DATA = 5;
@@ -36,23 +37,10 @@ function cutOut(pattern: string, text: string): string | undefined {
   return isUnclear ? undefined : value;
 }
 
-/** What a text says besides its value: "Cancelled on 4 May" is not the day of delivery, and "20% off" is no price. */
-function wordsAround(
-  text: string,
-  pattern: string | undefined,
-  { type, format }: JsonObject,
-): [slot: string, words: string][] {
-  const value = pattern && cutOut(pattern, text);
-  if (value) return [['before', text.slice(0, text.indexOf(value))]];
-  // The last word before a date's first number may be its month.
-  if (format === 'date')
-    return [['before', (/^\D*/.exec(text)?.[0] ?? '').trim().split(' ').slice(0, -1).join(' ')]];
-  return /number|integer/.test(String(type)) ? [['around', text]] : [];
-}
-
 export class SourceReader {
   constructor(
     private readonly roots: [PageElement, ...PageElement[]],
+    private readonly question: string,
     private readonly hints: Pick<Source, 'locale' | 'format'>,
     private readonly scope: Scope,
     private readonly deadline: () => Deadline,
@@ -63,7 +51,15 @@ export class SourceReader {
   }
 
   findSources(text: string, values: string[]) {
-    return callFrame(this.roots[0].frame, this.deadline(), 'findSources', this.refs, text, values);
+    return callFrame(
+      this.roots[0].frame,
+      this.deadline(),
+      'findSources',
+      this.refs,
+      text,
+      values,
+      this.question,
+    );
   }
 
   findList(rows: string[][][]) {
@@ -91,6 +87,7 @@ export class SourceReader {
         this.refs,
         render(each),
         spots,
+        this.question,
       );
       return readings.map((reading, index) => this.convert(reading, sources[index] ?? {}, column));
     } catch (error) {
@@ -102,21 +99,27 @@ export class SourceReader {
 
   /** Converts as the model's own answer is converted, so that both give the same values. */
   private convert(
-    { texts, near, captions }: SpotReading,
+    { texts, near, captions, title }: SpotReading,
     source: StoredSource,
     { schema }: Part,
   ): SourceReading {
     const { pattern } = source;
     const leaf = isRecord(schema.items) ? schema.items : schema;
     const wordings = [
-      ...captions.map((words) => ['caption', words]),
-      ...texts.flat().flatMap((text) => wordsAround(collapseSpaces(text), pattern, leaf)),
+      ...(title === undefined ? [] : [['title', title] satisfies Wording]),
+      ...captions.map((words): Wording => ['caption', words]),
+      ...texts
+        .flat()
+        .map(collapseSpaces)
+        .flatMap((text) => wordsAround(text, pattern && cutOut(pattern, text), leaf, this.hints)),
     ];
-    const slots = wordings.map(([slot, words = '']) => {
+    const slots = wordings.map(([slot, words]) => {
       const own = hash(words.replace(/[\d.,\s]+/g, ''), 4);
       // A name before a value may prove to be data. A unit or a sentence always bears on what the value means.
       const mayBeData =
-        slot === 'caption' || (slot === 'before' && words.trim().split(' ').length <= MOST_WORDS_OF_DATA);
+        slot === 'caption' ||
+        slot === 'title' ||
+        (slot !== 'around' && words.trim().split(' ').length <= MOST_WORDS_OF_DATA);
       return hash([slot, source.from, pattern], 4) + (mayBeData ? ':' : '') + own;
     });
     const reading = { texts, near: [...new Set([...near.map((each) => hash(each, 6)), ...slots])] };

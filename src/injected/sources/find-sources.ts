@@ -3,12 +3,19 @@ import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords } from '../../core/text.js';
 import { contentOf, isField } from '../dom/control-state.js';
 import { labelsOf } from '../dom/controls.js';
-import { isRepeated } from '../dom/records.js';
 import { visibleText } from '../dom/text.js';
 import { encloses, lineage, parentOf, selectAll } from '../dom/tree.js';
 import { byKind } from '../targets/naming.js';
 import { byMarkup, css, pathTo, selectorsOf, tagOf } from '../targets/selectors.js';
 import { matchesIn, type Spot } from './read-sources.js';
+import {
+  isAmongRecords,
+  keysAmong,
+  keysIn,
+  MOST_LEVELS,
+  type RowKey,
+  recordWithTwin,
+} from './record-keys.js';
 
 export interface Candidate extends Spot {
   /** It rests on a position, or on words that may be this page's own data. */
@@ -19,7 +26,6 @@ export interface Candidate extends Spot {
 export type Candidates = Candidate[];
 
 const MOST_HOLDERS = 5;
-const MOST_LEVELS = 7;
 const LONGEST_CAPTION = 40;
 
 const squeezed = (text: string) => text.replace(/\s+/g, '').toLowerCase();
@@ -45,24 +51,11 @@ function holdersOf(root: Element, text: string): Element[] {
   return [...controls, ...texts.sort((a, b) => textOf(a).length - textOf(b).length)];
 }
 
-const isRecord = (box: Element) =>
-  box.matches('tr, li, dl, [role=row], [role=listitem], article + article, article:has(+ article)') ||
-  isRepeated(box);
-const isAmongRecords = (holder: Element) => [...lineage(holder)].slice(0, MOST_LEVELS).some(isRecord);
-
-/** The holder's own row or card, if that has one of the task's values. */
-function rowWith(holder: Element, values: string[]): { row: Element; has: string } | undefined {
-  const boxes = [...lineage(holder)].slice(0, MOST_LEVELS);
-  const hasValue = (box: Element) => values.find((value) => hasWords(textOf(box), value));
-  const row = boxes.find((box) => box.matches('tr, [role=row]')) ?? boxes.find(hasValue);
-  const has = row && isRecord(row) ? hasValue(row) : undefined;
-  return row && has !== undefined ? { row, has } : undefined;
-}
-
-function byRow(holder: Element, values: string[]): TargetEntry[] {
-  const { row, has } = rowWith(holder, values) ?? {};
-  if (!row) return [];
-  const boxes = byKind(row).map((kind) => ({ ...kind, has }));
+/** Within its row, if the key tells that from every other. */
+function byRow(holder: Element, roots: Element[], { row, has }: RowKey): TargetEntry[] {
+  const boxes = byKind(row)
+    .map((kind) => ({ ...kind, has }))
+    .filter((box) => matchesIn(roots, box).length === 1);
   if (row === holder) return boxes;
   const own = [...lastingSelectors(holder), pathTo(holder, row)];
   return own.flatMap((each) => boxes.map((box) => ({ ...css(each), within: [box] })));
@@ -96,7 +89,13 @@ function byOwnWords(holder: Element, text: string): Candidate[] {
   return [{ from, doubt: /[:：]$/.test(has) ? undefined : 'words' }];
 }
 
-function candidatesFor(holder: Element, roots: Element[], text: string, values: string[]): Candidate[] {
+function candidatesFor(
+  holder: Element,
+  roots: Element[],
+  text: string,
+  values: string[],
+  question: string,
+): Candidate[] {
   if (roots.includes(holder)) return [{}];
   const findsIt = (entry?: TargetEntry) => {
     const [found, other] = matchesIn(roots, entry);
@@ -111,10 +110,21 @@ function candidatesFor(holder: Element, roots: Element[], text: string, values: 
   const column = holder.matches('td')
     ? [`td:nth-child(${(holder as HTMLTableCellElement).cellIndex + 1})`]
     : [];
+  const inRow = (keys: RowKey[]) => keys.flatMap((key) => byRow(holder, roots, key)).find(findsIt);
+  // What sets one record's markup apart from the others' is a state, which any of them may have next.
+  const byOwnMarkup = () =>
+    recordWithTwin(holder)
+      ? selectorsOf(holder)
+          .filter((each) => each.startsWith('#'))
+          .map(css)
+          .find(findsIt)
+      : byMarkup(holder, findsIt, [...selectorsOf(holder), ...column]);
   const sure =
-    [...labels, ...byRow(holder, values)].find(findsIt) ??
+    labels.find(findsIt) ??
+    inRow(keysAmong(values, holder)) ??
     worded.find(({ doubt }) => !doubt)?.from ??
-    byMarkup(holder, findsIt, [...selectorsOf(holder), ...column]);
+    inRow(keysIn(question, holder)) ??
+    byOwnMarkup();
   if (sure) return [{ from: sure }];
   // The next page tells which of these holds. Among records, a position says nothing.
   const root = roots.find((each) => encloses(each, holder));
@@ -123,15 +133,25 @@ function candidatesFor(holder: Element, roots: Element[], text: string, values: 
 }
 
 /** Every element that could have given the text: only another page can tell which one the model meant. */
-export function findSources(roots: Element[], text: string, values: string[]): Candidates[] {
+export function findSources(
+  roots: Element[],
+  text: string,
+  values: string[],
+  question: string,
+): Candidates[] {
   const others = values.filter((value) => value !== text);
   const holders = roots.flatMap((root) => holdersOf(root, text));
   // Other rows have the same status by chance.
-  const inOwnRow = holders.filter((holder) => rowWith(holder, others));
-  return (inOwnRow.length > 0 ? inOwnRow : holders)
+  const likeliest = [
+    holders.filter((holder) => keysAmong(others, holder).length > 0),
+    holders.filter((holder) => keysIn(question, holder).some((key) => byRow(holder, roots, key).length > 0)),
+  ].find(({ length }) => length > 0);
+  return (likeliest ?? holders)
     .slice(0, MOST_HOLDERS)
     .flatMap((holder) =>
-      candidatesFor(holder, roots, text, others).map((each) => [{ ...each, attr: attrFor(holder, text) }]),
+      candidatesFor(holder, roots, text, others, question).map((each) => [
+        { ...each, attr: attrFor(holder, text) },
+      ]),
     );
 }
 

@@ -1,12 +1,15 @@
 // Reads the places where a model once found its answers, and says what lies around them now.
 import type { TargetEntry } from '../../core/target.js';
-import { collapseSpaces, hasWords, nameKey } from '../../core/text.js';
+import { collapseSpaces, hasWords } from '../../core/text.js';
 import { contentOf, isPassword } from '../dom/control-state.js';
 import { visibleText } from '../dom/text.js';
-import { closest, descendants, lineage, parentOf } from '../dom/tree.js';
+import { closestMatch, lineage, parentOf } from '../dom/tree.js';
 import { attributeOf } from '../reading/html.js';
 import { matchEntry } from '../targets/match.js';
-import { classesOf } from '../targets/selectors.js';
+import { captionOf } from './captions.js';
+import { aroundItems, insteadOfMatches } from './list-surroundings.js';
+import { placeOfKey } from './record-keys.js';
+import { boxesAround, kindOf, ROW, shownUnder } from './shapes.js';
 
 /** With no `from`, it is the item, or the part of the page that was asked about. */
 export interface Spot {
@@ -21,6 +24,8 @@ export interface SpotReading {
   near: string[];
   /** The words that stand before each match, as "Paid" may before an amount. */
   captions: string[];
+  /** The words over a list. */
+  title?: string;
 }
 
 const SHORT_TEXT = 40;
@@ -28,8 +33,6 @@ const LONGEST_VALUE = 200;
 const LARGEST_BOX = 150;
 const PROSE = /^(a|b|br|code|em|i|span|strong|sub|sup|u)$/;
 
-const kindOf = (element: Element) => [element.localName, ...classesOf(element).slice(0, 1)].join('.');
-const shownUnder = (root: Element) => descendants(root).filter((each) => each.checkVisibility());
 const isStruck = (element: Element) => getComputedStyle(element).textDecorationLine.includes('line-through');
 
 export const matchesIn = (roots: Element[], entry?: TargetEntry) =>
@@ -40,10 +43,25 @@ const isAmount = (text: string) =>
   /\d/.test(text) &&
   (/\p{Sc}/u.test(text) || (text.match(/\p{L}/gu) ?? []).length <= 3);
 
-function captionOf({ previousElementSibling: before, parentElement: parent }: Element): string[] {
-  return before && parent?.childElementCount === 2 && !/^(h\d|td)$/.test(before.localName)
-    ? [visibleText(before)]
-    : [];
+/** The cells of a list's row, or of one that is found by its key, hold data. So does a key. */
+function captionsOf(element: Element, key: string | undefined, item: Element | undefined): string[] {
+  const row = closestMatch(element, ROW);
+  const isOfRecord = row && (key !== undefined || row === item);
+  const cell = isOfRecord ? [...lineage(element)].find((each) => parentOf(each) === row) : undefined;
+  const caption = captionOf(element, isAmount(contentOf(element)), cell ?? item);
+  return key !== undefined && hasWords(caption, key) ? [] : [caption];
+}
+
+/** The boxes that it is in. Where only markup finds it, a second box of one kind is about something else. */
+function placeOf(element: Element, isByMarkup: boolean): string {
+  const isLater = (box: Element) => {
+    const kind = kindOf(box);
+    const first = [...(box.parentElement?.children ?? [])].find((each) => kindOf(each) === kind);
+    return first !== box && (kind !== box.localName || box.matches('li, article'));
+  };
+  return boxesAround(element)
+    .map((box) => kindOf(box) + (isByMarkup && isLater(box) ? '+' : ''))
+    .join();
 }
 
 /** What a position counts past. How far a list goes on matters too: its third item may be its last. */
@@ -55,14 +73,6 @@ function positionOf(element: Element): string {
   return JSON.stringify(levels);
 }
 
-/** Where its row has the words that it is known by. The same name in another column is somebody else's row. */
-function keyOf(element: Element, words: string | undefined): string[] {
-  const row = words === undefined ? undefined : closest(element, (box) => hasWords(visibleText(box), words));
-  const cells = [...(row?.children ?? [])].map((cell) => collapseSpaces(visibleText(cell)));
-  const index = cells.findIndex((text) => hasWords(text, words ?? ''));
-  return row ? [`key ${index} ${nameKey(cells[index] ?? '') === nameKey(words ?? '')}`] : [];
-}
-
 /** Other amounts, close by. */
 function rivalsOf(element: Element): Element[] {
   const boxes = [...lineage(parentOf(element))].slice(0, 2);
@@ -72,7 +82,7 @@ function rivalsOf(element: Element): Element[] {
   return box ? shownUnder(box).filter(hasNumber) : [];
 }
 
-function surroundingsOf(element: Element, { from }: Spot): string[] {
+function surroundingsOf(element: Element, { from }: Spot, question: string, isInList: boolean): string[] {
   const text = contentOf(element);
   const inner =
     text.length > LONGEST_VALUE ? [] : shownUnder(element).filter((each) => !PROSE.test(kindOf(each)));
@@ -82,46 +92,52 @@ function surroundingsOf(element: Element, { from }: Spot): string[] {
     cell.cellIndex
   ];
   const isByPosition = !cell && from?.value.includes(':nth-child');
+  const key = from?.within?.[0]?.has;
+  const row = closestMatch(element, ROW);
   return [
     kindOf(element),
+    `in ${placeOf(element, !isInList && from?.by === 'css' && (key ?? from.has) === undefined)}`,
+    // A message or a total spans cells.
+    ...(row ? [`cells ${[...row.children].map((each) => each.getAttribute('colspan') ?? 1)}`] : []),
     ...inner.map((each) => `has ${kindOf(each)}`),
     ...rivals.map((each) => `by ${kindOf(each)}`),
     ...([...[...lineage(element)].slice(0, 3), ...inner].some(isStruck) ? ['struck'] : []),
     ...(header ? [`column ${cell?.cellIndex} ${collapseSpaces(visibleText(header))}`] : []),
-    ...keyOf(element, from?.within?.[0]?.has),
+    ...(key === undefined ? [] : [`key ${placeOfKey(element, key, question)}`]),
     ...(isByPosition ? [positionOf(element)] : []),
     // "Sold out" is no price.
     ...(/\d/.test(text) ? [] : ['no number']),
   ];
 }
 
-export function readSources(roots: Element[], each: TargetEntry | undefined, spots: Spot[]): SpotReading[] {
+export function readSources(
+  roots: Element[],
+  each: TargetEntry | undefined,
+  spots: Spot[],
+  question: string,
+): SpotReading[] {
   const items = each ? matchesIn(roots, each) : undefined;
-  // An item of a new kind would be left out in silence.
-  const boxes = new Set(items?.flatMap((item) => parentOf(item) ?? []));
-  const neighbours = [...boxes].flatMap((box) => [...box.children].map((child) => `item ${kindOf(child)}`));
+  const neighbours = aroundItems(roots, items ?? []);
+  const list = items?.[0] && (closestMatch(items[0], 'table') ?? parentOf(items[0]));
+  const title = list ? captionOf(list, false) : undefined;
   return spots.map((spot) => {
     const matches = (items?.map((item) => [item]) ?? [roots]).map((scope) =>
       matchesIn(scope, spot.from).filter((match) => !isPassword(match)),
     );
-    // What only the items without a match have may be their way of giving it.
-    const kindsIn = (isMatched: boolean) =>
-      (items ?? []).flatMap((item, index) =>
-        Boolean(matches[index]?.length) === isMatched ? shownUnder(item).map(kindOf) : [],
-      );
-    const lacking = kindsIn(false);
-    const usual = new Set(lacking.length > 0 ? kindsIn(true) : []);
-    const instead = lacking.flatMap((kind) => (usual.has(kind) ? [] : `instead ${kind}`));
+    const key = spot.from?.within?.[0]?.has;
     return {
-      captions: matches.flat().flatMap(captionOf),
+      title,
+      captions: matches.flatMap((found, index) =>
+        found.flatMap((match) => captionsOf(match, key, items?.[index])),
+      ),
       texts: matches.map((found) =>
         found.map((match) => (spot.attr ? (attributeOf(match, spot.attr) ?? '') : contentOf(match))),
       ),
       near: [
         ...new Set([
           ...neighbours,
-          ...instead,
-          ...matches.flat().flatMap((match) => surroundingsOf(match, spot)),
+          ...insteadOfMatches(items ?? [], matches),
+          ...matches.flat().flatMap((match) => surroundingsOf(match, spot, question, items !== undefined)),
         ]),
       ],
     };
