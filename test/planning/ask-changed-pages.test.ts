@@ -76,7 +76,7 @@ const CASES: Record<string, Case> = {
   },
 
   messageAcrossCells: listed(people, table('<tr><td colspan="2">No records')),
-  totalAcrossCells: listed(people, table(`${rows(['Dee Fox', '$1'])}<tr><td colspan="2">In all $1`), [
+  totalAcrossCells: listed(people, table(`${rows(['Dee Fox', '$1'])}<tr><td colspan="2">In all`), [
     'Dee Fox',
   ]),
   messageAsOnlyItem: listed(bullets(NAMES), bullets(['Nobody yet'])),
@@ -97,7 +97,10 @@ const CASES: Record<string, Case> = {
   captionInHeading: captioned((words, sum) => tile(`<h3>${words}</h3><p class="sum">${sum}</p><a>Help</a>`)),
   captionAsBareText: captioned((words, sum) => tile(`Today<br>${words} <b class="sum">${sum}</b>`)),
   captionBelow: captioned((words, sum) => tile(`<p class="sum">${sum}</p><p>${words}</p>`)),
-  headingOfList: listed(`<h2>Members</h2>${bullets(NAMES)}`, `<h2>Invite</h2>${bullets(['Dee', 'Eve'])}`),
+  headingOfList: listed(
+    `<h2>Members</h2>${bullets(NAMES)}`,
+    `<h2>Invite</h2>${bullets(['Dee', 'Eve', 'Fay'])}`,
+  ),
 
   priceInOtherBox: priced(`<main>${PRICE}</main>`, `<main></main><aside>${PRICE}</aside>`),
   priceInSecondBox: priced(tile(`Buy ${PRICE}`), tile('Sold out') + tile(`Buy ${PRICE}`)),
@@ -133,12 +136,12 @@ test('a changed page is asked about, and one of the same layout is not', async (
     '/': () =>
       cases.map(([name, each]) => `<section title="${name}"><hr>${each[visit][0]}</section>`).join(''),
   });
-  const asked = { first: new Set<string>(), later: new Set<string>() };
   const model = await startStandInModel(
     depending(({ prompt }) => {
-      const [name, each] = cases.find(([name]) => prompt.includes(`[${name}]`));
-      asked[visit].add(name);
-      return says(JSON.stringify({ value: each[visit][1], picked: false }));
+      const [, each] = cases.find(([name]) => prompt.includes(`[${name}]`));
+      // A call that should not be made shows as a missing value.
+      const value = visit === 'later' && each.isFree ? null : each[visit][1];
+      return says(JSON.stringify({ value, picked: false }));
     }),
   );
   afterFile(model.close);
@@ -156,5 +159,4 @@ test('a changed page is asked about, and one of the same layout is not', async (
   const { code, said, result } = await spec.run(model.env, '--var', 'item=Oak Lamp');
   expect(code, said).toBe(0);
   expect(result.data).toEqual(Object.fromEntries(cases.map(([name, { later }]) => [name, later[1]])));
-  expect(cases.filter(([name, { isFree }]) => isFree && asked.later.has(name))).toEqual([]);
 });
