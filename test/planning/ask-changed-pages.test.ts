@@ -122,6 +122,11 @@ const CASES: Record<string, Case> = {
   ),
   longerNameInOneText: keyed('Elm Desk (Home)', 'Mini Oak Lamp (Spares)'),
   nameInOtherPartOfCell: keyed('<b>Elm Desk</b> <small>Home</small>', '<b>Bulb</b> <small>Oak Lamp</small>'),
+  otherQuarter: {
+    ask: 'the Q1 total',
+    first: ['<div><p>Q1 total</p><p class="sum">$99</p></div>', '$99'],
+    later: ['<div><p>Q2 total</p><p class="sum">$45</p></div>', null],
+  },
   sameNameInSharedCell: {
     ...keyed('<b>Elm Desk</b> <small>Home</small>', '<b>Oak Lamp</b> <small>Lights</small>', '$8'),
     isFree: true,

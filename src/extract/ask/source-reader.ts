@@ -113,8 +113,13 @@ export class SourceReader {
         .map(collapseSpaces)
         .flatMap((text) => wordsAround(text, pattern && cutOut(pattern, text), leaf, this.hints)),
     ];
+    // A number among such words is data, unless the question has it, as in "the Q1 total".
+    const asked: string[] = this.question.match(/\d+/g) ?? [];
     const slots = wordings.map(([slot, words]) => {
-      const own = hash(words.replace(/[\d.,\s]+/g, ''), 4);
+      const own = hash(
+        words.replace(/\d+|[.,\s]+/g, (each) => (asked.includes(each) ? '#' : '')),
+        4,
+      );
       // A name before a value may prove to be data. A unit or a sentence always bears on what the value means.
       const mayBeData =
         slot === 'caption' ||
