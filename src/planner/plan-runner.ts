@@ -10,6 +10,7 @@ import type { JsonObject } from '../core/json.js';
 import { RESULT_NAME } from '../core/plan.js';
 import { describeWrites } from '../core/requests/messages.js';
 import { sentSince, writesIn } from '../core/requests/refused-writes.js';
+import { hasSentMessageSince } from '../core/requests/socket-replies.js';
 import type { Via } from '../core/results.js';
 import { clip } from '../core/text.js';
 import type { Use } from '../injected/digest/uses.js';
@@ -104,7 +105,7 @@ export class PlanRunner {
     permissions.offer(tab.page.url());
     await guard.begin(tab.page);
     const { requests } = context.browser;
-    const earlier = requests.entries.length;
+    const [earlier, startedAt] = [requests.entries.length, Date.now()];
 
     let use: Use | undefined;
     let wasTaken = false;
@@ -138,15 +139,24 @@ export class PlanRunner {
       const message = `${error.message}\nThe site may have acted on ${description}, so nothing more was tried.`;
       throw new TaskError(error.code, message, error.details);
     }
-    const [submitsForm, isFill] = [use?.submitsForm ?? false, plan.text === 'input'];
-    if (wasTaken && before) repeats.add(planned, { state: before, sent, turn, submitsForm, isFill });
+    const sentMessage = submits && hasSentMessageSince(startedAt, requests);
+    const isFill = plan.text === 'input';
+    if (wasTaken && before)
+      repeats.add(planned, {
+        state: before,
+        sent,
+        sentMessage,
+        turn,
+        isFill,
+        use: submits ? use : undefined,
+      });
 
     const looks = isNew && wasTaken && (submits || error !== undefined);
     const after = looks ? await readPageState(context.browser.tab, this.newDeadline()) : undefined;
     const refused = looks ? await this.refusedFields() : [];
     const isIdle = after !== undefined && after.whole === before?.whole;
     // Sent again with other values, a form that was refused here might go through, and then go through twice.
-    const wasHeldBack = submitsForm && sent === 'nothing' && refused.length > 0;
+    const wasHeldBack = use?.submitsForm && sent === 'nothing' && refused.length > 0;
     const hadEffect = wasTaken && !wasHeldBack && (!error || sent !== 'nothing' || !isIdle);
     if (hadEffect || (!wasTaken && !error))
       this.kept.add(proposed, { hasFailed: error !== undefined, sent, turn, use, before, after });
@@ -168,6 +178,7 @@ export class PlanRunner {
         : 'done';
     const details = [
       ...describeWrites(requests, earlier),
+      ...(sentMessage ? ['The page sent a message over its socket.'] : []),
       ...refused,
       ...(data ? [JSON.stringify(data)] : []),
     ];

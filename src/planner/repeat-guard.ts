@@ -25,7 +25,10 @@ interface TakenStep {
   isFill: boolean;
   state: PageState;
   sent: Sent;
-  submitsForm: boolean;
+  /** Over a socket. */
+  sentMessage: boolean;
+  /** Set for a step that may submit. */
+  use?: Use;
   /** Which answer of the model's it came from. */
   turn: number;
 }
@@ -67,18 +70,26 @@ export class RepeatGuard {
   /** Throws if the site may have acted on this already. Steps of one answer were meant together, as in "add two". */
   requireNoRepeat(step: PlannedStep, state: PageState, turn: number, use?: Use): void {
     const isRetry = use?.names.some((name) => vocabulary.has('retry', name));
-    const repeats = ({ action, state: earlier, sent, submitsForm, turn: then }: TakenStep, index: number) => {
-      const isSame = action === actionOf(step);
-      const isSameSending = isSame || (submitsForm && use?.submitsForm === true);
+    const repeats = (earlier: TakenStep, index: number) => {
+      const isSame = earlier.action === actionOf(step);
+      const isSameForm = earlier.state.form === state.form;
+      const isLater = earlier.turn !== turn;
+      const retyped = isLater && isSameForm ? this.retypedAfter(index) : [];
+      const isEnterAfterButton = use?.isEnterInField === true && earlier.use?.isLink === false;
+      const isButtonAfterEnter = earlier.use?.isEnterInField === true && use?.isLink === false;
+      // The page took the values out of their fields, and they have been put back.
+      const isRefilled = retyped.some((each) => each.state.form !== state.form);
+      if (isRefilled && (isEnterAfterButton || isButtonAfterEnter)) return true;
       // A socket or the page's own storage may have taken what no request shows.
-      if (sent !== 'write') {
-        if (!isSame || use?.isLink) return false;
-        if (then !== turn && earlier.form === state.form && this.isRetypedAfter(index)) return true;
-        const isUnchanged = this.actions.slice(index).every((each) => each.state.whole === state.whole);
-        return sent === 'read' ? earlier.whole === state.whole : isUnchanged && then !== turn;
+      if (earlier.sent !== 'write') {
+        if (use?.isLink || !(isSame || (isEnterAfterButton && earlier.sentMessage))) return false;
+        if (isSame && retyped.length > 0) return true;
+        if (earlier.sent === 'read') return earlier.state.whole === state.whole;
+        return isLater && this.actions.slice(index).every((each) => each.state.whole === state.whole);
       }
-      if (then === turn && earlier.whole !== state.whole) return false;
-      return isRetry || (isSameSending && earlier.form === state.form);
+      if (!isLater && earlier.state.whole !== state.whole) return false;
+      const isSameSending = isSame || isEnterAfterButton || (earlier.use?.submitsForm && use?.submitsForm);
+      return isRetry || (isSameSending && isSameForm);
     };
     if (this.actions.some(repeats)) throw refusal('That has been done already, and may not be done twice.');
   }
@@ -87,8 +98,9 @@ export class RepeatGuard {
     this.actions.push({ ...action, action: actionOf(step) });
   }
 
-  private isRetypedAfter(index: number): boolean {
+  /** The later steps that typed again what had been typed before this one. */
+  private retypedAfter(index: number): TakenStep[] {
     const typed = this.actions.slice(0, index).flatMap(({ action, isFill }) => (isFill ? action : []));
-    return this.actions.slice(index).some(({ action }) => typed.includes(action));
+    return this.actions.slice(index).filter(({ action }) => typed.includes(action));
   }
 }

@@ -144,6 +144,55 @@ test('a form that the page keeps to itself is not filled and sent a second time'
   expect(model.prompts('plan')[2]).toContain('may not be done twice');
 });
 
+const FILL = ['fill', 'Item', 'milk'];
+const [CLICK, ENTER] = [
+  ['click', 'Add'],
+  ['press', 'Item', 'Enter'],
+];
+const [BY_SOCKET, BY_POST] = [
+  'socket.send(item.value)',
+  `fetch('/add', { method: 'POST', body: item.value })`,
+];
+
+test.each([
+  ['over a socket, and emptied', `${BY_SOCKET}; item.value = ''`, CLICK, [FILL, ENTER]],
+  ['over a socket by Enter, and emptied', `${BY_SOCKET}; item.value = ''`, ENTER, [FILL, CLICK]],
+  ['over a socket', BY_SOCKET, CLICK, [ENTER]],
+  ['by a request', BY_POST, CLICK, [ENTER]],
+])(
+  'a field that was sent %s is not sent again by the other of Enter and its button',
+  async (_, add, first, again) => {
+    const messages = [];
+    const site = await serve(
+      {
+        '/': `<input id="item" aria-label="Item" onkeydown="event.key === 'Enter' && add()"><button onclick="add()">Add</button>
+        <script>const socket = new WebSocket('ws://' + location.host); function add() { ${add} }</script>`,
+        '/add': 'Thanks',
+      },
+      (socket) => socket.on('message', (message) => messages.push(message) && socket.send('ok')),
+    );
+    const model = await planner([
+      plans([FILL, first], false),
+      plans(again, false),
+      plans([], false, { impossible: true }),
+    ]);
+    const { code, said } = await task(spec(site.url)).run(model.env);
+    expect(code, said).toBe(1);
+    expect([...messages, ...posts(site)]).toHaveLength(1);
+    expect(model.prompts('plan')[2]).toContain('may not be done twice');
+  },
+);
+
+test('Enter may follow a click that did nothing at all', async () => {
+  const site = await serve({
+    '/': `<input aria-label="Item" onkeydown="if (event.key === 'Enter') out.textContent = 'Job finished'">
+      <button>Add</button><p id="out"></p>`,
+  });
+  const model = await planner([plans([FILL, CLICK], false), plans([ENTER])]);
+  const { code, said } = await task(spec(site.url)).run(model.env);
+  expect(code, said).toBe(0);
+});
+
 test('a write that ends in a server error is not planned around', async () => {
   const site = await serve({
     '/': '<form method="post" action="/pay"><button>Order</button></form>',

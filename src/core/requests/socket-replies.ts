@@ -19,6 +19,13 @@ export interface Wait {
 const isHeartbeat = ({ text }: SocketMessage) => text.length <= LONGEST_HEARTBEAT && HEARTBEAT.test(text);
 const shapeOf = ({ text }: SocketMessage) => text.replace(/\d+/g, '');
 
+/** Nothing tells whether such a message reads or writes. */
+export function hasSentMessageSince(time: number, { entries }: RequestLogView): boolean {
+  return entries.some(({ messages }) =>
+    messages?.some((message) => message.isSent && message.at >= time && !isHeartbeat(message)),
+  );
+}
+
 /** `quiet` is how long the socket must have been silent for its reply to count as complete. */
 export function pendingReply(
   socket: LoggedRequest,

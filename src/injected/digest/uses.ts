@@ -12,6 +12,8 @@ export interface Use {
   /** The names of the control, and of any that holds it or that it would press in turn. */
   names: string[];
   submitsForm: boolean;
+  /** A script may take this for a click on any button, with or without a form. */
+  isEnterInField: boolean;
   isLink: boolean;
   field: 'password' | 'line' | 'public';
 }
@@ -26,8 +28,10 @@ function namesOrGuess(element: Element): string[] {
 export function useOf(element: Element, byEnter: boolean): Use {
   const { form } = element as HTMLInputElement;
   const isLine = element.localName === 'input' && !element.matches(SUBMITS);
-  const button =
-    byEnter && isLine ? [...(form?.elements ?? [])].find((each) => each.matches(SUBMITS)) : undefined;
+  const isEnterInField = byEnter && isLine;
+  const button = isEnterInField
+    ? [...(form?.elements ?? [])].find((each) => each.matches(SUBMITS))
+    : undefined;
   const holder = closestMatch(element, CONTROLS);
   const names = [element, holder, button].flatMap((each) => (each ? namesOrGuess(each) : []));
   const isSearch =
@@ -36,7 +40,8 @@ export function useOf(element: Element, byEnter: boolean): Use {
   return {
     names,
     isLink: holder?.matches('a[href]:not([href^="#"], [href^=javascript])') ?? false,
-    submitsForm: (byEnter && isLine) || (Boolean(form) && element.matches(SUBMITS)),
+    isEnterInField,
+    submitsForm: isEnterInField || (Boolean(form) && element.matches(SUBMITS)),
     field: isPassword(element) ? 'password' : isLine && !isSearch ? 'line' : 'public',
   };
 }
