@@ -2,7 +2,7 @@
 
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import type { Intent } from '../../core/target.js';
-import { clip, collapseSpaces } from '../../core/text.js';
+import { clip, collapseSpaces, nameKey } from '../../core/text.js';
 import { intercept } from '../activity/jobs.js';
 import { isVisible } from '../visibility/visibility.js';
 import { visibleText } from './text.js';
@@ -118,6 +118,20 @@ export function namesOf(element: Element): string[] {
   const isPlain = own !== '' && element.childElementCount === 0 && !element.hasAttribute('aria-labelledby');
   const names = [isPlain ? '' : nameOf(element), ...labelsOf(element), ...placeholdersOf(element), own];
   return [...new Set(names.filter(Boolean))];
+}
+
+const SELF_NAMED = ':is(a, button):not([aria-label], [aria-labelledby], [role], [contenteditable])';
+
+/** Most of a page's controls are links with one text, and their source rules them out with no look at their styles. */
+export function isCalled(element: Element, key: string): boolean {
+  const fits = (name: string | null) => name !== null && nameKey(name) === key;
+  const { firstChild, lastChild } = element;
+  const isPlain = firstChild instanceof Text && firstChild === lastChild && element.matches(SELF_NAMED);
+  const mayFit =
+    !isPlain ||
+    [firstChild.data, element.getAttribute('title'), ...placeholdersOf(element)].some(fits) ||
+    labelElementsOf(element).length > 0;
+  return mayFit && namesOf(element).some(fits);
 }
 
 /** A field that neither the keyboard nor a screen reader can reach only serves another one. */

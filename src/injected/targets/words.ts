@@ -2,7 +2,7 @@
 
 import type { Intent } from '../../core/target.js';
 import { nameKey } from '../../core/text.js';
-import { CANDIDATES, CONTROLS, isClickable, labelsOf, namesOf, withoutSpares } from '../dom/controls.js';
+import { CANDIDATES, CONTROLS, isCalled, isClickable, labelsOf, withoutSpares } from '../dom/controls.js';
 import { shapesUnder } from '../dom/shapes.js';
 import { visibleText } from '../dom/text.js';
 import {
@@ -70,8 +70,7 @@ function isWrapperCalled(element: Element, key: string): boolean {
 /** Tiers of candidates, surest first. Later tiers are worked out only when asked for. */
 export function* namedBy(root: Root, words: string, intent: Intent): Generator<Element[]> {
   const wanted = nameKey(words);
-  const isCalled = (element: Element) => namesOf(element).some((name) => nameKey(name) === wanted);
-  const named = selectAll(root, CANDIDATES[intent]).filter(isCalled);
+  const named = selectAll(root, CANDIDATES[intent]).filter((each) => isCalled(each, wanted));
   const texts = withText(root, words);
   const standsForNamed = (element: Element) =>
     named.some((control) => encloses(control, element) || encloses(element, control)) ||
@@ -97,7 +96,7 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
       selectAll(element, fields).length > 0 ||
       isChoiceGroup(element);
     yield innermost([
-      ...selectAll(root, fields).filter((each) => !each.matches('[role=listbox]') && isCalled(each)),
+      ...selectAll(root, fields).filter((each) => !each.matches('[role=listbox]') && isCalled(each, wanted)),
       ...texts.flatMap(labelledBy).filter(isFieldOrWrapper),
     ]);
     const wrappers = selectAll(root, '[aria-label], [aria-labelledby], [label], fieldset').filter((each) =>
