@@ -1,6 +1,6 @@
 import { median, timeRatio } from './numbers.js';
 
-function markdown(rows) {
+export function markdown(rows) {
   const cells = rows.map((row) => rows[0].map((_, column) => String(row[column] ?? '')));
   const widths = cells[0].map((_, column) => Math.max(3, ...cells.map((row) => row[column].length)));
   const [head, ...body] = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column])));

@@ -56,7 +56,7 @@ import { matchContainer, matchEntry } from './targets/match.js';
 import { namesFor, namesForFrame } from './targets/naming.js';
 import { placeOf } from './targets/place.js';
 import { elementAt } from './targets/point.js';
-import { whileStill } from './visibility/still.js';
+import { stillCalls } from './visibility/still.js';
 import { isVisible } from './visibility/visibility.js';
 import { widgetApi } from './widgets/api.js';
 import { factsOf } from './widgets/fields.js';
@@ -73,26 +73,66 @@ function prepare(element: Element, intent: Intent) {
 
 export type Prepared = ReturnType<typeof prepare>;
 
-export const api = {
-  ...widgetApi,
-  ...popupApi,
-  ...secretsApi,
-  asksForPassword,
+/** These change nothing on the page. */
+const reads = {
   /** With `prepares`, it also says what an action will ask about the first entry's only match. */
   find(target: Target, intent: Intent, prepares?: boolean, reply?: Reply) {
     rememberReply(reply, (entry) => keepNth(matchEntry(entry, 'read').elements, entry.nth));
     return target.map((entry, index) => {
-      const { elements, ...rest } = whileStill(() => matchEntry(entry, intent));
+      const { elements, ...rest } = matchEntry(entry, intent);
       const [only] = prepares && index === 0 && elements.length === 1 ? elements : [];
       const parts = entry.nth === undefined ? replyAmong(elements)?.map(refOf) : undefined;
       return {
         ...rest,
         refs: elements.map(refOf),
         parts,
-        prepared: only && whileStill(() => prepare(only, intent)),
+        prepared: only && prepare(only, intent),
       };
     });
   },
+  names: (intent: Intent) =>
+    selectAll(document, CANDIDATES[intent])
+      .filter(isVisible)
+      .slice(0, 500)
+      .flatMap((element) => namesOf(element).slice(0, 1).map(collapseSpaces)),
+  read: (refs: Ref[], field: ValueField | ListField) => refs.map((ref) => readMatch(elementOf(ref), field)),
+  /** The bubbles of the turn that ends in this match, and those of them that the page does not set aside. */
+  turnOf: onElement((last, matches: Ref[], since: number) => {
+    const bubbles = bubblesUpTo(last, matches.map(elementOf), since);
+    return { bubbles: bubbles.map(refOf), prose: withoutAsides(bubbles).map(refOf) };
+  }),
+  findSources: onElements(findSources),
+  findList: onElements(findList),
+  readSources: onElements(readSources),
+  layoutOf: onElements(layoutOf),
+  links,
+  contents,
+  text: pageText,
+  mainHeadings,
+  controlStates,
+  refusals,
+  digest,
+  isOnlyInRecords,
+  listFacts,
+  pagerState: onElement(pagerState),
+  controlMarks: onElement(controlMarks),
+  controlWith,
+  describe: onElement(describe),
+  namesFor: onElement(namesFor),
+  namesForFrame,
+  placeOf: onElement(placeOf),
+  snapshot: onElement(snapshot),
+  snapshotCandidates,
+  value: onElement(contentOf),
+  options: onElement(optionsOf),
+};
+
+export const api = {
+  ...widgetApi,
+  ...popupApi,
+  ...secretsApi,
+  ...stillCalls(reads),
+  asksForPassword,
   /** For each entry, whether its `within` takes in this frame element. */
   containsFrame: (owner: Element, target: Target) =>
     target.map(
@@ -110,26 +150,8 @@ export const api = {
       if (frame.checkVisibility()) frame.setAttribute('loading', 'eager');
   },
   isShown: isVisible,
-  names: (intent: Intent) =>
-    selectAll(document, CANDIDATES[intent])
-      .filter(isVisible)
-      .slice(0, 500)
-      .flatMap((element) => namesOf(element).slice(0, 1).map(collapseSpaces)),
-  read: (refs: Ref[], field: ValueField | ListField) =>
-    whileStill(() => refs.map((ref) => readMatch(elementOf(ref), field))),
 
-  findSources: onElements(findSources),
-  findList: onElements(findList),
-  readSources: onElements(readSources),
-  layoutOf: onElements(layoutOf),
-  links,
-  contents,
-  text: pageText,
-  mainHeadings,
   title: () => document.title,
-  controlStates,
-  refusals,
-  digest,
   useOf: onElement(useOf),
   useOfFocus,
   scrollToEnd,
@@ -141,14 +163,12 @@ export const api = {
   expiredSince,
   shownToasts,
   isNoticeHovered,
-  isOnlyInRecords,
   setAddress,
   leadsAway: onElement(leadsAway),
   wipeTab,
 
   traffic,
   showLazyImage,
-  listFacts,
   endsAsStated,
   listEdges,
   visitEnd,
@@ -158,35 +178,19 @@ export const api = {
   scrollPlace,
   scrollRows,
   changeOf: onElement(changeOf),
-  /** The bubbles of the turn that ends in this match, and those of them that the page does not set aside. */
-  turnOf: onElement((last, matches: Ref[], since: number) => {
-    const bubbles = whileStill(() => bubblesUpTo(last, matches.map(elementOf), since));
-    return { bubbles: bubbles.map(refOf), prose: whileStill(() => withoutAsides(bubbles)).map(refOf) };
-  }),
   alertsSince: (since: number, bubbles: Ref[]) =>
     alertsSince(
       since,
       bubbles.flatMap((ref) => findElement(ref) ?? []),
     ),
-  pagerState: onElement(pagerState),
-  controlMarks: onElement(controlMarks),
-  controlWith,
 
   exists: onElement(() => true),
-  describe: onElement(describe),
   box: onElement((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
     return width + height > 0 ? { x, y, width, height } : undefined;
   }),
-  namesFor: onElement(namesFor),
-  namesForFrame,
-  placeOf: onElement(placeOf),
-  snapshot: onElement(snapshot),
-  snapshotCandidates,
   elementAt,
-  value: onElement(contentOf),
   isPassword: onElement(isPassword),
-  options: onElement(optionsOf),
   toggleState: onElement(toggleState),
   obstacle: onElement(obstacleTo),
   reveal: onElement((element) =>

@@ -78,8 +78,9 @@ export class Frames {
     return [main, ...inner.filter((answer) => answer !== undefined)] as CallResult<K>[];
   }
 
-  async text(deadline: Deadline): Promise<string> {
-    return (await this.callAll(deadline, 'text')).filter(Boolean).join('\n');
+  /** Each frame's text may end once it has `enough` characters. */
+  async text(deadline: Deadline, enough?: number): Promise<string> {
+    return (await this.callAll(deadline, 'text', { enough })).filter(Boolean).join('\n');
   }
 }
 

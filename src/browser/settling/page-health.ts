@@ -15,7 +15,10 @@ const SHORT_HEADING = 40;
 /** The error that the page tells of: in its main heading, or anywhere if it says little else. */
 export async function errorShown(tab: Tab, deadline: Deadline): Promise<string | undefined> {
   if (tab.navigation.loaded.expected) return undefined;
-  const [text, headings] = await Promise.all([tab.text(deadline), tab.call(deadline, 'mainHeadings')]);
+  const [text, headings] = await Promise.all([
+    tab.text(deadline, SHORT_PAGE),
+    tab.call(deadline, 'mainHeadings'),
+  ]);
   const lines = text.length < SHORT_PAGE ? text.split('\n') : [];
   const heading = headings.find((words) => words.length < SHORT_HEADING && ERROR_WORDS.test(words));
   let shown = heading;
@@ -51,7 +54,7 @@ export async function requireContent(tab: Tab, deadline: Deadline): Promise<void
 export async function whyUnreliable(tab: Tab, deadline: Deadline): Promise<string | undefined> {
   const errorPage = tab.navigation.errorPage({ allowRefusal: true });
   if (errorPage) return `an error page (${errorPage.message.replace(/\.$/, '')})`;
-  const text = await tab.text(deadline);
+  const text = await tab.text(deadline, SHORT_PAGE);
   if (isBlank(text)) return 'a blank page';
   const missing = await tab.requests.failedRead('absence', deadline.within(0));
   if (missing) return `a page that did not get its content (${describeRequest(missing)})`;

@@ -1,6 +1,5 @@
 // A frame's share of the digest: its best items, scored, for Node to merge and cut.
 import { type Ref, refOf } from '../refs.js';
-import { whileStill } from '../visibility/still.js';
 import { isVisible } from '../visibility/visibility.js';
 import { type ControlFacts, controlFacts } from './control-facts.js';
 import { prominence, relevance } from './ranking.js';
@@ -62,13 +61,9 @@ function novelty(items: Item[]): (boolean | undefined)[] {
   return items.map(({ element, text }) => before && before.get(element) !== text);
 }
 
-export function digest(request: DigestRequest, ...frames: Element[]): FrameDigest {
-  return whileStill(() => digestOf(request, frames));
-}
-
-function digestOf(
+export function digest(
   { about, follows, shown = [], room = 0, keepsCovered }: DigestRequest,
-  frames: Element[],
+  ...frames: Element[]
 ): FrameDigest {
   const root = document.body ?? document.documentElement;
   const items = root ? survey(root) : [];

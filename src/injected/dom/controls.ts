@@ -4,9 +4,10 @@ import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import type { Intent } from '../../core/target.js';
 import { clip, collapseSpaces, nameKey } from '../../core/text.js';
 import { intercept } from '../activity/jobs.js';
+import { remembered } from '../visibility/still.js';
 import { isVisible } from '../visibility/visibility.js';
 import { visibleText } from './text.js';
-import { isRoot, lineage, parentOf, selectAll } from './tree.js';
+import { isRoot, lineage, parentOf, selectAll, type Tree } from './tree.js';
 
 const roles = (...names: string[]) => names.map((name) => `[role~=${name}]`).join(', ');
 const typeIsNot = (...types: string[]) => types.map((type) => `:not([type=${type} i])`).join('');
@@ -75,17 +76,33 @@ export function roleOf(element: Element): string | undefined {
   return getRole(element) ?? (element.matches(FIELDS) ? 'textbox' : undefined);
 }
 
+/** A control's own `labels` searches the whole tree, which is too slow to do for each row of a long table. */
+const labelsByControl = remembered((tree: Tree) => {
+  const labels = new Map<Element | null, Element[]>();
+  for (const label of tree.querySelectorAll('label'))
+    labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+  return labels;
+});
+
+const nativeLabelsOf = (element: Element) =>
+  ('labels' in element && labelsByControl(element.getRootNode() as Tree).get(element)) || [];
+
 export function nameOf(element: Element): string {
-  return collapseSpaces(computeAccessibleName(element, { computedStyleSupportsPseudoElements: false }));
+  // The library would ask for the control's own `labels`.
+  const lends = element.matches('button, input, select, textarea') && !Object.hasOwn(element, 'labels');
+  if (lends)
+    Reflect.defineProperty(element, 'labels', { value: nativeLabelsOf(element), configurable: true });
+  try {
+    return collapseSpaces(computeAccessibleName(element, { computedStyleSupportsPseudoElements: false }));
+  } finally {
+    if (lends) Reflect.deleteProperty(element, 'labels');
+  }
 }
 
 export function labelElementsOf(element: Element): Element[] {
-  const tree = element.getRootNode() as Document | ShadowRoot;
+  const tree = element.getRootNode() as Tree;
   const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
-  return [
-    ...((element as HTMLInputElement).labels ?? []),
-    ...ids.flatMap((id) => tree.getElementById(id) ?? []),
-  ];
+  return [...nativeLabelsOf(element), ...ids.flatMap((id) => tree.getElementById(id) ?? [])];
 }
 
 export function labelsOf(element: Element): string[] {

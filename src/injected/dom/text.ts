@@ -1,3 +1,4 @@
+import { withoutInvisible } from '../../core/text.js';
 import { isBlurred, isClear, overlayTest, showsText } from '../visibility/legibility.js';
 import { drawsGrid, hidesContent, isVisible } from '../visibility/visibility.js';
 import { editorAround, hasEditContext } from '../widgets/editors.js';
@@ -9,6 +10,8 @@ const NO_TEXT =
   'script, style, noscript, template, iframe, canvas, video, audio, object, select, title, desc';
 const LINE_BREAK = '\u0000';
 const KEPT_SPACE = '\u0001';
+
+const unspaced = (text: string) => text.replace(/\s+/g, '');
 
 export function isTextless(element: Element): boolean {
   return element.matches(NO_TEXT);
@@ -37,6 +40,8 @@ interface Reading {
   /** Ruby says how to pronounce the text under it, and would split its words. */
   ruby: Element[];
   isObscured?: Obscures;
+  /** How many more characters are wanted, not counting spaces. */
+  room: number;
 }
 
 function addText(text: string, holder: Element, reading: Reading): void {
@@ -45,6 +50,8 @@ function addText(text: string, holder: Element, reading: Reading): void {
   if (reading.last) run.text = keptApart(reading.last, run);
   reading.parts.push(run.text);
   reading.last = run;
+  if (reading.room < Infinity)
+    reading.room -= unspaced(withoutInvisible(text).replaceAll(KEPT_SPACE, '')).length;
 }
 
 function addBreak(edge: string, reading: Reading): void {
@@ -78,6 +85,7 @@ function collect(element: Element, reading: Reading): void {
   } else {
     let readable: boolean | undefined;
     for (const child of childrenOf(element)) {
+      if (reading.room <= 0) break;
       if (child instanceof Text) {
         readable ??= isReadable();
         if (readable) addText(ownText(child, style), element, reading);
@@ -97,9 +105,13 @@ export function visibleText(element: Element): string {
 
 function textOf(
   element: Element,
-  { isObscured, withRuby }: { isObscured?: Obscures; withRuby?: boolean } = {},
+  {
+    isObscured,
+    withRuby,
+    enough = Infinity,
+  }: { isObscured?: Obscures; withRuby?: boolean; enough?: number } = {},
 ): string {
-  const reading: Reading = { parts: [], ruby: [], isObscured };
+  const reading: Reading = { parts: [], ruby: [], isObscured, room: enough };
   collect(element, reading);
   for (const note of withRuby ? reading.ruby : []) {
     addBreak(LINE_BREAK, reading);
@@ -122,12 +134,13 @@ function textOf(
 
 /**
  * `inSight` leaves out what proves nothing by being there: what is blurred, behind a splash screen, or in an
- * editor that has been typed in. That is not gone either, so it is kept otherwise.
+ * editor that has been typed in. That is not gone either, so it is kept otherwise. The text may end
+ * once it has `enough` characters.
  */
-export function pageText({ inSight = false } = {}): string {
+export function pageText({ inSight, enough }: { inSight?: boolean; enough?: number } = {}): string {
   const root = document.body ?? document.documentElement;
   if (!root) return '';
-  if (!inSight) return textOf(root, { withRuby: true });
+  if (!inSight) return textOf(root, { withRuby: true, enough });
   const [isCovered, isDraft] = [overlayTest(), draftTest()];
   return textOf(root, { withRuby: true, isObscured: (element) => isDraft(element) || isCovered(element) });
 }
@@ -147,8 +160,6 @@ const SHORTEST_TRACED = 4;
 
 /** What has been typed or pasted, by the element that took it. */
 const typed = new Map<Element, string>();
-
-const unspaced = (text: string) => text.replace(/\s+/g, '');
 
 export function watchDrafts(): void {
   const onEdit = (event: InputEvent | ClipboardEvent | DragEvent) => {

@@ -1,5 +1,6 @@
 // Whether text that is drawn can be read.
-import { closest, encloses, lineage } from '../dom/tree.js';
+import { closest, encloses, parentOf } from '../dom/tree.js';
+import { remembered } from './still.js';
 
 const CANVAS = { light: 'rgb(255, 255, 255)', dark: 'rgb(18, 18, 18)' };
 
@@ -13,33 +14,41 @@ function looksSame(first: string, second: string): boolean {
 }
 
 /** The root's style says which schemes a document has, or else its `meta`. With both, the reader's wish decides. */
-function isDark(page: Document): boolean {
+const isDark = remembered((page: Document): boolean => {
   const { colorScheme } = getComputedStyle(page.documentElement);
-  const meta = page.querySelector('meta[name=color-scheme i]')?.getAttribute('content') ?? '';
-  const schemes = colorScheme === 'normal' ? meta : colorScheme;
+  // The browser keeps this list, whereas a selector would search the whole page for each text.
+  const meta = [...page.getElementsByTagName('meta')].find(
+    ({ name }) => name.toLowerCase() === 'color-scheme',
+  );
+  const schemes = colorScheme === 'normal' ? (meta?.content ?? '') : colorScheme;
   return (
     /\bdark\b/i.test(schemes) &&
     (!/\blight\b/i.test(schemes) || matchMedia('(prefers-color-scheme: dark)').matches)
   );
-}
+});
 
-/** Text in the colour of what is behind it. Where a picture or a layer may be behind, it is not. */
-function blendsIn(element: Element, color: string): boolean {
-  for (const ancestor of lineage(element)) {
-    const style = getComputedStyle(ancestor);
-    if (style.backgroundImage !== 'none' || style.textShadow !== 'none') return false;
-    if (style.position !== 'static' || style.display.includes('grid')) return false;
-    if (!isClear(style.backgroundColor)) return looksSame(style.backgroundColor, color);
-  }
+/** The colour behind an element's text. Undefined where a picture or a layer may be there. */
+const backdropOf = remembered((element: Element): string | undefined => {
+  const style = getComputedStyle(element);
+  if (style.backgroundImage !== 'none' || style.textShadow !== 'none') return undefined;
+  if (style.position !== 'static' || style.display.includes('grid')) return undefined;
+  if (!isClear(style.backgroundColor)) return style.backgroundColor;
+  const parent = parentOf(element);
+  if (parent) return backdropOf(parent);
   const { ownerDocument } = element;
   const view = ownerDocument.defaultView;
   if (view !== view?.top) {
     // A frame is see-through, unless its scheme differs from that of the page around it.
     const owner = view?.frameElement;
-    if (!owner) return false;
-    if (isDark(owner.ownerDocument) === isDark(ownerDocument)) return blendsIn(owner, color);
+    if (!owner) return undefined;
+    if (isDark(owner.ownerDocument) === isDark(ownerDocument)) return backdropOf(owner);
   }
-  return looksSame(color, isDark(ownerDocument) ? CANVAS.dark : CANVAS.light);
+  return isDark(ownerDocument) ? CANVAS.dark : CANVAS.light;
+});
+
+function blendsIn(element: Element, color: string): boolean {
+  const backdrop = backdropOf(element);
+  return backdrop !== undefined && looksSame(backdrop, color);
 }
 
 /** Whether the text directly in an element that is itself shown can be read. */

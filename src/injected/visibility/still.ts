@@ -13,6 +13,15 @@ export function whileStill<T>(work: () => T): T {
   }
 }
 
+/** The same functions, each run inside `whileStill`. */
+export function stillCalls<T extends Record<string, (...args: never[]) => unknown>>(calls: T): T {
+  const entries = Object.entries(calls).map(([name, call]) => [
+    name,
+    (...args: never[]) => whileStill(() => call(...args)),
+  ]);
+  return Object.fromEntries(entries) as T;
+}
+
 /** Inside `whileStill`, the answer is kept by the first argument. */
 export function remembered<Args extends [unknown, ...unknown[]], T>(ask: (...args: Args) => T) {
   return (...args: Args): T => {
