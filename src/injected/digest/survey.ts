@@ -1,6 +1,6 @@
 // Lists the items of a page in one cheap walk.
 import { collapseSpaces } from '../../core/text.js';
-import { CONTROLS, isClickable } from '../dom/controls.js';
+import { CONTROLS, isClickable, nativeLabelsOf } from '../dom/controls.js';
 import { shapesUnder } from '../dom/shapes.js';
 import { childrenOf, lineage, parentOf } from '../dom/tree.js';
 import { showsText } from '../visibility/legibility.js';
@@ -32,9 +32,9 @@ const MOST_STYLED = 6000;
 const wordsOf = (node: Text | HTMLImageElement) => (node instanceof Text ? node.data : ` ${node.alt} `);
 
 function roughName(element: Element): string {
-  const { labels, type, value } = element as HTMLInputElement;
+  const { type, value } = element as HTMLInputElement;
   const own = element.localName === 'input' && /^(submit|button)$/.test(type) ? value : element.textContent;
-  const label = element.localName === 'button' ? '' : (labels?.[0]?.textContent ?? '');
+  const label = element.localName === 'button' ? '' : (nativeLabelsOf(element)[0]?.textContent ?? '');
   const attributes = NAMING_ATTRIBUTES.map((name) => element.getAttribute(name) ?? '');
   const picture = own.trim() === '' ? (element.querySelector('[alt]')?.getAttribute('alt') ?? '') : '';
   return [own.slice(0, 300), label, picture, ...attributes].join(' ').trim();

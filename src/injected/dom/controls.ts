@@ -84,7 +84,7 @@ const labelsByControl = remembered((tree: Tree) => {
   return labels;
 });
 
-const nativeLabelsOf = (element: Element) =>
+export const nativeLabelsOf = (element: Element) =>
   ('labels' in element && labelsByControl(element.getRootNode() as Tree).get(element)) || [];
 
 export function nameOf(element: Element): string {

@@ -69,7 +69,8 @@ export function innermost(elements: Element[]): Element[] {
 
 /** Drops each element that is inside another of them. */
 export function outermost(elements: Element[]): Element[] {
-  return elements.filter((each) => !elements.some((other) => other !== each && encloses(other, each)));
+  const all = new Set(elements);
+  return elements.filter((each) => !closest(parentOf(each), (outer) => all.has(outer)));
 }
 
 export const isRoot = (element: Element) => element === document.body || element === document.documentElement;

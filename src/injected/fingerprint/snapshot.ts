@@ -11,7 +11,7 @@ import {
   descendants,
   encloses,
   lineage,
-  parentOf,
+  outermost,
   preferModal,
   selectAll,
 } from '../dom/tree.js';
@@ -21,6 +21,7 @@ import { presence } from '../visibility/visibility.js';
 import {
   captionOf,
   DIALOGS,
+  fieldsIn,
   headingsOver,
   INPUTS,
   isInRow,
@@ -61,7 +62,7 @@ function areTwins(a: Element, b: Element): boolean {
 }
 
 function baseOf(element: Element): Omit<ElementSnapshot, 'hasTwins' | 'row' | 'around'> {
-  const fields = (element as HTMLInputElement).form?.querySelectorAll(INPUTS) ?? [];
+  const { form } = element as HTMLInputElement;
   return {
     kind: kindOf(element),
     names: allNamesOf(element),
@@ -69,7 +70,7 @@ function baseOf(element: Element): Omit<ElementSnapshot, 'hasTwins' | 'row' | 'a
     marks: marksOf(element),
     classes: classesOf(element),
     headings: headingsOver(element),
-    form: [...fields]
+    form: (form ? fieldsIn(form) : [])
       .slice(0, 4)
       .flatMap((field) => (field === element ? [] : allNamesOf(field).slice(0, 1))),
     inDialog: closestMatch(element, DIALOGS) !== undefined,
@@ -147,9 +148,7 @@ export function snapshotCandidates(intent: Intent, texts: string[]): (ElementSna
         ),
         ...texts.flatMap((text) => withText(document, text)),
       ].filter(isFree);
-  const all = new Set(others);
-  const custom = others.filter((each) => !closest(parentOf(each), (outer) => all.has(outer)));
-  const shown = [...new Set([...controls, ...custom])].filter(
+  const shown = [...new Set([...controls, ...outermost(others)])].filter(
     (element) => /visible|transparent/.test(presence(element)) || standInFor(element),
   );
   const groups = new Map<string, Element[]>();

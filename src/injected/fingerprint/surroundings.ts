@@ -5,6 +5,7 @@ import { collapseSpaces } from '../../core/text.js';
 import { CANDIDATES, labelElementsOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { closestMatch, encloses, lineage, parentOf, textNodesUnder } from '../dom/tree.js';
+import { remembered } from '../visibility/still.js';
 
 export const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 export const INPUTS = 'input:not([type=hidden i], [type=submit i], [type=button i]), select, textarea';
@@ -19,7 +20,8 @@ const MOST_RUNS = 40;
 const LONGEST_RUN = 80;
 const SMALL_BOX = 200;
 
-const lengthOf = (box: Element) => collapseSpaces(box.textContent).length;
+const lengthOf = remembered((box: Element) => collapseSpaces(box.textContent).length);
+export const fieldsIn = remembered((box: Element) => [...box.querySelectorAll(INPUTS)]);
 
 /** The pieces of text in a box, titles first and bare numbers last, without the element's own and its labels'. */
 function textsIn(box: Element, element: Element, skipped = NO_CAPTION): string[] {
@@ -84,7 +86,7 @@ export function textsBeside(element: Element): string[] {
   if (row && (row.matches(DIALOGS) || lengthOf(row) < 4 * SMALL_BOX)) return textsIn(row, element);
   if (element.matches(`${CANDIDATES.fill}, select`)) return [];
   for (const box of [...lineage(parentOf(element))].slice(0, 3)) {
-    const hasFields = [...box.querySelectorAll(INPUTS)].some((field) => field !== element);
+    const hasFields = fieldsIn(box).some((field) => field !== element);
     if (box.matches('body, main') || hasFields || lengthOf(box) > SMALL_BOX) break;
     const runs = textsIn(box, element, isRepeated(box) ? NO_CAPTION : `${NO_CAPTION}, a, label, ${HEADINGS}`);
     if (runs.length > 0) return runs;
@@ -105,7 +107,7 @@ export function nearestTexts(element: Element): string[] {
 /** What a field with no label has written beside it. */
 export function captionOf(field: Element): string | undefined {
   for (const box of [...lineage(parentOf(field))].slice(0, 3)) {
-    if (box.matches('body, main, form') || box.querySelectorAll(INPUTS).length > 1) break;
+    if (box.matches('body, main, form') || fieldsIn(box).length > 1) break;
     const [caption] = lasting(textsIn(box, field, `${NO_CAPTION}, ${HEADINGS}`));
     if (caption) return caption;
   }
@@ -133,13 +135,15 @@ function headingIn(header: Element, body: Element): Element | null {
   return isHeader ? heading : null;
 }
 
+const headingText = remembered((heading: Element) => collapseSpaces(visibleText(heading)));
+
 /** Nearest first. Headings outside a dialog do not apply to it, and site navigation has none. */
 export function headingsOver(element: Element): string[] {
   if (closestMatch(element, SITE_FRAME)) return [];
   const headings: string[] = [];
   for (const box of lineage(element)) {
     if (box.matches(DIALOGS)) return [...headings, box.getAttribute('aria-label') ?? ''].filter(Boolean);
-    headings.push(...headingsBefore(box).map((heading) => collapseSpaces(visibleText(heading))));
+    headings.push(...headingsBefore(box).map(headingText));
   }
   return headings.filter(Boolean);
 }

@@ -72,9 +72,11 @@ export function* namedBy(root: Root, words: string, intent: Intent): Generator<E
   const wanted = nameKey(words);
   const named = selectAll(root, CANDIDATES[intent]).filter((each) => isCalled(each, wanted));
   const texts = withText(root, words);
+  const [controls, holders] = [new Set(named), new Set(named.flatMap((control) => [...lineage(control)]))];
   const standsForNamed = (element: Element) =>
-    named.some((control) => encloses(control, element) || encloses(element, control)) ||
-    named.includes(element.closest('label')?.control as Element);
+    holders.has(element) ||
+    closest(element, (each) => controls.has(each)) !== undefined ||
+    controls.has(element.closest('label')?.control as Element);
   const custom = () =>
     texts
       .filter((element) => !standsForNamed(element))
