@@ -56,6 +56,19 @@ clicks(
 );
 clicks('an icon is known by its label', '<button data-id="b" aria-label="Close">×</button>', 'Close', 'b');
 clicks(
+  'a button with a text of its own is known by its label element too',
+  '<label for="b">Delivery</label><p><button id="b" data-id="b">Choose</button>',
+  '{ role: button, name: Delivery }',
+  'b',
+);
+clicks(
+  "looking for a name leaves a control's `labels` as the page had them",
+  `<button id="a"><i>A</i></button><button id="b" onclick="this.dataset.id = a.labels + (this.labels instanceof NodeList)"><i>B</i></button>
+    <script>Object.defineProperty(a, 'labels', { value: 'own-', configurable: true })</script>`,
+  'B',
+  'own-true',
+);
+clicks(
   'a submit input is known by its value',
   '<input type="submit" value="Log in" data-id="b">',
   'Log in',
