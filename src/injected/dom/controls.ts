@@ -88,14 +88,14 @@ export const nativeLabelsOf = (element: Element) =>
   ('labels' in element && labelsByControl(element.getRootNode() as Tree).get(element)) || [];
 
 export function nameOf(element: Element): string {
-  // The library would ask for the control's own `labels`.
-  const lends = element.matches('button, input, select, textarea') && !Object.hasOwn(element, 'labels');
-  if (lends)
-    Reflect.defineProperty(element, 'labels', { value: nativeLabelsOf(element), configurable: true });
+  // The library asks for `labels`, which is slow on a native control and may be anything on a page's own.
+  const own = Reflect.getOwnPropertyDescriptor(element, 'labels');
+  Reflect.defineProperty(element, 'labels', { value: nativeLabelsOf(element), configurable: true });
   try {
     return collapseSpaces(computeAccessibleName(element, { computedStyleSupportsPseudoElements: false }));
   } finally {
-    if (lends) Reflect.deleteProperty(element, 'labels');
+    if (own) Reflect.defineProperty(element, 'labels', own);
+    else Reflect.deleteProperty(element, 'labels');
   }
 }
 
