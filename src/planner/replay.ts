@@ -10,8 +10,13 @@ import type { Planner } from './planner.js';
 
 export type Replayed = 'whole' | 'healed' | 'abandoned';
 
-function describeStep({ do: verb, on, with: text }: PlannedStep, { context }: PlanRunner): string {
-  const parts = [verb, on && describeTarget(readTarget(on)), text && `${on ? 'with ' : ''}"${text}"`];
+function describeStep({ do: verb, as, on, with: text }: PlannedStep, { context }: PlanRunner): string {
+  const parts = [
+    verb,
+    on && describeTarget(readTarget(on)),
+    as && `(${as})`,
+    text && `${on ? 'with ' : ''}"${text}"`,
+  ];
   return context.scope.label(parts.filter(Boolean).join(' '));
 }
 
