@@ -26,7 +26,9 @@ export const pages = {
     path: '/',
     async prepare(page) {
       for (const item of ITEMS) {
-        await page.locator('#new-todo').pressSequentially(item);
+        await page.locator('#new-todo').fill(item);
+        // With no turn of the page in between, the Vue version can lose an item.
+        await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
         await page.keyboard.press('Enter');
         await page.getByText(item, { exact: true }).waitFor();
       }
