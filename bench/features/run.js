@@ -79,7 +79,7 @@ test('ledger', async ({ page }) => writeFileSync('result.json', JSON.stringify(a
 for (const [name, text] of Object.entries(FILES)) writeFileSync(join(cwd, name), text);
 symlinkSync(here('../../node_modules'), join(cwd, 'node_modules'), 'junction');
 
-for (const count of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100, 5000]) {
+for (const count of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100, 2000]) {
   const named = featuresOf(site, count, cwd);
   const features = Object.values(named);
   writeFileSync(join(cwd, 'ledger.yaml'), stringify({ steps: features.map(([step]) => step) }));

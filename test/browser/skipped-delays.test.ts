@@ -136,3 +136,27 @@ scenario(
     setTimeout(() => clearInterval(id), 900)`),
   extracts({ log: 'log found' }),
 );
+
+for (const ms of [800, 4500])
+  scenario(
+    `a delayed write is sent though ${ms} ms of short tasks lead up to it, after a field was left`,
+    {
+      page: `<input aria-label="Note"><button onclick="end = performance.now() + ${ms}; work()">Save</button><script>
+        const { port1, port2 } = new MessageChannel();
+        const work = () => port2.postMessage(0);
+        port1.onmessage = () => {
+          for (const until = performance.now() + 5; performance.now() < until; );
+          if (performance.now() < end) work();
+          else setTimeout(() => fetch('/note', { method: 'PUT' }), 30000);
+        };</script>`,
+      routes: { '/note': '', '/list': 'Notes' },
+      spec: `
+        limits: { step: 15s }
+        steps: [{ fill: Note, with: Tea }, { click: Save }, { goto: /list }]
+        accept: { see: Notes }`,
+    },
+    (result, site) => {
+      passed(result);
+      expect(site.requests.filter(({ method }) => method === 'PUT')).toHaveLength(1);
+    },
+  );

@@ -14,9 +14,9 @@ export const suite = {
       id: 'test-shots',
       label: 'Playwright Test, a screenshot a step',
       ...playwrightTest(ORDERS, { workers: 2, hasShots: true }),
-      rounds: 3,
+      rounds: 7,
     },
-    { id: 'taskrun', label: 'taskrun', ...taskrun(writtenOrders(ORDERS), '--workers', '2'), rounds: 3 },
+    { id: 'taskrun', label: 'taskrun', ...taskrun(writtenOrders(ORDERS), '--workers', '2'), rounds: 7 },
   ],
   targets: (runs) => [
     {

@@ -10,7 +10,7 @@ import {
 } from '../../core/waits/page-script.js';
 import { nextFrame } from './frames.js';
 import { busyWorkers, type Job, native, pending } from './jobs.js';
-import { messageTasksDone, nextTask } from './message-tasks.js';
+import { hasLongTasksSince, messageTasksDone, nextTask } from './message-tasks.js';
 import { pageNow, setClockTo, type Timer, timers } from './timers.js';
 import { tally } from './write-notes.js';
 
@@ -86,7 +86,7 @@ export async function fastForward(startedAt: number, inputAt: number): Promise<'
     native.now() - since < FAST_FORWARD_READ_MS &&
     (!background || afterEarlyTimer <= MOST_REQUESTS_OF_A_TURN);
   for (let hasDrawn = current.runs === 0; current.runs < MOST_RUNS; ) {
-    if ([...pending].some(isAwaited)) return 'busy';
+    if ([...pending].some(isAwaited) || hasLongTasksSince(inputAt)) return 'busy';
     if ([...busyWorkers.values()].some((at) => at >= inputAt && native.now() - at < WEB_WORKER_SEND_MS))
       return 'busy';
     countLastWrites(current);
