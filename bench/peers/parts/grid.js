@@ -37,7 +37,7 @@ export const grid = {
       ...taskrun(specsOf),
       inspect: (cwd) => requireOrders(resultIn(cwd).data.orders),
     },
-  ].map((runner) => ({ ...runner, needs: { npm: 'ag-grid-community' }, rounds: 3 })),
+  ].map((runner) => ({ ...runner, needs: { npm: 'ag-grid-community' }, rounds: 11 })),
   targets: (runs) => [
     { work: '1,000 rows of AG Grid: times bare', value: timeRatio(runs.taskrun, runs.bare), most: 1.5 },
   ],
