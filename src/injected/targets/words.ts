@@ -2,7 +2,15 @@
 
 import type { Intent } from '../../core/target.js';
 import { nameKey } from '../../core/text.js';
-import { CANDIDATES, CONTROLS, isCalled, isClickable, labelsOf, withoutSpares } from '../dom/controls.js';
+import {
+  CANDIDATES,
+  CONTROLS,
+  isCalled,
+  isClickable,
+  labelsOf,
+  nativeLabelsOf,
+  withoutSpares,
+} from '../dom/controls.js';
 import { shapesUnder } from '../dom/shapes.js';
 import { visibleText } from '../dom/text.js';
 import {
@@ -159,7 +167,7 @@ function after(box: Element): Element | null {
 
 /** Widgets give their inner parts names of their own, such as "Editor" or the present value. */
 function isFree(control: Element, widget: Element): boolean {
-  const hasLabel = [...((control as HTMLInputElement).labels ?? [])].some(isVisible);
+  const hasLabel = nativeLabelsOf(control).some(isVisible);
   const isInnerPart =
     control !== widget &&
     control.matches(
