@@ -160,3 +160,19 @@ for (const ms of [800, 4500])
       expect(site.requests.filter(({ method }) => method === 'PUT')).toHaveLength(1);
     },
   );
+
+const posting = (start: string) => ({
+  page: `<button>Save</button><script>
+    const { port1, port2 } = new MessageChannel();
+    const work = () => port2.postMessage(0);
+    port1.onmessage = () => { for (const until = performance.now() + 1; performance.now() < until; ); work() };
+    ${start}</script>`,
+  spec: 'limits: { step: 8s }\nsteps: [{ click: Save }]\naccept: { see: Save }',
+});
+
+scenario(
+  'short tasks that an input set off, and that do not end, may still lead to a write',
+  posting(`document.querySelector('button').onclick = work`),
+  ({ error }) => expect(error?.code).toBe('NOT_SETTLED'),
+);
+scenario('short tasks that have gone on since before any input hold nothing up', posting('work()'));

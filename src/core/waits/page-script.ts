@@ -22,8 +22,6 @@ export const SHORTEST_DELAY_MS = 100;
 export const FAST_FORWARD_LIMIT_MS = 60_000;
 /** How long a read that one timer started holds up the next timer. Node itself waits for writes. */
 export const FAST_FORWARD_READ_MS = 3000;
-/** How long the short tasks that an input set off hold up the next timer. On a busy machine, they are slow. */
-export const FAST_FORWARD_TASKS_MS = 12_000;
 /** How long a worker that does not reply gets to send what it was given. */
 export const WEB_WORKER_SEND_MS = 1500;
 /** A page that reacts to a refused write sets its timer within this time. */
