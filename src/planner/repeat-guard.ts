@@ -80,15 +80,16 @@ export class RepeatGuard {
       // The page took the values out of their fields, and they have been put back.
       const isRefilled = retyped.some((each) => each.state.form !== state.form);
       if (isRefilled && (isEnterAfterButton || isButtonAfterEnter)) return true;
+      const isOtherWay = isEnterAfterButton || (isButtonAfterEnter && use?.followsField === true);
       // A socket or the page's own storage may have taken what no request shows.
       if (earlier.sent !== 'write') {
-        if (use?.isLink || !(isSame || (isEnterAfterButton && earlier.sentMessage))) return false;
+        if (use?.isLink || !(isSame || (isOtherWay && earlier.sentMessage))) return false;
         if (isSame && retyped.length > 0) return true;
         if (earlier.sent === 'read') return earlier.state.whole === state.whole;
         return isLater && this.actions.slice(index).every((each) => each.state.whole === state.whole);
       }
       if (!isLater && earlier.state.whole !== state.whole) return false;
-      const isSameSending = isSame || isEnterAfterButton || (earlier.use?.submitsForm && use?.submitsForm);
+      const isSameSending = isSame || isOtherWay || (earlier.use?.submitsForm && use?.submitsForm);
       return isRetry || (isSameSending && isSameForm);
     };
     if (this.actions.some(repeats)) throw refusal('That has been done already, and may not be done twice.');

@@ -158,7 +158,9 @@ test.each([
   ['over a socket, and emptied', `${BY_SOCKET}; item.value = ''`, CLICK, [FILL, ENTER]],
   ['over a socket by Enter, and emptied', `${BY_SOCKET}; item.value = ''`, ENTER, [FILL, CLICK]],
   ['over a socket', BY_SOCKET, CLICK, [ENTER]],
+  ['over a socket by Enter', BY_SOCKET, ENTER, [CLICK]],
   ['by a request', BY_POST, CLICK, [ENTER]],
+  ['by a request, by Enter', BY_POST, ENTER, [CLICK]],
 ])(
   'a field that was sent %s is not sent again by the other of Enter and its button',
   async (_, add, first, again) => {

@@ -2,8 +2,9 @@
 
 import { pageVocabulary } from '../../core/words/index.js';
 import { isPassword } from '../dom/control-state.js';
-import { CONTROLS, namesOf } from '../dom/controls.js';
-import { closestMatch, focused } from '../dom/tree.js';
+import { CANDIDATES, CONTROLS, namesOf } from '../dom/controls.js';
+import { closestMatch, focused, selectAll } from '../dom/tree.js';
+import { isVisible } from '../visibility/visibility.js';
 import { guessName } from './guess-name.js';
 
 const SUBMITS = 'button:not([type=button i], [type=reset i]), input[type=submit i], input[type=image i]';
@@ -14,6 +15,8 @@ export interface Use {
   submitsForm: boolean;
   /** A script may take this for a click on any button, with or without a form. */
   isEnterInField: boolean;
+  /** It is the next control after a field, so Enter in that field may have stood for it. */
+  followsField: boolean;
   isLink: boolean;
   field: 'password' | 'line' | 'public';
 }
@@ -22,6 +25,12 @@ export interface Use {
 function namesOrGuess(element: Element): string[] {
   const names = namesOf(element);
   return names.length > 0 ? names : [guessName(element)].filter(Boolean);
+}
+
+function followsField(control: Element): boolean {
+  const controls = selectAll(document, CONTROLS);
+  const before = controls.slice(0, Math.max(0, controls.indexOf(control))).findLast(isVisible);
+  return before?.matches(`${CANDIDATES.fill}, ${CANDIDATES.select}`) ?? false;
 }
 
 /** With `byEnter`, a field stands for its form's first button, as it does in a browser. */
@@ -41,6 +50,7 @@ export function useOf(element: Element, byEnter: boolean): Use {
     names,
     isLink: holder?.matches('a[href]:not([href^="#"], [href^=javascript])') ?? false,
     isEnterInField,
+    followsField: holder !== undefined && followsField(holder),
     submitsForm: isEnterInField || (Boolean(form) && element.matches(SUBMITS)),
     field: isPassword(element) ? 'password' : isLine && !isSearch ? 'line' : 'public',
   };
