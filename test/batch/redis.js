@@ -18,9 +18,13 @@ export async function startRedis(port, more = []) {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const ended = once(server, 'exit');
+  let log = '';
   await new Promise((ready, fail) => {
-    server.stdout.on('data', (text) => /Ready to accept/.test(text) && ready());
-    ended.then(() => fail(new Error('redis-server ended before it was ready.')));
+    server.stdout.on('data', (text) => {
+      log += text;
+      if (log.includes('Ready to accept')) ready();
+    });
+    server.on('close', () => fail(new Error(`redis-server ended before it was ready.\n${log}`)));
   });
   return { url: `redis://127.0.0.1:${port}`, server, stop: () => server.kill('SIGKILL') && ended };
 }

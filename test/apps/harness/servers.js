@@ -1,8 +1,8 @@
 // Puts servers on loopback. Each gives its `url`, with no closing slash, and `stop`.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
+import { freePort } from '../../support/free-port.js';
 
 const START_MS = 90_000;
 
@@ -16,8 +16,8 @@ export async function listen(server) {
 
 /** For a program. `commandFor` takes a free port, and the server is ready when the path `ready` answers. */
 export async function launch(commandFor, { cwd, ready }) {
-  const { url, port, stop: freePort } = await listen(createServer());
-  await freePort();
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
   const [program, ...args] = commandFor(port);
   const child = spawn(program, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
   let output = '';
