@@ -28,6 +28,12 @@ scenario(
   extracts({ log: 'log ended' }),
 );
 scenario(
+  "an animation that is dated to a frame before the click is still the click's",
+  after(`const slide = out.animate({ translate: ['0', '50px'] }, 900);
+    slide.startTime = document.timeline.currentTime - 80; slide.onfinish = () => log('ended')`),
+  extracts({ log: 'log ended' }),
+);
+scenario(
   "the page's clock does not drift from step to step",
   after(
     `out.textContent = Date.now() - performance.timeOrigin - document.timeline.currentTime < 1500;

@@ -4,6 +4,8 @@
 export const PAGE_LEAVING_MS = 1000;
 /** A tab in the background may never draw its next frame. */
 export const ANIMATION_FRAME_TIMEOUT_MS = 100;
+/** How far a frame's own time may lie behind the clock, on a busy machine. */
+export const FRAME_LAG_MS = 250;
 /** How long a write's response is kept from the page, so that its body can be read first. */
 export const HOLD_RESPONSE_MS = 250;
 /** A page that closes a stream this soon after a message is reacting to that message. */

@@ -3,6 +3,7 @@
 import { PAGE_LEAVING_MS } from '../../core/waits/page-script.js';
 import type { Tree } from '../dom/tree.js';
 import { treesUnder } from '../dom/tree.js';
+import { latestStart } from './animation-start.js';
 import { busySigns } from './busy-signs.js';
 import { nextFrame } from './frames.js';
 import { isIdle, loopsStoppedBy } from './idle-loops.js';
@@ -58,9 +59,10 @@ export function isMoving(animation: Animation): boolean {
 function animations(longest: number, roots: Tree[]): Animation[] {
   const timeLeft = ({ effect, currentTime }: Animation) =>
     Number(effect?.getComputedTiming().endTime) - Number(currentTime);
-  return roots
-    .flatMap((root) => root.getAnimations())
-    .filter((animation) => isMoving(animation) && timeLeft(animation) <= longest);
+  const moving = roots.flatMap((root) => root.getAnimations()).filter(isMoving);
+  // The long ones are noted too, so that the next input is not taken for their cause.
+  moving.forEach(latestStart);
+  return moving.filter((animation) => timeLeft(animation) <= longest);
 }
 
 const jobs = (longest: number) =>
@@ -105,11 +107,7 @@ export async function activity(longest: number, afterFrame: boolean, skip?: Skip
     ...loading(),
     ...toWork([...new Set([...earlier, ...jobs(longest)])], skip !== undefined),
     ...animations(longest, roots).map(
-      ({ currentTime }): Work => ({
-        what: 'an animation',
-        since: native.now() - Number(currentTime),
-        kind: 'minor',
-      }),
+      (animation): Work => ({ what: 'an animation', since: latestStart(animation), kind: 'minor' }),
     ),
     ...busySigns(roots),
   ];

@@ -8,6 +8,7 @@ import {
   SHORTEST_DELAY_MS,
   WEB_WORKER_SEND_MS,
 } from '../../core/waits/page-script.js';
+import { latestStart } from './animation-start.js';
 import { nextFrame } from './frames.js';
 import { busyWorkers, type Job, native, pending } from './jobs.js';
 import { hasLongTasksSince, messageTasksDone, nextTask } from './message-tasks.js';
@@ -53,10 +54,10 @@ function nextTimer({ waiting, allowance, latestDue }: Round, inputAt: number): T
 
 /** Some toasts are timed by their progress bar. */
 function finishAnimations(inputAt: number): boolean {
-  const timed = document.getAnimations().filter(({ effect, currentTime, playState }) => {
-    const length = Number(effect?.getComputedTiming().endTime);
-    const isNew = native.now() - Number(currentTime) >= inputAt;
-    return playState === 'running' && isNew && length > 1000 && length <= FAST_FORWARD_LIMIT_MS;
+  const timed = document.getAnimations().filter((animation) => {
+    const length = Number(animation.effect?.getComputedTiming().endTime);
+    const isNew = latestStart(animation) >= inputAt;
+    return animation.playState === 'running' && isNew && length > 1000 && length <= FAST_FORWARD_LIMIT_MS;
   });
   for (const animation of timed) animation.finish();
   return timed.length > 0;

@@ -5,9 +5,10 @@ import { ANIMATION_TIMER_MS, SKIPPED_TIMER_MS } from '../../core/waits/page-scri
 import { SETTLE_TIMER_MS } from '../../core/waits/settling.js';
 import { scanMessages } from '../notices.js';
 import { refOf } from '../refs.js';
+import { latestStart, statedStart } from './animation-start.js';
 import { awaitedLoops, loopsStoppedBy } from './idle-loops.js';
 import type { Job } from './jobs.js';
-import { busyWorkers, native, pending } from './jobs.js';
+import { busyWorkers, pending } from './jobs.js';
 import { nextTask } from './message-tasks.js';
 import type { Timer } from './timers.js';
 import { pageNow, runAsIfDue, timers } from './timers.js';
@@ -42,10 +43,13 @@ function mayFinish(key: unknown, { finishes }: Skipped): boolean {
 
 function finish(animation: Animation, skipped: Skipped): boolean {
   const effect = animation.effect as KeyframeEffect;
-  const since = native.now() - Number(animation.currentTime);
   const key = `${effect.target && refOf(effect.target)} ${(animation as CSSTransition).transitionProperty}`;
-  if (since < skipped.actionAt || animation.playbackRate <= 0 || !mayFinish(key, skipped)) return false;
-  skipped.animations.push({ since, length: Number(effect.getComputedTiming().endTime) });
+  const isOwn = latestStart(animation) >= skipped.actionAt;
+  if (!isOwn || animation.playbackRate <= 0 || !mayFinish(key, skipped)) return false;
+  skipped.animations.push({
+    since: statedStart(animation),
+    length: Number(effect.getComputedTiming().endTime),
+  });
   animation.finish();
   return true;
 }
