@@ -151,14 +151,16 @@ export class StepRecord {
     result.ms = Math.round(performance.now() - this.began);
     result.status = error?.status ?? ending.status;
     result.error = error && toFailure(error);
-    result.url = task.browser.tab.page.url();
+    const { page, navigation } = task.browser.tab;
+    // The browser's error page has an address of its own, which says nothing.
+    result.url = navigation.loaded.failure ? navigation.loaded.url : page.url();
     if (ending.status === 'skipped') this.note(ending.reason);
     for (const note of task.browser.takeNotes()) this.note(note);
 
     const wantsScreenshot = error
       ? task.settings.screenshots !== 'off' && !NO_SCREENSHOT.includes(error.code)
       : this.capturesEveryStep && ending.status === 'passed' && !result.shot && result.url !== 'about:blank';
-    const isDue = wantsScreenshot && isLeaf && task.browser.hasPage && !task.browser.tab.navigation.pending;
+    const isDue = wantsScreenshot && isLeaf && task.browser.hasPage && !navigation.pending;
     task.reporting.add(async () => {
       if (isDue) await this.tryScreenshot('after', element, mayReuse && !error);
       task.onStepEnd(result);

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Camera } from '../../src/browser/screenshots/camera.js';
 import { Deadline } from '../../src/core/deadline.js';
 import { Redactor } from '../../src/core/secrets/redactor.js';
@@ -12,4 +12,13 @@ test('a screenshot is not reused once another secret is known', async () => {
   expect(take()).toBe(first);
   redactor.add('a-token-learnt-late');
   expect(await take()).not.toBe(await first);
+});
+
+test('a screenshot that is refused between two documents is taken of the next one', async () => {
+  const refusal = new Error('Protocol error (Page.captureScreenshot): Unable to capture screenshot');
+  const screenshot = vi.fn(async () => Buffer.from('jpeg'));
+  screenshot.mockRejectedValueOnce(refusal).mockRejectedValueOnce(refusal);
+  const camera = new Camera({ screenshot } as never, new Redactor());
+  const jpeg = await camera.viewport(60, new Deadline(0, new AbortController().signal));
+  expect(String(jpeg)).toBe('jpeg');
 });

@@ -31,6 +31,14 @@ export function isDocumentGone(error: unknown): boolean {
   );
 }
 
+/** Whether a screenshot failed because the next document has not been drawn yet. */
+export function isBetweenDocuments(error: unknown): boolean {
+  return (
+    isDocumentGone(error) ||
+    /Unable to capture screenshot|Not attached to an active page/.test(messageOf(error))
+  );
+}
+
 /** The error for a page or browser that has crashed or closed, if that is what this one means. */
 export function asCrash(error: unknown): TaskError | undefined {
   const reason = reasonOf(error);

@@ -1,8 +1,9 @@
 import type { Page } from 'playwright';
-import { type Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
+import { Deadline, raced, TIMED_OUT } from '../../core/deadline.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import { SCREENSHOT_MS, SCREENSHOT_REUSE_MS } from '../../core/waits/browser.js';
 import type { DevTools } from '../chromium/devtools.js';
+import { isBetweenDocuments } from '../page/errors.js';
 import { withSecretsMasked } from './mask-secrets.js';
 
 /** Takes a page's screenshots, always with its secrets masked. */
@@ -24,23 +25,7 @@ export class Camera {
     // A secret that was learnt since, such as a token that the action stored, is not masked in it.
     const isAlike = last?.quality === quality && last.secrets === secrets;
     if (mayReuse && isAlike && performance.now() - last.endedAt < SCREENSHOT_REUSE_MS) return last.jpeg;
-    const taken = this.masked(deadline, async () => {
-      // Chromium refuses now and then, as between two documents.
-      const jpeg =
-        this.devTools &&
-        (await raced(this.devTools.screenshot(quality), SCREENSHOT_MS).catch(() => undefined));
-      if (jpeg === TIMED_OUT) throw new Error('The page drew nothing.');
-      return (
-        jpeg ??
-        this.page.screenshot({
-          type: 'jpeg',
-          quality,
-          scale: 'css',
-          caret: 'initial',
-          timeout: SCREENSHOT_MS,
-        })
-      );
-    });
+    const taken = this.masked(deadline, () => this.captureOnceDrawn(quality, deadline.signal));
     const shot = { jpeg: taken, quality, secrets, endedAt: Infinity };
     taken.then(
       () => (shot.endedAt = performance.now()),
@@ -60,5 +45,27 @@ export class Camera {
   /** The page has changed, or is about to. */
   forget(): void {
     this.last = undefined;
+  }
+
+  /** Chromium refuses between two documents, as while its own error page takes the place of a site's. */
+  private async captureOnceDrawn(quality: number, signal: AbortSignal): Promise<Buffer> {
+    const limit = new Deadline(SCREENSHOT_MS, signal);
+    for (;;) {
+      try {
+        return await this.capture(quality);
+      } catch (error) {
+        if (!isBetweenDocuments(error) || !(await limit.poll())) throw error;
+      }
+    }
+  }
+
+  private async capture(quality: number): Promise<Buffer> {
+    const jpeg =
+      this.devTools && (await raced(this.devTools.screenshot(quality), SCREENSHOT_MS).catch(() => undefined));
+    if (jpeg === TIMED_OUT) throw new Error('The page drew nothing.');
+    return (
+      jpeg ??
+      this.page.screenshot({ type: 'jpeg', quality, scale: 'css', caret: 'initial', timeout: SCREENSHOT_MS })
+    );
   }
 }
