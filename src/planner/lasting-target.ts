@@ -144,8 +144,19 @@ class Namer {
           ];
     // A name with a number in it is the record's own data.
     const own =
-      /\d/.test(name) && !hasValues(name) ? [...loose, ...place.kinds, ...exact] : [...exact, ...place.kinds];
+      /\d/.test(name) && !hasValues(name)
+        ? [...loose, ...this.withAnyNumber(), ...exact]
+        : [...exact, ...place.kinds];
     return [record, ...own.map((entry) => ({ ...entry, within: [record] }))];
+  }
+
+  /** Words before the number may say what the control does: "Refund $40.00" must not stand in for "Pay $40.00". */
+  private withAnyNumber(): TargetEntry[] {
+    const { control, place, sentence } = this;
+    const verb = /^\D*\p{L}/u.exec(control.name)?.[0];
+    const isLabel = verb && ((control.role === 'button' && place.isOneText) || sentence.mentions(verb));
+    if (!isLabel) return place.kinds;
+    return place.kinds.map((kind) => ({ ...kind, matches: `^${asTemplate(escapeRegex(verb))}\\P{L}` }));
   }
 
   private async firstExact(entries: TargetEntry[]): Promise<TargetEntry | undefined> {

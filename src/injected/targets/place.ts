@@ -4,6 +4,7 @@ import { collapseSpaces } from '../../core/text.js';
 import { nameOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { isRoot, lineage, selectAll } from '../dom/tree.js';
+import { runsIn } from '../sources/shapes.js';
 import { byKind } from './naming.js';
 import { classTest, type Part, partsOf, ROW, type Title, tagTest, titlesOver } from './record-parts.js';
 import { classesOf } from './selectors.js';
@@ -27,6 +28,8 @@ export interface PageRecord {
 export interface Place {
   /** What the control has in common with others of its kind, best first. */
   kinds: TargetEntry[];
+  /** No markup divides its words, so they are a label and not several fields of a record. */
+  isOneText: boolean;
   /** The likeliest first. Where the sentence says nothing of one, it may of the next. */
   records: PageRecord[];
 }
@@ -62,9 +65,12 @@ function recordOf(box: Element, standing: PageRecord['standing']): PageRecord {
 }
 
 export function placeOf(control: Element): Place {
-  const kinds = byKind(control);
+  return { kinds: byKind(control), isOneText: runsIn(control).length === 1, records: recordsAround(control) };
+}
+
+function recordsAround(control: Element): PageRecord[] {
   // A table's header is about all its rows.
-  if (control.closest('thead, [role=columnheader], th[scope=col]')) return { kinds, records: [] };
+  if (control.closest('thead, [role=columnheader], th[scope=col]')) return [];
   const [name, own] = [nameOf(control), visibleText(control)];
   const hasTwin = (other: Element) =>
     selectAll(other, CSS.escape(control.localName)).some((each) => nameOf(each) === name);
@@ -75,12 +81,12 @@ export function placeOf(control: Element): Place {
   if (boxes.length > 0) {
     const [nearest, ...outer] = boxes.some(saysMore) ? boxes.filter(saysMore) : boxes.slice(0, 1);
     const sure = [nearest as Element, ...outer.filter((box) => box.matches(RECORD))];
-    return { kinds, records: sure.map((box) => recordOf(box, 'sure')) };
+    return sure.map((box) => recordOf(box, 'sure'));
   }
   const small = around.filter(
     (box) => !isRoot(box) && box.textContent.length <= LONGEST_CARD && saysMore(box),
   );
   const card = small.find((box) => box.className !== '' && likeNeighbours(box).length > 0);
   const alone = small.filter((box) => box !== card).map((box) => recordOf(box, 'alone'));
-  return { kinds, records: [...(card ? [recordOf(card, 'alike')] : []), ...alone] };
+  return [...(card ? [recordOf(card, 'alike')] : []), ...alone];
 }

@@ -1,0 +1,77 @@
+// Each goal is planned on one page, and replayed with no model on two later ones.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { project, serve, taskrun } from '../support/index.js';
+import { planner, plans } from './support.js';
+
+type Visit = [page: string, vars: Record<string, string>];
+interface Case {
+  goal: string;
+  /** The page's first button is planned on. */
+  planned: Visit;
+  /** Its first button is the right one. */
+  right: Visit;
+  /** None of its buttons is. */
+  absent: Visit;
+}
+
+const button = (label = 'Go', more = '') => `<button ${more}>${label}</button>`;
+const table = (...rows: string[][]) =>
+  `<table>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
+const [CYD, BOB] = [{ a: 'Cyd Moss' }, { a: 'Bob Ray' }];
+
+const CASES: Record<string, Case> = {
+  'a button with an amount': {
+    goal: 'Settle the bill of ${vars.a}',
+    planned: [table([CYD.a, button('Pay $40.00')], [BOB.a, button('Pay $7.50')]), CYD],
+    right: [table([BOB.a, button('Pay $1,207.50')], [CYD.a, button('Refund $40.00')]), BOB],
+    absent: [table([CYD.a, button('Refund $40.00')], [BOB.a, button('Pay $7.50')]), CYD],
+  },
+};
+
+const VISITS = ['planned', 'right', 'absent'] as const;
+const clicks: Record<string, string[]> = {};
+
+beforeAll(async () => {
+  const cases = Object.values(CASES);
+  let visit: (typeof VISITS)[number];
+  const site = await serve({
+    '/case': ({ url }) => {
+      const index = url.split('?')[1];
+      let count = 0;
+      const page = cases[index][visit][0].replaceAll(
+        '<button',
+        () => `<button form="f" formaction="/done?${index}-${count++}"`,
+      );
+      return `<meta charset="utf-8"><form id="f" method="post"></form>${page}`;
+    },
+    '/done': 'All done',
+  });
+  const model = await planner([plans([['click', /button/]])]);
+  const cwd = project({});
+  for (visit of VISITS) {
+    for (const [index, each] of cases.entries()) {
+      const spec = { url: `${site.url}/case?${index}`, vars: each[visit][1], goal: each.goal };
+      const limits = { step: visit === 'absent' ? '1s' : '15s' };
+      writeFileSync(
+        join(cwd, `${index}.yaml`),
+        JSON.stringify({ ...spec, limits, accept: { see: 'All done' } }),
+      );
+    }
+    site.requests.length = 0;
+    await taskrun(['.', '--screenshots', 'off', '--workers', '4'], {
+      cwd,
+      env: visit === 'planned' ? model.env : {},
+    });
+    clicks[visit] = site.requests.flatMap(({ method, url }) => (method === 'POST' ? url.slice(6) : []));
+  }
+});
+
+test.each(Object.keys(CASES).map((name, index) => [name, index]))(
+  '%s leads to the right button only',
+  (_, index) => {
+    const made = VISITS.map((visit) => clicks[visit].filter((click) => click.startsWith(`${index}-`)));
+    expect(made).toEqual([[`${index}-0`], [`${index}-0`], []]);
+  },
+);
