@@ -134,6 +134,9 @@ class Namer {
   private entriesIn(record: TargetEntry, loose: TargetEntry[]): TargetEntry[] {
     const { place, name } = this;
     const [kind] = place.kinds;
+    // In another state, the record may have another icon in the same place.
+    if (place.byIcon && this.intent === 'click')
+      return [record, { by: 'css', value: asTemplate(place.byIcon), within: [record] }];
     const exact: TargetEntry[] =
       name === ''
         ? []

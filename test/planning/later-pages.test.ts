@@ -28,6 +28,12 @@ const CASES: Record<string, Case> = {
     right: [table([BOB.a, button('Pay $1,207.50')], [CYD.a, button('Refund $40.00')]), BOB],
     absent: [table([CYD.a, button('Refund $40.00')], [BOB.a, button('Pay $7.50')]), CYD],
   },
+  'a button with only an icon': {
+    goal: 'Suspend ${vars.a}',
+    planned: [table([CYD.a, button('<i class="fa fa-pause"></i>', 'class="btn"')], [BOB.a, '']), CYD],
+    right: [table([BOB.a, button('<i class="fa fa-pause"></i>', 'class="btn"')], [CYD.a, '']), BOB],
+    absent: [table([CYD.a, button('<i class="fa fa-trash"></i>', 'class="btn"')], [BOB.a, '']), CYD],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;

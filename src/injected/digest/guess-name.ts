@@ -42,11 +42,28 @@ function iconIn(part: Element): string | undefined {
   ].find((name): name is string => Boolean(name));
 }
 
+const iconPartOf = (element: Element) =>
+  partsOf(element).findLast((part) => (part.checkVisibility() || part.localName === 'use') && iconIn(part));
+
+/** For controls with the same icon. */
+export function selectorByIcon(element: Element): string | undefined {
+  const part = iconPartOf(element);
+  if (!part) return undefined;
+  const classes = [...part.classList].filter((name) => ICON_CLASS.test(name));
+  const attributes = ['data-icon', 'icon', 'data-testid', 'src', 'href'].flatMap((name) => {
+    const value = part.getAttribute(name);
+    // A link's address is its record's, and a file's query is its version.
+    const isOfIcon = value && !(name === 'href' && part.matches('a'));
+    const [path, query] = isOfIcon ? value.split('?') : [];
+    return path ? `[${name}${query === undefined ? '' : '^'}=${JSON.stringify(path)}]` : [];
+  });
+  const marks = [...classes.map((name) => `.${CSS.escape(name)}`), ...attributes].join('');
+  return CSS.escape(element.localName) + (part === element ? marks : `:has(${marks})`);
+}
+
 function iconOf(element: Element): string | undefined {
-  const icon = partsOf(element)
-    .filter((part) => part.checkVisibility() || part.localName === 'use')
-    .map(iconIn)
-    .findLast(Boolean);
+  const part = iconPartOf(element);
+  const icon = part && iconIn(part);
   return icon && [...wordsIn(icon).filter((word) => word !== 'icon' && word.length > 1), 'icon'].join(' ');
 }
 

@@ -1,6 +1,7 @@
 // Whether a control belongs to one of a list's records, among which a task may have had to choose.
 import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces } from '../../core/text.js';
+import { selectorByIcon } from '../digest/guess-name.js';
 import { nameOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { isRoot, lineage, selectAll } from '../dom/tree.js';
@@ -30,6 +31,8 @@ export interface Place {
   kinds: TargetEntry[];
   /** No markup divides its words, so they are a label and not several fields of a record. */
   isOneText: boolean;
+  /** A selector, where only an icon says what it does. */
+  byIcon?: string;
   /** The likeliest first. Where the sentence says nothing of one, it may of the next. */
   records: PageRecord[];
 }
@@ -65,7 +68,12 @@ function recordOf(box: Element, standing: PageRecord['standing']): PageRecord {
 }
 
 export function placeOf(control: Element): Place {
-  return { kinds: byKind(control), isOneText: runsIn(control).length === 1, records: recordsAround(control) };
+  return {
+    kinds: byKind(control),
+    isOneText: runsIn(control).length === 1,
+    byIcon: nameOf(control) === '' ? selectorByIcon(control) : undefined,
+    records: recordsAround(control),
+  };
 }
 
 function recordsAround(control: Element): PageRecord[] {
