@@ -40,18 +40,29 @@ function rowTexts(target: Target): string[] {
   return target.flatMap(({ has, within = [] }) => [...(has ? [has] : []), ...rowTexts(within)]);
 }
 
+/** "York" may be completed to "York, England", and never to "New York". */
+function patternAround(value: Template, template: Template, isLabel: boolean): Template | undefined {
+  const [before = ''] = template.split(value);
+  // "Unfollow Ann Lee" must not stand in for "Follow Ann Lee".
+  const lead = isLabel && !/\d/.test(before) ? before : '';
+  return lead === before ? `^${escapeRegex(lead)}${value}` : undefined;
+}
+
 /** Entries for a name that has more in it than the sentence gives: the rest of a suggestion, or a live count. */
-function looseEntries(name: string, kinds: TargetEntry[], sentence: Sentence): TargetEntry[] {
+function looseEntries(
+  { name, role }: Control,
+  { kinds, isOneText }: Place,
+  sentence: Sentence,
+): TargetEntry[] {
   const template = sentence.named(name);
   if (sentence.accountsFor(template)) return [];
   const parts = parseTemplate(template);
   const [value, other] = parts.flatMap((part) => (typeof part === 'string' ? [] : `\${${part.name}}`));
-  // "York" may be completed to "York, England", and never to "New York".
   if (value && !other)
     return kinds.map((kind) => ({
       ...kind,
       has: value,
-      matches: template.startsWith(value) ? `^${value}` : undefined,
+      matches: patternAround(value, template, isOneText && role !== 'option'),
     }));
   const begun = sentence.distinct.find(
     ({ text }) => text.length >= MIN_VALUE_LENGTH && name.startsWith(text),
@@ -89,7 +100,7 @@ class Namer {
     const generated = await generateTarget(control.element, browser.tab, intent, deadline, values);
     const plain = withValues(generated.target, sentence);
     const isField = intent === 'fill' || intent === 'select';
-    const loose = isField ? [] : looseEntries(control.name, place.kinds, sentence);
+    const loose = isField ? [] : looseEntries(control, place, sentence);
     const [nearest] = place.records;
     const record = control.inList && nearest?.standing === 'sure' ? nearest : undefined;
     const compares = vocabulary.has('comparison', sentence.literal);

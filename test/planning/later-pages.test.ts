@@ -34,6 +34,12 @@ const CASES: Record<string, Case> = {
     right: [table([BOB.a, button('<i class="fa fa-pause"></i>', 'class="btn"')], [CYD.a, '']), BOB],
     absent: [table([CYD.a, button('<i class="fa fa-trash"></i>', 'class="btn"')], [BOB.a, '']), CYD],
   },
+  'words before the value in a name': {
+    goal: 'Subscribe to ${vars.a}',
+    planned: [button('Follow Cyd Moss') + button('Follow Bob Ray'), CYD],
+    right: [button('Follow Bob Ray') + button('Unfollow Cyd Moss'), BOB],
+    absent: [button('Follow Bob Ray') + button('Unfollow Cyd Moss'), CYD],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
