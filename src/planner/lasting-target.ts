@@ -42,10 +42,13 @@ function rowTexts(target: Target): string[] {
 
 /** "York" may be completed to "York, England", and never to "New York". */
 function patternAround(value: Template, template: Template, isLabel: boolean): Template | undefined {
-  const [before = ''] = template.split(value);
+  const [before = '', after = ''] = template.split(value);
   // "Unfollow Ann Lee" must not stand in for "Follow Ann Lee".
   const lead = isLabel && !/\d/.test(before) ? before : '';
-  return lead === before ? `^${escapeRegex(lead)}${value}` : undefined;
+  // Where the name ended with the value, "Oak Lamp" must not find "Oak Lamp Shade".
+  const end = /^[\s-]?\p{L}/u.test(after) ? '' : '(?![\\s-]?\\p{L})';
+  if (lead === before) return `^${escapeRegex(lead)}${value}${end}`;
+  return end ? value + end : undefined;
 }
 
 /** Entries for a name that has more in it than the sentence gives: the rest of a suggestion, or a live count. */

@@ -40,6 +40,12 @@ const CASES: Record<string, Case> = {
     right: [button('Follow Bob Ray') + button('Unfollow Cyd Moss'), BOB],
     absent: [button('Follow Bob Ray') + button('Unfollow Cyd Moss'), CYD],
   },
+  'a sign after the value in a name': {
+    goal: 'Order ${vars.a}',
+    planned: [button('Elm Desk (3 left)') + button('Ash Stool (9 left)'), { a: 'Elm Desk' }],
+    right: [button('Ash Stool (new)') + button('Elm Desk (2 left)'), { a: 'Ash Stool' }],
+    absent: [button('Oak Lamp Shade (4 left)') + button('Elm Desk (2 left)'), { a: 'Oak Lamp' }],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
