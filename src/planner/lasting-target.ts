@@ -8,7 +8,7 @@ import { vocabulary } from '../core/words/index.js';
 import type { PageRecord, Place } from '../injected/targets/place.js';
 import { entriesThatFind, generateTarget } from '../locate/generate-target.js';
 import type { PageContext } from '../steps/context.js';
-import { marksOf, recordEntry } from './record-marks.js';
+import { marksOf, recordEntry, saysMoreThan } from './record-marks.js';
 import { MIN_VALUE_LENGTH, reference, type Sentence } from './sentence.js';
 
 export interface LastingTarget {
@@ -17,6 +17,13 @@ export interface LastingTarget {
   isFixed: boolean;
   /** The format in which the target has the sentence's dates. */
   dates?: string;
+}
+
+interface NamedRecord {
+  record: PageRecord;
+  entry?: TargetEntry;
+  /** The control's own name has only a part of what the sentence says of it. */
+  saysMore: boolean;
 }
 
 /** A number in brackets, or a short one that stands by itself, as a badge does. */
@@ -112,7 +119,7 @@ class Namer {
     const named = record || !isField ? this.namedRecord(record !== undefined && !compares) : undefined;
     const inRecord = named?.entry ? this.entriesIn(named.entry, loose) : [];
     // A suggestion is known by its own name, and anything in a row by that row.
-    const isOwnName = hasValues(name) && !named?.record.isRow;
+    const isOwnName = hasValues(name) && !named?.record.isRow && !named?.saysMore;
     const found = await this.firstExact(isOwnName ? loose : [...inRecord, ...loose]);
     if (found) return { target: [found], isFixed: true };
     // Looked for anywhere in a record, the sentence's words could be found in another one.
@@ -131,7 +138,7 @@ class Namer {
   }
 
   /** The nearest record that the sentence says something of. */
-  private namedRecord(isAnyWordEnough: boolean): { record: PageRecord; entry?: TargetEntry } | undefined {
+  private namedRecord(isAnyWordEnough: boolean): NamedRecord | undefined {
     const { control, place, sentence } = this;
     for (const record of place.records) {
       // In a box that stands alone, only the texts that may be its own data count.
@@ -139,7 +146,14 @@ class Namer {
         record.standing === 'alone' ? record.parts.map((part) => part.text).join('\n') : record.text;
       const marks = marksOf({ ...record, text }, control.name, sentence);
       if (marks.some(({ isTelling }) => isTelling || isAnyWordEnough))
-        return { record, entry: recordEntry(record, marks, control.name, sentence) };
+        return {
+          record,
+          entry: recordEntry(record, marks, control.name, sentence),
+          saysMore:
+            record.standing === 'sure' &&
+            control.role !== 'option' &&
+            saysMoreThan(control.name, record, marks, sentence),
+        };
     }
     return undefined;
   }

@@ -52,10 +52,21 @@ export function marksOf(record: Texts, ownName: string, sentence: Sentence): Mar
 }
 
 /** A page's only title is part of the lock where the sentence has all of it. */
-function titleTests(title: Title, ownName: string, sentence: Sentence): (string | undefined)[] {
-  return marksOf({ text: title.text, parts: [title] }, ownName, sentence)
-    .filter((mark) => !isShortValue(mark) && (title.hasPeers || mark.text === title.text))
-    .map((mark) => markTest([title], mark, sentence));
+function titleMarks(title: Title, ownName: string, sentence: Sentence): Mark[] {
+  return marksOf({ text: title.text, parts: [title] }, ownName, sentence).filter(
+    (mark) => !isShortValue(mark) && (title.hasPeers || mark.text === title.text),
+  );
+}
+
+/** Whether the sentence says something of the record, or of its section, that the control's name does not. */
+export function saysMoreThan(
+  ownName: string,
+  record: PageRecord,
+  marks: Mark[],
+  sentence: Sentence,
+): boolean {
+  const ofTitles = record.titles.flatMap((title) => titleMarks(title, ownName, sentence));
+  return [...marks, ...ofTitles].some(({ text }) => !hasWords(ownName, text));
 }
 
 /**
@@ -70,7 +81,9 @@ export function recordEntry(
 ): TargetEntry | undefined {
   const tests = [
     ...marks.map((mark) => markTest(record.parts, mark, sentence)),
-    ...record.titles.flatMap((title) => titleTests(title, ownName, sentence)),
+    ...record.titles.flatMap((title) =>
+      titleMarks(title, ownName, sentence).map((mark) => markTest([title], mark, sentence)),
+    ),
   ];
   return tests.includes(undefined) ? undefined : { by: 'xpath', value: record.xpath + tests.join('') };
 }

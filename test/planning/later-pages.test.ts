@@ -19,7 +19,15 @@ interface Case {
 const button = (label = 'Go', more = '') => `<button ${more}>${label}</button>`;
 const table = (...rows: string[][]) =>
   `<table>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
-const [CYD, BOB] = [{ a: 'Cyd Moss' }, { a: 'Bob Ray' }];
+const [CYD, BOB, ANN] = [{ a: 'Cyd Moss' }, { a: 'Bob Ray' }, { a: 'Ann Lee' }];
+
+/** One page, with the three people in turn. */
+const onOnePage = (goal: string, page: (first: string) => string): Case => ({
+  goal,
+  planned: [page(CYD.a), CYD],
+  right: [page(BOB.a), BOB],
+  absent: [page(BOB.a), ANN],
+});
 
 const CASES: Record<string, Case> = {
   'a button with an amount': {
@@ -46,6 +54,10 @@ const CASES: Record<string, Case> = {
     right: [button('Ash Stool (new)') + button('Elm Desk (2 left)'), { a: 'Ash Stool' }],
     absent: [button('Oak Lamp Shade (4 left)') + button('Elm Desk (2 left)'), { a: 'Oak Lamp' }],
   },
+  'a button that names its item, under a heading': onOnePage('Remove ${vars.a} from Apollo', (first) => {
+    const item = (name: string) => `<li>${name} ${button('Go', `aria-label="Remove ${name}"`)}`;
+    return `<h2>Apollo</h2><ul>${item(first)}${item('Dee Fox')}</ul><h2>Gemini</h2><ul>${item(ANN.a)}</ul>`;
+  }),
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
