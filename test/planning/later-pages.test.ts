@@ -58,6 +58,11 @@ const CASES: Record<string, Case> = {
     const item = (name: string) => `<li>${name} ${button('Go', `aria-label="Remove ${name}"`)}`;
     return `<h2>Apollo</h2><ul>${item(first)}${item('Dee Fox')}</ul><h2>Gemini</h2><ul>${item(ANN.a)}</ul>`;
   }),
+  'a section whose title is no heading': onOnePage('Remove ${vars.a} from Apollo', (first) => {
+    const team = (title: string, ...names: string[]) =>
+      `<div class="card"><div class="card-header">${title}</div>${table(...names.map((name) => [name, button()]))}</div>`;
+    return team('Apollo', first, 'Dee Fox') + team('Gemini', ANN.a);
+  }),
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;

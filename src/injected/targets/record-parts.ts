@@ -1,5 +1,6 @@
 // The texts that tell one record from the others, each with the XPath that finds it in any of them.
 import { descendants } from '../dom/tree.js';
+import { kindOf } from '../sources/shapes.js';
 import { classesOf } from './selectors.js';
 
 export const ROW = 'tr, [role=row]';
@@ -87,7 +88,39 @@ export function partsOf(
   ].filter(({ text }) => text !== '' && text.length <= LONGEST_PART);
 }
 
-/** The headings, caption and legend that the record stands under. */
+const LONGEST_TITLE = 80;
+
+/** What each box around the record begins with, as a card does with its header. */
+function headersOver(box: Element): Title[] {
+  const titles: Title[] = [];
+  for (
+    let [inner, level] = [box, 1];
+    inner.parentElement;
+    [inner, level] = [inner.parentElement, level + 1]
+  ) {
+    const first = inner.parentElement.firstElementChild;
+    if (!first || kindOf(first) === kindOf(inner) || first.matches(`${HEADINGS}, table *, ${ROW}`)) continue;
+    const xpath = `ancestor::*[${level}]/*[1]`;
+    const text = textAt(box, xpath);
+    if (text.length > LONGEST_TITLE || !first.checkVisibility()) continue;
+    const section = inner.parentElement;
+    const isPeer = (other: Element) =>
+      other.firstElementChild !== null &&
+      kindOf(other) === kindOf(section) &&
+      kindOf(other.firstElementChild) === kindOf(first) &&
+      !other.contains(box) &&
+      !section.contains(other) &&
+      other.querySelector(CSS.escape(box.localName)) !== null;
+    titles.push({
+      xpath,
+      text,
+      hasPeers: [...document.getElementsByTagName(section.localName)].some(isPeer),
+    });
+  }
+  return titles;
+}
+
+/** The headings, headers, caption and legend that the record stands under. */
 export function titlesOver(box: Element): Title[] {
   const titles: Title[] = [];
   const add = (xpath: string, kind: string) =>
@@ -103,5 +136,5 @@ export function titlesOver(box: Element): Title[] {
   }
   add('ancestor::table[1]/caption', 'caption');
   add('ancestor::fieldset[1]/legend', 'legend');
-  return titles.filter(({ text }) => text !== '');
+  return [...titles, ...headersOver(box)].filter(({ text }) => text !== '');
 }
