@@ -5,7 +5,7 @@ import { hasWords, nameKey } from '../core/text.js';
 import { asTemplate } from '../core/values/template.js';
 import { pageVocabulary } from '../core/words/index.js';
 import type { PageRecord } from '../injected/targets/place.js';
-import type { Title } from '../injected/targets/record-parts.js';
+import type { Part, Title } from '../injected/targets/record-parts.js';
 import { isShortValue, type Mark, markTest } from './mark-test.js';
 import { reference, type Sentence } from './sentence.js';
 
@@ -37,6 +37,14 @@ function phrasesIn({ text, parts }: Texts, sentence: Sentence): string[] {
   return phrases.filter((phrase) => !phrases.some((longer) => longer !== phrase && hasWords(longer, phrase)));
 }
 
+/** A short value may stand inside other text by chance, but not with only signs and the sentence's words, as in "Room #7". */
+function isSureIn(parts: Part[], mark: Mark, sentence: Sentence): boolean {
+  const isOnlyAbout = ({ text }: Part) =>
+    hasWords(text, mark.text) &&
+    (text.match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => hasWords(mark.text, word) || sentence.says(word));
+  return !isShortValue(mark) || parts.some(isOnlyAbout);
+}
+
 /** `ownName` is that of the control, which says what to do and not to which record. */
 export function marksOf(record: Texts, ownName: string, sentence: Sentence): Mark[] {
   const values = sentence.distinct.filter(({ text }) => hasWords(record.text, text));
@@ -45,16 +53,15 @@ export function marksOf(record: Texts, ownName: string, sentence: Sentence): Mar
     ...values.map((value) => ({ text: value.text, template: reference(value), isTelling: true })),
     ...phrases.map((text) => ({ text, template: asTemplate(text), isTelling: /[\s\d]/.test(text) })),
   ];
-  // A short value may stand inside other text by chance, so there it counts only when nothing else tells the record.
-  const isSure = (mark: Mark) =>
-    !isShortValue(mark) || record.parts.some(({ text }) => nameKey(text) === nameKey(mark.text));
+  // A mark that may be there by chance counts only when nothing else tells the record.
+  const isSure = (mark: Mark) => isSureIn(record.parts, mark, sentence);
   return marks.some((mark) => mark.isTelling && isSure(mark)) ? marks.filter(isSure) : marks;
 }
 
 /** A page's only title is part of the lock where the sentence has all of it. */
 function titleMarks(title: Title, ownName: string, sentence: Sentence): Mark[] {
   return marksOf({ text: title.text, parts: [title] }, ownName, sentence).filter(
-    (mark) => !isShortValue(mark) && (title.hasPeers || mark.text === title.text),
+    (mark) => isSureIn([title], mark, sentence) && (title.hasPeers || mark.text === title.text),
   );
 }
 

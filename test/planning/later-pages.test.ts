@@ -19,6 +19,7 @@ interface Case {
 const button = (label = 'Go', more = '') => `<button ${more}>${label}</button>`;
 const table = (...rows: string[][]) =>
   `<table>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
+const week = (number: number, name: string) => `<h2>Week ${number}</h2>${table([name, button()])}`;
 const [CYD, BOB, ANN] = [{ a: 'Cyd Moss' }, { a: 'Bob Ray' }, { a: 'Ann Lee' }];
 
 /** One page, with the three people in turn. */
@@ -63,6 +64,18 @@ const CASES: Record<string, Case> = {
       `<div class="card"><div class="card-header">${title}</div>${table(...names.map((name) => [name, button()]))}</div>`;
     return team('Apollo', first, 'Dee Fox') + team('Gemini', ANN.a);
   }),
+  'a short number beside a name': {
+    goal: 'Cancel booking ${vars.b} of ${vars.a}',
+    planned: [table(['#41', CYD.a, button()], ['#42', BOB.a, button()]), { ...CYD, b: '41' }],
+    right: [table(['#42', BOB.a, button()], ['#57', CYD.a, button()]), { ...BOB, b: '42' }],
+    absent: [table(['#42', BOB.a, button()], ['#57', CYD.a, button()]), { ...CYD, b: '41' }],
+  },
+  'a short number in a heading': {
+    goal: 'Take ${vars.a} off week ${vars.b}',
+    planned: [week(7, CYD.a) + week(8, BOB.a), { ...CYD, b: '7' }],
+    right: [week(8, BOB.a) + week(9, CYD.a), { ...BOB, b: '8' }],
+    absent: [week(8, BOB.a) + week(9, CYD.a), { ...CYD, b: '7' }],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
