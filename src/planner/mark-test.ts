@@ -69,8 +69,13 @@ export function markTest(parts: Part[], mark: Mark, sentence: Sentence): string 
   const ranked = (inOneCell.length > 0 ? inOneCell : spots).toSorted(
     (a, b) => a.part.text.length - b.part.text.length,
   );
+  // Nothing shows which of two equal cells is meant, so both count.
+  const equal = ranked.filter(({ part }) => part.text === ranked[0]?.part.text);
+  const outermost = equal.filter(
+    ({ part }) => !equal.some((other) => part.xpath.startsWith(`${other.part.xpath}/`)),
+  );
   // Chance may have put a short value in one of its places, so all of them count.
-  const used = isShortValue(mark) ? ranked : ranked.slice(0, 1);
+  const used = isShortValue(mark) ? ranked : outermost;
   const tests = used.map((spot) => `[${spot.part.xpath}[${testAt(spot, mark, sentence)}]]`);
   return tests.join('') || undefined;
 }

@@ -76,6 +76,12 @@ const CASES: Record<string, Case> = {
     right: [week(8, BOB.a) + week(9, CYD.a), { ...BOB, b: '8' }],
     absent: [week(8, BOB.a) + week(9, CYD.a), { ...CYD, b: '7' }],
   },
+  'a name that two columns had': {
+    goal: 'Close the ticket assigned to ${vars.a}',
+    planned: [table([CYD.a, CYD.a, button()], [ANN.a, BOB.a, button()]), CYD],
+    right: [table([BOB.a, BOB.a, button()], [ANN.a, CYD.a, button()]), BOB],
+    absent: [table([ANN.a, BOB.a, button()], [CYD.a, CYD.a, button()]), ANN],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
