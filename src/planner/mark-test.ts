@@ -76,6 +76,9 @@ export function markTest(parts: Part[], mark: Mark, sentence: Sentence): string 
   );
   // Chance may have put a short value in one of its places, so all of them count.
   const used = isShortValue(mark) ? ranked : outermost;
-  const tests = used.map((spot) => `[${spot.part.xpath}[${testAt(spot, mark, sentence)}]]`);
+  const tests = used.map(
+    (spot) =>
+      `[${spot.part.xpath}[${testAt(spot, mark, sentence)}]]${spot.part.header ? `[${spot.part.header}]` : ''}`,
+  );
   return tests.join('') || undefined;
 }

@@ -20,6 +20,8 @@ const button = (label = 'Go', more = '') => `<button ${more}>${label}</button>`;
 const table = (...rows: string[][]) =>
   `<table>${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('')}</table>`;
 const week = (number: number, name: string) => `<h2>Week ${number}</h2>${table([name, button()])}`;
+const headed = (head: string, ...cells: string[]) =>
+  table([...cells, button()], ['Eve Poe', 'Fay Orr', button()]).replace('<tr>', `<tr><th>${head}<th><tr>`);
 const [CYD, BOB, ANN] = [{ a: 'Cyd Moss' }, { a: 'Bob Ray' }, { a: 'Ann Lee' }];
 
 /** One page, with the three people in turn. */
@@ -81,6 +83,12 @@ const CASES: Record<string, Case> = {
     planned: [table([CYD.a, CYD.a, button()], [ANN.a, BOB.a, button()]), CYD],
     right: [table([BOB.a, BOB.a, button()], [ANN.a, CYD.a, button()]), BOB],
     absent: [table([ANN.a, BOB.a, button()], [CYD.a, CYD.a, button()]), ANN],
+  },
+  'columns that have changed places': {
+    goal: 'Remove ${vars.a}',
+    planned: [headed('User ▲<th>Manager', CYD.a, 'Dee Fox'), CYD],
+    right: [headed('User ▼<th>Manager', BOB.a, ANN.a), BOB],
+    absent: [headed('Manager<th>User', ANN.a, BOB.a), ANN],
   },
 };
 

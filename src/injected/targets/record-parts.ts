@@ -1,6 +1,7 @@
 // The texts that tell one record from the others, each with the XPath that finds it in any of them.
+import { cellOver, type HeaderRow, headerRowsOver } from '../dom/columns.js';
 import { descendants } from '../dom/tree.js';
-import { kindOf } from '../sources/shapes.js';
+import { kindOf, runsIn } from '../sources/shapes.js';
 import { classesOf } from './selectors.js';
 
 export const ROW = 'tr, [role=row]';
@@ -18,6 +19,8 @@ export interface Part {
   takesNext?: boolean;
   /** The same part of another record. */
   beside?: string;
+  /** From the record: the header of the part's column, if that still has the same words. */
+  header?: string;
 }
 
 export interface Title extends Part {
@@ -51,6 +54,22 @@ function xpathTo(part: Element, box: Element, isMarked: boolean): string {
   return name ? `.//${tagTest(part)}${classTest(name)}` : pathFrom(box, part);
 }
 
+const ROWS_OF_TABLE =
+  'ancestor::*[self::table or @role="table" or @role="grid" or @role="treegrid"][1]/descendant::*[self::tr or @role="row"]';
+
+/** Only the first words count, since a header may also show a count or the order of sorting. */
+function headerOf(cell: Element | undefined, headerRows: HeaderRow[]): string | undefined {
+  const tests = headerRows.map(({ row, place }) => {
+    const header = cell && cellOver(cell, row);
+    const words =
+      header && /\p{L}(?:[\p{L}\p{M} ]*[\p{L}\p{M}])?/u.exec(normalized(runsIn(header)[0]?.text ?? ''));
+    if (!header || !words || !normalized(header.textContent).includes(words[0])) return undefined;
+    const column = [...row.children].indexOf(header) + 1;
+    return `${ROWS_OF_TABLE}[${place}]/*[${column}][contains(normalize-space(), "${words[0]}")]`;
+  });
+  return tests.filter(Boolean).join(' and ') || undefined;
+}
+
 /** Cells come before what is in them. What `isLeftOut` is no data of this record's. */
 export function partsOf(
   box: Element,
@@ -61,6 +80,7 @@ export function partsOf(
   }: { isMarked: boolean; neighbour?: Element; isLeftOut?(part: Element): boolean },
 ): Part[] {
   const cells = box.matches(ROW) ? [...box.children] : [];
+  const headerRows = cells.length > 0 ? headerRowsOver(box) : [];
   const textsIn = ({ childNodes }: Element) =>
     [...childNodes].filter((node) => node instanceof Text && normalized(node.data));
   const holders = [...descendants(box), box].filter(
@@ -69,10 +89,15 @@ export function partsOf(
   const whole = [...new Set([...cells, ...holders])].slice(0, MOST_PARTS).flatMap((element) => {
     const xpath = xpathTo(element, box, isMarked);
     const runs = element.children.length > 0 ? textsIn(element) : [];
+    const header = headerOf(
+      cells.find((cell) => cell.contains(element)),
+      headerRows,
+    );
     return [
-      { xpath, text: normalized(element.textContent) },
+      { xpath, header, text: normalized(element.textContent) },
       ...runs.map((run, index) => ({
         xpath: `${xpath}/text()[normalize-space()][${index + 1}]`,
+        header,
         text: normalized(run.textContent),
       })),
     ];
@@ -81,6 +106,7 @@ export function partsOf(
     xpath: `*[${index + 1}]`,
     text: normalized(`${cells[index]?.textContent} ${cell.textContent}`),
     takesNext: true,
+    header: headerOf(cells[index], headerRows),
   }));
   return [
     ...whole.map((part) => ({ ...part, beside: neighbour && textAt(neighbour, part.xpath) })),

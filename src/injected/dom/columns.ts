@@ -1,0 +1,42 @@
+// What a table or a grid calls its columns.
+const ROW = 'tr, [role=row]';
+const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
+const HEADER = 'th, [role=columnheader]';
+const TOP_ROWS = 5;
+
+const spanOf = (cell: Element) => Number(cell.getAttribute('colspan')) || 1;
+
+/** The corner over the rows' own names is often an ordinary cell. */
+function isHeaderRow(row: Element): boolean {
+  const isHeader = (cell: Element, index: number) =>
+    cell.matches(HEADER) || (index === 0 && cell.textContent.trim() === '');
+  return row.matches('thead > tr') || [...row.children].every(isHeader);
+}
+
+export interface HeaderRow {
+  row: Element;
+  /** Among the table's rows, from 1. */
+  place: number;
+}
+
+/** The header rows at the top of the row's table. A row of one cell is a title, and names no column. */
+export function headerRowsOver(own: Element): HeaderRow[] {
+  const found: HeaderRow[] = [];
+  for (const [index, row] of own.closest(TABLE)?.querySelectorAll(ROW).entries() ?? []) {
+    if (row === own || index === TOP_ROWS) break;
+    const isTitle = row.childElementCount === 1 && own.childElementCount > 1;
+    if (!isTitle && isHeaderRow(row)) found.push({ row, place: index + 1 });
+  }
+  return found;
+}
+
+/** The cell of another row that is in the same column. */
+export function cellOver(cell: Element, row: Element): Element | undefined {
+  const cells = [...(cell.parentElement?.children ?? [])];
+  let left = cells.slice(0, cells.indexOf(cell)).reduce((sum, each) => sum + spanOf(each), 0);
+  for (const each of row.children) {
+    left -= spanOf(each);
+    if (left < 0) return each;
+  }
+  return undefined;
+}
