@@ -2,6 +2,7 @@
 
 import type { Plan, PlannedStep } from '../core/plan.js';
 import { readTarget } from '../core/target.js';
+import { isBlank } from '../core/text.js';
 import { hasValues, namesIn, parseTemplate } from '../core/values/template.js';
 import { vocabulary } from '../core/words/index.js';
 import { valuesHash } from '../lock/index.js';
@@ -69,9 +70,15 @@ const changesEachRun = (name: string) => /^(today|task\.)/.test(name);
 
 /** The plan that was made for these very values, or else the one for any. */
 export function planFor(plans: Plan[], sentence: Sentence): Plan | undefined {
+  // An empty value names no record, and would find one whose cell is empty.
+  const namesNothing = ({ on }: PlannedStep) =>
+    namesIn(JSON.stringify(on ?? [])).some((name) =>
+      sentence.values.some((value) => value.name === name && isBlank(value.text)),
+    );
   const fitting = plans.filter(
     ({ steps, onlyLooks }) =>
       (steps.length > 0 || onlyLooks) &&
+      !steps.some(namesNothing) &&
       steps.every((step) => !step.dates || namesUsed([step]).some((name) => sentence.valueOf(name)?.date)),
   );
   const own = fitting.find(({ onlyFor }) => onlyFor && onlyFor.hash === hashFor(onlyFor.names, sentence));

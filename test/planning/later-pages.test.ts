@@ -90,6 +90,12 @@ const CASES: Record<string, Case> = {
     right: [headed('User ▼<th>Manager', BOB.a, ANN.a), BOB],
     absent: [headed('Manager<th>User', ANN.a, BOB.a), ANN],
   },
+  'an empty value': {
+    goal: 'Remove ${vars.a}',
+    planned: [table([CYD.a, button()], [BOB.a, button()]), CYD],
+    right: [table([BOB.a, button()], ['', button()]), BOB],
+    absent: [table([BOB.a, button()], ['', button()]), { a: '' }],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
