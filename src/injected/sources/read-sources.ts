@@ -1,6 +1,7 @@
 // Reads the places where a model once found its answers, and says what lies around them now.
 import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords } from '../../core/text.js';
+import { cellOver, headerRowsOver } from '../dom/columns.js';
 import { contentOf, isPassword } from '../dom/control-state.js';
 import { visibleText } from '../dom/text.js';
 import { closestMatch, lineage, parentOf } from '../dom/tree.js';
@@ -82,15 +83,22 @@ function rivalsOf(element: Element): Element[] {
   return box ? shownUnder(box).filter(hasNumber) : [];
 }
 
+/** What the headers call its column. */
+function columnOf(element: Element): string[] {
+  const cell = element.closest('td, [role=cell], [role=gridcell]');
+  const row = cell?.parentElement;
+  if (!cell || !row) return [];
+  const index = [...row.children].indexOf(cell);
+  const headers = headerRowsOver(row).flatMap((each) => cellOver(cell, each.row) ?? []);
+  return headers.map((header) => `column ${index} ${collapseSpaces(visibleText(header))}`);
+}
+
 function surroundingsOf(element: Element, { from }: Spot, question: string, isInList: boolean): string[] {
   const text = contentOf(element);
   const inner =
     text.length > LONGEST_VALUE ? [] : shownUnder(element).filter((each) => !PROSE.test(kindOf(each)));
   const rivals = isAmount(text) ? rivalsOf(element) : [];
   const cell = element.closest('td');
-  const header = cell?.closest('table')?.querySelector('tr:has(> th):not(:has(> td))')?.children[
-    cell.cellIndex
-  ];
   const isByPosition = !cell && from?.value.includes(':nth-child');
   const key = from?.within?.[0]?.has;
   const row = closestMatch(element, ROW);
@@ -102,7 +110,7 @@ function surroundingsOf(element: Element, { from }: Spot, question: string, isIn
     ...inner.map((each) => `has ${kindOf(each)}`),
     ...rivals.map((each) => `by ${kindOf(each)}`),
     ...([...[...lineage(element)].slice(0, 3), ...inner].some(isStruck) ? ['struck'] : []),
-    ...(header ? [`column ${cell?.cellIndex} ${collapseSpaces(visibleText(header))}`] : []),
+    ...columnOf(element),
     ...(key === undefined ? [] : [`key ${placeOfKey(element, key, question)}`]),
     ...(isByPosition ? [positionOf(element)] : []),
     // "Sold out" is no price.
