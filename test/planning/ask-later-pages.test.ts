@@ -30,6 +30,8 @@ const CASES: Record<string, Case> = {
       `<div role="row">${texts.map((text) => `<div role="${role}">${text}</div>`).join('')}</div>`;
     return `<div role="grid">${row('columnheader', ['Item', ...head])}${row('gridcell', ['Seats', '5', '9'])}${row('gridcell', ['Fee', ...cells])}</div>`;
   }),
+  onlyCardByNumber: onlyCard('the status of order 1041', 'Order 1041', 'Order 1050'),
+  onlyCardByValue: onlyCard('the status of ${vars.item}', 'Elm Desk', 'Oak Lamp'),
 };
 
 function byColumn(page: (head: string[], cells: string[]) => string): Case {
@@ -38,6 +40,17 @@ function byColumn(page: (head: string[], cells: string[]) => string): Case {
     first: [page(['Basic', 'Pro'], ['$10', '$20']), '$20'],
     alike: [page(['Basic', 'Pro'], ['$11', '$22']), '$22'],
     changed: [page(['Pro', 'Team'], ['$22', '$50']), '$22'],
+  };
+}
+
+function onlyCard(ask: string, own: string, other: string): Case {
+  const card = (name: string, state: string) =>
+    `<div class="card"><b>${name}</b><p>By post</p><span class="badge">${state}</span></div>`;
+  return {
+    ask,
+    first: [card(own, 'Packed'), 'Packed'],
+    alike: [card(own, 'Sent'), 'Sent'],
+    changed: [card(other, 'Sent'), null],
   };
 }
 

@@ -9,6 +9,7 @@ import { isRecord, type Json } from '../../core/json.js';
 import type { Target } from '../../core/target.js';
 import { collapseSpaces, isBlank, quoted } from '../../core/text.js';
 import { renderTarget } from '../../core/values/render.js';
+import { parseTemplate, type Template } from '../../core/values/template.js';
 import { vocabulary } from '../../core/words/index.js';
 import type { Search } from '../../locate/find-element.js';
 import { findNow, locate } from '../../locate/find-element.js';
@@ -55,7 +56,10 @@ async function read(name: string, field: AskField, context: StepContext, isLastT
   const roots = first && ([first, ...rest.filter(({ frame }) => frame === first.frame)] as const);
   const question = context.secrets.redact(scope.text(field.ask));
   const reader =
-    roots && new SourceReader([...roots], question, hints, scope, () => context.deadline.renewed());
+    roots &&
+    new SourceReader([...roots], question, subjectsOf(field.ask, context), hints, scope, () =>
+      context.deadline.renewed(),
+    );
   // A chat's reply is free text, whatever its markup.
   const mayLock = field.lock !== false && !context.browser.tab.reply;
   const locked = reader && mayLock ? new LockedAsk(name, field, reader, context) : undefined;
@@ -107,6 +111,16 @@ async function read(name: string, field: AskField, context: StepContext, isLastT
       ),
     );
   return value;
+}
+
+function subjectsOf(ask: Template, { scope, secrets }: StepContext): string[] {
+  return parseTemplate(ask)
+    .flatMap((part) =>
+      typeof part === 'string'
+        ? (part.match(/[\p{L}\d]*\d{3}[\p{L}\d]*/gu) ?? [])
+        : scope.text(`\${${part.name}}`),
+    )
+    .map((subject) => secrets.redact(subject));
 }
 
 /** The answer as the page writes it. Undefined if the model has written a number in its own way. */

@@ -41,6 +41,8 @@ export class SourceReader {
   constructor(
     private readonly roots: [PageElement, ...PageElement[]],
     private readonly question: string,
+    /** The values and numbers by which the question names what it is about. */
+    private readonly subjects: string[],
     private readonly hints: Pick<Source, 'locale' | 'format'>,
     private readonly scope: Scope,
     private readonly deadline: () => Deadline,
@@ -88,6 +90,7 @@ export class SourceReader {
         render(each),
         spots,
         this.question,
+        this.subjects,
       );
       return readings.map((reading, index) => this.convert(reading, sources[index] ?? {}, column));
     } catch (error) {

@@ -123,7 +123,11 @@ export function readSources(
   each: TargetEntry | undefined,
   spots: Spot[],
   question: string,
+  subjects: string[],
 ): SpotReading[] {
+  // A page that no longer shows what the question names may be about another record.
+  const shown = subjects.length > 0 ? roots.map((root) => visibleText(root)).join('\n') : '';
+  const lacking = subjects.flatMap((subject, index) => (hasWords(shown, subject) ? [] : `lacks ${index}`));
   const items = each ? matchesIn(roots, each) : undefined;
   const neighbours = aroundItems(roots, items ?? []);
   const list = items?.[0] && (closestMatch(items[0], 'table') ?? parentOf(items[0]));
@@ -143,6 +147,7 @@ export function readSources(
       ),
       near: [
         ...new Set([
+          ...lacking,
           ...neighbours,
           ...insteadOfMatches(items ?? [], matches),
           ...matches.flat().flatMap((match) => surroundingsOf(match, spot, question, items !== undefined)),
