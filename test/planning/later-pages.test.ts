@@ -96,6 +96,11 @@ const CASES: Record<string, Case> = {
     right: [table([BOB.a, button()], ['', button()]), BOB],
     absent: [table([BOB.a, button()], ['', button()]), { a: '' }],
   },
+  'a title between two lists': onOnePage('Remove ${vars.a} from Apollo', (first) => {
+    const team = (title: string, name: string) =>
+      `<div class="title">${title}</div><ul><li>${name} ${button()}</ul>`;
+    return team('Apollo', first) + team('Gemini', ANN.a);
+  }),
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;

@@ -116,7 +116,18 @@ export function partsOf(
 
 const LONGEST_TITLE = 80;
 
-/** What each box around the record begins with, as a card does with its header. */
+/** Whether something of its kind stands over other records. */
+function hasPeers(title: Element, box: Element): boolean {
+  const isOverRecords = ({ nextElementSibling: next, parentElement }: Element) =>
+    next !== null && parentElement?.querySelector(CSS.escape(box.localName));
+  const kinds = (each: Element) => [each, each.parentElement].map((one) => one && kindOf(one)).join();
+  return [...document.getElementsByTagName(title.localName)].some(
+    (other) =>
+      other !== title && !other.contains(box) && kinds(other) === kinds(title) && isOverRecords(other),
+  );
+}
+
+/** What each box around the record begins with, as a card does with its header, and what stands right before it. */
 function headersOver(box: Element): Title[] {
   const titles: Title[] = [];
   for (
@@ -124,24 +135,20 @@ function headersOver(box: Element): Title[] {
     inner.parentElement;
     [inner, level] = [inner.parentElement, level + 1]
   ) {
-    const first = inner.parentElement.firstElementChild;
-    if (!first || kindOf(first) === kindOf(inner) || first.matches(`${HEADINGS}, table *, ${ROW}`)) continue;
-    const xpath = `ancestor::*[${level}]/*[1]`;
-    const text = textAt(box, xpath);
-    if (text.length > LONGEST_TITLE || !first.checkVisibility()) continue;
-    const section = inner.parentElement;
-    const isPeer = (other: Element) =>
-      other.firstElementChild !== null &&
-      kindOf(other) === kindOf(section) &&
-      kindOf(other.firstElementChild) === kindOf(first) &&
-      !other.contains(box) &&
-      !section.contains(other) &&
-      other.querySelector(CSS.escape(box.localName)) !== null;
-    titles.push({
-      xpath,
-      text,
-      hasPeers: [...document.getElementsByTagName(section.localName)].some(isPeer),
-    });
+    const [first, previous] = [inner.parentElement.firstElementChild, inner.previousElementSibling];
+    const add = (title: Element | null, step: string) => {
+      if (
+        !title?.checkVisibility() ||
+        kindOf(title) === kindOf(inner) ||
+        title.matches(`${HEADINGS}, table *, ${ROW}`)
+      )
+        return;
+      const xpath = `ancestor-or-self::*[${level}]/${step}`;
+      const text = textAt(box, xpath);
+      if (text.length <= LONGEST_TITLE) titles.push({ xpath, text, hasPeers: hasPeers(title, box) });
+    };
+    if (previous) add(previous, `preceding-sibling::${tagTest(previous)}[1]`);
+    if (first !== previous && previous) add(first, '../*[1]');
   }
   return titles;
 }
