@@ -101,6 +101,9 @@ const CASES: Record<string, Case> = {
       `<div class="title">${title}</div><ul><li>${name} ${button()}</ul>`;
     return team('Apollo', first) + team('Gemini', ANN.a);
   }),
+  'a row that heads a group': onOnePage('Remove ${vars.a} from Apollo', (first) =>
+    table(['Apollo'], [first, button()], ['Gemini'], [ANN.a, button()]),
+  ),
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;

@@ -169,5 +169,8 @@ export function titlesOver(box: Element): Title[] {
   }
   add('ancestor::table[1]/caption', 'caption');
   add('ancestor::fieldset[1]/legend', 'legend');
+  // A row of one cell heads the group under it.
+  if (box.matches('tr') && box.childElementCount > 1)
+    add('preceding-sibling::tr[count(*)=1][1]', 'tr > :only-child');
   return [...titles, ...headersOver(box)].filter(({ text }) => text !== '');
 }
