@@ -104,6 +104,12 @@ const CASES: Record<string, Case> = {
   'a row that heads a group': onOnePage('Remove ${vars.a} from Apollo', (first) =>
     table(['Apollo'], [first, button()], ['Gemini'], [ANN.a, button()]),
   ),
+  'a name in a script without spaces': {
+    goal: '删除${vars.a}',
+    planned: [table(['王五的订单', button()], ['李四的退款', button()]), { a: '王五' }],
+    right: [table(['李四的退款', button()], ['张三丰的订单', button()]), { a: '李四' }],
+    absent: [table(['李四的退款', button()], ['张三丰的订单', button()]), { a: '张三' }],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
