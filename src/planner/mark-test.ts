@@ -29,6 +29,8 @@ export interface Mark {
   template: Template;
   /** A value, or words that a record would not have by chance. */
   isTelling: boolean;
+  /** The page writes this number in its own way. */
+  isAmount?: boolean;
 }
 
 export const isShortValue = ({ text, template }: Mark) =>
@@ -63,8 +65,29 @@ function testAt({ part, before, after, hasOtherCase }: Spot, { template }: Mark,
   return isAtEnd ? `contains(concat(${own}, "¶"), ${wanted('¶')})` : `contains(${own}, ${wanted()})`;
 }
 
+/** The test that a part has the same number, whatever unit and separators it has today. Undefined if it has not. */
+export function amountTest(
+  part: Part,
+  { text, template }: Pick<Mark, 'text' | 'template'>,
+): string | undefined {
+  const [, whole, point, fraction = ''] =
+    /^[^\d.,"-]*(\d{1,3}(?:[.,'’\s]\d{3})+|[1-9]\d*|0)(?:([.,])(\d\d?))?[^\d.,"-]*$/.exec(part.text) ?? [];
+  if (!whole || part.takesNext || !/^\d+(\.\d+)?$/.test(text)) return undefined;
+  if (Number(`${whole.replace(/\D/g, '')}.${fraction}`) !== Number(text)) return undefined;
+  const decimal = point ?? (whole.includes('.') ? ',' : '.');
+  const others = new Set(`${part.text}.,`.replace(/\d/g, '').replaceAll(decimal, ''));
+  const signs = asTemplate(decimal + [...others].join(''));
+  return `number(translate(normalize-space(), "${signs}", "."))=number("${template}")`;
+}
+
+const inPart = ({ xpath, header }: Part, test: string) => `[${xpath}[${test}]]${header ? `[${header}]` : ''}`;
+
 /** Undefined if no part has the mark. */
 export function markTest(parts: Part[], mark: Mark, sentence: Sentence): string | undefined {
+  if (mark.isAmount) {
+    const tests = parts.map((part) => [part, amountTest(part, mark)] as const);
+    return tests.map(([part, test]) => (test ? inPart(part, test) : '')).join('') || undefined;
+  }
   const spots = parts.flatMap((part) => (part.text.includes('"') ? [] : (spotIn(part, mark.text) ?? [])));
   const inOneCell = spots.filter(({ part }) => !part.takesNext);
   const ranked = (inOneCell.length > 0 ? inOneCell : spots).toSorted(
@@ -77,9 +100,6 @@ export function markTest(parts: Part[], mark: Mark, sentence: Sentence): string 
   );
   // Chance may have put a short value in one of its places, so all of them count.
   const used = isShortValue(mark) ? ranked : outermost;
-  const tests = used.map(
-    (spot) =>
-      `[${spot.part.xpath}[${testAt(spot, mark, sentence)}]]${spot.part.header ? `[${spot.part.header}]` : ''}`,
-  );
+  const tests = used.map((spot) => inPart(spot.part, testAt(spot, mark, sentence)));
   return tests.join('') || undefined;
 }

@@ -6,7 +6,7 @@ import { asTemplate } from '../core/values/template.js';
 import { pageVocabulary } from '../core/words/index.js';
 import type { PageRecord } from '../injected/targets/place.js';
 import type { Part, Title } from '../injected/targets/record-parts.js';
-import { isShortValue, type Mark, markTest } from './mark-test.js';
+import { amountTest, isShortValue, type Mark, markTest } from './mark-test.js';
 import { reference, type Sentence } from './sentence.js';
 
 const LONGEST_PHRASE = 5;
@@ -55,7 +55,14 @@ export function marksOf(record: Texts, ownName: string, sentence: Sentence): Mar
   ];
   // A mark that may be there by chance counts only when nothing else tells the record.
   const isSure = (mark: Mark) => isSureIn(record.parts, mark, sentence);
-  return marks.some((mark) => mark.isTelling && isSure(mark)) ? marks.filter(isSure) : marks;
+  const amounts = sentence.distinct
+    .filter((value) => !values.includes(value))
+    .map((value) => ({ text: value.text, template: reference(value), isTelling: true, isAmount: true }))
+    .filter((mark) => record.parts.some((part) => amountTest(part, mark)));
+  return [
+    ...(marks.some((mark) => mark.isTelling && isSure(mark)) ? marks.filter(isSure) : marks),
+    ...amounts,
+  ];
 }
 
 /** A page's only title is part of the lock where the sentence has all of it. */

@@ -110,6 +110,12 @@ const CASES: Record<string, Case> = {
     right: [table(['李四的退款', button()], ['张三丰的订单', button()]), { a: '李四' }],
     absent: [table(['李四的退款', button()], ['张三丰的订单', button()]), { a: '张三' }],
   },
+  'an amount that the page writes in its own way': {
+    goal: 'Refund the ${vars.b} payment of ${vars.a}',
+    planned: [table([CYD.a, '1.200,00 €', button()], [BOB.a, '5,50 €', button()]), { ...CYD, b: '1200' }],
+    right: [table([BOB.a, '5,50 €', button()], [CYD.a, '12,00 €', button()]), { ...BOB, b: '5.5' }],
+    absent: [table([BOB.a, '5,50 €', button()], [CYD.a, '12,00 €', button()]), { ...CYD, b: '1200' }],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
