@@ -46,7 +46,8 @@ function edgeOf(rest: string, side: 'before' | 'after', { beside }: Part, senten
       ? (/([\p{L}\p{N}]*)([^\p{L}\p{N}]*)$/u.exec(rest)?.slice(1).reverse() ?? [])
       : (/^([^\p{L}\p{N}]*)([\p{L}\p{N}]*)/u.exec(rest)?.slice(1) ?? []);
   const withWord = side === 'before' ? word + signs : signs + word;
-  const isOfValue = sentence.values.some(({ text }) => hasWords(text, word));
+  // One word of a secret would no longer be known for one.
+  const isOfValue = sentence.hasSecretIn(rest) || sentence.values.some(({ text }) => hasWords(text, word));
   const isData = isOfValue || (beside !== undefined && !beside.includes(withWord));
   // In a script without spaces, only the next letter shows where a name ends.
   if (signs === '' && isData && !isOfValue) return [...word].at(side === 'before' ? -1 : 0) ?? '';

@@ -78,6 +78,10 @@ export class Sentence {
     return this.values.find((value) => value.name === name);
   }
 
+  hasSecretIn(text: string): boolean {
+    return this.context.secrets.areIn(text);
+  }
+
   /** Whether the author wrote these words. */
   says(words: string): boolean {
     return hasWords(this.literal, words);

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { project, serve, taskrun } from '../support/index.js';
-import { planner, plans } from './support.js';
+import { planner, plans, task } from './support.js';
 
 type Visit = [page: string, vars: Record<string, string>];
 interface Case {
@@ -163,3 +163,16 @@ test.each(Object.keys(CASES).map((name, index) => [name, index]))(
     expect(made).toEqual([[`${index}-0`], [`${index}-0`], []]);
   },
 );
+
+test('no word of a secret beside the value is locked', async () => {
+  const site = await serve({
+    '/': '<ul><li><span>Cyd Moss k7f3a9c2e81b4d6f-x91q</span> <a href="/done">Go</a></ul>',
+    '/done': 'All done',
+  });
+  const goal = task(
+    `url: ${site.url}\nsecrets: [KEY]\nvars: { a: Cyd Moss }\ngoal: Revoke \${vars.a}\naccept: { see: All done }`,
+  );
+  const model = await planner([plans([['click', 'Go']])]);
+  expect((await goal.run({ ...model.env, KEY: 'k7f3a9c2e81b4d6f-x91q' })).code).toBe(0);
+  expect(goal.lock()).not.toContain('k7f3');
+});
