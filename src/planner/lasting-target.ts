@@ -3,6 +3,7 @@
 import type { Control } from '../browser/queries/digest.js';
 import type { Intent, Target, TargetEntry } from '../core/target.js';
 import { escapeRegex, hasWords } from '../core/text.js';
+import { dateReadings } from '../core/values/date.js';
 import { asTemplate, hasValues, parseTemplate, type Template } from '../core/values/template.js';
 import { vocabulary } from '../core/words/index.js';
 import type { PageRecord, Place } from '../injected/targets/place.js';
@@ -185,8 +186,12 @@ class Namer {
   private withAnyNumber(): TargetEntry[] {
     const { control, place, sentence } = this;
     const verb = /^\D*\p{L}/u.exec(control.name)?.[0];
-    const isLabel = verb && ((control.role === 'button' && place.isOneText) || sentence.mentions(verb));
-    if (!isLabel) return place.kinds;
+    if (!verb) return place.kinds;
+    const isMonth =
+      !verb.includes(' ') &&
+      dateReadings(control.name).length > dateReadings(control.name.slice(verb.length)).length;
+    const isLabel = place.isOneText && (control.role === 'button' || !(place.isData || isMonth));
+    if (!isLabel && !sentence.mentions(verb)) return place.kinds;
     return place.kinds.map((kind) => ({ ...kind, matches: `^${asTemplate(escapeRegex(verb))}\\P{L}` }));
   }
 

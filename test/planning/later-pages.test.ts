@@ -31,6 +31,8 @@ const onOnePage = (goal: string, page: (first: string) => string): Case => ({
   right: [page(BOB.a), BOB],
   absent: [page(BOB.a), ANN],
 });
+const OTHERS = ['Dee Fox', 'Eve Poe', 'Fay Orr'];
+const link = (label: string) => button(label, 'role="link"');
 
 const CASES: Record<string, Case> = {
   'a button with an amount': {
@@ -116,6 +118,32 @@ const CASES: Record<string, Case> = {
     right: [table([BOB.a, '5,50 €', button()], [CYD.a, '12,00 €', button()]), { ...BOB, b: '5.5' }],
     absent: [table([BOB.a, '5,50 €', button()], [CYD.a, '12,00 €', button()]), { ...CYD, b: '1200' }],
   },
+  'a link with an amount': {
+    goal: 'Settle the bill of ${vars.a}',
+    planned: [table([CYD.a, link('Pay $40.00')], [BOB.a, link('Pay $7.50')]), CYD],
+    right: [table([BOB.a, link('Pay $1,207.50')], [CYD.a, link('Refund $40.00')]), BOB],
+    absent: [table([CYD.a, link('Refund $40.00')], [BOB.a, link('Pay $7.50')]), CYD],
+  },
+  'a button whose amount has its own markup': {
+    goal: 'Settle the bill of ${vars.a}',
+    planned: [table([CYD.a, button('Pay <b>$40.00</b>')], [BOB.a, '']), CYD],
+    right: [table([BOB.a, button('Pay <b>$7.50</b>')], [CYD.a, '']), BOB],
+    absent: [table([CYD.a, button('Refund <b>$40.00</b>')], [BOB.a, '']), CYD],
+  },
+  'a link whose words differ in every row': onOnePage('Read the letter from ${vars.a}', (first) =>
+    table(...[first, ...OTHERS].map((name) => [name, link(`${name.slice(4)}ville #1042`)])),
+  ),
+  'a link that is a date': onOnePage('Read the letter from ${vars.a}', (first) =>
+    table([first, link(first === CYD.a ? 'Jan 4, 2027' : 'Feb 9, 2027')], ['Dee Fox', link('Jan 2, 2027')]),
+  ),
+  'a picture that differs in every row': onOnePage('Show ${vars.a}', (first) =>
+    table(
+      ...[first, ...OTHERS].map((name) => [
+        name,
+        link(`<img src="/${name.slice(4)}.png" width="20" height="20">`),
+      ]),
+    ),
+  ),
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
@@ -136,7 +164,7 @@ beforeAll(async () => {
     },
     '/done': 'All done',
   });
-  const model = await planner([plans([['click', /button/]])]);
+  const model = await planner([plans([['click', /button|link/]])]);
   const cwd = project({});
   for (visit of VISITS) {
     for (const [index, each] of cases.entries()) {

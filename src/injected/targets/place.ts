@@ -5,7 +5,7 @@ import { selectorByIcon } from '../digest/guess-name.js';
 import { nameOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { isRoot, lineage, selectAll } from '../dom/tree.js';
-import { runsIn } from '../sources/shapes.js';
+import { counterpartOf, runsIn } from '../sources/shapes.js';
 import { byKind } from './naming.js';
 import { classTest, type Part, partsOf, ROW, type Title, tagTest, titlesOver } from './record-parts.js';
 import { classesOf } from './selectors.js';
@@ -14,6 +14,8 @@ const RECORD = `${ROW}, li, article, [role=listitem], [role=option], [role=gridc
 const FORM_PART = 'label, button, select, textarea, [role=combobox], [contenteditable]';
 const MOST_LEVELS = 8;
 const LONGEST_CARD = 400;
+const FEWEST_COMPARED = 4;
+const MOST_COMPARED = 12;
 
 export interface PageRecord {
   /** For all records of its kind. */
@@ -31,6 +33,8 @@ export interface Place {
   kinds: TargetEntry[];
   /** No markup divides its words, so they are a label and not several fields of a record. */
   isOneText: boolean;
+  /** Every record has other words or another picture in its place, so they do not say what it does. */
+  isData: boolean;
   /** A selector, where only an icon says what it does. */
   byIcon?: string;
   /** The likeliest first. Where the sentence says nothing of one, it may of the next. */
@@ -67,11 +71,26 @@ function recordOf(box: Element, standing: PageRecord['standing']): PageRecord {
   };
 }
 
+const iconOf = (control: Element) => (nameOf(control) === '' ? selectorByIcon(control) : undefined);
+
+/** A few records may each be in another state, but among more of them a state comes twice. */
+function differsInEveryRecord(control: Element): boolean {
+  const box = control.closest(ROW) ?? control.closest(RECORD);
+  if (!box) return false;
+  const boxes = new Set([box, ...[...(box.parentElement?.children ?? [])].slice(0, MOST_COMPARED)]);
+  const looks = [...boxes]
+    .flatMap((other) => counterpartOf(control, box, other) ?? [])
+    .map((each) => (each.querySelector('img') && iconOf(each)) || nameOf(each).split(/\d/, 1)[0]);
+  return looks.length >= FEWEST_COMPARED && new Set(looks).size === looks.length;
+}
+
 export function placeOf(control: Element): Place {
+  const isData = differsInEveryRecord(control);
   return {
     kinds: byKind(control),
-    isOneText: runsIn(control).length === 1,
-    byIcon: nameOf(control) === '' ? selectorByIcon(control) : undefined,
+    isOneText: runsIn(control).filter(({ text }) => /\p{L}/u.test(text)).length === 1,
+    isData,
+    byIcon: isData ? undefined : iconOf(control),
     records: recordsAround(control),
   };
 }
