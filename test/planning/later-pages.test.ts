@@ -33,6 +33,8 @@ const onOnePage = (goal: string, page: (first: string) => string): Case => ({
 });
 const OTHERS = ['Dee Fox', 'Eve Poe', 'Fay Orr'];
 const link = (label: string) => button(label, 'role="link"');
+const drawn = (...paths: string[]) =>
+  button(`<svg width="24" height="24">${paths.map((path) => `<path d="${path}"/>`).join('')}</svg>`);
 
 const CASES: Record<string, Case> = {
   'a button with an amount': {
@@ -144,6 +146,12 @@ const CASES: Record<string, Case> = {
       ]),
     ),
   ),
+  'a button with only a drawing': {
+    goal: 'Take a seat from ${vars.a}',
+    planned: [table([CYD.a, drawn('M5 12\nh14')], [BOB.a, '']), CYD],
+    right: [table([BOB.a, drawn('M5 12\nh14')], [CYD.a, '']), BOB],
+    absent: [table([CYD.a, drawn('M5 12\nh14', 'M12 5v14')], [BOB.a, '']), CYD],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;

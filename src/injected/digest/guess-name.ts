@@ -45,10 +45,29 @@ function iconIn(part: Element): string | undefined {
 const iconPartOf = (element: Element) =>
   partsOf(element).findLast((part) => (part.checkVisibility() || part.localName === 'use') && iconIn(part));
 
+const SHAPES = 'svg :is(path, circle, ellipse, line, polygon, polyline, rect, use)';
+const GEOMETRY = /^(d|points|href|r|c?[xy][12]?)$/;
+
+const cssString = (text: string) =>
+  `"${text.replace(/["\\\p{Cc}]/gu, (char) => `\\${char.charCodeAt(0).toString(16)} `)}"`;
+
+/** Each shape in its place, since a plus is a minus with one more line. */
+function selectorByDrawing(element: Element): string | undefined {
+  const shapes = [...element.querySelectorAll(SHAPES)].slice(0, MOST_PARTS).map((shape) => {
+    const siblings = [...(shape.parentElement?.children ?? [])];
+    const geometry = [...shape.attributes]
+      .filter(({ localName }) => GEOMETRY.test(localName))
+      .map(({ prefix, localName, value }) => `[${prefix ? '*|' : ''}${localName}=${cssString(value)}]`);
+    const place = `:nth-child(${siblings.indexOf(shape) + 1})${shape.nextElementSibling ? '' : ':last-child'}`;
+    return `:has(${shape.localName}${geometry.join('')}${place})`;
+  });
+  return shapes.length > 0 ? CSS.escape(element.localName) + shapes.join('') : undefined;
+}
+
 /** For controls with the same icon. */
 export function selectorByIcon(element: Element): string | undefined {
   const part = iconPartOf(element);
-  if (!part) return undefined;
+  if (!part) return selectorByDrawing(element);
   const classes = [...part.classList].filter((name) => ICON_CLASS.test(name));
   const attributes = ['data-icon', 'icon', 'data-testid', 'src', 'href'].flatMap((name) => {
     const value = part.getAttribute(name);
