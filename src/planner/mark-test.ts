@@ -4,6 +4,7 @@ import { asTemplate, hasValues, type Template } from '../core/values/template.js
 import type { Part } from '../injected/targets/record-parts.js';
 import { MIN_VALUE_LENGTH, type Sentence } from './sentence.js';
 
+const DIGITS = '0123456789';
 const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
 interface Spot {
@@ -54,6 +55,13 @@ function edgeOf(rest: string, side: 'before' | 'after', { beside }: Part, senten
   return signs.trim() !== '' || isData ? signs : withWord;
 }
 
+/** A space does not show where a name ends. A number or a small letter beyond it does: "Ann Lee 3 days" is not Ann Lee Smith's. */
+function signsBeyond(rest: string, side: 'before' | 'after'): string | undefined {
+  if (side === 'before') return /\d $/.test(rest) ? DIGITS : undefined;
+  if (/^ \d/.test(rest)) return DIGITS;
+  return /^ [a-z]/.test(rest) ? DIGITS + UPPER.toLowerCase() : undefined;
+}
+
 function testAt({ part, before, after, hasOtherCase }: Spot, { template }: Mark, sentence: Sentence): string {
   const [left, right] = [edgeOf(before, 'before', part, sentence), edgeOf(after, 'after', part, sentence)];
   const [isAtStart, isAtEnd] = [left === before, right === after];
@@ -61,9 +69,18 @@ function testAt({ part, before, after, hasOtherCase }: Spot, { template }: Mark,
     hasOtherCase ? `translate(${text}, "${UPPER}", "${UPPER.toLowerCase()}")` : text;
   const own = fold(`normalize-space(${part.takesNext ? 'concat(., " ", following-sibling::*[1])' : ''})`);
   const wanted = (end = '') => fold(`"${asTemplate(left)}${template}${asTemplate(right)}${end}"`);
-  if (isAtStart) return isAtEnd ? `${own}=${wanted()}` : `starts-with(${own}, ${wanted()})`;
+  const isOneOf = (sign: string, signs: string | undefined) =>
+    signs ? ` and contains("${signs}", ${sign})` : '';
+  const previous = `substring(${own}, string-length(substring-before(${own}, ${wanted()})), 1)`;
+  const next = `substring(substring-after(${own}, ${wanted()}), 1, 1)`;
+  const beyond =
+    (left === ' ' ? isOneOf(previous, signsBeyond(before, 'before')) : '') +
+    (right === ' ' ? isOneOf(next, signsBeyond(after, 'after')) : '');
+  if (isAtStart) return isAtEnd ? `${own}=${wanted()}` : `starts-with(${own}, ${wanted()})${beyond}`;
   // XPath 1.0 has no `ends-with`.
-  return isAtEnd ? `contains(concat(${own}, "¶"), ${wanted('¶')})` : `contains(${own}, ${wanted()})`;
+  return (
+    (isAtEnd ? `contains(concat(${own}, "¶"), ${wanted('¶')})` : `contains(${own}, ${wanted()})`) + beyond
+  );
 }
 
 /** The test that a part has the same number, whatever unit and separators it has today. Undefined if it has not. */

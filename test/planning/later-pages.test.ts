@@ -36,6 +36,14 @@ const link = (label: string) => button(label, 'role="link"');
 const drawn = (...paths: string[]) =>
   button(`<svg width="24" height="24">${paths.map((path) => `<path d="${path}"/>`).join('')}</svg>`);
 
+/** The name shares its text with data that varies. */
+const aroundName = (text: (name: string, number: number) => string, longer: string): Case => ({
+  goal: 'Remind ${vars.a}',
+  planned: [table([text(CYD.a, 3), button()], [text(BOB.a, 4), button()]), CYD],
+  right: [table([text(BOB.a, 2), button()], [text(CYD.a, 5), button()]), BOB],
+  absent: [table([text(longer, 3), button()], [text(BOB.a, 4), button()]), ANN],
+});
+
 const CASES: Record<string, Case> = {
   'a button with an amount': {
     goal: 'Settle the bill of ${vars.a}',
@@ -152,6 +160,12 @@ const CASES: Record<string, Case> = {
     right: [table([BOB.a, drawn('M5 12\nh14')], [CYD.a, '']), BOB],
     absent: [table([CYD.a, drawn('M5 12\nh14', 'M12 5v14')], [BOB.a, '']), CYD],
   },
+  'a name before a number': aroundName((name, days) => `${name} ${days} days`, 'Ann Lee Smith'),
+  'a name after a number': aroundName((name, hour) => `${hour}:${hour}0 ${name}`, 'Mary Ann Lee'),
+  'a name before a small letter': aroundName(
+    (name, at) => `${name} ${at % 2 ? 'today' : 'earlier'}`,
+    'Ann Lee Smith',
+  ),
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
