@@ -68,7 +68,11 @@ function testAt({ part, before, after, hasOtherCase }: Spot, { template }: Mark,
   const fold = (text: string) =>
     hasOtherCase ? `translate(${text}, "${UPPER}", "${UPPER.toLowerCase()}")` : text;
   const own = fold(`normalize-space(${part.takesNext ? 'concat(., " ", following-sibling::*[1])' : ''})`);
-  const wanted = (end = '') => fold(`"${asTemplate(left)}${template}${asTemplate(right)}${end}"`);
+  const wanted = (end = '') => {
+    const [lead, rest] = [asTemplate(left), `${template}${asTemplate(right)}${end}`];
+    // A dollar sign right before a reference would escape it.
+    return fold(lead.endsWith('$') ? `concat("${lead}", "${rest}")` : `"${lead}${rest}"`);
+  };
   const isOneOf = (sign: string, signs: string | undefined) =>
     signs ? ` and contains("${signs}", ${sign})` : '';
   const previous = `substring(${own}, string-length(substring-before(${own}, ${wanted()})), 1)`;

@@ -166,6 +166,12 @@ const CASES: Record<string, Case> = {
     (name, at) => `${name} ${at % 2 ? 'today' : 'earlier'}`,
     'Ann Lee Smith',
   ),
+  'a value after a dollar sign': {
+    goal: 'Refund the payment of ${vars.a}',
+    planned: [table(['$40.25', button()], ['$7.50', button()]), { a: '40.25' }],
+    right: [table(['$7.50', button()], ['$40.25', button()]), { a: '7.50' }],
+    absent: [table(['$17.50', button()], ['$40.25', button()]), { a: '7.50' }],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
