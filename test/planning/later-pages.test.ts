@@ -43,6 +43,8 @@ const aroundName = (text: (name: string, number: number) => string, longer: stri
   right: [table([text(BOB.a, 2), button()], [text(CYD.a, 5), button()]), BOB],
   absent: [table([text(longer, 3), button()], [text(BOB.a, 4), button()]), ANN],
 });
+const requests = (...names: string[]) =>
+  `<ul>${names.map((name, at) => `<li class="${at % 2 ? 'even' : 'odd'}"><b>${name}</b> <i>Leave request</i> <span>${name === 'Dee Fox' ? 'Done' : button()}</span>`).join('')}</ul>`;
 
 const CASES: Record<string, Case> = {
   'a button with an amount': {
@@ -171,6 +173,12 @@ const CASES: Record<string, Case> = {
     planned: [table(['$40.25', button()], ['$7.50', button()]), { a: '40.25' }],
     right: [table(['$7.50', button()], ['$40.25', button()]), { a: '7.50' }],
     absent: [table(['$17.50', button()], ['$40.25', button()]), { a: '7.50' }],
+  },
+  'an item after one of another class': {
+    goal: 'Approve the leave request of ${vars.a}',
+    planned: [requests('Dee Fox', CYD.a, 'Eve Poe', 'Fay Orr'), CYD],
+    right: [requests(BOB.a, CYD.a), BOB],
+    absent: [requests(BOB.a, CYD.a), ANN],
   },
 };
 

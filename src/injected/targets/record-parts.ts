@@ -1,7 +1,7 @@
 // The texts that tell one record from the others, each with the XPath that finds it in any of them.
 import { cellOver, type HeaderRow, headerRowsOver } from '../dom/columns.js';
 import { descendants } from '../dom/tree.js';
-import { kindOf, runsIn } from '../sources/shapes.js';
+import { kindOf, runsIn, shapeOf } from '../sources/shapes.js';
 import { classesOf } from './selectors.js';
 
 export const ROW = 'tr, [role=row]';
@@ -127,6 +127,11 @@ function hasPeers(title: Element, box: Element): boolean {
   );
 }
 
+/** Records of one list may differ in class, as striped or unread ones do. */
+const isLike = (one: Element, other: Element) =>
+  kindOf(one) === kindOf(other) ||
+  (one.localName === other.localName && one.childElementCount > 1 && shapeOf(one) === shapeOf(other));
+
 /** What each box around the record begins with, as a card does with its header, and what stands right before it. */
 function headersOver(box: Element): Title[] {
   const titles: Title[] = [];
@@ -139,7 +144,7 @@ function headersOver(box: Element): Title[] {
     const add = (title: Element | null, step: string) => {
       if (
         !title?.checkVisibility() ||
-        kindOf(title) === kindOf(inner) ||
+        (inner === box ? isLike(title, box) : kindOf(title) === kindOf(inner)) ||
         title.matches(`${HEADINGS}, table *, ${ROW}`)
       )
         return;
