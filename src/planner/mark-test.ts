@@ -102,14 +102,28 @@ export function amountTest(
   return `number(translate(normalize-space(), "${signs}", "."))=number("${template}")`;
 }
 
-const inPart = ({ xpath, header }: Part, test: string) => `[${xpath}[${test}]]${header ? `[${header}]` : ''}`;
+export interface PartTest {
+  part: Part;
+  test: string;
+}
 
-/** Undefined if no part has the mark. */
-export function markTest(parts: Part[], mark: Mark, sentence: Sentence): string | undefined {
-  if (mark.isAmount) {
-    const tests = parts.map((part) => [part, amountTest(part, mark)] as const);
-    return tests.map(([part, test]) => (test ? inPart(part, test) : '')).join('') || undefined;
-  }
+/** Headers come last: each takes a pass over the table, so only rows that have all the marks should get that far. */
+export function predicatesOf(tests: PartTest[], sentence: Sentence): string {
+  const headers = tests
+    .flatMap(({ part }) => part.headers ?? [])
+    // The first words of a secret would no longer be known for one.
+    .filter(({ text }) => !sentence.hasSecretIn(text))
+    .map(({ xpath, words }) => `[${xpath}[contains(normalize-space(), "${sentence.typed(words)}")]]`);
+  return [...tests.map(({ part, test }) => `[${part.xpath}[${test}]]`), ...new Set(headers)].join('');
+}
+
+/** None if no part has the mark. */
+export function markTests(parts: Part[], mark: Mark, sentence: Sentence): PartTest[] {
+  if (mark.isAmount)
+    return parts.flatMap((part) => {
+      const test = amountTest(part, mark);
+      return test ? { part, test } : [];
+    });
   const spots = parts.flatMap((part) => (part.text.includes('"') ? [] : (spotIn(part, mark.text) ?? [])));
   const inOneCell = spots.filter(({ part }) => !part.takesNext);
   const ranked = (inOneCell.length > 0 ? inOneCell : spots).toSorted(
@@ -122,6 +136,5 @@ export function markTest(parts: Part[], mark: Mark, sentence: Sentence): string 
   );
   // Chance may have put a short value in one of its places, so all of them count.
   const used = isShortValue(mark) ? ranked : outermost;
-  const tests = used.map((spot) => inPart(spot.part, testAt(spot, mark, sentence)));
-  return tests.join('') || undefined;
+  return used.map((spot) => ({ part: spot.part, test: testAt(spot, mark, sentence) }));
 }

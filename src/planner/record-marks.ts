@@ -6,7 +6,7 @@ import { asTemplate } from '../core/values/template.js';
 import { pageVocabulary } from '../core/words/index.js';
 import type { PageRecord } from '../injected/targets/place.js';
 import type { Part, Title } from '../injected/targets/record-parts.js';
-import { amountTest, isShortValue, type Mark, markTest } from './mark-test.js';
+import { amountTest, isShortValue, type Mark, markTests, predicatesOf } from './mark-test.js';
 import { reference, type Sentence } from './sentence.js';
 
 const LONGEST_PHRASE = 5;
@@ -94,10 +94,11 @@ export function recordEntry(
   sentence: Sentence,
 ): TargetEntry | undefined {
   const tests = [
-    ...marks.map((mark) => markTest(record.parts, mark, sentence)),
+    ...marks.map((mark) => markTests(record.parts, mark, sentence)),
     ...record.titles.flatMap((title) =>
-      titleMarks(title, ownName, sentence).map((mark) => markTest([title], mark, sentence)),
+      titleMarks(title, ownName, sentence).map((mark) => markTests([title], mark, sentence)),
     ),
   ];
-  return tests.includes(undefined) ? undefined : { by: 'xpath', value: record.xpath + tests.join('') };
+  if (tests.some(({ length }) => length === 0)) return undefined;
+  return { by: 'xpath', value: record.xpath + predicatesOf(tests.flat(), sentence) };
 }

@@ -180,6 +180,12 @@ const CASES: Record<string, Case> = {
     right: [requests(BOB.a, CYD.a), BOB],
     absent: [requests(BOB.a, CYD.a), ANN],
   },
+  'a header that has a value': {
+    goal: 'Remove ${vars.a} from ${vars.b}',
+    planned: [headed('Apollo member<th>Manager', CYD.a, 'Dee Fox'), { ...CYD, b: 'Apollo' }],
+    right: [headed('Gemini member<th>Manager', BOB.a, 'Dee Fox'), { ...BOB, b: 'Gemini' }],
+    absent: [headed('Gemini member<th>Manager', BOB.a, 'Dee Fox'), { ...BOB, b: 'Apollo' }],
+  },
 };
 
 const VISITS = ['planned', 'right', 'absent'] as const;
@@ -239,4 +245,19 @@ test('no word of a secret beside the value is locked', async () => {
   const model = await planner([plans([['click', 'Go']])]);
   expect((await goal.run({ ...model.env, KEY: 'k7f3a9c2e81b4d6f-x91q' })).code).toBe(0);
   expect(goal.lock()).not.toContain('k7f3');
+});
+
+test("a column's header is checked after the row's cells, and no word of a secret in it is locked", async () => {
+  const site = await serve({
+    '/': `<table><tr><th>State<th>User<th>Team of annlee84@corp.example<tr><td>Waiting for review<td>Cyd Moss<td>Apollo<td><a href="/done">Go</a></table>`,
+    '/done': 'All done',
+  });
+  const vars = { a: 'Waiting for review', b: 'Cyd Moss', c: 'Apollo' };
+  const goal = task(
+    `url: ${site.url}\nsecrets: [KEY]\nvars: ${JSON.stringify(vars)}\ngoal: Revoke \${vars.a} \${vars.b} \${vars.c}\naccept: { see: All done }`,
+  );
+  const model = await planner([plans([['click', 'Go']])]);
+  expect((await goal.run({ ...model.env, KEY: 'annlee84@corp.example' })).code).toBe(0);
+  expect(goal.lock()).not.toContain('annlee');
+  expect(goal.lock()).toMatch(/vars\.b.*State/);
 });

@@ -19,11 +19,24 @@ export interface HeaderRow {
   place: number;
 }
 
+/** Without a pass over all rows, since each cell of a long list asks for them. */
+function topRowsIn(box: Element): Element[] {
+  const walker = document.createTreeWalker(box, NodeFilter.SHOW_ELEMENT);
+  const rows: Element[] = [];
+  while (rows.length < TOP_ROWS && walker.nextNode()) {
+    const element = walker.currentNode as Element;
+    if (element.matches(ROW)) rows.push(element);
+  }
+  return rows;
+}
+
 /** The header rows at the top of the row's table. A row of one cell is a title, and names no column. */
 export function headerRowsOver(own: Element): HeaderRow[] {
+  const table = own.closest(TABLE);
+  if (!table) return [];
   const found: HeaderRow[] = [];
-  for (const [index, row] of own.closest(TABLE)?.querySelectorAll(ROW).entries() ?? []) {
-    if (row === own || index === TOP_ROWS) break;
+  for (const [index, row] of topRowsIn(table).entries()) {
+    if (row === own) break;
     const isTitle = row.childElementCount === 1 && own.childElementCount > 1;
     if (!isTitle && isHeaderRow(row)) found.push({ row, place: index + 1 });
   }

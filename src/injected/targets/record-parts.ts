@@ -10,6 +10,14 @@ const MOST_PARTS = 120;
 const LONGEST_PART = 400;
 const HEADINGS = 'h1, h2, h3, h4, h5, h6';
 
+interface Header {
+  /** From the record. */
+  xpath: string;
+  text: string;
+  /** Those that name the column. */
+  words: string;
+}
+
 export interface Part {
   /** From the record. */
   xpath: string;
@@ -19,8 +27,8 @@ export interface Part {
   takesNext?: boolean;
   /** The same part of another record. */
   beside?: string;
-  /** From the record: the header of the part's column, if that still has the same words. */
-  header?: string;
+  /** Those of the part's column. */
+  headers?: Header[];
 }
 
 export interface Title extends Part {
@@ -54,20 +62,24 @@ function xpathTo(part: Element, box: Element, isMarked: boolean): string {
   return name ? `.//${tagTest(part)}${classTest(name)}` : pathFrom(box, part);
 }
 
-const ROWS_OF_TABLE =
-  'ancestor::*[self::table or @role="table" or @role="grid" or @role="treegrid"][1]/descendant::*[self::tr or @role="row"]';
+const OWN_TABLE = 'ancestor::*[self::table or @role="table" or @role="grid" or @role="treegrid"][1]';
+const ROWS = 'descendant::*[self::tr or @role="row"]';
 
 /** Only the first words count, since a header may also show a count or the order of sorting. */
-function headerOf(cell: Element | undefined, headerRows: HeaderRow[]): string | undefined {
-  const tests = headerRows.map(({ row, place }) => {
+function headersOf(cell: Element | undefined, headerRows: HeaderRow[]): Header[] {
+  return headerRows.flatMap(({ row, place }) => {
     const header = cell && cellOver(cell, row);
-    const words =
-      header && /\p{L}(?:[\p{L}\p{M} ]*[\p{L}\p{M}])?/u.exec(normalized(runsIn(header)[0]?.text ?? ''));
-    if (!header || !words || !normalized(header.textContent).includes(words[0])) return undefined;
-    const column = [...row.children].indexOf(header) + 1;
-    return `${ROWS_OF_TABLE}[${place}]/*[${column}][contains(normalize-space(), "${words[0]}")]`;
+    if (!header) return [];
+    const text = normalized(header.textContent);
+    const [words] =
+      /\p{L}(?:[\p{L}\p{M} ]*[\p{L}\p{M}])?/u.exec(normalized(runsIn(header)[0]?.text ?? '')) ?? [];
+    if (!words || !text.includes(words)) return [];
+    return {
+      xpath: `${OWN_TABLE}/${ROWS}[${place}]/*[${[...row.children].indexOf(header) + 1}]`,
+      text,
+      words,
+    };
   });
-  return tests.filter(Boolean).join(' and ') || undefined;
 }
 
 /** Cells come before what is in them. What `isLeftOut` is no data of this record's. */
@@ -89,15 +101,15 @@ export function partsOf(
   const whole = [...new Set([...cells, ...holders])].slice(0, MOST_PARTS).flatMap((element) => {
     const xpath = xpathTo(element, box, isMarked);
     const runs = element.children.length > 0 ? textsIn(element) : [];
-    const header = headerOf(
+    const headers = headersOf(
       cells.find((cell) => cell.contains(element)),
       headerRows,
     );
     return [
-      { xpath, header, text: normalized(element.textContent) },
+      { xpath, headers, text: normalized(element.textContent) },
       ...runs.map((run, index) => ({
         xpath: `${xpath}/text()[normalize-space()][${index + 1}]`,
-        header,
+        headers,
         text: normalized(run.textContent),
       })),
     ];
@@ -106,7 +118,7 @@ export function partsOf(
     xpath: `*[${index + 1}]`,
     text: normalized(`${cells[index]?.textContent} ${cell.textContent}`),
     takesNext: true,
-    header: headerOf(cells[index], headerRows),
+    headers: headersOf(cells[index], headerRows),
   }));
   return [
     ...whole.map((part) => ({ ...part, beside: neighbour && textAt(neighbour, part.xpath) })),
