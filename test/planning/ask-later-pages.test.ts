@@ -25,6 +25,10 @@ const CASES: Record<string, Case> = {
     (head, cells) =>
       `<table><thead>${rows(['Item', ...head])}</thead>${rows(['Seats', '5', '9'], ['Fee', ...cells])}</table>`,
   ),
+  headerInOwnTable: byColumn(
+    (head, cells) =>
+      `<div><table><tr><th>Item<th>${head.join('<th>')}</table></div><div><table>${rows(['Seats', '5', '9'], ['Fee', ...cells])}</table></div>`,
+  ),
   headerOfGrid: byColumn((head, cells) => {
     const row = (role: string, texts: string[]) =>
       `<div role="row">${texts.map((text) => `<div role="${role}">${text}</div>`).join('')}</div>`;

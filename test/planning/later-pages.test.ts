@@ -45,6 +45,8 @@ const aroundName = (text: (name: string, number: number) => string, longer: stri
 });
 const requests = (...names: string[]) =>
   `<ul>${names.map((name, at) => `<li class="${at % 2 ? 'even' : 'odd'}"><b>${name}</b> <i>Leave request</i> <span>${name === 'Dee Fox' ? 'Done' : button()}</span>`).join('')}</ul>`;
+const sticky = (head: string, ...cells: string[]) =>
+  `<div><table><thead><tr><th>${head}<th></table></div><div>${table([...cells, button()], ['Eve Poe', 'Fay Orr', button()])}</div>`;
 
 const CASES: Record<string, Case> = {
   'a button with an amount': {
@@ -185,6 +187,12 @@ const CASES: Record<string, Case> = {
     planned: [headed('Apollo member<th>Manager', CYD.a, 'Dee Fox'), { ...CYD, b: 'Apollo' }],
     right: [headed('Gemini member<th>Manager', BOB.a, 'Dee Fox'), { ...BOB, b: 'Gemini' }],
     absent: [headed('Gemini member<th>Manager', BOB.a, 'Dee Fox'), { ...BOB, b: 'Apollo' }],
+  },
+  'headers in a table of their own': {
+    goal: 'Remove ${vars.a}',
+    planned: [sticky('User<th>Manager', CYD.a, 'Dee Fox'), CYD],
+    right: [sticky('User<th>Manager', BOB.a, ANN.a), BOB],
+    absent: [sticky('Manager<th>User', ANN.a, BOB.a), ANN],
   },
 };
 

@@ -15,8 +15,10 @@ function isHeaderRow(row: Element): boolean {
 
 export interface HeaderRow {
   row: Element;
-  /** Among the table's rows, from 1. */
+  /** Among its table's rows, from 1. */
   place: number;
+  /** It is in a table of its own, right before the records' table. */
+  isApart?: boolean;
 }
 
 /** Without a pass over all rows, since each cell of a long list asks for them. */
@@ -40,7 +42,15 @@ export function headerRowsOver(own: Element): HeaderRow[] {
     const isTitle = row.childElementCount === 1 && own.childElementCount > 1;
     if (!isTitle && isHeaderRow(row)) found.push({ row, place: index + 1 });
   }
-  return found;
+  return found.length > 0 ? found : headerRowsBefore(table);
+}
+
+/** A header that stays in view while the rows scroll is often a table with nothing else in it. */
+function headerRowsBefore(table: Element): HeaderRow[] {
+  let box: Element | null = table;
+  while (box && !box.previousElementSibling) box = box.parentElement;
+  const rows = box?.previousElementSibling ? topRowsIn(box.previousElementSibling) : [];
+  return rows.every(isHeaderRow) ? rows.map((row, index) => ({ row, place: index + 1, isApart: true })) : [];
 }
 
 /** The cell of another row that is in the same column. */

@@ -63,19 +63,21 @@ function xpathTo(part: Element, box: Element, isMarked: boolean): string {
 }
 
 const OWN_TABLE = 'ancestor::*[self::table or @role="table" or @role="grid" or @role="treegrid"][1]';
+const BOX_BEFORE = 'ancestor-or-self::*[preceding-sibling::*[1]][1]/preceding-sibling::*[1]';
 const ROWS = 'descendant::*[self::tr or @role="row"]';
 
 /** Only the first words count, since a header may also show a count or the order of sorting. */
 function headersOf(cell: Element | undefined, headerRows: HeaderRow[]): Header[] {
-  return headerRows.flatMap(({ row, place }) => {
+  return headerRows.flatMap(({ row, place, isApart }) => {
     const header = cell && cellOver(cell, row);
     if (!header) return [];
     const text = normalized(header.textContent);
     const [words] =
       /\p{L}(?:[\p{L}\p{M} ]*[\p{L}\p{M}])?/u.exec(normalized(runsIn(header)[0]?.text ?? '')) ?? [];
     if (!words || !text.includes(words)) return [];
+    const table = isApart ? `${OWN_TABLE}/${BOX_BEFORE}` : OWN_TABLE;
     return {
-      xpath: `${OWN_TABLE}/${ROWS}[${place}]/*[${[...row.children].indexOf(header) + 1}]`,
+      xpath: `${table}/${ROWS}[${place}]/*[${[...row.children].indexOf(header) + 1}]`,
       text,
       words,
     };
