@@ -35,6 +35,7 @@ const CASES: Record<string, Case> = {
     return `<div role="grid">${row('columnheader', ['Item', ...head])}${row('gridcell', ['Seats', '5', '9'])}${row('gridcell', ['Fee', ...cells])}</div>`;
   }),
   onlyCardByNumber: onlyCard('the status of order 1041', 'Order 1041', 'Order 1050'),
+  onlyCardWithoutSpaces: onlyCard('订单1041的状态', 'Order 1041', 'Order 1050'),
   onlyCardByValue: onlyCard('the status of ${vars.item}', 'Elm Desk', 'Oak Lamp'),
 };
 

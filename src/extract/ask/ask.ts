@@ -117,7 +117,7 @@ function subjectsOf(ask: Template, { scope, secrets }: StepContext): string[] {
   return parseTemplate(ask)
     .flatMap((part) =>
       typeof part === 'string'
-        ? (part.match(/[\p{L}\d]*\d{3}[\p{L}\d]*/gu) ?? [])
+        ? (part.match(/[\p{LC}\d]*\d{3}[\p{LC}\d]*/gu) ?? [])
         : scope.text(`\${${part.name}}`),
     )
     .map((subject) => secrets.redact(subject));
