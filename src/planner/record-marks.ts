@@ -2,6 +2,7 @@
 
 import type { TargetEntry } from '../core/target.js';
 import { hasWords, nameKey } from '../core/text.js';
+import { formatDate, spellingIn } from '../core/values/date-formats.js';
 import { asTemplate } from '../core/values/template.js';
 import { pageVocabulary } from '../core/words/index.js';
 import type { PageRecord } from '../injected/targets/place.js';
@@ -45,6 +46,15 @@ function isSureIn(parts: Part[], mark: Mark, sentence: Sentence): boolean {
   return !isShortValue(mark) || parts.some(isOnlyAbout);
 }
 
+const WITHOUT_YEAR = ['D MMM', 'DD MMM', 'D MMMM', 'MMM D', 'MMM DD', 'MMMM D', 'M月D日', 'MM月DD日'];
+
+/** Whether the date tells this record from the next, in a form that cannot be written for another date. */
+function hasLooseDate({ text, beside }: Part, date: string): boolean {
+  const hasIt = (each: string) =>
+    spellingIn(each, date) || WITHOUT_YEAR.some((format) => hasWords(each, formatDate(date, format)));
+  return beside !== undefined && Boolean(hasIt(text)) && !hasIt(beside);
+}
+
 /** `ownName` is that of the control, which says what to do and not to which record. */
 export function marksOf(record: Texts, ownName: string, sentence: Sentence): Mark[] {
   const values = sentence.distinct.filter(({ text }) => hasWords(record.text, text));
@@ -59,7 +69,13 @@ export function marksOf(record: Texts, ownName: string, sentence: Sentence): Mar
     .filter((value) => !values.includes(value))
     .map((value) => ({ text: value.text, template: reference(value), isTelling: true, isAmount: true }))
     .filter((mark) => record.parts.some((part) => amountTest(part, mark)));
+  // These have no place, so the model chooses the record.
+  const looseDates = sentence.distinct
+    .filter((value) => !values.includes(value))
+    .filter(({ date }) => date && record.parts.some((part) => hasLooseDate(part, date)))
+    .map((value) => ({ text: value.text, template: reference(value), isTelling: true }));
   return [
+    ...looseDates,
     ...(marks.some((mark) => mark.isTelling && isSure(mark)) ? marks.filter(isSure) : marks),
     ...amounts,
   ];

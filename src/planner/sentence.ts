@@ -27,6 +27,15 @@ export const reference = ({ name }: Value) => `\${${name}}`;
 const datesIn = (text: string) =>
   dateReadings(text).flatMap((readings) => (readings.length === 1 ? readings : []));
 
+/** Undefined where the text has both 03/04 and 04/03: nothing shows which of them is the date. */
+function onlyFormatIn(text: string, date: string): string | undefined {
+  const first = spellingIn(text, date);
+  const other = first && spellingIn(text.replaceAll(first.text, ' '), date);
+  return first?.format?.startsWith('M') && /^D+\WM{1,2}\W/.test(other?.format ?? '')
+    ? undefined
+    : first?.format;
+}
+
 export class Sentence {
   readonly values: Value[];
   /** With its values filled in, but for secrets. */
@@ -109,7 +118,7 @@ export class Sentence {
   /** The format in which this text has one of the values, if that is a date and is written otherwise. */
   dateFormatIn(text: string): string | undefined {
     const respelled = this.distinct.filter((value) => !hasWords(text, value.text));
-    return respelled.map(({ date }) => date && spellingIn(text, date)?.format).find(Boolean);
+    return respelled.map(({ date }) => date && onlyFormatIn(text, date)).find(Boolean);
   }
 
   /** This sentence, with the values that are dates written in that format. */

@@ -269,3 +269,16 @@ test("a column's header is checked after the row's cells, and no word of a secre
   expect(goal.lock()).not.toContain('annlee');
   expect(goal.lock()).toMatch(/vars\.b.*State/);
 });
+
+test.each([
+  ['without its year', ['Thu 4 Mar'], ['Fri 5 Mar']],
+  ['in both orders', ['04/03/2027', '03/04/2027'], ['05/03/2027', '20/04/2027']],
+])('a row that has the date %s is chosen on each run', async (_, own, other) => {
+  const go = '<a href="/done">Go</a>';
+  const site = await serve({ '/': table([CYD.a, ...own, go], [BOB.a, ...other, go]), '/done': 'All done' });
+  const goal = task(
+    `url: ${site.url}\nvars: { day: 2027-03-04 }\ngoal: Cancel the stay of Cyd Moss from \${vars.day}\naccept: { see: All done }`,
+  );
+  expect((await goal.run((await planner([plans([['click', 'Go']])])).env)).code).toBe(0);
+  expect(goal.lock()).toContain('each run');
+});
