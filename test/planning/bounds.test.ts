@@ -167,7 +167,8 @@ test.each([
     const messages = [];
     const site = await serve(
       {
-        '/': `<input id="item" aria-label="Item" onkeydown="event.key === 'Enter' && add()"><button onclick="add()">Add</button>
+        '/': `<input id="item" aria-label="Item" onkeydown="event.key === 'Enter' && add()">
+        <p><button>Attach</button><span><button onclick="add()">Add</button></span></p>
         <script>const socket = new WebSocket('ws://' + location.host); function add() { ${add} }</script>`,
         '/add': 'Thanks',
       },
@@ -184,6 +185,17 @@ test.each([
     expect(model.prompts('plan')[2]).toContain('may not be done twice');
   },
 );
+
+test('after Enter has sent a field, a button elsewhere may still be clicked', async () => {
+  const site = await serve({
+    '/': `<p><input aria-label="Item" onkeydown="event.key === 'Enter' && fetch('/add', { method: 'POST' })"><button>Add</button></p>
+      <p><button>Help</button><button onclick="out.textContent = 'Job finished'">Finish</button></p><p id="out"></p>`,
+    '/add': 'Thanks',
+  });
+  const model = await planner([plans([FILL, ENTER], false), plans([['click', 'Finish']])]);
+  const { code, said } = await task(spec(site.url)).run(model.env);
+  expect(code, said).toBe(0);
+});
 
 test('Enter may follow a click that did nothing at all', async () => {
   const site = await serve({

@@ -3,7 +3,7 @@
 import { pageVocabulary } from '../../core/words/index.js';
 import { isPassword } from '../dom/control-state.js';
 import { CANDIDATES, CONTROLS, namesOf } from '../dom/controls.js';
-import { closestMatch, focused, selectAll } from '../dom/tree.js';
+import { closest, closestMatch, focused, selectAll } from '../dom/tree.js';
 import { isVisible } from '../visibility/visibility.js';
 import { guessName } from './guess-name.js';
 
@@ -15,7 +15,7 @@ export interface Use {
   submitsForm: boolean;
   /** A script may take this for a click on any button, with or without a form. */
   isEnterInField: boolean;
-  /** It is the next control after a field, so Enter in that field may have stood for it. */
+  /** It, or the bar of buttons that it is in, comes next after a field, so Enter in that field may have stood for it. */
   followsField: boolean;
   isLink: boolean;
   field: 'password' | 'line' | 'public';
@@ -29,7 +29,11 @@ function namesOrGuess(element: Element): string[] {
 
 function followsField(control: Element): boolean {
   const controls = selectAll(document, CONTROLS);
-  const before = controls.slice(0, Math.max(0, controls.indexOf(control))).findLast(isVisible);
+  const bar = closest(control.parentElement, (each) => each.childElementCount > 1);
+  const isBeside = (each: Element) => each.matches('button, [role~=button]') && bar?.contains(each);
+  const before = controls
+    .slice(0, Math.max(0, controls.indexOf(control)))
+    .findLast((each) => !isBeside(each) && isVisible(each));
   return before?.matches(`${CANDIDATES.fill}, ${CANDIDATES.select}`) ?? false;
 }
 
