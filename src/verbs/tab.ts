@@ -13,7 +13,8 @@ function newest({ browser: { tabs }, spec }: StepContext): Tab | undefined {
   const { all, current, sinceAction } = tabs;
   const own = sinceAction.findLast((tab) => tab !== current && !isForeign(tab, current, spec));
   const last = own ?? all.at(-1);
-  return tabs.isOpening || (last === current && !sinceAction.includes(current)) ? undefined : last;
+  const isComing = tabs.isAskedFor || tabs.isOpening;
+  return isComing || (last === current && !sinceAction.includes(current)) ? undefined : last;
 }
 
 async function titled(name: string, { browser, deadline }: PageContext): Promise<Tab | undefined> {

@@ -39,6 +39,17 @@ scenario(
   endsWith('TARGET_NOT_FOUND', 'No new tab opened'),
 );
 scenario(
+  'an older tab does not stand in for the one that a middle click asks for',
+  {
+    page: `${HOME} <button>Open</button>`,
+    routes,
+    spec: `
+      steps: [{ click: A }, { tab: last }, { tab: first }, { click: Open, button: middle }, { tab: last, timeout: 1s }]
+      accept: { see: First }`,
+  },
+  endsWith('TARGET_NOT_FOUND', 'No new tab opened'),
+);
+scenario(
   'an error page in a new tab fails',
   { page: HOME, spec: 'steps: [{ click: A }, { tab: last }]\naccept: { url: /a }' },
   endsWith('HTTP_ERROR', '404'),

@@ -24,6 +24,8 @@ export class Tabs {
   fellBack = false;
   /** Those that have opened since the last action began. */
   sinceAction: Tab[] = [];
+  /** The last action asked for a tab, and none has come. A busy browser gives no sign of it for a while. */
+  isAskedFor = false;
   onOpen?: (tab: Tab, opener: Tab) => void;
   private readonly openers = new Map<Tab, Tab | undefined>();
   /** A new tab is announced only once its first document has come, so that is followed from here. */
@@ -78,12 +80,14 @@ export class Tabs {
 
   beginAction(): void {
     this.sinceAction = [];
+    this.isAskedFor = false;
     this.fellBack = false;
   }
 
   /** A tab that the middle button or a held key opens has no opener to announce it. */
   expectTab(): void {
     const opener = this.current;
+    this.isAskedFor = true;
     opener.page.context().once('page', async (page) => {
       if (!(await page.opener())) this.addTab(page, opener);
     });
@@ -140,6 +144,7 @@ export class Tabs {
     this.loadedByUrl.delete(url);
     for (const request of this.opening) if (request.url() === url) this.opening.delete(request);
     this.sinceAction.push(tab);
+    this.isAskedFor = false;
     this.onOpen?.(tab, opener);
   }
 
