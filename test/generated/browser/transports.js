@@ -36,7 +36,10 @@ export async function openTransport(plan) {
     await Promise.all([
       next(navigator.serviceWorker, 'controllerchange'),
       navigator.serviceWorker.register(script, { scope: '/' }),
-    ]);
+    ]).catch((error) => {
+      // The full browser, unlike the headless shell, allows none in another site's frame. The page then does without.
+      if (error.name !== 'NotSupportedError') throw error;
+    });
   }
   return (content) => sendAll(plan, content);
 }
