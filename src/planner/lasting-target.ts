@@ -182,17 +182,23 @@ class Namer {
     return [record, ...own.map((entry) => ({ ...entry, within: [record] }))];
   }
 
-  /** Words before the number may say what the control does: "Refund $40.00" must not stand in for "Pay $40.00". */
+  /** Words beside the number may say what the control does: "Refund $40.00" must not stand in for "Pay $40.00". */
   private withAnyNumber(): TargetEntry[] {
     const { control, place, sentence } = this;
     const verb = /^\D*\p{L}/u.exec(control.name)?.[0];
-    if (!verb) return place.kinds;
+    const matching = (matches: Template) => place.kinds.map((kind) => ({ ...kind, matches }));
+    const isButton = place.isOneText && control.role === 'button';
+    if (!verb) {
+      const last = /\p{L}\D*$/u.exec(control.name)?.[0];
+      const isLast = last && (isButton || sentence.mentions(last));
+      return isLast ? matching(`\\P{L}${asTemplate(escapeRegex(last))}$`) : place.kinds;
+    }
     const isMonth =
       !verb.includes(' ') &&
       dateReadings(control.name).length > dateReadings(control.name.slice(verb.length)).length;
-    const isLabel = place.isOneText && (control.role === 'button' || !(place.isData || isMonth));
+    const isLabel = isButton || (place.isOneText && !(place.isData || isMonth));
     if (!isLabel && !sentence.mentions(verb)) return place.kinds;
-    return place.kinds.map((kind) => ({ ...kind, matches: `^${asTemplate(escapeRegex(verb))}\\P{L}` }));
+    return matching(`^${asTemplate(escapeRegex(verb))}\\P{L}`);
   }
 
   private async firstExact(entries: TargetEntry[]): Promise<TargetEntry | undefined> {

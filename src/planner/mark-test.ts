@@ -5,6 +5,7 @@ import type { Part } from '../injected/targets/record-parts.js';
 import { MIN_VALUE_LENGTH, type Sentence } from './sentence.js';
 
 const DIGITS = '0123456789';
+const SORT_SIGN_LENGTH = 2;
 const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
 interface Spot {
@@ -113,7 +114,12 @@ export function predicatesOf(tests: PartTest[], sentence: Sentence): string {
     .flatMap(({ part }) => part.headers ?? [])
     // The first words of a secret would no longer be known for one.
     .filter(({ text }) => !sentence.hasSecretIn(text))
-    .map(({ xpath, words }) => `[${xpath}[contains(normalize-space(), "${sentence.typed(words)}")]]`);
+    .map(({ xpath, text, words }) => {
+      // The words may move by a sign of sorting, but "Name" must not be found in "Manager Name".
+      const wanted = `"${sentence.typed(words)}"`;
+      const lead = `string-length(substring-before(normalize-space(), ${wanted}))<=${text.indexOf(words) + SORT_SIGN_LENGTH}`;
+      return `[${xpath}[contains(normalize-space(), ${wanted}) and ${lead}]]`;
+    });
   return [...tests.map(({ part, test }) => `[${part.xpath}[${test}]]`), ...new Set(headers)].join('');
 }
 

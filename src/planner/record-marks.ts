@@ -48,11 +48,12 @@ function isSureIn(parts: Part[], mark: Mark, sentence: Sentence): boolean {
 
 const WITHOUT_YEAR = ['D MMM', 'DD MMM', 'D MMMM', 'MMM D', 'MMM DD', 'MMMM D', 'M月D日', 'MM月DD日'];
 
-/** Whether the date tells this record from the next, in a form that cannot be written for another date. */
-function hasLooseDate({ text, beside }: Part, date: string): boolean {
-  const hasIt = (each: string) =>
-    spellingIn(each, date) || WITHOUT_YEAR.some((format) => hasWords(each, formatDate(date, format)));
-  return beside !== undefined && Boolean(hasIt(text)) && !hasIt(beside);
+/** Whether it has the date in a form that cannot be written for another date. */
+function hasLooseDate({ text }: Part, date: string): boolean {
+  return (
+    spellingIn(text, date) !== undefined ||
+    WITHOUT_YEAR.some((format) => hasWords(text, formatDate(date, format)))
+  );
 }
 
 /** `ownName` is that of the control, which says what to do and not to which record. */

@@ -132,6 +132,24 @@ const CASES: Record<string, Case> = {
     right: [table([BOB.a, '5,50 €', button()], [CYD.a, '12,00 €', button()]), { ...BOB, b: '5.5' }],
     absent: [table([BOB.a, '5,50 €', button()], [CYD.a, '12,00 €', button()]), { ...CYD, b: '1200' }],
   },
+  'a button whose words follow its amount': {
+    goal: 'Settle the bill of ${vars.a}',
+    planned: [table([CYD.a, button('40,00 € zahlen')], [BOB.a, '']), CYD],
+    right: [table([BOB.a, button('7,50 € zahlen')], [CYD.a, '']), BOB],
+    absent: [table([CYD.a, button('40,00 € erstatten')], [BOB.a, '']), CYD],
+  },
+  'a button that only its class draws': {
+    goal: 'Suspend ${vars.a}',
+    planned: [table([CYD.a, button('<b class="halt"></b>', 'class="btn"')], [BOB.a, '']), CYD],
+    right: [table([BOB.a, button('<b class="halt"></b>', 'class="btn"')], [CYD.a, '']), BOB],
+    absent: [table([CYD.a, button('<b class="erase"></b>', 'class="btn"')], [BOB.a, '']), CYD],
+  },
+  'a header that ends another': {
+    goal: 'Remove ${vars.a}',
+    planned: [headed('Name<th>Manager Name', CYD.a, 'Dee Fox'), CYD],
+    right: [headed('▲ Name<th>Manager Name', BOB.a, ANN.a), BOB],
+    absent: [headed('Manager Name<th>Name', ANN.a, BOB.a), ANN],
+  },
   'a link with an amount': {
     goal: 'Settle the bill of ${vars.a}',
     planned: [table([CYD.a, link('Pay $40.00')], [BOB.a, link('Pay $7.50')]), CYD],
@@ -272,6 +290,7 @@ test("a column's header is checked after the row's cells, and no word of a secre
 
 test.each([
   ['without its year', ['Thu 4 Mar'], ['Fri 5 Mar']],
+  ['without its year, as the next row has,', ['Thu 4 Mar'], ['Thu 4 Mar']],
   ['in both orders', ['04/03/2027', '03/04/2027'], ['05/03/2027', '20/04/2027']],
 ])('a row that has the date %s is chosen on each run', async (_, own, other) => {
   const go = '<a href="/done">Go</a>';

@@ -4,6 +4,7 @@ import { CANDIDATES, CONTROLS, TOGGLES } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { lineage, parentOf } from '../dom/tree.js';
 import { captionOf } from '../fingerprint/surroundings.js';
+import { classesOf, tagOf } from '../targets/selectors.js';
 
 const TOOLTIPS = /^(aria-label|title|alt|data-([\w-]+-)?(title|tooltip|tip)(-content)?|data-tippy-content)$/;
 const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|pi|ph|la|lucide|feather|octicon|codicon|(?:[\w-]*-)?\w*icons?)-(.+)/;
@@ -64,10 +65,23 @@ function selectorByDrawing(element: Element): string | undefined {
   return shapes.length > 0 ? CSS.escape(element.localName) + shapes.join('') : undefined;
 }
 
+/** A style sheet may draw the icon for any class. */
+function selectorByClasses(element: Element): string {
+  const [own, ...inner] = partsOf(element).map((part) =>
+    classesOf(part)
+      .map((name) => `.${CSS.escape(name)}`)
+      .join(''),
+  );
+  return tagOf(element) + own + inner.map((classes) => classes && `:has(${classes})`).join('');
+}
+
 /** For controls with the same icon. */
 export function selectorByIcon(element: Element): string | undefined {
   const part = iconPartOf(element);
-  if (!part) return selectorByDrawing(element);
+  if (!part) {
+    const isBlankButton = element.matches('a, button, [role=button]') && !element.querySelector('img');
+    return selectorByDrawing(element) ?? (isBlankButton ? selectorByClasses(element) : undefined);
+  }
   const classes = [...part.classList].filter((name) => ICON_CLASS.test(name));
   const attributes = ['data-icon', 'icon', 'data-testid', 'src', 'href'].flatMap((name) => {
     const value = part.getAttribute(name);
