@@ -126,6 +126,12 @@ class Namer {
     // Looked for anywhere in a record, the sentence's words could be found in another one.
     const isUnplaced = named?.record.standing === 'sure' && !isOwnName;
 
+    // In "Status: Open" beside a button "Open", the value may mean the status, and another must not press "Delete".
+    const mayBeChance =
+      /^(button|link)$/.test(control.role) &&
+      record === undefined &&
+      sentence.distinct.some((value) => reference(value) === name) &&
+      place.records.some(({ text }) => hasWords(text.replace(control.name, ' '), control.name));
     const isNamed = sentence.accountsFor(name) || sentence.mentions(control.name);
     const numbers = hasValues(name) || isNamed ? [] : (control.name.match(/\d+/g) ?? []);
     const hasOtherNumber = numbers.some((number) => sentence.isRelative || !sentence.says(number));
@@ -133,6 +139,7 @@ class Namer {
     const isOpen =
       generated.byPosition ||
       isUnplaced ||
+      mayBeChance ||
       (hasOtherNumber && (sentence.isRelative || record !== undefined)) ||
       (record !== undefined && (compares ? hasOtherRow || !isNamed : hasOtherRow && !isField));
     return { target: plain, isFixed: !isOpen };

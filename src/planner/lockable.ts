@@ -45,7 +45,9 @@ export function planOf(
   const used = [...namesUsed(steps), ...alsoUsed];
   // An option that the sentence does not name may follow from any of its values, as a country does from a city.
   const isInferred = steps.some(
-    (step) => !step.chosen && isUnnamedOption(step, planTraitsOf(step, verbs), sentence),
+    (step, index) =>
+      !step.chosen &&
+      (isUnnamedOption(step, planTraitsOf(step, verbs), sentence) || mayBeNamedByChance(steps, index)),
   );
   const unused = sentence.values
     .filter(
@@ -55,6 +57,14 @@ export function planOf(
   const [changing, names] = [unused.filter(changesEachRun), unused.filter((name) => !changesEachRun(name))];
   if (changing.length > 0 && !steps.some(({ chosen }) => chosen)) return undefined;
   return names.length > 0 ? { onlyFor: { names, hash: hashFor(names, sentence) }, steps } : { steps };
+}
+
+/** A value that is only entered later has its use there, so a button of the same name may not follow from it. */
+function mayBeNamedByChance(steps: PlannedStep[], index: number): boolean {
+  const { name = '', within } =
+    readTarget(steps[index]?.on ?? []).find(({ by, value }) => by === 'role' && /button|link/.test(value)) ??
+    {};
+  return !within && hasValues(name) && steps.findIndex((step) => step.with === name) > index;
 }
 
 function isUnnamedOption({ on, with: text }: PlannedStep, plan: PlanTraits, sentence: Sentence): boolean {

@@ -48,6 +48,9 @@ const requests = (...names: string[]) =>
 const sticky = (head: string, ...cells: string[]) =>
   `<div><table><thead><tr><th>${head}<th></table></div><div>${table([...cells, button()], ['Eve Poe', 'Fay Orr', button()])}</div>`;
 
+const ticked = (first: string, name: string) =>
+  `<table><thead><tr><th><th>User<tbody><tr><td><input type="checkbox"><th>${first}<tr><td><input type="checkbox"><th>${name} ${button()}</table>`;
+
 const CASES: Record<string, Case> = {
   'a button with an amount': {
     goal: 'Settle the bill of ${vars.a}',
@@ -143,6 +146,12 @@ const CASES: Record<string, Case> = {
     planned: [table([CYD.a, button('<b class="halt"></b>', 'class="btn"')], [BOB.a, '']), CYD],
     right: [table([BOB.a, button('<b class="halt"></b>', 'class="btn"')], [CYD.a, '']), BOB],
     absent: [table([CYD.a, button('<b class="erase"></b>', 'class="btn"')], [BOB.a, '']), CYD],
+  },
+  'rows that begin with a checkbox and a row header': {
+    goal: 'Remove ${vars.a}',
+    planned: [ticked('Dee Fox', CYD.a), CYD],
+    right: [ticked('Eve Poe', BOB.a), BOB],
+    absent: [ticked('Eve Poe', BOB.a), ANN],
   },
   'a header that ends another': {
     goal: 'Remove ${vars.a}',
@@ -300,4 +309,23 @@ test.each([
   );
   expect((await goal.run((await planner([plans([['click', 'Go']])])).env)).code).toBe(0);
   expect(goal.lock()).toContain('each run');
+});
+
+test.each([
+  ['shown beside it', '<p>Status: Open</p>', []],
+  ['typed after it', '<input aria-label="Status">', [['fill', 'Status', 'Open']]],
+])('a button that has the name of a value %s is not replaced by another', async (_, more, later) => {
+  const act = (name: string) =>
+    `<button onclick="fetch('/${name}', { method: 'POST' }).then(() => out.append('All done'))">${name}</button>`;
+  const site = await serve({
+    '/': `<div><h2>Ticket</h2>${more}${act('Open')} ${act('Delete')}</div><p id="out"></p>`,
+    '/Open': '',
+    '/Delete': '',
+  });
+  const goal = task(
+    `url: ${site.url}\nvars: { a: Open }\ngoal: Show the ticket with status \${vars.a}\naccept: { see: All done }`,
+  );
+  expect((await goal.run((await planner([plans([['click', 'Open'], ...later])])).env)).code).toBe(0);
+  expect((await taskrun(['.', '--var', 'a=Delete'], { cwd: goal.cwd })).code).not.toBe(0);
+  expect(site.requests.map(({ path }) => path)).not.toContain('/Delete');
 });

@@ -42,6 +42,9 @@ export function headerRowsOver(own: Element): HeaderRow[] {
     const isTitle = row.childElementCount === 1 && own.childElementCount > 1;
     if (!isTitle && isHeaderRow(row)) found.push({ row, place: index + 1 });
   }
+  // Under a head, a row of a checkbox and a row header is data.
+  const inHead = found.filter(({ row }) => row.matches('thead > tr'));
+  if (inHead.length > 0) return inHead;
   return found.length > 0 ? found : headerRowsBefore(table);
 }
 
