@@ -4,10 +4,10 @@ import { CANDIDATES, CONTROLS, TOGGLES } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { lineage, parentOf } from '../dom/tree.js';
 import { captionOf } from '../fingerprint/surroundings.js';
-import { classesOf, tagOf } from '../targets/selectors.js';
 
 const TOOLTIPS = /^(aria-label|title|alt|data-([\w-]+-)?(title|tooltip|tip)(-content)?|data-tippy-content)$/;
-const ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|pi|ph|la|lucide|feather|octicon|codicon|(?:[\w-]*-)?\w*icons?)-(.+)/;
+export const ICON_CLASS =
+  /^(?:fa|bi|mdi|ti|ri|pi|ph|la|lucide|feather|octicon|codicon|(?:[\w-]*-)?\w*icons?)-(.+)/;
 /** Classes that say how an icon is drawn, and not which one it is. */
 const ICON_STYLE = /^(solid|regular|light|thin|brands|fw|xs|sm|md|lg|xl|\d+x|spin|small|medium|large|only)$/;
 const LONGEST_CAPTION = 60;
@@ -20,7 +20,7 @@ const wordsIn = (identifier: string) =>
     .split(/[^\p{L}\d]+/u)
     .filter(Boolean);
 
-const partsOf = (element: Element) => [element, ...element.querySelectorAll('*')].slice(0, MOST_PARTS);
+export const partsOf = (element: Element) => [element, ...element.querySelectorAll('*')].slice(0, MOST_PARTS);
 
 function tooltipOf(element: Element): string | undefined {
   const isWrapper = (box: Element) =>
@@ -43,56 +43,8 @@ function iconIn(part: Element): string | undefined {
   ].find((name): name is string => Boolean(name));
 }
 
-const iconPartOf = (element: Element) =>
+export const iconPartOf = (element: Element) =>
   partsOf(element).findLast((part) => (part.checkVisibility() || part.localName === 'use') && iconIn(part));
-
-const SHAPES = 'svg :is(path, circle, ellipse, line, polygon, polyline, rect, use)';
-const GEOMETRY = /^(d|points|href|r|c?[xy][12]?)$/;
-
-const cssString = (text: string) =>
-  `"${text.replace(/["\\\p{Cc}]/gu, (char) => `\\${char.charCodeAt(0).toString(16)} `)}"`;
-
-/** Each shape in its place, since a plus is a minus with one more line. */
-function selectorByDrawing(element: Element): string | undefined {
-  const shapes = [...element.querySelectorAll(SHAPES)].slice(0, MOST_PARTS).map((shape) => {
-    const siblings = [...(shape.parentElement?.children ?? [])];
-    const geometry = [...shape.attributes]
-      .filter(({ localName }) => GEOMETRY.test(localName))
-      .map(({ prefix, localName, value }) => `[${prefix ? '*|' : ''}${localName}=${cssString(value)}]`);
-    const place = `:nth-child(${siblings.indexOf(shape) + 1})${shape.nextElementSibling ? '' : ':last-child'}`;
-    return `:has(${shape.localName}${geometry.join('')}${place})`;
-  });
-  return shapes.length > 0 ? CSS.escape(element.localName) + shapes.join('') : undefined;
-}
-
-/** A style sheet may draw the icon for any class. */
-function selectorByClasses(element: Element): string {
-  const [own, ...inner] = partsOf(element).map((part) =>
-    classesOf(part)
-      .map((name) => `.${CSS.escape(name)}`)
-      .join(''),
-  );
-  return tagOf(element) + own + inner.map((classes) => classes && `:has(${classes})`).join('');
-}
-
-/** For controls with the same icon. */
-export function selectorByIcon(element: Element): string | undefined {
-  const part = iconPartOf(element);
-  if (!part) {
-    const isBlankButton = element.matches('a, button, [role=button]') && !element.querySelector('img');
-    return selectorByDrawing(element) ?? (isBlankButton ? selectorByClasses(element) : undefined);
-  }
-  const classes = [...part.classList].filter((name) => ICON_CLASS.test(name));
-  const attributes = ['data-icon', 'icon', 'data-testid', 'src', 'href'].flatMap((name) => {
-    const value = part.getAttribute(name);
-    // A link's address is its record's, and a file's query is its version.
-    const isOfIcon = value && !(name === 'href' && part.matches('a'));
-    const [path, query] = isOfIcon ? value.split('?') : [];
-    return path ? `[${name}${query === undefined ? '' : '^'}=${JSON.stringify(path)}]` : [];
-  });
-  const marks = [...classes.map((name) => `.${CSS.escape(name)}`), ...attributes].join('');
-  return CSS.escape(element.localName) + (part === element ? marks : `:has(${marks})`);
-}
 
 function iconOf(element: Element): string | undefined {
   const part = iconPartOf(element);

@@ -1,5 +1,5 @@
 // What a table or a grid calls its columns.
-const ROW = 'tr, [role=row]';
+export const ROW = 'tr, [role=row]';
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
 const HEADER = 'th, [role=columnheader]';
 const TOP_ROWS = 5;

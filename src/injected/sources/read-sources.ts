@@ -1,7 +1,7 @@
 // Reads the places where a model once found its answers, and says what lies around them now.
 import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces, hasWords } from '../../core/text.js';
-import { cellOver, headerRowsOver } from '../dom/columns.js';
+import { cellOver, headerRowsOver, ROW } from '../dom/columns.js';
 import { contentOf, isPassword } from '../dom/control-state.js';
 import { visibleText } from '../dom/text.js';
 import { closestMatch, lineage, parentOf } from '../dom/tree.js';
@@ -10,7 +10,7 @@ import { matchEntry } from '../targets/match.js';
 import { captionOf } from './captions.js';
 import { aroundItems, insteadOfMatches } from './list-surroundings.js';
 import { placeOfKey } from './record-keys.js';
-import { boxesAround, kindOf, ROW, shownUnder } from './shapes.js';
+import { boxesAround, kindOf, shownUnder } from './shapes.js';
 
 /** With no `from`, it is the item, or the part of the page that was asked about. */
 export interface Spot {

@@ -1,9 +1,10 @@
 // Tells one row or card from the others like it.
 import { collapseSpaces, escapeRegex, hasWords } from '../../core/text.js';
+import { ROW } from '../dom/columns.js';
 import { isRepeated } from '../dom/records.js';
 import { visibleText } from '../dom/text.js';
 import { closest, encloses, lineage } from '../dom/tree.js';
-import { counterpartOf, kindOf, ROW, type Run, runsIn, shapeOf } from './shapes.js';
+import { counterpartOf, kindOf, type Run, runsIn, shapeOf } from './shapes.js';
 
 export const MOST_LEVELS = 7;
 const ITEM = `${ROW}, li, [role=listitem], article + article, article:has(+ article)`;

@@ -3,8 +3,6 @@ import { collapseSpaces } from '../../core/text.js';
 import { descendants, isRoot, lineage, parentOf, textNodesUnder } from '../dom/tree.js';
 import { classesOf } from '../targets/selectors.js';
 
-export const ROW = 'tr, [role=row]';
-
 export const kindOf = (element: Element) => [element.localName, ...classesOf(element).slice(0, 1)].join('.');
 export const shownUnder = (root: Element) => descendants(root).filter((each) => each.checkVisibility());
 export const shapeOf = ({ children }: Element) => [...children].map(({ localName }) => localName).join();

@@ -1,13 +1,14 @@
 // Whether a control belongs to one of a list's records, among which a task may have had to choose.
 import type { TargetEntry } from '../../core/target.js';
 import { collapseSpaces } from '../../core/text.js';
-import { selectorByIcon } from '../digest/guess-name.js';
+import { ROW } from '../dom/columns.js';
 import { nameOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
 import { isRoot, lineage, selectAll } from '../dom/tree.js';
 import { counterpartOf, runsIn } from '../sources/shapes.js';
+import { selectorByIcon } from './icon-selector.js';
 import { byKind } from './naming.js';
-import { classTest, type Part, partsOf, ROW, type Title, tagTest, titlesOver } from './record-parts.js';
+import { classTest, type Part, partsOf, type Title, tagTest, titlesOver } from './record-parts.js';
 import { classesOf } from './selectors.js';
 
 const RECORD = `${ROW}, li, article, [role=listitem], [role=option], [role=gridcell]`;

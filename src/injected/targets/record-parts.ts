@@ -1,10 +1,8 @@
 // The texts that tell one record from the others, each with the XPath that finds it in any of them.
-import { cellOver, type HeaderRow, headerRowsOver } from '../dom/columns.js';
+import { cellOver, type HeaderRow, headerRowsOver, ROW } from '../dom/columns.js';
 import { descendants } from '../dom/tree.js';
 import { kindOf, runsIn, shapeOf } from '../sources/shapes.js';
-import { classesOf } from './selectors.js';
-
-export const ROW = 'tr, [role=row]';
+import { classesOf, tagOf } from './selectors.js';
 
 const MOST_PARTS = 120;
 const LONGEST_PART = 400;
@@ -133,7 +131,7 @@ const LONGEST_TITLE = 80;
 /** Whether something of its kind stands over other records. */
 function hasPeers(title: Element, box: Element): boolean {
   const isOverRecords = ({ nextElementSibling: next, parentElement }: Element) =>
-    next !== null && parentElement?.querySelector(CSS.escape(box.localName));
+    next !== null && parentElement?.querySelector(tagOf(box));
   const kinds = (each: Element) => [each, each.parentElement].map((one) => one && kindOf(one)).join();
   return [...document.getElementsByTagName(title.localName)].some(
     (other) =>
