@@ -118,3 +118,8 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
+
+/** The words before a name's first number or, if there are none, after its last. */
+export function wordsBesideNumber(name: string): string {
+  return (/^\D*\p{L}/u.exec(name) ?? /\p{L}\D*$/u.exec(name))?.[0] ?? '';
+}

@@ -2,7 +2,7 @@
 
 import type { Control } from '../browser/queries/digest.js';
 import type { Intent, Target, TargetEntry } from '../core/target.js';
-import { escapeRegex, hasWords } from '../core/text.js';
+import { escapeRegex, hasWords, wordsBesideNumber } from '../core/text.js';
 import { dateReadings } from '../core/values/date.js';
 import { asTemplate, hasValues, parseTemplate, type Template } from '../core/values/template.js';
 import { vocabulary } from '../core/words/index.js';
@@ -192,20 +192,15 @@ class Namer {
   /** Words beside the number may say what the control does: "Refund $40.00" must not stand in for "Pay $40.00". */
   private withAnyNumber(): TargetEntry[] {
     const { control, place, sentence } = this;
-    const verb = /^\D*\p{L}/u.exec(control.name)?.[0];
-    const matching = (matches: Template) => place.kinds.map((kind) => ({ ...kind, matches }));
-    const isButton = place.isOneText && control.role === 'button';
-    if (!verb) {
-      const last = /\p{L}\D*$/u.exec(control.name)?.[0];
-      const isLast = last && (isButton || sentence.mentions(last));
-      return isLast ? matching(`\\P{L}${asTemplate(escapeRegex(last))}$`) : place.kinds;
-    }
+    const words = wordsBesideNumber(control.name);
     const isMonth =
-      !verb.includes(' ') &&
-      dateReadings(control.name).length > dateReadings(control.name.slice(verb.length)).length;
-    const isLabel = isButton || (place.isOneText && !(place.isData || isMonth));
-    if (!isLabel && !sentence.mentions(verb)) return place.kinds;
-    return matching(`^${asTemplate(escapeRegex(verb))}\\P{L}`);
+      !words.includes(' ') &&
+      dateReadings(control.name).length > dateReadings(control.name.replace(words, '')).length;
+    const isLabel = place.isOneText && (control.role === 'button' || !(place.isData || isMonth));
+    if (words === '' || !(isLabel || sentence.mentions(words))) return place.kinds;
+    const pattern = asTemplate(escapeRegex(words));
+    const matches = control.name.startsWith(words) ? `^${pattern}\\P{L}` : `\\P{L}${pattern}$`;
+    return place.kinds.map((kind) => ({ ...kind, matches }));
   }
 
   private async firstExact(entries: TargetEntry[]): Promise<TargetEntry | undefined> {

@@ -1,7 +1,7 @@
 // The XPath test that a record has a mark in the same part as today, and no more around it.
 import { escapeRegex, hasWords } from '../core/text.js';
 import { asTemplate, hasValues, type Template } from '../core/values/template.js';
-import type { Part } from '../injected/targets/record-parts.js';
+import type { Header, Part } from '../injected/targets/record-parts.js';
 import { MIN_VALUE_LENGTH, type Sentence } from './sentence.js';
 
 const DIGITS = '0123456789';
@@ -63,24 +63,37 @@ function signsBeyond(rest: string, side: 'before' | 'after'): string | undefined
   return /^ [a-z]/.test(rest) ? DIGITS + UPPER.toLowerCase() : undefined;
 }
 
-function testAt({ part, before, after, hasOtherCase }: Spot, { template }: Mark, sentence: Sentence): string {
+/** A code or an address is whole in one word, and no longer name begins with it. */
+const mayGoOn = ({ text, isTelling }: Mark) => isTelling && !/^\S*[\d@]\S*$/.test(text);
+
+/**
+ * The test for one side of a mark that only a space sets off. `rest` is the XPath of the text beyond that space. Where no
+ * sign shows that the name has ended, it must have as many words as today: "Ann Lee Smith Admin" is not Ann Lee.
+ */
+function endTest(mark: Mark, today: string, rest: string, side: 'before' | 'after'): string {
+  const signs = signsBeyond(today, side);
+  const nearest = `substring(${rest}, ${side === 'before' ? `string-length(${rest})` : 1}, 1)`;
+  if (signs) return ` and contains("${signs}", ${nearest})`;
+  const spaces = today.trim().split(' ').length - 1;
+  return mayGoOn(mark)
+    ? ` and string-length(${rest})-string-length(translate(${rest}, " ", ""))=${spaces}`
+    : '';
+}
+
+function testAt({ part, before, after, hasOtherCase }: Spot, mark: Mark, sentence: Sentence): string {
   const [left, right] = [edgeOf(before, 'before', part, sentence), edgeOf(after, 'after', part, sentence)];
   const [isAtStart, isAtEnd] = [left === before, right === after];
   const fold = (text: string) =>
     hasOtherCase ? `translate(${text}, "${UPPER}", "${UPPER.toLowerCase()}")` : text;
   const own = fold(`normalize-space(${part.takesNext ? 'concat(., " ", following-sibling::*[1])' : ''})`);
   const wanted = (end = '') => {
-    const [lead, rest] = [asTemplate(left), `${template}${asTemplate(right)}${end}`];
+    const [lead, rest] = [asTemplate(left), `${mark.template}${asTemplate(right)}${end}`];
     // A dollar sign right before a reference would escape it.
     return fold(lead.endsWith('$') ? `concat("${lead}", "${rest}")` : `"${lead}${rest}"`);
   };
-  const isOneOf = (sign: string, signs: string | undefined) =>
-    signs ? ` and contains("${signs}", ${sign})` : '';
-  const previous = `substring(${own}, string-length(substring-before(${own}, ${wanted()})), 1)`;
-  const next = `substring(substring-after(${own}, ${wanted()}), 1, 1)`;
   const beyond =
-    (left === ' ' ? isOneOf(previous, signsBeyond(before, 'before')) : '') +
-    (right === ' ' ? isOneOf(next, signsBeyond(after, 'after')) : '');
+    (left === ' ' ? endTest(mark, before, `substring-before(${own}, ${wanted()})`, 'before') : '') +
+    (right === ' ' ? endTest(mark, after, `substring-after(${own}, ${wanted()})`, 'after') : '');
   if (isAtStart) return isAtEnd ? `${own}=${wanted()}` : `starts-with(${own}, ${wanted()})${beyond}`;
   // XPath 1.0 has no `ends-with`.
   return (
@@ -108,18 +121,25 @@ export interface PartTest {
   test: string;
 }
 
+/** A sign of sorting or a count may come and go, but "Name" must not be found in "Manager Name" or "Name of manager". */
+function headerTest({ text, run, words }: Header, sentence: Sentence): string {
+  const wanted = `"${sentence.typed(words)}"`;
+  const [lead, tail] = [
+    text.indexOf(words),
+    run.slice(run.indexOf(words) + words.length).replace(/\d/g, '').length,
+  ];
+  const after = `translate(substring-after(normalize-space(), ${wanted}), "${DIGITS}()", "")`;
+  const hasEnd = `contains(normalize-space(), ${wanted}) and string-length(${after})<=${tail + SORT_SIGN_LENGTH}`;
+  return `string-length(substring-before(normalize-space(), ${wanted}))<=${lead + SORT_SIGN_LENGTH} and descendant-or-self::node()[${hasEnd}]`;
+}
+
 /** Headers come last: each takes a pass over the table, so only rows that have all the marks should get that far. */
 export function predicatesOf(tests: PartTest[], sentence: Sentence): string {
   const headers = tests
     .flatMap(({ part }) => part.headers ?? [])
     // The first words of a secret would no longer be known for one.
     .filter(({ text }) => !sentence.hasSecretIn(text))
-    .map(({ xpath, text, words }) => {
-      // The words may move by a sign of sorting, but "Name" must not be found in "Manager Name".
-      const wanted = `"${sentence.typed(words)}"`;
-      const lead = `string-length(substring-before(normalize-space(), ${wanted}))<=${text.indexOf(words) + SORT_SIGN_LENGTH}`;
-      return `[${xpath}[contains(normalize-space(), ${wanted}) and ${lead}]]`;
-    });
+    .map((header) => `[${header.xpath}[${headerTest(header, sentence)}]]`);
   return [...tests.map(({ part, test }) => `[${part.xpath}[${test}]]`), ...new Set(headers)].join('');
 }
 

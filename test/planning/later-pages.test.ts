@@ -159,6 +159,27 @@ const CASES: Record<string, Case> = {
     right: [headed('▲ Name<th>Manager Name', BOB.a, ANN.a), BOB],
     absent: [headed('Manager Name<th>Name', ANN.a, BOB.a), ANN],
   },
+  'a header that begins another': {
+    goal: 'Remove ${vars.a}',
+    planned: [headed('Name<th>Name of manager', CYD.a, 'Dee Fox'), CYD],
+    right: [headed('Name<i hidden>sorted ascending</i><th>Name of manager', BOB.a, ANN.a), BOB],
+    absent: [headed('Name of manager<th>Name', ANN.a, BOB.a), ANN],
+  },
+  'a link whose words follow its amount': {
+    goal: 'Settle the bill of ${vars.a}',
+    planned: [table([CYD.a, link('40,00 € zahlen')], [BOB.a, '']), CYD],
+    right: [table([BOB.a, link('7,50 € zahlen')], [CYD.a, '']), BOB],
+    absent: [table([CYD.a, link('40,00 € erstatten')], [BOB.a, '']), CYD],
+  },
+  'a link that is an address': onOnePage('Show the home of ${vars.a}', (first) =>
+    table(...[first, ...OTHERS].map((name) => [name, link(`1042 ${name.slice(4)} Road`)])),
+  ),
+  'a number before words that differ': {
+    goal: 'Send invoice ${vars.a}',
+    planned: [table(['INV-41 Acme', button()], ['INV-42 Oak and Elm', button()]), { a: 'INV-41' }],
+    right: [table(['INV-42 Oak and Elm', button()], ['INV-41 Acme', button()]), { a: 'INV-42' }],
+    absent: [table(['INV-420 Acme', button()], ['INV-41 Acme', button()]), { a: 'INV-42' }],
+  },
   'a link with an amount': {
     goal: 'Settle the bill of ${vars.a}',
     planned: [table([CYD.a, link('Pay $40.00')], [BOB.a, link('Pay $7.50')]), CYD],
@@ -197,6 +218,11 @@ const CASES: Record<string, Case> = {
     (name, at) => `${name} ${at % 2 ? 'today' : 'earlier'}`,
     'Ann Lee Smith',
   ),
+  'a name before a capital letter': aroundName(
+    (name, at) => `${name} ${at % 2 ? 'Admin' : 'Editor'}`,
+    'Ann Lee Smith',
+  ),
+  'a name after another word': aroundName((name, at) => `${at % 2 ? 'Dr' : 'Prof'} ${name}`, 'Mary Ann Lee'),
   'a value after a dollar sign': {
     goal: 'Refund the payment of ${vars.a}',
     planned: [table(['$40.25', button()], ['$7.50', button()]), { a: '40.25' }],

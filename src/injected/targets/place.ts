@@ -1,6 +1,6 @@
 // Whether a control belongs to one of a list's records, among which a task may have had to choose.
 import type { TargetEntry } from '../../core/target.js';
-import { collapseSpaces } from '../../core/text.js';
+import { collapseSpaces, wordsBesideNumber } from '../../core/text.js';
 import { ROW } from '../dom/columns.js';
 import { nameOf } from '../dom/controls.js';
 import { visibleText } from '../dom/text.js';
@@ -81,7 +81,7 @@ function differsInEveryRecord(control: Element): boolean {
   const boxes = new Set([box, ...[...(box.parentElement?.children ?? [])].slice(0, MOST_COMPARED)]);
   const looks = [...boxes]
     .flatMap((other) => counterpartOf(control, box, other) ?? [])
-    .map((each) => (each.querySelector('img') && iconOf(each)) || nameOf(each).split(/\d/, 1)[0]);
+    .map((each) => (each.querySelector('img') && iconOf(each)) || wordsBesideNumber(nameOf(each)));
   return looks.length >= FEWEST_COMPARED && new Set(looks).size === looks.length;
 }
 

@@ -8,10 +8,12 @@ const MOST_PARTS = 120;
 const LONGEST_PART = 400;
 const HEADINGS = 'h1, h2, h3, h4, h5, h6';
 
-interface Header {
+export interface Header {
   /** From the record. */
   xpath: string;
   text: string;
+  /** Its first text between tags. */
+  run: string;
   /** Those that name the column. */
   words: string;
 }
@@ -70,13 +72,14 @@ function headersOf(cell: Element | undefined, headerRows: HeaderRow[]): Header[]
     const header = cell && cellOver(cell, row);
     if (!header) return [];
     const text = normalized(header.textContent);
-    const [words] =
-      /\p{L}(?:[\p{L}\p{M} ]*[\p{L}\p{M}])?/u.exec(normalized(runsIn(header)[0]?.text ?? '')) ?? [];
+    const run = normalized(runsIn(header)[0]?.text ?? '');
+    const [words] = /\p{L}(?:[\p{L}\p{M} ]*[\p{L}\p{M}])?/u.exec(run) ?? [];
     if (!words || !text.includes(words)) return [];
     const table = isApart ? `${OWN_TABLE}/${BOX_BEFORE}` : OWN_TABLE;
     return {
       xpath: `${table}/${ROWS}[${place}]/*[${[...row.children].indexOf(header) + 1}]`,
       text,
+      run,
       words,
     };
   });
