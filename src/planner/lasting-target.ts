@@ -196,10 +196,13 @@ class Namer {
     const isMonth =
       !words.includes(' ') &&
       dateReadings(control.name).length > dateReadings(control.name.replace(words, '')).length;
-    const isLabel = place.isOneText && (control.role === 'button' || !(place.isData || isMonth));
+    const leads = control.name.startsWith(words);
+    // After a number that is no amount, a link's words are a title or a unit, as in "#101 Login fails".
+    const isData = place.isData || isMonth || !(leads || /\p{Sc}/u.test(control.name));
+    const isLabel = place.isOneText && (control.role === 'button' || !isData);
     if (words === '' || !(isLabel || sentence.mentions(words))) return place.kinds;
     const pattern = asTemplate(escapeRegex(words));
-    const matches = control.name.startsWith(words) ? `^${pattern}\\P{L}` : `\\P{L}${pattern}$`;
+    const matches = leads ? `^${pattern}\\P{L}` : `\\P{L}${pattern}$`;
     return place.kinds.map((kind) => ({ ...kind, matches }));
   }
 

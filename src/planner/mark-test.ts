@@ -41,8 +41,15 @@ export const isShortValue = ({ text, template }: Mark) =>
 /**
  * What must stand next to the mark: the signs that set it off, or else the space and the word beside it. That word
  * is left out where it is data too: another record has a different one, or it is of one of the task's values.
+ * It stays if nothing else shows where a name ends: "Ann Lee Smith Admin" is not Ann Lee.
  */
-function edgeOf(rest: string, side: 'before' | 'after', { beside }: Part, sentence: Sentence): string {
+function edgeOf(
+  mark: Mark,
+  rest: string,
+  side: 'before' | 'after',
+  { beside }: Part,
+  sentence: Sentence,
+): string {
   const [signs = '', word = ''] =
     side === 'before'
       ? (/([\p{L}\p{N}]*)([^\p{L}\p{N}]*)$/u.exec(rest)?.slice(1).reverse() ?? [])
@@ -53,7 +60,8 @@ function edgeOf(rest: string, side: 'before' | 'after', { beside }: Part, senten
   const isData = isOfValue || (beside !== undefined && !beside.includes(withWord));
   // In a script without spaces, only the next letter shows where a name ends.
   if (signs === '' && isData && !isOfValue) return [...word].at(side === 'before' ? -1 : 0) ?? '';
-  return signs.trim() !== '' || isData ? signs : withWord;
+  const showsEnd = isOfValue || !mayGoOn(mark) || signsBeyond(rest, side) !== undefined;
+  return signs.trim() !== '' || (isData && showsEnd) ? signs : withWord;
 }
 
 /** A space does not show where a name ends. A number or a small letter beyond it does: "Ann Lee 3 days" is not Ann Lee Smith's. */
@@ -67,8 +75,8 @@ function signsBeyond(rest: string, side: 'before' | 'after'): string | undefined
 const mayGoOn = ({ text, isTelling }: Mark) => isTelling && !/^\S*[\d@]\S*$/.test(text);
 
 /**
- * The test for one side of a mark that only a space sets off. `rest` is the XPath of the text beyond that space. Where no
- * sign shows that the name has ended, it must have as many words as today: "Ann Lee Smith Admin" is not Ann Lee.
+ * The test for one side of a mark that only a space sets off. `rest` is the XPath of the text beyond that space. Beside
+ * another value, whose words cannot be locked, it must have as many words as today.
  */
 function endTest(mark: Mark, today: string, rest: string, side: 'before' | 'after'): string {
   const signs = signsBeyond(today, side);
@@ -81,7 +89,10 @@ function endTest(mark: Mark, today: string, rest: string, side: 'before' | 'afte
 }
 
 function testAt({ part, before, after, hasOtherCase }: Spot, mark: Mark, sentence: Sentence): string {
-  const [left, right] = [edgeOf(before, 'before', part, sentence), edgeOf(after, 'after', part, sentence)];
+  const [left, right] = [
+    edgeOf(mark, before, 'before', part, sentence),
+    edgeOf(mark, after, 'after', part, sentence),
+  ];
   const [isAtStart, isAtEnd] = [left === before, right === after];
   const fold = (text: string) =>
     hasOtherCase ? `translate(${text}, "${UPPER}", "${UPPER.toLowerCase()}")` : text;
@@ -122,15 +133,17 @@ export interface PartTest {
 }
 
 /** A sign of sorting or a count may come and go, but "Name" must not be found in "Manager Name" or "Name of manager". */
-function headerTest({ text, run, words }: Header, sentence: Sentence): string {
+function headerTest({ text, run, words, others }: Header, sentence: Sentence): string {
+  const lead = text.indexOf(words) + SORT_SIGN_LENGTH;
+  // Only its whole text tells "Approver 1" from "Approver 2".
+  if (others.some((other) => other.slice(0, lead + words.length).includes(words)))
+    return `translate(normalize-space(), '"', "")="${sentence.typed(text.replaceAll('"', ''))}"`;
   const wanted = `"${sentence.typed(words)}"`;
-  const [lead, tail] = [
-    text.indexOf(words),
-    run.slice(run.indexOf(words) + words.length).replace(/\d/g, '').length,
-  ];
-  const after = `translate(substring-after(normalize-space(), ${wanted}), "${DIGITS}()", "")`;
-  const hasEnd = `contains(normalize-space(), ${wanted}) and string-length(${after})<=${tail + SORT_SIGN_LENGTH}`;
-  return `string-length(substring-before(normalize-space(), ${wanted}))<=${lead + SORT_SIGN_LENGTH} and descendant-or-self::node()[${hasEnd}]`;
+  const tail =
+    run.slice(run.indexOf(words) + words.length).replace(/\(.*|[\d ]/g, '').length + SORT_SIGN_LENGTH;
+  const after = `substring-before(concat(substring-after(normalize-space(), ${wanted}), "("), "(")`;
+  const hasEnd = `contains(normalize-space(), ${wanted}) and string-length(translate(${after}, "${DIGITS} ", ""))<=${tail}`;
+  return `string-length(substring-before(normalize-space(), ${wanted}))<=${lead} and descendant-or-self::node()[${hasEnd}]`;
 }
 
 /** Headers come last: each takes a pass over the table, so only rows that have all the marks should get that far. */

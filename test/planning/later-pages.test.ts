@@ -43,6 +43,18 @@ const aroundName = (text: (name: string, number: number) => string, longer: stri
   right: [table([text(BOB.a, 2), button()], [text(CYD.a, 5), button()]), BOB],
   absent: [table([text(longer, 3), button()], [text(BOB.a, 4), button()]), ANN],
 });
+const inTexts = (...[planned, right, absent]: string[]): Case => ({
+  goal: 'Remind ${vars.a}',
+  planned: [table([planned, button()], ['Prof Dee Fox Editor', button()]), CYD],
+  right: [table([right, button()], [planned, button()]), BOB],
+  absent: [table([absent, button()], [planned, button()]), ANN],
+});
+const swapped = (own: string, other: string): Case => ({
+  goal: 'Remove ${vars.a}',
+  planned: [headed(`${own}<th>${other}`, CYD.a, 'Dee Fox'), CYD],
+  right: [headed(`${own}<th>${other}`, BOB.a, ANN.a), BOB],
+  absent: [headed(`${other}<th>${own}`, ANN.a, BOB.a), ANN],
+});
 const requests = (...names: string[]) =>
   `<ul>${names.map((name, at) => `<li class="${at % 2 ? 'even' : 'odd'}"><b>${name}</b> <i>Leave request</i> <span>${name === 'Dee Fox' ? 'Done' : button()}</span>`).join('')}</ul>`;
 const sticky = (head: string, ...cells: string[]) =>
@@ -159,27 +171,25 @@ const CASES: Record<string, Case> = {
     right: [headed('▲ Name<th>Manager Name', BOB.a, ANN.a), BOB],
     absent: [headed('Manager Name<th>Name', ANN.a, BOB.a), ANN],
   },
-  'a header that begins another': {
+  'a header that begins a new one': {
     goal: 'Remove ${vars.a}',
-    planned: [headed('Name<th>Name of manager', CYD.a, 'Dee Fox'), CYD],
-    right: [headed('Name<i hidden>sorted ascending</i><th>Name of manager', BOB.a, ANN.a), BOB],
+    planned: [headed('Name<th>Deputy', CYD.a, 'Dee Fox'), CYD],
+    right: [headed('Name ▲ (2 selected)<i hidden>sorted ascending</i><th>Deputy', BOB.a, ANN.a), BOB],
     absent: [headed('Name of manager<th>Name', ANN.a, BOB.a), ANN],
   },
+  'a header that begins another': swapped('Name', 'Name <small>of manager</small>'),
+  'a header that another begins': swapped('Name<br>"of manager"', 'Name'),
+  'headers that differ in a number': swapped('Approver 1', 'Approver 2'),
+  'headers that differ in brackets': swapped('Name (employee)', 'Name (manager)'),
   'a link whose words follow its amount': {
     goal: 'Settle the bill of ${vars.a}',
     planned: [table([CYD.a, link('40,00 € zahlen')], [BOB.a, '']), CYD],
     right: [table([BOB.a, link('7,50 € zahlen')], [CYD.a, '']), BOB],
     absent: [table([CYD.a, link('40,00 € erstatten')], [BOB.a, '']), CYD],
   },
-  'a link that is an address': onOnePage('Show the home of ${vars.a}', (first) =>
-    table(...[first, ...OTHERS].map((name) => [name, link(`1042 ${name.slice(4)} Road`)])),
+  'a link whose title follows a number': onOnePage('Show the ticket of ${vars.a}', (first) =>
+    table([first, link(first === CYD.a ? '#101 Login fails' : '#102 Printer jam')]),
   ),
-  'a number before words that differ': {
-    goal: 'Send invoice ${vars.a}',
-    planned: [table(['INV-41 Acme', button()], ['INV-42 Oak and Elm', button()]), { a: 'INV-41' }],
-    right: [table(['INV-42 Oak and Elm', button()], ['INV-41 Acme', button()]), { a: 'INV-42' }],
-    absent: [table(['INV-420 Acme', button()], ['INV-41 Acme', button()]), { a: 'INV-42' }],
-  },
   'a link with an amount': {
     goal: 'Settle the bill of ${vars.a}',
     planned: [table([CYD.a, link('Pay $40.00')], [BOB.a, link('Pay $7.50')]), CYD],
@@ -218,11 +228,24 @@ const CASES: Record<string, Case> = {
     (name, at) => `${name} ${at % 2 ? 'today' : 'earlier'}`,
     'Ann Lee Smith',
   ),
-  'a name before a capital letter': aroundName(
-    (name, at) => `${name} ${at % 2 ? 'Admin' : 'Editor'}`,
-    'Ann Lee Smith',
+  'a name before a capital letter': inTexts(
+    'Cyd Moss Team Lead',
+    'Bob Ray Team Coach',
+    'Ann Lee Smith Admin',
   ),
-  'a name after another word': aroundName((name, at) => `${at % 2 ? 'Dr' : 'Prof'} ${name}`, 'Mary Ann Lee'),
+  'a name after another word': inTexts('Dr Cyd Moss', 'Dr Bob Ray', 'Mary Ann Lee'),
+  'a name before another value': {
+    goal: 'Remove ${vars.a} from ${vars.b}',
+    planned: [table(['Cyd Moss Apollo', button()]), { ...CYD, b: 'Apollo' }],
+    right: [table(['Bob Ray Gemini', button()]), { ...BOB, b: 'Gemini' }],
+    absent: [table(['Ann Lee Smith Gemini', button()]), { ...ANN, b: 'Gemini' }],
+  },
+  'a number before words that differ': {
+    goal: 'Send invoice ${vars.a}',
+    planned: [table(['INV-41 Acme', button()], ['INV-42 Oak and Elm', button()]), { a: 'INV-41' }],
+    right: [table(['INV-42 Oak and Elm', button()], ['INV-41 Acme', button()]), { a: 'INV-42' }],
+    absent: [table(['INV-420 Acme', button()], ['INV-41 Acme', button()]), { a: 'INV-42' }],
+  },
   'a value after a dollar sign': {
     goal: 'Refund the payment of ${vars.a}',
     planned: [table(['$40.25', button()], ['$7.50', button()]), { a: '40.25' }],

@@ -16,6 +16,8 @@ export interface Header {
   run: string;
   /** Those that name the column. */
   words: string;
+  /** The texts of the other headers in its row. */
+  others: string[];
 }
 
 export interface Part {
@@ -81,6 +83,7 @@ function headersOf(cell: Element | undefined, headerRows: HeaderRow[]): Header[]
       text,
       run,
       words,
+      others: [...row.children].flatMap((each) => (each === header ? [] : normalized(each.textContent))),
     };
   });
 }
