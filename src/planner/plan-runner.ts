@@ -53,7 +53,7 @@ export class PlanRunner {
   hasActed = false;
   /** Counts the model's answers. */
   turn = 0;
-  private readonly repeats = new RepeatGuard();
+  readonly repeats = new RepeatGuard();
 
   private constructor(
     readonly sentence: Sentence,
@@ -145,6 +145,7 @@ export class PlanRunner {
       repeats.add(planned, {
         state: before,
         sent,
+        firstRequest: earlier,
         sentMessage,
         turn,
         isFill,

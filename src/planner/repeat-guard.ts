@@ -6,7 +6,12 @@ import type { Tab } from '../browser/tabs/tab.js';
 import type { Deadline } from '../core/deadline.js';
 import { TaskError } from '../core/errors.js';
 import type { PlannedStep } from '../core/plan.js';
-import type { Sent } from '../core/requests/refused-writes.js';
+import type { LoggedRequest, RequestLogView } from '../core/requests/log.js';
+import { ignoreLine, nameOf } from '../core/requests/messages.js';
+import { ownRequests } from '../core/requests/own-requests.js';
+import { isSameOperation, isWrite } from '../core/requests/read-or-write.js';
+import { isPageOrFetch, type Sent } from '../core/requests/refused-writes.js';
+import { hasWords } from '../core/text.js';
 import { vocabulary } from '../core/words/index.js';
 import type { Use } from '../injected/digest/uses.js';
 import { refusal } from './planned-step.js';
@@ -18,6 +23,8 @@ export interface PageState {
   whole: string;
   /** Its path, and what its fields hold. */
   form: string;
+  /** Those in its fields, apart from search boxes. */
+  words: string[];
 }
 
 interface TakenStep {
@@ -25,6 +32,8 @@ interface TakenStep {
   isFill: boolean;
   state: PageState;
   sent: Sent;
+  /** Where its requests begin in the log. */
+  firstRequest: number;
   /** Over a socket. */
   sentMessage: boolean;
   /** Set for a step that may submit. */
@@ -37,6 +46,12 @@ const LOOP_THRESHOLD = 3;
 
 const actionOf = (step: PlannedStep) => JSON.stringify([step.do, step.on, step.with]);
 
+/** By their definition, PUT and DELETE do the same once as twice. */
+function submitsAnyOf(words: string[], { method, url, sent = '' }: LoggedRequest): boolean {
+  const texts = [sent, ...url.searchParams.values(), ...new URLSearchParams(sent).values()];
+  return /^(POST|PATCH)$/.test(method) && words.some((word) => texts.some((text) => hasWords(text, word)));
+}
+
 export function readPageState(tab: Tab, deadline: Deadline): Promise<PageState> {
   return retryIfGone(deadline, async () => {
     const [text, states] = await Promise.all([tab.text(deadline), tab.callAll(deadline, 'controlStates')]);
@@ -47,7 +62,9 @@ export function readPageState(tab: Tab, deadline: Deadline): Promise<PageState> 
       .update(JSON.stringify([url, timeless, controls]))
       .digest('hex');
     const filled = controls.filter((line) => /(holds ".*"|is checked|is filled in)$/.test(line));
-    return { url, text, whole, form: JSON.stringify([url.replace(/[?#].*/, ''), filled]) };
+    const values = filled.flatMap((line) => /^(?!searchbox).* holds "(.*)"$/.exec(line)?.[1] ?? []);
+    const words = values.join(' ').match(/[\p{L}\p{N}]{2,}/gu) ?? [];
+    return { url, text, whole, words, form: JSON.stringify([url.replace(/[?#].*/, ''), filled]) };
   });
 }
 
@@ -93,6 +110,34 @@ export class RepeatGuard {
       return isRetry || (isSameSending && isSameForm);
     };
     if (this.actions.some(repeats)) throw refusal('That has been done already, and may not be done twice.');
+  }
+
+  /**
+   * Throws if a step did nothing but send the fields' values a second time. That shows only once the page has settled:
+   * until then, "Publish" may be saving once more before it publishes.
+   */
+  requireSentOnce(log: RequestLogView): void {
+    const own = ownRequests(log, (request) => isPageOrFetch(request) && !request.cause?.isFromLoop);
+    const writing = this.actions.flatMap((step, index) => {
+      const during = log.entries.slice(step.firstRequest, this.actions[index + 1]?.firstRequest);
+      const requests = own.filter((request) => during.includes(request));
+      return requests.some(isWrite) ? { ...step, requests } : [];
+    });
+    for (const [index, { use, state, turn, requests }] of writing.entries()) {
+      const last = writing[index - 1];
+      if (!use || !last?.use || last.state.form !== state.form) continue;
+      if (last.turn === turn && last.state.whole !== state.whole) continue;
+      // A link may act by a GET, and the write after it only search again.
+      const sent = requests.slice(0, requests.findLastIndex(isWrite) + 1);
+      const isRepeat = (request: LoggedRequest) =>
+        last.requests.some((each) => isSameOperation(each, request));
+      const repeat = sent.every(isRepeat) && sent.find((request) => submitsAnyOf(state.words, request));
+      if (repeat)
+        throw refusal(
+          `Two of the model's steps sent the same values (${nameOf(repeat)}). The site may now have them twice.\n` +
+            `If that request only reads, add to the spec: ${ignoreLine(repeat)}`,
+        );
+    }
   }
 
   add(step: PlannedStep, action: Omit<TakenStep, 'action'>): void {

@@ -71,6 +71,7 @@ async function* perform(
     if (replayed === 'whole' && !(await whyNotMet(earlyChecks(runner, isGoal), runner))) return lock.finish();
     if (replayed !== 'healed' || (await whyNotDone(runner, isGoal)))
       yield* plan(planner, runner, isGoal, locked !== undefined);
+    if (runner.asksForChange) runner.repeats.requireSentOnce(context.browser.requests);
     lock.finish(runner);
   } finally {
     await runner.close();

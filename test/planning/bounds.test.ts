@@ -197,6 +197,50 @@ test('after Enter has sent a field, a button elsewhere may still be clicked', as
   expect(code, said).toBe(0);
 });
 
+/** The bar at the top is far from the field, and only a script ties its button to it. */
+const withBar = (
+  onKeep: string,
+  body = 'item.value',
+  type = 'text',
+) => `<p><button onclick="${onKeep}">Keep</button></p>
+  <input id="item" type="${type}" aria-label="Item" onkeydown="event.key === 'Enter' && add()">
+  <button onclick="add()">Add</button><p id="out"></p>
+  <script>
+    const post = (path, body) => fetch(path, { method: 'POST', body }).then((reply) => reply.text()).then((text) => out.append(text));
+    const add = () => post('/check', '?').then(() => save());
+    const save = () => post('/add', ${body});
+  </script>`;
+
+async function keptAfter(first: string[], page: string) {
+  const site = await serve({ '/': page, '/add': 'Job finished', '/check': 'Fine', '/publish': 'Out' });
+  const model = await planner([
+    plans([['fill', 'Item', 'crème brûlée'], first], false),
+    plans([['click', 'Keep']]),
+  ]);
+  return task(spec(site.url)).run(model.env);
+}
+
+test.each([
+  ['Enter', ENTER, withBar('add()', 'JSON.stringify({ item: item.value, at: new Date() })')],
+  ['another button', CLICK, withBar('save()', 'new URLSearchParams({ item: item.value })')],
+  ['another button, after a beacon,', CLICK, withBar(`navigator.sendBeacon('/publish'); add()`)],
+])('a goal does not pass if a button sends again what %s has sent', async (_, first, page) => {
+  const { code, said } = await keptAfter(first, page);
+  expect(code, said).toBe(1);
+  expect(said).toContain('sent the same values (POST /add)');
+});
+
+test.each([
+  ['sends the same values elsewhere', withBar(`post('/publish', item.value)`)],
+  ['saves once more, and then does more', withBar(`save().then(() => post('/publish', '?'))`)],
+  ['repeats a request that has none of the values', withBar('add()', `'{}'`)],
+  ['acts by a GET, and then asks again', withBar(`fetch('/publish').then(save)`)],
+  ['repeats a search', withBar('add()', 'item.value', 'search')],
+])('a goal passes with a second button that %s', async (_, page) => {
+  const { code, said } = await keptAfter(CLICK, page);
+  expect(code, said).toBe(0);
+});
+
 test('Enter may follow a click that did nothing at all', async () => {
   const site = await serve({
     '/': `<input aria-label="Item" onkeydown="if (event.key === 'Enter') out.textContent = 'Job finished'">

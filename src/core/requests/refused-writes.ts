@@ -8,7 +8,7 @@ import { hasExpectedStatus, isPending, refusalOf, wasAccepted } from './request-
 /** When an action's write was sent: at once, or after a timer. */
 export type Timing = 'at once' | 'later';
 
-const isPageOrFetch = ({ kind }: LoggedRequest) => /^(page|frame|fetch)$/.test(kind);
+export const isPageOrFetch = ({ kind }: LoggedRequest) => /^(page|frame|fetch)$/.test(kind);
 
 export function writesIn(log: RequestLogView): LoggedRequest[] {
   return ownRequests(log, isWrite);
