@@ -18,6 +18,7 @@ export interface CheckOutcome {
   /** Why it failed, or could not be run. */
   error?: TaskError;
   fallback?: string;
+  restsOnAbsence?: boolean;
   keepImages?: Observation['keepImages'];
 }
 
@@ -73,7 +74,7 @@ async function runCheck(check: Check, context: CheckContext): Promise<CheckOutco
       judge,
       isNewBaseline,
     };
-    return { check, result, fallback, error, keepImages };
+    return { check, result, fallback, error, keepImages, restsOnAbsence: seen.restsOnAbsence };
   } catch (thrown) {
     context.deadline.signal.throwIfAborted();
     if (!(thrown instanceof TaskError)) throw thrown;

@@ -1,7 +1,7 @@
 // Whether a sentence has been done. The planner's own claim is never trusted here.
 
 import type { CheckContext } from '../checks/definition.js';
-import { firstError, labelOf, readsOnlyPage, runChecks } from '../checks/evaluate.js';
+import { type CheckOutcome, firstError, labelOf, readsOnlyPage, runChecks } from '../checks/evaluate.js';
 import { progressEvidence } from '../checks/evidence.js';
 import { review } from '../checks/review.js';
 import { describeVerdict, goalCheck } from '../checks/verify.js';
@@ -26,6 +26,11 @@ function checkContext(runner: PlanRunner): CheckContext {
   return { spec, browser, scope, judge, deadline: runner.newDeadline(), noteFallback() {} };
 }
 
+function hold(outcomes: CheckOutcome[], runner: PlanRunner): Promise<void> {
+  const older = runner.unreviewed?.before.lines ?? [];
+  return runner.context.task.state.heldChecks.keep(outcomes, older, checkContext(runner));
+}
+
 /** Looks as the task's last check does. What holds stays held until the next step. */
 export async function whyNotMet(checks: Check[], runner: PlanRunner): Promise<string | undefined> {
   if (checks.length === 0) return undefined;
@@ -35,7 +40,7 @@ export async function whyNotMet(checks: Check[], runner: PlanRunner): Promise<st
   const outcomes = await heldChecks.run(checks, checkContext(runner));
   const error = firstError(outcomes);
   if (error?.status === 'error') throw error;
-  if (!error && !unready) await heldChecks.keep(outcomes, checkContext(runner));
+  if (!error && !unready) await hold(outcomes, runner);
   return error?.message;
 }
 
@@ -51,7 +56,7 @@ export async function tryEarlyChecks(runner: PlanRunner, isGoal: boolean): Promi
   const context = checkContext(runner);
   const once = () => runChecks(checks, { ...context, deadline: runner.newDeadline().within(0) });
   if (checks.length === 0 || firstError(await once()) || (await settleForVerdict(runner))) return;
-  await runner.context.task.state.heldChecks.keep(await once(), checkContext(runner));
+  await hold(await once(), runner);
 }
 
 /** Undefined once the sentence is done. */

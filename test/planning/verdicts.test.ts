@@ -112,12 +112,14 @@ test('a goal that asks for data gives it, and only a comparison is read by the m
   expect([result.data.found.map(({ name }) => name), result.model.calls]).toEqual([['Oak', 'Pine'], 1]);
 });
 
-test('a toast that leaves while the model thinks has still been seen', async () => {
+/** The toast leaves while the model thinks, and `meanwhile` runs then. */
+async function afterToast(meanwhile: string, check = '') {
   const events = new EventEmitter();
   const thinking = once(events, 'thinking');
   const site = await serve({
-    '/': `<button onclick="out.innerHTML = '<b id=toast>Sent</b>'">Send</button><p id="out"></p>
-      <script>fetch('/thinking').then(() => { out.innerHTML = ''; fetch('/left') })</script>`,
+    '/': `<button onclick="out.innerHTML = '<b id=toast>Sent</b>'; state.textContent = 'Queued'; clock.textContent = '9:30:02'">Send</button>
+      <p id="out"></p><p id="state"></p><p id="tip">Press F1 for help</p><p id="clock">9:30:01</p><p id="late"></p>
+      <script>fetch('/thinking').then(() => { out.innerHTML = ''; ${meanwhile}; fetch('/left') })</script>`,
     '/thinking': (_request, response) => void thinking.then(() => response.end()),
     '/left': () => String(events.emit('left')),
   });
@@ -126,13 +128,28 @@ test('a toast that leaves while the model thinks has still been seen', async () 
     await once(events, 'left');
     await plans([])(response, request);
   };
-  const model = await planner([plans([['click', 'Send']], false), slow]);
-  const { code, said } = await goalOn(
-    site,
-    'Send it',
-    'ignoreRequests: [/thinking]\naccept: { element: "#toast" }',
-  ).run(model.env);
+  const model = await planner([plans([['click', 'Send']], false), slow, plans([])]);
+  const rest = `ignoreRequests: [/thinking]\naccept: [{ element: "#toast" }, ${check}]`;
+  return goalOn(site, 'Send it', rest).run(model.env);
+}
+
+test.each([
+  ['nothing else happens', ''],
+  ['a tip and a clock move on', `tip.textContent = 'Drag to sort'; clock.textContent = '9:30:08'`],
+])('a toast that leaves while the model thinks has still been seen, if %s', async (_, meanwhile) => {
+  const { code, said } = await afterToast(meanwhile);
   expect(code, said).toBe(0);
+});
+
+test.each([
+  ['a line is added', `late.textContent = 'Bounced'`, ''],
+  ['what the step wrote is replaced', `state.textContent = 'Bounced'`, ''],
+  ["a notice takes a tip's place", `tip.role = 'alert'; tip.textContent = 'Bounced'`, ''],
+  ["what must not be seen takes a tip's place", `tip.textContent = 'Bounced'`, '{ notSee: Bounced }'],
+])('a toast that has left no longer counts if %s', async (_, meanwhile, check) => {
+  const { code, said } = await afterToast(meanwhile, check);
+  expect(code, said).toBe(1);
+  expect(said).toMatch(check ? /Bounced/ : /#toast/);
 });
 
 const button = (name, id) => `<form method="post" action="/done?${id}"><button>${name}</button></form>`;
