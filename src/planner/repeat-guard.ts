@@ -46,6 +46,10 @@ const LOOP_THRESHOLD = 3;
 
 const actionOf = (step: PlannedStep) => JSON.stringify([step.do, step.on, step.with]);
 
+/** Steps of one answer were meant together, as in "add two", if the page has moved on between them. */
+const isMeantWith = (earlier: TakenStep, state: PageState, turn: number) =>
+  earlier.turn === turn && earlier.state.whole !== state.whole;
+
 /** By their definition, PUT and DELETE do the same once as twice. */
 function submitsAnyOf(words: string[], { method, url, sent = '' }: LoggedRequest): boolean {
   const texts = [sent, ...url.searchParams.values(), ...new URLSearchParams(sent).values()];
@@ -84,7 +88,7 @@ export class RepeatGuard {
       );
   }
 
-  /** Throws if the site may have acted on this already. Steps of one answer were meant together, as in "add two". */
+  /** Throws if the site may have acted on this already. */
   requireNoRepeat(step: PlannedStep, state: PageState, turn: number, use?: Use): void {
     const isRetry = use?.names.some((name) => vocabulary.has('retry', name));
     const repeats = (earlier: TakenStep, index: number) => {
@@ -105,7 +109,7 @@ export class RepeatGuard {
         if (earlier.sent === 'read') return earlier.state.whole === state.whole;
         return isLater && this.actions.slice(index).every((each) => each.state.whole === state.whole);
       }
-      if (!isLater && earlier.state.whole !== state.whole) return false;
+      if (isMeantWith(earlier, state, turn)) return false;
       const isSameSending = isSame || isOtherWay || (earlier.use?.submitsForm && use?.submitsForm);
       return isRetry || (isSameSending && isSameForm);
     };
@@ -117,16 +121,16 @@ export class RepeatGuard {
    * until then, "Publish" may be saving once more before it publishes.
    */
   requireSentOnce(log: RequestLogView): void {
-    const own = ownRequests(log, (request) => isPageOrFetch(request) && !request.cause?.isFromLoop);
+    const own = new Set(ownRequests(log, (request) => isPageOrFetch(request) && !request.cause?.isFromLoop));
     const writing = this.actions.flatMap((step, index) => {
       const during = log.entries.slice(step.firstRequest, this.actions[index + 1]?.firstRequest);
-      const requests = own.filter((request) => during.includes(request));
+      const requests = during.filter((request) => own.has(request));
       return requests.some(isWrite) ? { ...step, requests } : [];
     });
     for (const [index, { use, state, turn, requests }] of writing.entries()) {
       const last = writing[index - 1];
       if (!use || !last?.use || last.state.form !== state.form) continue;
-      if (last.turn === turn && last.state.whole !== state.whole) continue;
+      if (isMeantWith(last, state, turn)) continue;
       // A link may act by a GET, and the write after it only search again.
       const sent = requests.slice(0, requests.findLastIndex(isWrite) + 1);
       const isRepeat = (request: LoggedRequest) =>

@@ -90,6 +90,6 @@ function contentOf({ sent = '', sentType = '', startedAt }: LoggedRequest): stri
 function isNow(value: string, now: number): boolean {
   // A time in seconds is more often the very thing asked for, unless it is this second.
   if (/^\d{10}$/.test(value)) return Math.abs(Number(value) * 1000 - now) < 2000;
-  if (/^\d{4}-.*T.*\.\d+Z$/.test(value)) return Math.abs(Date.parse(value) - now) < 2000;
+  if (/^\d{4}-\d\d-\d\dT[\d:]+\.\d+Z$/.test(value)) return Math.abs(Date.parse(value) - now) < 2000;
   return /^\d{13}$/.test(value) && Math.abs(Number(value) - now) < DAY_MS;
 }
